@@ -1,0 +1,46 @@
+//! The `cmn700` command. Each subcommand is a module with an `Args` and an `execute`.
+//!
+//! Results go to standard output, everything else to standard error.
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Test firmware on a software CMN-700, and inspect real ones.
+#[derive(Parser)]
+#[command(name = "cmn700", version, after_help = EXIT_STATUS)]
+enum Command {}
+
+const EXIT_STATUS: &str = "\
+Exit status:
+  0  fine, also with warnings
+  1  a refused configuration, a violation, a difference or a failed guest
+  2  unusable input or arguments";
+
+/// What a subcommand found, given usable input. Unusable input is its `Err`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(dead_code)]
+enum Verdict {
+    Fine,
+    Failed,
+}
+
+impl Command {
+    fn execute(self) -> anyhow::Result<Verdict> {
+        match self {}
+    }
+}
+
+#[expect(unreachable_code)]
+fn main() -> ExitCode {
+    // A closed pipe ends the command quietly, as it does any other, so `println!` cannot panic.
+    sigpipe::reset();
+    match Command::parse().execute() {
+        Ok(Verdict::Fine) => ExitCode::SUCCESS,
+        Ok(Verdict::Failed) => ExitCode::from(1),
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::from(2)
+        }
+    }
+}

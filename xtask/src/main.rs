@@ -1,0 +1,54 @@
+//! Set-up, and the chores of this repository: `cargo xtask --help`.
+
+mod setup;
+
+use std::ffi::OsString;
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::{self, ExitCode};
+
+use anyhow::Result;
+use clap::Parser;
+use xshell::{Shell, cmd};
+
+/// Set-up, and the chores of this repository.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Obtain `core` and `alloc` for the bare-metal targets, and QEMU
+    Setup,
+    /// Run cargo so that it finds `core` and `alloc` for the bare-metal targets
+    #[command(disable_help_flag = true)]
+    Cargo {
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        args: Vec<OsString>,
+    },
+}
+
+fn main() -> ExitCode {
+    match perform(Task::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn perform(task: Task) -> Result<()> {
+    let sh = &Shell::new()?;
+    sh.change_dir(root());
+    match task {
+        Task::Setup => setup::machine(sh),
+        Task::Cargo { args } => {
+            setup::targets(sh)?;
+            sh.change_dir(std::env::current_dir()?);
+            Err(process::Command::from(cmd!(sh, "cargo {args...}")).exec().into())
+        }
+    }
+}
+
+/// The top of the repository.
+fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask lies inside the repository")
+}
