@@ -6,5 +6,9 @@
 extern crate alloc;
 
 pub mod bus;
+#[cfg(any(armv6, not(target_arch = "arm")))]
+pub mod cpu;
+#[cfg(feature = "model")]
+pub mod model;
 
 pub use bus::{Bus, Mmio};

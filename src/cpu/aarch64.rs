@@ -1,0 +1,129 @@
+//! Code synchronisation on AArch64.
+
+use super::{Error, span::Span};
+use core::ops::Range;
+use tock_registers::{LocalRegisterCopy, register_bitfields};
+
+register_bitfields![u64,
+    CTR_EL0 [
+        /// Log2 of the words in the smallest instruction cache line.
+        IminLine OFFSET(0) NUMBITS(4) [],
+        /// Log2 of the words in the smallest data cache line.
+        DminLine OFFSET(16) NUMBITS(4) [],
+        /// Instruction fetches see data that has not been cleaned.
+        IDC OFFSET(28) NUMBITS(1) [],
+        /// The instruction cache needs no invalidation.
+        DIC OFFSET(29) NUMBITS(1) [],
+    ]
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Step {
+    CleanDataLine(usize),
+    InvalidateInstructionLine(usize),
+    Dsb,
+    Isb,
+}
+
+/// Makes the instructions just written to `range` safe to run on this core.
+///
+/// The cache maintenance reaches the whole Inner Shareable domain, but each other core must still
+/// run an `isb` before it runs the new code. At EL0 this needs SCTLR_EL1.UCI and UCT set.
+///
+/// # Errors
+///
+/// [`Error::ReversedRange`]. An empty range does nothing.
+#[cfg(target_arch = "aarch64")]
+pub fn sync_code(range: Range<usize>) -> Result<(), Error> {
+    use aarch64_cpu::asm::barrier::{ISH, SY, dsb, isb};
+    use core::arch::asm;
+
+    let cache_type;
+    // SAFETY: reads an identification register.
+    unsafe {
+        asm!("mrs {}, ctr_el0", out(reg) cache_type, options(nomem, nostack, preserves_flags))
+    };
+    sync_steps(LocalRegisterCopy::new(cache_type), range, |step| match step {
+        // SAFETY: cleaning a line changes nothing that the program can read.
+        Step::CleanDataLine(line) => unsafe {
+            asm!("dc cvau, {}", in(reg) line, options(nostack, preserves_flags));
+        },
+        // SAFETY: an instruction cache holds only copies.
+        Step::InvalidateInstructionLine(line) => unsafe {
+            asm!("ic ivau, {}", in(reg) line, options(nostack, preserves_flags));
+        },
+        Step::Dsb => dsb(ISH),
+        Step::Isb => isb(SY),
+    })
+}
+
+#[inline]
+fn sync_steps(
+    cache_type: LocalRegisterCopy<u64, CTR_EL0::Register>,
+    range: Range<usize>,
+    mut run: impl FnMut(Step),
+) -> Result<(), Error> {
+    let Some(span) = Span::new(range)? else { return Ok(()) };
+    let lines = |size| span.lines(4_usize.wrapping_shl(cache_type.read(size) as u32));
+    if !cache_type.is_set(CTR_EL0::IDC) {
+        lines(CTR_EL0::DminLine).for_each(|line| run(Step::CleanDataLine(line)));
+    }
+    // Needed even with IDC, to complete the stores themselves.
+    run(Step::Dsb);
+    if !cache_type.is_set(CTR_EL0::DIC) {
+        lines(CTR_EL0::IminLine).for_each(|line| run(Step::InvalidateInstructionLine(line)));
+        run(Step::Dsb);
+    }
+    run(Step::Isb);
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    extern crate std;
+
+    use super::{Step::*, *};
+    use std::vec::Vec;
+
+    /// 64-byte data lines and 32-byte instruction lines.
+    const UNEQUAL_LINES: u64 = 0x8444_c003;
+    const IDC: u64 = 0x1000_0000;
+    const DIC: u64 = 0x2000_0000;
+
+    fn steps(cache_type: u64, start: usize, end: usize) -> Result<Vec<Step>, Error> {
+        let mut steps = Vec::new();
+        sync_steps(LocalRegisterCopy::new(cache_type), start..end, |step| steps.push(step))?;
+        Ok(steps)
+    }
+
+    #[test]
+    fn each_cache_is_walked_by_its_own_line_size() {
+        assert_eq!(
+            steps(UNEQUAL_LINES, 0x103c, 0x1061).unwrap(),
+            [
+                CleanDataLine(0x1000),
+                CleanDataLine(0x1040),
+                Dsb,
+                InvalidateInstructionLine(0x1020),
+                InvalidateInstructionLine(0x1040),
+                InvalidateInstructionLine(0x1060),
+                Dsb,
+                Isb
+            ]
+        );
+    }
+
+    #[test]
+    fn idc_and_dic_each_drop_their_own_walk() {
+        let with = |bits| steps(UNEQUAL_LINES | bits, 0x1000, 0x1020).unwrap();
+        assert_eq!(with(IDC), [Dsb, InvalidateInstructionLine(0x1000), Dsb, Isb]);
+        assert_eq!(with(DIC), [CleanDataLine(0x1000), Dsb, Isb]);
+        assert_eq!(with(IDC | DIC), [Dsb, Isb]);
+    }
+
+    #[test]
+    fn empty_ranges_do_nothing_and_reversed_ones_are_refused() {
+        assert_eq!(steps(UNEQUAL_LINES, 0x1004, 0x1004).unwrap(), []);
+        assert_eq!(steps(UNEQUAL_LINES, 8, 4), Err(Error::ReversedRange { start: 8, end: 4 }));
+    }
+}

@@ -1,0 +1,121 @@
+//! The performance monitor in c15: a cycle counter and two event counters.
+
+use super::regs::{CCNT, FlushPrefetchBuffer, PMN0, PMN1, PMNC};
+use super::{Arm11, Cp15, Error, Part, pinned};
+use tock_registers::fields::FieldValue;
+
+/// What an event counter can count.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub enum Event {
+    /// A branch instruction ran, taken or not.
+    Branch = 0x05,
+    /// A branch was mispredicted.
+    Mispredicted = 0x06,
+    /// An instruction ran.
+    Instruction = 0x07,
+    /// Software changed the PC.
+    PcChange = 0x0d,
+    /// A call was pushed on the return stack. ARM1176 only.
+    CallPushed = 0x23,
+    /// A return was popped off the return stack. ARM1176 only.
+    ReturnPopped = 0x24,
+    /// The return stack was right. ARM1176 only.
+    ReturnPredicted = 0x25,
+    /// The return stack was wrong. ARM1176 only.
+    ReturnMispredicted = 0x26,
+}
+
+impl Event {
+    fn exists_on(self, part: Part) -> bool {
+        part == Part::Arm1176
+            || matches!(
+                self,
+                Self::Branch | Self::Mispredicted | Self::Instruction | Self::PcChange
+            )
+    }
+}
+
+/// The three counters. Each is `None` if it overflowed its 32 bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Counts {
+    /// Core clock cycles.
+    pub cycles: Option<u32>,
+    /// The events, in the order in which they were chosen.
+    pub events: [Option<u32>; 2],
+}
+
+/// What [`Arm11::measure`] counted. Each is `None` if it overflowed its 32 bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Measurement {
+    /// Core clock cycles.
+    pub cycles: Option<u32>,
+    /// Branches run.
+    pub branches: Option<u32>,
+    /// Branches mispredicted.
+    pub mispredicted: Option<u32>,
+}
+
+impl<C: Cp15> Arm11<C> {
+    /// Counts the cycles, branches and mispredictions of `work`, and a few of its own.
+    ///
+    /// There is one set of counters, so this ends any count that was under way.
+    pub fn measure<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> (T, Measurement) {
+        self.start([Event::Branch, Event::Mispredicted]);
+        let result = pinned(|| work(self));
+        let Counts { cycles, events: [branches, mispredicted] } = self.stop_counters();
+        (result, Measurement { cycles, branches, mispredicted })
+    }
+
+    /// Zeroes the counters and starts them. The interrupt and export bits keep their values.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NoSuchEvent`].
+    pub fn start_counters(&mut self, events: [Event; 2]) -> Result<(), Error> {
+        if let Some(&event) = events.iter().find(|event| !event.exists_on(self.part)) {
+            return Err(Error::NoSuchEvent(self.part, event));
+        }
+        self.start(events);
+        Ok(())
+    }
+
+    /// Stops the counters and reads them.
+    pub fn stop_counters(&mut self) -> Counts {
+        self.modify_pmnc(PMNC::E::CLEAR);
+        let pmnc = self.read::<PMNC::Register>();
+        let unless = |overflow, count| (!pmnc.is_set(overflow)).then_some(count);
+        Counts {
+            cycles: unless(PMNC::CCR, self.cp15.read::<CCNT>()),
+            events: [
+                unless(PMNC::CR0, self.cp15.read::<PMN0>()),
+                unless(PMNC::CR1, self.cp15.read::<PMN1>()),
+            ],
+        }
+    }
+
+    fn start(&mut self, [first, second]: [Event; 2]) {
+        let events = PMNC::EVT_COUNT0.val(first as u32) + PMNC::EVT_COUNT1.val(second as u32);
+        self.modify_pmnc(events + resets(1) + PMNC::D::CLEAR + PMNC::E::SET);
+    }
+
+    fn modify_pmnc(&mut self, change: FieldValue<u32, PMNC::Register>) {
+        let mut pmnc = self.read::<PMNC::Register>();
+        pmnc.modify(resets(0));
+        pmnc.modify(change);
+        self.cp15.write::<PMNC::Register>(pmnc.get());
+        self.cp15.write::<FlushPrefetchBuffer>(0);
+    }
+}
+
+/// The bits that clear something when written as 1, and so must not be written back as read.
+fn resets(bit: u32) -> FieldValue<u32, PMNC::Register> {
+    PMNC::P.val(bit)
+        + PMNC::C.val(bit)
+        + PMNC::CR0.val(bit)
+        + PMNC::CR1.val(bit)
+        + PMNC::CCR.val(bit)
+}

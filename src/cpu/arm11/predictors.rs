@@ -1,0 +1,96 @@
+//! The predictor switches in SCTLR and ACTLR.
+
+use super::regs::{ACTLR, FlushPrefetchBuffer, SCTLR};
+use super::{Arm11, Cp15, Error, Part, pinned};
+
+/// Which predictors are on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Predictors {
+    /// SCTLR.Z. While it is off, the other switches keep their values and have no effect.
+    pub enabled: bool,
+    /// ACTLR.RS: returns are predicted from the last three calls.
+    pub return_stack: bool,
+    /// ACTLR.DB: branches are predicted from their history in the BTAC.
+    pub dynamic: bool,
+    /// ACTLR.SB: branches that the BTAC lacks are predicted from their direction.
+    pub static_rule: bool,
+    /// The inverse of ACTLR.BFD: a dynamically predicted branch leaves the instruction stream.
+    /// Always on in the ARM1136.
+    pub folding: bool,
+}
+
+impl Predictors {
+    /// Everything on.
+    pub const ALL: Self =
+        Self { enabled: true, return_stack: true, dynamic: true, static_rule: true, folding: true };
+
+    /// No prediction, as at reset.
+    pub const OFF: Self = Self { enabled: false, ..Self::ALL };
+}
+
+impl<C: Cp15> Arm11<C> {
+    /// Reads the switches.
+    pub fn predictors(&mut self) -> Predictors {
+        let actlr = self.read::<ACTLR::Register>();
+        Predictors {
+            enabled: self.read::<SCTLR::Register>().is_set(SCTLR::Z),
+            return_stack: actlr.is_set(ACTLR::RS),
+            dynamic: actlr.is_set(ACTLR::DB),
+            static_rule: actlr.is_set(ACTLR::SB),
+            folding: self.part == Part::Arm1136 || !actlr.is_set(ACTLR::BFD),
+        }
+    }
+
+    /// Sets the switches, keeping every other bit. They apply on return, with the BTAC flushed.
+    ///
+    /// ACTLR is written only if it changes, because that write is Undefined in the ARM1176's
+    /// Non-secure state.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NoFoldingSwitch`].
+    pub fn set_predictors(&mut self, wanted: Predictors) -> Result<(), Error> {
+        let old = self.read::<ACTLR::Register>();
+        let mut new = old;
+        new.modify(
+            ACTLR::RS.val(wanted.return_stack.into())
+                + ACTLR::DB.val(wanted.dynamic.into())
+                + ACTLR::SB.val(wanted.static_rule.into()),
+        );
+        match self.part {
+            Part::Arm1176 => new.modify(ACTLR::BFD.val((!wanted.folding).into())),
+            Part::Arm1136 if wanted.folding => {}
+            Part::Arm1136 => return Err(Error::NoFoldingSwitch(self.part)),
+        }
+        // Code may have changed while the BTAC was out of use.
+        self.flush_btac();
+        if new.get() != old.get() {
+            self.cp15.write::<ACTLR::Register>(new.get());
+        }
+        self.swap_z(wanted.enabled);
+        Ok(())
+    }
+
+    /// Runs `work` with all prediction off, then puts SCTLR.Z back as it was.
+    ///
+    /// Branches then take the same time whatever ran before, and the BTAC is flushed on the way
+    /// out. Caches still affect timing, and a taken branch still costs more than one not taken.
+    pub fn without_prediction<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let was_enabled = self.swap_z(false);
+        let result = pinned(|| work(self));
+        self.flush_btac();
+        self.swap_z(was_enabled);
+        result
+    }
+
+    fn swap_z(&mut self, enabled: bool) -> bool {
+        let mut sctlr = self.read::<SCTLR::Register>();
+        let was_enabled = sctlr.is_set(SCTLR::Z);
+        sctlr.modify(SCTLR::Z.val(enabled.into()));
+        self.cp15.write::<SCTLR::Register>(sctlr.get());
+        // ARMv6 has no ISB instruction: this is what makes a CP15 write apply.
+        self.cp15.write::<FlushPrefetchBuffer>(0);
+        was_enabled
+    }
+}

@@ -1,0 +1,18 @@
+//! The ARM11 in software.
+//!
+//! [`Core`] stands behind the CP15 seam and runs stale code unless it is synchronised properly.
+//! [`Predictor`] says what each branch of a program costs. Both follow the ARM1176 manual, which
+//! is assumed to hold for the ARM1136, and neither has been compared with silicon.
+
+mod assumptions;
+mod branch;
+mod code_path;
+mod core;
+mod predictor;
+mod timing;
+
+pub use self::core::Core;
+pub use assumptions::{Assumptions, BtacIndex};
+pub use branch::{Branch, Instruction, Kind, Outcome, Source};
+pub use predictor::{BTAC_ENTRIES, Lookup, Observation, Predictor, RETURN_STACK_ENTRIES};
+pub use timing::{Mechanism, Verdict};
