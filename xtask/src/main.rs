@@ -1,10 +1,11 @@
 //! Set-up, and the chores of this repository: `cargo xtask --help`.
 
 mod setup;
+mod test;
 
 use std::ffi::OsString;
 use std::os::unix::process::CommandExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{self, ExitCode};
 
 use anyhow::Result;
@@ -15,6 +16,17 @@ use xshell::{Shell, cmd};
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
+    /// Set the machine up and run every host and on-target test
+    Test {
+        /// Only the tests whose names contain one of these
+        filters: Vec<String>,
+    },
+    /// Set the machine up and install the `cmn700` command
+    Install {
+        /// Install into DIR/bin instead of cargo's own directory
+        #[arg(long, value_name = "DIR")]
+        root: Option<PathBuf>,
+    },
     /// Obtain `core` and `alloc` for the bare-metal targets, and QEMU
     Setup,
     /// Run cargo so that it finds `core` and `alloc` for the bare-metal targets
@@ -39,6 +51,14 @@ fn perform(task: Task) -> Result<()> {
     let sh = &Shell::new()?;
     sh.change_dir(root());
     match task {
+        Task::Test { filters } => test::all(sh, &filters),
+        Task::Install { root } => {
+            setup::machine(sh)?;
+            let root = root.map(std::path::absolute).transpose()?;
+            let root = root.iter().flat_map(|root| [Path::new("--root"), root]);
+            Ok(cmd!(sh, "cargo install --locked --force --path . --features cli {root...}")
+                .run()?)
+        }
         Task::Setup => setup::machine(sh),
         Task::Cargo { args } => {
             setup::targets(sh)?;

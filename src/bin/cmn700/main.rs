@@ -2,6 +2,10 @@
 //!
 //! Results go to standard output, everything else to standard error.
 
+mod elf;
+mod qemu;
+mod run;
+
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -9,7 +13,10 @@ use clap::Parser;
 /// Test firmware on a software CMN-700, and inspect real ones.
 #[derive(Parser)]
 #[command(name = "cmn700", version, after_help = EXIT_STATUS)]
-enum Command {}
+enum Command {
+    /// Run firmware under QEMU, over the model. Works as a cargo `runner`
+    Run(run::Args),
+}
 
 const EXIT_STATUS: &str = "\
 Exit status:
@@ -19,7 +26,6 @@ Exit status:
 
 /// What a subcommand found, given usable input. Unusable input is its `Err`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[expect(dead_code)]
 enum Verdict {
     Fine,
     Failed,
@@ -27,11 +33,12 @@ enum Verdict {
 
 impl Command {
     fn execute(self) -> anyhow::Result<Verdict> {
-        match self {}
+        match self {
+            Self::Run(args) => run::execute(&args),
+        }
     }
 }
 
-#[expect(unreachable_code)]
 fn main() -> ExitCode {
     // A closed pipe ends the command quietly, as it does any other, so `println!` cannot panic.
     sigpipe::reset();

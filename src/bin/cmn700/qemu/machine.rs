@@ -1,0 +1,89 @@
+//! The machines that images run on, and which one an image asks for.
+
+use anyhow::{Result, bail};
+use clap::ValueEnum;
+use object::elf::FileHeader32;
+use object::read::elf::{AttributeReader, SectionHeader};
+use object::{Architecture, Endianness, Object, ObjectSymbol};
+
+use crate::elf::Elf;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Machine {
+    /// AArch64 at EL1, with nothing behind the window
+    El1,
+    /// AArch64 from reset at EL3, for an image with the model linked in
+    El3,
+    /// Cortex-M7 on an MPS2 AN500 board
+    CortexM7,
+}
+
+const TAG_CPU_ARCH_PROFILE: u64 = 7;
+
+impl Machine {
+    /// `chosen` if the image can run there, else the machine that the image was built for.
+    pub fn for_image(elf: &Elf, chosen: Option<Self>) -> Result<Self> {
+        let name = elf.path.display();
+        let architecture = elf.file.architecture();
+        match (chosen, architecture) {
+            (Some(machine), _) if machine.architecture() == architecture => Ok(machine),
+            (Some(_), _) => bail!("{name}: built for {architecture:?}, which that machine is not"),
+            (None, Architecture::Aarch64) if links_the_model(elf) => Ok(Self::El3),
+            (None, Architecture::Aarch64) => Ok(Self::El1),
+            (None, Architecture::Arm) => match build_attribute(elf, TAG_CPU_ARCH_PROFILE) {
+                Some(profile) if profile == u64::from(b'M') => Ok(Self::CortexM7),
+                _ => bail!("{name}: cannot tell which core it is for; give --machine"),
+            },
+            (None, _) => bail!("{name}: built for {architecture:?}, not for AArch64 or Arm"),
+        }
+    }
+
+    fn architecture(self) -> Architecture {
+        match self {
+            Self::El1 | Self::El3 => Architecture::Aarch64,
+            _ => Architecture::Arm,
+        }
+    }
+
+    pub(super) fn program(self) -> &'static str {
+        match self.architecture() {
+            Architecture::Aarch64 => "qemu-system-aarch64",
+            _ => "qemu-system-arm",
+        }
+    }
+
+    /// QEMU's arguments for the board, separated by spaces.
+    pub(super) fn board(self) -> &'static str {
+        match self {
+            Self::El1 => "-M virt,gic-version=3 -cpu neoverse-n1 -m 2G",
+            Self::El3 => "-M virt,gic-version=3,secure=on -cpu neoverse-n1 -m 2G",
+            Self::CortexM7 => "-M mps2-an500",
+        }
+    }
+}
+
+fn links_the_model(elf: &Elf) -> bool {
+    elf.file.symbols().filter_map(|symbol| symbol.name().ok()).any(|name| {
+        name.contains("cmn700")
+            && addr2line::demangle_auto(name.into(), None).contains("cmn700::model::")
+    })
+}
+
+/// An integer of the `.ARM.attributes` section, which records what the code was compiled for.
+fn build_attribute(elf: &Elf, wanted: u64) -> Option<u64> {
+    let object::File::Elf32(file) = &elf.file else { return None };
+    let sections = file.elf_section_table();
+    let (_, section) = sections.section_by_name(file.endian(), b".ARM.attributes")?;
+    let attributes: object::read::elf::AttributesSection<FileHeader32<Endianness>> =
+        section.attributes(file.endian(), elf.bytes).ok()?;
+    let vendor = attributes.subsections().ok()?.next().ok()??;
+    let mut reader: AttributeReader = vendor.subsubsections().next().ok()??.attributes();
+    loop {
+        match reader.read_tag().ok()?? {
+            tag if tag == wanted => return reader.read_integer().ok(),
+            // The tags whose value is a string: names, compatibility and conformance.
+            4 | 5 | 65 | 67 => _ = reader.read_string().ok()?,
+            _ => _ = reader.read_integer().ok()?,
+        }
+    }
+}

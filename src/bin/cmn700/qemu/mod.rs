@@ -1,0 +1,159 @@
+//! Runs QEMU once, and never leaves it behind.
+//!
+//! Files and sockets reach QEMU as inherited descriptors. So no path of the user's is ever parsed
+//! as an option, and nothing is left on disk however the run ends.
+
+mod console;
+mod control;
+mod machine;
+
+use std::ffi::OsStr;
+use std::io::{self, Seek, Write};
+use std::os::fd::{AsRawFd, OwnedFd, RawFd};
+use std::os::unix::net::UnixStream;
+use std::process::{Child, Command, Stdio};
+use std::thread;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+use defmt_decoder::Table;
+use rustix::io::{FdFlags, fcntl_setfd};
+use wait_timeout::ChildExt;
+
+pub use control::Control;
+pub use machine::Machine;
+
+use crate::elf::Elf;
+
+/// How a run ended.
+pub enum Outcome<T> {
+    /// The guest exited with this status, or switched the machine off (0).
+    Exited(i32),
+    /// QEMU died, as it does when a Cortex-M core locks up.
+    Died,
+    /// The time ran out. Holds what was seen in the paused guest.
+    TimedOut(Option<T>),
+}
+
+pub struct Qemu {
+    machine: Machine,
+    command: Command,
+    shared: Vec<OwnedFd>,
+    defmt: Option<Table>,
+}
+
+impl Qemu {
+    pub fn new(machine: Machine) -> Self {
+        let mut command = Command::new(machine.program());
+        command.args(machine.board().split(' '));
+        command.args(["-nodefaults", "-nic", "none", "-display", "none", "-no-reboot"]);
+        Self { machine, command, shared: Vec::new(), defmt: None }
+    }
+
+    pub fn args(&mut self, args: impl IntoIterator<Item: AsRef<OsStr>>) {
+        self.command.args(args);
+    }
+
+    /// Loads `elf` and starts there. Its defmt frames, if it has any, will be decoded.
+    pub fn boot(&mut self, elf: &Elf) -> Result<()> {
+        self.defmt = Table::parse(elf.bytes).with_context(|| elf.path.display().to_string())?;
+        let path = self.share_bytes(elf.bytes)?;
+        self.args(["-kernel", &path]);
+        Ok(())
+    }
+
+    /// Returns the path under which QEMU finds a file that holds `bytes`.
+    pub fn share_bytes(&mut self, bytes: &[u8]) -> Result<String> {
+        let mut file = tempfile::tempfile().context("cannot create a temporary file")?;
+        file.write_all(bytes).context("cannot write a temporary file")?;
+        file.rewind()?;
+        Ok(format!("/dev/fd/{}", self.share(file)?))
+    }
+
+    /// Hands `descriptor` to QEMU, and returns its number there.
+    pub fn share(&mut self, descriptor: impl Into<OwnedFd>) -> Result<RawFd> {
+        let descriptor = descriptor.into();
+        fcntl_setfd(&descriptor, FdFlags::empty())?;
+        let number = descriptor.as_raw_fd();
+        self.shared.push(descriptor);
+        Ok(number)
+    }
+
+    /// Makes the character device `id`, and returns its other end.
+    fn character_device(&mut self, id: &str) -> Result<UnixStream> {
+        let (ours, theirs) = UnixStream::pair()?;
+        let number = self.share(theirs)?;
+        self.args(["-chardev", &format!("socket,id={id},fd={number}")]);
+        Ok(ours)
+    }
+
+    /// Runs to the end, printing the guest's output. If `timeout` passes first, `inspect` gets a
+    /// look at the guest before QEMU is ended.
+    pub fn run<T>(
+        mut self,
+        timeout: Option<Duration>,
+        inspect: impl FnOnce(&mut Control) -> Option<T>,
+    ) -> Result<Outcome<T>> {
+        let uart = self.character_device("uart")?;
+        let debug_console = self.character_device("debug")?;
+        let control = self.character_device("control")?;
+        self.args(["-serial", "chardev:uart", "-mon", "chardev=control,mode=readline"]);
+        self.args(["-semihosting-config", "enable=on,target=native,chardev=debug"]);
+
+        let program = self.machine.program();
+        let mut child = self.spawn()?;
+        let (stdout, stderr) = child.stdout.take().zip(child.stderr.take()).context("no pipes")?;
+        thread::scope(|scope| {
+            let printers = [
+                scope.spawn(|| console::text(&uart)),
+                scope.spawn(|| console::text(&debug_console)),
+                scope.spawn(|| match &self.defmt {
+                    Some(table) => console::defmt(stdout, table),
+                    None => console::text(stdout),
+                }),
+            ];
+            let errors = scope.spawn(|| console::diagnostics(stderr, program));
+            let outcome = match child.wait_timeout(timeout.unwrap_or(FOREVER)) {
+                Ok(Some(status)) => Ok(status.code().map_or(Outcome::Died, Outcome::Exited)),
+                unfinished => {
+                    let seen = Control::pause(control).and_then(|mut guest| inspect(&mut guest));
+                    child.kill()?;
+                    child.wait()?;
+                    unfinished.map(|_| Outcome::TimedOut(seen))
+                }
+            };
+            for printer in printers {
+                let printed = printer.join().expect("printing does not panic");
+                printed.context("cannot print the guest's output")?;
+            }
+            let errors = errors.join().expect("printing does not panic");
+            ensure!(errors.is_empty(), "{}", errors.join("\n"));
+            Ok(outcome?)
+        })
+    }
+
+    fn spawn(&mut self) -> Result<Child> {
+        #[cfg(target_os = "linux")]
+        // SAFETY: the closure makes one system call, which is safe between fork and exec.
+        unsafe {
+            use rustix::process::{Signal, set_parent_process_death_signal};
+            std::os::unix::process::CommandExt::pre_exec(&mut self.command, || {
+                Ok(set_parent_process_death_signal(Some(Signal::KILL))?)
+            });
+        }
+        let child =
+            self.command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+        // Readers see the end of their input only once QEMU holds the last copy.
+        self.shared.clear();
+        let program = self.machine.program();
+        match child {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => bail!(
+                "{program} is not on PATH. On Debian or Ubuntu, install it with:\n    \
+                 sudo apt-get install --no-install-recommends qemu-system-arm"
+            ),
+            child => child.with_context(|| format!("cannot start {program}")),
+        }
+    }
+}
+
+const FOREVER: Duration = Duration::from_secs(u32::MAX as u64);
