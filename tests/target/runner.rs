@@ -1,0 +1,97 @@
+//! The runner itself: failures are seen, bad input is named, and QEMU never stays behind.
+
+use std::fs;
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::{TcpListener, TcpStream};
+use std::process::Stdio;
+use std::thread::sleep;
+use std::time::Duration;
+
+use crate::support::{AARCH64, Build, CORTEX_M7, ROOT, Run, cmn700, run};
+
+const BOARDS: [Build; 2] = [AARCH64, CORTEX_M7];
+
+#[test]
+fn a_failed_assertion_fails_the_run() {
+    for build in BOARDS {
+        run(build.image("panics"), &[]).exits(1).says("42").says("exited with status 1");
+    }
+}
+
+#[test]
+fn an_exception_reaches_the_images_own_vectors() {
+    run(AARCH64.image("faults"), &[]).exits(1).says("ESR 0x2000000");
+    run(AARCH64.image("faults"), &["--machine=el3"]).exits(1).says("ESR 0x2000000");
+    run(CORTEX_M7.image("faults"), &[]).exits(1).says("exception 3").never_says("no peer");
+}
+
+#[test]
+fn a_hang_times_out_and_is_located() {
+    for build in BOARDS {
+        let hung = run(build.image("hangs"), &["--timeout=2"]);
+        hung.exits(1).says("timed out").says("spin_for_ever").says("hangs.rs:");
+    }
+}
+
+#[test]
+fn unusable_images_are_named() {
+    run("absent.elf", &[]).exits(2).says("absent.elf: No such file");
+    run(ROOT, &[]).exits(2).says("not a regular file");
+    run(format!("{ROOT}/Cargo.toml"), &[]).exits(2).says("Cargo.toml: not an ELF file");
+    run(CORTEX_M7.image("panics"), &["--machine=el3"]).exits(2).says("built for Arm");
+    run(CORTEX_M7.image("panics"), &["--timeout=-1"]).exits(2).says("--timeout");
+}
+
+#[test]
+fn a_file_name_is_never_a_qemu_option() {
+    let directory = tempfile::tempdir().unwrap();
+    let image = directory.path().join("a b,addr=0,,.elf");
+    fs::copy(AARCH64.image("panics"), &image).unwrap();
+    run(image, &[]).exits(1).says("42");
+}
+
+#[test]
+fn missing_qemu_comes_with_the_command_that_installs_it() {
+    let run = Run::of(cmn700().arg("run").arg(CORTEX_M7.image("panics")).env("PATH", "/absent"));
+    run.exits(2).says("apt-get install --no-install-recommends qemu-system-arm");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn qemu_ends_with_the_command_however_that_ends() {
+    use rustix::process::{Pid, Signal, kill_process};
+    for signal in [Signal::INT, Signal::KILL] {
+        let image = CORTEX_M7.image("hangs");
+        let mut command = cmn700().arg("run").arg(image).stdout(Stdio::piped()).spawn().unwrap();
+        BufReader::new(command.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
+        let id = command.id();
+        let qemu = fs::read_to_string(format!("/proc/{id}/task/{id}/children")).unwrap();
+        // A zombie has no command line.
+        let running =
+            || fs::read(format!("/proc/{}/cmdline", qemu.trim())).is_ok_and(|c| !c.is_empty());
+        assert!(running());
+        kill_process(Pid::from_child(&command), signal).unwrap();
+        command.wait().unwrap();
+        eventually(|| (!running()).then_some(()));
+    }
+}
+
+#[test]
+fn a_debugger_gets_the_guest_before_it_starts() {
+    let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+    let image = AARCH64.image("panics");
+    let session = std::thread::spawn(move || run(image, &[&format!("--gdb={port}")]));
+    let mut debugger = eventually(|| TcpStream::connect(("127.0.0.1", port)).ok());
+    // "Continue" in gdb's remote protocol, which "W01" answers: the guest exited with 1.
+    debugger.write_all(b"$c#63").unwrap();
+    let mut answer = String::new();
+    _ = debugger.read_to_string(&mut answer);
+    assert!(answer.contains("$W01"), "{answer}");
+    session.join().unwrap().exits(1).says("Waiting for a debugger");
+}
+
+#[track_caller]
+fn eventually<T>(mut attempt: impl FnMut() -> Option<T>) -> T {
+    let mut attempts = (0..1000).map(|_| sleep(Duration::from_millis(20)));
+    attempts.find_map(|()| attempt()).expect("it never happened")
+}

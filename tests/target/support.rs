@@ -1,0 +1,100 @@
+//! Builds firmware, and runs the command on it.
+
+use std::collections::HashMap;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::{LazyLock, Mutex};
+
+pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+/// One build of a firmware package.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Build {
+    pub package: &'static str,
+    pub target: &'static str,
+    pub feature: &'static str,
+}
+
+pub const AARCH64: Build = Build {
+    package: "cmn700-test-firmware",
+    target: "aarch64-unknown-none-softfloat",
+    feature: "aarch64",
+};
+pub const CORTEX_M7: Build = Build { target: "thumbv7em-none-eabi", feature: "linked", ..AARCH64 };
+
+impl Build {
+    /// The ELF file of the binary `name`. The first call makes all of this build's images.
+    pub fn image(self, name: &str) -> PathBuf {
+        static BUILT: LazyLock<Mutex<HashMap<Build, PathBuf>>> = LazyLock::new(Mutex::default);
+        let mut built = BUILT.lock().expect("an earlier firmware build failed");
+        built.entry(self).or_insert_with(|| self.make()).join(name)
+    }
+
+    /// Copies the images out, because the next build for this target may replace them.
+    fn make(self) -> PathBuf {
+        let Self { package, target, feature } = self;
+        let output = Command::new(env!("CARGO"))
+            .current_dir(ROOT)
+            .args(["build", "--quiet", "--profile=firmware", "--target", target])
+            .args(["--package", package, "--features", feature])
+            .arg("--message-format=json-render-diagnostics")
+            .stderr(Stdio::inherit())
+            .output()
+            .unwrap();
+        assert!(output.status.success(), "cannot build {package}: run `cargo xtask test`");
+        let images =
+            Path::new(env!("CARGO_TARGET_TMPDIR")).join(target).join(package).join(feature);
+        _ = std::fs::remove_dir_all(&images);
+        std::fs::create_dir_all(&images).unwrap();
+        for message in serde_json::Deserializer::from_slice(&output.stdout).into_iter() {
+            let message: serde_json::Value = message.unwrap();
+            if let Some(image) = message["executable"].as_str().map(Path::new) {
+                std::fs::copy(image, images.join(image.file_name().unwrap())).unwrap();
+            }
+        }
+        images
+    }
+}
+
+pub fn cmn700() -> Command {
+    Command::new(env!("CARGO_BIN_EXE_cmn700"))
+}
+
+/// `cmn700 run OPTIONS IMAGE`.
+pub fn run(image: impl AsRef<OsStr>, options: &[&str]) -> Run {
+    Run::of(cmn700().arg("run").args(options).arg(image))
+}
+
+/// A finished command. Its checks print all the output when they fail.
+pub struct Run {
+    status: Option<i32>,
+    /// Standard output, then standard error.
+    pub output: String,
+}
+
+impl Run {
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+        Self { status: output.status.code(), output: text }
+    }
+
+    #[track_caller]
+    pub fn exits(&self, status: i32) -> &Self {
+        assert_eq!(self.status, Some(status), "{}", self.output);
+        self
+    }
+
+    #[track_caller]
+    pub fn says(&self, text: &str) -> &Self {
+        assert!(self.output.contains(text), "no {text:?} in:\n{}", self.output);
+        self
+    }
+
+    #[track_caller]
+    pub fn never_says(&self, text: &str) -> &Self {
+        assert!(!self.output.contains(text), "{text:?} in:\n{}", self.output);
+        self
+    }
+}
