@@ -1,8 +1,14 @@
-//! Tells the library which core it is built for.
+//! Tells the library which core it is built for, and builds what the command embeds.
+
+#[path = "build/plugin.rs"]
+mod plugin;
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     declare_armv6();
+    if std::env::var_os("CARGO_FEATURE_CLI").is_some() {
+        plugin::build();
+    }
 }
 
 /// Sets `cfg(armv6)` for bare-metal ARM11 targets, which no stable `cfg` tells from a Cortex-M.

@@ -10,6 +10,8 @@ fn main() {
     let script = match env::var("TARGET").as_deref() {
         Ok("aarch64-unknown-none-softfloat") => "aarch64.ld",
         Ok("thumbv7em-none-eabi") => "cortex-m7.ld",
+        Ok("armv6-none-eabi") if env::var_os("CARGO_FEATURE_PI_ZERO").is_some() => "pi-zero.ld",
+        Ok("armv6-none-eabi") => "arm11.ld",
         _ => return,
     };
     println!("cargo::rustc-link-search={}", linker.display());

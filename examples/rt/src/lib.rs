@@ -8,6 +8,8 @@
 
 #[cfg(target_arch = "aarch64")]
 mod aarch64;
+#[cfg(all(target_arch = "arm", not(cortex_m)))]
+pub mod arm11;
 #[cfg(cortex_m)]
 mod cortex_m;
 #[cfg(feature = "heap")]
@@ -15,6 +17,8 @@ mod heap;
 
 #[cfg(target_arch = "aarch64")]
 pub use aarch64::{exit, start_core};
+#[cfg(all(target_arch = "arm", not(cortex_m)))]
+pub use arm11::exit;
 #[cfg(cortex_m)]
 pub use cortex_m::exit;
 
@@ -27,6 +31,9 @@ unsafe extern "C" {
 /// Exits with 0 for `Ok`. Logs an `Err` and exits with 1.
 pub fn finish(result: Result<(), impl core::fmt::Display>) -> ! {
     if let Err(error) = &result {
+        #[cfg(feature = "pi-zero")]
+        println!("{error}");
+        #[cfg(not(feature = "pi-zero"))]
         defmt::error!("{}", defmt::Display2Format(error));
     }
     exit(result.is_err().into())

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use addr2line::gimli::{self, EndianSlice, LittleEndian};
 use anyhow::{Context, Result, ensure};
-use object::{Object, ObjectKind, ObjectSection, ObjectSymbol, SymbolKind};
+use object::{Object, ObjectKind, ObjectSection, ObjectSymbol, SectionKind, SymbolKind};
 
 /// The largest file that is loaded into a guest.
 const MAX_SIZE: u64 = 1 << 30;
@@ -59,15 +59,40 @@ pub struct Symbols<'a> {
 }
 
 impl Symbols<'_> {
+    /// The function that holds `address`, or else the label before it, and the offset from there.
+    pub fn symbol(&self, address: u64) -> Option<(String, u64)> {
+        let candidates = self.file.symbols().filter_map(|symbol| {
+            let is_function = symbol.kind() == SymbolKind::Text;
+            // Bit 0 marks a Thumb function.
+            let offset = address.checked_sub(symbol.address() & !1)?;
+            let section = self.file.section_by_index(symbol.section_index()?).ok()?;
+            let holds = match symbol.size() {
+                0 => address.wrapping_sub(section.address()) < section.size(),
+                size => offset < size,
+            };
+            // `$a`, `$d` and the like only mark where code and data begin.
+            let name =
+                symbol.name().ok().filter(|name| !name.is_empty() && !name.starts_with('$'))?;
+            let rank = (symbol.size() == 0, offset, !is_function, !symbol.is_global());
+            (holds && section.kind() == SectionKind::Text).then_some((rank, name))
+        });
+        let ((_, offset, ..), name) = candidates.min()?;
+        Some((addr2line::demangle_auto(name.into(), None).into_owned(), offset))
+    }
+
     /// The symbol of the function that holds `address`.
     pub fn function(&self, address: u64) -> Option<String> {
-        let holds = |symbol: &object::Symbol| {
-            // Bit 0 marks a Thumb function.
-            symbol.kind() == SymbolKind::Text
-                && address.wrapping_sub(symbol.address() & !1) < symbol.size()
-        };
-        let name = self.file.symbols().find(holds)?.name().ok()?;
-        Some(addr2line::demangle_auto(name.into(), None).into_owned())
+        self.symbol(address).map(|(name, _)| name)
+    }
+
+    /// The innermost file and line for `address`, outside the standard library if there is one.
+    pub fn source_line(&self, address: u64) -> Option<(String, u32)> {
+        let mut frames = self.dwarf.as_ref()?.find_frames(address).skip_all_loads().ok()?;
+        let lines: Vec<_> = std::iter::from_fn(|| frames.next().ok()?)
+            .filter_map(|frame| frame.location.and_then(|at| at.file.zip(at.line)))
+            .collect();
+        let own = lines.iter().find(|(file, _)| !in_standard_library(file));
+        own.or(lines.last()).map(|&(file, line)| (file.to_owned(), line))
     }
 
     /// `function (file:line)` for `address`, then for each function that it is inlined into.
@@ -81,7 +106,7 @@ impl Symbols<'_> {
                 let name = name.map(String::from).or_else(|| self.function(address));
                 let mut text = name.unwrap_or_else(|| "?".into());
                 if let Some(addr2line::Location { file: Some(file), line, .. }) = frame.location {
-                    if file.starts_with("/rustc/") {
+                    if in_standard_library(file) {
                         continue;
                     }
                     _ = write!(text, " ({file}:{})", line.unwrap_or(0));
@@ -100,4 +125,9 @@ impl Symbols<'_> {
         let frames = self.frames(pc).join("\n    inlined into ");
         format!("    at {pc:#x}{}{frames}", if frames.is_empty() { "" } else { " in " })
     }
+}
+
+/// Its sources lie under `/rustc/`, or wherever a private sysroot was built.
+fn in_standard_library(file: &str) -> bool {
+    file.starts_with("/rustc/") || file.contains("/rustlib/src/rust/library/")
 }

@@ -2,6 +2,7 @@
 //!
 //! Results go to standard output, everything else to standard error.
 
+mod branches;
 mod elf;
 mod qemu;
 mod run;
@@ -16,6 +17,8 @@ use clap::Parser;
 enum Command {
     /// Run firmware under QEMU, over the model. Works as a cargo `runner`
     Run(run::Args),
+    /// Profile an ARM11 image's branches on a model of the predictors
+    Branches(branches::Args),
 }
 
 const EXIT_STATUS: &str = "\
@@ -35,6 +38,7 @@ impl Command {
     fn execute(self) -> anyhow::Result<Verdict> {
         match self {
             Self::Run(args) => run::execute(&args),
+            Self::Branches(args) => branches::execute(&args),
         }
     }
 }

@@ -4,6 +4,29 @@ use std::io::{self, BufRead, BufReader, IsTerminal, Read, Write};
 
 use defmt_decoder::{DecodeError, Table};
 
+/// Where the guest's output goes.
+#[derive(Clone, Copy)]
+pub enum Sink {
+    Stdout,
+    Stderr,
+}
+
+impl Sink {
+    fn print(self, bytes: &[u8]) -> io::Result<()> {
+        match self {
+            Self::Stdout => io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),
+            Self::Stderr => io::stderr().write_all(bytes),
+        }
+    }
+
+    fn is_terminal(self) -> bool {
+        match self {
+            Self::Stdout => io::stdout().is_terminal(),
+            Self::Stderr => io::stderr().is_terminal(),
+        }
+    }
+}
+
 /// Calls `take` with each piece that arrives, until the other end closes.
 fn drain(mut source: impl Read, mut take: impl FnMut(&[u8]) -> io::Result<()>) -> io::Result<()> {
     let mut buffer = [0; 4096];
@@ -14,23 +37,19 @@ fn drain(mut source: impl Read, mut take: impl FnMut(&[u8]) -> io::Result<()>) -
 }
 
 /// Prints text as it comes, so that a prompt shows before its line ends.
-pub fn text(source: impl Read) -> io::Result<()> {
-    drain(source, |bytes| {
-        let mut out = io::stdout().lock();
-        out.write_all(bytes)?;
-        out.flush()
-    })
+pub fn text(source: impl Read, sink: Sink) -> io::Result<()> {
+    drain(source, |bytes| sink.print(bytes))
 }
 
 /// Prints defmt frames, a line each.
-pub fn defmt(source: impl Read, table: &Table) -> io::Result<()> {
-    let colored = io::stdout().is_terminal();
+pub fn defmt(source: impl Read, table: &Table, sink: Sink) -> io::Result<()> {
+    let colored = sink.is_terminal();
     let mut decoder = table.new_stream_decoder();
     drain(source, |bytes| {
         decoder.received(bytes);
         loop {
             match decoder.decode() {
-                Ok(frame) => writeln!(io::stdout(), "{}", frame.display(colored))?,
+                Ok(frame) => sink.print(format!("{}\n", frame.display(colored)).as_bytes())?,
                 Err(DecodeError::UnexpectedEof) => return Ok(()),
                 Err(DecodeError::Malformed) if table.encoding().can_recover() => {
                     eprintln!("warning: skipped a malformed defmt frame");

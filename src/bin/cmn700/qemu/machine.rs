@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 use clap::ValueEnum;
 use object::elf::FileHeader32;
 use object::read::elf::{AttributeReader, SectionHeader};
-use object::{Architecture, Endianness, Object, ObjectSymbol};
+use object::{Architecture, Endianness, Object, ObjectSegment, ObjectSymbol};
 
 use crate::elf::Elf;
 
@@ -16,8 +16,35 @@ pub enum Machine {
     El3,
     /// Cortex-M7 on an MPS2 AN500 board
     CortexM7,
+    /// ARM1136 r1p3 on a Versatile board, with 256 MiB at 0
+    Arm1136,
+    /// The same with an ARM1136 r0p2, which predates ARMv6K
+    Arm1136R2,
+    /// The same with an ARM1176
+    Arm1176,
+    /// ARM1176 with RAM at every address, and no devices
+    Arm11Ram,
+    /// ARM1136 on a KZM board, with 256 MiB at 0x80000000
+    Kzm,
+    /// ARM1176 on a Raspberry Pi Zero
+    Raspi0,
 }
 
+/// A Versatile board whose sound card looks for no host audio.
+macro_rules! versatile {
+    ($cpu:literal) => {
+        concat!(
+            "-M versatilepb -m 256M -audiodev none,id=mute -global pl041.audiodev=mute -cpu ",
+            $cpu
+        )
+    };
+}
+
+const VERSATILE_RAM_END: u64 = 256 << 20;
+
+const TAG_CPU_ARCH: u64 = 6;
+const ARCH_V6KZ: u64 = 7;
+const ARCH_V6K: u64 = 9;
 const TAG_CPU_ARCH_PROFILE: u64 = 7;
 
 impl Machine {
@@ -32,10 +59,21 @@ impl Machine {
             (None, Architecture::Aarch64) => Ok(Self::El1),
             (None, Architecture::Arm) => match build_attribute(elf, TAG_CPU_ARCH_PROFILE) {
                 Some(profile) if profile == u64::from(b'M') => Ok(Self::CortexM7),
-                _ => bail!("{name}: cannot tell which core it is for; give --machine"),
+                _ => match build_attribute(elf, TAG_CPU_ARCH) {
+                    Some(arch) if arch > ARCH_V6K => {
+                        bail!("{name}: built for ARMv7 or later; give --machine to run it anyway")
+                    }
+                    _ if !fits_versatile(elf) => Ok(Self::Arm11Ram),
+                    Some(ARCH_V6KZ) => Ok(Self::Arm1176),
+                    _ => Ok(Self::Arm1136),
+                },
             },
             (None, _) => bail!("{name}: built for {architecture:?}, not for AArch64 or Arm"),
         }
+    }
+
+    pub fn is_arm11(self) -> bool {
+        self.architecture() == Architecture::Arm && self != Self::CortexM7
     }
 
     fn architecture(self) -> Architecture {
@@ -58,8 +96,18 @@ impl Machine {
             Self::El1 => "-M virt,gic-version=3 -cpu neoverse-n1 -m 2G",
             Self::El3 => "-M virt,gic-version=3,secure=on -cpu neoverse-n1 -m 2G",
             Self::CortexM7 => "-M mps2-an500",
+            Self::Arm1136 => versatile!("arm1136"),
+            Self::Arm1136R2 => versatile!("arm1136-r2"),
+            Self::Arm1176 => versatile!("arm1176"),
+            Self::Arm11Ram => "-M none -cpu arm1176 -m 4G",
+            Self::Kzm => "-M kzm -m 256M",
+            Self::Raspi0 => "-M raspi0",
         }
     }
+}
+
+fn fits_versatile(elf: &Elf) -> bool {
+    elf.file.segments().all(|segment| segment.address() + segment.size() <= VERSATILE_RAM_END)
 }
 
 fn links_the_model(elf: &Elf) -> bool {

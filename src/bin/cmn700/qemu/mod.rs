@@ -3,6 +3,7 @@
 //! Files and sockets reach QEMU as inherited descriptors. So no path of the user's is ever parsed
 //! as an option, and nothing is left on disk however the run ends.
 
+mod bare_ram;
 mod console;
 mod control;
 mod machine;
@@ -24,6 +25,7 @@ pub use control::Control;
 pub use machine::Machine;
 
 use crate::elf::Elf;
+use console::Sink;
 
 /// How a run ended.
 pub enum Outcome<T> {
@@ -40,6 +42,7 @@ pub struct Qemu {
     command: Command,
     shared: Vec<OwnedFd>,
     defmt: Option<Table>,
+    sink: Sink,
 }
 
 impl Qemu {
@@ -47,18 +50,26 @@ impl Qemu {
         let mut command = Command::new(machine.program());
         command.args(machine.board().split(' '));
         command.args(["-nodefaults", "-nic", "none", "-display", "none", "-no-reboot"]);
-        Self { machine, command, shared: Vec::new(), defmt: None }
+        Self { machine, command, shared: Vec::new(), defmt: None, sink: Sink::Stdout }
     }
 
     pub fn args(&mut self, args: impl IntoIterator<Item: AsRef<OsStr>>) {
         self.command.args(args);
     }
 
+    /// Keeps standard output free for the command's own results.
+    pub fn print_guest_output_on_stderr(&mut self) {
+        self.sink = Sink::Stderr;
+    }
+
     /// Loads `elf` and starts there. Its defmt frames, if it has any, will be decoded.
     pub fn boot(&mut self, elf: &Elf) -> Result<()> {
         self.defmt = Table::parse(elf.bytes).with_context(|| elf.path.display().to_string())?;
         let path = self.share_bytes(elf.bytes)?;
-        self.args(["-kernel", &path]);
+        match self.machine {
+            Machine::Arm11Ram => bare_ram::load(self, elf, &path)?,
+            _ => self.args(["-kernel", &path]),
+        }
         Ok(())
     }
 
@@ -98,18 +109,18 @@ impl Qemu {
         let debug_console = self.character_device("debug")?;
         let control = self.character_device("control")?;
         self.args(["-serial", "chardev:uart", "-mon", "chardev=control,mode=readline"]);
-        self.args(["-semihosting-config", "enable=on,target=native,chardev=debug"]);
+        self.args(["-semihosting-config", "enable=on,userspace=on,target=native,chardev=debug"]);
 
         let program = self.machine.program();
         let mut child = self.spawn()?;
         let (stdout, stderr) = child.stdout.take().zip(child.stderr.take()).context("no pipes")?;
         thread::scope(|scope| {
             let printers = [
-                scope.spawn(|| console::text(&uart)),
-                scope.spawn(|| console::text(&debug_console)),
+                scope.spawn(|| console::text(&uart, self.sink)),
+                scope.spawn(|| console::text(&debug_console, self.sink)),
                 scope.spawn(|| match &self.defmt {
-                    Some(table) => console::defmt(stdout, table),
-                    None => console::text(stdout),
+                    Some(table) => console::defmt(stdout, table, self.sink),
+                    None => console::text(stdout, self.sink),
                 }),
             ];
             let errors = scope.spawn(|| console::diagnostics(stderr, program));

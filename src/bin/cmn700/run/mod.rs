@@ -24,7 +24,7 @@ pub struct Args {
     gdb: Option<u16>,
 }
 
-fn seconds(text: &str) -> Result<Duration> {
+pub fn seconds(text: &str) -> Result<Duration> {
     Ok(Duration::try_from_secs_f32(text.parse()?)?)
 }
 
@@ -38,14 +38,19 @@ pub fn execute(args: &Args) -> Result<Verdict> {
         eprintln!("Waiting for a debugger: target remote 127.0.0.1:{port}");
     }
     let timeout = Some(args.timeout).filter(|limit| !limit.is_zero() && args.gdb.is_none());
-    match qemu.run(timeout, Control::pc)? {
-        Outcome::Exited(0) => return Ok(Verdict::Fine),
+    Ok(judge(&qemu.run(timeout, Control::pc)?, &elf, args.timeout))
+}
+
+/// Says what went wrong with a run, if anything did.
+pub fn judge(outcome: &Outcome<u64>, elf: &Elf, timeout: Duration) -> Verdict {
+    match *outcome {
+        Outcome::Exited(0) => return Verdict::Fine,
         Outcome::Exited(status) => eprintln!("error: the guest exited with status {status}"),
         Outcome::Died => eprintln!("error: the guest crashed, and QEMU with it"),
         Outcome::TimedOut(pc) => {
-            eprintln!("error: timed out: the guest still ran after {:?}", args.timeout);
+            eprintln!("error: timed out: the guest still ran after {timeout:?}");
             pc.inspect(|&pc| eprintln!("{}", elf.symbols().locate(pc)));
         }
     }
-    Ok(Verdict::Failed)
+    Verdict::Failed
 }

@@ -1,0 +1,185 @@
+@ Each program runs at any address, from reset. tests/target/branches.rs has the sums.
+
+    .section .text.paper, "axR"
+
+.macro program name
+    .ltorg
+    .balign 8
+    .global \name
+\name:
+.endm
+
+@ Three instructions: SYS_EXIT with ADP_Stopped_ApplicationExit.
+.macro exit call=0x123456
+    movs    r0, #0x18
+    ldr     r1, =0x20026
+    svc     #\call
+.endm
+
+program counted_loop
+    mov     r2, #1000
+1:  subs    r2, r2, #1
+    bne     1b
+    exit
+
+program early_flags
+    mov     r2, #1000
+1:  subs    r2, r2, #1
+    mov     r0, r0
+    mov     r0, r0
+    bne     1b
+    exit
+
+program alternating
+    mov     r2, #1000
+1:  tst     r2, #1
+    beq     2f
+    mov     r0, r0
+2:  subs    r2, r2, #1
+    bne     1b
+    exit
+
+program one_slot
+    mov     r2, #1000
+1:  cmp     r0, r0
+first:
+    beq     2f
+    .org    first + 512 - 4
+2:  cmp     r0, r0
+second:
+    beq     3f
+    .org    first + 1024 - 4
+3:  cmp     r0, r0
+third:
+    beq     4f
+    mov     r0, r0
+4:  subs    r2, r2, #1
+    bne     1b
+    exit
+
+program nested_calls
+    adr     sp, 3f
+    mov     r2, #100
+1:  bl      depth1
+    subs    r2, r2, #1
+    bne     1b
+    exit
+    .skip   16
+3:
+depth1:
+    push    {lr}
+    bl      depth2
+    pop     {pc}
+depth2:
+    push    {lr}
+    bl      depth3
+    pop     {pc}
+depth3:
+    push    {lr}
+    bl      depth4
+    pop     {pc}
+depth4:
+    push    {lr}
+    bl      depth5
+    pop     {pc}
+depth5:
+    bx      lr
+
+.macro long_loop skips
+    mov     r2, #10
+1:
+    .rept \skips
+    cmp     r2, #0
+    beq     2f
+    .endr
+    subs    r2, r2, #1
+    bne     1b
+2:  exit
+.endm
+
+program fills_the_btac
+    long_loop 127
+
+program outgrows_the_btac
+    long_loop 128
+
+@ The jump back is alone in its block, and its bits also spell a Thumb call.
+program thumb_lookalike
+    mov     r2, #100
+1:  subs    r2, r2, #1
+    bne     2f
+    exit
+    .ltorg
+    .skip   12 * 1024
+2:  b       1b
+
+@ A device access just before the label, where newer QEMUs start a new block.
+program device_access
+    ldr     r1, =0x101f1018
+    mov     r2, #50
+    ldr     r0, [r1]
+1:  subs    r2, r2, #1
+    bne     1b
+    exit
+
+@ The interrupt controller is made to raise an IRQ at a call, a return and a conditional jump.
+program interrupted
+    mov     r0, #0x18
+    ldr     r1, =0xe51ff004     @ ldr pc, [pc, #-4]
+    adr     r2, 3f
+    stm     r0, {r1, r2}
+    ldr     r4, =0x10140000
+    mov     r5, #1
+    str     r5, [r4, #0x10]
+    mov     r2, #100
+    cpsie   i
+1:  str     r5, [r4, #0x18]
+    bl      2f
+    subs    r2, r2, #1
+    str     r5, [r4, #0x18]
+    bne     1b
+    exit
+2:  str     r5, [r4, #0x18]
+    bx      lr
+3:  str     r5, [r4, #0x1c]
+    subs    pc, lr, #4
+
+program says_hello_and_fails
+    mov     r0, #4
+    adr     r1, 1f
+    svc     #0x123456
+    b       2f
+1:  .asciz  "Hello.\n"
+2:  mov     r0, #0x18
+    mov     r1, #0
+    svc     #0x123456
+
+program crashes
+    udf     #0
+
+program never_ends
+    b       .
+
+    .ltorg
+    .balign 4096
+page:
+arm_leaf:
+    bx      lr
+    .thumb
+    .org    page + 4096 - 16
+    .global thumb_calls
+    .thumb_func
+thumb_calls:
+    movs    r4, #100
+1:  bl      thumb_leaf
+    bl      thumb_leaf          @ alone in its block
+    blx     arm_leaf
+    bl      thumb_leaf          @ split by the page boundary
+    subs    r4, r4, #1
+    bne     1b
+    exit    0xab
+    .thumb_func
+thumb_leaf:
+    bx      lr
+    .ltorg
+    .arm

@@ -1,0 +1,190 @@
+//! `cmn700 branches` on programs whose counts are worked out on paper.
+
+use std::fs;
+use std::path::Path;
+
+use object::{Object, ObjectSymbol};
+use serde_json::{Value, json};
+use tempfile::NamedTempFile;
+
+use crate::arm11::{ARM11, EXAMPLES};
+use crate::support::{AARCH64, CORTEX_M7, Run, cmn700};
+
+// Offsets in a 32-bit ELF file's header, and in a program header.
+const ENTRY: usize = 24;
+const PROGRAM_HEADERS: usize = 28;
+const SECTION_HEADERS: usize = 32;
+const PROGRAM_HEADER_COUNT: usize = 44;
+const SECTION_HEADER_COUNT: usize = 48;
+const SEGMENT_ADDRESSES: [usize; 2] = [8, 12];
+
+fn change_word(elf: &mut [u8], offset: usize, change: impl FnOnce(u32) -> u32) {
+    let word = elf[offset..].first_chunk_mut().unwrap();
+    *word = change(u32::from_le_bytes(*word)).to_le_bytes();
+}
+
+/// The paper image, made to start at `program`.
+fn paper(program: &str) -> Vec<u8> {
+    let mut elf = fs::read(ARM11.image("arm11_paper")).unwrap();
+    let entry = object::File::parse(&*elf).unwrap().symbol_by_name(program).unwrap().address();
+    change_word(&mut elf, ENTRY, |_| entry as u32);
+    elf
+}
+
+/// `elf` loaded at `base`, with no sections: so no symbols, lines or build attributes.
+fn moved_and_stripped(mut elf: Vec<u8>, base: u32) -> Vec<u8> {
+    let shift = |address: u32| address.wrapping_add(base).wrapping_sub(0x8000);
+    let first = u32::from_le_bytes(*elf[PROGRAM_HEADERS..].first_chunk().unwrap()) as usize;
+    for header in (first..).step_by(32).take(elf[PROGRAM_HEADER_COUNT].into()) {
+        SEGMENT_ADDRESSES.iter().for_each(|field| change_word(&mut elf, header + field, shift));
+    }
+    change_word(&mut elf, ENTRY, shift);
+    change_word(&mut elf, SECTION_HEADERS, |_| 0);
+    change_word(&mut elf, SECTION_HEADER_COUNT, |_| 0);
+    elf
+}
+
+fn saved(elf: &[u8]) -> NamedTempFile {
+    let file = NamedTempFile::new().unwrap();
+    fs::write(&file, elf).unwrap();
+    file
+}
+
+fn branches(image: impl AsRef<Path>, options: &[&str]) -> Run {
+    Run::of(cmn700().arg("branches").args(options).arg(image.as_ref()))
+}
+
+fn profile(image: impl AsRef<Path>, options: &[&str]) -> Value {
+    let output = cmn700().args(["branches", "--json"]).args(options).arg(image.as_ref()).output();
+    let output = output.unwrap();
+    serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("{output:?}"))
+}
+
+fn on_paper(program: &str) -> Value {
+    profile(saved(&paper(program)), &[])
+}
+
+fn totals(report: &Value) -> [u64; 3] {
+    ["instructions", "branches", "mispredicted"].map(|key| report[key].as_u64().unwrap())
+}
+
+/// The `key` of each entry in the report's `list`.
+fn column(report: &Value, list: &str, key: &str) -> Value {
+    report[list].as_array().unwrap().iter().map(|entry| entry.pointer(key).cloned()).collect()
+}
+
+#[test]
+fn a_counted_loop() {
+    let report = on_paper("counted_loop");
+    assert_eq!(totals(&report), [1 + 2 * 1000 + 3, 1000, 1]);
+    // The static rule takes the first turn, 998 are folded, and the exit is wrong.
+    assert_eq!(column(&report, "predictors", "/branches"), json!([999, 1, 0, 0]));
+    assert_eq!(column(&report, "predictors", "/lost_cycles"), json!([7, 4, 0, 0]));
+    // Off in turn: dynamic, static, return stack, folding, all.
+    let off = json!([999 * 4 + 7, 7 + 7, 4 + 7, 4 + 998 + 7, 999 * 7 + 1]);
+    assert_eq!(column(&report, "switched_off", "/cycles"), off);
+    assert_eq!(column(&report, "worst_branches", "/symbol"), json!(["counted_loop"]));
+    assert_eq!(column(&report, "worst_branches", "/offset"), json!([8]));
+    assert_eq!(on_paper("early_flags")["lost_cycles"], 4 + 5);
+}
+
+#[test]
+fn an_alternating_branch_under_either_assumption() {
+    let image = saved(&paper("alternating"));
+    assert_eq!(totals(&profile(&image, &[])), [1 + 4 * 1000 + 500 + 3, 2000, 1000 + 1]);
+    // From strongly taken, each of the 500 not taken is wrong, as are the first run and the exit.
+    assert_eq!(profile(&image, &["--assume=strong-new-entry"])["mispredicted"], 500 + 2);
+}
+
+#[test]
+fn branches_in_one_slot() {
+    let image = saved(&paper("one_slot"));
+    let report = profile(&image, &[]);
+    assert_eq!(totals(&report), [1 + 8 * 1000 + 3, 4000, 2000 + 1 + 1]);
+    assert_eq!(column(&report, "btac_clashes", "/evictions"), json!([1999]));
+    assert_eq!(column(&report, "btac_clashes", "/between/0/symbol"), json!(["first"]));
+    assert_eq!(column(&report, "btac_clashes", "/between/1/symbol"), json!(["third"]));
+    assert_eq!(profile(&image, &["--assume=index-8-2"])["mispredicted"], 3000 + 1);
+}
+
+#[test]
+fn five_nested_calls() {
+    let report = on_paper("nested_calls");
+    assert_eq!(totals(&report), [2 + 100 * (3 + 4 * 3 + 1) + 3, 100 * 11, 100 * 2 + 1]);
+    let chains = |key| column(&report, "return_stack_overflows", key);
+    assert_eq!(chains("/lost_returns"), json!([100, 100]));
+    assert_eq!(chains("/calls/0/symbol"), json!(["nested_calls", "depth1"]));
+    assert_eq!(chains("/calls/3/symbol"), json!(["depth3", "depth4"]));
+}
+
+#[test]
+fn a_loop_is_oversized_from_129_branches() {
+    let distinct = |program| column(&on_paper(program), "oversized_loops", "/distinct_branches");
+    assert_eq!(distinct("fills_the_btac"), json!([]));
+    assert_eq!(distinct("outgrows_the_btac"), json!([129]));
+}
+
+#[test]
+fn thumb_is_told_from_arm() {
+    assert_eq!(totals(&on_paper("thumb_calls")), [1 + 100 * 10 + 3, 100 * 9, 1]);
+    // The forward `bne` is wrong on its first run and on its last.
+    assert_eq!(totals(&on_paper("thumb_lookalike")), [1 + 200 + 99 + 3, 100 + 99, 2]);
+}
+
+#[test]
+fn devices_and_interrupts_add_no_phantom_branches() {
+    assert_eq!(totals(&on_paper("device_access")), [3 + 2 * 50 + 3, 50, 1]);
+    // Each of the 300 interrupts adds the vector's jump and the handler's return, both unpredicted.
+    let expected = [9 + 100 * 7 + 300 * 3 + 3, 300 + 600, 1 + 600];
+    assert_eq!(totals(&on_paper("interrupted")), expected);
+}
+
+#[test]
+fn a_stripped_image_runs_at_any_address() {
+    for base in [0, 0x1_0000, 0x2000_0000, 0x8000_0000, 0xc000_8000] {
+        let report = profile(saved(&moved_and_stripped(paper("nested_calls"), base)), &[]);
+        assert_eq!(totals(&report), [1605, 1100, 201], "{base:#x}");
+        assert_eq!(report["worst_branches"][0]["symbol"], Value::Null);
+    }
+}
+
+#[test]
+fn a_failed_guest_is_still_profiled_and_keeps_out_of_the_results() {
+    let image = saved(&paper("says_hello_and_fails"));
+    branches(&image, &[]).exits(1).says("Hello.").says("not measured").says("exited with status 1");
+    assert_eq!(profile(&image, &[])["branches"], 1);
+}
+
+#[test]
+fn a_crash_a_hang_and_another_core_are_named() {
+    branches(saved(&paper("crashes")), &[])
+        .exits(1)
+        .says("no handler for an undefined instruction");
+    branches(saved(&paper("never_ends")), &["--timeout=1"]).exits(1).says("timed out");
+    for build in [AARCH64, CORTEX_M7] {
+        branches(build.image("panics"), &[]).exits(2).says("not an ARM11");
+    }
+}
+
+#[test]
+fn compiled_code_gets_its_source_lines() {
+    let example = branches(EXAMPLES.image("arm11-predictors"), &[]);
+    example.exits(0).says("greatest_common_divisor+0x").says("(predictors.rs:");
+}
+
+#[test]
+fn the_examples_clash_and_short_loop_are_found_and_fixed() {
+    let [untuned, moved, unrolled] = ["pixels-untuned", "pixels-moved", "pixels-unrolled"]
+        .map(|name| profile(EXAMPLES.image(name), &[]));
+    let has = |report, list, key, symbol: &str| {
+        column(report, list, key).as_array().unwrap().contains(&symbol.into())
+    };
+    let clashes = |report| has(report, "btac_clashes", "/between/1/symbol", "cap");
+    assert_eq!([&untuned, &moved, &unrolled].map(clashes), [true, false, false]);
+    let loops = |report| has(report, "short_loops", "/symbol", "next_channel");
+    assert_eq!([&untuned, &moved, &unrolled].map(loops), [true, true, false]);
+    // For each of the 10,000 pixels: the clash costs the `bne` 4 and the `bls`, which lands on a
+    // branch and could never fold, 7 - 1; the loop's exit costs 7.
+    let lost = |report: &Value| (report["lost_cycles"].as_u64().unwrap() + 5_000) / 10_000;
+    assert_eq!([&untuned, &moved, &unrolled].map(lost), [17, 7, 0]);
+}
