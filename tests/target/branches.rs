@@ -127,6 +127,7 @@ fn a_loop_is_oversized_from_129_branches() {
 #[test]
 fn thumb_is_told_from_arm() {
     assert_eq!(totals(&on_paper("thumb_calls")), [1 + 100 * 10 + 3, 100 * 9, 1]);
+    assert_eq!(totals(&on_paper("thumb_loop_at_page_end")), [1 + 100 * 3 + 3, 100, 1]);
     // The forward `bne` is wrong on its first run and on its last.
     assert_eq!(totals(&on_paper("thumb_lookalike")), [1 + 200 + 99 + 3, 100 + 99, 2]);
 }

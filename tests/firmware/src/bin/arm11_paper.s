@@ -182,4 +182,15 @@ thumb_calls:
 thumb_leaf:
     bx      lr
     .ltorg
+
+    .org    page + 2 * 4096 - 8
+    .global thumb_loop_at_page_end
+    .thumb_func
+thumb_loop_at_page_end:
+    movs    r4, #100
+1:  movs    r0, #0
+    subs    r4, r4, #1
+    bne     1b
+    exit    0xab
+    .ltorg
     .arm

@@ -57,12 +57,17 @@ unsafe extern "C" fn qemu_plugin_install(
 }
 
 extern "C" fn on_translation(_: PluginId, block: &Block) {
-    let Some(last) = block.instructions().last() else { return };
-    let address = qemu::qemu_plugin_tb_vaddr(block) as u32;
-    let mut definition = vec![wire::DEFINE, address, block.instructions().count() as u32];
-    definition.extend(block.instructions().flat_map(|instruction| {
-        [qemu::qemu_plugin_insn_size(instruction) as u32, instruction.bits(host().version)]
-    }));
+    let instructions: Vec<_> = block.instructions().collect();
+    let (Some(first), Some(last)) = (instructions.first(), instructions.last()) else { return };
+    let mut definition = vec![wire::DEFINE, first.address(), instructions.len() as u32];
+    for (index, instruction) in instructions.iter().enumerate() {
+        // When QEMU 7 peeks at the last halfword of a page, it adds it to the instruction before.
+        let size = match instructions.get(index + 1) {
+            Some(next) => next.address().wrapping_sub(instruction.address()),
+            None => instruction.size() as u32,
+        };
+        definition.extend([size, instruction.bits(host().version)]);
+    }
 
     let mut numbers = NUMBERS.lock().expect("a panic here aborts");
     let next_number = numbers.len();

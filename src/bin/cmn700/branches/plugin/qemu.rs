@@ -49,8 +49,8 @@ unsafe extern "C" {
         flags: c_int,
         word: usize,
     );
-    pub safe fn qemu_plugin_tb_vaddr(block: &Block) -> u64;
-    pub safe fn qemu_plugin_insn_size(instruction: &Instruction) -> usize;
+    safe fn qemu_plugin_insn_vaddr(instruction: &Instruction) -> u64;
+    safe fn qemu_plugin_insn_size(instruction: &Instruction) -> usize;
     safe fn qemu_plugin_tb_n_insns(block: &Block) -> usize;
     safe fn qemu_plugin_tb_get_insn(block: &Block, index: usize) -> Option<&Instruction>;
     /// Before version 3 it takes one argument and returns the bytes. Since then it copies them.
@@ -85,10 +85,18 @@ impl Block {
 }
 
 impl Instruction {
+    pub fn address(&self) -> u32 {
+        qemu_plugin_insn_vaddr(self) as u32
+    }
+
+    pub fn size(&self) -> usize {
+        qemu_plugin_insn_size(self)
+    }
+
     /// Its two or four bytes, as a little-endian word. `version` is [`Info::version`].
     pub fn bits(&self, version: c_int) -> u32 {
         let mut bytes = [0; 4];
-        let size = qemu_plugin_insn_size(self).min(bytes.len());
+        let size = self.size().min(bytes.len());
         // SAFETY: `bytes` has room for `size`. The older form ignores the extra arguments, as the
         // C calling convention lets it, and returns the whole instruction.
         unsafe {
