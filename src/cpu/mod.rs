@@ -4,7 +4,7 @@
 //!
 //! ```text
 //! let written = buffer.as_ptr_range();
-//! cmn700::cpu::sync_code(written.start.addr()..written.end.addr())?;
+//! cmn700::cpu::sync_code(written.start as usize..written.end as usize)?;
 //! ```
 
 #[cfg(any(target_arch = "aarch64", test))]

@@ -57,12 +57,22 @@ fn sync_code_runs_on_aarch64() {
     }
 }
 
-/// Boots the raw image as the Pi's firmware does: at 0x8000, and with no semihosting.
 #[test]
 fn the_kernel_img_prints_on_a_pi_zeros_uart() {
+    // The first loads it at 0x8000, as the Pi's firmware does, and the second at 0x10000.
+    for loader in ["-bios", "-kernel"] {
+        let printed = boot_pi_zero(loader);
+        for text in ["Arm1176", "40 + 60 = 100", "folding off", "Halted with status 0."] {
+            assert!(printed.contains(text), "no {text:?} in:\n{printed}");
+        }
+    }
+}
+
+/// What the raw image prints until it halts. As on a board, there is no semihosting.
+fn boot_pi_zero(loader: &str) -> String {
     let mut qemu = Command::new("timeout")
         .args("30 qemu-system-arm -M raspi0 -nodefaults -nic none -display none".split(' '))
-        .args(["-serial", "stdio", "-bios"])
+        .args(["-serial", "stdio", loader])
         .arg(PI_ZERO.image("arm11-predictors"))
         .stdin(Stdio::null())
         .stdout(Stdio::piped())
@@ -76,9 +86,7 @@ fn the_kernel_img_prints_on_a_pi_zeros_uart() {
     let timeout = rustix::process::Pid::from_child(&qemu);
     rustix::process::kill_process(timeout, rustix::process::Signal::TERM).unwrap();
     qemu.wait().unwrap();
-    for text in ["Arm1176", "40 + 60 = 100", "folding off", "Halted with status 0."] {
-        assert!(printed.contains(text), "no {text:?} in:\n{printed}");
-    }
+    printed
 }
 
 fn code_of(image: &Path) -> Vec<u32> {

@@ -1,5 +1,6 @@
 //! Set-up, and the chores of this repository: `cargo xtask --help`.
 
+mod kernel_img;
 mod setup;
 mod test;
 
@@ -27,6 +28,8 @@ enum Task {
         #[arg(long, value_name = "DIR")]
         root: Option<PathBuf>,
     },
+    /// Build the ARM11 example for a Raspberry Pi Zero, as target/kernel.img
+    KernelImg,
     /// Obtain `core` and `alloc` for the bare-metal targets, and QEMU
     Setup,
     /// Run cargo so that it finds `core` and `alloc` for the bare-metal targets
@@ -59,6 +62,7 @@ fn perform(task: Task) -> Result<()> {
             Ok(cmd!(sh, "cargo install --locked --force --path . --features cli {root...}")
                 .run()?)
         }
+        Task::KernelImg => kernel_img::build(sh),
         Task::Setup => setup::machine(sh),
         Task::Cargo { args } => {
             setup::targets(sh)?;

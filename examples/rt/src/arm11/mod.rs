@@ -26,6 +26,21 @@ static mut STACKS: MaybeUninit<[Stack; 5]> = MaybeUninit::uninit();
 #[unsafe(link_section = ".text.start")]
 extern "C" fn _start() -> ! {
     naked_asm!(
+        // A Pi loads a raw image where it is linked, but QEMU's `-kernel` loads it higher up. So it
+        // moves down: first this code, which the rest would overwrite.
+        ".if {raw_image}",
+        "sub r0, pc, #8",
+        "ldr r1, =_start",
+        ".irp end, 3f, __bss_start",
+        "ldr r2, =\\end",
+        "1: ldr r3, [r0], #4",
+        "str r3, [r1], #4",
+        "cmp r1, r2",
+        "blo 1b",
+        "ldr pc, =2f",
+        "2:",
+        ".endr",
+        ".endif",
         "ldr r0, ={stacks}",
         // IRQ, Abort, Undefined, System (whose stack User mode shares) and Supervisor.
         ".irp mode, 0x12, 0x17, 0x1b, 0x1f, 0x13",
@@ -39,6 +54,9 @@ extern "C" fn _start() -> ! {
         "bl __aeabi_memclr",
         "bl {install_vectors}",
         "b {start}",
+        ".ltorg",
+        "3:",
+        raw_image = const cfg!(feature = "pi-zero") as u8,
         stacks = sym STACKS,
         stack_bytes = const STACK_BYTES,
         install_vectors = sym exceptions::install_vectors,
