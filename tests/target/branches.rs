@@ -122,6 +122,7 @@ fn a_loop_is_oversized_from_129_branches() {
     let distinct = |program| column(&on_paper(program), "oversized_loops", "/distinct_branches");
     assert_eq!(distinct("fills_the_btac"), json!([]));
     assert_eq!(distinct("outgrows_the_btac"), json!([129]));
+    assert_eq!(distinct("small_loop_in_a_large_one"), json!([2 + 130 + 1]));
 }
 
 #[test]
@@ -133,11 +134,12 @@ fn thumb_is_told_from_arm() {
 }
 
 #[test]
-fn devices_and_interrupts_add_no_phantom_branches() {
+fn devices_and_exceptions_add_no_phantom_branches() {
     assert_eq!(totals(&on_paper("device_access")), [3 + 2 * 50 + 3, 50, 1]);
     // Each of the 300 interrupts adds the vector's jump and the handler's return, both unpredicted.
     let expected = [9 + 100 * 7 + 300 * 3 + 3, 300 + 600, 1 + 600];
     assert_eq!(totals(&on_paper("interrupted")), expected);
+    assert_eq!(totals(&on_paper("aborted")), [7 + 100 * 5 + 3, 100 + 100, 1 + 100]);
 }
 
 #[test]

@@ -43,3 +43,13 @@ pub fn assumptions(departures: &[Assume]) -> Assumptions {
     }
     assumed
 }
+
+#[test]
+fn each_departure_changes_something_of_its_own() {
+    let mut seen = vec![Assumptions::default()];
+    for &departure in <Assume as clap::ValueEnum>::value_variants() {
+        let assumed = assumptions(&[departure]);
+        assert!(!seen.contains(&assumed), "{assumed:?}");
+        seen.push(assumed);
+    }
+}

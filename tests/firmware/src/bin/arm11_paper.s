@@ -103,6 +103,22 @@ program fills_the_btac
 program outgrows_the_btac
     long_loop 128
 
+@ The small loop is left from its middle, so its jump back is always taken.
+program small_loop_in_a_large_one
+    mov     r2, #10
+1:  mov     r3, #2
+2:  subs    r3, r3, #1
+    beq     3f
+    b       2b
+3:
+    .rept 130
+    cmp     r2, #0
+    beq     4f
+    .endr
+    subs    r2, r2, #1
+    bne     1b
+4:  exit
+
 @ The jump back is alone in its block, and its bits also spell a Thumb call.
 program thumb_lookalike
     mov     r2, #100
@@ -143,6 +159,21 @@ program interrupted
     bx      lr
 3:  str     r5, [r4, #0x1c]
     subs    pc, lr, #4
+
+@ A misaligned load faults in the middle of a block, and the handler skips it.
+program aborted
+    mov     r0, #0x10
+    ldr     r1, =0xe25ef004     @ subs pc, lr, #4
+    str     r1, [r0]
+    mrc     p15, 0, r0, c1, c0, 0
+    orr     r0, r0, #2
+    mcr     p15, 0, r0, c1, c0, 0
+    mov     r2, #100
+1:  mov     r1, #1
+    ldr     r0, [r1]
+    subs    r2, r2, #1
+    bne     1b
+    exit
 
 program says_hello_and_fails
     mov     r0, #4
