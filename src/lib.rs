@@ -5,10 +5,24 @@
 #[cfg(feature = "model")]
 extern crate alloc;
 
+mod capacity;
+mod driver;
+mod error;
+
 pub mod bus;
+pub mod cbusy;
 #[cfg(any(armv6, not(target_arch = "arm")))]
 pub mod cpu;
+pub mod dvm;
+pub mod mesh;
 #[cfg(feature = "model")]
 pub mod model;
+pub mod mpam;
+pub mod regs;
 
 pub use bus::{Bus, Mmio};
+pub use capacity::Capacities;
+pub use driver::{Cmn, Config, Homes, Timeout};
+pub use error::{Error, RegisterId, Setting, Step};
+pub use mesh::{Node, NodeId};
+pub use regs::Revision;

@@ -1,4 +1,25 @@
-//! Software models of the hardware, for testing firmware without it.
+//! Software models of the hardware that the crate drives. They need `alloc`.
+//!
+//! A [`Model`] is a CMN-700 behind the [`Bus`](crate::Bus) trait. It is built from an [`Image`] of
+//! its registers, and keeps a [`Report`] of the rules that firmware breaks.
 
 #[cfg(any(armv6, not(target_arch = "arm")))]
 pub mod arm11;
+
+mod access;
+mod chip;
+mod image;
+mod layout;
+mod mpam;
+mod report;
+mod reset;
+mod store;
+mod taps;
+mod values;
+
+use access::Hit;
+pub use access::{Access, View};
+pub use chip::Model;
+pub use image::Image;
+pub use report::{Finding, Report, Rule, Severity, Site};
+pub use taps::{Halves, Recorder, Split, Write};

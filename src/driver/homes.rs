@@ -1,0 +1,52 @@
+//! Choosing the homes that a setting goes to.
+
+use crate::error::Error;
+use crate::mesh::{Mesh, Node, NodeId, NodeKind};
+
+/// Some of the HN-Fs or HN-Ss. Harvested ones are never among them, even if named.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub enum Homes<'a> {
+    /// All of them.
+    #[default]
+    All,
+    /// Those with these IDs.
+    List(&'a [NodeId]),
+    /// Those on the crosspoints of a rectangle, its edges included.
+    Rectangle {
+        /// The (x, y) of one corner.
+        from: (u8, u8),
+        /// The (x, y) of the opposite corner.
+        to: (u8, u8),
+    },
+}
+
+impl Homes<'_> {
+    /// The chosen homes of `mesh`, by logical ID.
+    pub fn of(self, mesh: Mesh) -> impl Iterator<Item = Node> + Clone {
+        mesh.homes().filter(move |home| self.contains(mesh, home.id()))
+    }
+
+    pub(crate) fn contains(self, mesh: Mesh, id: NodeId) -> bool {
+        match self {
+            Self::All => true,
+            Self::List(ids) => ids.contains(&id),
+            Self::Rectangle { from, to } => {
+                let (x, y) = mesh.geometry().coordinates(id);
+                let between = |value, a: u8, b: u8| a.min(b) <= value && value <= a.max(b);
+                between(x, from.0, to.0) && between(y, from.1, to.1)
+            }
+        }
+    }
+
+    /// Refuses an ID that is no home's, and a choice of none.
+    pub(crate) fn check(self, mesh: Mesh) -> Result<(), Error> {
+        if let Self::List(ids) = self
+            && let Some(&id) =
+                ids.iter().find(|&&id| mesh.built_homes().iter().all(|home| home.id() != id))
+        {
+            return Err(Error::NoSuchNode { kind: NodeKind::HnF, id });
+        }
+        self.of(mesh).next().map(drop).ok_or(Error::NoHomes)
+    }
+}

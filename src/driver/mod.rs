@@ -1,0 +1,121 @@
+//! The driver's handle, and the machinery that every capability shares.
+
+mod homes;
+mod section;
+mod session;
+mod timeout;
+
+pub use homes::Homes;
+pub use section::Config;
+pub(crate) use section::{Plan, Section, config_from_section};
+pub(crate) use session::{Session, check_range, named};
+pub use timeout::Timeout;
+
+use crate::bus::Bus;
+use crate::error::{Error, RegisterId};
+use crate::mesh::{DiscoveryError, Mesh, Node, NodeId};
+use crate::regs::{Block, Handle, Reg, Register};
+
+/// What the driver remembers between calls. Everything else it asks the mesh.
+#[derive(Debug)]
+pub(crate) struct State {
+    timeout: Timeout,
+    /// The caller has declared that invalidations need not leave this chip.
+    pub chip_scope: bool,
+}
+
+/// A discovered CMN-700.
+///
+/// Calls take `&mut self` because many are sequences of accesses. To share it, put it in a lock.
+#[derive(Debug)]
+pub struct Cmn<'n, B> {
+    bus: B,
+    mesh: Mesh<'n>,
+    state: State,
+}
+
+impl<'n, B: Bus> Cmn<'n, B> {
+    /// Finds the mesh behind `bus`, keeping its nodes in `storage`. It writes nothing.
+    pub fn discover(bus: B, storage: &'n mut [Node]) -> Result<Self, DiscoveryError> {
+        Self::discover_harvested(bus, storage, &[])
+    }
+
+    /// The same, on a part whose `harvested` HN-Fs and RN-Fs are fused off. No call ever
+    /// accesses, hashes to or waits for one of them.
+    pub fn discover_harvested(
+        mut bus: B,
+        storage: &'n mut [Node],
+        harvested: &[NodeId],
+    ) -> Result<Self, DiscoveryError> {
+        let mesh = Mesh::discover(&mut bus, storage, harvested)?;
+        Ok(Self { bus, mesh, state: State { timeout: Timeout::DEFAULT, chip_scope: false } })
+    }
+
+    /// The topology.
+    pub const fn mesh(&self) -> Mesh<'n> {
+        self.mesh
+    }
+
+    /// Checks every section of `config`, and only then programs the mesh. Whatever `config` does
+    /// not name keeps its value.
+    pub fn apply(&mut self, config: &(impl Config + ?Sized)) -> Result<(), Error> {
+        section::run(&config, &mut self.session())
+    }
+
+    /// Reads back everything that `config` names, and fails with the first difference.
+    pub fn verify(&mut self, config: &(impl Config + ?Sized)) -> Result<(), Error> {
+        let mut session = self.session();
+        session.verifying = true;
+        section::run(&config, &mut session)
+    }
+
+    /// Bounds each later wait. Until this is called, [`Timeout::DEFAULT`] does.
+    pub const fn set_timeout(&mut self, timeout: Timeout) {
+        self.state.timeout = timeout;
+    }
+
+    /// One register of one node, if that kind of node has it in this revision.
+    ///
+    /// ```
+    /// # use cmn700::{Bus, Cmn, Error, mesh::NodeKind};
+    /// use cmn700::regs::{ReadWriteable, dn::por_dn_aux_ctl};
+    ///
+    /// # fn example(cmn: &mut Cmn<impl Bus>) -> Result<(), Error> {
+    /// for dn in cmn.mesh().all(NodeKind::Dn) {
+    ///     cmn.register(dn, por_dn_aux_ctl)?.modify(por_dn_aux_ctl::disable_clk_gating.val(1));
+    /// }
+    /// # Ok(()) }
+    /// ```
+    #[inline]
+    pub fn register<R: Register>(
+        &mut self,
+        node: Node,
+        register: Reg<R>,
+    ) -> Result<Handle<'_, B, R>, Error> {
+        let [own, twin] = const { R::DEF.blocks() };
+        let (block, revision) = (node.kind().block(), self.mesh.revision());
+        match node.offset() {
+            Some(_)
+                if (own == Block::Any || own == block || twin == block)
+                    && register.exists_in(revision) =>
+            {
+                Ok(Handle::new(&mut self.bus, node.address(register.offset())))
+            }
+            _ => Err(Error::NoSuchRegister(RegisterId::new(node, register.offset(), revision))),
+        }
+    }
+
+    /// The bus.
+    pub const fn bus(&mut self) -> &mut B {
+        &mut self.bus
+    }
+
+    /// Gives the bus back.
+    pub fn into_bus(self) -> B {
+        self.bus
+    }
+
+    pub(crate) fn session(&mut self) -> Session<'_> {
+        Session::new(&mut self.bus, self.mesh, &mut self.state)
+    }
+}

@@ -1,0 +1,106 @@
+//! A configuration is a tuple of sections, so firmware links only the capabilities that it names.
+
+use super::Session;
+use crate::error::Error;
+use crate::regs::FieldValue;
+use crate::regs::dn::por_dn_cfg_ctl;
+
+/// What [`Cmn::apply`](crate::Cmn::apply) takes: one section, such as [`Dvm`](crate::dvm::Dvm),
+/// or a reference, option, array, slice or tuple of them.
+pub trait Config {
+    #[doc(hidden)]
+    fn each<'a>(&'a self, visit: &mut dyn FnMut(&'a dyn Section));
+}
+
+/// The steps of one capability. Each step runs for every section before the next begins.
+pub trait Section {
+    /// Tells the other sections what they need to know of this one.
+    fn declare(&self, _plan: &mut Plan) {}
+    /// Refuses whatever cannot be done, and changes nothing.
+    fn check(&self, session: &mut Session, plan: &Plan) -> Result<(), Error>;
+    /// Programs the mesh, or in a verifying session compares it.
+    fn write(&self, session: &mut Session);
+}
+
+/// What the sections of one configuration know of each other.
+pub struct Plan {
+    /// The changes to every DN's main controls.
+    pub(crate) dn_controls: FieldValue<por_dn_cfg_ctl::Register>,
+    /// The caller has declared that invalidations need not leave this chip.
+    pub(crate) chip_scope: bool,
+    /// Whether a coherent link is among the gateways, if they are named.
+    pub(crate) coherent_link: Option<bool>,
+}
+
+pub(super) fn run(config: &dyn Config, session: &mut Session) -> Result<(), Error> {
+    let mut plan = Plan {
+        dn_controls: FieldValue::none(),
+        chip_scope: session.state.chip_scope,
+        coherent_link: None,
+    };
+    config.each(&mut |section| section.declare(&mut plan));
+    config.each(&mut |section| {
+        if let Err(error) = session.outcome().and_then(|()| section.check(session, &plan)) {
+            session.fail(error);
+        }
+    });
+    session.outcome()?;
+    if !session.verifying {
+        session.state.chip_scope = plan.chip_scope;
+    }
+    config.each(&mut |section| section.write(session));
+    session.barrier();
+    session.outcome()
+}
+
+/// Makes a section a whole configuration.
+macro_rules! config_from_section {
+    ($section:ty) => {
+        impl $crate::driver::Config for $section {
+            fn each<'a>(&'a self, visit: &mut dyn FnMut(&'a dyn $crate::driver::Section)) {
+                visit(self);
+            }
+        }
+    };
+}
+pub(crate) use config_from_section;
+
+impl<C: Config + ?Sized> Config for &C {
+    fn each<'a>(&'a self, visit: &mut dyn FnMut(&'a dyn Section)) {
+        C::each(self, visit);
+    }
+}
+
+impl<C: Config> Config for [C] {
+    fn each<'a>(&'a self, visit: &mut dyn FnMut(&'a dyn Section)) {
+        self.iter().for_each(|config| config.each(visit));
+    }
+}
+
+impl<C: Config, const N: usize> Config for [C; N] {
+    fn each<'a>(&'a self, visit: &mut dyn FnMut(&'a dyn Section)) {
+        self.as_slice().each(visit);
+    }
+}
+
+impl<C: Config> Config for Option<C> {
+    fn each<'a>(&'a self, visit: &mut dyn FnMut(&'a dyn Section)) {
+        self.as_slice().each(visit);
+    }
+}
+
+macro_rules! config_from_tuples {
+    () => {};
+    ($first:ident $($rest:ident)*) => {
+        #[allow(non_snake_case)]
+        impl<$first: Config, $($rest: Config),*> Config for ($first, $($rest),*) {
+            fn each<'a>(&'a self, visit: &mut dyn FnMut(&'a dyn Section)) {
+                let ($first, $($rest),*) = self;
+                $first.each(visit);
+                $($rest.each(visit);)*
+            }
+        }
+        config_from_tuples!($($rest)*);
+    };
+}
+config_from_tuples!(A B C D E F G H);

@@ -1,0 +1,166 @@
+//! Sets of the requesters that receive DVM operations.
+
+use crate::driver::Session;
+use crate::error::{Error, Setting};
+use crate::mesh::{Mesh, Node, NodeKind};
+use crate::regs::Revision;
+use core::ops::Range;
+
+/// Four words of RN-Fs, two of RN-Ds and one of gateways, as the hardware has them.
+pub(crate) const WORDS: usize = 7;
+
+/// The offset of each word in a DN, where the revision has it.
+pub(crate) type WordOffsets = [Option<u16>; WORDS];
+
+const CLASSES: [(NodeKind, Range<usize>); 3] =
+    [(NodeKind::RnF, 0..4), (NodeKind::RnD, 4..6), (NodeKind::CcgRa, 6..7)];
+
+/// A set of RN-Fs, RN-Ds and gateways, by logical ID.
+///
+/// ```
+/// # use cmn700::dvm::Targets;
+/// const TWO_CLUSTERS_AND_AN_SMMU: Targets = Targets::NONE.rnf(&[0, 1]).rnd(&[3]);
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Targets {
+    words: [u64; WORDS],
+    /// A member that no mesh can have, kept so that it is refused instead of lost.
+    stray: Option<(NodeKind, u16)>,
+}
+
+impl Targets {
+    /// Nobody.
+    pub const NONE: Self = Self { words: [0; WORDS], stray: None };
+
+    /// With these RN-Fs too.
+    #[must_use]
+    pub const fn rnf(self, logical_ids: &[u16]) -> Self {
+        self.with(&CLASSES[0], logical_ids)
+    }
+
+    /// With these RN-Ds too.
+    #[must_use]
+    pub const fn rnd(self, logical_ids: &[u16]) -> Self {
+        self.with(&CLASSES[1], logical_ids)
+    }
+
+    /// With these gateways too, and so the chips behind them.
+    #[must_use]
+    pub const fn gateways(self, logical_ids: &[u16]) -> Self {
+        self.with(&CLASSES[2], logical_ids)
+    }
+
+    const fn with(
+        mut self,
+        (kind, words): &(NodeKind, Range<usize>),
+        mut logical_ids: &[u16],
+    ) -> Self {
+        while let [id, rest @ ..] = logical_ids {
+            let word = words.start + *id as usize / 64;
+            if word < words.end && word < WORDS {
+                self.words[word] |= 1 << (*id % 64);
+            } else {
+                self.stray = Some((*kind, *id));
+            }
+            logical_ids = rest;
+        }
+        self
+    }
+
+    /// Every working RN-F, RN-D and gateway of `mesh`.
+    pub fn all(mesh: Mesh) -> Self {
+        let mut all = Self::NONE;
+        for class in &CLASSES {
+            all = mesh.all(class.0).fold(all, |all, node| all.with(class, &[node.logical_id()]));
+        }
+        Self { stray: None, ..all }
+    }
+
+    /// Whether there is nobody in it.
+    pub fn is_empty(&self) -> bool {
+        *self == Self::NONE
+    }
+
+    /// The members, as kind (`RnF`, `RnD` or `CcgRa`) and logical ID.
+    pub fn iter(&self) -> impl Iterator<Item = (NodeKind, u16)> {
+        CLASSES.into_iter().flat_map(|(kind, words)| {
+            let ids = 0..64 * words.len() as u16;
+            ids.map(move |id| (kind, id)).filter(|&(kind, id)| self.contains(kind, id))
+        })
+    }
+
+    /// Whether the node of this kind with this logical ID is a member.
+    pub fn contains(&self, kind: NodeKind, logical_id: u16) -> bool {
+        let words = CLASSES
+            .into_iter()
+            .find(|class| class.0 == kind)
+            .and_then(|class| self.words.get(class.1));
+        let word = words.and_then(|words| words.get(usize::from(logical_id / 64)));
+        word.is_some_and(|word| word >> (logical_id % 64) & 1 != 0)
+    }
+
+    /// The members of either set.
+    #[must_use]
+    pub fn union(&self, other: &Self) -> Self {
+        Self { stray: self.stray.or(other.stray), ..self.combine(other, |a, b| a | b) }
+    }
+
+    /// The members that are not in `other`.
+    #[must_use]
+    pub fn without(&self, other: &Self) -> Self {
+        self.combine(other, |a, b| a & !b)
+    }
+
+    fn combine(mut self, other: &Self, operation: impl Fn(u64, u64) -> u64) -> Self {
+        self.words
+            .iter_mut()
+            .zip(other.words)
+            .for_each(|(word, other)| *word = operation(*word, other));
+        self
+    }
+
+    /// Refuses a member that the mesh lacks or that its registers cannot name.
+    pub(crate) fn check(&self, session: &Session) -> Result<(), Error> {
+        match self.stray.or_else(|| self.without(&Self::all(session.mesh)).iter().next()) {
+            Some((kind, logical_id)) => Err(Error::NoSuchTarget { kind, logical_id }),
+            None => session.require(
+                self.words[5] == 0 || session.revision() == Revision::R3,
+                Setting::FilterRnd,
+            ),
+        }
+    }
+
+    /// The set in the registers at `offsets`, as `read` returns them.
+    pub(crate) fn decode(offsets: WordOffsets, mut read: impl FnMut(u16) -> u64) -> Self {
+        Self { words: offsets.map(|offset| offset.map_or(0, &mut read)), stray: None }
+    }
+
+    pub(crate) fn read(session: &mut Session, dn: Node, offsets: WordOffsets) -> Self {
+        Self::decode(offsets, |offset| session.read_vector(dn, offset))
+    }
+
+    /// Adds the members to the registers at `offsets`, or with `present` false takes them out.
+    pub(crate) fn write_members(
+        &self,
+        session: &mut Session,
+        dn: Node,
+        offsets: WordOffsets,
+        present: bool,
+    ) {
+        for (offset, word) in offsets.into_iter().zip(self.words) {
+            if let Some(offset) = offset {
+                session.set_vector(dn, offset, word, if present { word } else { 0 });
+            }
+        }
+    }
+
+    /// Makes the registers hold exactly this set. It adds before it removes, so that no state in
+    /// between lacks a member of both the old and the new set, or is empty.
+    pub(crate) fn write(&self, session: &mut Session, dn: Node, offsets: WordOffsets) {
+        self.write_members(session, dn, offsets, true);
+        Self { words: [u64::MAX; WORDS], stray: None }
+            .without(self)
+            .write_members(session, dn, offsets, false);
+    }
+}

@@ -1,0 +1,111 @@
+//! What the driver can refuse or report.
+
+mod setting;
+
+pub use setting::Setting;
+
+use crate::mesh::{DiscoveryError, Node, NodeId, NodeKind};
+use crate::regs::{self, Block, Revision};
+use core::fmt;
+
+/// A register of a node. It prints with Arm's name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct RegisterId {
+    /// The node's ID.
+    pub node: NodeId,
+    /// The node's kind.
+    pub kind: NodeKind,
+    /// The mesh's revision.
+    pub revision: Revision,
+    /// The offset within the node.
+    pub offset: u16,
+}
+
+impl RegisterId {
+    pub(crate) const fn new(node: Node, offset: u16, revision: Revision) -> Self {
+        Self { node: node.id(), kind: node.kind(), revision, offset }
+    }
+}
+
+impl fmt::Display for RegisterId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {} ", self.kind, self.node)?;
+        let blocks = [self.kind.block(), Block::Any];
+        match regs::instances(self.revision)
+            .find(|it| blocks.contains(&it.block) && it.offset() == self.offset)
+        {
+            Some(register) => write!(f, "{register}"),
+            None => write!(f, "register {:#x}", self.offset),
+        }
+    }
+}
+
+/// Something that the driver waits for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message says what the variant is")]
+pub enum Step {
+    #[error("its occupancy monitor to be ready")]
+    MonitorReady,
+}
+
+/// Why a call failed. Unless it is a time-out or an ignored write, the call changed nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message says what its fields are")]
+pub enum Error {
+    #[error(transparent)]
+    Discovery(#[from] DiscoveryError),
+
+    #[error("{setting} is absent from {revision}, or its bits there are not established")]
+    Unsupported { setting: Setting, revision: Revision },
+    #[error("{setting}: node {node} was built without it")]
+    NotBuilt { node: NodeId, setting: Setting },
+    #[error("{setting}: {value} is outside {min} to {max}, at node {node}")]
+    OutOfRange { node: NodeId, setting: Setting, value: u32, min: u16, max: u32 },
+    #[error("{setting}: {value} is not one of {allowed:?}")]
+    NotAllowed { setting: Setting, value: u16, allowed: &'static [u16] },
+    #[error("{setting}: {values:?} must not fall from one level to the next")]
+    NotRising { setting: Setting, values: [u8; 3] },
+    #[error("{setting}: {values:?} must fall from each level to the next")]
+    NotFalling { setting: Setting, values: [u8; 3] },
+    #[error("{setting}: {value} is named twice")]
+    Repeated { setting: Setting, value: u16 },
+    #[error("the mesh has no working {kind} with ID {id}")]
+    NoSuchNode { kind: NodeKind, id: NodeId },
+    #[error("the mesh has no working {kind} with logical ID {logical_id}")]
+    NoSuchTarget { kind: NodeKind, logical_id: u16 },
+    #[error("no working HN-F or HN-S is among the chosen homes")]
+    NoHomes,
+    #[error("{0} does not exist")]
+    NoSuchRegister(RegisterId),
+
+    #[error(
+        "the filter for VMID {vmid} would have no target, so its invalidations would reach nobody"
+    )]
+    NoTargets { vmid: u16 },
+    #[error("DN {node} has no filter for VMID {vmid} with mask {mask:#x}")]
+    NoSuchFilter { node: NodeId, vmid: u16, mask: u16 },
+    #[error("VMID filters are turned off in DN {node}, by por_dn_aux_ctl.disable_vmf")]
+    FiltersOff { node: NodeId },
+    #[error(
+        "{setting} keeps invalidations on this chip, which has a coherent link to another; if that is meant, declare dvm.scope = \"chip\""
+    )]
+    WouldLoseCoherency { setting: Setting },
+    #[error("{setting} differs between nodes {first} and {other}")]
+    NodesDisagree { setting: Setting, first: NodeId, other: NodeId },
+    #[error("occupancy monitor {monitor} is not running at node {node}")]
+    MonitorStopped { node: NodeId, monitor: u16 },
+
+    #[error("{0} is Secure and this caller cannot reach it, so writes would be ignored")]
+    AccessDenied(RegisterId),
+    #[error("a write to {0} did not take effect")]
+    WriteIgnored(RegisterId),
+    #[error("{register} holds {found:#x}, not {expected:#x}")]
+    Mismatch { register: RegisterId, expected: u64, found: u64 },
+    #[error("timed out at node {node}, waiting for {step}")]
+    TimedOut { node: NodeId, step: Step },
+}

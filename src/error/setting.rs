@@ -1,0 +1,49 @@
+//! The names by which errors refer to settings.
+
+use core::fmt;
+
+macro_rules! settings {
+    ($($variant:ident = $name:literal,)+) => {
+        /// A setting. It prints as its key in a configuration file, where it has one.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+        #[non_exhaustive]
+        pub enum Setting {
+            $(#[doc = concat!("`", $name, "`")] $variant,)+
+        }
+
+        impl fmt::Display for Setting {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str(match self { $(Self::$variant => $name,)+ })
+            }
+        }
+    };
+}
+
+settings! {
+    Dvm = "dvm",
+    EarlyCompletion = "dvm.early_completion",
+    BroadcastInner = "dvm.broadcast_inner",
+    BroadcastOuter = "dvm.broadcast_outer",
+    LocalOnFilterMiss = "dvm.local_on_filter_miss",
+    RndIcacheFilter = "dvm.rnd_icache_filter",
+    Filters = "dvm.filter",
+    FilterRnd = "dvm.filter.rnd",
+    Limits = "cbusy.limits",
+    WriteLimits = "cbusy.write_limits",
+    PerPartition = "cbusy.per_partition",
+    MultiSource = "cbusy.multi_source",
+    ThrottleOff = "cbusy.throttle.mode = \"off\"",
+    ThrottleLimits = "cbusy.throttle.limits",
+    ThrottleStep = "cbusy.throttle.step",
+    ThrottleWindow = "cbusy.throttle.window",
+    ThrottleThresholds = "cbusy.throttle.thresholds",
+    SbsxLimits = "cbusy.sbsx_limits",
+    GatewayLimits = "cbusy.gateway_limits",
+    Mpam = "mpam",
+    PartitionId = "mpam.partition.id",
+    Portions = "mpam.partition.portions",
+    MaxPercent = "mpam.partition.max_percent",
+    Monitor = "the occupancy monitor",
+    MonitorGroup = "the monitoring group",
+}

@@ -1,0 +1,144 @@
+//! The topology of a mesh, and its discovery.
+
+mod discover;
+mod error;
+mod id;
+mod kind;
+mod node;
+
+pub use error::{DiscoveryError, Part};
+pub use id::{Geometry, Location, NodeId, device_bits};
+pub use kind::{NodeKind, PortType};
+pub use node::Node;
+
+use crate::bus::Bus;
+use crate::regs::Revision;
+
+/// What discovery found: a view of the caller's storage, cheap to copy.
+#[derive(Clone, Copy, Debug)]
+pub struct Mesh<'n> {
+    nodes: &'n [Node],
+    geometry: Geometry,
+    revision: Revision,
+}
+
+impl<'n> Mesh<'n> {
+    /// Storage that is enough for any mesh that discovery accepts.
+    pub const MAX_NODES: usize = 1 + 144 * (1 + 32 + 8);
+
+    /// Reads the topology into `storage`, and writes nothing to the mesh.
+    ///
+    /// The HN-Fs and RN-Fs in `harvested` are recorded as such, and are never accessed.
+    pub fn discover(
+        bus: &mut dyn Bus,
+        storage: &'n mut [Node],
+        harvested: &[NodeId],
+    ) -> Result<Self, DiscoveryError> {
+        discover::discover(bus, storage, harvested)
+    }
+
+    /// The same mesh, over a copy of its nodes.
+    #[cfg(feature = "model")]
+    pub(crate) const fn over<'a>(self, nodes: &'a [Node]) -> Mesh<'a> {
+        Mesh { nodes, geometry: self.geometry, revision: self.revision }
+    }
+
+    /// Its size.
+    pub const fn geometry(self) -> Geometry {
+        self.geometry
+    }
+
+    /// Its major revision.
+    pub const fn revision(self) -> Revision {
+        self.revision
+    }
+
+    /// Every node, harvested ones too, ordered by kind and then by logical ID.
+    pub const fn nodes(self) -> &'n [Node] {
+        self.nodes
+    }
+
+    /// The nodes of one kind, harvested ones too, by logical ID.
+    pub fn built(self, kind: NodeKind) -> &'n [Node] {
+        of_kinds(self.nodes, kind, kind)
+    }
+
+    /// The HN-Fs and HN-Ss, harvested ones too.
+    pub fn built_homes(self) -> &'n [Node] {
+        of_kinds(self.nodes, NodeKind::HnF, NodeKind::HnS)
+    }
+
+    /// The working nodes of one kind, by logical ID.
+    pub fn all(self, kind: NodeKind) -> Nodes<'n> {
+        Nodes(self.built(kind).iter())
+    }
+
+    /// The working HN-Fs and HN-Ss, by logical ID.
+    pub fn homes(self) -> Nodes<'n> {
+        Nodes(self.built_homes().iter())
+    }
+
+    /// The root node. It shares its ID with the HN-D and the main DVM node.
+    pub fn root(self) -> Node {
+        self.nodes.first().copied().unwrap_or(Node::EMPTY)
+    }
+
+    /// The working node of this kind with this ID.
+    pub fn find(self, kind: NodeKind, id: NodeId) -> Option<Node> {
+        self.all(kind).find(|node| node.id == id)
+    }
+
+    /// The working node of this kind with this logical ID.
+    pub fn find_logical(self, kind: NodeKind, logical_id: u16) -> Option<Node> {
+        self.all(kind).find(|node| node.logical_id == logical_id)
+    }
+
+    /// The working HN-F or HN-S with this ID.
+    pub fn home(self, id: NodeId) -> Option<Node> {
+        self.homes().find(|node| node.id == id)
+    }
+
+    /// The crosspoint that `id` lies on.
+    pub fn crosspoint(self, id: NodeId) -> Option<Node> {
+        let (x, y) = self.geometry.coordinates(id);
+        let index = usize::from(y) * usize::from(self.geometry.width()) + usize::from(x);
+        // The crosspoints follow the root, row by row.
+        let xp = self
+            .nodes
+            .get(1 + index)
+            .filter(|xp| xp.kind == NodeKind::Xp && x < self.geometry.width());
+        xp.copied()
+    }
+
+    /// Where `id` lies, if that is a port of this mesh.
+    pub fn locate(self, id: NodeId) -> Option<Location> {
+        let xp = self.crosspoint(id)?;
+        let (x, y) = self.geometry.coordinates(id);
+        let (low, bits) = (id.0.checked_sub(xp.id.0)?, device_bits(xp.ports()));
+        let (port, device) = (low >> bits, low & ((1 << bits) - 1));
+        (port < xp.ports().into()).then_some(Location {
+            x,
+            y,
+            port: port as u8,
+            device: device as u8,
+        })
+    }
+}
+
+/// The nodes of a table that are not harvested.
+#[derive(Clone, Debug)]
+pub struct Nodes<'n>(core::slice::Iter<'n, Node>);
+
+impl Iterator for Nodes<'_> {
+    type Item = Node;
+
+    fn next(&mut self) -> Option<Node> {
+        self.0.find(|node| !node.is_harvested()).copied()
+    }
+}
+
+fn of_kinds(sorted: &[Node], first: NodeKind, last: NodeKind) -> &[Node] {
+    let start = sorted.partition_point(|node| node.kind < first);
+    let end = sorted.partition_point(|node| node.kind <= last);
+    sorted.get(start..end).unwrap_or_default()
+}

@@ -1,0 +1,188 @@
+//! One modelled CMN-700: its nodes and their registers.
+
+use super::layout::Layouts;
+use super::store::Store;
+use super::{Hit, Image, Report, Site, View};
+use crate::Capacities;
+use crate::bus::Window;
+use crate::mesh::{DiscoveryError, Mesh, Node, NodeId, NodeKind};
+use crate::regs::node::node_info;
+use crate::regs::{Block, FieldValue, Reg, Register, Revision, Value};
+use alloc::{collections::BTreeMap, vec, vec::Vec};
+
+/// A node that has registers.
+#[derive(Clone)]
+pub(super) struct Page {
+    pub node: Node,
+    pub powered: bool,
+    store: Store,
+}
+
+/// A software CMN-700. Use it as a [`Bus`](crate::Bus), then look at its [`report`](Self::report).
+#[derive(Clone)]
+pub struct Model {
+    pub(super) base: u64,
+    /// The size and revision; `nodes` completes it.
+    outline: Mesh<'static>,
+    nodes: Vec<Node>,
+    pub(super) layouts: Layouts,
+    pub(super) pages: Vec<Page>,
+    /// By offset / 64 KiB: an index into `pages`, or `u16::MAX`.
+    page_index: Vec<u16>,
+    /// What the image held where no node is. Firmware cannot reach it, and a dump keeps it.
+    unreachable: Vec<(u32, u64)>,
+    /// The MPAM banks that are neither selected nor at their reset value.
+    pub(super) banks: BTreeMap<(u32, u16), u64>,
+    pub(super) view: View,
+    pub(super) report: Report,
+}
+
+impl Model {
+    /// A mesh whose registers hold what `image` does. External nodes start without power.
+    pub fn new(image: &Image) -> Result<Self, DiscoveryError> {
+        let mut storage = vec![Node::EMPTY; Mesh::MAX_NODES];
+        let mesh = Mesh::discover(&mut super::image::Frozen(image), &mut storage, &[])?;
+        let mut model = Self {
+            base: image.base(),
+            outline: mesh.over(&[]),
+            nodes: mesh.nodes().to_vec(),
+            layouts: Layouts::new(mesh.revision()),
+            pages: Vec::with_capacity(mesh.nodes().len()),
+            page_index: vec![u16::MAX; (Window::MAX_SIZE / Node::SPAN) as usize],
+            unreachable: Vec::new(),
+            banks: image
+                .banked()
+                .map(|(offset, selector, value)| ((offset, selector), value))
+                .collect(),
+            view: View::Secure,
+            report: Report::default(),
+        };
+        for (&node, offset) in mesh.nodes().iter().filter_map(|node| Some((node, node.offset()?))) {
+            let place = &mut model.page_index[(offset / Node::SPAN) as usize];
+            if core::mem::replace(place, model.pages.len() as u16) != u16::MAX {
+                return Err(DiscoveryError::ListedTwice { offset });
+            }
+            let kind = NodeKind::from_type(node_info::node_type.read(image.get(offset)) as u16);
+            let powered = node.kind() != NodeKind::External;
+            model.pages.push(Page { node: node.identified_as(kind), powered, store: Store::new() });
+        }
+        for (offset, value) in image.values() {
+            match model.page_mut(offset) {
+                Some(page) => page.store.set(offset as u16, value),
+                None => model.unreachable.push((offset, value)),
+            }
+        }
+        Ok(model)
+    }
+
+    /// What the registers hold now.
+    pub fn image(&self) -> Image {
+        let pages = self.page_index.iter().filter_map(|&index| self.pages.get(usize::from(index)));
+        let values = pages.flat_map(|page| {
+            page.store.values().map(|(offset, value)| (page.node.address(offset), value))
+        });
+        let mut image =
+            Image::from_values(self.base, values.chain(self.unreachable.iter().copied()));
+        for (&(offset, selector), &value) in &self.banks {
+            image.set_banked(offset, selector, value);
+        }
+        image
+    }
+
+    /// The topology.
+    pub fn mesh(&self) -> Mesh<'_> {
+        self.outline.over(&self.nodes)
+    }
+
+    /// The major revision.
+    pub fn revision(&self) -> Revision {
+        self.outline.revision()
+    }
+
+    /// The rules that have been broken so far.
+    pub fn report(&self) -> &Report {
+        &self.report
+    }
+
+    /// The same, starting a new report.
+    pub fn take_report(&mut self) -> Report {
+        core::mem::take(&mut self.report)
+    }
+
+    /// Sets the security state of the accesses that come through the bus trait. It starts Secure.
+    pub fn set_view(&mut self, view: View) {
+        self.view = view;
+    }
+
+    /// Gives or takes the power of the device with this ID, as for an external or a harvested
+    /// one. Any access to its registers without power is a violation.
+    pub fn set_power(&mut self, id: NodeId, powered: bool) {
+        let devices = self
+            .pages
+            .iter_mut()
+            .filter(|page| !matches!(page.node.kind(), NodeKind::Root | NodeKind::Xp));
+        devices.filter(|page| page.node.id() == id).for_each(|page| page.powered = powered);
+    }
+
+    /// What `node` was built with.
+    pub fn capacities(&self, node: Node) -> Capacities {
+        Capacities::decode(node.kind(), self.revision(), &mut |offset| self.raw(node, offset))
+    }
+
+    /// Names the node and register at `offset`.
+    pub fn describe(&self, offset: u32) -> Site {
+        let node = self.page(offset).map(|page| page.node);
+        let spec = node.and_then(|node| self.layouts.find(node.kind().block(), offset as u16));
+        Site { offset, node, register: spec.map(|spec| spec.instance) }
+    }
+
+    /// A register's value, with no check and no side effect.
+    #[inline]
+    pub fn peek<R: Register>(&self, node: Node, register: Reg<R>) -> Value<R> {
+        Value::new(self.raw(node, register.offset()))
+    }
+
+    /// Sets fields as the hardware itself would: read-only ones too, with no check and no side effect.
+    #[inline]
+    pub fn poke<R: Register>(&mut self, node: Node, register: Reg<R>, fields: FieldValue<R>) {
+        self.set_raw(node, register.offset(), fields.modify(self.raw(node, register.offset())));
+    }
+
+    #[inline]
+    pub(super) fn raw(&self, node: Node, offset: u16) -> u64 {
+        node.offset().and_then(|base| self.page(base)).map_or(0, |page| page.store.get(offset))
+    }
+
+    #[inline]
+    pub(super) fn set_raw(&mut self, node: Node, offset: u16, value: u64) {
+        if let Some(page) = node.offset().and_then(|base| self.page_mut(base)) {
+            page.store.set(offset, value);
+        }
+    }
+
+    #[inline]
+    pub(super) fn page(&self, offset: u32) -> Option<&Page> {
+        self.pages.get(usize::from(*self.page_index.get((offset / Node::SPAN) as usize)?))
+    }
+
+    #[inline]
+    fn page_mut(&mut self, offset: u32) -> Option<&mut Page> {
+        self.pages.get_mut(usize::from(*self.page_index.get((offset / Node::SPAN) as usize)?))
+    }
+
+    /// Lets the mechanism behind a register bring it up to date before firmware reads it.
+    #[inline]
+    pub(super) fn before_read(&mut self, hit: &Hit) {
+        if matches!(hit.register.block, Block::MpamSecure | Block::MpamNonSecure) {
+            self.mpam_selection_is_valid(hit);
+        }
+    }
+
+    /// Tells the mechanisms behind a register that firmware has written it.
+    pub(super) fn after_write(&mut self, hit: &Hit) {
+        self.check_value(hit);
+        if matches!(hit.register.block, Block::MpamSecure | Block::MpamNonSecure) {
+            self.mpam_written(hit);
+        }
+    }
+}

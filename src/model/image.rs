@@ -1,0 +1,115 @@
+//! The contents of a mesh's registers, with no behaviour.
+
+use crate::bus::{Bus, Window};
+use alloc::collections::BTreeMap;
+
+/// The values in a configuration space, by offset from the root. What is absent is zero.
+///
+/// As a [`Bus`] it is plain memory, which suits tests of corrupt registers.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Image {
+    base: u64,
+    values: BTreeMap<u32, u64>,
+    banked: BTreeMap<(u32, u16), u64>,
+}
+
+impl Image {
+    /// A space at `base` in which every register is zero.
+    pub const fn new(base: u64) -> Self {
+        Self { base, values: BTreeMap::new(), banked: BTreeMap::new() }
+    }
+
+    /// A space at `base` with these offsets and values. Ascending offsets are quickest.
+    pub fn from_values(base: u64, values: impl IntoIterator<Item = (u32, u64)>) -> Self {
+        Self {
+            values: values.into_iter().filter(|&(_, value)| value != 0).collect(),
+            ..Self::new(base)
+        }
+    }
+
+    /// The address of the root node.
+    pub const fn base(&self) -> u64 {
+        self.base
+    }
+
+    /// The 64 bits at `offset`, which is a multiple of 8.
+    pub fn get(&self, offset: u32) -> u64 {
+        self.values.get(&offset).copied().unwrap_or(0)
+    }
+
+    fn half(&self, offset: u32) -> u32 {
+        (self.get(offset & !7) >> (offset % 8 * 8)) as u32
+    }
+
+    /// Sets the 64 bits at `offset`, which is a multiple of 8.
+    pub fn set(&mut self, offset: u32, value: u64) {
+        match value {
+            0 => self.values.remove(&offset),
+            _ => self.values.insert(offset, value),
+        };
+    }
+
+    /// The registers that are not zero, by ascending offset.
+    pub fn values(&self) -> impl Iterator<Item = (u32, u64)> {
+        self.values.iter().map(|(&offset, &value)| (offset, value))
+    }
+
+    /// What the banked MPAM register at `offset` holds for a PARTID or monitor that is not selected.
+    pub fn set_banked(&mut self, offset: u32, selector: u16, value: u64) {
+        self.banked.insert((offset, selector), value);
+    }
+
+    /// Those values, as offset, selector and value. Any other bank is at its reset value.
+    pub fn banked(&self) -> impl Iterator<Item = (u32, u16, u64)> {
+        self.banked.iter().map(|(&(offset, selector), &value)| (offset, selector, value))
+    }
+}
+
+impl Bus for Image {
+    fn window(&self) -> Window {
+        Window { base: self.base, size: Window::MAX_SIZE }
+    }
+
+    fn read32(&mut self, offset: u32) -> u32 {
+        self.half(offset)
+    }
+
+    fn write32(&mut self, offset: u32, value: u32) {
+        let shift = offset % 8 * 8;
+        let rest = self.get(offset & !7) & !(u64::from(u32::MAX) << shift);
+        self.set(offset & !7, rest | u64::from(value) << shift);
+    }
+
+    fn read64(&mut self, offset: u32) -> u64 {
+        self.get(offset)
+    }
+
+    fn write64(&mut self, offset: u32, value: u64) {
+        self.set(offset, value);
+    }
+
+    fn barrier(&mut self) {}
+}
+
+/// An image that can only be read, which is all that discovery asks.
+pub(super) struct Frozen<'a>(pub &'a Image);
+
+impl Bus for Frozen<'_> {
+    fn window(&self) -> Window {
+        self.0.window()
+    }
+
+    fn read32(&mut self, offset: u32) -> u32 {
+        self.0.half(offset)
+    }
+
+    fn write32(&mut self, _: u32, _: u32) {}
+
+    fn read64(&mut self, offset: u32) -> u64 {
+        self.0.get(offset)
+    }
+
+    fn write64(&mut self, _: u32, _: u64) {}
+
+    fn barrier(&mut self) {}
+}

@@ -1,0 +1,56 @@
+//! Returning the registers to their reset values.
+
+use super::Model;
+use crate::mesh::Node;
+use crate::regs::hnf::{por_hnf_cbusy_resp_ctl, por_hnf_unit_info};
+use crate::regs::{Access, Revision};
+use alloc::vec::Vec;
+
+impl Model {
+    /// Resets the mesh. What the build fixes stays: the identification and capacities, the DVM
+    /// domains, and each requester's default target and DVM node. So do the registers that the
+    /// crate does not define, whose reset values it cannot know.
+    pub fn reset(&mut self) {
+        self.banks.clear();
+        for index in 0..self.pages.len() {
+            let node = self.pages[index].node;
+            let registers = self.layouts.of(node.kind().block()).map(|spec| spec.instance);
+            let changing = registers.filter(|register| {
+                register.def.access != Access::ReadOnly || register.def.is_status()
+            });
+            for register in changing.collect::<Vec<_>>() {
+                let built = register
+                    .fields()
+                    .filter(|field| field.built)
+                    .fold(0, |bits, field| bits | field.mask());
+                let offset = register.offset();
+                self.set_raw(
+                    node,
+                    offset,
+                    self.raw(node, offset) & built | self.reset_value(node, offset) & !built,
+                );
+            }
+            if node.kind().is_home() && self.revision() == Revision::R3 {
+                self.reset_static_limits(node);
+            }
+        }
+    }
+
+    pub(super) fn reset_value(&self, node: Node, offset: u16) -> u64 {
+        let spec = self.layouts.find(node.kind().block(), offset);
+        spec.map_or(0, |spec| spec.instance.def.reset_value(self.revision()) & spec.defined_bits)
+    }
+
+    /// These reset to quarters of the queue's depth.
+    fn reset_static_limits(&mut self, home: Node) {
+        use por_hnf_cbusy_resp_ctl::{
+            cbusy_sn_static_ot_count_cbusy01, cbusy_sn_static_ot_count_cbusy10,
+            cbusy_sn_static_ot_count_cbusy11,
+        };
+        let depth = self.peek(home, por_hnf_unit_info).read(por_hnf_unit_info::num_poc_entries);
+        let limits = cbusy_sn_static_ot_count_cbusy11.val(depth / 4)
+            + cbusy_sn_static_ot_count_cbusy10.val(depth / 2)
+            + cbusy_sn_static_ot_count_cbusy01.val(depth * 3 / 4);
+        self.poke(home, por_hnf_cbusy_resp_ctl, limits);
+    }
+}

@@ -1,0 +1,118 @@
+//! Values that a tuning register must not be given.
+
+use super::{Hit, Model, Rule};
+use crate::regs::ccg_ra::{por_ccg_ra_cbusy_limit_ctl, por_ccg_ra_ccprtcl_link_ctl};
+use crate::regs::dn::*;
+use crate::regs::hnf::*;
+use crate::regs::root::por_cfgm_secure_access;
+use crate::regs::sbsx::por_sbsx_cbusy_limit_ctl;
+use crate::regs::{Block, Revision, Value};
+use crate::{
+    Setting,
+    cbusy::{HasLimits, Limits},
+    dvm::{Targets, filter_words},
+};
+
+impl Model {
+    pub(super) fn check_value(&mut self, hit: &Hit) {
+        match hit.register.block {
+            Block::Dn => self.check_dn(hit),
+            Block::Home => self.check_home(hit),
+            _ => self.check_others(hit),
+        }
+    }
+
+    fn check_others(&mut self, hit: &Hit) {
+        if let Some((_, new)) = hit.on(por_cfgm_secure_access) {
+            let undefined = new.read(por_cfgm_secure_access::configure_secure_access) == 3;
+            self.flag_if(undefined, hit, Rule::IllegalValue("secure access mode 3 is undefined"));
+        } else if let Some((_, _, new)) = hit.within(por_ccg_ra_ccprtcl_link_ctl) {
+            let undefined = new.read(por_ccg_ra_ccprtcl_link_ctl::cbusy_prop_ctl) == 3;
+            self.flag_if(undefined, hit, Rule::IllegalValue("CBusy source 3 is undefined"));
+        } else if let Some(values) = hit.on(por_sbsx_cbusy_limit_ctl) {
+            self.check_limits(hit, values);
+        } else if let Some(values) = hit.on(por_ccg_ra_cbusy_limit_ctl) {
+            self.check_limits(hit, values);
+        }
+    }
+
+    fn check_dn(&mut self, hit: &Hit) {
+        if let Some((_, new)) = hit.on(por_dn_cfg_ctl) {
+            let reserved = new.read(por_dn_cfg_ctl::txsnp_pend_cnt) == 3;
+            self.flag_if(reserved, hit, Rule::IllegalValue("txsnp_pend_cnt 3 is reserved"));
+        } else if let Some((old, new)) = hit.on(por_dn_aux_ctl) {
+            let changed =
+                old.is_set(por_dn_aux_ctl::disable_vmf) != new.is_set(por_dn_aux_ctl::disable_vmf);
+            let forbidden = changed && self.revision() == Revision::R1;
+            self.flag_if(
+                forbidden,
+                hit,
+                Rule::IllegalValue("disable_vmf must not be programmed on r1"),
+            );
+        } else if hit.register.opened_by().is_some() {
+            // What is left of the registers that can be opened is the filters.
+            let slot =
+                hit.within(por_dn_vmf_rnf).map_or(hit.register.index, |(index, ..)| index / 4);
+            let valid =
+                self.peek(hit.node, por_dn_vmf_ctrl.at(slot)).is_set(por_dn_vmf_ctrl::valid);
+            let empty = Targets::decode(filter_words(slot, self.revision()), |offset| {
+                self.raw(hit.node, offset)
+            })
+            .is_empty();
+            self.flag_if(
+                valid && empty,
+                hit,
+                Rule::Assumed("a valid VMID filter with no target invalidates nobody"),
+            );
+        }
+    }
+
+    fn check_home(&mut self, hit: &Hit) {
+        let depth =
+            || self.peek(hit.node, por_hnf_unit_info).read(por_hnf_unit_info::num_poc_entries);
+        if let Some(values) = hit.on(por_hnf_cbusy_limit_ctl) {
+            self.check_limits(hit, values);
+        } else if let Some(values) = hit.on(por_hnf_cbusy_write_limit_ctl) {
+            self.check_limits(hit, values);
+        } else if let Some((_, new)) = hit.on(por_hnf_lbt_cbusy_ctl) {
+            let undefined = new.read(por_hnf_lbt_cbusy_ctl::cbusy_lbt_mode_cnt) == 3;
+            self.flag_if(undefined, hit, Rule::IllegalValue("CBusy source 3 is undefined"));
+        } else if let Some((old, new)) = hit.on(por_hnf_cbusy_resp_ctl) {
+            use por_hnf_cbusy_resp_ctl::*;
+            let r3 = self.revision() == Revision::R3;
+            let counts = [
+                cbusy_sn_static_ot_count_cbusy11,
+                cbusy_sn_static_ot_count_cbusy10,
+                cbusy_sn_static_ot_count_cbusy01,
+            ];
+            let [level3, level2, level1] = counts.map(|count| new.read(count));
+            let rising = level3 < level2 && level2 < level1 && level1 + 1 < depth();
+            // The counts straddle the halves, so half a write may pass through any order while they are unused.
+            let changed = hit.access.bytes == 8
+                && counts.iter().any(|&count| old.read(count) != new.read(count));
+            let matters = r3 && (changed || new.is_set(cbusy_sn_static_ot_mode_en));
+            let rule =
+                "static limits must fall as the level rises, from at most the queue depth less 2";
+            self.flag_if(matters && !rising, hit, Rule::IllegalValue(rule));
+            let step = new.read(cbusy_sn_dynamic_ot_count);
+            let known = matches!(step, 2 | 4 | 8) || step == 1 && self.revision() >= Revision::R2;
+            let changed = step != old.read(cbusy_sn_dynamic_ot_count);
+            self.flag_if(
+                changed && !known,
+                hit,
+                Rule::IllegalValue("the throttle step is 2, 4 or 8, and on r3 also 1"),
+            );
+        }
+    }
+
+    fn check_limits<R: HasLimits>(&mut self, hit: &Hit, (old, new): (Value<R>, Value<R>)) {
+        let depth = self.capacities(hit.node).queue_depth.unwrap_or(u16::MAX);
+        let (old, new) = (Limits::decode(old), Limits::decode(new));
+        let broken = old != new && new.check(hit.node, Setting::Limits, depth).is_err();
+        self.flag_if(
+            broken,
+            hit,
+            Rule::Assumed("CBusy limits must rise, and stay within the queue's depth"),
+        );
+    }
+}

@@ -1,0 +1,93 @@
+//! A gateway's home agent, which brings another chip's requests onto this mesh.
+
+registers! {
+    block CcgHa, known in R1_TO_R3;
+
+    /// The agent's name in the system.
+    rw reg por_ccg_ha_id @ 0x8 .secure() {
+        /// Its home agent ID.
+        ccix_haid [9:0],
+    }
+
+    /// Opens groups of the agent's Secure registers to Non-secure accesses.
+    rw reg por_ccg_ha_secure_register_groups_override @ 0x980 .secure() {
+        /// The logical ID table.
+        ldid_ctl [0],
+        /// The agent-to-link table.
+        linkid_ctl [1],
+        /// MPAM overrides.
+        mpam_ctl [2],
+        /// The main controls.
+        cfg_ctl [3],
+    }
+
+    /// The logical ID on this chip of each remote requester, by agent ID.
+    rw array por_ccg_ha_rnf_exp_raid_to_ldid_reg @ 0xc00 .array(256).group(0).named("por_ccg_ha_rnf_exp_raid_to_ldid_reg_#") {
+        /// The logical ID.
+        ldid [8:0].lanes(4, 16),
+        /// The requester is an RN-F.
+        ldid_rnf [14].lanes(4, 16),
+        /// The entry is in use.
+        valid [15].lanes(4, 16),
+    }
+
+    /// Controls each link.
+    rw array por_ccg_ha_cxprtcl_link_ctl @ 0x1c00 .array(3).stride(0x10).secure().reset(0x1c_0000).named("por_ccg_ha_cxprtcl_link#_ctl") {
+        /// The link is enabled.
+        link_en [0],
+        /// Asks for the link to come up, or with 0 to go down.
+        link_req [1],
+        /// Declares the link up, which starts its credits.
+        link_up [2],
+        /// Asks for snoops to cross the link.
+        snoopdomain_req [3],
+        /// The link's share of request credits: 0 equal, 1 to 4 in quarters, 15 none.
+        num_reqcrds [7:4],
+        /// Its share of data credits, likewise.
+        num_datcrds [11:8],
+        /// Responses carry the expanded agent ID.
+        rspmsg_send_exp_agentid [15],
+        /// The far end is a chip of the same coherent system.
+        smp_mode_en [16],
+        /// CompAck is expected over the link.
+        send_compack [17],
+        /// CBusy crosses.
+        en_cbusy_prop [18],
+        /// The data source crosses.
+        en_datasource_prop [19],
+        /// Device events cross.
+        en_devevent_prop [20],
+        /// The loopback field crosses.
+        en_loopback_prop [21],
+        /// Page-based hardware attributes cross.
+        en_pbha_prop [22],
+        /// The strongly non-cacheable flag crosses.
+        en_strongnc_prop [23],
+        /// User data on the request channel is overridden.
+        req_rsvdc_ovrd_en [24],
+        /// User data on the data channel is overridden.
+        dat_rsvdc_ovrd_en [25],
+    }
+
+    /// The state of each link.
+    ro array por_ccg_ha_cxprtcl_link_status @ 0x1c08 .status().array(3).stride(0x10).secure().reset(0x2).named("por_ccg_ha_cxprtcl_link#_status") {
+        /// Answers `link_req`.
+        link_ack [0],
+        /// The link is down.
+        link_down [1],
+        /// Answers `snoopdomain_req`.
+        snoopdomain_ack [2],
+    }
+
+    /// The link behind which each remote agent lies.
+    rw array por_ccg_ha_agentid_to_linkid_reg @ 0x1f00 .array(8).group(1) {
+        /// The link, 0 to 2.
+        linkid [1:0].lanes(8, 8),
+    }
+
+    /// Which entries of the agent-to-link table are in use.
+    rw reg por_ccg_ha_agentid_to_linkid_val @ 0x1ff8 .group(1) {
+        /// A bit for each agent ID.
+        valid [63:0],
+    }
+}

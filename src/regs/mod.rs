@@ -1,0 +1,65 @@
+//! The typed register blocks, under the hardware's names.
+//!
+//! Each register is a constant that locates it and a module of the same name that holds its
+//! fields. [`Cmn::register`](crate::Cmn::register) joins one to a node. Homes keep r1's prefix
+//! `por_hnf`, which r3 spells `cmn_hns`.
+//!
+//! Beside its bits, a field's page shows `only(..)` where it is not known in every revision, and
+//! `lanes(count, step)` where it repeats; [`lane`] picks one. At this level nothing stops a write
+//! to a field that the revision lacks. The calls on [`Cmn`](crate::Cmn) do.
+
+#[macro_use]
+mod define;
+mod definition;
+mod revision;
+mod typed;
+
+pub mod ccg_ha;
+pub mod ccg_la;
+pub mod ccg_ra;
+pub mod dn;
+pub mod hnf;
+pub mod hnf_sam;
+pub mod hni;
+pub mod mpam;
+pub mod node;
+pub mod rnd;
+pub mod rni;
+pub mod rnsam;
+pub mod root;
+pub mod sbsx;
+pub mod xp;
+
+pub use definition::{Access, Block, FieldDef, Instance, Place, RegisterDef};
+pub use revision::{Revision, Revisions};
+pub use tock_registers::interfaces::{ReadWriteable, Readable, Writeable};
+pub use typed::{Field, FieldValue, Handle, Reg, RegArray, Register, Value, Writable, lane};
+
+static DEFINITIONS: &[&[RegisterDef]] = &[
+    ccg_ha::DEFINITIONS,
+    ccg_la::DEFINITIONS,
+    ccg_ra::DEFINITIONS,
+    dn::DEFINITIONS,
+    hnf::DEFINITIONS,
+    hnf_sam::DEFINITIONS,
+    hni::DEFINITIONS,
+    mpam::DEFINITIONS,
+    node::DEFINITIONS,
+    rnd::DEFINITIONS,
+    rni::DEFINITIONS,
+    rnsam::DEFINITIONS,
+    root::DEFINITIONS,
+    sbsx::DEFINITIONS,
+    xp::DEFINITIONS,
+];
+
+/// Every register that the crate defines for `revision`, with arrays spelled out.
+pub fn instances(revision: Revision) -> impl Iterator<Item = Instance> {
+    DEFINITIONS.iter().copied().flatten().flat_map(move |def| {
+        let [own, twin] = def.blocks();
+        let blocks = core::iter::once(own).chain((twin != own).then_some(twin));
+        blocks.flat_map(move |block| {
+            (0..def.count(revision)).map(move |index| Instance { def, block, revision, index })
+        })
+    })
+}

@@ -1,0 +1,119 @@
+//! A crosspoint: a router with up to six device ports. Arrays are indexed by port.
+
+registers! {
+    block Xp, known in ALL;
+
+    /// What and where the crosspoint is.
+    ro reg por_mxp_node_info @ 0x0 .reset(0x2_0000_0000_0006) {
+        /// Always 6.
+        node_type [15:0],
+        /// Its node ID, which holds its coordinates.
+        xy_id [31:16],
+        /// Its number, counted row by row.
+        logical_id [47:32],
+        /// The device ports that it was built with, in use or not.
+        num_device_port [51:48],
+    }
+
+    /// What a port is connected to.
+    ro array por_mxp_device_port_connect_info_p @ 0x8 .array(6) {
+        /// The kind of device; see [`PortType`](crate::mesh::PortType).
+        device_type [4:0],
+        /// Several devices share the port through a CAL.
+        cal_connected [7],
+        /// Credited slices between the port and its CAL.
+        num_ccs [11:8],
+        /// Credited slices before each device.
+        num_dcs [19:16].lanes(4, 4),
+    }
+
+    /// The link to the next crosspoint in X.
+    ro reg por_mxp_mesh_port_connect_info_east @ 0x38 {
+        /// Credited slices on it.
+        num_mcs_east [3:0],
+    }
+
+    /// The link to the next crosspoint in Y.
+    ro reg por_mxp_mesh_port_connect_info_north @ 0x40 {
+        /// Credited slices on it.
+        num_mcs_north [3:0],
+    }
+
+    /// The logical IDs of a port's RN-Fs.
+    ro array por_mxp_device_port_connect_ldid_info_p @ 0x48 .array(6) {
+        /// One for each device.
+        ldid_info [11:0].lanes(4, 16),
+    }
+
+    /// Pointers to the nodes on this crosspoint.
+    ro array por_mxp_child_pointer @ 0x100 .array(32).named("por_mxp_child_pointer_#") {
+        /// The node's offset from the root in bits 29:0. Bit 31 marks an external node.
+        relative_address [31:0],
+    }
+
+    /// How a port was built.
+    ro array por_mxp_p_info @ 0x900 .array(6).stride(0x10).named("por_mxp_p#_info") {
+        /// The devices on it.
+        num_dev [2:0],
+        /// Data can be poisoned.
+        poison_en [4],
+        /// Data carries check bits.
+        datacheck_en [5],
+        /// The RN-F's address map is inside the mesh.
+        ext_sam_en [7],
+        /// Receive buffers.
+        rxbuf_num_entries [10:8],
+        /// AXI stream interfaces, before r3.
+        a4s_num_r1 [13:11].only(R1),
+        /// AXI stream interfaces.
+        a4s_num [14:11].only(R3),
+        /// The logical ID of the first stream interface.
+        a4s_logicalid_base [25:16],
+        /// Utility interfaces to processor clusters.
+        dsu_num [30:28],
+        /// The logical ID of the first of them.
+        dsu_logicalid_base [41:32],
+        /// Utility interfaces to memory controllers.
+        dmc_num [46:44],
+        /// The logical ID of the first of them.
+        dmc_logicalid_base [57:48],
+    }
+
+    /// How the crosspoint's trace monitor was built.
+    ro reg por_dtm_unit_info @ 0x960 {
+        /// The DTC that it reports to.
+        dtc_domain [1:0],
+    }
+
+    /// Opens groups of the crosspoint's Secure registers to Non-secure accesses.
+    rw reg por_mxp_secure_register_groups_override @ 0x980 .secure() {
+        /// Quality of service.
+        qos [0],
+        /// Coherency entry and exit.
+        syscoreq_ctl [1],
+        /// MPAM overrides.
+        mpam_ctrl [2],
+        /// Selection among channel copies.
+        multi_mesh_ctl [3],
+        /// Route overrides.
+        xy_override_ctl [4],
+        /// Logical ID overrides.
+        ldid_override_ctl [5],
+        /// Cache set selection.
+        pa2setaddr_ctl [6],
+        /// The Secure error record.
+        ras_secure_access_override [7],
+    }
+
+    /// Takes a port's RN-Fs into and out of coherency.
+    rw array por_mxp_p_syscoreq_ctl @ 0x1c00 .array(6).stride(0x10).group(1).named("por_mxp_p#_syscoreq_ctl") {
+        /// The device is to receive snoops and DVM operations.
+        snpdvm_req [0].lanes(4, 1),
+    }
+
+    /// Whether a port's RN-Fs are in coherency.
+    ro array por_mxp_p_syscoack_status @ 0x1c08 .status().array(6).stride(0x10).group(1).named("por_mxp_p#_syscoack_status") {
+        /// The device receives snoops and DVM operations.
+        snpdvm_ack [0].lanes(4, 1),
+    }
+}
