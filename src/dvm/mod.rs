@@ -1,16 +1,21 @@
 //! Distributed virtual memory: how TLB and instruction-cache invalidations cross the mesh.
 
+mod domains;
 mod filter;
 mod scope;
 mod targets;
 
+pub use domains::{Area, Domain, DomainFault, Domains, MAX_DOMAINS};
 pub use filter::{FILTER_SLOTS, Filter};
 pub use scope::Scope;
 pub use targets::Targets;
 
-#[cfg(feature = "model")]
-pub(crate) use filter::filter_words;
 pub(crate) use scope::require_broadcast_after;
+#[cfg(feature = "model")]
+pub(crate) use {
+    domains::{check_members, domain_words},
+    filter::filter_words,
+};
 
 use crate::driver::{Plan, Section, Session, config_from_section, named};
 use crate::error::{Error, Setting};
@@ -136,7 +141,7 @@ impl Section for Dvm<'_> {
         let bears_on_scope = self.broadcast_controls().mask() != 0 || self.scope.is_some();
         if bears_on_scope
             && !plan.chip_scope
-            && plan.coherent_link.unwrap_or_else(|| scope::has_coherent_link(session))
+            && plan.coherent_link.unwrap_or_else(|| !scope::linked_gateways(session).is_empty())
         {
             require_broadcast_after(session, plan.dn_controls)?;
         }

@@ -1,5 +1,6 @@
 //! The guard against settings that keep invalidations from a chip that needs them.
 
+use super::Targets;
 use crate::driver::Session;
 use crate::error::{Error, Setting};
 use crate::mesh::NodeKind;
@@ -48,11 +49,12 @@ pub(crate) fn require_broadcast_after(
         .try_for_each(|dn| require_broadcast(change.modify(session.read(dn, por_dn_cfg_ctl).get())))
 }
 
-/// Whether any gateway has a link enabled in SMP mode.
-pub(super) fn has_coherent_link(session: &mut Session) -> bool {
+/// The gateways that have a link enabled in SMP mode.
+pub(super) fn linked_gateways(session: &mut Session) -> Targets {
     let coherent = link_control::link_en.val(1) + link_control::smp_mode_en.val(1);
-    session.mesh.all(NodeKind::CcgRa).any(|agent| {
+    let linked = session.mesh.all(NodeKind::CcgRa).filter(|&agent| {
         (0..link_control.len(Revision::R3))
             .any(|link| session.read(agent, link_control.at(link)).matches_all(coherent))
-    })
+    });
+    linked.fold(Targets::NONE, |linked, agent| linked.gateways(&[agent.logical_id()]))
 }

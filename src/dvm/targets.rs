@@ -33,6 +33,12 @@ impl Targets {
     /// Nobody.
     pub const NONE: Self = Self { words: [0; WORDS], stray: None };
 
+    /// Every RN-D and every gateway that the registers can name.
+    #[cfg(feature = "model")]
+    pub(crate) const RNDS: Self = Self::every(&CLASSES[1]);
+    #[cfg(feature = "model")]
+    pub(crate) const GATEWAYS: Self = Self::every(&CLASSES[2]);
+
     /// With these RN-Fs too.
     #[must_use]
     pub const fn rnf(self, logical_ids: &[u16]) -> Self {
@@ -70,11 +76,35 @@ impl Targets {
 
     /// Every working RN-F, RN-D and gateway of `mesh`.
     pub fn all(mesh: Mesh) -> Self {
-        let mut all = Self::NONE;
+        Self::chosen(mesh, &|_| true)
+    }
+
+    /// Those of them that `choose` accepts.
+    pub(crate) fn chosen(mesh: Mesh, choose: &dyn Fn(Node) -> bool) -> Self {
+        let mut chosen = Self::NONE;
         for class in &CLASSES {
-            all = mesh.all(class.0).fold(all, |all, node| all.with(class, &[node.logical_id()]));
+            for node in mesh.all(class.0).filter(|&node| choose(node)) {
+                chosen = chosen.with(class, &[node.logical_id()]);
+            }
         }
-        Self { stray: None, ..all }
+        Self { stray: None, ..chosen }
+    }
+
+    /// The node of this kind with this logical ID alone, or nobody if it cannot be a member.
+    #[cfg(feature = "model")]
+    pub(crate) fn only(kind: NodeKind, logical_id: u16) -> Self {
+        let class = CLASSES.iter().find(|class| class.0 == kind);
+        Self { stray: None, ..class.map_or(Self::NONE, |it| Self::NONE.with(it, &[logical_id])) }
+    }
+
+    #[cfg(feature = "model")]
+    const fn every((_, words): &(NodeKind, Range<usize>)) -> Self {
+        let (mut every, mut word) = (Self::NONE, words.start);
+        while word < words.end {
+            every.words[word] = u64::MAX;
+            word += 1;
+        }
+        every
     }
 
     /// Whether there is nobody in it.
@@ -84,9 +114,21 @@ impl Targets {
 
     /// The members, as kind (`RnF`, `RnD` or `CcgRa`) and logical ID.
     pub fn iter(&self) -> impl Iterator<Item = (NodeKind, u16)> {
-        CLASSES.into_iter().flat_map(|(kind, words)| {
-            let ids = 0..64 * words.len() as u16;
-            ids.map(move |id| (kind, id)).filter(|&(kind, id)| self.contains(kind, id))
+        self.places().filter_map(|place| {
+            let (kind, words) = CLASSES.into_iter().find(|class| place / 64 < class.1.end)?;
+            Some((kind, (place - 64 * words.start) as u16))
+        })
+    }
+
+    /// The members, as the places of their bits.
+    pub(crate) fn places(&self) -> impl Iterator<Item = usize> {
+        self.words.iter().enumerate().flat_map(|(index, &word)| {
+            let mut rest = word;
+            core::iter::from_fn(move || {
+                let bit = (rest != 0).then(|| rest.trailing_zeros() as usize)?;
+                rest &= rest - 1;
+                Some(64 * index + bit)
+            })
         })
     }
 
@@ -110,6 +152,12 @@ impl Targets {
     #[must_use]
     pub fn without(&self, other: &Self) -> Self {
         self.combine(other, |a, b| a & !b)
+    }
+
+    /// The members of both sets.
+    #[must_use]
+    pub fn intersection(&self, other: &Self) -> Self {
+        Self { stray: None, ..self.combine(other, |a, b| a & b) }
     }
 
     fn combine(mut self, other: &Self, operation: impl Fn(u64, u64) -> u64) -> Self {

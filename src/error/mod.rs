@@ -95,6 +95,10 @@ pub enum Error {
         "{setting} keeps invalidations on this chip, which has a coherent link to another; if that is meant, declare dvm.scope = \"chip\""
     )]
     WouldLoseCoherency { setting: Setting },
+    #[error("{kind} {id} is named twice")]
+    NamedTwice { kind: NodeKind, id: NodeId },
+    #[error(transparent)]
+    Domains(#[from] crate::dvm::DomainFault),
     #[error("{setting} differs between nodes {first} and {other}")]
     NodesDisagree { setting: Setting, first: NodeId, other: NodeId },
     #[error("occupancy monitor {monitor} is not running at node {node}")]

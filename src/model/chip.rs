@@ -35,6 +35,7 @@ pub struct Model {
     pub(super) banks: BTreeMap<(u32, u16), u64>,
     pub(super) view: View,
     pub(super) report: Report,
+    pub(super) dvm: super::dvm::State,
 }
 
 impl Model {
@@ -56,6 +57,7 @@ impl Model {
                 .collect(),
             view: View::Secure,
             report: Report::default(),
+            dvm: Default::default(),
         };
         for (&node, offset) in mesh.nodes().iter().filter_map(|node| Some((node, node.offset()?))) {
             let place = &mut model.page_index[(offset / Node::SPAN) as usize];
@@ -184,5 +186,6 @@ impl Model {
         if matches!(hit.register.block, Block::MpamSecure | Block::MpamNonSecure) {
             self.mpam_written(hit);
         }
+        self.dvm_written(hit);
     }
 }

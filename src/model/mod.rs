@@ -5,6 +5,7 @@
 
 #[cfg(any(armv6, not(target_arch = "arm")))]
 pub mod arm11;
+pub mod dvm;
 
 mod access;
 mod chip;

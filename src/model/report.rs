@@ -41,6 +41,10 @@ pub enum Rule {
     OutOfOrder(&'static str),
     #[error("{0} (assumed)")]
     Assumed(&'static str),
+    #[error(transparent)]
+    Stale(super::dvm::Stale),
+    #[error("{0} (assumed)")]
+    Domains(crate::dvm::DomainFault),
     #[error("Non-secure access denied; it reads 0 and writes nothing")]
     Denied,
     #[error("a misaligned or {0}-byte access; only aligned 4- and 8-byte ones are allowed")]
@@ -58,7 +62,7 @@ impl Rule {
     pub const fn severity(self) -> Severity {
         match self {
             Self::NotModelled => Severity::NotModelled,
-            Self::Assumed(_) => Severity::Warning,
+            Self::Assumed(_) | Self::Domains(_) => Severity::Warning,
             _ => Severity::Violation,
         }
     }

@@ -12,6 +12,7 @@ impl Model {
     /// crate does not define, whose reset values it cannot know.
     pub fn reset(&mut self) {
         self.banks.clear();
+        self.dvm = Default::default();
         for index in 0..self.pages.len() {
             let node = self.pages[index].node;
             let registers = self.layouts.of(node.kind().block()).map(|spec| spec.instance);

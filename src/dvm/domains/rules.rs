@@ -1,0 +1,93 @@
+//! What makes a set of domains sound, judged from the members that the DNs list.
+
+use super::Area;
+use crate::dvm::Targets;
+use crate::mesh::{Mesh, NodeId, NodeKind};
+
+/// What is wrong with a set of domains.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message says what its fields are")]
+pub enum DomainFault {
+    #[error("the domain of DN {dn} reaches outside the mesh")]
+    Outside { dn: NodeId },
+    #[error("the domains of DNs {first} and {second} share crosspoint ({x}, {y})")]
+    Overlap { first: NodeId, second: NodeId, x: u8, y: u8 },
+    #[error("the {kind} with logical ID {logical_id} is in no DN's domain")]
+    Unserved { kind: NodeKind, logical_id: u16 },
+    #[error("crosspoint ({x}, {y}) is in the domain of DN {dn}, but not joined to that DN")]
+    Scattered { dn: NodeId, x: u8, y: u8 },
+    #[error(
+        "the domains of DNs {first} and {second} both have linked gateways, so DVM can deadlock"
+    )]
+    SplitGateways { first: NodeId, second: NodeId },
+}
+
+/// A DN and the members of its domain.
+pub(crate) type Members = (NodeId, Targets);
+
+/// Fails unless the domains are disjoint, complete and contiguous, and one has all of `linked`.
+///
+/// The registers do not say whose a crosspoint without a member is, so here it joins any domain.
+pub(crate) fn check_members(
+    mesh: Mesh,
+    domains: &[Members],
+    linked: &Targets,
+) -> Result<(), DomainFault> {
+    let mut unserved = Targets::all(mesh);
+    for (n, domain @ (dn, members)) in domains.iter().enumerate() {
+        let own = occupied(mesh, domain);
+        let mut room = Area::whole(mesh);
+        for (_, other) in domains.iter().enumerate().filter(|&(m, _)| m != n) {
+            let theirs = occupied(mesh, other);
+            require_apart((*dn, &own), (other.0, &theirs))?;
+            room = room.without(&theirs);
+        }
+        require_joined(mesh, *dn, &own, &room)?;
+        unserved = unserved.without(members);
+    }
+    match unserved.iter().next() {
+        Some((kind, logical_id)) => Err(DomainFault::Unserved { kind, logical_id }),
+        None => require_together(&mut domains.iter().copied(), linked),
+    }
+}
+
+/// The crosspoints of a DN and its members, or none if it serves nobody.
+fn occupied(mesh: Mesh, (dn, members): &Members) -> Area {
+    let nodes = members.iter().filter_map(|(kind, id)| mesh.find_logical(kind, id));
+    nodes.fold(Area::NONE, |area, node| {
+        area.union(&Area::under(mesh, node.id())).union(&Area::under(mesh, *dn))
+    })
+}
+
+pub(super) fn require_apart(
+    (first, one): (NodeId, &Area),
+    (second, other): (NodeId, &Area),
+) -> Result<(), DomainFault> {
+    let shared = one.intersection(other).iter().next();
+    shared.map_or(Ok(()), |(x, y)| Err(DomainFault::Overlap { first, second, x, y }))
+}
+
+/// Fails unless a path within `room` leads from `dn` to all of `area`.
+pub(super) fn require_joined(
+    mesh: Mesh,
+    dn: NodeId,
+    area: &Area,
+    room: &Area,
+) -> Result<(), DomainFault> {
+    let cut_off = area.without(&room.joined_to(&Area::under(mesh, dn))).iter().next();
+    cut_off.map_or(Ok(()), |(x, y)| Err(DomainFault::Scattered { dn, x, y }))
+}
+
+/// Fails if more than one domain has a gateway of `linked`.
+pub(super) fn require_together(
+    domains: &mut dyn Iterator<Item = Members>,
+    linked: &Targets,
+) -> Result<(), DomainFault> {
+    let mut holders = domains.filter(|(_, members)| !members.intersection(linked).is_empty());
+    match (holders.next(), holders.next()) {
+        (Some((first, _)), Some((second, _))) => Err(DomainFault::SplitGateways { first, second }),
+        _ => Ok(()),
+    }
+}

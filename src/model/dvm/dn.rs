@@ -1,0 +1,134 @@
+//! What a DN's registers say of an operation: whom it goes to, and when it completes.
+
+use super::{Kind, Operation, Pages, Shareability};
+use crate::dvm::{FILTER_SLOTS, Targets, domain_words, filter_words};
+use crate::mesh::Node;
+use crate::model::Model;
+use crate::regs::dn::*;
+use crate::regs::rnsam::rnsam_status;
+use crate::regs::{Field, Revision, Value};
+
+/// One DN's registers.
+pub(super) struct Dn<'a> {
+    model: &'a Model,
+    pub node: Node,
+    cfg: Value<por_dn_cfg_ctl::Register>,
+    aux: Value<por_dn_aux_ctl::Register>,
+}
+
+/// Whom a DN snoops for one operation, and whom it spares.
+#[derive(Clone, Copy)]
+pub(super) struct Choice {
+    pub targets: Targets,
+    /// The first VMID filter that matched.
+    pub filter: Option<u16>,
+    pub spares_rnds: bool,
+    pub stays_on_chip: bool,
+}
+
+impl<'a> Dn<'a> {
+    pub fn new(model: &'a Model, node: Node) -> Self {
+        let (cfg, aux) = (model.peek(node, por_dn_cfg_ctl), model.peek(node, por_dn_aux_ctl));
+        Self { model, node, cfg, aux }
+    }
+
+    /// The place, among the chip's DNs, of the one that `sender` sends to.
+    pub fn serving(model: &Model, sender: Node) -> Option<usize> {
+        let mut dns = model.dvm.dns.iter().map(|(dn, _)| *dn);
+        if let Some(sam) = model.dvm.sam(sender.id()) {
+            let id = model.peek(sam, rnsam_status).read(rnsam_status::dn_nodeid);
+            return dns.position(|dn| u64::from(dn.id().0) == id);
+        }
+        // A requester with a SAM of its own is taken to have it right.
+        let serves = |dn| Dn::new(model, dn).domain().contains(sender.kind(), sender.logical_id());
+        dns.clone()
+            .position(serves)
+            .or_else(|| dns.position(|dn| dn.id() == model.mesh().root().id()))
+    }
+
+    /// A control that only r3 is known to have.
+    fn control(&self, field: Field<por_dn_cfg_ctl::Register>) -> Option<u64> {
+        (self.model.revision() == Revision::R3).then(|| self.cfg.read(field))
+    }
+
+    pub fn is_alone(&self) -> bool {
+        self.aux.is_set(por_dn_aux_ctl::disable_ddn)
+    }
+
+    pub fn domain(&self) -> Targets {
+        let everyone = self.model.dvm.everyone;
+        if self.is_alone() {
+            return everyone;
+        }
+        let words = domain_words(self.model.revision());
+        Targets::decode(words, |offset| self.model.raw(self.node, offset)).intersection(&everyone)
+    }
+
+    pub fn completes_early(&self) -> bool {
+        match self.model.revision() {
+            Revision::R0 | Revision::R1 => {
+                !self.aux.is_set(por_dn_aux_ctl::disable_dvmop_early_comp)
+            }
+            _ => self.control(por_dn_cfg_ctl::disable_dvmop_early_comp) == Some(0),
+        }
+    }
+
+    /// How many operations may have snoops in flight.
+    pub fn snoop_limit(&self) -> u8 {
+        4 << self.control(por_dn_cfg_ctl::txsnp_pend_cnt).unwrap_or(0)
+    }
+
+    pub fn terminates(&self, operation: &Operation) -> bool {
+        matches!(operation.pages, Pages::Range { .. })
+            && self.cfg.is_set(por_dn_cfg_ctl::enable_8_4_termination)
+    }
+
+    /// A Sync, which `None` stands for, is never filtered.
+    pub fn choose(&self, operation: Option<&Operation>) -> Choice {
+        use por_dn_cfg_ctl::*;
+        let targets = self.domain();
+        let mut choice = Choice { targets, filter: None, spares_rnds: false, stays_on_chip: false };
+        let Some(operation) = operation else { return choice };
+        let broadcast = match operation.shareability {
+            Shareability::Inner => broadcast_dvmop_inner,
+            Shareability::Outer => broadcast_dvmop_outer,
+        };
+        choice.stays_on_chip = self.control(broadcast) == Some(0);
+        let filtering = !self.aux.is_set(por_dn_aux_ctl::disable_vmf);
+        match operation.filterable_vmid().filter(|_| filtering).map(|vmid| self.filter(vmid)) {
+            Some(Some((slot, matched))) if !matched.is_empty() => {
+                (choice.filter, choice.targets) = (Some(slot), targets.intersection(&matched));
+            }
+            Some(None) => {
+                choice.stays_on_chip |=
+                    self.control(disable_remote_broadcast_on_vmf_miss) == Some(1);
+            }
+            _ => {}
+        }
+        choice.spares_rnds = operation.kind != Kind::Tlbi
+            && self.model.revision() != Revision::R0
+            && self.aux.is_set(por_dn_aux_ctl::filter_rnd_icache_ops);
+        if choice.spares_rnds {
+            choice.targets = choice.targets.without(&Targets::RNDS);
+        }
+        if choice.stays_on_chip {
+            choice.targets = choice.targets.without(&Targets::GATEWAYS);
+        }
+        choice
+    }
+
+    /// The first filter that matches `vmid`, and the targets of all that do.
+    fn filter(&self, vmid: u16) -> Option<(u16, Targets)> {
+        use por_dn_vmf_ctrl::{mask, valid, vmid as pattern};
+        let matching = (0..FILTER_SLOTS).filter(|&slot| {
+            let control = self.model.peek(self.node, por_dn_vmf_ctrl.at(slot));
+            control.is_set(valid)
+                && (control.read(pattern) ^ u64::from(vmid)) & control.read(mask) == 0
+        });
+        let targets = matching.map(|slot| {
+            let words = filter_words(slot, self.model.revision());
+            (slot, Targets::decode(words, |offset| self.model.raw(self.node, offset)))
+        });
+        targets.reduce(|(first, all), (_, more)| (first, all.union(&more)))
+    }
+}

@@ -1,0 +1,98 @@
+//! The rules of domains. They bind only once there is traffic, so firmware may write in any order.
+
+use super::dn::Dn;
+use crate::dvm::{Targets, check_members, domain_words};
+use crate::mesh::{Node, NodeKind};
+use crate::model::{Finding, Hit, Model, Rule};
+use crate::regs::Block;
+use crate::regs::ccg_ra::{
+    por_ccg_ra_ccprtcl_link_ctl as link_control, por_ccg_ra_ccprtcl_link_status as link_status,
+};
+use crate::regs::dn::{por_dn_aux_ctl, por_dn_domain_rnf};
+use crate::regs::rnsam::rnsam_status;
+use alloc::vec::Vec;
+
+impl Model {
+    /// Follows a write that may bear on the domains.
+    #[inline]
+    pub(in crate::model) fn dvm_written(&mut self, hit: &Hit) {
+        if !self.dvm.is_built() {
+            return;
+        }
+        let changed = hit.old ^ hit.new;
+        let reassigns = if hit.on(rnsam_status).is_some() {
+            rnsam_status::dn_nodeid.read(changed) != 0
+        } else if hit.on(por_dn_aux_ctl).is_some() {
+            por_dn_aux_ctl::disable_ddn.is_set(changed)
+        } else {
+            let lists = || domain_words(self.revision()).contains(&Some(hit.register.offset()));
+            hit.register.block == Block::Dn && changed != 0 && lists()
+        };
+        self.dvm.judged &= !reassigns && hit.register.block != Block::CcgRa;
+        let rule = Rule::Assumed("domains must not change between a DVM operation and its Sync");
+        self.flag_if(reassigns && self.dvm.unsynced != 0, hit, rule);
+    }
+
+    /// The place of the DN that `sender` sends to. Reports what is wrong with that choice.
+    pub(super) fn dn_for(&mut self, sender: Node, pc: Option<u64>) -> Option<usize> {
+        if !core::mem::replace(&mut self.dvm.judged, true) {
+            self.judge_domains(pc);
+        }
+        let index = Dn::serving(self, sender);
+        let rule = match index.map(|index| Dn::new(self, self.dvm.dns[index].0)) {
+            None => Rule::IllegalValue("dn_nodeid names no DN, so a DVM operation is lost"),
+            Some(dn)
+                if sender.kind() != NodeKind::CcgHa
+                    && !dn.domain().contains(sender.kind(), sender.logical_id()) =>
+            {
+                Rule::Assumed("a requester must send to the DN whose domain it is in")
+            }
+            Some(_) => return index,
+        };
+        self.flag_dvm(rule, self.dn_choice_offset(sender), pc);
+        index
+    }
+
+    /// The register that names the DN of `sender`.
+    pub(super) fn dn_choice_offset(&self, sender: Node) -> u32 {
+        self.dvm.sam(sender.id()).map_or(0, |sam| sam.address(rnsam_status.offset()))
+    }
+
+    #[cold]
+    fn judge_domains(&mut self, pc: Option<u64>) {
+        let dns = self.dvm.dns.iter().map(|(dn, _)| Dn::new(self, *dn));
+        let Some(first) = self.dvm.dns.first().filter(|_| !dns.clone().any(|dn| dn.is_alone()))
+        else {
+            return;
+        };
+        let domains: Vec<_> = dns.map(|dn| (dn.node.id(), dn.domain())).collect();
+        if let Err(fault) = check_members(self.mesh(), &domains, &self.dvm_gateways()) {
+            let offset = first.0.address(por_dn_domain_rnf.at(0).offset());
+            self.flag_dvm(Rule::Domains(fault), offset, pc);
+        }
+    }
+
+    /// The links of a request agent that carry DVM.
+    pub(super) fn dvm_links(&self, agent: Node) -> impl Iterator<Item = u16> + use<> {
+        let carries = [0, 1, 2].map(|link| {
+            let status = self.peek(agent, link_status.at(link));
+            let joined =
+                status.is_set(link_status::dvmdomain_ack) && !status.is_set(link_status::link_down);
+            (joined && self.peek(agent, link_control.at(link)).is_set(link_control::smp_mode_en))
+                .then_some(link)
+        });
+        carries.into_iter().flatten()
+    }
+
+    /// The gateways that have such a link.
+    pub(super) fn dvm_gateways(&self) -> Targets {
+        let linked =
+            self.mesh().all(NodeKind::CcgRa).filter(|&it| self.dvm_links(it).next().is_some());
+        linked.fold(Targets::NONE, |linked, agent| linked.gateways(&[agent.logical_id()]))
+    }
+
+    #[cold]
+    pub(super) fn flag_dvm(&mut self, rule: Rule, offset: u32, pc: Option<u64>) {
+        self.report.add(Finding { rule, site: self.describe(offset), written: None, pc, count: 1 });
+    }
+}
