@@ -90,16 +90,22 @@ impl<B: Bus> Cmn<'_, B> {
 const KIB: u32 = 1024;
 
 fn cache_bytes(info: Value<por_hnf_unit_info::Register>, revision: Revision) -> Option<u32> {
-    const R1: [u16; 8] = [0, 128, 256, 512, 1024, 2048, 3072, 4096];
-    const R3: [u16; 10] = [0, 128, 256, 512, 1024, 1536, 2048, 3072, 4096, 384];
-    let (sizes, field): (&[u16], _) = match revision {
+    let field = match revision {
         Revision::R0 => return None,
-        Revision::R1 => (&R1, por_hnf_unit_info::slc_size_r1),
-        // The first five codes mean the same on either side of r2.
-        Revision::R2 => (&[0, 128, 256, 512, 1024], por_hnf_unit_info::slc_size),
-        Revision::R3 => (&R3, por_hnf_unit_info::slc_size),
+        Revision::R1 => por_hnf_unit_info::slc_size_r1,
+        Revision::R2 | Revision::R3 => por_hnf_unit_info::slc_size,
     };
-    sizes.get(info.read(field) as usize).map(|&size| u32::from(size) * KIB)
+    cache_sizes(revision).get(info.read(field) as usize).map(|&size| u32::from(size) * KIB)
+}
+
+/// The KiB that each `slc_size` code stands for.
+pub(crate) const fn cache_sizes(revision: Revision) -> &'static [u16] {
+    match revision {
+        Revision::R1 => &[0, 128, 256, 512, 1024, 2048, 3072, 4096],
+        Revision::R3 => &[0, 128, 256, 512, 1024, 1536, 2048, 3072, 4096, 384],
+        // The codes on which r1 and r3 agree.
+        Revision::R0 | Revision::R2 => &[0, 128, 256, 512, 1024],
+    }
 }
 
 pub(crate) fn tracker_depth(

@@ -161,6 +161,60 @@ pub struct PortType(pub u8);
 impl PortType {
     /// Nothing is connected.
     pub const EMPTY: Self = Self(0);
+    /// An I/O requester.
+    pub const RN_I: Self = Self(0x01);
+    /// An I/O requester that receives DVM operations.
+    pub const RN_D: Self = Self(0x02);
+    /// An I/O home with a DTC.
+    pub const HN_T: Self = Self(0x08);
+    /// An I/O home.
+    pub const HN_I: Self = Self(0x09);
+    /// The I/O home with the root, the main DVM node and the main DTC.
+    pub const HN_D: Self = Self(0x0a);
+    /// An I/O home for PCIe.
+    pub const HN_P: Self = Self(0x0b);
+    /// A bridge to an AXI memory controller.
+    pub const SBSX: Self = Self(0x0d);
+    /// A coherent home.
+    pub const HN_F: Self = Self(0x0e);
+    /// A CHI-E memory controller. Earlier issues have other codes.
+    pub const SN_F: Self = Self(0x0f);
+    /// The older CCIX gateway.
+    pub const CXRH: Self = Self(0x13);
+    /// A CHI-E requester whose address map is in the mesh. Other RN-Fs have other codes.
+    pub const RN_F: Self = Self(0x19);
+    /// A coherent home that can also cache another chip's memory.
+    pub const HN_S: Self = Self(0x1a);
+    /// A bridge to an AXI memory controller, with memory tagging.
+    pub const MTSX: Self = Self(0x1c);
+    /// An I/O home with a DVM node.
+    pub const HN_V: Self = Self(0x1d);
+    /// A gateway to another chip.
+    pub const CCG: Self = Self(0x1e);
+
+    /// Its usual name, such as `RN-F`, whatever the CHI issue. A reserved code has none.
+    pub const fn name(self) -> Option<&'static str> {
+        if let Some(kind) = self.device_kind() {
+            return Some(kind.name());
+        }
+        Some(match self {
+            Self::RN_I => "RN-I",
+            Self::RN_D => "RN-D",
+            Self::HN_T => "HN-T",
+            Self::HN_I => "HN-I",
+            Self::HN_D => "HN-D",
+            Self::HN_P => "HN-P",
+            Self::SBSX => "SBSX",
+            Self(0x11) => "CXHA",
+            Self(0x12) => "CXRA",
+            Self::CXRH => "CXRH",
+            Self(0x1b) => "LCN",
+            Self::MTSX => "MTSX",
+            Self::HN_V => "HN-V",
+            Self::CCG => "CCG",
+            _ => return None,
+        })
+    }
 
     /// The CHI issue that an RN-F on this port speaks: 0 for A up to 4 for E.
     pub const fn rnf_chi_issue(self) -> Option<u8> {
@@ -176,7 +230,7 @@ impl PortType {
     }
 
     /// The kind of its devices, where discovery must know that without reading them.
-    pub(super) const fn device_kind(self) -> Option<NodeKind> {
+    pub(crate) const fn device_kind(self) -> Option<NodeKind> {
         match self.0 {
             _ if self.rnf_chi_issue().is_some() => Some(NodeKind::RnF),
             0x0c | 0x0f | 0x10 => Some(NodeKind::SnF),

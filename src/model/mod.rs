@@ -7,8 +7,14 @@
 pub mod arm11;
 pub mod dvm;
 
+#[cfg(feature = "files")]
+pub mod files;
+
+pub mod design;
+
 mod access;
 mod chip;
+mod connection;
 mod image;
 mod layout;
 mod mpam;
@@ -21,6 +27,8 @@ mod values;
 use access::Hit;
 pub use access::{Access, View};
 pub use chip::Model;
+pub use connection::Connection;
+pub use design::Design;
 pub use image::Image;
 pub use report::{Finding, Report, Rule, Severity, Site};
 pub use taps::{Halves, Recorder, Split, Write};

@@ -4,8 +4,11 @@
 
 mod branches;
 mod elf;
+mod input;
+mod mesh;
 mod qemu;
 mod run;
+mod show;
 
 use std::process::ExitCode;
 
@@ -17,6 +20,8 @@ use clap::Parser;
 enum Command {
     /// Run firmware under QEMU, over the model. Works as a cargo `runner`
     Run(run::Args),
+    /// Draw a mesh
+    Show(show::Args),
     /// Profile an ARM11 image's branches on a model of the predictors
     Branches(branches::Args),
 }
@@ -38,6 +43,7 @@ impl Command {
     fn execute(self) -> anyhow::Result<Verdict> {
         match self {
             Self::Run(args) => run::execute(&args),
+            Self::Show(args) => show::execute(&args),
             Self::Branches(args) => branches::execute(&args),
         }
     }

@@ -1,0 +1,37 @@
+//! Reading the user's text files.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use cmn700::model::files::FileError;
+
+/// The most MiB in a register dump. Every register of the largest mesh takes about 20.
+pub const DUMP_LIMIT: u64 = 128;
+/// The most MiB in a JSON topology.
+pub const JSON_LIMIT: u64 = 16;
+/// The most MiB in a TOML file.
+pub const TOML_LIMIT: u64 = 1;
+
+/// The text of a file of at most `limit` MiB: UTF-8, or UTF-16 with a byte-order mark.
+pub fn read(path: &Path, limit: u64) -> Result<String> {
+    let read = || {
+        let (file, most, mut bytes) = (File::open(path)?, limit << 20, Vec::new());
+        // A pipe has no length to ask for, so the read is bounded as well.
+        let fits = file.metadata()?.len() <= most
+            && file.take(most + 1).read_to_end(&mut bytes)? as u64 <= most;
+        ensure!(fits, "it is larger than the limit of {limit} MiB");
+        Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+    };
+    read().with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// Reads a file and parses it. An error names the file, the line and the cause.
+pub fn parse<T>(
+    path: &Path,
+    limit: u64,
+    parser: impl FnOnce(&str) -> Result<T, FileError>,
+) -> Result<T> {
+    parser(&read(path, limit)?).map_err(|error| anyhow!("{}: {error}", path.display()))
+}

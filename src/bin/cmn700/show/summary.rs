@@ -1,0 +1,47 @@
+//! The lines above the diagram: what the mesh is, and how many nodes of each kind it has.
+
+use std::collections::BTreeMap;
+
+use cmn700::Bus;
+use cmn700::mesh::NodeKind;
+use cmn700::model::Model;
+
+pub fn summary(model: &Model) -> String {
+    let mesh = model.mesh();
+    let mut counts = BTreeMap::<NodeKind, usize>::new();
+    for node in mesh.nodes() {
+        *counts.entry(node.kind()).or_default() += 1;
+    }
+    let mpam = if counts.contains_key(&NodeKind::MpamNonSecure) { ", with MPAM" } else { "" };
+    let (revision, size, base) = (mesh.revision(), mesh.geometry(), model.window().base);
+    let mut lines = vec![format!("CMN-700 {revision}, {size}, at {base:#x}{mpam}")];
+
+    let devices = counts.iter().filter_map(|(kind, count)| match kind {
+        NodeKind::CcgRa => Some(format!("{count} CCG")),
+        NodeKind::CxRa => Some(format!("{count} CXRH")),
+        NodeKind::External => Some(format!("{count} external")),
+        NodeKind::Other => Some(format!("{count} other")),
+        // These are the mesh itself, or parts of a device that is counted.
+        NodeKind::Root | NodeKind::Xp | NodeKind::RnSam => None,
+        NodeKind::MpamSecure | NodeKind::MpamNonSecure => None,
+        NodeKind::CcgHa | NodeKind::CcgLa | NodeKind::CxHa | NodeKind::CxLa => None,
+        _ => Some(format!("{count} {kind}")),
+    });
+    lines.push(devices.collect::<Vec<_>>().join(", "));
+
+    let mut builds = BTreeMap::<String, usize>::new();
+    for home in mesh.homes() {
+        let built = model.capacities(home);
+        let facts = [
+            built.cache_bytes.map(|bytes| format!("{} KiB of cache", bytes / 1024)),
+            built.queue_depth.map(|depth| format!("{depth} queue entries")),
+            built.exclusive_monitors.map(|count| format!("{count} exclusive monitors")),
+        ];
+        *builds.entry(facts.into_iter().flatten().collect::<Vec<_>>().join(", ")).or_default() += 1;
+    }
+    lines.extend(builds.iter().map(|(build, &count)| match count {
+        1 => format!("1 home with {build}"),
+        _ => format!("{count} homes, each with {build}"),
+    }));
+    lines.join("\n") + "\n"
+}

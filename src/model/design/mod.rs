@@ -1,0 +1,139 @@
+//! A mesh as its designer describes it, from which the registers after reset follow.
+//!
+//! ```
+//! use cmn700::mesh::{Geometry, PortType};
+//! use cmn700::model::design::{Design, Port};
+//! use cmn700::Revision;
+//!
+//! let model = Design::new(Geometry::new(2, 1).unwrap(), Revision::R3)
+//!     .with(0, 0, [Port::one(PortType::HN_D), Port::cal(PortType::RN_F, 2)])
+//!     .with(1, 0, [Port::one(PortType::HN_F), Port::one(PortType::SN_F)])
+//!     .model()?;
+//! assert_eq!(model.mesh().homes().count(), 1);
+//! # Ok::<(), cmn700::model::design::DesignError>(())
+//! ```
+
+mod error;
+mod parameters;
+mod placement;
+mod port;
+mod random;
+mod registers;
+
+pub use error::{DesignError, PortProblem};
+pub use parameters::Parameters;
+pub use port::{Port, PortNode};
+
+use super::{Image, Model};
+use crate::mesh::Geometry;
+use crate::regs::Revision;
+use alloc::{collections::BTreeMap, vec, vec::Vec};
+
+/// A description of one mesh. Nothing is checked until it becomes a [`Model`] or an [`Image`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Design {
+    /// Its size.
+    pub geometry: Geometry,
+    /// Its major revision.
+    pub revision: Revision,
+    /// The address of its root node.
+    pub base: u64,
+    /// Whether its homes have MPAM pages.
+    pub mpam: bool,
+    /// How the requesters' address maps bound a region.
+    pub rn_sam: RegionFormat,
+    /// How the homes' address maps bound a region.
+    pub hn_sam: RegionFormat,
+    /// The sizes of what is inside its nodes.
+    pub parameters: Parameters,
+    /// The crosspoints, by X and Y. One that is absent has two empty ports.
+    pub crosspoints: BTreeMap<(u8, u8), Crosspoint>,
+}
+
+/// How an address map was built to bound its regions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "files", derive(serde::Deserialize), serde(rename_all = "lowercase"))]
+pub enum RegionFormat {
+    /// By a first and a last address.
+    Range,
+    /// By a base and a size that is a power of two.
+    Size,
+}
+
+/// One crosspoint of a [`Design`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Crosspoint {
+    /// Every port that it is built with, in use or not. Their number decides the node IDs.
+    pub ports: Vec<Port>,
+    /// The DTC that it reports to. By default that is the nearest.
+    pub dtc: Option<u8>,
+    /// Credited slices on its link to the next crosspoint in X.
+    pub slices_east: u8,
+    /// Credited slices on its link to the next crosspoint in Y.
+    pub slices_north: u8,
+}
+
+impl Crosspoint {
+    /// A crosspoint with these ports.
+    pub fn new(ports: impl IntoIterator<Item = Port>) -> Self {
+        Self { ports: ports.into_iter().collect(), dtc: None, slices_east: 0, slices_north: 0 }
+    }
+}
+
+impl Default for Crosspoint {
+    fn default() -> Self {
+        Self::new(vec![Port::EMPTY; 2])
+    }
+}
+
+impl Design {
+    /// Where Arm's reference designs have the root node.
+    pub const DEFAULT_BASE: u64 = 0x1_4000_0000;
+
+    /// A mesh with MPAM and nothing on its ports. It needs at least an HN-D.
+    pub const fn new(geometry: Geometry, revision: Revision) -> Self {
+        Self {
+            geometry,
+            revision,
+            base: Self::DEFAULT_BASE,
+            mpam: true,
+            rn_sam: RegionFormat::Range,
+            hn_sam: RegionFormat::Size,
+            parameters: Parameters::DEFAULT,
+            crosspoints: BTreeMap::new(),
+        }
+    }
+
+    /// Gives the crosspoint at (`x`, `y`) these ports.
+    #[must_use]
+    pub fn with(mut self, x: u8, y: u8, ports: impl IntoIterator<Item = Port>) -> Self {
+        self.crosspoints.insert((x, y), Crosspoint::new(ports));
+        self
+    }
+
+    /// The same mesh in another revision.
+    #[must_use]
+    pub fn in_revision(self, revision: Revision) -> Self {
+        Self { revision, ..self }
+    }
+
+    /// Whether such a mesh can be built.
+    pub fn check(&self) -> Result<(), DesignError> {
+        placement::place(self).map(drop)
+    }
+
+    /// The mesh, just out of reset.
+    pub fn model(&self) -> Result<Model, DesignError> {
+        let mut model = Model::new(&registers::image(self, &placement::place(self)?))?;
+        // Some reset values follow from the build parameters.
+        model.reset();
+        Ok(model)
+    }
+
+    /// Its registers, just out of reset.
+    pub fn image(&self) -> Result<Image, DesignError> {
+        Ok(self.model()?.image())
+    }
+}

@@ -1,0 +1,282 @@
+//! Checks a design, and gives every node its ID, logical ID and address.
+
+use super::{Crosspoint, Design, DesignError, Port, PortNode, PortProblem};
+use crate::mesh::{Node, NodeId, NodeKind, PortType, device_bits};
+use crate::regs::Revision;
+use crate::regs::xp::por_mxp_child_pointer;
+use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::vec::Vec;
+
+/// The most credited slices that a register can report.
+const MAX_SLICES: u8 = 15;
+
+pub(super) struct Placement {
+    /// Row by row.
+    pub crosspoints: Vec<PlacedXp>,
+    /// The HN-D's ID, which the root shares.
+    pub hnd: NodeId,
+}
+
+pub(super) struct PlacedXp {
+    pub xy: (u8, u8),
+    pub id: NodeId,
+    pub offset: u32,
+    /// With `dtc` and every port's `logical_ids` filled in.
+    pub design: Crosspoint,
+    pub nodes: Vec<PlacedNode>,
+}
+
+pub(super) struct PlacedNode {
+    pub node_type: u16,
+    pub id: NodeId,
+    pub logical_id: u16,
+    pub offset: u32,
+    pub external: bool,
+}
+
+impl PlacedNode {
+    pub const fn kind(&self) -> NodeKind {
+        NodeKind::from_type(self.node_type)
+    }
+}
+
+impl Placement {
+    pub fn ports(&self) -> impl Iterator<Item = &Port> {
+        self.crosspoints.iter().flat_map(|xp| &xp.design.ports)
+    }
+
+    /// The logical IDs of the nodes of one kind.
+    pub fn logical_ids(&self, kind: NodeKind) -> Vec<u16> {
+        if kind == NodeKind::RnF {
+            let ports = self.ports().filter(|port| port.is_rnf());
+            return ports.flat_map(|port| port.logical_ids.iter().copied()).collect();
+        }
+        let nodes = self.crosspoints.iter().flat_map(|xp| &xp.nodes);
+        nodes.filter(|node| node.kind() == kind).map(|node| node.logical_id).collect()
+    }
+}
+
+pub(super) fn place(design: &Design) -> Result<Placement, DesignError> {
+    let geometry = design.geometry;
+    if !design.base.is_multiple_of(Node::SPAN.into()) || design.base >> 52 != 0 {
+        return Err(DesignError::Base(design.base));
+    }
+    design.parameters.check(design.revision)?;
+    let mut numbers = Numbers { revision: design.revision, series: BTreeMap::new() };
+    for (&(x, y), xp) in &design.crosspoints {
+        check_crosspoint(design, x, y, xp)?;
+        for (port, number) in xp.ports.iter().zip(0..) {
+            (check_port(port, device_bits(xp.ports.len() as u8), design.mpam))
+                .and_then(|()| numbers.reserve_given(port, design.mpam))
+                .map_err(|problem| DesignError::Port { x, y, port: number, problem })?;
+        }
+    }
+    let rows = (0..geometry.height()).flat_map(|y| (0..geometry.width()).map(move |x| (x, y)));
+    let crosspoints = rows.map(|(x, y)| place_crosspoint(design, x, y, &mut numbers));
+    let mut crosspoints = crosspoints.collect::<Result<Vec<_>, _>>()?;
+    assign_dtcs(&mut crosspoints)?;
+    let hnds = crosspoints.iter().flat_map(|xp| {
+        let ports = xp.design.ports.iter().zip(0..).filter(|(port, _)| port.kind == PortType::HN_D);
+        ports.map(|(_, number)| device_id(xp.id, xp.design.ports.len(), number, 0))
+    });
+    match hnds.collect::<Vec<_>>()[..] {
+        [hnd] => Ok(Placement { crosspoints, hnd }),
+        ref hnds => Err(DesignError::HnDCount(hnds.len())),
+    }
+}
+
+fn check_crosspoint(design: &Design, x: u8, y: u8, xp: &Crosspoint) -> Result<(), DesignError> {
+    let geometry = design.geometry;
+    if x >= geometry.width() || y >= geometry.height() {
+        return Err(DesignError::Outside { x, y, geometry });
+    }
+    let most = if (geometry.width(), geometry.height()) == (1, 1) { 6 } else { 4 };
+    if !(1..=usize::from(most)).contains(&xp.ports.len()) {
+        return Err(DesignError::PortCount { x, y, ports: xp.ports.len(), most });
+    }
+    match xp.slices_east.max(xp.slices_north) {
+        ..=MAX_SLICES => Ok(()),
+        slices => Err(DesignError::Slices { x, y, slices }),
+    }
+}
+
+fn check_port(port: &Port, device_bits: u8, mpam: bool) -> Result<(), PortProblem> {
+    if port.kind == PortType::EMPTY {
+        return Ok(());
+    }
+    port.kind.name().ok_or(PortProblem::UnknownType(port.kind.0))?;
+    let (devices, given) = (port.devices, port.logical_ids.len());
+    let most = if port.kind == PortType::HN_D { 1 } else { 1 << device_bits };
+    if !(1..=most).contains(&devices) {
+        return Err(PortProblem::DeviceCount { devices, most });
+    }
+    if given != 0 && given != usize::from(devices) {
+        return Err(PortProblem::LogicalIdCount { given, devices });
+    }
+    if port.cal_slices > MAX_SLICES {
+        return Err(PortProblem::Slices(port.cal_slices));
+    }
+    let nodes = port.all_nodes(mpam);
+    if let Some(node) = nodes.iter().find(|node| node.device >> device_bits != 0) {
+        return Err(PortProblem::NoSuchDevice(node.device));
+    }
+    if port.external && !nodes.iter().any(|node| node.kind() == NodeKind::RnSam) {
+        return Err(PortProblem::NothingExternal);
+    }
+    Ok(())
+}
+
+fn place_crosspoint(
+    design: &Design,
+    x: u8,
+    y: u8,
+    numbers: &mut Numbers,
+) -> Result<PlacedXp, DesignError> {
+    let mut xp = design.crosspoints.get(&(x, y)).cloned().unwrap_or_default();
+    let (xp_id, ports) = (design.geometry.xp_id(x, y), xp.ports.len());
+    let mut nodes: Vec<PlacedNode> = Vec::new();
+    let used = xp.ports.iter_mut().zip(0..).filter(|(port, _)| port.kind != PortType::EMPTY);
+    for (port, number) in used {
+        let at_port = |problem| DesignError::Port { x, y, port: number, problem };
+        for node in port.all_nodes(design.mpam) {
+            let id = device_id(xp_id, ports, number, node.device);
+            let slot = FIRST_DEVICE_SLOT + nodes.iter().filter(|other| other.id == id).count();
+            if slot >= SLOTS {
+                return Err(at_port(PortProblem::Crowded(node.device)));
+            }
+            nodes.push(PlacedNode {
+                node_type: node.node_type,
+                id,
+                logical_id: numbers.of_node(port, node).map_err(at_port)?,
+                offset: offset(id, slot),
+                external: port.is_external(node),
+            });
+        }
+        if port.logical_ids.is_empty() {
+            let ids = (0..port.devices).map(|_| numbers.next(Series::of_port(port)));
+            port.logical_ids = ids.collect::<Result<_, _>>().map_err(at_port)?;
+        }
+    }
+    let most = por_mxp_child_pointer.len(design.revision);
+    if nodes.len() > most.into() {
+        return Err(DesignError::NodeCount { x, y, nodes: nodes.len(), most });
+    }
+    Ok(PlacedXp { xy: (x, y), id: xp_id, offset: offset(xp_id, XP_SLOT), design: xp, nodes })
+}
+
+fn assign_dtcs(crosspoints: &mut [PlacedXp]) -> Result<(), DesignError> {
+    let dtcs = crosspoints.iter().flat_map(|xp| {
+        let dtcs = xp.nodes.iter().filter(|node| node.kind() == NodeKind::Dtc);
+        dtcs.map(|dtc| (dtc.logical_id as u8, xp.xy))
+    });
+    let dtcs: BTreeMap<_, _> = dtcs.collect();
+    for xp in crosspoints {
+        let (x, y) = xp.xy;
+        let nearest = dtcs.iter().min_by_key(|(_, at)| at.0.abs_diff(x) + at.1.abs_diff(y));
+        match xp.design.dtc {
+            Some(dtc) if !dtcs.contains_key(&dtc) => {
+                return Err(DesignError::NoSuchDtc { x, y, dtc });
+            }
+            given => xp.design.dtc = given.or(nearest.map(|(&dtc, _)| dtc)),
+        }
+    }
+    Ok(())
+}
+
+const fn device_id(xp: NodeId, ports: usize, port: u8, device: u8) -> NodeId {
+    NodeId(xp.0 + (port << device_bits(ports as u8) | device) as u16)
+}
+
+/// Nodes that share an ID take slots. The root has the first.
+const SLOTS: usize = 8;
+const XP_SLOT: usize = 1;
+const FIRST_DEVICE_SLOT: usize = 2;
+
+/// An address that spells the node's ID, as discovery expects of unread nodes.
+const fn offset(id: NodeId, slot: usize) -> u32 {
+    let (id, slot) = (id.0 as u32, slot as u32);
+    let page = (id >> 3) << 6 | (slot >> 1) << 4 | (id & 3) << 2 | (slot & 1) << 1 | id >> 2 & 1;
+    page * Node::SPAN
+}
+
+/// What is numbered together.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Series {
+    Nodes(NodeKind),
+    /// A crosspoint reports a number for every device, though only an RN-F's has a use.
+    Devices(u8),
+}
+
+impl Series {
+    fn of_port(port: &Port) -> Self {
+        if port.is_rnf() { Self::Nodes(NodeKind::RnF) } else { Self::Devices(port.kind.0) }
+    }
+
+    fn of_node(node: PortNode) -> Option<Self> {
+        match node.kind() {
+            NodeKind::RnSam | NodeKind::Other => None,
+            NodeKind::HnS => Some(Self::Nodes(NodeKind::HnF)),
+            kind => Some(Self::Nodes(kind)),
+        }
+    }
+}
+
+/// The logical IDs in use.
+struct Numbers {
+    revision: Revision,
+    series: BTreeMap<Series, BTreeSet<u16>>,
+}
+
+impl Numbers {
+    /// The ID that `node` has whatever else is in the mesh.
+    fn fixed(port: &Port, node: PortNode) -> Option<u16> {
+        let main_dtc = port.kind == PortType::HN_D && node.kind() == NodeKind::Dtc;
+        node.logical_id.or(main_dtc.then_some(0))
+    }
+
+    fn reserve_given(&mut self, port: &Port, mpam: bool) -> Result<(), PortProblem> {
+        for node in port.all_nodes(mpam) {
+            if let Some((series, id)) = Series::of_node(node).zip(Self::fixed(port, node)) {
+                self.take(series, id)?;
+            }
+        }
+        port.logical_ids.iter().try_for_each(|&id| self.take(Series::of_port(port), id))
+    }
+
+    fn of_node(&mut self, port: &Port, node: PortNode) -> Result<u16, PortProblem> {
+        match (Series::of_node(node), Self::fixed(port, node)) {
+            (Some(series), None) => self.next(series),
+            _ if node.kind() == NodeKind::RnSam => Ok(0),
+            (_, fixed) => Ok(fixed.unwrap_or(0)),
+        }
+    }
+
+    fn next(&mut self, series: Series) -> Result<u16, PortProblem> {
+        let taken = self.series.entry(series).or_default();
+        let free = taken.iter().zip(0..).take_while(|&(&id, place)| id == place).count() as u16;
+        self.take(series, free).map(|()| free)
+    }
+
+    fn take(&mut self, series: Series, logical_id: u16) -> Result<(), PortProblem> {
+        let kind = match series {
+            Series::Nodes(kind) => kind,
+            Series::Devices(_) => NodeKind::Other,
+        };
+        // The registers that hold a bit or an entry for each node set these limits.
+        let count = match kind {
+            NodeKind::Dn | NodeKind::Dtc => 4,
+            NodeKind::CcgRa => 64,
+            NodeKind::RnD if self.revision != Revision::R3 => 64,
+            NodeKind::RnD | NodeKind::HnF => 128,
+            NodeKind::RnF => 256,
+            _ => 4096,
+        };
+        if logical_id >= count {
+            return Err(PortProblem::LogicalIdRange { kind, logical_id, last: count - 1 });
+        }
+        match self.series.entry(series).or_default().insert(logical_id) {
+            true => Ok(()),
+            false => Err(PortProblem::LogicalIdTaken { kind, logical_id }),
+        }
+    }
+}

@@ -1,0 +1,218 @@
+//! Writes a placed design into registers: the reset values, and then what the build decides.
+
+use super::placement::{PlacedNode, PlacedXp, Placement};
+use super::{Design, RegionFormat};
+use crate::capacity::cache_sizes;
+use crate::mesh::{NodeId, NodeKind, Part, PortType};
+use crate::model::Image;
+use crate::regs::node::{child_info, node_info};
+use crate::regs::{self, Block, FieldValue, Reg, Register, Revision, lane};
+use crate::regs::{dn, hnf, hni, mpam, rni, rnsam, root, xp};
+use alloc::{collections::BTreeMap, vec::Vec};
+
+const EXTERNAL: u32 = 1 << 31;
+const CHI_E: u64 = 5;
+
+pub(super) fn image(design: &Design, placement: &Placement) -> Image {
+    let resets = regs::instances(design.revision).map(|register| {
+        (register.block, register.offset(), register.def.reset_value(design.revision))
+    });
+    let count = |kind| placement.logical_ids(kind).len();
+    let rnfs = count(NodeKind::RnF);
+    let requesters = rnfs + count(NodeKind::RnI) + count(NodeKind::RnD);
+    let mut writer = Writer {
+        design,
+        placement,
+        resets: resets.filter(|&(.., value)| value != 0).collect(),
+        monitors: design.parameters.monitors(rnfs, requesters),
+        values: BTreeMap::new(),
+        at: 0,
+    };
+    writer.root();
+    for (crosspoint, logical_id) in placement.crosspoints.iter().zip(0..) {
+        writer.crosspoint(crosspoint, logical_id);
+        crosspoint.nodes.iter().for_each(|node| writer.device(node));
+    }
+    Image::from_values(design.base, writer.values)
+}
+
+struct Writer<'a> {
+    design: &'a Design,
+    placement: &'a Placement,
+    resets: Vec<(Block, u16, u64)>,
+    monitors: u16,
+    values: BTreeMap<u32, u64>,
+    /// The offset of the node being written.
+    at: u32,
+}
+
+impl Writer<'_> {
+    fn begin(&mut self, at: u32, node_type: u16, id: NodeId, logical_id: u16) {
+        self.at = at;
+        let block = NodeKind::from_type(node_type).block();
+        let resets = self.resets.iter().filter(|&&(of, ..)| of == block);
+        self.values.extend(resets.map(|&(_, offset, value)| (at + u32::from(offset), value)));
+        let identity = node_info::node_type.val(node_type.into())
+            + node_info::node_id.val(id.0.into())
+            + node_info::logical_id.val(logical_id.into());
+        self.set(node_info, identity);
+    }
+
+    /// Does nothing where the revision is not known to have the register.
+    fn set<R: Register>(&mut self, register: Reg<R>, fields: FieldValue<R>) {
+        if register.exists_in(self.design.revision) {
+            let value = self.values.entry(self.at + u32::from(register.offset())).or_default();
+            *value = fields.modify(*value);
+        }
+    }
+
+    fn children(&mut self, first: u16, pointers: impl ExactSizeIterator<Item = u32>) {
+        let count = child_info::child_count.val(pointers.len() as u64);
+        self.set(child_info, count + child_info::child_ptr_offset.val(first.into()));
+        let slots = (self.at + u32::from(first)..).step_by(8);
+        self.values.extend(slots.zip(pointers.map(u64::from)));
+    }
+
+    fn root(&mut self) {
+        use root::por_cfgm_periph_id_0_periph_id_1 as part;
+        use root::por_cfgm_periph_id_2_periph_id_3 as revision;
+        use root::por_info_global as global;
+        let (design, placement) = (self.design, self.placement);
+        self.begin(0, 0x2, placement.hnd, 0);
+        self.set(part, part::periph_id_0.val(Part::CMN_700.0.into()));
+        let id_2 = revision.reset_value(design.revision) | (design.revision as u64) << 4;
+        self.set(revision, revision::periph_id_2.val(id_2));
+        let gateways = placement.ports().any(|port| port.kind == PortType::CCG);
+        let remote_rnfs = design.parameters.remote_rnfs.unwrap_or(if gateways { 64 } else { 0 });
+        let build = global::mpam_en.val(design.mpam.into())
+            + global::chix_ver.val(CHI_E)
+            + global::num_remote_rnf.val(remote_rnfs.into());
+        self.set(global, build);
+        let pointers = placement.crosspoints.iter().map(|xp| xp.offset);
+        self.children(root::por_cfgm_child_pointer.at(0).offset(), pointers);
+    }
+
+    fn crosspoint(&mut self, placed: &PlacedXp, logical_id: u16) {
+        use xp::por_mxp_device_port_connect_info_p as connect;
+        use xp::por_mxp_device_port_connect_ldid_info_p as ldid;
+        use xp::por_mxp_mesh_port_connect_info_east as east;
+        use xp::por_mxp_mesh_port_connect_info_north as north;
+        use xp::{
+            por_dtm_unit_info as dtm, por_mxp_node_info as info, por_mxp_p_info as port_info,
+        };
+        let design = &placed.design;
+        self.begin(placed.offset, 0x6, placed.id, logical_id);
+        self.set(info, info::num_device_port.val(design.ports.len() as u64));
+        self.set(dtm, dtm::dtc_domain.val(design.dtc.unwrap_or(0).into()));
+        self.set(east, east::num_mcs_east.val(design.slices_east.into()));
+        self.set(north, north::num_mcs_north.val(design.slices_north.into()));
+        let used = design.ports.iter().zip(0..).filter(|(port, _)| port.kind != PortType::EMPTY);
+        for (port, number) in used {
+            let connected = connect::device_type.val(port.kind.0.into())
+                + connect::cal_connected.val((port.devices > 1).into())
+                + connect::num_ccs.val(port.cal_slices.into());
+            self.set(connect.at(number), connected);
+            self.set(port_info.at(number), port_info::num_dev.val(port.devices.into()));
+            for (&logical_id, device) in port.logical_ids.iter().zip(0..) {
+                self.set(ldid.at(number), lane(ldid::ldid_info, device).val(logical_id.into()));
+            }
+        }
+        let pointers =
+            placed.nodes.iter().map(|node| node.offset | if node.external { EXTERNAL } else { 0 });
+        self.children(xp::por_mxp_child_pointer.at(0).offset(), pointers);
+    }
+
+    fn device(&mut self, node: &PlacedNode) {
+        self.begin(node.offset, node.node_type, node.id, node.logical_id);
+        match node.kind() {
+            NodeKind::HnF | NodeKind::HnS => self.home(),
+            NodeKind::MpamSecure => self.mpam(true),
+            NodeKind::MpamNonSecure => self.mpam(false),
+            NodeKind::HnI | NodeKind::HnP => self.io_home(),
+            NodeKind::RnI | NodeKind::RnD => self.io_requester(),
+            NodeKind::RnSam => self.rn_sam(),
+            NodeKind::Dn if node.id == self.placement.hnd => self.main_dn(),
+            _ => {}
+        }
+    }
+
+    fn home(&mut self) {
+        use hnf::{por_hnf_unit_info as info, por_hnf_unit_info_1 as info_1};
+        let Design { revision, parameters, hn_sam, .. } = *self.design;
+        let size = cache_sizes(revision).iter().position(|&kib| kib == parameters.cache_kib);
+        let build = info::slc_size.val(size.unwrap_or(0) as u64)
+            + info::slc_num_ways.val(parameters.cache_ways.into())
+            + info::sf_size.val((parameters.snoop_filter_way_kib / 32).ilog2().into())
+            + info::sf_num_ways.val(parameters.snoop_filter_ways.into())
+            + info::num_poc_entries.val(parameters.queue_depth.into())
+            + info::mpam_ns_partid.val(parameters.partids.ilog2().into())
+            + info::mpam_s_partid.val(parameters.secure_partids.ilog2().into())
+            + info::mpam_ns_pmg.val(1)
+            + info::mpam_s_pmg.val(1);
+        self.set(info, build);
+        let ranges = match revision {
+            Revision::R3 => info_1::hnsam_rcomp_en,
+            _ => info_1::hnsam_rcomp_en_r1,
+        };
+        let monitors = info_1::num_excl.val(self.monitors.into());
+        self.set(info_1, monitors + ranges.val((hn_sam == RegionFormat::Range).into()));
+    }
+
+    fn mpam(&mut self, secure: bool) {
+        use mpam::{mpam_idr as idr, mpam_msmon_idr as monitors, mpam_sidr as sidr};
+        let parameters = self.design.parameters;
+        let features =
+            idr::has_ccap_part.val(1) + idr::has_cpor_part.val(1) + idr::has_msmon.val(1);
+        self.set(idr, features + idr::partid_max.val((parameters.partids - 1).into()));
+        self.set(monitors, monitors::msmon_csu.val(1));
+        if secure {
+            self.set(sidr, sidr::s_partid_max.val((parameters.secure_partids - 1).into()));
+        }
+    }
+
+    fn io_home(&mut self) {
+        use hni::por_hni_unit_info as info;
+        let field =
+            if self.design.revision == Revision::R3 { info::num_excl } else { info::num_excl_r1 };
+        self.set(info, field.val(self.design.parameters.io_exclusive_monitors.into()));
+    }
+
+    fn io_requester(&mut self) {
+        use rni::por_rni_unit_info as info;
+        let buffers = self.design.parameters.atomic_buffers.into();
+        self.set(info, info::num_atomic_bufs.val(0));
+        let field = match self.design.revision {
+            Revision::R0 => info::num_atomic_bufs_r0,
+            _ => info::num_atomic_bufs,
+        };
+        self.set(info, field.val(buffers));
+    }
+
+    fn rn_sam(&mut self) {
+        use rnsam::{por_rnsam_unit_info as info, rnsam_status as status};
+        let hnd = self.placement.hnd.0.into();
+        self.set(status, status::default_nodeid.val(hnd) + status::dn_nodeid.val(hnd));
+        let ranges = (self.design.rn_sam == RegionFormat::Range).into();
+        self.set(
+            info,
+            info::htg_range_comp_en.val(ranges) + info::nonhash_range_comp_en.val(ranges),
+        );
+    }
+
+    /// Every requester starts in the domain of the DVM node in the HN-D.
+    fn main_dn(&mut self) {
+        use dn::{por_dn_domain_cxra as cxra, por_dn_domain_rnf as rnf};
+        use dn::{por_dn_domain_rnd as rnd, por_dn_domain_rnd1 as rnd1};
+        let placement = self.placement;
+        let members = |kind, word: u16| {
+            let ids = placement.logical_ids(kind).into_iter().filter(|id| id / 64 == word);
+            ids.fold(0, |bits, id| bits | 1 << (id % 64))
+        };
+        for word in 0..rnf.len(self.design.revision) {
+            self.set(rnf.at(word), rnf::domain_rnf.val(members(NodeKind::RnF, word)));
+        }
+        self.set(rnd, rnd::domain_rnd.val(members(NodeKind::RnD, 0)));
+        self.set(rnd1, rnd1::domain_rnd.val(members(NodeKind::RnD, 1)));
+        self.set(cxra, cxra::domain_cxra.val(members(NodeKind::CcgRa, 0)));
+    }
+}

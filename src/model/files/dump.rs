@@ -1,0 +1,111 @@
+//! Register dumps: lines of `R <address> <value or ERROR>`, among others that mean nothing.
+//!
+//! The MPAM settings of a PARTID that is not selected show in no register. They travel as
+//! `BANK <address> <selector> <value>`, which Arm's tools pass over.
+
+use super::{Cause, FileError, without_bom};
+use crate::bus::{Bus, Window};
+use crate::model::Image;
+use alloc::{format, vec::Vec};
+use core::fmt;
+
+struct Entry {
+    selector: Option<u16>,
+    address: u64,
+    value: u64,
+    line: usize,
+}
+
+/// Reads a dump. Its lowest address is the base; a register that is absent or `ERROR` is zero.
+pub fn read_dump(text: &str) -> Result<Image, FileError> {
+    let mut entries = Vec::new();
+    for (words, line) in without_bom(text).lines().zip(1..) {
+        entries.extend(entry(words, line).map_err(|cause| FileError { line: Some(line), cause })?);
+    }
+    entries.sort_by_key(|entry| (entry.selector, entry.address));
+    let (registers, banks) = entries.split_at(entries.partition_point(|e| e.selector.is_none()));
+    let base = registers.first().ok_or(Cause::NoRegisters)?.address;
+    let mut previous: Option<&Entry> = None;
+    for entry @ &Entry { selector, address, value, line } in &entries {
+        let twin =
+            previous.replace(entry).filter(|p| (p.selector, p.address) == (selector, address));
+        let cause = match twin {
+            _ if !address.is_multiple_of(4) => Cause::Misaligned(address),
+            _ if !address.is_multiple_of(8) && value >> 32 != 0 => Cause::TooWide(address),
+            _ if address.checked_sub(base).is_none_or(|at| at >= Window::MAX_SIZE.into()) => {
+                Cause::OutsideWindow { address, base }
+            }
+            Some(twin) if twin.value != value => Cause::Conflict { address, first: twin.line },
+            _ => continue,
+        };
+        return Err(FileError { line: Some(line), cause });
+    }
+    let offset = |entry: &Entry| (entry.address - base) as u32;
+    let is_whole = |entry: &&Entry| offset(entry).is_multiple_of(8);
+    let whole = registers.iter().filter(is_whole).map(|entry| (offset(entry), entry.value));
+    let mut image = Image::from_values(base, whole);
+    // A few 32-bit registers lie in the upper half of a 64-bit place.
+    for entry in registers.iter().filter(|entry| !is_whole(entry)) {
+        image.write32(offset(entry), entry.value as u32);
+    }
+    for entry in banks {
+        image.set_banked(offset(entry), entry.selector.unwrap_or_default(), entry.value);
+    }
+    Ok(image)
+}
+
+fn entry(text: &str, line: usize) -> Result<Option<Entry>, Cause> {
+    let mut words = text.split_whitespace().take_while(|word| !word.starts_with('#'));
+    let (Some(tag), Some(address)) = (words.next(), words.next()) else { return Ok(None) };
+    let banked = tag.eq_ignore_ascii_case("BANK");
+    // Prose can start with one of these words too.
+    if !(banked || tag.eq_ignore_ascii_case("R"))
+        || !address.starts_with(|c: char| c.is_ascii_digit())
+    {
+        return Ok(None);
+    }
+    let address = hex(Some(address), "address")?;
+    let selector = banked.then(|| hex(words.next(), "selector")).transpose()?;
+    let value = match words.next() {
+        Some(word) if word.eq_ignore_ascii_case("ERROR") => {
+            return Ok(Some(Entry { selector, address, value: 0, line }));
+        }
+        word => hex(word, "value")?,
+    };
+    match words.next() {
+        Some(extra) => Err(format!("unexpected {:?} after the value", excerpt(extra)).into()),
+        None => Ok(Some(Entry { selector, address, value, line })),
+    }
+}
+
+pub(super) fn hex<T: TryFrom<u64>>(word: Option<&str>, what: &str) -> Result<T, Cause> {
+    let word = word.ok_or_else(|| format!("the {what} is missing"))?;
+    let digits = word.strip_prefix("0x").or(word.strip_prefix("0X")).unwrap_or(word);
+    let number = u64::from_str_radix(digits, 16).ok().and_then(|number| number.try_into().ok());
+    number.ok_or_else(|| {
+        let (word, bits) = (excerpt(word), 8 * size_of::<T>());
+        format!("the {what} {word:?} is not a hexadecimal number of up to {bits} bits").into()
+    })
+}
+
+fn excerpt(word: &str) -> &str {
+    &word[..word.floor_char_boundary(40)]
+}
+
+/// Displays an image as a dump.
+#[derive(Clone, Copy, Debug)]
+pub struct Dump<'a>(pub &'a Image);
+
+impl fmt::Display for Dump<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let address = |offset: u32| self.0.base().wrapping_add(offset.into());
+        writeln!(f, "CMNDUMP 0.1")?;
+        for (offset, value) in self.0.values() {
+            writeln!(f, "R {:#x} {value:#018x}", address(offset))?;
+        }
+        for (offset, selector, value) in self.0.banked() {
+            writeln!(f, "BANK {:#x} {selector:#x} {value:#018x}", address(offset))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,116 @@
+//! Arm's JSON description of a system's meshes. Keys that are not named here are passed over.
+
+mod read;
+mod write;
+
+pub use read::read_json;
+pub use write::write_json;
+
+use alloc::{string::String, vec::Vec};
+use serde::{Deserialize, Serialize};
+
+#[derive(Deserialize, Serialize)]
+struct System {
+    version: u32,
+    #[serde(skip_deserializing)]
+    generator: &'static str,
+    elements: Vec<Element>,
+}
+
+#[derive(Deserialize, Serialize)]
+struct Element {
+    #[serde(rename = "type", skip_deserializing)]
+    kind: &'static str,
+    product: String,
+    version: Option<Product>,
+    revision: Option<u8>,
+    config: Option<Config>,
+}
+
+/// `"CMN-700"`, or in older files `700`.
+#[derive(Deserialize, Serialize)]
+#[serde(untagged, expecting = "expected a product such as \"CMN-700\"")]
+enum Product {
+    Name(String),
+    Number(u32),
+}
+
+#[derive(Deserialize, Serialize)]
+struct Config {
+    #[serde(default)]
+    mpam_enabled: bool,
+    #[serde(skip_deserializing)]
+    chi_version: u8,
+    #[serde(rename = "X")]
+    width: u8,
+    #[serde(rename = "Y")]
+    height: u8,
+    #[serde(skip_deserializing)]
+    extra_ports: bool,
+    xps: Vec<Xp>,
+    base: Option<String>,
+    #[serde(skip_deserializing)]
+    rootnode_offset: &'static str,
+}
+
+#[derive(Deserialize, Serialize)]
+struct Xp {
+    #[serde(rename = "X")]
+    x: u8,
+    #[serde(rename = "Y")]
+    y: u8,
+    n_ports: u8,
+    id: Option<u16>,
+    #[serde(skip_deserializing)]
+    logical_id: u16,
+    #[serde(default)]
+    ports: Vec<XpPort>,
+    dtc: Option<u8>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    mcs_east: Option<u8>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    mcs_north: Option<u8>,
+}
+
+#[derive(Deserialize, Serialize)]
+struct XpPort {
+    port: u8,
+    /// Older files have `null` for a port that is not in use.
+    #[serde(rename = "type")]
+    kind: Option<u8>,
+    #[serde(skip_deserializing)]
+    type_s: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cal: Option<Cal>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ccs: Option<u8>,
+    #[serde(skip_deserializing)]
+    pdevices: Vec<Device>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    devices: Option<Vec<DeviceNode>>,
+}
+
+/// The devices behind a CAL, or in older files whether there are two.
+#[derive(Clone, Copy, Deserialize, Serialize)]
+#[serde(untagged, expecting = "expected the number of devices behind the CAL")]
+enum Cal {
+    Devices(u8),
+    Present(bool),
+}
+
+#[derive(Serialize)]
+struct Device {
+    device_number: u8,
+    id: u16,
+}
+
+#[derive(Deserialize, Serialize)]
+struct DeviceNode {
+    id: u16,
+    #[serde(rename = "type")]
+    node_type: u16,
+    #[serde(skip_deserializing)]
+    type_s: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    logical_id: Option<u16>,
+}

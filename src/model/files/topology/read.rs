@@ -1,0 +1,109 @@
+//! From Arm's JSON to designs.
+
+use super::{Cal, Element, Product, System, Xp, XpPort};
+use crate::mesh::{Geometry, PortType, device_bits};
+use crate::model::design::{Crosspoint, Design, Port, PortNode};
+use crate::model::files::{Cause, FileError, dump::hex, without_bom};
+use crate::regs::Revision;
+use alloc::string::{String, ToString};
+use alloc::{format, vec, vec::Vec};
+
+/// Reads and checks every mesh of a system; there is at least one. The format does not hold the
+/// build parameters or the RN-Fs' logical IDs, so those get a [`Design`]'s defaults.
+pub fn read_json(text: &str) -> Result<Vec<Design>, FileError> {
+    let system: System = serde_json::from_str(without_bom(text)).map_err(|error| {
+        let (line, message) = (error.line(), error.to_string());
+        let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+        FileError { line: Some(line), cause: String::from(cause).into() }
+    })?;
+    let meshes = system.elements.into_iter().filter(|element| element.product == "CMN");
+    let designs = meshes.map(design).collect::<Result<Vec<_>, _>>()?;
+    if designs.is_empty() {
+        return Err(String::from("none of its `elements` is a CMN").into());
+    }
+    Ok(designs)
+}
+
+fn design(element: Element) -> Result<Design, Cause> {
+    let missing = |key| format!("the mesh has no `{key}`");
+    match element.version.ok_or_else(|| missing("version"))? {
+        Product::Name(name) if name == "CMN-700" => {}
+        Product::Number(700) => {}
+        Product::Name(name) => return Err(format!("this is a {name:?}, not a CMN-700").into()),
+        Product::Number(number) => {
+            return Err(format!("this is a CMN-{number}, not a CMN-700").into());
+        }
+    }
+    let number = element.revision.ok_or_else(|| missing("revision"))?;
+    let revision = Revision::from_number(number)
+        .ok_or_else(|| format!("revision is {number}, but must be 0 to 3"))?;
+    let config = element.config.ok_or_else(|| missing("config"))?;
+    let (width, height) = (config.width, config.height);
+    let geometry = Geometry::new(width, height)
+        .ok_or_else(|| format!("the size is {width}x{height}, but must be from 1x1 to 12x12"))?;
+    let mut design = Design::new(geometry, revision);
+    design.mpam = config.mpam_enabled;
+    if let Some(base) = config.base {
+        design.base = hex(Some(&base), "base")?;
+    }
+    for xp in config.xps {
+        let (x, y) = (xp.x, xp.y);
+        let at_xp = |problem| format!("crosspoint ({x},{y}) {problem}");
+        let crosspoint = crosspoint(geometry, xp).map_err(at_xp)?;
+        if design.crosspoints.insert((x, y), crosspoint).is_some() {
+            return Err(at_xp("is listed twice".into()).into());
+        }
+    }
+    design.check()?;
+    let listed = design.crosspoints.len();
+    if listed != usize::from(width * height) {
+        return Err(format!("only {listed} crosspoints of a {geometry} mesh are listed").into());
+    }
+    Ok(design)
+}
+
+fn crosspoint(geometry: Geometry, xp: Xp) -> Result<Crosspoint, String> {
+    let xp_id = geometry.xp_id(xp.x, xp.y);
+    if let Some(id) = xp.id.filter(|&id| id != xp_id.0) {
+        return Err(format!("has ID {id:#x}, but in a {geometry} mesh it must be {xp_id}"));
+    }
+    let mut crosspoint = Crosspoint::new(vec![Port::EMPTY; xp.n_ports.into()]);
+    crosspoint.dtc = xp.dtc;
+    crosspoint.slices_east = xp.mcs_east.unwrap_or(0);
+    crosspoint.slices_north = xp.mcs_north.unwrap_or(0);
+    for listed in xp.ports {
+        let (number, bits) = (listed.port, device_bits(xp.n_ports));
+        let slot = (crosspoint.ports.get_mut(usize::from(number)))
+            .ok_or_else(|| format!("lists port {number}, but has {} ports", xp.n_ports))?;
+        if *slot != Port::EMPTY {
+            return Err(format!("lists port {number} twice"));
+        }
+        *slot = port(listed, xp_id.0.wrapping_add(u16::from(number) << bits), bits)?;
+    }
+    Ok(crosspoint)
+}
+
+fn port(listed: XpPort, first_id: u16, device_bits: u8) -> Result<Port, String> {
+    let Some(kind @ 1..) = listed.kind else { return Ok(Port::EMPTY) };
+    let devices = match listed.cal {
+        Some(Cal::Devices(devices @ 1..)) => devices,
+        Some(Cal::Present(true)) => 2,
+        _ => 1,
+    };
+    let mut port = Port::cal(PortType(kind), devices);
+    port.cal_slices = listed.ccs.unwrap_or(0);
+    let nodes = listed.devices.map(|nodes| {
+        let nodes = nodes.into_iter().map(|node| {
+            let device = (node.id.checked_sub(first_id))
+                .filter(|device| device >> device_bits == 0)
+                .ok_or_else(|| {
+                    format!("cannot have node {:#x} on port {}", node.id, listed.port)
+                })?;
+            let (node_type, logical_id) = (node.node_type, node.logical_id);
+            Ok(PortNode { node_type, device: device as u8, logical_id })
+        });
+        nodes.collect::<Result<_, String>>()
+    });
+    port.nodes = nodes.transpose()?;
+    Ok(port)
+}

@@ -1,0 +1,105 @@
+//! From a model to Arm's JSON.
+
+use super::{Cal, Config, Device, DeviceNode, Element, Product, System, Xp, XpPort};
+use crate::mesh::{Node, NodeKind, PortType};
+use crate::model::{Connection, Model};
+use crate::regs::node::node_info;
+use crate::regs::root::por_info_global;
+use crate::regs::xp::{
+    por_dtm_unit_info, por_mxp_mesh_port_connect_info_east as east,
+    por_mxp_mesh_port_connect_info_north as north,
+};
+use alloc::{format, string::String, vec, vec::Vec};
+
+/// The model's topology, as Arm's `cmn_discover.py` would write it.
+pub fn write_json(model: &Model) -> String {
+    let mesh = model.mesh();
+    let global = model.peek(mesh.root(), por_info_global);
+    let mut crosspoints: Vec<_> = mesh.all(NodeKind::Xp).collect();
+    crosspoints.sort_by_key(|xp| xp.id());
+    let config = Config {
+        mpam_enabled: global.is_set(por_info_global::mpam_en),
+        chi_version: global.read(por_info_global::chix_ver) as u8,
+        width: mesh.geometry().width(),
+        height: mesh.geometry().height(),
+        extra_ports: crosspoints.iter().any(|xp| xp.ports() > 2),
+        xps: crosspoints.into_iter().map(|xp| crosspoint(model, xp)).collect(),
+        base: Some(format!("{:#x}", model.base)),
+        rootnode_offset: "0x0",
+    };
+    let element = Element {
+        kind: "interconnect",
+        product: "CMN".into(),
+        version: Some(Product::Name("CMN-700".into())),
+        revision: Some(mesh.revision() as u8),
+        config: Some(config),
+    };
+    let system = System { version: 1, generator: "cmn700", elements: vec![element] };
+    serde_json::to_string_pretty(&system).expect("every key is a string")
+}
+
+fn crosspoint(model: &Model, xp: Node) -> Xp {
+    let (x, y) = model.mesh().geometry().coordinates(xp.id());
+    let slices = |count: u64| (count != 0).then_some(count as u8);
+    Xp {
+        x,
+        y,
+        n_ports: xp.ports(),
+        id: Some(xp.id().0),
+        logical_id: xp.logical_id(),
+        ports: model.connections(xp).iter().map(|connection| port(model, connection)).collect(),
+        dtc: Some(model.peek(xp, por_dtm_unit_info).read(por_dtm_unit_info::dtc_domain) as u8),
+        mcs_east: slices(model.peek(xp, east).read(east::num_mcs_east)),
+        mcs_north: slices(model.peek(xp, north).read(north::num_mcs_north)),
+    }
+}
+
+fn port(model: &Model, connection: &Connection) -> XpPort {
+    let devices = (0..connection.devices)
+        .map(|device| Device { device_number: device, id: connection.id.0 + u16::from(device) });
+    let nodes = connection.nodes.iter().map(|&node| {
+        let info = model.peek(node, node_info);
+        let node_type = info.read(node_info::node_type) as u16;
+        DeviceNode {
+            id: node.id().0,
+            node_type,
+            type_s: node_name(node_type),
+            logical_id: (node.kind() != NodeKind::RnSam)
+                .then(|| info.read(node_info::logical_id) as u16),
+        }
+    });
+    XpPort {
+        port: connection.port,
+        kind: Some(connection.kind.0),
+        type_s: port_name(connection.kind),
+        cal: connection.cal_slices.map(|_| Cal::Devices(connection.devices)),
+        ccs: connection.cal_slices,
+        pdevices: devices.collect(),
+        devices: (!connection.nodes.is_empty()).then(|| nodes.collect()),
+    }
+}
+
+/// Arm's name for a port type, which spells out the CHI issue.
+fn port_name(kind: PortType) -> String {
+    match (kind.rnf_chi_issue(), kind.name()) {
+        (Some(issue), _) => {
+            format!("RN-F_{}{}", char::from(b'A' + issue), if kind.0 % 2 == 1 { "_E" } else { "" })
+        }
+        _ if kind == PortType::SN_F => "SN-F_E".into(),
+        _ if kind == PortType(0x10) => "SN-F_D".into(),
+        (_, Some(name)) => name.into(),
+        (_, None) => format!("dev?{}", kind.0),
+    }
+}
+
+/// Arm's name for a node type.
+fn node_name(node_type: u16) -> String {
+    match (node_type, NodeKind::from_type(node_type)) {
+        (0x3, _) => "DT".into(),
+        (0x106, _) => "CCLA-RNI".into(),
+        (0x201 | 0x202, kind) => format!("{kind}(S)"),
+        (0x1000, _) => "APB".into(),
+        (_, NodeKind::Other) => format!("node({node_type:#x})"),
+        (_, kind) => kind.name().into(),
+    }
+}

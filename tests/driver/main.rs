@@ -1,0 +1,6 @@
+//! The driver, over the model. One module for each topic.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod discovery;

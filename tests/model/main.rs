@@ -1,0 +1,6 @@
+//! The model, and the files that describe a mesh. One module for each topic.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod design;
