@@ -1,5 +1,7 @@
 //! Tells the library which core it is built for, and builds what the command embeds.
 
+#[path = "build/monitor.rs"]
+mod monitor;
 #[path = "build/plugin.rs"]
 mod plugin;
 
@@ -7,7 +9,11 @@ fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     declare_armv6();
     if std::env::var_os("CARGO_FEATURE_CLI").is_some() {
+        monitor::build();
         plugin::build();
+    }
+    if std::env::var_os("CARGO_FEATURE_MONITOR").is_some() {
+        monitor::link();
     }
 }
 

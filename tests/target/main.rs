@@ -2,5 +2,8 @@
 
 mod arm11;
 mod branches;
+mod c_firmware;
+mod decoder;
+mod mesh;
 mod runner;
 mod support;

@@ -1,6 +1,9 @@
 //! Set-up, and the chores of this repository: `cargo xtask --help`.
 
 mod kernel_img;
+mod linux;
+mod outside;
+mod run;
 mod setup;
 mod test;
 
@@ -17,6 +20,14 @@ use xshell::{Shell, cmd};
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
+    /// Set the machine up and boot the example firmware
+    Run {
+        #[arg(default_value = "aarch64")]
+        board: run::Board,
+        /// Options of `cmn700 run`
+        #[arg(last = true)]
+        options: Vec<String>,
+    },
     /// Set the machine up and run every host and on-target test
     Test {
         /// Only the tests whose names contain one of these
@@ -30,6 +41,14 @@ enum Task {
     },
     /// Build the ARM11 example for a Raspberry Pi Zero, as target/kernel.img
     KernelImg,
+    /// Boot Debian's kernel over the model, and check its driver and perf
+    Linux {
+        /// A built-in mesh or a mesh file
+        #[arg(long, value_name = "M", default_value = "rdn2")]
+        mesh: String,
+    },
+    /// Install and use the committed crate from its archive and from git
+    Outside,
     /// Obtain `core` and `alloc` for the bare-metal targets, and QEMU
     Setup,
     /// Run cargo so that it finds `core` and `alloc` for the bare-metal targets
@@ -54,6 +73,7 @@ fn perform(task: Task) -> Result<()> {
     let sh = &Shell::new()?;
     sh.change_dir(root());
     match task {
+        Task::Run { board, options } => run::example(sh, board, &options),
         Task::Test { filters } => test::all(sh, &filters),
         Task::Install { root } => {
             setup::machine(sh)?;
@@ -63,6 +83,8 @@ fn perform(task: Task) -> Result<()> {
                 .run()?)
         }
         Task::KernelImg => kernel_img::build(sh),
+        Task::Linux { mesh } => linux::check(sh, &mesh),
+        Task::Outside => outside::check(sh),
         Task::Setup => setup::machine(sh),
         Task::Cargo { args } => {
             setup::targets(sh)?;

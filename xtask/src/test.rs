@@ -18,6 +18,7 @@ const SUITES: &[&str] = &[
 /// Runs the tests whose names contain one of `filters`, or all.
 pub fn all(sh: &Shell, filters: &[String]) -> Result<()> {
     setup::machine(sh)?;
+    setup::apt::require(sh, &[("aarch64-linux-gnu-gcc", "gcc-aarch64-linux-gnu")])?;
     let (mut passed, mut failed) = (0, 0);
     for suite in SUITES {
         let suite = suite.split(' ');

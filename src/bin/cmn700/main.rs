@@ -6,6 +6,7 @@ mod branches;
 mod elf;
 mod input;
 mod mesh;
+mod output;
 mod qemu;
 mod run;
 mod show;

@@ -12,7 +12,7 @@ pub const HELP: &str = "A built-in mesh (rdn2, rdn2-r3, rdn2-cfg1, rdn2-cfg2, hn
     a .toml description, Arm's .json topology, or a register dump";
 
 /// How to load a mesh. Subcommands take it with `#[command(flatten)]`.
-#[derive(clap::Args)]
+#[derive(clap::Args, Default, PartialEq)]
 pub struct Options {
     /// Return a dump's writable registers to their reset values
     #[arg(long)]

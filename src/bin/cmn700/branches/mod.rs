@@ -90,5 +90,5 @@ pub fn execute(args: &Args) -> Result<Verdict> {
             print!("{report}");
         }
     }
-    Ok(run::judge(&outcome, &elf, args.timeout))
+    Ok(run::judge(&outcome, Some(&elf), timeout))
 }

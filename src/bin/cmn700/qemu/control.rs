@@ -26,6 +26,15 @@ impl Control {
         u64::from_str_radix(pc, 16).ok()
     }
 
+    /// The `N` 64-bit words at the physical `address`.
+    pub fn words<const N: usize>(&mut self, address: u64) -> Option<[u64; N]> {
+        let reply = self.ask(&format!("xp /{N}gx {address:#x}"))?;
+        // The first line echoes the command.
+        let words = reply.lines().skip(1).flat_map(str::split_whitespace);
+        let words = words.filter_map(|word| u64::from_str_radix(word.strip_prefix("0x")?, 16).ok());
+        words.collect::<Vec<_>>().try_into().ok()
+    }
+
     fn ask(&mut self, command: &str) -> Option<String> {
         writeln!(self.0, "{command}").ok()?;
         self.reply()

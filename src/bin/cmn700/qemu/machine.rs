@@ -10,6 +10,8 @@ use crate::elf::Elf;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Machine {
+    /// AArch64 at EL1, with the model behind the window
+    Monitor,
     /// AArch64 at EL1, with nothing behind the window
     El1,
     /// AArch64 from reset at EL3, for an image with the model linked in
@@ -56,7 +58,7 @@ impl Machine {
             (Some(machine), _) if machine.architecture() == architecture => Ok(machine),
             (Some(_), _) => bail!("{name}: built for {architecture:?}, which that machine is not"),
             (None, Architecture::Aarch64) if links_the_model(elf) => Ok(Self::El3),
-            (None, Architecture::Aarch64) => Ok(Self::El1),
+            (None, Architecture::Aarch64) => Ok(Self::Monitor),
             (None, Architecture::Arm) => match build_attribute(elf, TAG_CPU_ARCH_PROFILE) {
                 Some(profile) if profile == u64::from(b'M') => Ok(Self::CortexM7),
                 _ => match build_attribute(elf, TAG_CPU_ARCH) {
@@ -78,7 +80,7 @@ impl Machine {
 
     fn architecture(self) -> Architecture {
         match self {
-            Self::El1 | Self::El3 => Architecture::Aarch64,
+            Self::Monitor | Self::El1 | Self::El3 => Architecture::Aarch64,
             _ => Architecture::Arm,
         }
     }
@@ -93,6 +95,8 @@ impl Machine {
     /// QEMU's arguments for the board, separated by spaces.
     pub(super) fn board(self) -> &'static str {
         match self {
+            // The guest's 2 GiB, then the monitor's memory.
+            Self::Monitor => "-M virt,gic-version=3,virtualization=on -cpu neoverse-n1 -m 2560M",
             Self::El1 => "-M virt,gic-version=3 -cpu neoverse-n1 -m 2G",
             Self::El3 => "-M virt,gic-version=3,secure=on -cpu neoverse-n1 -m 2G",
             Self::CortexM7 => "-M mps2-an500",

@@ -42,6 +42,7 @@ pub struct Qemu {
     command: Command,
     shared: Vec<OwnedFd>,
     defmt: Option<Table>,
+    forward_input: bool,
     sink: Sink,
 }
 
@@ -50,7 +51,14 @@ impl Qemu {
         let mut command = Command::new(machine.program());
         command.args(machine.board().split(' '));
         command.args(["-nodefaults", "-nic", "none", "-display", "none", "-no-reboot"]);
-        Self { machine, command, shared: Vec::new(), defmt: None, sink: Sink::Stdout }
+        Self {
+            machine,
+            command,
+            shared: Vec::new(),
+            defmt: None,
+            forward_input: false,
+            sink: Sink::Stdout,
+        }
     }
 
     pub fn args(&mut self, args: impl IntoIterator<Item: AsRef<OsStr>>) {
@@ -71,6 +79,18 @@ impl Qemu {
             _ => self.args(["-kernel", &path]),
         }
         Ok(())
+    }
+
+    /// Puts `bytes` into the guest's memory at `address`.
+    pub fn load(&mut self, address: u64, bytes: &[u8]) -> Result<()> {
+        let path = self.share_bytes(bytes)?;
+        self.args(["-device", &format!("loader,force-raw=on,addr={address:#x},file={path}")]);
+        Ok(())
+    }
+
+    /// Sends the command's standard input to the guest's UART.
+    pub fn forward_input(&mut self) {
+        self.forward_input = true;
     }
 
     /// Returns the path under which QEMU finds a file that holds `bytes`.
@@ -114,6 +134,11 @@ impl Qemu {
         let program = self.machine.program();
         let mut child = self.spawn()?;
         let (stdout, stderr) = child.stdout.take().zip(child.stderr.take()).context("no pipes")?;
+        if self.forward_input {
+            let mut uart = uart.try_clone()?;
+            // Never joined: it waits for input that may not come.
+            thread::spawn(move || io::copy(&mut io::stdin(), &mut uart));
+        }
         thread::scope(|scope| {
             let printers = [
                 scope.spawn(|| console::text(&uart, self.sink)),

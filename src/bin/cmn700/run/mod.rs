@@ -1,55 +1,105 @@
-//! `cmn700 run`: boots an image under QEMU.
+//! `cmn700 run`: boots an image or a kernel under QEMU.
 
-use std::path::PathBuf;
+mod linux;
+mod monitor;
+mod over_model;
+#[path = "../../monitor/protocol.rs"]
+mod protocol;
+mod report;
+
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use crate::Verdict;
 use crate::elf::{self, Elf};
 use crate::qemu::{Control, Machine, Outcome, Qemu};
+use monitor::Guest;
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The firmware: an ELF file that exits by semihosting
-    image: PathBuf,
+    #[arg(required_unless_present = "kernel")]
+    image: Option<PathBuf>,
     /// The machine to run on [default: the one that the image was built for]
     #[arg(long)]
     machine: Option<Machine>,
-    /// Give up after this many seconds; 0 never does
-    #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = seconds)]
-    timeout: Duration,
+    /// Give up after this many seconds; 0 never does [default: 30, or 300 for a kernel]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    timeout: Option<Duration>,
     /// Wait for a debugger on this port of 127.0.0.1, with no time limit
     #[arg(long, value_name = "PORT", num_args = 0..=1, require_equals = true, default_missing_value = "1234")]
     gdb: Option<u16>,
+    #[command(flatten)]
+    monitor: over_model::Args,
+    #[command(flatten)]
+    linux: linux::Args,
 }
+
+/// How long a guest may run.
+type Limit = Option<Duration>;
 
 pub fn seconds(text: &str) -> Result<Duration> {
     Ok(Duration::try_from_secs_f32(text.parse()?)?)
 }
 
 pub fn execute(args: &Args) -> Result<Verdict> {
-    let bytes = elf::read(&args.image)?;
-    let elf = Elf::parse(&args.image, &bytes)?;
-    let mut qemu = Qemu::new(Machine::for_image(&elf, args.machine)?);
-    qemu.boot(&elf)?;
-    if let Some(port) = args.gdb {
+    match (&args.image, &args.linux.kernel) {
+        (Some(image), _) => args.run_image(image),
+        (None, Some(kernel)) => {
+            let (qemu, limit) = args.qemu(Machine::Monitor, Duration::from_secs(300));
+            args.monitor.run(qemu, limit, None, |qemu, window| {
+                args.linux.load(kernel, qemu, window, args.monitor.cores())
+            })
+        }
+        (None, None) => unreachable!("clap requires one of the two"),
+    }
+}
+
+impl Args {
+    fn run_image(&self, path: &Path) -> Result<Verdict> {
+        let bytes = elf::read(path)?;
+        let elf = Elf::parse(path, &bytes)?;
+        let machine = Machine::for_image(&elf, self.machine)?;
+        let (mut qemu, limit) = self.qemu(machine, Duration::from_secs(30));
+        qemu.boot(&elf)?;
+        if machine == Machine::Monitor {
+            return self.monitor.run(qemu, limit, Some(&elf), |_, _| Guest::of(&elf));
+        }
+        ensure!(
+            self.monitor == Default::default(),
+            "{} runs on the machine {machine:?}, but --mesh and the other options of the monitor \
+             are for AArch64 images that do not link the model",
+            path.display()
+        );
+        Ok(judge(&qemu.run(limit, Control::pc)?, Some(&elf), limit))
+    }
+
+    fn qemu(&self, machine: Machine, default_limit: Duration) -> (Qemu, Limit) {
+        let mut qemu = Qemu::new(machine);
+        let Some(port) = self.gdb else {
+            let limit = self.timeout.unwrap_or(default_limit);
+            return (qemu, (!limit.is_zero()).then_some(limit));
+        };
         qemu.args(["-S", "-gdb", &format!("tcp:127.0.0.1:{port}")]);
         eprintln!("Waiting for a debugger: target remote 127.0.0.1:{port}");
+        (qemu, None)
     }
-    let timeout = Some(args.timeout).filter(|limit| !limit.is_zero() && args.gdb.is_none());
-    Ok(judge(&qemu.run(timeout, Control::pc)?, &elf, args.timeout))
 }
 
 /// Says what went wrong with a run, if anything did.
-pub fn judge(outcome: &Outcome<u64>, elf: &Elf, timeout: Duration) -> Verdict {
+pub fn judge(outcome: &Outcome<u64>, elf: Option<&Elf>, limit: Limit) -> Verdict {
     match *outcome {
         Outcome::Exited(0) => return Verdict::Fine,
         Outcome::Exited(status) => eprintln!("error: the guest exited with status {status}"),
         Outcome::Died => eprintln!("error: the guest crashed, and QEMU with it"),
         Outcome::TimedOut(pc) => {
-            eprintln!("error: timed out: the guest still ran after {timeout:?}");
-            pc.inspect(|&pc| eprintln!("{}", elf.symbols().locate(pc)));
+            let limit = limit.unwrap_or_default();
+            eprintln!("error: timed out: the guest still ran after {limit:?} (see --timeout)");
+            if let Some((pc, elf)) = pc.zip(elf) {
+                eprintln!("{}", elf.symbols().locate(pc));
+            }
         }
     }
     Verdict::Failed

@@ -1,0 +1,124 @@
+//! Prints the monitor's events, and sums them up.
+
+use std::fmt::Write;
+use std::io::{BufRead, BufReader, Read};
+
+use anyhow::{Context, Result};
+use cmn700::Bus;
+use cmn700::model::{Access, Model, View};
+use cmn700::regs::Instance;
+
+use super::protocol::{END, Event, Site, Transfer};
+use crate::elf::{Elf, Symbols};
+
+/// What the monitor said during a run.
+#[derive(Default)]
+pub struct Tally {
+    pub violations: usize,
+    warnings: usize,
+    /// Why the monitor ended the run, if it did.
+    pub stop: Option<String>,
+    /// Findings that wait for the guest's own output to end.
+    held: String,
+}
+
+pub struct Listener<'a> {
+    /// The same mesh as the monitor's. It is given each access that the monitor reports.
+    pub model: &'a mut Model,
+    pub view: View,
+    /// Print those accesses.
+    pub trace: bool,
+    /// Print findings as they arrive.
+    pub live: bool,
+    pub elf: Option<&'a Elf<'a>>,
+}
+
+impl Listener<'_> {
+    pub fn listen(mut self, events: impl Read) -> Result<Tally> {
+        let symbols = self.elf.map(Elf::symbols);
+        let place = |site| locate(symbols.as_ref(), site);
+        let mut tally = Tally::default();
+        for record in BufReader::new(events).split(END) {
+            let record = String::from_utf8(record?)?;
+            let (site, event) =
+                Event::decode(&record).with_context(|| format!("the monitor sent {record:?}"))?;
+            match event {
+                Event::Access(transfer) => self.follow(site, transfer),
+                Event::Violation(text) => {
+                    tally.violations += 1;
+                    writeln!(tally.held, "{text}\n{}", place(site))?;
+                }
+                Event::Warning(text) => {
+                    tally.warnings += 1;
+                    writeln!(tally.held, "{text}\n{}", place(site))?;
+                }
+                Event::NotModelled(text) => writeln!(tally.held, "{text}")?,
+                Event::Stop(text) => tally.stop = Some(format!("{text}\n{}", place(site))),
+            }
+            if self.live {
+                print!("{}", std::mem::take(&mut tally.held));
+            }
+        }
+        Ok(tally)
+    }
+
+    fn follow(&mut self, site: Site, Transfer { write, offset, bytes, value }: Transfer) {
+        let access = Access { offset, bytes, view: self.view, pc: Some(site.pc) };
+        if write {
+            self.model.write(access, value);
+        } else {
+            self.model.read(access);
+        }
+        if self.trace {
+            let (direction, bits) = (if write { 'W' } else { 'R' }, 8 * bytes);
+            let address = self.model.window().base + u64::from(offset);
+            let place = self.model.describe(offset);
+            let fields = place.register.map(|register| fields(register, value << (offset % 8 * 8)));
+            let fields = fields.unwrap_or_default();
+            println!("{direction}{bits} {address:#x} {value:#018x} {place}{fields}");
+        }
+    }
+}
+
+/// ` name=value` for each field that is not zero.
+fn fields(register: Instance, value: u64) -> String {
+    let mut text = String::new();
+    for field in register.fields() {
+        for (lane, low) in field.positions().enumerate() {
+            let name = field.name;
+            _ = match value >> low & field.max() {
+                0 => continue,
+                set if field.lanes > 1 => write!(text, " {name}[{lane}]={set:#x}"),
+                set => write!(text, " {name}={set:#x}"),
+            };
+        }
+    }
+    text
+}
+
+impl Tally {
+    /// Prints the findings and their totals, unless all is well.
+    pub fn print(&self) {
+        print!("{}", self.held);
+        let count = |n: usize, noun| format!("{n} {noun}{}", if n == 1 { "" } else { "s" });
+        if self.violations + self.warnings > 0 {
+            println!(
+                "{}, {}",
+                count(self.violations, "violation"),
+                count(self.warnings, "warning")
+            );
+        }
+    }
+}
+
+/// Indented lines that say where the guest was.
+pub fn locate(symbols: Option<&Symbols>, site: Site) -> String {
+    let Some(symbols) = symbols else { return format!("    at {:#x}", site.pc) };
+    let mut text = symbols.locate(site.pc);
+    // Once a function has made a call of its own, the link register points into itself.
+    let call = site.link.wrapping_sub(4);
+    if symbols.function(call).is_some_and(|caller| Some(caller) != symbols.function(site.pc)) {
+        _ = write!(text, "\n    called from {}", symbols.frames(call).join("\n    inlined into "));
+    }
+    text
+}

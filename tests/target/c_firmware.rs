@@ -1,0 +1,59 @@
+//! Firmware in C: it has never heard of this crate, and sets no exception vectors.
+
+use std::process::Command;
+
+use crate::support::{ROOT, Run, run};
+
+/// Compiles `file` with `flags`, and runs it with `options`.
+fn run_c(file: &str, flags: &[&str], options: &[&str]) -> Run {
+    let directory = tempfile::tempdir().unwrap();
+    let image = directory.path().join("firmware.elf");
+    let mut gcc = Command::new("aarch64-linux-gnu-gcc");
+    gcc.current_dir(format!("{ROOT}/tests/firmware/c"))
+        .args("-g -Wall -Werror -ffreestanding -nostdlib -static -mstrict-align".split(' '))
+        .args(["-Wl,-Ttext-segment=0x40200000", "start.S", file])
+        .args(flags);
+    Run::of(gcc.arg("-o").arg(&image)).exits(0);
+    run(image, options)
+}
+
+#[test]
+fn walks_the_mesh() {
+    for level in ["-O0", "-O2"] {
+        let walk = run_c("walk.c", &[level], &[]);
+        walk.exits(0).says("36 crosspoints, 32 homes").never_says("violation");
+    }
+}
+
+#[test]
+fn a_broken_rule_is_reported_with_function_and_line() {
+    let source = include_str!("../firmware/c/walk.c");
+    let line = 1 + source.lines().position(|line| line.contains("the broken rule")).unwrap();
+    for level in ["-O0", "-O2"] {
+        let walk = run_c("walk.c", &[level, "-DBREAK_A_RULE"], &[]);
+        walk.exits(1).says("violation").says("0x1234").says("1 violation");
+        walk.says("in rename_root (").says(&format!("walk.c:{line})"));
+    }
+    run_c("walk.c", &["-O2", "-DBREAK_A_RULE"], &[]).says("called from main (");
+}
+
+#[test]
+fn each_bad_end_is_explained() {
+    for (how, message) in [
+        ("undefined_instruction", "crashed on an instruction that is undefined"),
+        ("stray_access", "accessed 0x200000000, where there is nothing"),
+        ("monitor_memory", "accessed 0xc0000000, where there is nothing"),
+        ("wild_jump", "jumped to where there is no memory"),
+        ("exclusive", "cannot emulate instruction 0xc85f7c"),
+        ("reset", "reset the machine"),
+    ] {
+        let ended = run_c("misbehave.c", &[&format!("-DHOW={how}")], &[]);
+        ended.exits(1).says(message).says(&format!(" {how} ("));
+    }
+}
+
+#[test]
+fn an_endless_poll_names_the_register() {
+    let hung = run_c("misbehave.c", &["-DHOW=endless_poll"], &["--timeout=3"]);
+    hung.exits(1).says("timed out").says("node_info").says("in endless_poll (");
+}

@@ -1,0 +1,110 @@
+//! The driver on each processor, and the monitor under it.
+
+use std::fs;
+
+use object::{Object, ObjectSymbol};
+
+use crate::support::{AARCH64, Build, CORTEX_M7, Run, cmn700, run};
+
+const EL3: Build = Build { feature: "linked", ..AARCH64 };
+const EXAMPLE: Build = Build { package: "cmn700-examples", ..AARCH64 };
+const M7_EXAMPLE: Build = Build { package: "cmn700-examples", feature: "cortex-m7", ..CORTEX_M7 };
+
+#[test]
+fn the_examples_tune_the_mesh() {
+    for image in [EXAMPLE.image("boot"), M7_EXAMPLE.image("control")] {
+        let example = run(image, &[]);
+        example.exits(0).says("6x6 mesh, 32 homes").says("[8, 16, 24]").says("read back");
+        example.never_says("warning").never_says("not modelled");
+    }
+}
+
+#[test]
+fn the_example_shares_the_driver_between_cores() {
+    run(EXAMPLE.image("boot"), &["--cores=3"]).exits(0).says("core 2 joined").never_says("core 3");
+}
+
+#[test]
+fn only_the_cortex_m7_example_links_the_model() {
+    let model_symbols = |image| {
+        let bytes = fs::read(image).unwrap();
+        let file = object::File::parse(&*bytes).unwrap();
+        let names = file.symbols().map(|symbol| symbol.name().unwrap());
+        names.filter(|name| name.contains("cmn700") && name.contains("model")).count()
+    };
+    assert_eq!(model_symbols(EXAMPLE.image("boot")), 0);
+    assert_ne!(model_symbols(M7_EXAMPLE.image("control")), 0);
+}
+
+#[test]
+fn with_the_window_unbacked_the_example_aborts_on_it() {
+    // A data abort at EL1 (class 0x25) that is external (status 0x10).
+    let unbacked = run(EXAMPLE.image("boot"), &["--machine=el1"]);
+    unbacked.exits(1).says("ESR 0x96000010").says("FAR 0x1400000").never_says("mesh");
+}
+
+#[test]
+fn both_revisions_through_the_window() {
+    for (mesh, passed) in [("--mesh=rdn2", "R1 passed"), ("--mesh=rdn2-r3", "R3 passed")] {
+        run(AARCH64.image("tune_mmio"), &[mesh]).exits(0).says(passed).never_says("warning");
+    }
+}
+
+#[test]
+fn both_revisions_at_el3_with_the_mmu_off() {
+    let linked = run(EL3.image("tune_linked"), &[]);
+    linked.exits(0).says("at EL3 with the MMU off").says("R1 passed").says("R3 passed");
+}
+
+#[test]
+fn both_revisions_on_cortex_m7() {
+    run(CORTEX_M7.image("tune_linked"), &[]).exits(0).says("R1 passed").says("R3 passed");
+}
+
+#[test]
+fn a_non_secure_caller_is_refused() {
+    run(EXAMPLE.image("boot"), &["--non-secure"]).exits(1).says("Secure").never_says("read back");
+}
+
+#[test]
+fn every_form_of_load_and_store_is_emulated() {
+    run(AARCH64.image("access_forms"), &[]).exits(0).says("34 forms agree");
+}
+
+#[test]
+fn four_cores_share_the_model() {
+    run(AARCH64.image("four_cores"), &["--cores=4"]).exits(0);
+    run(AARCH64.image("four_cores"), &["--cores=2"]).exits(1).says("no core 2");
+}
+
+#[test]
+fn the_trace_decodes_each_access() {
+    let traced = run(EXAMPLE.image("boot"), &["--trace"]);
+    traced.exits(0).says("R64 0x140000000 ").says("node_type=0x2");
+    traced.says("0x0000ffff0000000b DN 0x104 por_dn_vmf0_ctrl valid=0x1 vmid=0x5 mask=0xffff");
+}
+
+#[test]
+fn the_dump_holds_what_the_guest_wrote_and_loads_again() {
+    let directory = tempfile::tempdir().unwrap();
+    let dump = directory.path().join("after.dump").display().to_string();
+    run(AARCH64.image("tune_mmio"), &["--output", &dump]).exits(0).never_says("R64");
+    let text = fs::read_to_string(&dump).unwrap();
+    assert_eq!(text.lines().filter(|line| line.ends_with("0e0904")).count(), 32);
+
+    // The image expects a mesh from reset.
+    run(AARCH64.image("tune_mmio"), &["--mesh", &dump]).exits(1).says("assertion failed");
+    run(AARCH64.image("tune_mmio"), &["--mesh", &dump, "--reset"]).exits(0);
+}
+
+#[test]
+fn unusable_requests_are_refused() {
+    let boot = EXAMPLE.image("boot");
+    run(&boot, &["--mesh=absent.dump"]).exits(2).says("absent.dump");
+    run(&boot, &["--output=absent/after.dump"]).exits(2).says("absent/after.dump");
+    run(&boot, &["--cores=9"]).exits(2).says("--cores");
+    run(&boot, &["--initrd=initrd"]).exits(2).says("--initrd");
+    run(M7_EXAMPLE.image("control"), &["--trace"]).exits(2).says("do not link the model");
+    let not_a_kernel = Run::of(cmn700().args(["run", "--kernel"]).arg(&boot));
+    not_a_kernel.exits(2).says("not an uncompressed arm64 kernel");
+}
