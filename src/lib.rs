@@ -18,6 +18,8 @@ pub mod mesh;
 #[cfg(feature = "model")]
 pub mod model;
 pub mod mpam;
+pub mod pmu;
+pub mod ras;
 pub mod regs;
 
 pub use bus::{Bus, Mmio};

@@ -92,11 +92,11 @@ impl<'n, B: Bus> Cmn<'n, B> {
         node: Node,
         register: Reg<R>,
     ) -> Result<Handle<'_, B, R>, Error> {
-        let [own, twin] = const { R::DEF.blocks() };
+        let blocks = const { R::DEF.blocks() };
         let (block, revision) = (node.kind().block(), self.mesh.revision());
         match node.offset() {
             Some(_)
-                if (own == Block::Any || own == block || twin == block)
+                if (blocks.contains(Block::Any) || blocks.contains(block))
                     && register.exists_in(revision) =>
             {
                 Ok(Handle::new(&mut self.bus, node.address(register.offset())))

@@ -103,6 +103,14 @@ pub enum Error {
     NodesDisagree { setting: Setting, first: NodeId, other: NodeId },
     #[error("occupancy monitor {monitor} is not running at node {node}")]
     MonitorStopped { node: NodeId, monitor: u16 },
+    #[error("no working node of the mesh, or of those named, has the event {0}")]
+    NoEventSource(crate::pmu::Event),
+    #[error("these counters are not counting {0}")]
+    NotCounting(crate::pmu::Event),
+    #[error("{kind} {node} has no free counter left")]
+    NoFreeCounter { kind: NodeKind, node: NodeId },
+    #[error("the events of node {node} share one filter, which {held_by} holds at another value")]
+    FilterInUse { node: NodeId, held_by: crate::pmu::Event },
 
     #[error("{0} is Secure and this caller cannot reach it, so writes would be ignored")]
     AccessDenied(RegisterId),

@@ -45,6 +45,8 @@ settings! {
     PartitionId = "mpam.partition.id",
     Portions = "mpam.partition.portions",
     MaxPercent = "mpam.partition.max_percent",
+    Counters = "the performance counters",
+    Event = "the event",
     Monitor = "the occupancy monitor",
     MonitorGroup = "the monitoring group",
 }

@@ -99,6 +99,7 @@ impl NodeKind {
             Self::MpamNonSecure => Block::MpamNonSecure,
             Self::HnI | Self::HnP => Block::HnI,
             Self::Dn => Block::Dn,
+            Self::Dtc => Block::Dtc,
             Self::RnI => Block::RnI,
             Self::RnD => Block::RnD,
             Self::RnSam => Block::RnSam,

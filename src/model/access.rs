@@ -46,7 +46,7 @@ pub(super) struct Hit {
 impl Hit {
     /// The values before and after, if the access is to `register`.
     pub fn on<R: Register>(&self, register: Reg<R>) -> Option<(Value<R>, Value<R>)> {
-        let here = R::DEF.blocks().contains(&self.register.block)
+        let here = const { R::DEF.blocks() }.contains(self.register.block)
             && self.register.offset() == register.offset();
         here.then_some((Value::new(self.old), Value::new(self.new)))
     }
@@ -93,13 +93,16 @@ impl Model {
             regs::Access::ReadOnly => return self.flag(access, written, Rule::ReadOnly),
             regs::Access::ReadWrite => old & !(lanes & defined_bits) | value & defined_bits,
             regs::Access::WriteOneToClear => old & !(value & defined_bits),
+            regs::Access::WriteOnly => value & defined_bits,
         };
         // Writing back what a reserved bit reads is what a read-modify-write should do.
         let reserved = value & !old & !defined_bits;
         if reserved != 0 {
             self.flag(access, written, Rule::Reserved(reserved));
         }
-        self.set_raw(node, offset, new);
+        if register.def.access != regs::Access::WriteOnly {
+            self.set_raw(node, offset, new);
+        }
         self.after_write(&Hit { access, node, register, old, new, written });
     }
 

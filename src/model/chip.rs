@@ -33,6 +33,8 @@ pub struct Model {
     unreachable: Vec<(u32, u64)>,
     /// The MPAM banks that are neither selected nor at their reset value.
     pub(super) banks: BTreeMap<(u32, u16), u64>,
+    /// The first DTC has started the counters. Kept here so that an event costs one test without them.
+    pub(super) counting: bool,
     pub(super) view: View,
     pub(super) report: Report,
     pub(super) dvm: super::dvm::State,
@@ -55,6 +57,7 @@ impl Model {
                 .banked()
                 .map(|(offset, selector, value)| ((offset, selector), value))
                 .collect(),
+            counting: false,
             view: View::Secure,
             report: Report::default(),
             dvm: Default::default(),
@@ -74,6 +77,7 @@ impl Model {
                 None => model.unreachable.push((offset, value)),
             }
         }
+        model.start_or_stop_counting();
         Ok(model)
     }
 
@@ -183,6 +187,10 @@ impl Model {
     /// Tells the mechanisms behind a register that firmware has written it.
     pub(super) fn after_write(&mut self, hit: &Hit) {
         self.check_value(hit);
+        self.error_record_written(hit);
+        if matches!(hit.register.block, Block::Dtc | Block::Xp) {
+            self.pmu_written(hit);
+        }
         if matches!(hit.register.block, Block::MpamSecure | Block::MpamNonSecure) {
             self.mpam_written(hit);
         }

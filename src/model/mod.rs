@@ -18,6 +18,8 @@ mod connection;
 mod image;
 mod layout;
 mod mpam;
+mod pmu;
+mod ras;
 mod report;
 mod reset;
 mod store;

@@ -13,6 +13,7 @@ impl Model {
     pub fn reset(&mut self) {
         self.banks.clear();
         self.dvm = Default::default();
+        self.counting = false;
         for index in 0..self.pages.len() {
             let node = self.pages[index].node;
             let registers = self.layouts.of(node.kind().block()).map(|spec| spec.instance);

@@ -70,6 +70,7 @@ macro_rules! registers {
     (@access ro) => { Access::ReadOnly };
     (@access rw) => { Access::ReadWrite };
     (@access w1c) => { Access::WriteOneToClear };
+    (@access wo) => { Access::WriteOnly };
     (@writable ro) => {};
     (@writable $access:ident) => { impl $crate::regs::Writable for Register {} };
 }

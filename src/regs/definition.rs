@@ -40,6 +40,39 @@ pub enum Block {
     CcgHa,
     /// A gateway's link agent.
     CcgLa,
+    /// A debug and trace controller.
+    Dtc,
+}
+
+impl Block {
+    /// How Arm's name for a register starts, in the blocks that share registers with others.
+    const fn prefix(self) -> &'static str {
+        match self {
+            Self::Xp => "por_mxp_",
+            Self::Dn => "por_dn_",
+            Self::Home => "por_hnf_",
+            Self::HnI => "por_hni_",
+            Self::Sbsx => "por_sbsx_",
+            Self::RnI => "por_rni_",
+            Self::RnD => "por_rnd_",
+            Self::CcgRa => "por_ccg_ra_",
+            Self::CcgHa => "por_ccg_ha_",
+            Self::CcgLa => "por_ccla_",
+            _ => "",
+        }
+    }
+}
+
+/// A set of blocks.
+#[derive(Clone, Copy, Debug)]
+pub struct Blocks(u32);
+
+impl Blocks {
+    /// Whether `block` is one of them.
+    #[inline]
+    pub const fn contains(self, block: Block) -> bool {
+        self.0 >> block as u32 & 1 != 0
+    }
 }
 
 /// What a write does.
@@ -51,6 +84,8 @@ pub enum Access {
     ReadWrite,
     /// Clears the bits that are written as 1.
     WriteOneToClear,
+    /// Gives a command, and stores nothing.
+    WriteOnly,
 }
 
 /// A field, or a row of like fields ("lanes") packed into one register.
@@ -71,6 +106,8 @@ pub struct FieldDef {
     pub revisions: Revisions,
     /// The first register of an array that has the field.
     pub first_index: u16,
+    /// The last that has it.
+    pub last_index: u16,
     /// Whether the reset value depends on how the mesh was built, so that no constant restores it.
     pub built: bool,
 }
@@ -79,7 +116,17 @@ impl FieldDef {
     pub(super) const fn new(name: &'static str, bits: &[u8]) -> Self {
         let (high, low) = (bits[0], bits[bits.len() - 1]);
         let width = high - low + 1;
-        Self { name, low, width, lanes: 1, step: 0, revisions: ALL, first_index: 0, built: false }
+        Self {
+            name,
+            low,
+            width,
+            lanes: 1,
+            step: 0,
+            revisions: ALL,
+            first_index: 0,
+            last_index: u16::MAX,
+            built: false,
+        }
     }
 
     pub(super) const fn only(self, revisions: Revisions) -> Self {
@@ -92,6 +139,10 @@ impl FieldDef {
 
     pub(super) const fn starting_at(self, first_index: u16) -> Self {
         Self { first_index, ..self }
+    }
+
+    pub(super) const fn ending_at(self, last_index: u16) -> Self {
+        Self { last_index, ..self }
     }
 
     pub(super) const fn built(self) -> Self {
@@ -163,10 +214,12 @@ pub struct RegisterDef {
     count: [u16; 2],
     reset: [u64; 2],
     /// Arm's names, each with the index from which it holds. `#` stands for an index.
-    names: [Option<(u16, &'static str)>; 3],
+    names: [Option<(u16, &'static str)>; 4],
     name_in_r3: Option<&'static str>,
     first_number: u16,
     twin: Option<(Block, &'static str)>,
+    sharers: &'static [Block],
+    record: bool,
 }
 
 /// The qualifiers that a definition can carry. They run only at compile time.
@@ -191,10 +244,12 @@ impl RegisterDef {
             opened_by: None,
             count: [1; 2],
             reset: [0; 2],
-            names: [None; 3],
+            names: [None; 4],
             name_in_r3: None,
             first_number: 0,
             twin: None,
+            sharers: &[],
+            record: false,
         }
     }
 
@@ -254,7 +309,7 @@ impl RegisterDef {
     }
 
     pub(super) const fn named_from(self, index: u16, name: &'static str) -> Self {
-        Self { names: [Some((index, name)), self.names[0], self.names[1]], ..self }
+        Self { names: [Some((index, name)), self.names[0], self.names[1], self.names[2]], ..self }
     }
 
     pub(super) const fn named_in_r3(self, name: &'static str) -> Self {
@@ -269,6 +324,22 @@ impl RegisterDef {
     /// The same register stands in another block under this name.
     pub(super) const fn twin(self, block: Block, name: &'static str) -> Self {
         Self { twin: Some((block, name)), ..self }
+    }
+
+    /// Part of an error record: a Secure register, and its Non-secure copy 0x100 above.
+    pub(super) const fn record(self) -> Self {
+        Self { record: true, ..self.array(2).stride(0x100).group(7) }
+    }
+
+    /// The register stands in this block instead of the file's.
+    pub(super) const fn of(self, block: Block) -> Self {
+        Self { block, ..self }
+    }
+
+    /// The register stands in these blocks instead of the file's, each time with the block's
+    /// prefix before its name.
+    pub(super) const fn among(self, sharers: &'static [Block]) -> Self {
+        Self { block: sharers[0], sharers, ..self }
     }
 }
 
@@ -302,10 +373,22 @@ impl RegisterDef {
         }
     }
 
-    /// The blocks that hold it: its own, and perhaps one more.
-    #[inline]
-    pub const fn blocks(&self) -> [Block; 2] {
-        [self.block, if let Some((twin, _)) = self.twin { twin } else { self.block }]
+    /// The blocks that hold it.
+    pub const fn blocks(&self) -> Blocks {
+        let mut blocks = 1 << self.block as u32;
+        if let Some((twin, _)) = self.twin {
+            blocks |= 1 << twin as u32;
+        }
+        let mut sharers = self.sharers;
+        while let [block, rest @ ..] = sharers {
+            (blocks, sharers) = (blocks | 1 << *block as u32, rest);
+        }
+        Blocks(blocks)
+    }
+
+    pub(super) fn each_block(&self) -> impl Iterator<Item = Block> + use<> {
+        let others = self.sharers.iter().skip(1).copied();
+        core::iter::once(self.block).chain(self.twin.map(|(twin, _)| twin)).chain(others)
     }
 }
 
@@ -330,7 +413,7 @@ impl Instance {
 
     /// Whether Non-secure accesses are denied after reset.
     pub fn is_secure(&self) -> bool {
-        self.def.secure && self.block != Block::MpamNonSecure
+        self.def.secure && self.block != Block::MpamNonSecure && !self.is_non_secure_record()
     }
 
     /// The bit of the node's override register that opens it to Non-secure accesses.
@@ -341,13 +424,19 @@ impl Instance {
     /// The fields that it has.
     pub fn fields(&self) -> impl Iterator<Item = &'static FieldDef> + use<> {
         let Self { revision, index, .. } = *self;
-        (self.def.fields.iter())
-            .filter(move |field| field.revisions.contains(revision) && index >= field.first_index)
+        (self.def.fields.iter()).filter(move |field| {
+            field.revisions.contains(revision)
+                && (field.first_index..=field.last_index).contains(&index)
+        })
     }
 
     /// The bits that belong to a field. The others are reserved.
     pub fn defined_bits(&self) -> u64 {
         self.fields().fold(0, |bits, field| bits | field.mask())
+    }
+
+    const fn is_non_secure_record(&self) -> bool {
+        self.def.record && self.index == 1
     }
 
     fn name_pattern(&self) -> Option<&'static str> {
@@ -366,6 +455,11 @@ impl fmt::Display for Instance {
             f.write_str("cmn_hns_")?;
             name = rest;
         }
+        match (self.revision, self.block) {
+            _ if self.def.sharers.is_empty() => {}
+            (Revision::R3, Block::Home) => f.write_str("cmn_hns_")?,
+            _ => f.write_str(self.block.prefix())?,
+        }
         let row = self.def.place.row;
         let mut numbers = [self.index / row, self.index % row].into_iter();
         for (n, piece) in name.split('#').enumerate() {
@@ -374,7 +468,9 @@ impl fmt::Display for Instance {
             }
             f.write_str(piece)?;
         }
-        if self.name_pattern().is_none() && self.def.count[1] > 1 {
+        if self.is_non_secure_record() {
+            f.write_str("_NS")?;
+        } else if self.name_pattern().is_none() && self.def.count[1] > 1 && !self.def.record {
             write!(f, "{}", self.index + self.def.first_number)?;
         }
         Ok(())

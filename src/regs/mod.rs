@@ -18,11 +18,14 @@ pub mod ccg_ha;
 pub mod ccg_la;
 pub mod ccg_ra;
 pub mod dn;
+pub mod dtc;
 pub mod hnf;
 pub mod hnf_sam;
 pub mod hni;
 pub mod mpam;
 pub mod node;
+pub mod pmu;
+pub mod ras;
 pub mod rnd;
 pub mod rni;
 pub mod rnsam;
@@ -30,7 +33,7 @@ pub mod root;
 pub mod sbsx;
 pub mod xp;
 
-pub use definition::{Access, Block, FieldDef, Instance, Place, RegisterDef};
+pub use definition::{Access, Block, Blocks, FieldDef, Instance, Place, RegisterDef};
 pub use revision::{Revision, Revisions};
 pub use tock_registers::interfaces::{ReadWriteable, Readable, Writeable};
 pub use typed::{Field, FieldValue, Handle, Reg, RegArray, Register, Value, Writable, lane};
@@ -40,11 +43,14 @@ static DEFINITIONS: &[&[RegisterDef]] = &[
     ccg_la::DEFINITIONS,
     ccg_ra::DEFINITIONS,
     dn::DEFINITIONS,
+    dtc::DEFINITIONS,
     hnf::DEFINITIONS,
     hnf_sam::DEFINITIONS,
     hni::DEFINITIONS,
     mpam::DEFINITIONS,
     node::DEFINITIONS,
+    pmu::DEFINITIONS,
+    ras::DEFINITIONS,
     rnd::DEFINITIONS,
     rni::DEFINITIONS,
     rnsam::DEFINITIONS,
@@ -56,9 +62,7 @@ static DEFINITIONS: &[&[RegisterDef]] = &[
 /// Every register that the crate defines for `revision`, with arrays spelled out.
 pub fn instances(revision: Revision) -> impl Iterator<Item = Instance> {
     DEFINITIONS.iter().copied().flatten().flat_map(move |def| {
-        let [own, twin] = def.blocks();
-        let blocks = core::iter::once(own).chain((twin != own).then_some(twin));
-        blocks.flat_map(move |block| {
+        def.each_block().flat_map(move |block| {
             (0..def.count(revision)).map(move |index| Instance { def, block, revision, index })
         })
     })

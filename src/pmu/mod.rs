@@ -1,0 +1,215 @@
+//! The performance counters: events by name, summed over nodes, as exact 64-bit counts.
+//!
+//! Each node that is watched takes one of the four 16-bit counters in its crosspoint. Their wraps
+//! go to one of the eight 32-bit counters in each DTC. Every register is Non-secure.
+//!
+//! ```
+//! # use cmn700::{Bus, Cmn, Error};
+//! use cmn700::pmu::{Pmu, event};
+//!
+//! # fn example(cmn: &mut Cmn<impl Bus>) -> Result<(), Error> {
+//! let mut pmu = Pmu::claim(cmn)?;
+//! let misses = pmu.add(cmn, event::hnf_cache_miss)?;
+//! // The workload runs.
+//! println!("{} misses in {} cycles", pmu.read(cmn, &misses)?, pmu.cycles(cmn)?);
+//! # Ok(()) }
+//! ```
+
+pub mod event;
+
+mod hardware;
+mod kinds;
+mod wiring;
+
+pub(crate) use kinds::Filter;
+pub use kinds::{Channel, Event, Exit, Unit};
+#[cfg(feature = "model")]
+pub(crate) use wiring::{CYCLES_OVERFLOW, SLOTS, Wiring};
+
+use crate::error::{Error, Setting};
+use crate::mesh::{Node, NodeId, NodeKind};
+use crate::{Bus, Cmn};
+use hardware::{Hardware, Sample};
+use wiring::GLOBALS;
+
+/// One event that is being counted. Only the [`Pmu`] that gave it out knows it.
+#[derive(Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[must_use = "without it the counter can be neither read nor freed"]
+pub struct Counter {
+    global: u16,
+    event: Event,
+}
+
+impl Counter {
+    /// What it counts.
+    pub const fn event(&self) -> Event {
+        self.event
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Tally {
+    event: Event,
+    last: Sample,
+    total: u64,
+}
+
+impl Tally {
+    fn update(&mut self, now: Sample) -> u64 {
+        self.total = self.total.wrapping_add(now.since(&self.last));
+        self.last = now;
+        self.total
+    }
+}
+
+/// The counters of one mesh. Up to eight events count at once, beside the cycles.
+///
+/// A count is exact if it is read at least once in 2^48 events, and the cycles once in 2^40. With
+/// the overflow interrupt routed to [`Self::handle_overflow`], neither has a limit.
+#[derive(Debug)]
+pub struct Pmu {
+    tallies: [Option<Tally>; GLOBALS as usize],
+    last_cycles: u64,
+    cycles: u64,
+}
+
+impl Pmu {
+    /// Takes the counters over from whoever had them, clears any overflow that is pending, and
+    /// starts counting cycles.
+    pub fn claim(cmn: &mut Cmn<impl Bus>) -> Result<Self, Error> {
+        let mut hardware = Hardware::new(cmn.session())?;
+        hardware.clear();
+        hardware.start();
+        hardware.outcome()?;
+        Ok(Self { tallies: [None; _], last_cycles: hardware::HALF_OF_CYCLES, cycles: 0 })
+    }
+
+    /// Stops every counter, and with them the interrupt.
+    pub fn release(self, cmn: &mut Cmn<impl Bus>) -> Result<(), Error> {
+        let mut hardware = Hardware::new(cmn.session())?;
+        hardware.clear();
+        hardware.outcome()
+    }
+
+    /// Starts counting `event`, summed over every working node that has it.
+    pub fn add(&mut self, cmn: &mut Cmn<impl Bus>, event: Event) -> Result<Counter, Error> {
+        self.attach(&mut Hardware::new(cmn.session())?, event, None)
+    }
+
+    /// The same over the nodes with these IDs.
+    pub fn add_at(
+        &mut self,
+        cmn: &mut Cmn<impl Bus>,
+        event: Event,
+        ids: &[NodeId],
+    ) -> Result<Counter, Error> {
+        self.attach(&mut Hardware::new(cmn.session())?, event, Some(ids))
+    }
+
+    /// How often the event has happened since it was added.
+    pub fn read(&mut self, cmn: &mut Cmn<impl Bus>, counter: &Counter) -> Result<u64, Error> {
+        let mut hardware = Hardware::new(cmn.session())?;
+        let total =
+            self.tally(counter)?.update(hardware.sample(counter.event.unit, counter.global));
+        hardware.outcome().map(|()| total)
+    }
+
+    /// Frees a counter, and returns its last count.
+    pub fn remove(&mut self, cmn: &mut Cmn<impl Bus>, counter: Counter) -> Result<u64, Error> {
+        let total = self.read(cmn, &counter)?;
+        let mut hardware = Hardware::new(cmn.session())?;
+        hardware.disconnect(counter.event.unit, counter.global);
+        if let Some(place) = self.tallies.get_mut(usize::from(counter.global)) {
+            *place = None;
+        }
+        hardware.outcome().map(|()| total)
+    }
+
+    /// The cycles of the mesh's clock since the counters were claimed.
+    pub fn cycles(&mut self, cmn: &mut Cmn<impl Bus>) -> Result<u64, Error> {
+        Ok(self.update_cycles(&mut Hardware::new(cmn.session())?))
+    }
+
+    /// Serves the overflow interrupt of any DTC, and says whether one was pending. The mesh does
+    /// not count while it runs.
+    pub fn handle_overflow(&mut self, cmn: &mut Cmn<impl Bus>) -> Result<bool, Error> {
+        let mut hardware = Hardware::new(cmn.session())?;
+        if !hardware.has_overflowed() {
+            return Ok(false);
+        }
+        hardware.set_running(false);
+        for (global, tally) in (0..).zip(&mut self.tallies) {
+            if let Some(tally) = tally {
+                tally.update(hardware.sample(tally.event.unit, global));
+                tally.last = tally.last.armed();
+            }
+        }
+        self.update_cycles(&mut hardware);
+        self.last_cycles = hardware::HALF_OF_CYCLES;
+        hardware.arm();
+        hardware.set_running(true);
+        hardware.outcome().map(|()| true)
+    }
+
+    fn update_cycles(&mut self, hardware: &mut Hardware) -> u64 {
+        let now = hardware.cycles();
+        let passed = now.wrapping_sub(self.last_cycles) % (2 * hardware::HALF_OF_CYCLES);
+        (self.cycles, self.last_cycles) = (self.cycles.wrapping_add(passed), now);
+        self.cycles
+    }
+
+    fn tally(&mut self, counter: &Counter) -> Result<&mut Tally, Error> {
+        let tally = self.tallies.get_mut(usize::from(counter.global)).and_then(Option::as_mut);
+        tally.filter(|tally| tally.event == counter.event).ok_or(Error::NotCounting(counter.event))
+    }
+
+    fn attach(
+        &mut self,
+        hardware: &mut Hardware,
+        event: Event,
+        ids: Option<&[NodeId]>,
+    ) -> Result<Counter, Error> {
+        let mesh = hardware.mesh();
+        if !event.exists_in(mesh.revision()) {
+            return Err(Error::Unsupported { setting: Setting::Event, revision: mesh.revision() });
+        }
+        let sources = event.unit.nodes(mesh);
+        if let Some(&node) =
+            ids.into_iter().flatten().find(|&&id| sources.clone().all(|it| it.id() != id))
+        {
+            return Err(Error::NotBuilt { node, setting: Setting::Event });
+        }
+        let nodes = sources.filter(|node| ids.is_none_or(|ids| ids.contains(&node.id())));
+        nodes.clone().next().ok_or(Error::NoEventSource(event))?;
+        for node in nodes.clone() {
+            hardware.check_room(node, &mut nodes.clone())?;
+            self.check_filter(hardware, node, event)?;
+        }
+        let (global, place) = (0..)
+            .zip(&mut self.tallies)
+            .find(|(_, tally)| tally.is_none())
+            .ok_or(Error::NoFreeCounter { kind: NodeKind::Dtc, node: hardware.first_dtc().id() })?;
+        // The count starts between two passes, since a local counter keeps its old value.
+        nodes.clone().for_each(|node| hardware.connect(node, global));
+        let last = hardware.sample(event.unit, global);
+        nodes.for_each(|node| hardware.select(node, event, global));
+        hardware.outcome()?;
+        *place = Some(Tally { event, last, total: 0 });
+        Ok(Counter { global, event })
+    }
+
+    fn check_filter(&self, hardware: &mut Hardware, node: Node, event: Event) -> Result<(), Error> {
+        for (global, tally) in (0..).zip(&self.tallies) {
+            if let Some(Tally { event: held_by, .. }) = *tally
+                && let (Some((held, at)), Some((wanted, value))) = (held_by.filter, event.filter)
+                && held == wanted
+                && at != value
+                && hardware.slot(node, global).is_some()
+            {
+                return Err(Error::FilterInUse { node: node.id(), held_by });
+            }
+        }
+        Ok(())
+    }
+}

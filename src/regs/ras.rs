@@ -1,0 +1,189 @@
+//! The error records of the crosspoints, homes, memory bridges and link agents.
+//!
+//! Each register is an array of two: the Secure record, then the Non-secure one.
+
+registers! {
+    block Xp, known in ALL;
+
+    /// What a record can do.
+    ro array errfr @ 0x3000 .among(&[Block::Xp, Block::HnI, Block::CcgLa]).record().reset(0xa5) {
+        /// Errors are detected.
+        ED [1:0],
+        /// Errors can be deferred.
+        DE [3:2],
+        /// The interrupt for uncorrected errors.
+        UI [5:4],
+        /// The fault handling interrupt.
+        FI [7:6],
+        /// The interrupt for corrected errors.
+        CFI [11:10],
+        /// The kind of counter for corrected errors.
+        CEC [14:12],
+    }
+
+    /// What a home's record can do.
+    ro array por_hnf_errfr @ 0x3000 .of(Block::Home).record().reset(0x48a5) {
+        /// Errors are detected.
+        ED [1:0],
+        /// Errors can be deferred.
+        DE [3:2],
+        /// The interrupt for uncorrected errors.
+        UI [5:4],
+        /// The fault handling interrupt.
+        FI [7:6],
+        /// The interrupt for corrected errors.
+        CFI [11:10],
+        /// The kind of counter for corrected errors.
+        CEC [14:12],
+    }
+
+    /// What a memory bridge's record can do.
+    ro array por_sbsx_errfr @ 0x3000 .of(Block::Sbsx).record().reset(0xa1) {
+        /// Errors are detected.
+        ED [1:0],
+        /// Errors can be deferred.
+        DE [3:2],
+        /// The interrupt for uncorrected errors.
+        UI [5:4],
+        /// The fault handling interrupt.
+        FI [7:6],
+        /// The interrupt for corrected errors.
+        CFI [11:10],
+        /// The kind of counter for corrected errors.
+        CEC [14:12],
+    }
+
+    /// Turns logging and its interrupts on.
+    rw array errctlr @ 0x3008 .among(&[Block::Xp, Block::HnI, Block::Sbsx, Block::CcgLa]).record() {
+        /// Errors are logged.
+        ED [0],
+        /// Errors are deferred where they can be.
+        DE [1],
+        /// An uncorrected error interrupts.
+        UI [2],
+        /// A deferred error interrupts.
+        FI [3],
+        /// A corrected error interrupts.
+        CFI [8],
+    }
+
+    /// The same in a home.
+    rw array por_hnf_errctlr @ 0x3008 .of(Block::Home).record() {
+        /// Errors are logged.
+        ED [0],
+        /// Errors are deferred where they can be.
+        DE [1],
+        /// An uncorrected error interrupts.
+        UI [2],
+        /// A deferred error interrupts.
+        FI [3],
+        /// A corrected error interrupts.
+        CFI [8],
+        /// Parity errors are reported. Only the Secure record has it.
+        par_err_enable [32].ending_at(0),
+    }
+
+    /// What has been logged. Clear every set bit in one write, or some of the write is ignored.
+    w1c array errstatus @ 0x3010 .among(&[Block::Xp, Block::Home, Block::HnI, Block::Sbsx, Block::CcgLa]).record() {
+        /// An error was deferred.
+        DE [23],
+        /// An error was corrected.
+        CE [24],
+        /// The miscellaneous register is valid.
+        MV [26],
+        /// There was more than one error of the gravest kind.
+        OF [27],
+        /// An error was neither corrected nor deferred.
+        UE [29],
+        /// The record is valid.
+        V [30],
+        /// The address is valid.
+        AV [31],
+    }
+
+    /// Where the error was. A crosspoint has none.
+    rw array erraddr @ 0x3018 .among(&[Block::Home, Block::HnI, Block::Sbsx, Block::CcgLa]).record() {
+        /// The physical address.
+        ADDR [51:0],
+        /// The transaction was Non-secure.
+        NS [63],
+    }
+
+    /// More on a home's error.
+    rw array por_hnf_errmisc @ 0x3020 .of(Block::Home).record().only(R1_TO_R3) {
+        /// The cause.
+        ERRSRC [3:0],
+        /// The requester.
+        SRCID [14:4],
+        /// The kind of request.
+        OPTYPE [17:16],
+        /// The way.
+        ERRWAY [27:20].only(R3),
+        /// Several ways had errors.
+        MULTIWAYERR [30].only(R3),
+        /// The count of corrected errors.
+        CEC [47:32],
+        /// The set.
+        ERRSET [60:48],
+        /// The corrected errors were in one set.
+        SETMATCH [62],
+        /// Their count has wrapped.
+        CECOF [63],
+    }
+
+    /// More on an I/O home's error.
+    rw array por_hni_errmisc @ 0x3020 .of(Block::HnI).record().only(R1_TO_R3) {
+        /// The cause; see [`Cause`](crate::ras::Cause).
+        ERRSRC [3:0],
+        /// The requester.
+        SRCID [14:4],
+        /// The request's opcode.
+        OPCODE [22:16],
+        /// Its memory attributes.
+        MEMATTR [27:24],
+        /// Its size.
+        SIZE [30:28],
+        /// Its ordering.
+        ORDER [49:48],
+        /// The processor within the requester.
+        LPID [56:52],
+    }
+
+    /// More on a memory bridge's error.
+    rw array por_sbsx_errmisc @ 0x3020 .of(Block::Sbsx).record().only(R1_TO_R3) {
+        /// The requester.
+        SRCID [14:4],
+        /// The write was partial.
+        OPTYPE [16],
+        /// Its memory attributes.
+        MEMATTR [27:24],
+        /// Its size.
+        SIZE [30:28],
+    }
+
+    /// More on a link agent's error.
+    rw array por_ccla_errmisc @ 0x3020 .of(Block::CcgLa).record().only(R1_TO_R3) {
+        /// The cause, before r3.
+        ERRSRC_r1 [2:0].only(R0_TO_R2),
+        /// The cause.
+        ERRSRC [3:0].only(R3),
+        /// The source.
+        SRCID [19:4],
+        /// The buffer entry.
+        ERRSET [56:48],
+    }
+
+    /// More on a crosspoint's error. It lies eight bytes above the others.
+    rw array por_mxp_errmisc @ 0x3028 .record().only(R1_TO_R3) {
+        /// The channel and port.
+        ERRSRC [4:0],
+        /// The flit's source.
+        SRCID [15:5],
+        /// Its opcode.
+        OPCODE [22:16],
+        /// Its target.
+        TGTID [58:48],
+        /// It was a message for another chip.
+        TLPMSG [63],
+    }
+}
