@@ -39,6 +39,11 @@ enum Task {
         #[arg(long, value_name = "DIR")]
         root: Option<PathBuf>,
     },
+    /// Compare every register definition with Arm's cmn700-r1.regdefs and cmn700-r3.regdefs
+    CheckRegs {
+        /// The folder that holds them: data/regdefs in Arm's cmn-tools
+        dir: PathBuf,
+    },
     /// Build the ARM11 example for a Raspberry Pi Zero, as target/kernel.img
     KernelImg,
     /// Boot Debian's kernel over the model, and check its driver and perf
@@ -81,6 +86,11 @@ fn perform(task: Task) -> Result<()> {
             let root = root.iter().flat_map(|root| [Path::new("--root"), root]);
             Ok(cmd!(sh, "cargo install --locked --force --path . --features cli {root...}")
                 .run()?)
+        }
+        Task::CheckRegs { dir } => {
+            let dir = std::path::absolute(dir)?;
+            let check = cmd!(sh, "cargo run --quiet --package check-regs -- {dir}");
+            Err(process::Command::from(check).exec().into())
         }
         Task::KernelImg => kernel_img::build(sh),
         Task::Linux { mesh } => linux::check(sh, &mesh),

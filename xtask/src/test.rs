@@ -12,7 +12,7 @@ use crate::setup;
 const SUITES: &[&str] = &[
     "--package cmn700 --features cli",
     "--package cmn700 --features cli --test target",
-    "--package xtask",
+    "--package xtask --package check-regs",
 ];
 
 /// Runs the tests whose names contain one of `filters`, or all.

@@ -1,0 +1,43 @@
+//! `cargo xtask check-regs DIR`: compares every register definition with Arm's files in DIR.
+
+mod compare;
+mod regdefs;
+
+use std::path::Path;
+use std::process::ExitCode;
+use std::{env, fs};
+
+use anyhow::{Context, Result};
+use cmn700::{Revision, regs};
+
+fn main() -> ExitCode {
+    let folder = env::args_os().nth(1).context("usage: check-regs DIR");
+    match folder.and_then(|folder| check(folder.as_ref())) {
+        Ok(0) => ExitCode::SUCCESS,
+        Ok(_) => ExitCode::from(1),
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::from(2)
+        }
+    }
+}
+
+/// Prints the differences, and counts them.
+fn check(folder: &Path) -> Result<usize> {
+    let mut total = 0;
+    for revision in [Revision::R1, Revision::R3] {
+        let path = folder.join(format!("cmn700-{revision}.regdefs"));
+        let groups = (fs::read_to_string(&path).map_err(Into::into))
+            .and_then(|text| regdefs::parse(&text))
+            .with_context(|| format!("cannot read {}", path.display()))?;
+        let ours: Vec<_> = regs::instances(revision).collect();
+        let differences = compare::all(&ours, &groups);
+        differences.iter().for_each(|difference| println!("{revision}: {difference}"));
+        let fields: usize =
+            ours.iter().flat_map(|it| it.fields()).map(|f| f.positions().count()).sum();
+        let (registers, count) = (ours.len(), differences.len());
+        println!("{revision}: {registers} registers, {fields} fields, {count} differences");
+        total += count;
+    }
+    Ok(total)
+}
