@@ -21,7 +21,7 @@ pub struct Connection {
     pub devices: u8,
     /// If there is a CAL, the credited slices before it.
     pub cal_slices: Option<u8>,
-    /// The nodes that have registers, external ones too, in the order of their pointers.
+    /// The nodes that have registers, external ones too, by ID and then in the order of their pointers.
     pub nodes: Vec<Node>,
 }
 
@@ -54,6 +54,9 @@ impl Model {
         let slots = (0..info.read(child_info::child_count))
             .map(|n| (info.read(child_info::child_ptr_offset) + 8 * n) as u16);
         let offsets = slots.map(|slot| self.raw(parent, slot) as u32 % Window::MAX_SIZE);
-        offsets.filter(|&offset| offset != 0).filter_map(|at| Some(self.page(at)?.node)).collect()
+        let pages = offsets.filter(|&offset| offset != 0).filter_map(|offset| self.page(offset));
+        let mut children: Vec<_> = pages.map(|page| page.node).collect();
+        children.sort_by_key(|node| node.id());
+        children
     }
 }

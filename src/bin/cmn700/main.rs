@@ -2,7 +2,9 @@
 //!
 //! Results go to standard output, everything else to standard error.
 
+mod apply;
 mod branches;
+mod config;
 mod elf;
 mod input;
 mod mesh;
@@ -23,6 +25,8 @@ enum Command {
     Run(run::Args),
     /// Draw a mesh
     Show(show::Args),
+    /// Run the driver on the model with a configuration, and list its writes
+    Apply(apply::Args),
     /// Profile an ARM11 image's branches on a model of the predictors
     Branches(branches::Args),
 }
@@ -45,6 +49,7 @@ impl Command {
         match self {
             Self::Run(args) => run::execute(&args),
             Self::Show(args) => show::execute(&args),
+            Self::Apply(args) => apply::execute(&args),
             Self::Branches(args) => branches::execute(&args),
         }
     }

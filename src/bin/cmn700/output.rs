@@ -1,27 +1,31 @@
-//! Writing the user's files.
+//! Writing the user's files, whole or not at all.
 
-use std::fs::{self, Permissions};
-use std::io::{self, Write};
+use std::fs::{self, File, Permissions};
+use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
-use std::path::Path;
+use std::path::{self, Path};
 
 use anyhow::{Context, Result};
 
-/// Replaces the file at `path` whole, or leaves it as it was.
+/// Replaces the file at `path`. A failure leaves the old one as it was.
 pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     replace(path, contents.as_ref()).with_context(|| format!("cannot write {}", path.display()))
 }
 
-fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
-    // A device or a pipe is written to, not replaced.
-    if fs::metadata(path).is_ok_and(|old| !old.is_file()) {
-        return fs::write(path, contents);
+fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
+    let old = fs::metadata(path).ok();
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        // A pipe or a device must not be renamed over.
+        return Ok(File::create(path)?.write_all(bytes)?);
     }
-    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    let mut file = tempfile::Builder::new()
-        .permissions(Permissions::from_mode(0o666))
-        .tempfile_in(path.parent().unwrap_or(&path))?;
-    file.write_all(contents)?;
-    file.persist(path)?;
+    let target = if old.is_some() { fs::canonicalize(path)? } else { path::absolute(path)? };
+    let permissions = old.map_or(Permissions::from_mode(0o666), |old| old.permissions());
+    let folder = target.parent().context("it is in no folder")?;
+    let draft = tempfile::Builder::new().permissions(permissions).tempfile_in(folder);
+    // The draft's own name would only puzzle.
+    let mut draft = draft.map_err(|error| std::io::Error::from(error.kind()))?;
+    draft.write_all(bytes)?;
+    draft.as_file().sync_all()?;
+    draft.persist(target).map_err(|error| error.error)?;
     Ok(())
 }

@@ -1,0 +1,86 @@
+//! `cmn700 apply`: runs the driver on the model, and lists its writes.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use cmn700::mesh::Mesh;
+use cmn700::model::files::Dump;
+use cmn700::model::{Model, Recorder, Severity, Write};
+use cmn700::{Bus, Cmn, Node};
+use serde_json::json;
+
+use crate::config::Config;
+use crate::{Verdict, mesh, output};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[arg(long, value_name = "M", help = mesh::HELP)]
+    mesh: PathBuf,
+    #[command(flatten)]
+    loading: mesh::Options,
+    /// The configuration, in TOML
+    config: PathBuf,
+    /// Write the registers afterwards to this file, as a dump
+    #[arg(long, value_name = "DUMP")]
+    output: Option<PathBuf>,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn execute(args: &Args) -> Result<Verdict> {
+    let config = Config::read(&args.config)?;
+    let mut storage = vec![Node::EMPTY; Mesh::MAX_NODES];
+    let mut cmn = Cmn::discover(Recorder::new(args.loading.load(&args.mesh)?), &mut storage)?;
+    if let Err(refusal) = config.apply(&mut cmn) {
+        eprintln!("error: {}: {refusal:#}", args.config.display());
+        return Ok(Verdict::Failed);
+    }
+    let run = cmn.into_bus();
+    if let Some(path) = &args.output {
+        output::write(path, Dump(&run.bus.image()).to_string())?;
+    }
+    println!("{}", if args.json { as_json(&run) } else { as_text(&run) });
+    let report = run.bus.report();
+    eprint!("{report}");
+    Ok(if report.count(Severity::Violation) == 0 { Verdict::Fine } else { Verdict::Failed })
+}
+
+fn address(model: &Model, write: &Write) -> String {
+    format!("{:#x}", model.window().base.wrapping_add(write.offset.into()))
+}
+
+fn as_text(Recorder { bus: model, reads, writes }: &Recorder<Model>) -> String {
+    let lines = writes.iter().map(|write| {
+        format!(
+            "{} {} <- {:#x}\n",
+            address(model, write),
+            model.describe(write.offset),
+            write.value
+        )
+    });
+    format!("{}{reads} reads, {} writes", lines.collect::<String>(), writes.len())
+}
+
+fn as_json(Recorder { bus: model, reads, writes }: &Recorder<Model>) -> String {
+    let written = writes.iter().map(|write| {
+        let site = model.describe(write.offset);
+        // Strings, because many readers of JSON lose the low bits of a 64-bit number.
+        json!({
+            "address": address(model, write),
+            "node": site.node.map(|node| node.id().0),
+            "kind": site.node.map(|node| node.kind().name()),
+            "register": site.register.map(|register| register.to_string()),
+            "bytes": write.bytes,
+            "value": format!("{:#x}", write.value),
+        })
+    });
+    let findings = model.report().findings().iter().map(ToString::to_string);
+    let result = json!({
+        "reads": reads,
+        "writes": writes.len(),
+        "written": written.collect::<Vec<_>>(),
+        "findings": findings.collect::<Vec<_>>(),
+    });
+    format!("{result:#}")
+}
