@@ -8,23 +8,30 @@ extern crate alloc;
 mod capacity;
 mod driver;
 mod error;
+mod range;
+mod suspend;
 
 pub mod bus;
 pub mod cbusy;
 #[cfg(any(armv6, not(target_arch = "arm")))]
 pub mod cpu;
 pub mod dvm;
+pub mod link;
 pub mod mesh;
 #[cfg(feature = "model")]
 pub mod model;
 pub mod mpam;
 pub mod pmu;
+pub mod power;
 pub mod ras;
 pub mod regs;
+pub mod sam;
 
 pub use bus::{Bus, Mmio};
 pub use capacity::Capacities;
 pub use driver::{Cmn, Config, Homes, Timeout};
-pub use error::{Error, RegisterId, Setting, Step};
+pub use error::{Error, RangeProblem, RegisterId, Setting, Step};
 pub use mesh::{Node, NodeId};
+pub use range::AddressRange;
 pub use regs::Revision;
+pub use suspend::Running;

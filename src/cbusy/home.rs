@@ -1,7 +1,7 @@
 //! The CBusy registers of one home.
 
 use super::{CBusy, Limits, MultiSource, Source, Throttle, WriteLimits, three};
-use crate::driver::{Session, check_range, named};
+use crate::driver::{Session, check_range, named, one_of};
 use crate::error::{Error, Setting};
 use crate::mesh::Node;
 use crate::regs::hnf::{
@@ -22,14 +22,6 @@ const THRESHOLDS: [Field<sn_ctl::Register>; 3] = [
     sn_ctl::cbusy_threshold_cntr10,
     sn_ctl::cbusy_threshold_cntr11,
 ];
-
-fn one_of(setting: Setting, value: u16, allowed: &'static [u16]) -> Result<(), Error> {
-    if allowed.contains(&value) {
-        Ok(())
-    } else {
-        Err(Error::NotAllowed { setting, value, allowed })
-    }
-}
 
 /// Refuses what no home of this revision can do.
 pub(super) fn check_revision(config: &CBusy, session: &Session) -> Result<(), Error> {

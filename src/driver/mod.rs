@@ -1,14 +1,20 @@
 //! The driver's handle, and the machinery that every capability shares.
 
+mod bits;
 mod homes;
+mod memo;
 mod section;
 mod session;
+mod tables;
 mod timeout;
 
+pub(crate) use bits::Bits;
 pub use homes::Homes;
+pub(crate) use memo::{Common, Memo, SamState};
 pub use section::Config;
-pub(crate) use section::{Plan, Section, config_from_section};
-pub(crate) use session::{Session, check_range, named};
+pub(crate) use section::{Plan, Ranges, Section, config_from_section};
+pub(crate) use session::{Session, check_range, named, one_of};
+pub(crate) use tables::Tables;
 pub use timeout::Timeout;
 
 use crate::bus::Bus;
@@ -22,6 +28,8 @@ pub(crate) struct State {
     timeout: Timeout,
     /// The caller has declared that invalidations need not leave this chip.
     pub chip_scope: bool,
+    /// Which of the external nodes are RN-SAMs that have power.
+    pub external_sams: Bits<4>,
 }
 
 /// A discovered CMN-700.
@@ -48,7 +56,15 @@ impl<'n, B: Bus> Cmn<'n, B> {
         harvested: &[NodeId],
     ) -> Result<Self, DiscoveryError> {
         let mesh = Mesh::discover(&mut bus, storage, harvested)?;
-        Ok(Self { bus, mesh, state: State { timeout: Timeout::DEFAULT, chip_scope: false } })
+        Ok(Self {
+            bus,
+            mesh,
+            state: State {
+                timeout: Timeout::DEFAULT,
+                chip_scope: false,
+                external_sams: Bits::EMPTY,
+            },
+        })
     }
 
     /// The topology.
@@ -59,14 +75,25 @@ impl<'n, B: Bus> Cmn<'n, B> {
     /// Checks every section of `config`, and only then programs the mesh. Whatever `config` does
     /// not name keeps its value.
     pub fn apply(&mut self, config: &(impl Config + ?Sized)) -> Result<(), Error> {
-        section::run(&config, &mut self.session())
+        section::run(&config, &mut self.session(), false)
+    }
+
+    /// As [`Cmn::apply`], but it may also move DRAM that is in use, take a live link down, and
+    /// send the mesh's own window elsewhere.
+    ///
+    /// # Safety
+    ///
+    /// Nothing may use an address whose home or memory changes, and no cache may hold one. If the
+    /// window moves, this processor must reach it by some other way than the mesh.
+    pub unsafe fn remap(&mut self, config: &(impl Config + ?Sized)) -> Result<(), Error> {
+        section::run(&config, &mut self.session(), true)
     }
 
     /// Reads back everything that `config` names, and fails with the first difference.
     pub fn verify(&mut self, config: &(impl Config + ?Sized)) -> Result<(), Error> {
         let mut session = self.session();
         session.verifying = true;
-        section::run(&config, &mut session)
+        section::run(&config, &mut session, true)
     }
 
     /// Bounds each later wait. Until this is called, [`Timeout::DEFAULT`] does.

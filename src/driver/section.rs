@@ -1,7 +1,8 @@
 //! A configuration is a tuple of sections, so firmware links only the capabilities that it names.
 
 use super::Session;
-use crate::error::Error;
+use crate::AddressRange;
+use crate::error::{Error, Setting};
 use crate::regs::FieldValue;
 use crate::regs::dn::por_dn_cfg_ctl;
 
@@ -15,30 +16,75 @@ pub trait Config {
 /// The steps of one capability. Each step runs for every section before the next begins.
 pub trait Section {
     /// Tells the other sections what they need to know of this one.
-    fn declare(&self, _plan: &mut Plan) {}
+    fn declare<'a>(&'a self, _plan: &mut Plan<'a>) {}
     /// Refuses whatever cannot be done, and changes nothing.
     fn check(&self, session: &mut Session, plan: &Plan) -> Result<(), Error>;
+    /// Cuts whatever ties to other chips the new configuration outdates.
+    fn disconnect(&self, _session: &mut Session) {}
     /// Programs the mesh, or in a verifying session compares it.
     fn write(&self, session: &mut Session);
+    /// Opens this chip, which is now ready, to others.
+    fn connect(&self, _session: &mut Session) {}
+}
+
+/// A table of ranges that one section names and another must make room for.
+pub(crate) trait Ranges {
+    fn len(&self) -> usize;
+    /// Entry `index`, unless it takes no slot of its own.
+    fn get(&self, index: usize) -> Option<AddressRange>;
+}
+
+impl dyn Ranges + '_ {
+    pub fn iter(&self) -> impl Iterator<Item = AddressRange> {
+        (0..self.len()).filter_map(|index| self.get(index))
+    }
 }
 
 /// What the sections of one configuration know of each other.
-pub struct Plan {
+pub struct Plan<'a> {
     /// The changes to every DN's main controls.
     pub(crate) dn_controls: FieldValue<por_dn_cfg_ctl::Register>,
     /// The caller has declared that invalidations need not leave this chip.
     pub(crate) chip_scope: bool,
     /// Whether a coherent link is among the gateways, if they are named.
     pub(crate) coherent_link: Option<bool>,
+    /// The I/O ranges, if they are named.
+    pub(crate) io: Option<&'a dyn Ranges>,
+    /// The ranges behind the gateways, if they are named.
+    pub(crate) remote: Option<&'a dyn Ranges>,
+    /// There is an address map.
+    pub(crate) mapped: bool,
+    /// A section that is there twice, and whose two parts could not be checked against each other.
+    pub(crate) repeated: Option<Setting>,
+    /// The caller vouches that nothing uses what is to be remapped.
+    pub(crate) may_remap: bool,
 }
 
-pub(super) fn run(config: &dyn Config, session: &mut Session) -> Result<(), Error> {
-    let mut plan = Plan {
-        dn_controls: FieldValue::none(),
-        chip_scope: session.state.chip_scope,
-        coherent_link: None,
-    };
+impl Plan<'_> {
+    pub(crate) fn new(session: &Session, may_remap: bool) -> Self {
+        Self {
+            dn_controls: FieldValue::none(),
+            chip_scope: session.state.chip_scope,
+            coherent_link: None,
+            io: None,
+            remote: None,
+            mapped: false,
+            repeated: None,
+            may_remap,
+        }
+    }
+}
+
+pub(super) fn run(
+    config: &dyn Config,
+    session: &mut Session,
+    may_remap: bool,
+) -> Result<(), Error> {
+    let mut plan = Plan::new(session, may_remap);
     config.each(&mut |section| section.declare(&mut plan));
+    if let Some(setting) = plan.repeated {
+        return Err(Error::SectionTwice(setting));
+    }
     config.each(&mut |section| {
         if let Err(error) = session.outcome().and_then(|()| section.check(session, &plan)) {
             session.fail(error);
@@ -48,8 +94,10 @@ pub(super) fn run(config: &dyn Config, session: &mut Session) -> Result<(), Erro
     if !session.verifying {
         session.state.chip_scope = plan.chip_scope;
     }
+    config.each(&mut |section| section.disconnect(session));
     config.each(&mut |section| section.write(session));
     session.barrier();
+    config.each(&mut |section| section.connect(session));
     session.outcome()
 }
 

@@ -4,24 +4,30 @@
 //! code then programs the mesh or, in a verifying session, compares it. The first failure sticks
 //! and stops all later writes, so that code needs no error handling after each register.
 
-use super::State;
+use super::{Memo, State, Tables};
+use crate::AddressRange;
 use crate::bus::Bus;
 use crate::error::{Error, RegisterId, Setting, Step};
 use crate::mesh::{Mesh, Node, NodeKind, Nodes};
 use crate::regs::dn::por_dn_aux_ctl;
 use crate::regs::hnf::por_hnf_cbusy_limit_ctl;
 use crate::regs::{FieldValue, Reg, Register, Revision, Value, Writable};
+use core::mem::replace;
 
 /// A register with its type erased, so that the code which accesses it exists once.
 #[derive(Clone, Copy)]
-struct Slot {
+pub(super) struct Slot {
     offset: u16,
     narrow: bool,
 }
 
 impl Slot {
+    pub const fn wide(offset: u16) -> Self {
+        Self { offset, narrow: false }
+    }
+
     #[inline(always)]
-    const fn of<R: Register>(register: Reg<R>) -> Self {
+    pub const fn of<R: Register>(register: Reg<R>) -> Self {
         Self { offset: register.offset(), narrow: const { R::DEF.bits == 32 } }
     }
 }
@@ -33,6 +39,9 @@ pub struct Session<'a> {
     pub(crate) state: &'a mut State,
     /// Compare instead of writing.
     pub(crate) verifying: bool,
+    pub(crate) memo: Memo,
+    /// Runs once, on the node concerned, before the next change to any register.
+    pub(crate) before_change: Option<fn(&mut Session, Node)>,
     fault: Result<(), Error>,
     known_secure: bool,
     writes_proven: bool,
@@ -45,6 +54,8 @@ impl<'a> Session<'a> {
             mesh,
             state,
             verifying: false,
+            memo: Memo::default(),
+            before_change: None,
             fault: Ok(()),
             known_secure: false,
             writes_proven: false,
@@ -74,7 +85,13 @@ impl<'a> Session<'a> {
     /// Gives these fields these values and keeps the rest. It writes only if they differ.
     #[inline(always)]
     pub(crate) fn set<R: Writable>(&mut self, node: Node, register: Reg<R>, fields: FieldValue<R>) {
-        self.update(node, Slot::of(register), fields.mask(), fields.value);
+        self.update(
+            Tables { node, fresh: false },
+            Slot::of(register),
+            0,
+            fields.mask(),
+            fields.value,
+        );
     }
 
     /// Writes these fields, and zero to the rest, even when verifying: for selectors and commands.
@@ -90,12 +107,27 @@ impl<'a> Session<'a> {
 
     /// Reads a 64-bit register that is one plain vector of bits.
     pub(crate) fn read_vector(&mut self, node: Node, offset: u16) -> u64 {
-        self.load(node, Slot { offset, narrow: false })
+        self.load(node, Slot::wide(offset))
     }
 
     /// As [`Self::set`], for the bits of such a register that are in `mask`.
     pub(crate) fn set_vector(&mut self, node: Node, offset: u16, mask: u64, value: u64) {
-        self.update(node, Slot { offset, narrow: false }, mask, value & mask);
+        self.update(Tables { node, fresh: false }, Slot::wide(offset), 0, mask, value & mask);
+    }
+
+    /// Whether `program` would change any register. It writes none.
+    pub(crate) fn would_change(&mut self, program: &mut dyn FnMut(&mut Self)) -> bool {
+        let (verifying, fault) =
+            (replace(&mut self.verifying, true), replace(&mut self.fault, Ok(())));
+        program(self);
+        self.verifying = verifying;
+        replace(&mut self.fault, fault).is_err()
+    }
+
+    /// The mesh's own registers, as far as they reach, in the system address map.
+    pub(crate) fn window(&self) -> AddressRange {
+        let last = self.mesh.nodes().iter().map(|node| node.address(0)).max().unwrap_or(0);
+        AddressRange::new(self.bus.window().base, (last + Node::SPAN).into())
     }
 
     pub(crate) fn barrier(&mut self) {
@@ -104,10 +136,20 @@ impl<'a> Session<'a> {
 
     /// Waits for `done`, within the caller's bound. A verifying session looks once.
     pub(crate) fn wait(&mut self, node: Node, step: Step, done: &mut dyn FnMut(&mut Self) -> bool) {
-        let timeout = if self.verifying { super::Timeout::polls(1) } else { self.state.timeout };
-        if self.fault.is_ok() && !timeout.wait(&mut || done(self)) {
-            self.fail(Error::TimedOut { node: node.id(), step });
+        if !self.poll(done) {
+            let node = node.id();
+            self.fail(if self.verifying {
+                Error::NotReached { node, step }
+            } else {
+                Error::TimedOut { node, step }
+            });
         }
+    }
+
+    /// The same, leaving it to the caller to say what timed out. A failure ends the wait.
+    pub(crate) fn poll(&mut self, done: &mut dyn FnMut(&mut Self) -> bool) -> bool {
+        let timeout = if self.verifying { super::Timeout::polls(1) } else { self.state.timeout };
+        timeout.wait(&mut || self.fault.is_err() || done(self))
     }
 
     /// What `read` finds in every one of `nodes`, or `None` if there are none.
@@ -133,6 +175,12 @@ impl<'a> Session<'a> {
         } else {
             Err(Error::Unsupported { setting, revision: self.revision() })
         }
+    }
+
+    /// Fails unless the revision's address maps, power and links are established, and the caller is Secure.
+    pub(crate) fn require_bring_up(&mut self, setting: Setting) -> Result<(), Error> {
+        self.require(matches!(self.revision(), Revision::R1 | Revision::R3), setting)?;
+        self.require_secure()
     }
 
     /// Fails unless the caller reaches Secure registers that no override group opens.
@@ -185,11 +233,18 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
-    fn update(&mut self, node: Node, slot: Slot, mask: u64, value: u64) {
+    pub(super) fn update(
+        &mut self,
+        Tables { node, fresh }: Tables,
+        slot: Slot,
+        reset: u64,
+        mask: u64,
+        value: u64,
+    ) {
         if mask == 0 || self.fault.is_err() {
             return;
         }
-        let found = self.load(node, slot);
+        let found = if fresh && !self.verifying { reset } else { self.load(node, slot) };
         let expected = found & !mask | value;
         if found == expected {
             return;
@@ -197,10 +252,11 @@ impl<'a> Session<'a> {
         if self.verifying {
             return self.fail(Error::Mismatch { register: self.name(node, slot), expected, found });
         }
+        if let Some(prepare) = self.before_change.take() {
+            prepare(self, node);
+        }
         self.store(node, slot, expected);
-        if !core::mem::replace(&mut self.writes_proven, true)
-            && self.load(node, slot) & mask != value
-        {
+        if !replace(&mut self.writes_proven, true) && self.load(node, slot) & mask != value {
             self.fail(Error::WriteIgnored(self.name(node, slot)));
         }
     }
@@ -235,6 +291,15 @@ pub(crate) fn check_range(
     match (min.into()..=max).contains(&value) {
         true => Ok(()),
         false => Err(Error::OutOfRange { node: node.id(), setting, value, min, max }),
+    }
+}
+
+/// Fails unless `value` is one of `allowed`.
+pub(crate) fn one_of(setting: Setting, value: u16, allowed: &'static [u16]) -> Result<(), Error> {
+    if allowed.contains(&value) {
+        Ok(())
+    } else {
+        Err(Error::NotAllowed { setting, value, allowed })
     }
 }
 

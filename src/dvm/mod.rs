@@ -106,7 +106,7 @@ impl Dvm<'_> {
 }
 
 impl Section for Dvm<'_> {
-    fn declare(&self, plan: &mut Plan) {
+    fn declare<'a>(&'a self, plan: &mut Plan<'a>) {
         let (earlier, own) = (plan.dn_controls, self.broadcast_controls());
         plan.dn_controls =
             FieldValue::new(earlier.mask() | own.mask(), 0, own.modify(earlier.value));

@@ -1,9 +1,13 @@
 //! What the driver can refuse or report.
 
 mod setting;
+mod step;
 
+pub use crate::range::RangeProblem;
 pub use setting::Setting;
+pub use step::Step;
 
+use crate::AddressRange;
 use crate::mesh::{DiscoveryError, Node, NodeId, NodeKind};
 use crate::regs::{self, Block, Revision};
 use core::fmt;
@@ -41,17 +45,7 @@ impl fmt::Display for RegisterId {
     }
 }
 
-/// Something that the driver waits for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "each message says what the variant is")]
-pub enum Step {
-    #[error("its occupancy monitor to be ready")]
-    MonitorReady,
-}
-
-/// Why a call failed. Unless it is a time-out or an ignored write, the call changed nothing.
+/// Why a call failed. Unless it is a time-out, an aborted flush or an ignored write, the call changed nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
@@ -74,6 +68,8 @@ pub enum Error {
     NotFalling { setting: Setting, values: [u8; 3] },
     #[error("{setting}: {value} is named twice")]
     Repeated { setting: Setting, value: u16 },
+    #[error("{setting}: node {id} is named twice")]
+    RepeatedNode { setting: Setting, id: NodeId },
     #[error("the mesh has no working {kind} with ID {id}")]
     NoSuchNode { kind: NodeKind, id: NodeId },
     #[error("the mesh has no working {kind} with logical ID {logical_id}")]
@@ -112,6 +108,63 @@ pub enum Error {
     #[error("the events of node {node} share one filter, which {held_by} holds at another value")]
     FilterInUse { node: NodeId, held_by: crate::pmu::Event },
 
+    #[error("{setting}: {range} {problem}, at node {node}")]
+    BadRange { node: NodeId, setting: Setting, range: AddressRange, problem: RangeProblem },
+    #[error("{setting}: the ranges that start at {first:#x} and {second:#x} overlap")]
+    Overlap { setting: Setting, first: u64, second: u64 },
+    #[error("no I/O range starts at {base:#x}")]
+    NoSuchRange { base: u64 },
+    #[error("{setting}: node {id} is not an HN-I, HN-P, HN-D, HN-T or HN-V of this mesh")]
+    NotAnIoHome { setting: Setting, id: NodeId },
+    #[error("{setting}: node {id} is not a memory node (SN-F, SBSX or MTSX) of this mesh")]
+    NotMemory { setting: Setting, id: NodeId },
+    #[error("home {home} would hold DRAM, but has no memory node; name memory_targets")]
+    NoMemory { home: NodeId },
+    #[error("memory_targets: {targets} targets cannot be spread evenly over {homes} homes")]
+    UnevenSpread { targets: u16, homes: u16 },
+    #[error("stripe: home {home} must be in exactly one stripe")]
+    NotInOneStripe { home: NodeId },
+    #[error(
+        "stripe: {ways}-way striping takes {needed} top_bits, rising, from 28 to 47, and can invert only one of those"
+    )]
+    BadTopBits { ways: u8, needed: u8 },
+    #[error(
+        "memory node {id} cannot have persistent cache maintenance both withheld and converted"
+    )]
+    ContraryProperties { id: NodeId },
+    #[error(
+        "external RN-SAM {external} was built unlike {other}, so its map cannot be copied; declare its power before `apply`"
+    )]
+    UnlikeExternal { external: NodeId, other: NodeId },
+    #[error("dram.cal: the {homes} homes of group {group} do not fill whole CAL ports of one size")]
+    IncompleteCal { group: u8, homes: u16 },
+    #[error("dram.hash: the {entries} hash targets of group {group} do not suit that hash")]
+    UnsuitableHash { group: u8, entries: u16 },
+    #[error("the RN-SAMs have compact member tables, whose hash controls are not established")]
+    CompactTables,
+    #[error("{0} appears twice in one configuration")]
+    SectionTwice(Setting),
+    #[error("{0} would change memory or a link that is in use; that takes the unsafe `remap`")]
+    WouldRemap(Setting),
+    #[error(
+        "{setting} would take the mesh's own window, {window}, from node {root}; it needs an I/O range to that node over it"
+    )]
+    WouldHideWindow { setting: Setting, window: AddressRange, root: NodeId },
+    #[error("gateway {gateway} cannot lead to chip {remote_chip}, which is this one")]
+    LinkToSelf { gateway: u16, remote_chip: u8 },
+    #[error("gateway {gateway} must have the same range and mode as those it is aggregated with")]
+    UnlikeAggregate { gateway: u16 },
+    #[error("gateway {gateway} was not programmed from these links")]
+    GatewayNotApplied { gateway: u16 },
+    #[error(
+        "the RN-Fs are clustered or speak CHI-A, and how home {home} would list remote ones is not established"
+    )]
+    UnknownRnfTable { home: NodeId },
+    #[error("the mesh was reset while it was suspended; apply its configuration again")]
+    ResetWhileSuspended,
+    #[error("home {home} gave up the flush, with status {status:#x}")]
+    FlushAborted { home: NodeId, status: u8 },
+
     #[error("{0} is Secure and this caller cannot reach it, so writes would be ignored")]
     AccessDenied(RegisterId),
     #[error("a write to {0} did not take effect")]
@@ -120,4 +173,8 @@ pub enum Error {
     Mismatch { register: RegisterId, expected: u64, found: u64 },
     #[error("timed out at node {node}, waiting for {step}")]
     TimedOut { node: NodeId, step: Step },
+    #[error("timed out at gateway {gateway} (node {node}), waiting for {step}")]
+    LinkTimedOut { gateway: u16, node: NodeId, step: Step },
+    #[error("node {node} is still waiting for {step}")]
+    NotReached { node: NodeId, step: Step },
 }

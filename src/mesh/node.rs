@@ -79,7 +79,6 @@ impl Node {
     }
 
     /// An external node, once it has been read and found to be of `kind`.
-    #[cfg(feature = "model")]
     pub(crate) const fn identified_as(self, kind: NodeKind) -> Self {
         Self { kind, ..self }
     }

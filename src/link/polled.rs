@@ -1,0 +1,92 @@
+//! Bringing one link up or down outside `apply`, at once or a step at a time.
+
+use super::handshake::{Agents, Progress};
+use super::{Gateway, Gateways, Links};
+use crate::driver::Session;
+use crate::error::{Error, Setting, Step};
+use crate::{Bus, Cmn};
+
+/// How far a polled link has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[must_use]
+pub enum LinkState {
+    /// It is waiting for this; poll again.
+    Waiting(Step),
+    /// It has arrived.
+    Done,
+}
+
+impl LinkState {
+    fn after(progress: Progress, session: &Session) -> Result<Self, Error> {
+        session.outcome().map(|()| progress.map_or_else(Self::Waiting, |()| Self::Done))
+    }
+}
+
+impl<'a> Links<'a> {
+    fn pick(
+        &self,
+        session: &mut Session,
+        logical_id: u16,
+    ) -> Result<(Gateways, &'a Gateway, Agents), Error> {
+        session.require_bring_up(Setting::Gateway)?;
+        let (index, gateway) =
+            self.find(logical_id).ok_or(Error::GatewayNotApplied { gateway: logical_id })?;
+        let mut chosen = Gateways::EMPTY;
+        chosen.set(index, true);
+        Ok((chosen, gateway, Agents::of(session.mesh, logical_id)?))
+    }
+}
+
+/// Each of these takes the `links` that were applied, and the logical ID of one of their gateways.
+impl<B: Bus> Cmn<'_, B> {
+    /// Takes the link as far up as it can go without waiting. Once it is up, and with it any that
+    /// it is aggregated with, its range enters the address map.
+    pub fn poll_link_up(&mut self, links: &Links, gateway: u16) -> Result<LinkState, Error> {
+        let session = &mut self.session();
+        let (chosen, gateway, agents) = links.pick(session, gateway)?;
+        if !agents.is_enabled(session) {
+            links.check_ready(session, chosen)?;
+        }
+        let progress = agents.come_up(session, gateway.smp, gateway.direct_link);
+        if progress.is_ok() {
+            // The I/O ranges may have changed since the first poll.
+            links.check_ready(session, chosen)?;
+            let up = links.up(session);
+            links.publish(session, up);
+        }
+        LinkState::after(progress, session)
+    }
+
+    /// Withdraws the link's range, and takes the link as far down as it can go without waiting.
+    ///
+    /// # Safety
+    ///
+    /// Neither chip may use the other's memory through it again, or hold any in a cache.
+    pub unsafe fn poll_link_down(
+        &mut self,
+        links: &Links,
+        gateway: u16,
+    ) -> Result<LinkState, Error> {
+        let session = &mut self.session();
+        let (chosen, gateway, agents) = links.pick(session, gateway)?;
+        links.started(session)?;
+        if super::ranges::may_be_published(session, gateway)? {
+            links.withdraw(session, chosen);
+        }
+        LinkState::after(agents.go_down(session), session)
+    }
+
+    /// Withdraws the link's range, takes the link down and waits for that.
+    ///
+    /// # Safety
+    ///
+    /// As for [`Cmn::poll_link_down`].
+    pub unsafe fn link_down(&mut self, links: &Links, gateway: u16) -> Result<(), Error> {
+        let session = &mut self.session();
+        let (chosen, ..) = links.pick(session, gateway)?;
+        links.started(session)?;
+        links.take_down(session, chosen);
+        session.outcome()
+    }
+}
