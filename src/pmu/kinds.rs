@@ -33,7 +33,8 @@ pub enum Unit {
 }
 
 impl Unit {
-    pub(super) const ALL: [Self; 10] = [
+    /// Every unit.
+    pub const ALL: [Self; 10] = [
         Self::Xp,
         Self::Dn,
         Self::Home,

@@ -11,8 +11,11 @@ fn run_c(file: &str, flags: &[&str], options: &[&str]) -> Run {
     let mut gcc = Command::new("aarch64-linux-gnu-gcc");
     gcc.current_dir(format!("{ROOT}/tests/firmware/c"))
         .args("-g -Wall -Werror -ffreestanding -nostdlib -static -mstrict-align".split(' '))
-        .args(["-Wl,-Ttext-segment=0x40200000", "start.S", file])
+        .args(["start.S", file])
         .args(flags);
+    if !flags.iter().any(|flag| flag.contains("-Ttext")) {
+        gcc.arg("-Wl,-Ttext-segment=0x40200000");
+    }
     Run::of(gcc.arg("-o").arg(&image)).exits(0);
     run(image, options)
 }
@@ -22,6 +25,17 @@ fn walks_the_mesh() {
     for level in ["-O0", "-O2"] {
         let walk = run_c("walk.c", &[level], &[]);
         walk.exits(0).says("36 crosspoints, 32 homes").never_says("violation");
+    }
+}
+
+#[test]
+fn an_image_may_lie_anywhere_in_ram_and_nowhere_else() {
+    for address in ["0x40000000", "0x40080000", "0x80000000"] {
+        run_c("walk.c", &[&format!("-Wl,-Ttext={address}")], &[]).exits(0).says("36 crosspoints");
+    }
+    for address in ["0x400000", "0x20000000", "0xc0000000"] {
+        let outside = run_c("walk.c", &[&format!("-Wl,-Ttext-segment={address}")], &[]);
+        outside.exits(2).says("RAM is at 0x40000000..0xc0000000");
     }
 }
 
@@ -45,6 +59,7 @@ fn each_bad_end_is_explained() {
         ("monitor_memory", "accessed 0xc0000000, where there is nothing"),
         ("wild_jump", "jumped to where there is no memory"),
         ("exclusive", "cannot emulate instruction 0xc85f7c"),
+        ("absent_node", "cannot inject an event: no node of type 0x0"),
         ("reset", "reset the machine"),
     ] {
         let ended = run_c("misbehave.c", &[&format!("-DHOW={how}")], &[]);

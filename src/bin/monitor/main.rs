@@ -8,6 +8,7 @@
 
 extern crate alloc;
 
+mod counters;
 mod crash;
 mod decode;
 mod emulate;

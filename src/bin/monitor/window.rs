@@ -6,15 +6,17 @@ use cmn700::Bus;
 use cmn700::model::{Access, Model, Severity, View};
 use spin::Mutex;
 
+use crate::counters::Counters;
 use crate::host;
 use crate::protocol::{self, Boot, Event, LAST_ACCESS, Register, Site, Transfer};
 
-/// Reads zero and ignores writes, without the model: the cost of a trap alone.
+/// Where a guest talks to the monitor. It reads zero without the model, at the cost of a trap alone.
 pub const CONTROL_PAGE: Range<u64> = 0x0c00_0000..0x0c00_1000;
 
 struct Window {
     addresses: Range<u64>,
     model: Model,
+    counters: Counters,
     view: View,
     trace: bool,
     /// How many of the model's findings the command has been sent.
@@ -30,65 +32,82 @@ pub fn install(boot: &Boot, registers: &[Register]) -> Range<u64> {
     let addresses = boot.base..boot.base + u64::from(model.window().size);
     let view = if boot.non_secure == 0 { View::Secure } else { View::NonSecure };
     let trace = boot.trace != 0;
-    *WINDOW.lock() = Some(Window { addresses: addresses.clone(), model, view, trace, reported: 0 });
+    *WINDOW.lock() = Some(Window {
+        addresses: addresses.clone(),
+        model,
+        counters: Counters::default(),
+        view,
+        trace,
+        reported: 0,
+    });
     addresses
 }
 
 /// Writes `stored` to the guest-physical `address`, or reads from it.
 #[inline]
 pub fn access(site: Site, address: u64, bytes: u8, stored: Option<u64>) -> u64 {
-    with_window(site, address, |window, offset| {
-        let access = Access { offset, bytes, view: window.view, pc: Some(site.pc) };
-        // SAFETY: the command reads these words only while the cores are paused.
-        unsafe {
-            (LAST_ACCESS as *mut [u64; 3]).write_volatile([site.pc, site.link, offset.into()])
-        };
-        let value = match stored {
-            Some(value) => {
-                window.model.write(access, value);
-                value
-            }
-            None => window.model.read(access),
-        };
-        if window.trace {
-            host::send(
-                site,
-                Event::Access(Transfer { write: stored.is_some(), offset, bytes, value }),
-            );
+    with_window(|window| {
+        if window.addresses.contains(&address) {
+            return window.access(site, (address - window.addresses.start) as u32, bytes, stored);
         }
-        if window.model.report().findings().len() != window.reported {
-            window.report(site);
+        window.require_backed(site, address);
+        if let Some(value) = stored {
+            window.counters.control(site, &mut window.model, address - CONTROL_PAGE.start, value);
         }
-        value
+        0
     })
 }
 
 /// Ends the run if nothing lies behind `address`.
 pub fn require_backed(site: Site, address: u64) {
-    with_window(site, address, |_, _| 0);
+    with_window(|window| window.require_backed(site, address));
 }
 
 #[inline]
-fn with_window(site: Site, address: u64, serve: impl FnOnce(&mut Window, u32) -> u64) -> u64 {
-    let mut window = WINDOW.lock();
-    let window = window.as_mut().expect("the guest starts after the model");
-    let Range { start, end } = window.addresses;
-    if window.addresses.contains(&address) {
-        serve(window, (address - start) as u32)
-    } else if CONTROL_PAGE.contains(&address) {
-        0
-    } else {
-        host::stop(
-            site,
-            format_args!(
-                "the guest crashed: it accessed {address:#x}, where there is nothing \
-                 (the mesh is at {start:#x}..{end:#x})"
-            ),
-        )
-    }
+fn with_window<T>(serve: impl FnOnce(&mut Window) -> T) -> T {
+    serve(WINDOW.lock().as_mut().expect("the guest starts after the model"))
 }
 
 impl Window {
+    #[inline]
+    fn access(&mut self, site: Site, offset: u32, bytes: u8, stored: Option<u64>) -> u64 {
+        let last = [site.pc, site.link, offset.into()];
+        // SAFETY: the command reads these words only while the cores are paused.
+        unsafe { (LAST_ACCESS as *mut [u64; 3]).write_volatile(last) };
+        let access = Access { offset, bytes, view: self.view, pc: Some(site.pc) };
+        self.counters.before_access(&mut self.model);
+        let value = match stored {
+            Some(value) => {
+                self.model.write(access, value);
+                value
+            }
+            None => self.model.read(access),
+        };
+        self.counters.after_access(&self.model);
+        if self.trace {
+            let write = stored.is_some();
+            host::send(site, Event::Access(Transfer { write, offset, bytes, value }));
+        }
+        if self.model.report().findings().len() != self.reported {
+            self.report(site);
+        }
+        value
+    }
+
+    #[inline]
+    fn require_backed(&self, site: Site, address: u64) {
+        if !self.addresses.contains(&address) && !CONTROL_PAGE.contains(&address) {
+            let Range { start, end } = self.addresses;
+            host::stop(
+                site,
+                format_args!(
+                    "the guest crashed: it accessed {address:#x}, where there is nothing \
+                     (the mesh is at {start:#x}..{end:#x})"
+                ),
+            );
+        }
+    }
+
     #[cold]
     fn report(&mut self, site: Site) {
         let findings = self.model.report().findings();

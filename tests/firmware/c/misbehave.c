@@ -10,6 +10,7 @@ void monitor_memory(void) { *(volatile uint64_t *)0xc0000000 = 1; }
 void wild_jump(void) { ((void (*)(void))ROOT)(); }
 void exclusive(void) { __asm__ volatile("ldxr x0, %0" : : "Q"(*ROOT) : "x0"); }
 void endless_poll(void) { while (*ROOT != 0) {} }
+void absent_node(void) { *(volatile uint64_t *)0x0c000010 = 1; }
 void reset(void) { __asm__("ldr x0, =0x84000009; smc #0"); }
 
 int main(void)

@@ -17,6 +17,21 @@ pub fn compare(console: &str, topology: &Value) -> Result<usize> {
     Ok(given.len())
 }
 
+/// The node type and logical ID of the last home.
+pub fn last_home(topology: &Value) -> Option<(u64, u64)> {
+    let xps = topology["elements"][0]["config"]["xps"].as_array()?;
+    let ports = xps.iter().filter_map(|xp| xp["ports"].as_array()).flatten();
+    ports
+        .flat_map(homes)
+        .filter_map(|home| home["type"].as_u64().zip(home["logical_id"].as_u64()))
+        .max()
+}
+
+fn homes(port: &Value) -> impl Iterator<Item = &Value> {
+    let nodes = port["devices"].as_array().into_iter().flatten();
+    nodes.filter(|node| node["type_s"].as_str().is_some_and(is_home))
+}
+
 fn is_home(kind: &str) -> bool {
     matches!(kind, "HN-F" | "HN-S")
 }
@@ -59,9 +74,7 @@ fn given(topology: &Value) -> Option<Facts> {
         for port in xp["ports"].as_array()? {
             let at = format!("{at} port {}", port["port"]);
             facts.insert(format!("{at}: {}", port["type_s"].as_str()?));
-            let nodes = port["devices"].as_array().into_iter().flatten();
-            let homes = nodes.filter(|node| node["type_s"].as_str().is_some_and(is_home));
-            for (device, home) in homes.enumerate() {
+            for (device, home) in homes(port).enumerate() {
                 facts.insert(format!("{at} device {device}: #{}", home["logical_id"]));
             }
         }

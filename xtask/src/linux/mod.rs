@@ -3,35 +3,72 @@
 mod fetch;
 mod map;
 
-use anyhow::{Result, ensure};
+use std::ops::RangeBounds;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
 use xshell::{Shell, cmd};
 
 use crate::setup;
+
+const HN_F: u64 = 5;
 
 pub fn check(sh: &Shell, mesh: &str) -> Result<()> {
     setup::machine(sh)?;
     let system = fetch::system(sh)?;
     let scratch = sh.create_temp_dir()?;
-    let (overlay, initrd) = (scratch.path().join("overlay"), scratch.path().join("initrd"));
-    sh.write_file(overlay.join("init"), include_str!("init.sh"))?;
-    cmd!(sh, "chmod +x {overlay}/init").quiet().run()?;
-    let archives = [sh.read_binary_file(system.join("initrd"))?, fetch::archive(sh, &overlay)?];
-    sh.write_file(&initrd, archives.concat())?;
-
+    let initrd = with_init(sh, &system, scratch.path())?;
     cmd!(sh, "cargo build --features cli").run()?;
+
     // A mesh file is named from where the user stands.
     sh.change_dir(std::env::current_dir()?);
     let cmn700 = || cmd!(sh, "cargo run --quiet --package cmn700 --features cli --");
-    let boot = cmn700().args(["run", "--mesh", mesh, "--cores=2", "--append=quiet"]);
-    let boot = boot.arg("--kernel").arg(system.join("kernel")).arg("--initrd").arg(initrd);
-    let boot = boot.ignore_status().output()?;
-    let console = String::from_utf8_lossy(&boot.stdout).replace('\r', "");
+    let topology = serde_json::from_str(&cmn700().args(["show", "--json", mesh]).read()?)?;
+    let (home_type, last_home) = map::last_home(&topology).context("the mesh has no home")?;
+    let event = if home_type == HN_F { "hnf_pocq_reqs_recvd" } else { "hns_pocq_reqs_recvd_all" };
+    let variables = format!("home_type={home_type} home_event={event} last_home={last_home}");
+
+    eprintln!("Booting Linux on {mesh}");
+    let boot = cmn700()
+        .args(["run", "--mesh", mesh, "--cores=2", &format!("--append=quiet {variables}")])
+        .args([Path::new("--kernel"), &system.join("kernel"), Path::new("--initrd"), &initrd])
+        .ignore_status()
+        .output()?;
+    let console = &String::from_utf8_lossy(&boot.stdout).replace('\r', "");
     print!("{console}");
     eprint!("{}", String::from_utf8_lossy(&boot.stderr));
     ensure!(boot.status.success(), "the boot failed or broke a rule");
 
-    ensure!(console.contains("cores: 2\n"), "the second core did not start");
-    let topology = serde_json::from_str(&cmn700().args(["show", "--json", mesh]).read()?)?;
-    println!("The kernel's map matches the mesh in {} facts", map::compare(&console, &topology)?);
+    let facts = map::compare(console, &topology)?;
+    expect(console, "cores", 2..=2)?;
+    // At least the 0.1 s of sleep at 2 GHz, and less than the run's time limit.
+    expect(console, "cycles", 200_000_000..600_000_000_000)?;
+    expect(console, "requests", 270_003..=270_003)?;
+    // Three times 2^47 + 5 is more than the counters hold: only the interrupt keeps it exact.
+    expect(console, "overflowed", 422_212_465_065_999..=422_212_465_065_999)?;
+    expect(console, "interrupts", 3..=3)?;
+    println!("Linux agrees with the mesh in {facts} facts, and perf's counts are right");
+    Ok(())
+}
+
+/// Debian's RAM disk, with our init script added.
+fn with_init(sh: &Shell, system: &Path, scratch: &Path) -> Result<PathBuf> {
+    let (overlay, initrd) = (scratch.join("overlay"), scratch.join("initrd"));
+    sh.write_file(overlay.join("init"), include_str!("init.sh"))?;
+    cmd!(sh, "chmod +x {overlay}/init").quiet().run()?;
+    let archives = [sh.read_binary_file(system.join("initrd"))?, fetch::archive(sh, &overlay)?];
+    sh.write_file(&initrd, archives.concat())?;
+    Ok(initrd)
+}
+
+/// Checks the number on the console's line `label: number`.
+fn expect(
+    console: &str,
+    label: &str,
+    range: impl RangeBounds<u64> + std::fmt::Debug,
+) -> Result<()> {
+    let text = console.lines().find_map(|line| line.strip_prefix(label)?.strip_prefix(": "));
+    let number = text.and_then(|text| text.parse().ok());
+    ensure!(number.is_some_and(|n| range.contains(&n)), "{label} is {text:?}, not in {range:?}");
     Ok(())
 }

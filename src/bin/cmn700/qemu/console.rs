@@ -28,7 +28,10 @@ impl Sink {
 }
 
 /// Calls `take` with each piece that arrives, until the other end closes.
-fn drain(mut source: impl Read, mut take: impl FnMut(&[u8]) -> io::Result<()>) -> io::Result<()> {
+pub fn drain(
+    mut source: impl Read,
+    mut take: impl FnMut(&[u8]) -> io::Result<()>,
+) -> io::Result<()> {
     let mut buffer = [0; 4096];
     while let Ok(length @ 1..) = source.read(&mut buffer) {
         take(&buffer[..length])?;

@@ -50,7 +50,7 @@ impl Qemu {
     pub fn new(machine: Machine) -> Self {
         let mut command = Command::new(machine.program());
         command.args(machine.board().split(' '));
-        command.args(["-nodefaults", "-nic", "none", "-display", "none", "-no-reboot"]);
+        command.args(["-nodefaults", "-nic", "none", "-display", "none"]);
         Self {
             machine,
             command,
@@ -137,7 +137,7 @@ impl Qemu {
         if self.forward_input {
             let mut uart = uart.try_clone()?;
             // Never joined: it waits for input that may not come.
-            thread::spawn(move || io::copy(&mut io::stdin(), &mut uart));
+            thread::spawn(move || console::drain(io::stdin(), |bytes| uart.write_all(bytes)));
         }
         thread::scope(|scope| {
             let printers = [

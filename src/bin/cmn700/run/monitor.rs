@@ -6,6 +6,7 @@ use std::ops::Range;
 use anyhow::{Result, bail, ensure};
 use cmn700::Bus;
 use cmn700::model::Model;
+use object::elf::PF_W;
 use object::{Object, ObjectSegment};
 
 use super::protocol::{self, BOOT, Boot, GUEST_RAM, MAX_REGISTERS};
@@ -28,16 +29,17 @@ impl Guest {
     pub fn of(elf: &Elf) -> Result<Self> {
         let name = elf.path.display();
         let object::File::Elf64(file) = &elf.file else { bail!("{name}: not a 64-bit image") };
+        let ram = format!("RAM is at {:#x}..{:#x}", GUEST_RAM.start, GUEST_RAM.end);
         let (mut entry, mut memory) = (file.entry(), Vec::new());
         for segment in file.segments().filter(|segment| segment.size() > 0) {
             let start = segment.elf_program_header().p_paddr.get(file.endian());
             let end = start.saturating_add(segment.size());
-            let fits = |area: Range<u64>| area.start <= start && end <= area.end;
+            // Linkers put the file's header just below the code, which may be below RAM.
+            ensure!(end <= GUEST_RAM.end, "{name}: it loads up to {end:#x}, but {ram}");
+            let writable = segment.elf_program_header().p_flags.get(file.endian()) & PF_W != 0;
             ensure!(
-                fits(GUEST_RAM) || fits(FLASH),
-                "{name}: it loads at {start:#x}..{end:#x}, but RAM is at {:#x}..{:#x}",
-                GUEST_RAM.start,
-                GUEST_RAM.end
+                !writable || end > GUEST_RAM.start || segment.address() != start,
+                "{name}: it has variables at {start:#x}, but {ram}"
             );
             // The guest starts with its MMU off.
             if let Some(offset) = file.entry().checked_sub(segment.address())
@@ -47,6 +49,10 @@ impl Guest {
             }
             memory.push(start..end);
         }
+        ensure!(
+            GUEST_RAM.contains(&entry) || FLASH.contains(&entry),
+            "{name}: it starts at {entry:#x}, but {ram}"
+        );
         Ok(Self { entry, argument: 0, memory })
     }
 }
