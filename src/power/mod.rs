@@ -8,8 +8,8 @@ pub use flush::Flush;
 
 use crate::driver::Session;
 use crate::error::{Error, Setting, Step};
-use crate::regs::hnf::{por_hnf_ppu_pwpr as request, por_hnf_ppu_pwsr as status};
 use crate::regs::Value;
+use crate::regs::hnf::{por_hnf_ppu_pwpr as request, por_hnf_ppu_pwsr as status};
 use crate::{Bus, Cmn};
 
 /// How much of a home's cache has power. The snoop filter always has.

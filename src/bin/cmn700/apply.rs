@@ -3,10 +3,9 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use cmn700::mesh::Mesh;
+use cmn700::Bus;
 use cmn700::model::files::Dump;
 use cmn700::model::{Model, Recorder, Severity, Write};
-use cmn700::{Bus, Cmn, Node};
 use serde_json::json;
 
 use crate::config::Config;
@@ -30,13 +29,16 @@ pub struct Args {
 
 pub fn execute(args: &Args) -> Result<Verdict> {
     let config = Config::read(&args.config)?;
-    let mut storage = vec![Node::EMPTY; Mesh::MAX_NODES];
-    let mut cmn = Cmn::discover(Recorder::new(args.loading.load(&args.mesh)?), &mut storage)?;
-    if let Err(refusal) = config.apply(&mut cmn) {
-        eprintln!("error: {}: {refusal:#}", args.config.display());
-        return Ok(Verdict::Failed);
-    }
-    let run = cmn.into_bus();
+    let applied = config
+        .discover(args.loading.load(&args.mesh)?)
+        .and_then(|mut cmn| config.apply(&mut cmn).map(|()| cmn.into_bus()));
+    let run = match applied {
+        Ok(run) => run,
+        Err(refusal) => {
+            eprintln!("error: {}: {refusal:#}", args.config.display());
+            return Ok(Verdict::Failed);
+        }
+    };
     if let Some(path) = &args.output {
         output::write(path, Dump(&run.bus.image()).to_string())?;
     }

@@ -6,23 +6,42 @@
 
 mod cbusy;
 mod dvm;
+mod gateway;
 mod homes;
+mod map;
 mod mpam;
 mod values;
 
 use std::path::Path;
 
-use anyhow::Result;
-use cmn700::model::files;
-use cmn700::{Bus, Cmn};
+use anyhow::{Result, bail};
+use cmn700::link::Links;
+use cmn700::mesh::Mesh;
+use cmn700::model::{Model, Recorder, files};
+use cmn700::sam::{AddressMap, Memory};
+use cmn700::{Bus, Cmn, Node, NodeId, Setting};
 use serde::Deserialize;
 
 use crate::input;
-use values::{OneOrMany, each};
+use values::{Number, OneOrMany, each, optional};
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Config {
+    harvested: Vec<Number>,
+    external: Vec<Number>,
+    chip: Option<Number>,
+    chips: Option<Number>,
+    chip_stride: Option<Number>,
+    dram: Option<Vec<map::DramTable>>,
+    io: Option<Vec<map::IoTable>>,
+    gic: Option<map::Gic>,
+    memory_targets: Option<Vec<Number>>,
+    stripe: Option<OneOrMany<map::StripeTable>>,
+    memory_node: Vec<map::MemoryNode>,
+    subregion: Option<Vec<map::IoTable>>,
+    power: Option<map::PowerTable>,
+    gateway: Option<Vec<gateway::Table>>,
     dvm: dvm::Table,
     cbusy: OneOrMany<cbusy::Table>,
     mpam: mpam::Table,
@@ -34,9 +53,88 @@ impl Config {
         input::parse(path, input::TOML_LIMIT, files::parse_toml)
     }
 
+    /// The driver over `model`, with the harvested and external nodes as the file has them. An
+    /// error means that the configuration is refused.
+    pub fn discover(&self, mut model: Model) -> Result<Cmn<'static, Recorder<Model>>> {
+        let ids = |numbers, key| each(numbers, |id: &Number| id.fit(key).map(NodeId));
+        let (harvested, external) =
+            (ids(&self.harvested, "harvested")?, ids(&self.external, "external")?);
+        for &id in harvested {
+            // An RN-F has no registers to lose, and its address map may serve others.
+            if model.mesh().home(id).is_some() {
+                model.set_power(id, false);
+            }
+        }
+        external.iter().for_each(|&id| model.set_power(id, true));
+        let storage = vec![Node::EMPTY; Mesh::MAX_NODES].leak();
+        let mut cmn = Cmn::discover_harvested(Recorder::new(model), storage, harvested)?;
+        external.iter().try_for_each(|&id| cmn.external_powered_up(id))?;
+        Ok(cmn)
+    }
+
     /// An error means that the configuration is refused.
     pub fn apply(&self, cmn: &mut Cmn<impl Bus>) -> Result<()> {
         let cbusy = each(&self.cbusy.0, cbusy::Table::section)?;
-        Ok(cmn.apply(&(self.dvm.section()?, cbusy, self.mpam.section()?))?)
+        let sections =
+            (self.dvm.section()?, cbusy, self.mpam.section()?, self.address_map()?, self.links()?);
+        // SAFETY: the mesh is a model, and no software runs on it.
+        Ok(unsafe { cmn.remap(&sections) }?)
     }
+
+    fn chip(&self) -> Result<u8> {
+        let chip = optional(self.chip, Setting::Chip)?.unwrap_or(0);
+        match optional::<u8>(self.chips, "chips")? {
+            Some(chips) if chip >= chips => {
+                bail!("chip: {chip} is not below chips, which is {chips}")
+            }
+            _ => Ok(chip),
+        }
+    }
+
+    fn address_map(&self) -> Result<AddressMap<'static>> {
+        let mut targets = map::Targets::new(&self.memory_node)?;
+        let memory = match (&self.memory_targets, &self.stripe) {
+            (None, None) => None,
+            (Some(ids), None) => Some(Memory::Spread(targets.list(ids, Setting::Memory)?)),
+            (None, Some(stripes)) => {
+                Some(Memory::Striped(each(&stripes.0, |it| it.stripe(&mut targets))?))
+            }
+            (Some(_), Some(_)) => {
+                bail!("memory_targets and stripe both say where the homes' memory is; keep one")
+            }
+        };
+        let subregions = table(&self.subregion, |it| it.subregion(&mut targets))?;
+        targets.finish()?;
+        let stride: u64 = optional(self.chip_stride, "chip_stride")?.unwrap_or(0);
+        Ok(AddressMap {
+            offset: stride.saturating_mul(self.chip()?.into()),
+            dram: table(&self.dram, map::DramTable::dram)?,
+            io: table(&self.io, |it| it.io(Setting::Io))?,
+            gic: self.gic.as_ref().map(map::gic).transpose()?,
+            memory,
+            subregions,
+            power: self.power.map(map::PowerTable::power),
+        })
+    }
+
+    fn links(&self) -> Result<Option<Links<'static>>> {
+        let Some(gateways) = table(&self.gateway, gateway::Table::gateway)? else {
+            return Ok(None);
+        };
+        let chips = match optional(self.chips, "chips")? {
+            None if gateways.iter().any(|gateway| gateway.smp) => {
+                bail!("gateway: a link in SMP mode needs `chips`, the number of chips")
+            }
+            chips => chips.unwrap_or(self.chip()?.saturating_add(1)),
+        };
+        Ok(Some(Links { chip: self.chip()?, chips, gateways, polled: false }))
+    }
+}
+
+/// Converts a table that may be absent, which is not the same as empty.
+fn table<T, U>(
+    entries: &Option<Vec<T>>,
+    convert: impl FnMut(&T) -> Result<U>,
+) -> Result<Option<&'static [U]>> {
+    entries.as_deref().map(|entries| each(entries, convert)).transpose()
 }
