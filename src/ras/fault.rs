@@ -54,7 +54,7 @@ macro_rules! causes {
         #[non_exhaustive]
         pub enum Cause {
             $($(#[doc = concat!($text, ".")] #[error($text)] $name,)+)+
-            /// A value of `ERRSRC` that this crate has no name for.
+            /// Any other value of `ERRSRC`, such as a crosspoint's channel and port.
             #[error("error source {0:#x}")]
             Other(u8),
         }
@@ -79,6 +79,18 @@ macro_rules! causes {
 }
 
 causes! {
+    Home {
+        DataSingleBit = 1: "one bad bit in the system cache's data",
+        DataDoubleBit = 2: "two bad bits in the system cache's data",
+        SingleBitOverflow = 3: "the count of single-bit errors overflowed",
+        TagSingleBit = 4: "one bad bit in a system cache tag",
+        TagDoubleBit = 5: "two bad bits in a system cache tag",
+        FilterSingleBit = 7: "one bad bit in a snoop filter tag",
+        FilterDoubleBit = 8: "two bad bits in a snoop filter tag",
+        Parity = 10: "data with bad parity",
+        ParityAndPoison = 11: "poisoned data with bad parity",
+        NonData = 12: "a response that reported an error",
+    }
     HnI {
         CoherentRead = 0: "a coherent read reached an I/O home",
         CoherentWrite = 1: "a coherent write reached an I/O home",

@@ -116,10 +116,12 @@ impl<B: Bus> Cmn<'_, B> {
         let from = |level| u64::from(reporting >= level);
         let fields = errctlr::ED.val(from(Reporting::Log))
             + errctlr::UI.val(from(Reporting::Interrupt))
-            + errctlr::FI.val(from(Reporting::Interrupt))
-            + errctlr::CFI.val(from(Reporting::InterruptAlways));
+            + errctlr::FI.val(from(Reporting::Interrupt));
         for node in keepers(session.mesh) {
-            session.set(node, errctlr.at(record(space)), fields);
+            // Only a home corrects errors.
+            let corrected =
+                if node.kind().is_home() { from(Reporting::InterruptAlways) } else { 0 };
+            session.set(node, errctlr.at(record(space)), fields + errctlr::CFI.val(corrected));
         }
         session.outcome()
     }

@@ -3,4 +3,6 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod counters;
 mod discovery;
+mod error_records;
