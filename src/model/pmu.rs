@@ -2,7 +2,7 @@
 
 use super::{Hit, Model, Rule};
 use crate::mesh::{Node, NodeKind};
-use crate::pmu::{CYCLES_OVERFLOW, Event, Filter, SLOTS, Wiring, global_of, input_of};
+use crate::pmu::{CYCLES_OVERFLOW, Event, Filter, SLOTS, Wiring};
 use crate::regs::dtc::*;
 use crate::regs::pmu::{por_dtm_pmevcnt, por_dtm_pmu_config as config};
 use crate::regs::root::por_info_global;
@@ -107,7 +107,9 @@ impl Model {
             return;
         };
         let setup = self.peek(xp, config.at(dtm));
-        if !setup.is_set(config::pmu_en) || setup.read(input_of(slot)) != wiring.input(slot) {
+        if !setup.is_set(config::pmu_en)
+            || setup.read(lane(config::pmevcnt_input_sel, slot)) != wiring.input(slot)
+        {
             return;
         }
         let wraps =
@@ -115,7 +117,7 @@ impl Model {
         if wraps == 0 || setup.read(config::pmevcnt_paired) >> slot & 1 == 0 {
             return;
         }
-        let global = setup.read(global_of(slot)) as u16;
+        let global = setup.read(lane(config::pmevcnt_global_num, slot)) as u16;
         let domain = self.peek(xp, por_dtm_unit_info).read(por_dtm_unit_info::dtc_domain);
         let dtc = self.mesh().find_logical(NodeKind::Dtc, domain as u16);
         if let Some(dtc) = dtc.filter(|&dtc| self.is_running(dtc))

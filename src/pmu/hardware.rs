@@ -1,7 +1,7 @@
 //! The counters' registers. They, not the driver, record which local counters are taken: one is in
 //! use exactly while it is paired with a global counter.
 
-use super::wiring::{CYCLES_OVERFLOW, GLOBALS, SLOTS, Wiring, global_of, input_of};
+use super::wiring::{CYCLES_OVERFLOW, GLOBALS, SLOTS, Wiring};
 use super::{Event, Unit};
 use crate::driver::Session;
 use crate::error::{Error, Setting};
@@ -160,8 +160,8 @@ impl<'a> Hardware<'a> {
         let slot = paired.trailing_ones() as u16;
         let fields = config::pmu_en.val(1)
             + config::pmevcnt_paired.val(paired | 1 << (slot % SLOTS))
-            + global_of(slot).val(global.into())
-            + input_of(slot).val(wiring.input(slot));
+            + lane(config::pmevcnt_global_num, slot).val(global.into())
+            + lane(config::pmevcnt_input_sel, slot).val(wiring.input(slot));
         self.session.set(wiring.xp, config.at(wiring.dtm), fields);
     }
 
@@ -189,8 +189,8 @@ impl<'a> Hardware<'a> {
         let setup = self.setup(wiring);
         let slot = (0..SLOTS).find(|&slot| {
             setup.read(config::pmevcnt_paired) >> slot & 1 != 0
-                && setup.read(global_of(slot)) == u64::from(global)
-                && setup.read(input_of(slot)) == wiring.input(slot)
+                && setup.read(lane(config::pmevcnt_global_num, slot)) == u64::from(global)
+                && setup.read(lane(config::pmevcnt_input_sel, slot)) == wiring.input(slot)
         });
         Some((wiring, slot?))
     }

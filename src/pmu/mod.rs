@@ -24,7 +24,7 @@ mod wiring;
 pub(crate) use kinds::Filter;
 pub use kinds::{Channel, Event, Exit, Unit};
 #[cfg(feature = "model")]
-pub(crate) use wiring::{CYCLES_OVERFLOW, SLOTS, Wiring, global_of, input_of};
+pub(crate) use wiring::{CYCLES_OVERFLOW, SLOTS, Wiring};
 
 use crate::error::{Error, Setting};
 use crate::mesh::{Node, NodeId, NodeKind};

@@ -1,8 +1,6 @@
 //! Which local counters a node's events can reach.
 
 use crate::mesh::{Mesh, Node, NodeKind};
-use crate::regs::Field;
-use crate::regs::pmu::por_dtm_pmu_config as config;
 
 /// Event slots in a node, and local counters in a monitor.
 pub(crate) const SLOTS: u16 = 4;
@@ -34,16 +32,4 @@ impl Wiring {
     pub fn input(self, slot: u16) -> u64 {
         u64::from(self.first_input) + u64::from(slot)
     }
-}
-
-/// The field that names local counter `slot`'s global counter.
-pub(crate) const fn global_of(slot: u16) -> Field<config::Register> {
-    let first = config::pmevcnt_global_num;
-    Field::new(first.mask, first.shift + 4 * (slot % SLOTS) as usize)
-}
-
-/// The field that names its input.
-pub(crate) const fn input_of(slot: u16) -> Field<config::Register> {
-    let first = config::pmevcnt_input_sel;
-    Field::new(first.mask, first.shift + 8 * (slot % SLOTS) as usize)
 }

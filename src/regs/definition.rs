@@ -373,6 +373,18 @@ impl RegisterDef {
         }
     }
 
+    /// The distance between lanes, by a field's lowest bit. Most registers have only one.
+    pub(super) const fn steps(&self) -> [u8; 64] {
+        let (mut steps, mut fields) = ([self.lanes().1; 64], self.fields);
+        while let [field, rest @ ..] = fields {
+            if field.lanes > 1 {
+                steps[field.low as usize] = field.step;
+            }
+            fields = rest;
+        }
+        steps
+    }
+
     /// The blocks that hold it.
     pub const fn blocks(&self) -> Blocks {
         let mut blocks = 1 << self.block as u32;

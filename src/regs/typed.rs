@@ -82,7 +82,7 @@ impl<R: Register> RegArray<R> {
 /// Lane `number` of a field that repeats across its register.
 #[inline]
 pub const fn lane<R: Register>(field: Field<R>, number: u16) -> Field<R> {
-    let (_, step) = const { R::DEF.lanes() };
+    let step = const { &R::DEF.steps() }[field.shift % 64];
     Field::new(field.mask, (field.shift + number as usize * step as usize) % 64)
 }
 

@@ -70,6 +70,14 @@ fn one_node_is_wired_as_the_hardware_expects() {
 }
 
 #[test]
+fn two_homes_on_a_port_are_wired_as_linux_wires_them() {
+    let cmn = &mut driver(model("rdn2-cfg1"));
+    let _requests = Pmu::claim(cmn).unwrap().add(cmn, REQUESTS).unwrap();
+    let xp = node(cmn.model(), NodeKind::Xp, 0x28);
+    assert_eq!(cmn.model().read64(at(xp, 0x2210)), 0x1510_0000_0031);
+}
+
+#[test]
 fn a_counter_that_is_used_again_starts_from_zero() {
     let cmn = &mut driver(model("rdn2-cfg1"));
     let (mut pmu, home) = (Pmu::claim(cmn).unwrap(), homes(cmn.model())[3]);
