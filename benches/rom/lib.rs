@@ -1,0 +1,31 @@
+//! What the images share. They never run, so their inputs need only be unknown to the optimiser.
+
+#![no_std]
+#![cfg(target_os = "none")]
+
+use cmn700::{Cmn, Mmio};
+use core::hint::black_box;
+
+/// A value of which the optimiser knows nothing, at the cost of one load.
+pub fn unknown<T>() -> &'static mut T {
+    // SAFETY: none is needed, because no image runs.
+    unsafe { &mut *black_box(core::ptr::dangling_mut()) }
+}
+
+/// Discovers a mesh at an unknown address, and keeps whatever `then` returns.
+pub fn with_mesh<T>(then: impl FnOnce(&mut Cmn<Mmio>) -> T) -> ! {
+    // SAFETY: as in `unknown`.
+    let bus = unsafe { Mmio::new(*unknown(), *unknown()) };
+    let storage: &mut &mut [_] = unknown();
+    black_box(&Cmn::discover(bus, storage).as_mut().map(then));
+    loop {
+        core::hint::spin_loop();
+    }
+}
+
+#[panic_handler]
+fn panic(info: &core::panic::PanicInfo) -> ! {
+    loop {
+        black_box(info);
+    }
+}
