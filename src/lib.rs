@@ -1,5 +1,4 @@
-//! A bare-metal driver for the Arm CMN-700 mesh.
-
+#![doc = include_str!("../README.md")]
 #![no_std]
 
 #[cfg(feature = "model")]
@@ -35,3 +34,10 @@ pub use mesh::{Node, NodeId};
 pub use range::AddressRange;
 pub use regs::Revision;
 pub use suspend::Running;
+
+/// The manual's examples compile and run with the crate's own.
+#[cfg(doctest)]
+mod manual {
+    #[doc = include_str!("../docs/bring-up.md")]
+    struct BringUp;
+}
