@@ -101,7 +101,8 @@ impl Dvm<'_> {
             && session.read(dn, por_dn_cfg_ctl).is_set(stay_local);
         session.set(dn, por_dn_cfg_ctl, named(lift.then_some(0), |value| stay_local.val(value)));
         filter::write_table(session, dn, filters);
-        session.set(dn, por_dn_cfg_ctl, named(lift.then_some(1), |value| stay_local.val(value)));
+        let restore = lift && self.local_on_filter_miss != Some(false);
+        session.set(dn, por_dn_cfg_ctl, named(restore.then_some(1), |value| stay_local.val(value)));
     }
 }
 
