@@ -1,4 +1,5 @@
 //! The subcommands that need no QEMU, as a user runs them. One module for each.
 
+mod apply;
 mod show;
 mod support;

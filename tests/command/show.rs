@@ -1,12 +1,88 @@
+//! `cmn700 show`, and the mesh argument that it shares.
+
+use std::fs::File;
+
+use serde_json::Value;
+
 use crate::support::Folder;
 
+const MESH: &str = r#"size = "2x2"
+revision = 3
+[crosspoints]
+"0,0" = ["HN-D", "RN-F x4"]
+"1,1" = ["HN-F x2", "-", "SN-F"]
+"#;
+
+const DRAWING: &str = "\
+CMN-700 r3, 2x2, at 0x140000000, with MPAM
+2 HN-F, 1 HN-I, 1 DN, 1 DTC, 4 RN-F, 1 SN-F
+2 homes, each with 1024 KiB of cache, 32 queue entries, 64 exclusive monitors
+
+(0,1)──────(1,1)
+│ .        │28 HN-F*2
+│ .        │ .
+│          │2c SN-F
+(0,0)──────(1,0)
+ 00 HN-D     .
+ 04 RN-F*4   .
+";
+
 #[test]
-fn names_a_built_in_mesh() {
-    Folder::new().run("show rdn2").exits(0).prints("CMN-700 r1, 6x6, at 0x140000000, with MPAM\n");
+fn every_form_of_a_mesh_is_drawn_alike() {
+    let folder = Folder::new().with("a.toml", MESH).with("empty.toml", "");
+    folder.run("apply --mesh a.toml empty.toml --output a.dump").exits(0);
+    let json = folder.run("show a.dump --json").exits(0).stdout;
+    let utf16: Vec<_> =
+        format!("\u{feff}{MESH}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let folder = folder.with("A.JSON", json).with("wide.toml", utf16);
+    for name in ["a.toml", "a.dump", "A.JSON", "wide.toml"] {
+        folder.run(&format!("show {name}")).exits(0).prints(DRAWING);
+    }
 }
 
 #[test]
-fn a_bad_file_is_named_with_its_line() {
-    let folder = Folder::new().with("a.toml", "like = \"rdn2\"\nsise = \"6x6\"\n");
-    folder.run("show a.toml").exits(2).complains("a.toml: line 2: unknown field `sise`");
+fn the_largest_mesh_fits_a_wide_terminal() {
+    let shown = Folder::new().run("show max12x12").exits(0).prints("│5de HN-T\n").stdout;
+    assert!(shown.lines().all(|line| line.chars().count() <= 144));
+}
+
+#[test]
+fn one_of_several_meshes_must_be_chosen() {
+    let parse = |name| serde_json::from_str::<Value>(&Folder::new().run(name).stdout).unwrap();
+    let (mut system, second) = (parse("show --json rdn2-cfg1"), parse("show --json hns-r3"));
+    system["elements"].as_array_mut().unwrap().push(second["elements"][0].clone());
+    let folder = Folder::new().with("two.json", system.to_string());
+    folder.run("show two.json").exits(2).complains("holds 2 meshes; choose one with --instance");
+    folder.run("show two.json --instance 1").exits(0).prints("r3, 3x7");
+    folder.run("show two.json --instance 2").exits(2).complains("must be below 2");
+}
+
+#[test]
+fn an_unusable_mesh_is_named_with_its_cause() {
+    let folder = Folder::new()
+        .with("a.toml", "like = \"rdn2\"\nsise = \"6x6\"\n")
+        .with("a.json", "{\n\"version\": 1,\n")
+        .with("a.dump", "title\nR 0x0 0x2\nR 0x8 0xzz\n")
+        .with("600.dump", "R 0x0 0x2\nR 0x8 0xb400000034\n")
+        .with("a.bin", [0xff, 0, 0x80]);
+    for (name, expected) in [
+        ("a.toml", "a.toml: line 2: unknown field `sise`"),
+        ("a.json", "a.json: line 3: EOF while parsing"),
+        ("a.dump", "a.dump: line 3: the value \"0xzz\""),
+        ("600.dump", "600.dump: this is a CMN-600"),
+        ("a.bin", "a.bin: no line has the form"),
+        ("b.dump", "cannot read b.dump"),
+        ("rdn3", "rdn3 is neither a file nor a built-in mesh (rdn2, "),
+    ] {
+        assert_eq!(folder.run(&format!("show {name}")).exits(2).complains(expected).stdout, "");
+    }
+}
+
+#[test]
+fn a_file_past_its_limit_is_refused() {
+    let folder = Folder::new();
+    for (name, mib) in [("a.toml", 1), ("a.json", 16), ("a.dump", 128)] {
+        File::create(folder.0.path().join(name)).unwrap().set_len((mib << 20) + 1).unwrap();
+        folder.run(&format!("show {name}")).exits(2).complains(&format!("limit of {mib} MiB"));
+    }
 }

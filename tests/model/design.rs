@@ -1,9 +1,126 @@
-use cmn700::model::Design;
+//! Meshes described in Rust code.
+
+use crate::support::*;
+use cmn700::Revision::*;
+use cmn700::mesh::{Geometry, NodeKind, PortType as Type};
+use cmn700::model::design::{Design, Port, RegionFormat};
+use std::collections::BTreeSet;
 
 #[test]
-fn every_seed_gives_a_mesh() {
-    for seed in 0..60 {
+fn the_registers_spell_out_the_design() {
+    let image = small(R1).image().unwrap();
+    for (offset, value) in [
+        (0x0, 0x2),
+        (0x8, 0xb4_0000_003c),
+        (0x80, 0x100_0004),
+        (0x118, 0x142_0000),
+        (0x900, 0x5016_0001_0330_3008),
+        (0x142_0000, 0x3_0003_0028_0006),
+        (0x2_0010, 0x99),
+        (0x2_0050, 0x1_0000),
+        (0x114_0000, 0x1_0021_0005),
+        (0x114_0900, 0x409_4a10_0000_1034),
+        (0x12_0f80, 0b11),
+        (0x12_0fa0, 0b1),
+        (0x12_0fa8, 0b1),
+        (0x53_0f80, 0),
+    ] {
+        assert_eq!(image.get(offset), value, "at {offset:#x}");
+    }
+}
+
+#[test]
+fn parameters_are_what_the_nodes_report() {
+    let mut design = small(R3);
+    let parameters = &mut design.parameters;
+    (parameters.queue_depth, parameters.cache_kib, parameters.atomic_buffers) = (64, 1536, 8);
+    (parameters.exclusive_monitors, parameters.io_exclusive_monitors) = (Some(4), 5);
+    let model = design.model().unwrap();
+    let of = |kind, id| model.capacities(node(&model, kind, id));
+    let home = of(NodeKind::HnF, 0x21);
+    assert_eq!((home.queue_depth, home.cache_bytes), (Some(64), Some(1536 * 1024)));
+    assert_eq!(
+        (home.exclusive_monitors, of(NodeKind::HnI, 0).exclusive_monitors),
+        (Some(4), Some(5))
+    );
+    assert_eq!(of(NodeKind::RnD, 8).atomic_buffers, Some(8));
+    assert_eq!(model.image().get(0x110_1008), 48 << 51 | 32 << 41 | 16 << 31 | 0x4_0000);
+}
+
+#[test]
+fn exclusive_monitors_grow_with_the_requesters() {
+    for (rnfs, monitors) in [(8, 64), (64, 64), (104, 85), (144, 146), (256, 258)] {
+        let mut design = small(R1).with(0, 0, [Port::one(Type::HN_D)]);
+        design.geometry = Geometry::new(12, 12).unwrap();
+        for n in 0..(rnfs / 8) as u8 {
+            design = design.with(n % 12, 2 + n / 12, [Type::RN_F; 2].map(|it| Port::cal(it, 4)));
+        }
+        let model = design.model().unwrap();
+        let home = model.mesh().homes().next().unwrap();
+        assert_eq!(model.capacities(home).exclusive_monitors, Some(monitors), "{rnfs} RN-Fs");
+    }
+}
+
+#[test]
+fn given_logical_ids_are_kept_and_the_rest_fill_the_gaps() {
+    let ports = [Port::cal(Type::HN_F, 2).numbered([2, 0]), Port::one(Type::HN_T)];
+    let model = small(R1).with(1, 1, ports).model().unwrap();
+    let ids = |kind| model.mesh().all(kind).map(|node| node.id().0).collect::<Vec<_>>();
+    assert_eq!(ids(NodeKind::HnF), [0x29, 0x20, 0x28, 0x21]);
+    assert_eq!(ids(NodeKind::MpamSecure), ids(NodeKind::HnF));
+    assert_eq!(ids(NodeKind::Dtc), [0x0, 0x2c]);
+}
+
+#[test]
+fn an_impossible_design_says_why() {
+    let (one, cal) = (Port::one, Port::cal);
+    let with = |ports: &[Port]| small(R1).with(1, 1, ports.to_vec());
+    let changed = |change: fn(&mut Design)| {
+        let mut design = small(R1);
+        change(&mut design);
+        design
+    };
+    for (design, expected) in [
+        (small(R1).with(2, 0, [Port::EMPTY]), "crosspoint (2,0) lies outside a 2x2 mesh"),
+        (with(&[]), "has 0 ports, but can have 1 to 4"),
+        (with(&[Port::EMPTY; 5]), "has 5 ports, but can have 1 to 4"),
+        (with(&[one(Type::HN_D)]), "a second DTC"),
+        (small(R1).with(0, 0, [Port::EMPTY]), "exactly one HN-D, and this has 0"),
+        (with(&[one(Type(3))]), "port 0 of crosspoint (1,1) has device type 0x3"),
+        (with(&[cal(Type::RN_F, 0)]), "has 0 devices"),
+        (with(&[cal(Type::RN_F, 4), Port::EMPTY, Port::EMPTY]), "4 devices, but can have 1 to 2"),
+        (with(&[cal(Type::RN_F, 2).numbered([7])]), "has 1 logical IDs for 2 devices"),
+        (with(&[cal(Type::HN_F, 2).numbered([7, 7])]), "reuses logical ID 7 for a second HN-F"),
+        (with(&[one(Type::RN_F).numbered([256])]), "but those end at 255"),
+        (with(&[one(Type::RN_D).numbered([64])]), "but those end at 63"),
+        (with(&[cal(Type::HN_V, 3)]), "needs logical ID 4 for its DN"),
+        (with(&[one(Type::SBSX).external()]), "has no RN-SAM"),
+        (changed(|design| design.base = 0x8000), "base 0x8000 must be a multiple of 64 KiB"),
+        (changed(|design| design.parameters.queue_depth = 256), "must be 8 to 255"),
+        (changed(|design| design.parameters.partids = 12), "must be a power of two"),
+        (changed(|design| design.parameters.cache_kib = 1536), "1536, but on r1 must be one of"),
+    ] {
+        let message = design.model().err().expect(expected).to_string();
+        assert!(message.contains(expected), "{message}");
+    }
+}
+
+#[test]
+fn seeds_give_valid_meshes_of_every_variety() {
+    let mut seen = BTreeSet::new();
+    for seed in 0..400 {
         let design = Design::from_seed(seed);
-        assert_eq!(design.model().unwrap().mesh().geometry(), design.geometry, "seed {seed}");
+        assert_eq!(design.check(), Ok(()), "seed {seed}");
+        let ranges = [design.rn_sam, design.hn_sam].map(|format| format == RegionFormat::Range);
+        seen.extend([design.geometry.to_string(), format!("{} {ranges:?}", design.revision)]);
+        for xp in design.crosspoints.values() {
+            seen.insert(format!("{} ports", xp.ports.len()));
+            let names = xp.ports.iter().filter_map(|port| Some((port.kind.name()?, port.devices)));
+            seen.extend(names.map(|(name, devices)| format!("{name} x{devices}")));
+        }
+    }
+    let wanted = "1x1,12x12,4 ports,3 ports,RN-F x4,HN-F x2,HN-S x1,CCG x1,HN-V x1,HN-T x1";
+    for variety in wanted.split(',').chain(["r1 [true, false]", "r3 [false, true]"]) {
+        assert!(seen.contains(variety), "no {variety}");
     }
 }

@@ -3,5 +3,11 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod access;
 mod counters;
+mod description;
 mod design;
+mod dump;
+mod mpam_banks;
+mod topology;
+mod values;

@@ -3,7 +3,7 @@
 
 use cmn700::mesh::{Mesh, NodeKind};
 use cmn700::model::{Design, Halves, Model, Recorder, Split, Write, files};
-use cmn700::{Bus, Cmn, Node, NodeId, Revision};
+use cmn700::{Bus, Cmn, Config, Error, Node, NodeId, Revision};
 
 /// Every way in which a 64-bit access can arrive.
 pub const HALVES: [Halves; 3] = [Halves::Together, Halves::LowFirst, Halves::HighFirst];
@@ -24,6 +24,42 @@ pub fn model(name: &str) -> Model {
 /// A built-in mesh in another revision, just out of reset.
 pub fn model_in(name: &str, revision: Revision) -> Model {
     design(name).in_revision(revision).model().unwrap()
+}
+
+/// A 2x2 mesh with one of most things: HN-D 0x0, RN-Fs 0x4 and 0x5, RN-D 0x8, HN-V 0xc,
+/// HN-Fs 0x20 and 0x21, SN-F 0x24, CCG 0x28, SBSX 0x2a and RN-I 0x2c.
+pub fn small(revision: Revision) -> Design {
+    use cmn700::mesh::{Geometry, PortType as Type};
+    use cmn700::model::design::Port;
+    Design::new(Geometry::new(2, 2).unwrap(), revision)
+        .with(0, 0, [Port::one(Type::HN_D), Port::cal(Type::RN_F, 2)])
+        .with(0, 1, [Type::RN_D, Type::HN_V].map(Port::one))
+        .with(1, 0, [Port::cal(Type::HN_F, 2), Port::one(Type::SN_F)])
+        .with(1, 1, [Type::CCG, Type::SBSX, Type::RN_I].map(Port::one))
+}
+
+/// That mesh, just out of reset.
+pub fn small_model(revision: Revision) -> Model {
+    small(revision).model().unwrap()
+}
+
+/// Applies `config`, and checks that it verifies and that applying it again changes nothing.
+#[track_caller]
+pub fn apply_checked(cmn: &mut Driver, config: &impl Config) {
+    cmn.apply(config).unwrap();
+    let after = cmn.model().image();
+    cmn.apply(config).unwrap();
+    cmn.verify(config).unwrap();
+    assert!(cmn.model().image() == after, "applying it again changed a register");
+}
+
+/// The error that `config` gets, checking that nothing was written.
+#[track_caller]
+pub fn refusal(model: &Model, config: &impl Config) -> Error {
+    let mut cmn = driver(model.clone());
+    let error = cmn.apply(config).expect_err("a refusal");
+    assert_eq!(cmn.take_writes(), [], "written despite: {error}");
+    error
 }
 
 /// Storage for any mesh.

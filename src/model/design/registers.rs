@@ -131,6 +131,7 @@ impl Writer<'_> {
             NodeKind::HnI | NodeKind::HnP => self.io_home(),
             NodeKind::RnI | NodeKind::RnD => self.io_requester(),
             NodeKind::RnSam => self.rn_sam(),
+            NodeKind::CcgRa if self.design.revision == Revision::R0 => self.gateway_on_r0(),
             NodeKind::Dn if node.id == self.placement.hnd => self.main_dn(),
             _ => {}
         }
@@ -186,6 +187,14 @@ impl Writer<'_> {
             _ => info::num_atomic_bufs,
         };
         self.set(info, field.val(buffers));
+    }
+
+    /// The default depth is known only for r1, which has it two bits higher.
+    fn gateway_on_r0(&mut self) {
+        use regs::ccg_ra::por_ccg_ra_unit_info as info;
+        let depth = info::request_tracker_depth.read(info.reset_value(Revision::R1));
+        self.set(info, info::request_tracker_depth.val(0));
+        self.set(info, info::request_tracker_depth_r0.val(depth));
     }
 
     fn rn_sam(&mut self) {

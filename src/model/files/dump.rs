@@ -19,7 +19,9 @@ struct Entry {
 /// Reads a dump. Its lowest address is the base; a register that is absent or `ERROR` is zero.
 pub fn read_dump(text: &str) -> Result<Image, FileError> {
     let mut entries = Vec::new();
-    for (words, line) in without_bom(text).lines().zip(1..) {
+    // A serial console can end a line with a carriage return alone.
+    let lines = without_bom(text).lines().flat_map(|line| line.split('\r'));
+    for (words, line) in lines.zip(1..) {
         entries.extend(entry(words, line).map_err(|cause| FileError { line: Some(line), cause })?);
     }
     entries.sort_by_key(|entry| (entry.selector, entry.address));

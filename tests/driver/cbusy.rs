@@ -1,0 +1,236 @@
+//! CBusy, in each revision.
+
+use crate::support::*;
+use cmn700::cbusy::{CBusy, Limits, MultiSource, Source, Throttle, WriteLimits};
+use cmn700::mesh::NodeKind::{self, CcgRa, HnF, Sbsx};
+use cmn700::{Error, Homes, NodeId, Revision, Revision::*, Setting};
+
+const KEEP: CBusy = CBusy::KEEP;
+const ALL: &[Revision] = &[R0, R1, R2, R3];
+const AFTER_R0: &[Revision] = &[R1, R2, R3];
+const ADVANCED: (u32, u64) = (0xa00, 1 << 16);
+
+const fn limits(limits: [u8; 3]) -> CBusy<'static> {
+    CBusy { limits: Some(Limits(limits)), ..KEEP }
+}
+
+const fn throttle(throttle: Throttle) -> CBusy<'static> {
+    CBusy { throttle: Some(throttle), ..KEEP }
+}
+
+const fn fixed(limits: [u8; 3]) -> CBusy<'static> {
+    throttle(Throttle::Static { limits: Some(limits) })
+}
+
+const fn step(step: u8) -> CBusy<'static> {
+    throttle(Throttle::Dynamic { step: Some(step) })
+}
+
+const fn third_bit(meaning: MultiSource) -> CBusy<'static> {
+    CBusy { multi_source: Some(meaning), ..KEEP }
+}
+
+/// Checks, in each of `revisions`, that `config` flips just these bits of every home from their
+/// reset values and reads back; and in the others, that it is refused.
+#[track_caller]
+fn flips(config: CBusy, revisions: &[Revision], expected: &[(u32, u64)]) {
+    for &revision in ALL {
+        let model = small_model(revision);
+        if !revisions.contains(&revision) {
+            let error = refusal(&model, &config);
+            assert!(
+                matches!(error, Error::Unsupported { .. } | Error::NotAllowed { .. }),
+                "{error}"
+            );
+            continue;
+        }
+        let mut image = model.image();
+        for (home, (offset, bits)) in
+            model.mesh().homes().flat_map(|h| expected.iter().map(move |e| (h, *e)))
+        {
+            image.set(at(home, offset), image.get(at(home, offset)) ^ bits);
+        }
+        each_split(&model, |cmn| {
+            apply_checked(cmn, &config);
+            let found = cmn.model().image();
+            let wrong: Vec<_> =
+                found.values().filter(|&(at, value)| image.get(at) != value).collect();
+            assert!(found == image, "{revision}: {wrong:x?}");
+            let home = node(cmn.model(), HnF, 0x21);
+            assert_reads_back(config, cmn.cbusy(home).unwrap());
+        });
+    }
+}
+
+#[track_caller]
+pub fn assert_reads_back(set: CBusy, read: CBusy) {
+    let throttle = set.throttle.filter(|throttle| *throttle != Throttle::Static { limits: None });
+    let expected = CBusy {
+        limits: set.limits.or(read.limits),
+        write_limits: set.write_limits.or(read.write_limits),
+        source: set.source.or(read.source),
+        per_partition: set.per_partition.or(read.per_partition),
+        multi_source: set.multi_source.or(read.multi_source),
+        throttle: throttle.or(read.throttle),
+        window: set.window.or(read.window),
+        thresholds: set.thresholds.or(read.thresholds),
+        ..KEEP
+    };
+    assert_eq!(read, expected);
+}
+
+#[test]
+fn limits_and_write_limits() {
+    flips(limits([4, 20, 32]), ALL, &[(0xa18, 0x18_1008 ^ 0x20_1404)]);
+    let apart = CBusy { write_limits: Some(WriteLimits::Separate(Limits([4, 8, 12]))), ..KEEP };
+    flips(apart, ALL, &[(0x1000, 0x18_1008 ^ 0x0c_0804), (0xa18, 1 << 48), ADVANCED]);
+    flips(CBusy { write_limits: Some(WriteLimits::Shared), ..KEEP }, ALL, &[]);
+}
+
+#[test]
+fn the_source_of_the_level() {
+    let source = |source| CBusy { source: Some(source), ..KEEP };
+    flips(source(Source::Home), ALL, &[]);
+    flips(source(Source::Memory), ALL, &[(0x1008, 1), ADVANCED]);
+    flips(source(Source::Highest), ALL, &[(0x1008, 0x10), ADVANCED]);
+}
+
+#[test]
+fn per_partition_and_the_third_bit() {
+    flips(CBusy { per_partition: Some(true), ..KEEP }, AFTER_R0, &[(0xa28, 1)]);
+    flips(third_bit(MultiSource::AllRequesters), ALL, &[]);
+    flips(third_bit(MultiSource::ExcludeRni), ALL, &[(0xa18, 1 << 63)]);
+    flips(third_bit(MultiSource::Watermark(20)), AFTER_R0, &[(0xa28, 0x1800 ^ 0x1408)]);
+}
+
+#[test]
+fn throttling() {
+    flips(throttle(Throttle::Off), AFTER_R0, &[(0x1008, 0x20)]);
+    flips(step(4), ALL, &[ADVANCED]);
+    flips(step(8), ALL, &[(0x1008, 0x4_0000 ^ 0x8_0000), ADVANCED]);
+    flips(step(1), &[R3], &[(0x1008, 0x4_0000 ^ 0x1_0000), ADVANCED]);
+    flips(throttle(Throttle::Static { limits: None }), ALL, &[(0x1008, 0x80), ADVANCED]);
+    let counts = (24 ^ 30) << 51 | (16 ^ 7) << 41 | (8 ^ 3) << 31;
+    flips(fixed([30, 7, 3]), &[R3], &[(0x1008, counts | 0x80), ADVANCED]);
+    let judged = CBusy { window: Some(128), thresholds: Some([100, 50, 3]), ..KEEP };
+    flips(judged, ALL, &[(0x1010, 0x100_0010_0020_0040 ^ 0x80_0003_0032_0064)]);
+}
+
+#[test]
+fn static_limits_are_in_order_after_every_half_of_a_write() {
+    each_split(&small_model(R3), |cmn| {
+        for limits in [[30, 29, 28], [3, 2, 1], [30, 3, 2], [4, 3, 1], [30, 29, 27]] {
+            apply_checked(cmn, &fixed(limits));
+        }
+        assert_eq!(cmn.uniform(HnF, 0x1008), 30 << 51 | 29 << 41 | 27 << 31 | 0x4_0080);
+    });
+}
+
+#[test]
+fn the_advanced_enable_is_written_last() {
+    let mut cmn = driver(small_model(R3));
+    let homes = Homes::List(&[NodeId(0x20)]);
+    cmn.apply(&CBusy { homes, source: Some(Source::Memory), window: Some(128), ..step(2) })
+        .unwrap();
+    let offsets: Vec<_> = cmn.take_writes().iter().map(|write| write.offset).collect();
+    assert_eq!(offsets, [0x110_1010, 0x110_1008, 0x110_0a00]);
+}
+
+#[test]
+fn bridges_and_gateways_have_limits_of_their_own() {
+    let config = CBusy {
+        sbsx_limits: Some(Limits([10, 40, 90])),
+        gateway_limits: Some(Limits([1, 2, 32])),
+        ..KEEP
+    };
+    for &revision in ALL {
+        each_split(&small_model(revision), |cmn| {
+            apply_checked(cmn, &config);
+            let found = [Sbsx, CcgRa, HnF].map(|kind| cmn.uniform(kind, 0xa18));
+            assert_eq!(found, [0x5a_280a, 0x20_0201, 0x18_1008]);
+            let (bridge, agent) = (node(cmn.model(), Sbsx, 0x2a), node(cmn.model(), CcgRa, 0x28));
+            assert_eq!(cmn.cbusy(bridge).unwrap().sbsx_limits, config.sbsx_limits);
+            assert_eq!(cmn.cbusy(agent).unwrap().gateway_limits, config.gateway_limits);
+        });
+    }
+}
+
+#[test]
+fn settings_go_to_the_chosen_homes() {
+    let corner = Homes::Rectangle { from: (2, 1), to: (0, 0) };
+    let config = [
+        CBusy { homes: corner, ..limits([1, 2, 3]) },
+        CBusy { homes: Homes::List(&[NodeId(0x109)]), ..limits([4, 5, 6]) },
+    ];
+    each_split(&model("rdn2"), |cmn| {
+        apply_checked(cmn, &config);
+        let mut expected = [0x18_1008; 32];
+        expected[..4].fill(0x03_0201);
+        expected[7] = 0x06_0504;
+        assert_eq!(cmn.raw(HnF, 0xa18), expected);
+    });
+}
+
+#[test]
+fn a_bad_value_writes_nothing() {
+    use Setting::*;
+    let outside = |id, setting, value, min, max| Error::OutOfRange {
+        node: NodeId(id),
+        setting,
+        value,
+        min,
+        max,
+    };
+    let apart = |limits| CBusy {
+        write_limits: Some(self::WriteLimits::Separate(self::Limits(limits))),
+        ..KEEP
+    };
+    let only = |homes| CBusy { homes, ..limits([1, 2, 3]) };
+    let bridge = CBusy { sbsx_limits: Some(self::Limits([3, 2, 4])), ..KEEP };
+    let gateway = CBusy { gateway_limits: Some(self::Limits([1, 33, 2])), ..KEEP };
+    let thresholds = CBusy { window: Some(128), thresholds: Some([129, 1, 1]), ..KEEP };
+    for (config, expected) in [
+        (limits([8, 16, 33]), outside(0x20, Limits, 33, 0, 32)),
+        (limits([9, 8, 24]), Error::NotRising { setting: Limits, values: [9, 8, 24] }),
+        (apart([8, 16, 33]), outside(0x20, WriteLimits, 33, 0, 32)),
+        (third_bit(self::MultiSource::Watermark(33)), outside(0x20, MultiSource, 33, 0, 32)),
+        (fixed([31, 16, 8]), outside(0x20, ThrottleLimits, 31, 1, 30)),
+        (fixed([24, 16, 0]), outside(0x20, ThrottleLimits, 0, 1, 30)),
+        (fixed([24, 8, 8]), Error::NotFalling { setting: ThrottleLimits, values: [24, 8, 8] }),
+        (step(3), Error::NotAllowed { setting: ThrottleStep, value: 3, allowed: &[1, 2, 4, 8] }),
+        (
+            CBusy { window: Some(512), ..KEEP },
+            Error::NotAllowed { setting: ThrottleWindow, value: 512, allowed: &[128, 256] },
+        ),
+        (thresholds, outside(0x20, ThrottleThresholds, 129, 0, 128)),
+        (bridge, Error::NotRising { setting: SbsxLimits, values: [3, 2, 4] }),
+        (gateway, Error::NotRising { setting: GatewayLimits, values: [1, 33, 2] }),
+        (
+            only(Homes::List(&[NodeId(0x24)])),
+            Error::NoSuchNode { kind: NodeKind::HnF, id: NodeId(0x24) },
+        ),
+        (only(Homes::Rectangle { from: (0, 0), to: (0, 1) }), Error::NoHomes),
+    ] {
+        // A good section before the bad one must not be written either.
+        assert_eq!(refusal(&small_model(R3), &[limits([2, 3, 4]), config]), expected);
+    }
+}
+
+#[test]
+fn limits_are_checked_against_the_depth_that_the_home_reports() {
+    let mut design = small(R1);
+    design.parameters.queue_depth = 64;
+    let model = design.model().unwrap();
+    each_split(&model, |cmn| apply_checked(cmn, &limits([16, 32, 64])));
+    let message = refusal(&model, &limits([16, 32, 65])).to_string();
+    assert_eq!(message, "cbusy.limits: 65 is outside 0 to 64, at node 0x20");
+}
+
+#[test]
+fn a_gateways_limits_are_checked_against_its_tracker() {
+    let mut image = small(R3).image().unwrap();
+    image.set(0x150_0900, 32 << 18);
+    let config = CBusy { gateway_limits: Some(Limits([1, 2, 33])), ..KEEP };
+    let message = refusal(&cmn700::model::Model::new(&image).unwrap(), &config).to_string();
+    assert_eq!(message, "cbusy.gateway_limits: 33 is outside 0 to 32, at node 0x28");
+}

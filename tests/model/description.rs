@@ -1,0 +1,91 @@
+//! Meshes described in TOML.
+
+use crate::support::*;
+use cmn700::Revision::*;
+use cmn700::mesh::{NodeKind, PortType};
+use cmn700::model::design::{Port, RegionFormat};
+use cmn700::model::files::{BUILT_IN, read_toml};
+
+const SMALL: &str = r#"size = "2x2"
+revision = 1
+
+[crosspoints]
+"0,0" = ["HN-D", "RN-F x2"]
+"0,1" = ["RN-D", "HN-V"]
+"1,0" = ["HN-F x2", "SN-F"]
+"1,1" = ["CCG", "SBSX", "RN-I"]
+"#;
+
+#[test]
+fn it_gives_the_design_that_code_would() {
+    let typed = SMALL.replace("HN-F x2", "hn-f  X2").replace("1,1", "1, 1");
+    for text in [SMALL.to_owned(), format!("\u{feff}{}", SMALL.replace('\n', "\r\n")), typed] {
+        assert_eq!(read_toml(&text), Ok(small(R1)));
+    }
+}
+
+#[test]
+fn every_key_has_its_effect() {
+    let text = r#"
+        like = "rdn2-cfg1"
+        revision = 3
+        base = 0x5000_0000
+        mpam = false
+        rn_sam = "size"
+        hn_sam = "range"
+        parameters = { queue_depth = 48, exclusive_monitors = 9 }
+        crosspoints."2,2" = [{ type = "RN-F x2", logical_ids = [41, 40], external = true }, "-"]
+        dtc."2,2" = 0
+    "#;
+    let ports = [Port::cal(PortType::RN_F, 2).numbered([41, 40]).external(), Port::EMPTY];
+    let mut expected = design("rdn2-cfg1").in_revision(R3).with(2, 2, ports);
+    (expected.base, expected.mpam) = (0x5000_0000, false);
+    (expected.rn_sam, expected.hn_sam) = (RegionFormat::Size, RegionFormat::Range);
+    (expected.parameters.queue_depth, expected.parameters.exclusive_monitors) = (48, Some(9));
+    expected.crosspoints.get_mut(&(2, 2)).unwrap().dtc = Some(0);
+    assert_eq!(read_toml(text), Ok(expected));
+}
+
+#[test]
+fn a_fault_has_its_line_and_cause() {
+    for (from, to, expected) in [
+        ("2x2", "13x2", "line 1: size is \"13x2\", but must be from"),
+        ("= 1", "= 4", "line 2: revision is 4"),
+        ("revision = 1", "", "a mesh needs `size` and `revision`"),
+        ("revision", "like = \"n2\"\nrevision", "line 2: \"n2\" is not a built-in mesh"),
+        ("\n\n", "\nbase = 1\n", "line 3: base 0x1 must be"),
+        ("\n\n", "\nwidth = 1\n", "line 3: unknown field `width`"),
+        ("\n\n", "\n[parameters]\npartids = 3\n", "line 4: partids is 3"),
+        ("\n\n", "\n[dtc]\n\"1,0\" = 1\n", "line 4: crosspoint (1,0) reports to DTC 1"),
+        ("HN-V", "HNV", "line 6: \"HNV\" is not a port"),
+        ("HN-F x2", "HN-F x5", "line 7: port 0 of crosspoint (1,0) has 5 devices"),
+        ("1,1", "2,1", "line 8: crosspoint (2,1) lies outside"),
+        ("1,1", "1;1", "line 8: \"1;1\" is not a crosspoint"),
+        ("1,1", "1, 0", "crosspoint (1,0) is listed twice"),
+        ("\"RN-I\"]", "{ type = \"RN-I\", id = 1 }]", "line 8: unknown field `id`"),
+        ("\"RN-I\"]", "\"RN-I\"", "line 8: "),
+    ] {
+        let message = read_toml(&SMALL.replace(from, to)).unwrap_err().to_string();
+        assert!(message.contains(expected), "{message}");
+    }
+}
+
+#[test]
+fn the_built_in_meshes_are_as_documented() {
+    let found = BUILT_IN.map(|(name, _)| {
+        let model = model(name);
+        let mesh = model.mesh();
+        let [rnfs, gateways] = [NodeKind::RnF, NodeKind::CcgRa].map(|kind| mesh.all(kind).count());
+        let homes = mesh.homes().count();
+        format!("{name} {} {} {homes} {rnfs} {gateways}", mesh.geometry(), mesh.revision())
+    });
+    let expected = [
+        "rdn2 6x6 r1 32 16 0",
+        "rdn2-r3 6x6 r3 32 16 0",
+        "rdn2-cfg1 3x3 r1 8 8 0",
+        "rdn2-cfg2 6x6 r1 32 4 5",
+        "hns-r3 3x7 r3 1 8 0",
+        "max12x12 12x12 r1 128 256 32",
+    ];
+    assert_eq!(found, expected);
+}

@@ -1,0 +1,66 @@
+//! Register dumps.
+
+use crate::support::*;
+use cmn700::model::files::{Dump, read_dump};
+use cmn700::model::{Image, Model};
+
+const TEXT: &str = "R 0x50000000 0x2\nR 0x50000008 0xb40000003c\nR 0x50020a00 0xab\n";
+
+#[test]
+fn it_reads_the_same_however_it_was_saved() {
+    let expected = Image::from_values(0x5000_0000, [(0, 2), (8, 0xb4_0000_003c), (0x2_0a00, 0xab)]);
+    for text in [
+        TEXT.to_owned(),
+        TEXT.to_uppercase(),
+        TEXT.trim_end().to_owned(),
+        TEXT.replace(' ', " \t"),
+        TEXT.replace("0x", ""),
+        TEXT.replace('\n', "\r"),
+        TEXT.replace('\n', " # a note\n\n  "),
+        TEXT.lines().rev().collect::<Vec<_>>().join("\n"),
+        format!("\u{feff}{}", TEXT.replace('\n', "\r\n")),
+        format!(
+            "R and D board 3\nCMNDUMP 0.1\nNODE 0x40000000 CFG\n{TEXT}{TEXT}R 0x50000010 ERROR"
+        ),
+    ] {
+        assert_eq!(read_dump(&text).as_ref(), Ok(&expected), "{text:?}");
+    }
+}
+
+#[test]
+fn a_32_bit_register_can_fill_an_upper_half() {
+    let image = read_dump("R 0x1000 0x2\nR 0x100c 0x11\nR 0x1008 0x43b\n").unwrap();
+    assert_eq!(image.get(8), 0x11_0000_043b);
+}
+
+#[test]
+fn a_fault_has_its_line_and_cause() {
+    for (line, expected) in [
+        ("R 0x50000010", "the value is missing"),
+        ("R 0x50000010 0x", "the value \"0x\" is not a hexadecimal number"),
+        ("R 0x50000010 0x10000000000000000", "of up to 64 bits"),
+        ("R 0x5000001g 0x1", "the address \"0x5000001g\" is not"),
+        ("R 0x50000010 0x1 0x2", "unexpected \"0x2\" after the value"),
+        ("R 0x50000011 0x1", "not a multiple of 4"),
+        ("R 0x50000014 0x100000000", "must fit in 32 bits"),
+        ("R 0x90000000 0x1", "not within 1 GiB above 0x50000000"),
+        ("R 0x50000008 0x1", "already has another value, on line 2"),
+        ("BANK 0x50000010 0x10000 0x1", "the selector \"0x10000\""),
+    ] {
+        let message = read_dump(&format!("{TEXT}{line}\n")).unwrap_err().to_string();
+        assert!(message.starts_with("line 4: ") && message.contains(expected), "{message}");
+    }
+    assert!(read_dump("hello\n").unwrap_err().to_string().contains("no register dump"));
+}
+
+#[test]
+fn nothing_is_lost_on_the_way_through_a_model() {
+    let mut image = design("rdn2-cfg1").image().unwrap();
+    // A register that the crate does not define, a reserved bit, and an address in no node.
+    for (offset, value) in [(0x7000, 1), (0x980, 1 << 40), (0x3000_0000, 3)] {
+        image.set(offset, value);
+    }
+    let text = Dump(&Model::new(&image).unwrap().image()).to_string();
+    assert!(text.contains("\nR 0x140000000 0x0000000000440002\n"));
+    assert!(read_dump(&text).unwrap() == image);
+}

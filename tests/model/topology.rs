@@ -1,0 +1,85 @@
+//! Arm's JSON.
+
+use crate::support::*;
+use cmn700::Revision::*;
+use cmn700::mesh::NodeKind;
+use cmn700::model::Design;
+use cmn700::model::files::{read_json, write_json};
+use serde_json::{Value, json};
+
+fn small_json() -> Value {
+    serde_json::from_str(&write_json(&small_model(R3))).unwrap()
+}
+
+#[test]
+fn it_is_written_in_arms_form() {
+    let mut system = small_json();
+    let crosspoints = system["elements"][0]["config"]["xps"].take();
+    let config = json!({
+        "mpam_enabled": true, "chi_version": 5, "X": 2, "Y": 2, "extra_ports": true, "xps": null,
+        "base": "0x140000000", "rootnode_offset": "0x0",
+    });
+    let element = json!({
+        "type": "interconnect", "product": "CMN", "version": "CMN-700", "revision": 3, "config": config,
+    });
+    assert_eq!(system["elements"], json!([element]));
+    let processors = json!({
+        "port": 1, "type": 25, "type_s": "RN-F_E_E", "cal": 2, "ccs": 0,
+        "pdevices": [{ "device_number": 0, "id": 4 }, { "device_number": 1, "id": 5 }],
+        "devices": [{ "id": 4, "type": 15, "type_s": "RN-SAM" }],
+    });
+    assert_eq!(crosspoints[0]["ports"][1], processors);
+    assert_eq!(
+        [&crosspoints[1]["Y"], &crosspoints[1]["id"], &crosspoints[1]["logical_id"]],
+        [1, 8, 2]
+    );
+}
+
+#[test]
+fn generated_meshes_survive_the_round_trip() {
+    for seed in 0..12 {
+        let text = write_json(&Design::from_seed(seed).model().unwrap());
+        assert!(write_json(&read_json(&text).unwrap()[0].model().unwrap()) == text, "seed {seed}");
+    }
+}
+
+#[test]
+fn the_files_own_nodes_and_numbers_are_kept() {
+    let mut system = small_json();
+    system["date"] = json!(1.5e9);
+    system["elements"][0]["version"] = json!(700);
+    let crosspoint = &mut system["elements"][0]["config"]["xps"][2];
+    crosspoint["mcs_north"] = json!(2);
+    crosspoint["ports"] = json!([
+        { "port": 0, "type": 14, "cal": true, "devices": [
+            { "id": 0x20, "type": 5, "logical_id": 9 }, { "id": 0x21, "type": 5, "logical_id": 4 }] },
+        { "port": 1, "type": null },
+    ]);
+    let model = read_json(&format!("\u{feff}{system}")).unwrap()[0].model().unwrap();
+    let homes: Vec<_> = model.mesh().homes().map(|home| (home.id().0, home.logical_id())).collect();
+    assert_eq!(homes, [(0x21, 4), (0x20, 9)]);
+    assert_eq!(model.mesh().all(NodeKind::MpamSecure).count(), 0);
+    assert_eq!(model.image().get(0x102_0040), 2);
+}
+
+#[test]
+fn a_fault_has_its_cause() {
+    for (pointer, value, expected) in [
+        ("/version", json!("CMN-600"), "this is a \"CMN-600\", not a CMN-700"),
+        ("/revision", json!(7), "revision is 7"),
+        ("/product", json!("CCN"), "none of its `elements` is a CMN"),
+        ("/config/X", json!(13), "the size is 13x2"),
+        ("/config/X", json!("2"), "line 5: invalid type: string \"2\""),
+        ("/config/X", json!(3), "only 4 crosspoints of a 3x2 mesh"),
+        ("/config/base", json!("here"), "the base \"here\" is not"),
+        ("/config/xps/1/id", json!(16), "(0,1) has ID 0x10, but in a 2x2 mesh it must be 0x8"),
+        ("/config/xps/1/ports/1/port", json!(2), "(0,1) lists port 2, but has 2 ports"),
+        ("/config/xps/1/ports/1/port", json!(0), "(0,1) lists port 0 twice"),
+        ("/config/xps/1/ports/0/devices/0/id", json!(12), "cannot have node 0xc on port 0"),
+    ] {
+        let mut system = small_json();
+        *system["elements"][0].pointer_mut(pointer).unwrap() = value;
+        let message = read_json(&format!("{system:#}")).unwrap_err().to_string();
+        assert!(message.contains(expected), "{message}");
+    }
+}
