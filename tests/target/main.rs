@@ -4,6 +4,7 @@ mod arm11;
 mod branches;
 mod c_firmware;
 mod decoder;
+mod instructions;
 mod mesh;
 mod runner;
 mod support;

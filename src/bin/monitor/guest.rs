@@ -6,6 +6,7 @@ use aarch64_cpu::asm::barrier::{SY, isb};
 use aarch64_cpu::registers::*;
 
 use crate::protocol::Site;
+use crate::requester::Core;
 use crate::{crash, paging};
 
 /// Where a core enters the guest.
@@ -18,14 +19,15 @@ pub struct Start {
 
 /// Drops to EL1 with the MMU off and interrupts masked. Timers and the GIC pass through.
 pub fn enter(start: Start) -> ! {
-    /// AArch64 at EL1, SMC trapped, stage 2 on; pointer authentication not trapped.
-    const HCR: u64 = 1 << 31 | 1 << 19 | 1 | 3 << 40;
+    /// AArch64 at EL1, TLBI and SMC trapped, stage 2 on; pointer authentication not trapped.
+    const HCR: u64 = 1 << 31 | 1 << 25 | 1 << 19 | 1 | 3 << 40;
     /// The bits that are RES1 on a core without SVE: floating point is not trapped.
     const CPTR: u64 = 0x33ff;
     /// The bits that are RES1 in Armv8.0.
     const SCTLR: u64 = 0x30d0_0800;
     const EL1H_MASKED: u64 = 0x3c5;
 
+    Core::this().run(Some(0));
     paging::map_guest();
     HCR_EL2.set(HCR);
     CPTR_EL2.set(CPTR);

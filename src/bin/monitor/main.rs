@@ -17,6 +17,7 @@ mod host;
 mod paging;
 mod protocol;
 mod psci;
+mod requester;
 mod trap;
 mod window;
 

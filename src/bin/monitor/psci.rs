@@ -7,9 +7,11 @@ use spin::Mutex;
 use crate::guest::{Frame, Start};
 use crate::host;
 use crate::protocol::MAX_CORES;
+use crate::requester::{self, Core};
 
 /// Set in the 64-bit form of a function ID.
 const SMC64: u32 = 1 << 30;
+const CPU_OFF: u32 = 0x8400_0002;
 const CPU_ON: u32 = 0x8400_0003;
 const SYSTEM_RESET: u32 = 0x8400_0009;
 
@@ -32,6 +34,11 @@ pub fn call(frame: &mut Frame) {
             }
             status
         }
+        CPU_OFF => {
+            Core::this().run(None);
+            firmware(function, 0, 0, 0)
+        }
+        requester::SET_VMID => requester::set_vmid(frame.x[1]),
         SYSTEM_RESET => host::stop(frame.site(), format_args!("the guest reset the machine")),
         _ => firmware(function, core, entry, argument),
     };

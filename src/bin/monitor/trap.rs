@@ -5,6 +5,7 @@ use core::arch::global_asm;
 use aarch64_cpu::registers::*;
 
 use crate::guest::Frame;
+use crate::requester::tlbi;
 use crate::{crash, emulate, host, psci};
 
 global_asm!(
@@ -52,6 +53,7 @@ extern "C" fn from_guest(frame: &mut Frame) {
     match esr.read_as_enum(ESR_EL2::EC) {
         Some(DataAbortLowerEL) => emulate::data_abort(frame, esr.get(), fault_address()),
         Some(InstrAbortLowerEL) => crash::instruction_abort(frame.site()),
+        Some(TrappedMsrMrs) if tlbi::emulate(frame, esr.get()) => {}
         Some(HVC64) => psci::call(frame),
         Some(SMC64) => {
             psci::call(frame);

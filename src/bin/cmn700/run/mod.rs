@@ -65,6 +65,8 @@ impl Args {
         let (mut qemu, limit) = self.qemu(machine, Duration::from_secs(30));
         qemu.boot(&elf)?;
         if machine == Machine::Monitor {
+            // The N1 lacks the Outer Shareable and range TLBIs. A kernel keeps it, to boot sooner.
+            qemu.args(["-cpu", "max,sve=off"]);
             return self.monitor.run(qemu, limit, Some(&elf), |_, _| Guest::of(&elf));
         }
         ensure!(

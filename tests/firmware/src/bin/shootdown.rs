@@ -1,0 +1,88 @@
+//! Four cores' TLBIs become DVM operations, which a VMID filter narrows, rightly and then wrongly.
+
+#![no_std]
+#![no_main]
+
+use core::arch::asm;
+use core::sync::atomic::{AtomicU32, Ordering};
+
+use aarch64_cpu::registers::{MPIDR_EL1, Readable};
+use cmn700::dvm::{Filter, Targets};
+use cmn700::pmu::{Pmu, event::*};
+use cmn700::{Cmn, Mmio, Node};
+
+const CORES: u32 = 4;
+const ROUNDS: u64 = 50;
+
+static STARTED: AtomicU32 = AtomicU32::new(0);
+static FINISHED: AtomicU32 = AtomicU32::new(0);
+
+fn wait_for_all(counter: &AtomicU32) {
+    while counter.load(Ordering::Acquire) < CORES {
+        core::hint::spin_loop();
+    }
+}
+
+fn set_vmid(vmid: u64) -> i64 {
+    let status;
+    // SAFETY: the call changes only what the model is told.
+    unsafe { asm!("hvc #0", inout("x0") 0xc600_0700_u64 => status, in("x1") vmid) };
+    status
+}
+
+/// Five that are broadcast and two that are not.
+#[inline(never)]
+fn invalidate() {
+    // SAFETY: invalidating is harmless.
+    unsafe {
+        asm!(
+            ".arch_extension tlb-rmi",
+            "tlbi vmalle1is",
+            "tlbi vae1is, {0}",
+            "tlbi aside1os, {0}",
+            "tlbi vaale1os, {0}",
+            "tlbi rvae1is, {0}",
+            "tlbi vmalle1",
+            "tlbi vae1, {0}",
+            "dsb sy",
+            in(reg) 1_u64 << 46 | 0x12345,
+        );
+    }
+}
+
+/// Cores 0 to 2 run virtual machine 5, and core 3 runs 6.
+extern "C" fn work() {
+    let core = MPIDR_EL1.get() & 0xff;
+    defmt::assert_eq!(set_vmid(if core == 3 { 6 } else { 5 }), 0);
+    STARTED.fetch_add(1, Ordering::AcqRel);
+    wait_for_all(&STARTED);
+    (0..ROUNDS).for_each(|_| invalidate());
+    FINISHED.fetch_add(1, Ordering::AcqRel);
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn main() -> ! {
+    let mut nodes = [Node::EMPTY; 512];
+    // SAFETY: the window is Device memory, and only this core uses it.
+    let bus = unsafe { Mmio::new(0x1_4000_0000, 1 << 30) };
+    let mut cmn = defmt::unwrap!(Cmn::discover(bus, &mut nodes));
+    defmt::unwrap!(cmn.add_filter(&Filter::new(5, Targets::NONE.rnf(&[0, 1, 2]))));
+    defmt::assert_eq!(set_vmid(0x1_0000), -3);
+
+    let mut pmu = defmt::unwrap!(Pmu::claim(&mut cmn));
+    let counters = [dn_dvmop_tlbi, dn_dvmsync, dn_vmid_filtered]
+        .map(|event| defmt::unwrap!(pmu.add(&mut cmn, event)));
+
+    for core in 1..CORES as usize {
+        defmt::assert!(rt::start_core(core, work), "no core {}", core);
+    }
+    work();
+    wait_for_all(&FINISHED);
+    let counts = counters.map(|counter| defmt::unwrap!(pmu.read(&mut cmn, &counter)));
+    defmt::println!("TLBIs, Syncs and filtered: {}", counts);
+
+    defmt::unwrap!(cmn.narrow_filter(&Filter::new(5, Targets::NONE.rnf(&[2]))));
+    // SAFETY: as above.
+    unsafe { asm!("tlbi vmalle1is", "dsb ish") };
+    rt::exit(0)
+}
