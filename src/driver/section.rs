@@ -46,8 +46,10 @@ pub struct Plan<'a> {
     pub(crate) dn_controls: FieldValue<por_dn_cfg_ctl::Register>,
     /// The caller has declared that invalidations need not leave this chip.
     pub(crate) chip_scope: bool,
-    /// Whether a coherent link is among the gateways, if they are named.
-    pub(crate) coherent_link: Option<bool>,
+    /// The gateways with a coherent link, a bit for each logical ID, if the gateways are named.
+    pub(crate) coherent_links: Option<u64>,
+    /// There are DN domains.
+    pub(crate) domains: bool,
     /// The I/O ranges, if they are named.
     pub(crate) io: Option<&'a dyn Ranges>,
     /// The ranges behind the gateways, if they are named.
@@ -65,7 +67,8 @@ impl Plan<'_> {
         Self {
             dn_controls: FieldValue::none(),
             chip_scope: session.state.chip_scope,
-            coherent_link: None,
+            coherent_links: None,
+            domains: false,
             io: None,
             remote: None,
             mapped: false,

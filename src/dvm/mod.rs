@@ -10,6 +10,7 @@ pub use filter::{FILTER_SLOTS, Filter};
 pub use scope::Scope;
 pub use targets::Targets;
 
+pub(crate) use domains::{point_at_its_dn, require_one_domain};
 pub(crate) use scope::require_broadcast_after;
 #[cfg(feature = "model")]
 pub(crate) use {
@@ -140,10 +141,7 @@ impl Section for Dvm<'_> {
             }
         }
         let bears_on_scope = self.broadcast_controls().mask() != 0 || self.scope.is_some();
-        if bears_on_scope
-            && !plan.chip_scope
-            && plan.coherent_link.unwrap_or_else(|| !scope::linked_gateways(session).is_empty())
-        {
+        if bears_on_scope && !plan.chip_scope && scope::coherent_links(session, plan) != 0 {
             require_broadcast_after(session, plan.dn_controls)?;
         }
         Ok(())

@@ -1,7 +1,6 @@
 //! The guard against settings that keep invalidations from a chip that needs them.
 
-use super::Targets;
-use crate::driver::Session;
+use crate::driver::{Plan, Session};
 use crate::error::{Error, Setting};
 use crate::mesh::NodeKind;
 use crate::regs::ccg_ra::por_ccg_ra_ccprtcl_link_ctl as link_control;
@@ -49,12 +48,15 @@ pub(crate) fn require_broadcast_after(
         .try_for_each(|dn| require_broadcast(change.modify(session.read(dn, por_dn_cfg_ctl).get())))
 }
 
-/// The gateways that have a link enabled in SMP mode.
-pub(super) fn linked_gateways(session: &mut Session) -> Targets {
+/// The gateways that will have a link enabled in SMP mode, a bit for each logical ID.
+pub(super) fn coherent_links(session: &mut Session, plan: &Plan) -> u64 {
+    if let Some(planned) = plan.coherent_links {
+        return planned;
+    }
     let coherent = link_control::link_en.val(1) + link_control::smp_mode_en.val(1);
     let linked = session.mesh.all(NodeKind::CcgRa).filter(|&agent| {
         (0..link_control.len(Revision::R3))
             .any(|link| session.read(agent, link_control.at(link)).matches_all(coherent))
     });
-    linked.fold(Targets::NONE, |linked, agent| linked.gateways(&[agent.logical_id()]))
+    linked.fold(0, |bits, agent| bits | 1 << (agent.logical_id() % 64))
 }

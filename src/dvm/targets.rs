@@ -107,6 +107,11 @@ impl Targets {
         every
     }
 
+    /// The gateways among them, a bit for each logical ID.
+    pub(crate) const fn gateway_bits(&self) -> u64 {
+        self.words[CLASSES[2].1.start]
+    }
+
     /// Whether there is nobody in it.
     pub fn is_empty(&self) -> bool {
         *self == Self::NONE

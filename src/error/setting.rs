@@ -29,7 +29,7 @@ settings! {
     RndIcacheFilter = "dvm.rnd_icache_filter",
     Filters = "dvm.filter",
     FilterRnd = "dvm.filter.rnd",
-    Domains = "dvm.domain",
+    Domains = "dvm.domains",
     Limits = "cbusy.limits",
     WriteLimits = "cbusy.write_limits",
     PerPartition = "cbusy.per_partition",

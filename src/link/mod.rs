@@ -144,11 +144,13 @@ impl<'a> Links<'a> {
         non_hashed::check(session, plan, self, Setting::Gateway)?;
         self.check_aggregation(session)?;
         self.check_snoops(session)?;
-        match plan.coherent_link {
-            Some(true) if !plan.chip_scope => {
-                crate::dvm::require_broadcast_after(session, plan.dn_controls)
-            }
-            _ => Ok(()),
+        let coherent = plan.coherent_links.unwrap_or_default();
+        if !plan.domains {
+            crate::dvm::require_one_domain(session, coherent)?;
+        }
+        match coherent != 0 && !plan.chip_scope {
+            true => crate::dvm::require_broadcast_after(session, plan.dn_controls),
+            false => Ok(()),
         }
     }
 
@@ -231,7 +233,8 @@ impl Section for Links<'_> {
     fn declare<'a>(&'a self, plan: &mut Plan<'a>) {
         plan.repeated = plan.repeated.or(plan.remote.map(|_| Setting::Gateway));
         plan.remote = Some(self);
-        plan.coherent_link = Some(self.gateways.iter().any(|gateway| gateway.smp));
+        let coherent = self.gateways.iter().filter(|gateway| gateway.smp);
+        plan.coherent_links = Some(coherent.fold(0, |bits, it| bits | 1 << (it.logical_id % 64)));
     }
 
     fn check(&self, session: &mut Session, plan: &Plan) -> Result<(), Error> {

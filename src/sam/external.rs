@@ -23,7 +23,9 @@ impl<B: Bus> Cmn<'_, B> {
             return Err(Error::NoSuchNode { kind: NodeKind::RnSam, id });
         }
         let new = Sam::open(session, node.identified_as(NodeKind::RnSam));
-        if let Some(source) = source_for(session, &new)? {
+        let source = source_for(session, &new)?;
+        crate::dvm::point_at_its_dn(session, new.node);
+        if let Some(source) = source {
             change(session, &new, &mut |session, new| copy(session, source, new.node));
             session.barrier();
             release(session, new.node);

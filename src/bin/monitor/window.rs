@@ -60,11 +60,12 @@ pub fn access(site: Site, address: u64, bytes: u8, stored: Option<u64>) -> u64 {
 
 /// Lets an instruction at `site` send traffic through the model.
 pub fn with_model<T>(site: Site, send: impl FnOnce(&mut Model) -> T) -> T {
-    let mut window = WINDOW.lock();
-    let window = window.as_mut().expect("the guest starts after the model");
-    let result = send(&mut window.model);
-    window.report(site);
-    result
+    with_window(|window| {
+        let result = send(&mut window.model);
+        window.counters.after_access(&window.model);
+        window.report(site);
+        result
+    })
 }
 
 /// Ends the run if nothing lies behind `address`.

@@ -16,6 +16,7 @@ use crate::mesh::{Mesh, Node, NodeId, NodeKind};
 use crate::regs::Revision;
 use crate::regs::dn::*;
 use crate::regs::rnsam::rnsam_status;
+use crate::sam::rnsam::next_sam;
 use crate::{Bus, Cmn};
 
 /// The most DNs that can share a chip's requesters.
@@ -101,7 +102,12 @@ fn check_list(mesh: Mesh, main_dn: Node, list: &[Domain]) -> Result<(), Error> {
 }
 
 impl Section for Domains<'_> {
-    fn check(&self, session: &mut Session, _plan: &Plan) -> Result<(), Error> {
+    fn declare<'a>(&'a self, plan: &mut Plan<'a>) {
+        plan.repeated = plan.repeated.or(plan.domains.then_some(Setting::Domains));
+        plan.domains = true;
+    }
+
+    fn check(&self, session: &mut Session, plan: &Plan) -> Result<(), Error> {
         let (mesh, main_dn) = (session.mesh, session.main_dn()?);
         if let Self::List(list) = self {
             check_list(mesh, main_dn, list)?;
@@ -109,7 +115,7 @@ impl Section for Domains<'_> {
         session.require_secure()?;
         Targets::all(mesh).check(session)?;
         let members = self.on(mesh, main_dn).map(|domain| (domain.dn, domain.area.members(mesh)));
-        Ok(check_members(mesh, &members, &super::scope::linked_gateways(session))?)
+        Ok(check_members(mesh, &members, super::scope::coherent_links(session, plan))?)
     }
 
     fn write(&self, session: &mut Session) {
@@ -129,7 +135,8 @@ impl Section for Domains<'_> {
             }
         }
         session.barrier();
-        for sam in mesh.all(NodeKind::RnSam) {
+        let mut cursor = 0;
+        while let Some(sam) = next_sam(session, &mut cursor) {
             if let Some(domain) = domains.iter().find(|domain| domain.area.holds(mesh, sam.id())) {
                 session.set(sam, rnsam_status, rnsam_status::dn_nodeid.val(domain.dn.0.into()));
             }
@@ -144,6 +151,33 @@ impl Section for Domains<'_> {
     }
 }
 
+/// Fails if the domains in force split `gateways`, which has a bit for each logical ID.
+pub(crate) fn require_one_domain(session: &mut Session, gateways: u64) -> Result<(), Error> {
+    let dns = session.mesh.built(NodeKind::Dn);
+    if dns.len() > 1 && gateways & gateways.wrapping_sub(1) != 0 {
+        let served = dns.iter().map(|&dn| (dn.id(), session.read(dn, por_dn_domain_cxra).get()));
+        rules::require_together(served, gateways)?;
+    }
+    Ok(())
+}
+
+/// Points an RN-SAM that had no power when the domains were applied at the DN of its crosspoint.
+pub(crate) fn point_at_its_dn(session: &mut Session, sam: Node) {
+    let neighbours = Area::under(session.mesh, sam.id()).members(session.mesh);
+    let mut dns = session.mesh.all(NodeKind::Dn);
+    let serves = |&dn: &Node| !served_by(session, dn).intersection(&neighbours).is_empty();
+    if let Some(dn) = dns.find(serves) {
+        session.set(sam, rnsam_status, rnsam_status::dn_nodeid.val(dn.id().0.into()));
+    }
+}
+
+fn served_by(session: &mut Session, dn: Node) -> Targets {
+    match session.read(dn, por_dn_aux_ctl).is_set(por_dn_aux_ctl::disable_ddn) {
+        true => Targets::all(session.mesh),
+        false => Targets::read(session, dn, domain_words(session.revision())),
+    }
+}
+
 impl<B: Bus> Cmn<'_, B> {
     /// The requesters that the DN with this ID serves now.
     pub fn domain(&mut self, dn: NodeId) -> Result<Targets, Error> {
@@ -151,9 +185,6 @@ impl<B: Bus> Cmn<'_, B> {
         let missing = Error::NoSuchNode { kind: NodeKind::Dn, id: dn };
         let dn = session.mesh.find(NodeKind::Dn, dn).ok_or(missing)?;
         session.require_secure()?;
-        Ok(match session.read(dn, por_dn_aux_ctl).is_set(por_dn_aux_ctl::disable_ddn) {
-            true => Targets::all(session.mesh),
-            false => Targets::read(session, dn, domain_words(session.revision())),
-        })
+        Ok(served_by(session, dn))
     }
 }

@@ -33,7 +33,7 @@ pub(crate) type Members = (NodeId, Targets);
 pub(crate) fn check_members(
     mesh: Mesh,
     domains: &[Members],
-    linked: &Targets,
+    linked: u64,
 ) -> Result<(), DomainFault> {
     let mut unserved = Targets::all(mesh);
     for (n, domain @ (dn, members)) in domains.iter().enumerate() {
@@ -49,7 +49,7 @@ pub(crate) fn check_members(
     }
     match unserved.iter().next() {
         Some((kind, logical_id)) => Err(DomainFault::Unserved { kind, logical_id }),
-        None => require_together(&mut domains.iter().copied(), linked),
+        None => require_together(domains.iter().map(|(dn, it)| (*dn, it.gateway_bits())), linked),
     }
 }
 
@@ -80,14 +80,16 @@ pub(super) fn require_joined(
     cut_off.map_or(Ok(()), |(x, y)| Err(DomainFault::Scattered { dn, x, y }))
 }
 
-/// Fails if more than one domain has a gateway of `linked`.
+/// Fails if more than one of `domains` has a gateway of `linked`. Each set has a bit for each ID.
 pub(super) fn require_together(
-    domains: &mut dyn Iterator<Item = Members>,
-    linked: &Targets,
+    domains: impl Iterator<Item = (NodeId, u64)>,
+    linked: u64,
 ) -> Result<(), DomainFault> {
-    let mut holders = domains.filter(|(_, members)| !members.intersection(linked).is_empty());
-    match (holders.next(), holders.next()) {
-        (Some((first, _)), Some((second, _))) => Err(DomainFault::SplitGateways { first, second }),
-        _ => Ok(()),
+    let mut holder = None;
+    for (second, _) in domains.filter(|(_, gateways)| gateways & linked != 0) {
+        if let Some(first) = holder.replace(second) {
+            return Err(DomainFault::SplitGateways { first, second });
+        }
     }
+    Ok(())
 }

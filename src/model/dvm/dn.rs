@@ -20,7 +20,7 @@ pub(super) struct Dn<'a> {
 #[derive(Clone, Copy)]
 pub(super) struct Choice {
     pub targets: Targets,
-    /// The first VMID filter that matched.
+    /// The first VMID filter that matched, if the filters left anybody out.
     pub filter: Option<u16>,
     pub spares_rnds: bool,
     pub stays_on_chip: bool,
@@ -97,7 +97,8 @@ impl<'a> Dn<'a> {
         let filtering = !self.aux.is_set(por_dn_aux_ctl::disable_vmf);
         match operation.filterable_vmid().filter(|_| filtering).map(|vmid| self.filter(vmid)) {
             Some(Some((slot, matched))) if !matched.is_empty() => {
-                (choice.filter, choice.targets) = (Some(slot), targets.intersection(&matched));
+                choice.targets = targets.intersection(&matched);
+                choice.filter = (choice.targets != targets).then_some(slot);
             }
             Some(None) => {
                 choice.stays_on_chip |=
@@ -107,7 +108,8 @@ impl<'a> Dn<'a> {
         }
         choice.spares_rnds = operation.kind != Kind::Tlbi
             && self.model.revision() != Revision::R0
-            && self.aux.is_set(por_dn_aux_ctl::filter_rnd_icache_ops);
+            && self.aux.is_set(por_dn_aux_ctl::filter_rnd_icache_ops)
+            && !targets.intersection(&Targets::RNDS).is_empty();
         if choice.spares_rnds {
             choice.targets = choice.targets.without(&Targets::RNDS);
         }

@@ -1,6 +1,7 @@
 //! The way of one operation: to its DN, and from there to requesters, other DNs and other chips.
 
 use super::dn::Dn;
+use super::events::Visit;
 use super::state::Unsynced;
 use super::{Completion, Network, Operation, Requester};
 use crate::dvm::Targets;
@@ -38,7 +39,7 @@ impl<'a> Journey<'a> {
 
 /// Who hands an operation to a DN.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Origin {
+pub(super) enum Origin {
     Requester,
     Peer,
 }
@@ -152,6 +153,19 @@ impl Network<'_> {
         }
         let model = &mut self.chips[chip];
         model.dvm.dns[index].1.add(answer.at);
+        if model.is_counting() {
+            let visit = Visit {
+                origin,
+                kind: operation.map(|operation| operation.kind),
+                choice,
+                snoops: sends - first_snoop,
+                refused_for: tracked - arrives,
+                tracked_for: answer.at - tracked,
+                held_in_order: ordered > accepted,
+                held_by_limit: first_snoop > ordered,
+            };
+            model.count_visit(node, &visit);
+        }
         if early { Answer::good(accepted) } else { answer }
     }
 

@@ -4,6 +4,7 @@
 //! it is sent, so send operations in the order of their cycles.
 
 mod dn;
+mod events;
 mod journey;
 mod operation;
 mod rules;

@@ -66,7 +66,8 @@ impl Model {
             return;
         };
         let domains: Vec<_> = dns.map(|dn| (dn.node.id(), dn.domain())).collect();
-        if let Err(fault) = check_members(self.mesh(), &domains, &self.dvm_gateways()) {
+        if let Err(fault) = check_members(self.mesh(), &domains, self.dvm_gateways().gateway_bits())
+        {
             let offset = first.0.address(por_dn_domain_rnf.at(0).offset());
             self.flag_dvm(Rule::Domains(fault), offset, pc);
         }

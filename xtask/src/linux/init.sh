@@ -26,5 +26,7 @@ count cycles dtc_cycles "sleep 0.1"
 count requests "$home_event" "$(inject 0 70001) $(inject "$last_home" 200002)"
 overflowing=$(inject "$last_home" $((1 << 47 | 5)))
 count overflowed "$home_event" "$overflowing $overflowing $overflowing"
+# Each process that exits has its address space invalidated.
+count invalidations dn_dvmop_tlbi "for n in $(seq -s ' ' 100); do /bin/true; done"
 echo "interrupts: $(awk '/\.pmu/ { n += $2 + $3 } END { print n }' /proc/interrupts)"
 poweroff -f

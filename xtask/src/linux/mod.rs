@@ -47,6 +47,8 @@ pub fn check(sh: &Shell, mesh: &str) -> Result<()> {
     // Three times 2^47 + 5 is more than the counters hold: only the interrupt keeps it exact.
     expect(console, "overflowed", 422_212_465_065_999..=422_212_465_065_999)?;
     expect(console, "interrupts", 3..=3)?;
+    // At least one for each of a hundred processes.
+    expect(console, "invalidations", 100..100_000)?;
     println!("Linux agrees with the mesh in {facts} facts, and perf's counts are right");
     Ok(())
 }

@@ -1,10 +1,12 @@
 //! `[dvm]`
 
 use anyhow::Result;
-use cmn700::dvm::{Dvm, Filter, Scope, Targets};
+use cmn700::NodeId;
+use cmn700::dvm::{Area, Domain, Domains, Dvm, Filter, Scope, Targets};
 use serde::Deserialize;
 
-use super::values::{Number, each, list, optional};
+use super::homes::Rectangle;
+use super::values::{Never, Number, Shaped, each, list, optional};
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -18,6 +20,21 @@ pub struct Table {
     rnd_icache_filter: Option<bool>,
     open_filters: Option<bool>,
     filter: Option<Vec<FilterTable>>,
+    domains: Option<Shaped<DomainsWord, Vec<DomainTable>, Never>>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum DomainsWord {
+    Single,
+    Nearest,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct DomainTable {
+    dn: Number,
+    area: Vec<Rectangle>,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -41,9 +58,9 @@ struct FilterTable {
 }
 
 impl Table {
-    pub fn section(&self) -> Result<Dvm<'static>> {
+    pub fn section(&self) -> Result<(Dvm<'static>, Option<Domains<'static>>)> {
         let filters = self.filter.as_ref().map(|filters| each(filters, FilterTable::filter));
-        Ok(Dvm {
+        let dvm = Dvm {
             early_completion: self.early_completion,
             gateway_early_completion: self.gateway_early_completion,
             broadcast_inner: self.broadcast_inner,
@@ -56,7 +73,23 @@ impl Table {
             rnd_icache_filter: self.rnd_icache_filter,
             open_filters: self.open_filters,
             filters: filters.transpose()?,
-        })
+        };
+        let domains = match &self.domains {
+            None => None,
+            Some(Shaped::Word(DomainsWord::Single)) => Some(Domains::Single),
+            Some(Shaped::Word(DomainsWord::Nearest)) => Some(Domains::Nearest),
+            Some(Shaped::List(tables)) => Some(Domains::List(each(tables, DomainTable::domain)?)),
+            Some(Shaped::Table(never)) => match *never {},
+        };
+        Ok((dvm, domains))
+    }
+}
+
+impl DomainTable {
+    fn domain(&self) -> Result<Domain> {
+        let rectangles = each(&self.area, |rectangle| rectangle.corners("dvm.domains.area"))?;
+        let area = rectangles.iter().fold(Area::NONE, |area, &[from, to]| area.rectangle(from, to));
+        Ok(Domain { dn: NodeId(self.dn.fit("dvm.domains.dn")?), area })
     }
 }
 

@@ -18,9 +18,15 @@ enum Word {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Rectangle {
+pub struct Rectangle {
     from: Numbers<2>,
     to: Numbers<2>,
+}
+
+impl Rectangle {
+    pub fn corners(&self, key: &str) -> Result<[(u8, u8); 2]> {
+        Ok([self.from.fit(key)?.into(), self.to.fit(key)?.into()])
+    }
 }
 
 impl Choice {
@@ -28,8 +34,9 @@ impl Choice {
         Ok(match &self.0 {
             None | Some(Shaped::Word(Word::All)) => Homes::All,
             Some(Shaped::List(ids)) => Homes::List(each(ids, |id| id.fit(key).map(NodeId))?),
-            Some(Shaped::Table(Rectangle { from, to })) => {
-                Homes::Rectangle { from: from.fit(key)?.into(), to: to.fit(key)?.into() }
+            Some(Shaped::Table(rectangle)) => {
+                let [from, to] = rectangle.corners(key)?;
+                Homes::Rectangle { from, to }
             }
         })
     }

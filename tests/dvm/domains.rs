@@ -1,0 +1,276 @@
+//! Planning, checking and applying domains, and what the model makes of wrong ones.
+
+use cmn700::Revision::{R1, R3};
+use cmn700::dvm::{Area, Domain, DomainFault, Domains, Dvm, Filter, Targets};
+use cmn700::mesh::{Geometry, NodeKind, PortType};
+use cmn700::model::design::{Design, Port};
+use cmn700::model::dvm::Requester;
+use cmn700::model::{Split, View};
+use cmn700::{Cmn, Error, NodeId};
+
+use crate::fixture::*;
+use crate::support::{self, Behind, Driver, assert_clean, discover, driver, each_split};
+
+const QUARTERS: Domains = Domains::List(&[
+    domain(0x00, (0, 0), (1, 1)),
+    domain(0x60, (2, 0), (3, 1)),
+    domain(0x10, (0, 2), (1, 2)),
+    domain(0x70, (2, 2), (3, 2)),
+]);
+
+/// The DN of each RN-SAM, by the SAM's node ID.
+fn dn_ids(cmn: &mut Driver) -> Vec<u64> {
+    cmn.raw(NodeKind::RnSam, 0x1100).iter().map(|status| status >> 8 & 0x7ff).collect()
+}
+
+fn assert_everyone_reaches_everyone(cmn: &mut Driver) {
+    let everyone = requesters(cmn.model());
+    for &sender in &everyone {
+        assert_eq!(missed(cmn.model().dvm(), sender, &TLBI, &everyone), []);
+    }
+    assert_clean(cmn.model());
+}
+
+#[test]
+fn domains_reach_the_registers_and_read_back() {
+    for revision in [R1, R3] {
+        each_split(&model(revision), |cmn| {
+            let before = cmn.raw(NodeKind::RnSam, 0x1100);
+            assert!(matches!(cmn.verify(&HALVES), Err(Error::Mismatch { .. })));
+            cmn.apply(&HALVES).unwrap();
+            // The DNs are 0x00, 0x60, 0x10 and 0x70.
+            assert_eq!(cmn.raw(NodeKind::Dn, 0xf80), [0b01_0011, 0b10_1100, 0, 0]);
+            assert_eq!(cmn.raw(NodeKind::Dn, 0xfa0), [0b01, 0b10, 0, 0]);
+            assert_eq!(cmn.raw(NodeKind::Dn, 0xfa8), [0b01, 0b10, 0, 0]);
+            assert_eq!(dn_ids(cmn), [0, 0, 0, 0, 0, 0x60, 0x60, 0x60, 0x60, 0x60]);
+            let after = cmn.raw(NodeKind::RnSam, 0x1100);
+            assert!(before.iter().zip(after).all(|(old, new)| (old ^ new) & !0x7ff00 == 0));
+
+            let right = Targets::NONE.rnf(&[2, 3, 5]).rnd(&[1]).gateways(&[1]);
+            assert_eq!(cmn.domain(NodeId(0x60)), Ok(right));
+            assert_eq!(cmn.verify(&HALVES), Ok(()));
+            assert!(cmn.verify(&QUARTERS).is_err());
+            cmn.take_writes();
+            cmn.apply(&HALVES).unwrap();
+            assert_eq!(cmn.take_writes(), []);
+            assert_everyone_reaches_everyone(cmn);
+        });
+    }
+}
+
+#[test]
+fn a_nearer_dn_answers_sooner_and_a_single_one_forwards_to_nobody() {
+    let mut cmn = tuned(R3, EARLY);
+    let mut cycle = 0;
+    for (domains, latency, snoops) in
+        [(HALVES, 16, 10), (Domains::Single, 28, 7), (QUARTERS, 8, 10), (Domains::Single, 28, 7)]
+    {
+        cmn.apply(&domains).unwrap();
+        cmn.verify(&domains).unwrap();
+        cycle += 10_000;
+        let sent = cmn.model().dvm().send(Requester::rnf(5), &TLBI, cycle).unwrap();
+        assert_eq!((sent.at - cycle, sent.snoops), (latency, snoops), "{domains:?}");
+        assert_everyone_reaches_everyone(&mut cmn);
+    }
+    assert_eq!(
+        cmn.raw(NodeKind::Dn, 0xa08).iter().map(|aux| aux & 0x10).collect::<Vec<_>>(),
+        [0x10, 0, 0, 0]
+    );
+}
+
+#[test]
+fn no_requester_is_lost_between_the_writes_of_a_reassignment() {
+    for halves in support::HALVES {
+        let everyone = requesters(&model(R3));
+        let between = |model: &mut cmn700::model::Model| {
+            for &sender in &everyone {
+                assert_eq!(missed(model.dvm(), sender, &TLBI, &everyone), []);
+            }
+        };
+        let mut cmn = discover(Split { bus: Interrupted { model: model(R3), between }, halves });
+        for domains in [HALVES, QUARTERS, Domains::Single, Domains::Nearest, HALVES] {
+            cmn.apply(&domains).unwrap();
+        }
+    }
+}
+
+#[test]
+fn unsound_domains_are_refused_before_any_write() {
+    let (first, second) = (NodeId(0), NodeId(0x60));
+    let islands = Domain { area: LEFT.area.rectangle((3, 2), (3, 2)), ..LEFT };
+    let cases: [(&[Domain], Error); 8] = [
+        (&[LEFT], DomainFault::Unserved { kind: NodeKind::RnF, logical_id: 2 }.into()),
+        (
+            &[LEFT, domain(0x60, (1, 1), (3, 2))],
+            DomainFault::Overlap { first, second, x: 1, y: 1 }.into(),
+        ),
+        (
+            &[islands, domain(0x60, (2, 0), (3, 1))],
+            DomainFault::Scattered { dn: first, x: 3, y: 2 }.into(),
+        ),
+        (
+            &[LEFT, Domain { dn: NodeId(0x10), ..RIGHT }],
+            DomainFault::Scattered { dn: NodeId(0x10), x: 2, y: 0 }.into(),
+        ),
+        (&[domain(0, (0, 0), (4, 2))], DomainFault::Outside { dn: first }.into()),
+        (&[domain(0, (0, 0), (3, 200))], DomainFault::Outside { dn: first }.into()),
+        (
+            &[LEFT, Domain { dn: first, ..RIGHT }],
+            Error::NamedTwice { kind: NodeKind::Dn, id: first },
+        ),
+        (&[domain(4, (0, 0), (3, 2))], Error::NoSuchNode { kind: NodeKind::Dn, id: NodeId(4) }),
+    ];
+    let mut cmn = driver(model(R3));
+    for (list, error) in cases {
+        assert_eq!(cmn.apply(&(LATE, Domains::List(list))), Err(error));
+    }
+    for list in [&[][..], &[LEFT; 5]] {
+        assert!(matches!(
+            cmn.apply(&Domains::List(list)),
+            Err(Error::OutOfRange { min: 1, max: 4, .. })
+        ));
+    }
+    assert_eq!(cmn.take_writes(), []);
+    cmn.model().set_view(View::NonSecure);
+    assert!(matches!(cmn.apply(&HALVES), Err(Error::AccessDenied(_))));
+    assert!(matches!(cmn.domain(first), Err(Error::AccessDenied(_))));
+}
+
+#[test]
+fn the_plan_joins_the_gateways_and_shares_out_the_rest() {
+    let plan: Vec<_> = Domain::nearest(model(R3).mesh()).collect();
+    let gateways = Domain {
+        area: Area::NONE.rectangle((0, 0), (1, 0)).rectangle((0, 1), (3, 1)),
+        dn: NodeId(0),
+    };
+    assert_eq!(plan.iter().map(|domain| domain.dn.0).collect::<Vec<_>>(), [0x00, 0x60, 0x10, 0x70]);
+    assert!(gateways.area.iter().all(|at| plan[0].area.contains(at)));
+    assert_eq!(plan.iter().map(|domain| domain.area.iter().count()).sum::<usize>(), 12);
+}
+
+#[test]
+fn the_plan_is_sound_wherever_the_dns_and_gateways_are() {
+    use PortType as P;
+    for seed in 0..100 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let (width, height) = (random.u8(3..=7), random.u8(3..=7));
+        let mut kinds = vec![P::HN_D, P::HN_F, P::SN_F, P::RN_F, P::RN_D];
+        kinds.extend(vec![P::HN_V; random.usize(0..4)]);
+        kinds.extend(vec![P::CCG; random.usize(0..5)]);
+        kinds.resize_with(2 * usize::from(width * height), || {
+            [P::RN_F, P::HN_F][random.usize(0..2)]
+        });
+        random.shuffle(&mut kinds);
+        let mut design = Design::new(Geometry::new(width, height).unwrap(), R3);
+        for (n, pair) in (0..).zip(kinds.chunks(2)) {
+            design = design.with(n % width, n / width, [Port::one(pair[0]), Port::one(pair[1])]);
+        }
+        let mut cmn = driver(design.model().unwrap());
+        let plan: Vec<_> = Domain::nearest(cmn.mesh()).collect();
+        cmn.apply(&Domains::Nearest).unwrap();
+        assert_eq!(cmn.verify(&Domains::List(&plan)), Ok(()), "seed {seed}");
+        assert!(
+            cmn.raw(NodeKind::Dn, 0xfa8).iter().filter(|&&gateways| gateways != 0).count() <= 1
+        );
+        let everyone = requesters(cmn.model());
+        assert_eq!(missed(cmn.model().dvm(), SENDER, &TLBI, &everyone), []);
+        assert_clean(cmn.model());
+    }
+}
+
+#[test]
+fn the_largest_mesh_is_divided() {
+    let mut cmn = driver(support::model("max12x12"));
+    cmn.apply(&Domains::Nearest).unwrap();
+    assert!(Domain::nearest(cmn.mesh()).count() > 1);
+    let everyone = requesters(cmn.model());
+    assert_eq!(missed(cmn.model().dvm(), Requester::rnf(100), &TLBI, &everyone), []);
+    assert_clean(cmn.model());
+}
+
+#[test]
+fn a_harvested_rnf_is_in_no_domain() {
+    let mut cmn = Cmn::discover_harvested(model(R3), support::storage(), &[NodeId(0x24)]).unwrap();
+    cmn.apply(&HALVES).unwrap();
+    assert_eq!(cmn.domain(NodeId(0)), Ok(Targets::NONE.rnf(&[0, 4]).rnd(&[0]).gateways(&[0])));
+}
+
+#[test]
+fn each_dn_filters_its_own_members() {
+    let filter = Filter::new(5, Targets::NONE.rnf(&[0, 1, 2, 3, 4]).rnd(&[0, 1]));
+    let mut cmn = tuned(R3, Dvm { filters: Some(&[filter]), ..Dvm::KEEP });
+    cmn.apply(&HALVES).unwrap();
+    assert_eq!(missed_on(&mut cmn, &TLBI), [Requester::rnf(5)]);
+    assert!(findings(cmn.model())[0].starts_with("violation: DN 0x60 por_dn_vmf0_ctrl"));
+}
+
+/// What the model reports of an invalidation after one register of sound domains has changed.
+fn broken(kind: NodeKind, id: u16, offset: u32, to: impl Fn(u64) -> u64) -> Vec<String> {
+    let mut cmn = driver(model(R3));
+    cmn.apply(&HALVES).unwrap();
+    assert_eq!(missed_on(&mut cmn, &TLBI), []);
+    change(cmn.model(), kind, id, offset, to);
+    missed_on(&mut cmn, &TLBI);
+    findings(cmn.model())
+}
+
+#[test]
+fn the_model_reports_unsound_domains() {
+    let left_out = broken(NodeKind::Dn, 0x60, 0xf80, |members| members & !8);
+    assert_eq!(
+        left_out,
+        [
+            "warning: DN 0x0 por_dn_domain_rnf0: the RN-F with logical ID 3 is in no DN's domain (assumed)",
+            "violation: DN 0x0 por_dn_domain_rnf0: RN-F 3 of chip 0 keeps a stale translation of VMID 5: it is in no DN's domain",
+        ]
+    );
+    let twice = broken(NodeKind::Dn, 0, 0xf80, |members| members | 4);
+    assert!(twice[0].contains("DNs 0x0 and 0x60 share crosspoint (2, 0)"), "{twice:?}");
+    let wrong_dn = broken(NodeKind::RnSam, 4, 0x1100, |status| status | 0x60 << 8);
+    assert!(wrong_dn[0].contains("the DN whose domain it is in"), "{wrong_dn:?}");
+    let no_dn = broken(NodeKind::RnSam, 4, 0x1100, |status| status | 0x20 << 8);
+    assert!(no_dn[0].starts_with("violation: RN-SAM 0x4 rnsam_status: illegal value"), "{no_dn:?}");
+    assert!(no_dn[1].ends_with("the invalidation reached no DN"), "{no_dn:?}");
+}
+
+#[test]
+fn the_model_reports_a_member_that_other_domains_cut_off() {
+    let mut cmn = driver(model(R3));
+    cmn.apply(&HALVES).unwrap();
+    change(cmn.model(), NodeKind::Dn, 0x00, 0xf80, |_| 0b01_0101);
+    change(cmn.model(), NodeKind::Dn, 0x60, 0xf80, |_| 0b10_1010);
+    change(cmn.model(), NodeKind::Dn, 0x60, 0xfa0, |_| 0);
+    change(cmn.model(), NodeKind::Dn, 0x00, 0xfa0, |_| 0b11);
+    change(cmn.model(), NodeKind::Dn, 0x60, 0xfa8, |_| 0);
+    change(cmn.model(), NodeKind::Dn, 0x00, 0xfa8, |_| 0b11);
+    assert_eq!(missed_on(&mut cmn, &TLBI), []);
+    let found = findings(cmn.model());
+    assert!(found[0].contains("(1, 0) is in the domain of DN 0x60, but not joined"), "{found:?}");
+}
+
+#[test]
+fn a_reassignment_before_the_sync_is_a_warning() {
+    let mut cmn = tuned(R3, EARLY);
+    send(&mut cmn, &TLBI);
+    cmn.apply(&HALVES).unwrap();
+    assert!(findings(cmn.model())[0].contains("between a DVM operation and its Sync"));
+    cmn.model().dvm().sync(SENDER, 0).unwrap();
+    cmn.apply(&QUARTERS).unwrap();
+    assert_clean(cmn.model());
+}
+
+#[test]
+fn an_external_sam_is_pointed_at_its_dn_whenever_it_has_power() {
+    let ports = [Port::one(PortType::SN_F), Port::one(PortType::RN_F).external()];
+    let mut cmn = driver(design(R3).with(2, 0, ports).model().unwrap());
+    let (sam, dn) =
+        (NodeId(0x44), |cmn: &mut Driver| cmn.raw(NodeKind::External, 0x1100)[0] >> 8 & 0x7ff);
+    cmn.apply(&HALVES).unwrap();
+    assert_eq!(dn(&mut cmn), 0);
+    cmn.model().set_power(sam, true);
+    cmn.external_powered_up(sam).unwrap();
+    assert_eq!(dn(&mut cmn), 0x60);
+    cmn.apply(&Domains::Single).unwrap();
+    assert_eq!(dn(&mut cmn), 0);
+    assert_everyone_reaches_everyone(&mut cmn);
+}

@@ -1,0 +1,10 @@
+//! DVM: the driver's controls and domains, judged by the traffic that the model then carries.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod completion;
+mod counters;
+mod delivery;
+mod domains;
+mod fixture;
