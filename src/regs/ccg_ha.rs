@@ -37,7 +37,7 @@ registers! {
         link_en [0],
         /// Asks for the link to come up, or with 0 to go down.
         link_req [1],
-        /// Declares the link up, which starts its credits.
+        /// Declares the link up, which starts its credits. Both ends must have acknowledged first.
         link_up [2],
         /// Asks for snoops to cross the link.
         snoopdomain_req [3],
@@ -49,7 +49,7 @@ registers! {
         rspmsg_send_exp_agentid [15],
         /// The far end is a chip of the same coherent system.
         smp_mode_en [16],
-        /// CompAck is expected over the link.
+        /// CompAck is sent over the link.
         send_compack [17],
         /// CBusy crosses.
         en_cbusy_prop [18],
@@ -63,9 +63,9 @@ registers! {
         en_pbha_prop [22],
         /// The strongly non-cacheable flag crosses.
         en_strongnc_prop [23],
-        /// User data on the request channel is overridden.
+        /// Incoming requests take their user data from a strap input. Not in SMP mode.
         req_rsvdc_ovrd_en [24],
-        /// User data on the data channel is overridden.
+        /// Incoming data takes its user data from a strap input. Not in SMP mode.
         dat_rsvdc_ovrd_en [25],
     }
 

@@ -93,21 +93,22 @@ registers! {
         ecc_disable [0],
         /// Data with a parity error is not poisoned.
         pois_dis [2],
-        /// Corrected cache tags are not written back.
+        /// Cache tags with a one-bit error are not scrubbed.
         slc_tag_ecc_scrub_disable [4],
-        /// Corrected snoop filter entries are not written back.
+        /// Snoop filter tags with a one-bit error are not scrubbed.
         sf_ecc_scrub_disable [6],
-        /// Corrected data is not written back.
+        /// Data with a one-bit error is not scrubbed on a read that leaves the line in the cache.
         data_ecc_scrub_disable [7].only(R3),
-        /// Non-cacheable and Device writes, and cache maintenance, complete at memory.
+        /// Non-cacheable and Device writes, and cache maintenance, complete at memory. It needs
+        /// `dis_ncwr_stream` set in the main controls of every RN-I and RN-D.
         ncdevcmo_mc_comp [8],
-        /// The cache serves as on-chip memory.
+        /// Locked regions of the cache serve as on-chip memory.
         ocm_en [9],
         /// Every way serves as on-chip memory.
         ocm_allways_en [10],
         /// Read data returns through the home, not straight from memory.
         dmt_disable [11],
-        /// The home is the point of persistence.
+        /// Cache maintenance for persistence ends at the home.
         pcmo_pop_en [12],
         /// Lets the CBusy registers from 0x1000 up act.
         adv_cbusy_mode_en [16],
@@ -119,33 +120,33 @@ registers! {
         mte_mode_dis [24],
         /// The snoop filter tracks RN-Fs in clusters.
         sf_rn_cluster_mode_en [32],
-        /// The snoop filter tracks sharers exactly.
+        /// While it tracks clusters, the snoop filter also keeps an exact vector of RN-Fs.
         sf_rnf_vec_precise_mode_en [34],
         /// Turns metadata off.
         metadata_mode_dis [36],
         /// No stashing snoops are sent.
         stash_snp_dis [38],
-        /// An RN-F's write that hits stays in the cache.
+        /// An RN-F's write that hits in the cache always allocates.
         rnf_wr_alloc_on_hit [40].only(R3),
-        /// An RN-I's write that hits stays in the cache.
+        /// An RN-I's write that hits in the cache always allocates.
         rni_wr_alloc_on_hit [41].only(R3),
-        /// Those two bits also cover traffic that is homed on another chip.
+        /// The allocate-on-hit bits also cover writes that are homed on another chip.
         lbt_honor_wr_alloc_on_hit [42].only(R3),
-        /// A partial write from PCIe allocates.
+        /// A partial write from PCIe to a line that is homed here always allocates.
         alloc_on_pcie_wr_ptl [43].only(R3),
         /// Delays the completion of a cacheable WriteNoSnp.
         delay_cacheable_wns_comp [44].only(R3),
-        /// An address that no region decodes is an uncorrected error.
+        /// A CXL address that fails to decode is logged as an uncorrected error.
         ue_on_mem_addr_dec_err [45].only(R3),
         /// A read of such an address returns poison.
         poison_on_mem_addr_dec_err_en [46].only(R3),
-        /// A read that misses the snoop filter moves the line to the requester.
+        /// A read that misses the snoop filter moves the line out of the cache.
         rd_migrate_on_sfmiss [47].only(R3),
-        /// Memory nodes are not asked to match tags.
+        /// The home matches memory tags itself, and does not ask its memory node to.
         mte_no_sn_match [48].only(R3),
         /// Snoopable exclusives use the monitors while the snoop filter is imprecise.
         use_excl_mon_snoopable_en [50].only(R3),
-        /// An evicted line takes its clean tags along.
+        /// An evicted line takes its clean memory tags to the memory node.
         slc_victim_clean_tag_transfer_en [51].only(R3),
     }
 
@@ -191,9 +192,9 @@ registers! {
     rw reg por_hnf_abf_pr @ 0xf60 .group(2).only(R1_TO_R3) {
         /// Start.
         abf_enable [0],
-        /// 0 cleans and invalidates, 1 discards, 2 cleans.
+        /// 0 cleans and invalidates, 1 discards dirty data too, 2 cleans and may keep the line.
         abf_mode [2:1],
-        /// Whether lines homed here, on another chip or both are flushed.
+        /// 0 flushes every line in the range, 1 those homed here, 2 those homed on another chip.
         abf_hbt_lbt_mode [9:8].only(R3),
     }
 
@@ -201,11 +202,11 @@ registers! {
     ro reg por_hnf_abf_sr @ 0xf68 .status().only(R1_TO_R3) {
         /// It is over.
         abf_complete [0],
-        /// The power mode did not allow it.
+        /// The power mode did not allow it: at least the snoop filter must run.
         abf_invalid_req_abort [1],
-        /// A power transition cut it short.
+        /// A power transition cut it short, or was asked for at the same time.
         abf_sf_pm_transition_abort [2],
-        /// The snoop filter was off.
+        /// The snoop filter was off, by configuration or after a two-bit error.
         abf_sf_disable_abort [3],
     }
 

@@ -41,33 +41,33 @@ registers! {
         num_remote_rnf [35:26],
         /// Hash targets that an RN-SAM holds beyond the local homes.
         rnsam_num_add_hashed_tgt [43:36],
-        /// Data carries metadata.
+        /// The mesh preserves metadata.
         meta_data_en [47],
-        /// The build has the second release's features.
+        /// The features that Arm calls R2 are built in. This is not the revision.
         r2_enable [48],
         /// The homes have MPAM pages.
         mpam_en [49],
-        /// Copies of the data channel.
+        /// Data channels inside a crosspoint; 2 for more bandwidth.
         dat_vc_num [51:50],
-        /// Copies of the response channel.
+        /// Response channels, likewise.
         rsp_vc_num [53:52],
-        /// Routes that can depart from X-then-Y order.
+        /// Pairs of source and target whose route can depart from X-then-Y order.
         xy_override_cnt [58:54],
         /// Gateways can forward from port to port.
         portfwd_en [59],
         /// The CHI issue: 2 for B up to 5 for E.
         chix_ver [62:60],
-        /// A crosspoint has one trace monitor for each pair of ports.
+        /// A crosspoint with more than two ports has several trace monitors.
         mxp_multiple_dtm_en [63],
     }
 
     /// More on how the mesh was built.
     ro reg por_info_global_1 @ 0x908 .reset(0x2_4205).only(R1_TO_R3) {
-        /// Copies of the request channel.
+        /// Request channels inside a crosspoint; 2 for more bandwidth.
         req_vc_num [1:0],
-        /// Copies of the snoop channel.
+        /// Snoop channels, likewise.
         snp_vc_num [3:2],
-        /// How one of two channel copies is chosen by default.
+        /// Where channels are doubled, the default way of alternating between them by target.
         mesh2x_def_sel [4],
         /// User data has a loopback field.
         rsvdc_lb_en [8],
@@ -81,7 +81,7 @@ registers! {
         rxbuf_num_entries_mcs [18:16],
         /// Memory tagging is built in.
         chi_mte_enable [19],
-        /// Credited slices also register the utility bus.
+        /// Mesh credited slices have a register stage on their PUB outputs.
         mcs_pub_rsl_enable [20],
         /// User data has a strongly non-cacheable flag.
         rsvdc_strongnc_enable [21],
@@ -89,7 +89,7 @@ registers! {
         mxp_dat_wh_route_enable [22],
         /// RN-SAMs have compact member tables.
         rnsam_compact_hn_tables_enable [23].only(R3),
-        /// Crosspoints have AXI utility ports.
+        /// Crosspoints have AXU interfaces.
         mxp_axu_enable [24].only(R3),
     }
 
