@@ -81,7 +81,7 @@ fn an_unusable_mesh_is_named_with_its_cause() {
 #[test]
 fn a_file_past_its_limit_is_refused() {
     let folder = Folder::new();
-    for (name, mib) in [("a.toml", 1), ("a.json", 16), ("a.dump", 128)] {
+    for (name, mib) in [("a.toml", 1), ("a.json", 16), ("a.dump", 64)] {
         File::create(folder.0.path().join(name)).unwrap().set_len((mib << 20) + 1).unwrap();
         folder.run(&format!("show {name}")).exits(2).complains(&format!("limit of {mib} MiB"));
     }

@@ -48,6 +48,8 @@ fn the_files_own_nodes_and_numbers_are_kept() {
     let mut system = small_json();
     system["date"] = json!(1.5e9);
     system["elements"][0]["version"] = json!(700);
+    // The main DVM node, numbered like no built-in one.
+    system["elements"][0]["config"]["xps"][0]["ports"][0]["devices"][1]["logical_id"] = json!(9);
     let crosspoint = &mut system["elements"][0]["config"]["xps"][2];
     crosspoint["mcs_north"] = json!(2);
     crosspoint["ports"] = json!([
@@ -60,6 +62,7 @@ fn the_files_own_nodes_and_numbers_are_kept() {
     assert_eq!(homes, [(0x21, 4), (0x20, 9)]);
     assert_eq!(model.mesh().all(NodeKind::MpamSecure).count(), 0);
     assert_eq!(model.image().get(0x102_0040), 2);
+    assert_eq!(node(&model, NodeKind::Dn, 0).logical_id(), 9);
 }
 
 #[test]

@@ -7,8 +7,8 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow, ensure};
 use cmn700::model::files::FileError;
 
-/// The most MiB in a register dump. Every register of the largest mesh takes about 20.
-pub const DUMP_LIMIT: u64 = 128;
+/// The most MiB in a register dump.
+pub const DUMP_LIMIT: u64 = 64;
 /// The most MiB in a JSON topology.
 pub const JSON_LIMIT: u64 = 16;
 /// The most MiB in a TOML file.

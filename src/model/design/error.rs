@@ -30,6 +30,8 @@ pub enum DesignError {
     Port { x: u8, y: u8, port: u8, problem: PortProblem },
     #[error("a mesh needs exactly one HN-D, and this has {0}")]
     HnDCount(usize),
+    #[error("a mesh can have four DVM nodes, and this has {0}")]
+    DnCount(usize),
     #[error(transparent)]
     Undiscoverable(#[from] DiscoveryError),
 }

@@ -1,6 +1,7 @@
 //! Checks a design, and gives every node its ID, logical ID and address.
 
 use super::{Crosspoint, Design, DesignError, Port, PortNode, PortProblem};
+use crate::dvm::MAX_DOMAINS;
 use crate::mesh::{Node, NodeId, NodeKind, PortType, device_bits};
 use crate::regs::Revision;
 use crate::regs::xp::por_mxp_child_pointer;
@@ -79,9 +80,13 @@ pub(super) fn place(design: &Design) -> Result<Placement, DesignError> {
         let ports = xp.design.ports.iter().zip(0..).filter(|(port, _)| port.kind == PortType::HN_D);
         ports.map(|(_, number)| device_id(xp.id, xp.design.ports.len(), number, 0))
     });
-    match hnds.collect::<Vec<_>>()[..] {
-        [hnd] => Ok(Placement { crosspoints, hnd }),
-        ref hnds => Err(DesignError::HnDCount(hnds.len())),
+    let placement = match hnds.collect::<Vec<_>>()[..] {
+        [hnd] => Placement { crosspoints, hnd },
+        ref hnds => return Err(DesignError::HnDCount(hnds.len())),
+    };
+    match placement.logical_ids(NodeKind::Dn).len() {
+        ..=MAX_DOMAINS => Ok(placement),
+        dns => Err(DesignError::DnCount(dns)),
     }
 }
 
@@ -102,7 +107,11 @@ fn check_crosspoint(design: &Design, x: u8, y: u8, xp: &Crosspoint) -> Result<()
 
 fn check_port(port: &Port, device_bits: u8, mpam: bool) -> Result<(), PortProblem> {
     if port.kind == PortType::EMPTY {
-        return Ok(());
+        return match port.logical_ids.len() {
+            _ if port.external => Err(PortProblem::NothingExternal),
+            0 => Ok(()),
+            given => Err(PortProblem::LogicalIdCount { given, devices: 0 }),
+        };
     }
     port.kind.name().ok_or(PortProblem::UnknownType(port.kind.0))?;
     let (devices, given) = (port.devices, port.logical_ids.len());
@@ -264,12 +273,16 @@ impl Numbers {
         };
         // The registers that hold a bit or an entry for each node set these limits.
         let count = match kind {
-            NodeKind::Dn | NodeKind::Dtc => 4,
+            NodeKind::Dtc => 4,
             NodeKind::CcgRa => 64,
             NodeKind::RnD if self.revision != Revision::R3 => 64,
             NodeKind::RnD | NodeKind::HnF => 128,
             NodeKind::RnF => 256,
-            _ => 4096,
+            // Nothing is looked up by the others' numbers, so a real mesh's may be anything.
+            _ => {
+                self.series.entry(series).or_default().insert(logical_id);
+                return Ok(());
+            }
         };
         if logical_id >= count {
             return Err(PortProblem::LogicalIdRange { kind, logical_id, last: count - 1 });
