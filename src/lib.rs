@@ -40,4 +40,7 @@ pub use suspend::Running;
 mod manual {
     #[doc = include_str!("../docs/bring-up.md")]
     struct BringUp;
+    #[cfg(feature = "files")]
+    #[doc = include_str!("../docs/files.md")]
+    struct Files;
 }
