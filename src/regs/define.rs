@@ -24,7 +24,7 @@ macro_rules! registers {
             #[allow(non_upper_case_globals)]
             pub const $name: registers!(@$kind $name) = <registers!(@$kind $name)>::DEFINED;
 
-            #[doc = concat!("The fields of [`", stringify!($name), "`](const@super::", stringify!($name), "), at offset ", stringify!($offset), ".")]
+            #[doc = concat!("The fields of [`", stringify!($name), "`](const@", stringify!($name), "), at offset ", stringify!($offset), ".")]
             #[allow(non_upper_case_globals)]
             pub mod $name {
                 #[allow(unused_imports)]
