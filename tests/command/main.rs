@@ -1,5 +1,6 @@
 //! The subcommands that need no QEMU, as a user runs them. One module for each.
 
 mod apply;
+mod domains;
 mod show;
 mod support;
