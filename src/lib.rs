@@ -14,6 +14,7 @@ pub mod bus;
 pub mod cbusy;
 #[cfg(any(armv6, not(target_arch = "arm")))]
 pub mod cpu;
+pub mod decode;
 pub mod dvm;
 pub mod link;
 pub mod mesh;

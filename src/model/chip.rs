@@ -1,6 +1,9 @@
 //! One modelled CMN-700: its nodes and their registers.
 
+use super::handshake::Handshakes;
 use super::layout::Layouts;
+use super::link::FarEnds;
+use super::route::Routes;
 use super::store::Store;
 use super::{Hit, Image, Report, Site, View};
 use crate::Capacities;
@@ -35,6 +38,9 @@ pub struct Model {
     pub(super) banks: BTreeMap<(u32, u16), u64>,
     /// The first DTC has started the counters. Kept here so that an event costs one test without them.
     pub(super) counting: bool,
+    pub(super) routes: Routes,
+    pub(super) handshakes: Handshakes,
+    pub(super) far_ends: FarEnds,
     pub(super) view: View,
     pub(super) report: Report,
     pub(super) dvm: super::dvm::State,
@@ -58,6 +64,9 @@ impl Model {
                 .map(|(offset, selector, value)| ((offset, selector), value))
                 .collect(),
             counting: false,
+            routes: Routes::default(),
+            handshakes: Handshakes::default(),
+            far_ends: FarEnds::default(),
             view: View::Secure,
             report: Report::default(),
             dvm: Default::default(),
@@ -78,6 +87,7 @@ impl Model {
             }
         }
         model.start_or_stop_counting();
+        model.routes = Routes::new(&model);
         Ok(model)
     }
 
@@ -128,6 +138,7 @@ impl Model {
             .iter_mut()
             .filter(|page| !matches!(page.node.kind(), NodeKind::Root | NodeKind::Xp));
         devices.filter(|page| page.node.id() == id).for_each(|page| page.powered = powered);
+        self.routes.forget_device(id);
     }
 
     /// What `node` was built with.
@@ -163,6 +174,7 @@ impl Model {
     pub(super) fn set_raw(&mut self, node: Node, offset: u16, value: u64) {
         if let Some(page) = node.offset().and_then(|base| self.page_mut(base)) {
             page.store.set(offset, value);
+            self.routes.forget(node, offset);
         }
     }
 
@@ -179,6 +191,7 @@ impl Model {
     /// Lets the mechanism behind a register bring it up to date before firmware reads it.
     #[inline]
     pub(super) fn before_read(&mut self, hit: &Hit) {
+        self.tick();
         if matches!(hit.register.block, Block::MpamSecure | Block::MpamNonSecure) {
             self.mpam_selection_is_valid(hit);
         }
@@ -191,6 +204,14 @@ impl Model {
         if matches!(hit.register.block, Block::Dtc | Block::Xp) {
             self.pmu_written(hit);
         }
+        match hit.register.block {
+            Block::RnSam => self.sam_written(hit),
+            Block::Home => self.power_written(hit),
+            Block::Xp | Block::RnD => self.coherency_written(hit),
+            Block::CcgRa | Block::CcgHa | Block::CcgLa => self.link_written(hit),
+            _ => {}
+        }
+        self.tick();
         if matches!(hit.register.block, Block::MpamSecure | Block::MpamNonSecure) {
             self.mpam_written(hit);
         }

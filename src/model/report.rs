@@ -1,6 +1,7 @@
 //! The rules that firmware broke.
 
-use crate::mesh::Node;
+use super::RouteError;
+use crate::mesh::{Node, NodeId};
 use crate::regs::Instance;
 use alloc::{collections::BTreeMap, vec::Vec};
 use core::fmt;
@@ -53,6 +54,16 @@ pub enum Rule {
     Hole,
     #[error("the node is unpowered, so the access would hang")]
     Unpowered,
+    #[error("the address map changed while requests were flowing; stall it first")]
+    NotStalled,
+    #[error("it sends {address:#x} to another home than RN-SAM {other} does (assumed)")]
+    MapsDisagree { other: NodeId, address: u64 },
+    #[error("the map in use is faulty: {0}")]
+    BadMap(RouteError),
+    #[error("the map is in use too early or too late: {0} (assumed)")]
+    NotReady(RouteError),
+    #[error("a request went nowhere: {0}")]
+    Undeliverable(RouteError),
     #[error("kept as plain storage")]
     NotModelled,
 }
@@ -63,6 +74,7 @@ impl Rule {
         match self {
             Self::NotModelled => Severity::NotModelled,
             Self::Assumed(_) | Self::Domains(_) => Severity::Warning,
+            Self::MapsDisagree { .. } | Self::NotReady(_) => Severity::Warning,
             _ => Severity::Violation,
         }
     }

@@ -12,6 +12,8 @@ impl Model {
     /// crate does not define, whose reset values it cannot know.
     pub fn reset(&mut self) {
         self.banks.clear();
+        self.handshakes.abandon();
+        self.far_ends.news = true;
         self.dvm = Default::default();
         self.counting = false;
         for index in 0..self.pages.len() {

@@ -107,6 +107,22 @@ registers! {
         end_addr [51:20],
     }
 
+    /// The range that the default memory nodes serve.
+    rw reg por_hnf_sam_cfg1_def_hashed_region @ 0xd48 .group(4).only(R3).reset(0xff00_0000_0000_0000) {
+        /// The first address.
+        base_addr [51:20],
+        /// The region is 64 MiB times two to this power.
+        size [62:56],
+        /// The region is in use.
+        valid [63],
+    }
+
+    /// Where that range ends, in a map built for ranges.
+    rw reg por_hnf_sam_cfg2_def_hashed_region @ 0xd50 .group(4).only(R3).reset(0xf_ffff_fff0_0000) {
+        /// The address of the last granule.
+        end_addr [51:20],
+    }
+
     /// The gateways over which snoops are spread, one aggregation group after another.
     rw array por_hnf_cml_port_aggr_grp_reg @ 0xfb0 .array(13).banked(2, 0x6100).group(4) {
         /// A gateway's node ID.
@@ -173,5 +189,47 @@ registers! {
         metadata_dis [8],
         /// The address of the last granule, in a map built for ranges.
         end_addr [51:20],
+    }
+
+    /// Regions that are striped over memory nodes of their own. Sub-regions win over them.
+    rw array por_hnf_sam_htg_cfg1_memregion @ 0x5400 .array(16).group(1) {
+        /// The first address.
+        base_addr [51:20],
+        /// The region is 64 MiB times two to this power.
+        size [62:56],
+        /// The region is in use.
+        valid [63],
+    }
+
+    /// Where each striped region ends, in a map built for ranges.
+    rw array por_hnf_sam_htg_cfg2_memregion @ 0x5480 .array(16).group(1) {
+        /// The address of the last granule.
+        end_addr [51:20],
+    }
+
+    /// How each such region is striped.
+    rw array por_hnf_sam_htg_cfg3_memregion @ 0x5500 .array(16).group(1) {
+        /// As in `por_hnf_sam_control`.
+        top_address_bit0 [5:0],
+        /// As in `por_hnf_sam_control`.
+        top_address_bit1 [13:8],
+        /// As in `por_hnf_sam_control`.
+        top_address_bit2 [21:16],
+        /// As in `por_hnf_sam_control`.
+        inv_top_address_bit [24],
+        /// 0 to 6 stand for 1, 3, 6, 5, 2, 4 and 8 memory nodes, and 7 for a set of gateways.
+        sn_mode [27:25],
+        /// The interleave over those gateways.
+        sa_device_interleave_cntl [35:32],
+        /// How many of them there are, encoded.
+        sa_ports_cnt [42:40],
+        /// As in `por_hnf_sam_6sn_nodeid`.
+        hash_addr_bits_sel [46:44],
+    }
+
+    /// The memory nodes of the striped regions, one region after another.
+    rw array por_hnf_sam_htg_sn_nodeid_reg @ 0x5600 .array(16).group(1) {
+        /// A node ID.
+        sn_nodeid [10:0].lanes(4, 16),
     }
 }

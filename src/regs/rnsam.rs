@@ -145,6 +145,13 @@ registers! {
         sn_mode [6:4].lanes(4, 16),
     }
 
+    /// The target of each of groups 1 to 30 that has only one.
+    rw array sys_cache_grp_nonhash_nodeid @ 0xec0 .array(6).secure()
+        .named("sys_cache_grp_nonhash_nodeid").named_from(1, "hashed_target_grp_nonhash_nodeid_reg#") {
+        /// Its node ID.
+        nodeid [10:0].lanes(5, 12),
+    }
+
     /// The member table, which all groups share.
     rw array sys_cache_grp_hn_nodeid_reg @ 0xf00 .array(32).secure()
         .named("sys_cache_grp_hn_nodeid_reg#").named_from(16, "hashed_target_grp_hnf_nodeid_reg#") {
@@ -265,5 +272,11 @@ registers! {
         tgtid_sel [24],
         /// Clusters interleave every 64 bytes times two to this power; 15 for not at all.
         hier_cluster_mask [28:25].only(R3),
+    }
+
+    /// The member table of the groups that hash over HN-Ps.
+    rw array hashed_target_grp_hnp_nodeid_reg @ 0x3600 .array(16).secure() {
+        /// A node ID.
+        nodeid [10:0].lanes(4, 12),
     }
 }

@@ -1,0 +1,147 @@
+//! When a status register follows its request: after a delay, or with a fault never.
+
+use super::Model;
+use crate::mesh::{Node, NodeId};
+use alloc::{collections::VecDeque, vec::Vec};
+
+/// Something that firmware asks for and then waits for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Handshake {
+    /// A home changes its power state.
+    Power,
+    /// A home flushes a range.
+    Flush,
+    /// An RN-F or RN-D enters or leaves coherency.
+    Coherency,
+    /// A gateway's direct link starts or stops.
+    DirectLink,
+    /// A gateway's agent acknowledges a request for its link.
+    LinkUp,
+    /// A gateway's agent takes its link down.
+    LinkDown,
+    /// A gateway enters or leaves the snoop domain.
+    SnoopDomain,
+    /// A gateway enters or leaves the DVM domain.
+    DvmDomain,
+}
+
+/// A request that has not been answered.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Request {
+    pub handshake: Handshake,
+    /// The node that has the registers.
+    pub node: Node,
+    /// The device that answers. For an RN-F it is not the node.
+    pub device: NodeId,
+    /// The link or the port.
+    pub index: u16,
+    /// The device's bit in the port's register.
+    pub lane: u16,
+}
+
+impl Request {
+    pub const fn new(handshake: Handshake, node: Node, index: u16) -> Self {
+        Self { handshake, node, device: node.id(), index, lane: 0 }
+    }
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Handshakes {
+    delay: u32,
+    /// Counts accesses while anything is under way.
+    clock: u64,
+    /// With the time of each one's answer, soonest first.
+    under_way: VecDeque<(u64, Request)>,
+    /// Those that wait for a repair, or for another part of the system.
+    blocked: Vec<Request>,
+    jammed: Vec<(NodeId, Handshake)>,
+}
+
+impl Handshakes {
+    /// Forgets every request, as a reset does. Faults stay.
+    pub fn abandon(&mut self) {
+        self.under_way.clear();
+        self.blocked.clear();
+    }
+
+    pub fn is_pending(&self, request: Request) -> bool {
+        self.blocked.contains(&request) || self.under_way.iter().any(|entry| entry.1 == request)
+    }
+
+    /// Starts `request`, unless it is pending.
+    pub fn start(&mut self, request: Request) {
+        if !self.is_pending(request) {
+            // The access that asks is counted too.
+            let due = self.clock + u64::from(self.delay) + 1;
+            let place = self.under_way.partition_point(|entry| entry.0 <= due);
+            self.under_way.insert(place, (due, request));
+        }
+    }
+
+    /// Tries the blocked requests again, now that something has changed.
+    pub fn retry(&mut self) {
+        for request in core::mem::take(&mut self.blocked) {
+            self.start(request);
+        }
+    }
+}
+
+impl Model {
+    /// Answers each later request on the `accesses`th access after it, so that a loop of polls
+    /// succeeds with that poll. It starts at 0, which answers at once.
+    pub fn set_delay(&mut self, accesses: u32) {
+        self.handshakes.delay = accesses;
+    }
+
+    /// Lets time pass until every request that can be answered has been.
+    pub fn settle(&mut self) {
+        while let Some(&(due, _)) = self.handshakes.under_way.front() {
+            self.handshakes.clock = due;
+            self.answer_due();
+        }
+    }
+
+    /// Injects a fault: the device with this ID no longer completes `handshake`.
+    pub fn jam(&mut self, device: NodeId, handshake: Handshake) {
+        self.handshakes.jammed.push((device, handshake));
+    }
+
+    /// Removes every injected fault. Requests that were stuck go on.
+    pub fn repair(&mut self) {
+        self.handshakes.jammed.clear();
+        self.far_ends.mend();
+        self.handshakes.retry();
+    }
+
+    /// Counts one access.
+    #[inline]
+    pub(super) fn tick(&mut self) {
+        if !self.handshakes.under_way.is_empty() {
+            self.handshakes.clock += 1;
+            self.answer_due();
+        }
+    }
+
+    #[cold]
+    fn answer_due(&mut self) {
+        let now = self.handshakes.clock;
+        while let Some((_, request)) = self.handshakes.under_way.pop_front_if(|due| due.0 <= now) {
+            let jammed = self.handshakes.jammed.contains(&(request.device, request.handshake));
+            if jammed || !self.answer(request) {
+                self.handshakes.blocked.push(request);
+            }
+        }
+    }
+
+    /// Updates the status, and says whether the request is done with.
+    fn answer(&mut self, request: Request) -> bool {
+        match request.handshake {
+            Handshake::Power => self.answer_power(request.node),
+            Handshake::Flush => self.answer_flush(request.node),
+            Handshake::Coherency => self.answer_coherency(request),
+            _ => return self.answer_link(request),
+        }
+        true
+    }
+}

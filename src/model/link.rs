@@ -1,0 +1,298 @@
+//! A gateway's links: the handshakes of its agents, and what it sees of the far end.
+//!
+//! The request agent and the home agent have their link registers at the same offsets, with the
+//! handshake in the same bits, so the request agent's definitions serve both.
+
+use super::handshake::{Handshake, Request};
+use super::{Hit, Model, Rule};
+use crate::mesh::{Node, NodeId, NodeKind};
+use crate::regs::Value;
+use crate::regs::ccg_ha::por_ccg_ha_cxprtcl_link_ctl;
+use crate::regs::ccg_la::{por_ccla_ull_ctl as direct, por_ccla_ull_status as direct_status};
+use crate::regs::ccg_ra::{
+    por_ccg_ra_ccprtcl_link_ctl as control, por_ccg_ra_ccprtcl_link_status as status,
+};
+use alloc::{collections::BTreeMap, vec::Vec};
+
+const LINKS: usize = 3;
+
+/// What can cross a link from this end.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct LinkState {
+    /// Requests: this request agent and the far home agent are both up.
+    pub up: bool,
+    /// Both of those are in SMP mode.
+    pub smp: bool,
+    /// Snoops: this home agent is up and in the snoop domain, and the far request agent is up.
+    pub snoops: bool,
+    /// DVM operations: the link is up, and this request agent is in the DVM domain.
+    pub dvm: bool,
+}
+
+/// One agent's end of one link.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct Agent {
+    requested: bool,
+    up: bool,
+    smp: bool,
+    in_domain: bool,
+}
+
+/// What a gateway shows to the far end. The default is a gateway that is not there.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Signals {
+    request_agent: [Agent; LINKS],
+    home_agent: [Agent; LINKS],
+    direct: bool,
+}
+
+impl Signals {
+    /// A far end that agrees to everything.
+    const WILLING: Self = {
+        let agent = [Agent { requested: true, up: true, smp: true, in_domain: true }; LINKS];
+        Self { request_agent: agent, home_agent: agent, direct: true }
+    };
+}
+
+#[derive(Clone, Default)]
+pub(super) struct FarEnds {
+    /// By gateway, for a chip in a system. On a lone chip every far end is willing.
+    pub seen: Option<BTreeMap<NodeId, Signals>>,
+    /// This chip's signals may have changed since the system last passed them on.
+    pub news: bool,
+    cut: Vec<NodeId>,
+}
+
+impl FarEnds {
+    pub fn mend(&mut self) {
+        self.cut.clear();
+        self.news = true;
+    }
+
+    fn of(&self, gateway: NodeId) -> Signals {
+        match &self.seen {
+            _ if self.cut.contains(&gateway) => Signals::default(),
+            Some(seen) => seen.get(&gateway).copied().unwrap_or_default(),
+            None => Signals::WILLING,
+        }
+    }
+}
+
+impl Model {
+    /// The state of link 0, 1 or 2 of the gateway with this node ID.
+    pub fn link(&self, gateway: NodeId, link: u8) -> LinkState {
+        let (far, link) = (self.far_ends.of(gateway), usize::from(link));
+        if link >= LINKS {
+            return LinkState::default();
+        }
+        let [ra, ha] =
+            [NodeKind::CcgRa, NodeKind::CcgHa].map(|kind| self.agent(gateway, kind, link));
+        let up = ra.up && far.home_agent[link].up;
+        LinkState {
+            up,
+            smp: ra.smp && far.home_agent[link].smp,
+            snoops: ha.up && ha.in_domain && far.request_agent[link].up,
+            dvm: up && ra.in_domain,
+        }
+    }
+
+    /// Injects a fault: nothing passes between this gateway and its far end until a repair.
+    pub fn cut_link(&mut self, gateway: NodeId) {
+        self.far_ends.cut.push(gateway);
+        self.far_ends.news = true;
+    }
+
+    /// Shows a gateway what its far end does.
+    pub(super) fn receive(&mut self, gateway: NodeId, signals: Signals) {
+        if self.far_ends.seen.get_or_insert_default().insert(gateway, signals) != Some(signals) {
+            self.handshakes.retry();
+        }
+    }
+
+    pub(super) fn signals(&self, gateway: NodeId) -> Signals {
+        if self.far_ends.cut.contains(&gateway) {
+            return Signals::default();
+        }
+        let agents = |kind| core::array::from_fn(|link| self.agent(gateway, kind, link));
+        let link_agent = self.gateway_part(gateway, NodeKind::CcgLa);
+        Signals {
+            request_agent: agents(NodeKind::CcgRa),
+            home_agent: agents(NodeKind::CcgHa),
+            direct: link_agent.is_some_and(|node| starts_direct(self.peek(node, direct))),
+        }
+    }
+
+    /// One of the agents of the gateway whose request agent has this ID. They share a logical ID.
+    pub(super) fn gateway_part(&self, gateway: NodeId, kind: NodeKind) -> Option<Node> {
+        let request_agent = self.routes.target(gateway).filter(|n| n.kind() == NodeKind::CcgRa)?;
+        self.sibling(request_agent, kind)
+    }
+
+    fn sibling(&self, agent: Node, kind: NodeKind) -> Option<Node> {
+        let agents = self.mesh().built(kind);
+        let place = agents.binary_search_by_key(&agent.logical_id(), |node| node.logical_id());
+        place.ok().map(|place| agents[place])
+    }
+
+    /// The node ID of the request agent beside `agent`, by which the gateway is known.
+    fn gateway_of(&self, agent: Node) -> NodeId {
+        self.sibling(agent, NodeKind::CcgRa).unwrap_or(agent).id()
+    }
+
+    fn agent(&self, gateway: NodeId, kind: NodeKind, link: usize) -> Agent {
+        let Some(node) = self.gateway_part(gateway, kind) else { return Agent::default() };
+        let link = link as u16;
+        let (asked, reached) =
+            (self.peek(node, control.at(link)), self.peek(node, status.at(link)));
+        let requested = asked.is_set(control::link_en) && asked.is_set(control::link_req);
+        Agent {
+            requested,
+            up: requested && asked.is_set(control::link_up) && reached.is_set(status::link_ack),
+            smp: asked.is_set(control::smp_mode_en),
+            in_domain: reached.is_set(status::dvmdomain_ack),
+        }
+    }
+
+    pub(super) fn link_written(&mut self, hit: &Hit) {
+        let device = self.gateway_of(hit.node);
+        let request =
+            |handshake, link| Request { device, ..Request::new(handshake, hit.node, link) };
+        if let Some((old, new)) = hit.on(direct) {
+            let early = new.is_set(direct::send_vd_init) && !old.is_set(direct::ull_to_ull_en);
+            self.flag_if(
+                early,
+                hit,
+                Rule::Assumed("a direct link is enabled before it is started"),
+            );
+            self.handshakes.start(request(Handshake::DirectLink, 0));
+        } else if hit.within(control).is_some() || hit.within(por_ccg_ha_cxprtcl_link_ctl).is_some()
+        {
+            let (link, new) = (hit.register.index, Value::<control::Register>::new(hit.new));
+            self.judge_order(hit, device);
+            let reached = self.peek(hit.node, status.at(link));
+            let asked = new.is_set(control::link_en) && new.is_set(control::link_req);
+            if asked && !reached.is_set(status::link_ack) {
+                self.poke(hit.node, status.at(link), status::link_down.val(0));
+                self.handshakes.start(request(Handshake::LinkUp, link));
+            } else if !asked && !reached.is_set(status::link_down) {
+                self.handshakes.start(request(Handshake::LinkDown, link));
+            }
+            if new.is_set(control::dvmdomain_req) != reached.is_set(status::dvmdomain_ack) {
+                let domain = match hit.node.kind() {
+                    NodeKind::CcgRa => Handshake::DvmDomain,
+                    _ => Handshake::SnoopDomain,
+                };
+                self.handshakes.start(request(domain, link));
+            }
+        } else {
+            return;
+        }
+        self.far_ends.news = true;
+        self.handshakes.retry();
+    }
+
+    fn judge_order(&mut self, hit: &Hit, gateway: NodeId) {
+        let link = hit.register.index;
+        let [old, new] = [hit.old, hit.new].map(Value::<control::Register>::new);
+        let rises = |field| !old.is_set(field) && new.is_set(field);
+        let falls = |field| old.is_set(field) && !new.is_set(field);
+        let reached = self.peek(hit.node, status.at(link));
+        let (ack, down) = (reached.is_set(status::link_ack), reached.is_set(status::link_down));
+        let is_request_agent = hit.node.kind() == NodeKind::CcgRa;
+        let snoops = self.agent(gateway, NodeKind::CcgHa, link.into()).in_domain;
+        let in_use = is_request_agent
+            && falls(control::link_req)
+            && old.is_set(control::link_up)
+            && self.carries_a_range(hit.node, link as u8);
+        let rules = [
+            (
+                rises(control::link_up) && !ack,
+                Rule::OutOfOrder("a link is declared up only after its request is acknowledged"),
+            ),
+            (
+                falls(control::link_up) && !down,
+                Rule::OutOfOrder("link_up is cleared only after the link reports that it is down"),
+            ),
+            (
+                rises(control::link_req) && !new.is_set(control::link_en),
+                Rule::OutOfOrder("a link is enabled before it is requested"),
+            ),
+            (
+                rises(control::link_req) && (!down || old.is_set(control::link_up)),
+                Rule::Assumed("a link is requested only once it is fully down"),
+            ),
+            (
+                falls(control::link_en) && !down,
+                Rule::Assumed("a link is disabled only once it is down"),
+            ),
+            (
+                rises(control::dvmdomain_req) && !old.is_set(control::link_up),
+                Rule::Assumed("a link joins a domain only once it is up"),
+            ),
+            (
+                rises(control::dvmdomain_req) && is_request_agent && !snoops,
+                Rule::Assumed("a link joins the snoop domain before the DVM domain"),
+            ),
+            (
+                falls(control::link_req) && reached.is_set(status::dvmdomain_ack),
+                Rule::Assumed("a link leaves its domains before it goes down"),
+            ),
+            (
+                (rises(control::smp_mode_en) || falls(control::smp_mode_en)) && !down,
+                Rule::Assumed("SMP mode changes only while the link is down"),
+            ),
+            (in_use, Rule::Assumed("remote ranges are removed before their link goes down")),
+        ];
+        for (broken, rule) in rules {
+            self.flag_if(broken, hit, rule);
+        }
+    }
+
+    /// Updates the status, and says whether the request is done with.
+    pub(super) fn answer_link(&mut self, request: Request) -> bool {
+        let Request { handshake, node, device: gateway, index: link, .. } = request;
+        let far = self.far_ends.of(gateway);
+        self.far_ends.news = true;
+        if handshake == Handshake::DirectLink {
+            let sends = starts_direct(self.peek(node, direct));
+            let state = direct_status::tx_ull_state.val(sends.into())
+                + direct_status::rx_ull_state.val((sends && far.direct).into());
+            self.poke(node, direct_status, state);
+            if sends && far.direct {
+                self.handshakes.retry();
+            }
+            return !sends || far.direct;
+        }
+        let own = self.agent(gateway, node.kind(), link.into());
+        let opposite = match node.kind() {
+            NodeKind::CcgRa => far.home_agent[usize::from(link)],
+            _ => far.request_agent[usize::from(link)],
+        };
+        let joins = self.peek(node, control.at(link)).is_set(control::dvmdomain_req);
+        let answer = match handshake {
+            // The request has since been withdrawn, or made again.
+            Handshake::LinkUp if !own.requested => return true,
+            Handshake::LinkDown if own.requested => return true,
+            Handshake::LinkUp if !opposite.requested || self.lacks_direct_link(gateway) => {
+                return false;
+            }
+            Handshake::LinkUp => status::link_ack.val(1) + status::link_down.val(0),
+            Handshake::LinkDown => status::link_ack.val(0) + status::link_down.val(1),
+            _ if joins && !(own.up && opposite.requested) => return false,
+            _ => status::dvmdomain_ack.val(joins.into()),
+        };
+        self.poke(node, status.at(link), answer);
+        true
+    }
+
+    fn lacks_direct_link(&self, gateway: NodeId) -> bool {
+        self.gateway_part(gateway, NodeKind::CcgLa).is_some_and(|node| {
+            self.peek(node, direct).is_set(direct::ull_to_ull_en)
+                && !self.peek(node, direct_status).is_set(direct_status::rx_ull_state)
+        })
+    }
+}
+
+fn starts_direct(value: Value<direct::Register>) -> bool {
+    value.is_set(direct::ull_to_ull_en) && value.is_set(direct::send_vd_init)
+}

@@ -1,0 +1,177 @@
+//! Address maps, decoded into the form in which a look-up is quickest.
+
+use super::{Matched, RouteError};
+use crate::decode::{HomeSam, RnSam, Span, Spread, Stripe, Subregion, Target, TargetType};
+use crate::mesh::NodeId;
+use alloc::{vec, vec::Vec};
+
+/// One region of a requester's map. A single target is a hash over one node.
+#[derive(Clone, PartialEq, Eq)]
+pub(super) struct Entry {
+    pub region: Matched,
+    pub span: Span,
+    pub target_type: TargetType,
+    pub spread: Spread,
+    /// The table entries.
+    nodes: Vec<NodeId>,
+    /// The nodes are aggregated gateways, whose hash is not public.
+    aggregated: bool,
+}
+
+impl Entry {
+    pub fn is_sound(&self) -> bool {
+        self.spread.is_sound() && self.nodes.len() == usize::from(self.spread.entries)
+    }
+
+    pub fn targets(&self) -> impl Iterator<Item = NodeId> {
+        let devices = 0..1 << self.spread.cal_bits;
+        devices
+            .flat_map(move |device| self.nodes.iter().map(move |&id| self.spread.home(id, device)))
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct RequesterMap {
+    pub default: NodeId,
+    /// By priority.
+    pub entries: Vec<Entry>,
+    /// Ascending from 0: where the deciding entry changes, and its index from there on.
+    steps: Vec<(u64, Option<u8>)>,
+    compare_mask: u64,
+    hash_mask: u64,
+}
+
+impl RequesterMap {
+    pub fn decode(sam: RnSam<'_>) -> Self {
+        let gic = sam.gic().map(|region| (Matched::Gic, region));
+        let regions = sam.regions().map(|region| (Matched::NonHashed(region.slot), region));
+        let direct = gic.into_iter().chain(regions).map(|(matched, region)| {
+            let (ports, nodes) = match region.target {
+                Target::Node(id) => (1, vec![id]),
+                Target::Ports(number) => sam
+                    .port_group(number)
+                    .map_or((0, Vec::new()), |group| (group.ports, sam.gateways(group).collect())),
+            };
+            Entry {
+                region: matched,
+                span: region.span,
+                target_type: region.target_type,
+                spread: Spread::over(ports),
+                nodes,
+                aggregated: ports > 1,
+            }
+        });
+        let hashed = sam.groups().flat_map(|group| {
+            let spans = [
+                (Matched::Group(group.number), group.primary),
+                (Matched::Secondary(group.number), group.secondary),
+            ];
+            spans.into_iter().filter_map(move |(region, span)| {
+                Some(Entry {
+                    region,
+                    span: span?,
+                    target_type: group.target_type,
+                    spread: group.spread,
+                    nodes: sam.entries(group).collect(),
+                    aggregated: false,
+                })
+            })
+        });
+        Self {
+            default: sam.default_target().0,
+            entries: direct.chain(hashed).collect(),
+            steps: Vec::new(),
+            compare_mask: sam.compare_mask(),
+            hash_mask: sam.hash_mask(),
+        }
+    }
+
+    /// Whether both were decoded from like registers.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let key = |map: &Self| (map.default, map.compare_mask, map.hash_mask);
+        key(self) == key(other) && self.entries == other.entries
+    }
+
+    /// Prepares for look-ups. Most decoded maps are twins of one that has been, and never need it.
+    pub fn indexed(mut self) -> Self {
+        let edges = self.entries.iter().flat_map(|entry| [entry.span.first, entry.span.last + 1]);
+        let mut edges: Vec<u64> = edges.chain([0]).collect();
+        edges.sort_unstable();
+        let deciding = |address| self.entries.iter().position(|entry| entry.span.contains(address));
+        self.steps = edges.iter().map(|&edge| (edge, deciding(edge).map(|n| n as u8))).collect();
+        self.steps.dedup_by_key(|step| step.1);
+        self
+    }
+
+    #[inline]
+    fn entry(&self, address: u64) -> Option<&Entry> {
+        let step = self.steps.partition_point(|step| step.0 <= address & self.compare_mask) - 1;
+        Some(&self.entries[usize::from(self.steps[step].1?)])
+    }
+
+    /// The region and the target for `address`, and whether a stand-in chose it.
+    #[inline]
+    pub fn look_up(&self, address: u64) -> Result<(Matched, NodeId, bool), RouteError> {
+        let Some(entry) = self.entry(address) else {
+            return Ok((Matched::Default, self.default, false));
+        };
+        let target = entry.spread.pick(address & self.hash_mask).and_then(|(index, device)| {
+            Some(entry.spread.home(*entry.nodes.get(usize::from(index))?, device))
+        });
+        let target = target.ok_or(RouteError::BadGroup(entry.region))?;
+        Ok((entry.region, target, entry.aggregated || entry.spread.is_stand_in()))
+    }
+
+    /// The start of the first stretch that the two maps share out differently. Requesters may
+    /// leave the chip by different gateways.
+    pub fn first_difference(
+        &self,
+        other: &Self,
+        is_gateway: impl Fn(NodeId) -> bool,
+    ) -> Option<u64> {
+        fn homes(map: &RequesterMap, address: u64) -> (&[NodeId], Option<(Spread, u64)>) {
+            match map.entry(address) {
+                Some(entry) if entry.targets().nth(1).is_some() => {
+                    (&entry.nodes, Some((entry.spread, map.hash_mask)))
+                }
+                Some(entry) => (&entry.nodes, None),
+                None => (core::slice::from_ref(&map.default), None),
+            }
+        }
+        let remote = |nodes: &[NodeId]| nodes.iter().all(|&id| is_gateway(id));
+        let edges = self.steps.iter().chain(&other.steps).map(|step| step.0);
+        let differs = |&address: &u64| {
+            let (ours, theirs) = (homes(self, address), homes(other, address));
+            ours != theirs && !(remote(ours.0) && remote(theirs.0))
+        };
+        edges.filter(differs).min()
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct HomeMap {
+    subregions: Vec<Subregion>,
+    striped: Vec<(Span, Stripe)>,
+    default: Option<(Span, Stripe)>,
+}
+
+impl HomeMap {
+    pub fn decode(sam: HomeSam<'_>) -> Self {
+        Self {
+            subregions: sam.subregions().collect(),
+            striped: sam.striped_regions().collect(),
+            default: sam.default_region(),
+        }
+    }
+
+    /// The memory node for `address`, the sub-region that chose it, and whether a stand-in did.
+    #[inline]
+    pub fn look_up(&self, address: u64) -> Option<(NodeId, Option<u8>, bool)> {
+        if let Some(region) = self.subregions.iter().find(|region| region.span.contains(address)) {
+            return Some((region.target, Some(region.slot), false));
+        }
+        let mut stripes = self.striped.iter().chain(&self.default);
+        let (_, stripe) = stripes.find(|(span, _)| span.contains(address))?;
+        Some((stripe.pick(address)?, None, stripe.is_stand_in()))
+    }
+}

@@ -1,0 +1,102 @@
+//! Where the registers send an address.
+
+mod cache;
+mod map;
+mod path;
+mod rules;
+
+pub(super) use cache::Routes;
+pub use path::{Destination, Matched, Route, RouteError};
+
+use super::{Finding, Model, Rule};
+use crate::decode::{Flow, GatewaySam, LAST_ADDRESS};
+use crate::mesh::{Node, NodeId, NodeKind};
+use crate::regs::rnsam::rnsam_status;
+
+impl Model {
+    /// The path of a request for `address` from the RN-F, RN-I, RN-D or gateway `requester`, as
+    /// far as this chip goes. It changes no register and reports nothing.
+    #[inline]
+    pub fn route(&mut self, requester: NodeId, address: u64) -> Result<Route, RouteError> {
+        if address > LAST_ADDRESS {
+            return Err(RouteError::BadAddress(address));
+        }
+        let sam = self.sam_of(requester).ok_or(RouteError::NoRequester(requester))?;
+        let (flow, map) = self.requester_map(sam)?;
+        let (region, target, hashed_by_stand_in) = match flow {
+            Flow::Stalled => return Err(RouteError::Stalled(sam.id())),
+            Flow::DefaultOnly => (Matched::Default, self.routes.map(map).default, false),
+            Flow::Mapped => self.routes.map(map).look_up(address)?,
+        };
+        let node = self.routes.target(target).ok_or(RouteError::NoHome(target))?;
+        let (destination, stand_in) = match node.kind() {
+            NodeKind::HnF | NodeKind::HnS => self.through_home(node, address)?,
+            NodeKind::CcgRa => (self.through_gateway(node, address)?, false),
+            NodeKind::HnI | NodeKind::HnP => (Destination::Io(self.powered(node)?), false),
+            _ => return Err(RouteError::NoHome(target)),
+        };
+        Ok(Route { sam, region, destination, stand_in: stand_in || hashed_by_stand_in })
+    }
+
+    /// The same for a request that is really sent: one that cannot arrive is reported too.
+    #[inline]
+    pub fn send(&mut self, requester: NodeId, address: u64) -> Result<Route, RouteError> {
+        self.route(requester, address).inspect_err(|&error| self.undeliverable(requester, error))
+    }
+
+    /// The address map that a requester uses. RN-Fs on one port share one.
+    #[inline]
+    pub fn sam_of(&self, requester: NodeId) -> Option<Node> {
+        self.routes.sam(requester)
+    }
+
+    #[cold]
+    pub(super) fn undeliverable(&mut self, requester: NodeId, error: RouteError) {
+        let sam = self.sam_of(requester).unwrap_or(self.mesh().root());
+        let site = self.describe(sam.address(rnsam_status.offset()));
+        let rule = Rule::Undeliverable(error);
+        self.report.add(Finding { rule, site, written: None, pc: None, count: 1 });
+    }
+
+    #[inline]
+    fn through_home(
+        &mut self,
+        home: Node,
+        address: u64,
+    ) -> Result<(Destination, bool), RouteError> {
+        let map = self.home_map(home)?;
+        let (target, subregion, stand_in) =
+            map.look_up(address).ok_or(RouteError::NoMemory(home.id()))?;
+        let memory = self.routes.target(target).filter(|node| {
+            use NodeKind::{CcgRa, CxRa, Mtsx, Sbsx, SnF};
+            matches!(node.kind(), SnF | Sbsx | Mtsx | CcgRa | CxRa)
+        });
+        let memory = memory.ok_or(RouteError::NotMemory { home: home.id(), target })?;
+        Ok((Destination::Memory { home, subregion, memory: self.powered(memory)? }, stand_in))
+    }
+
+    fn through_gateway(&self, gateway: Node, address: u64) -> Result<Destination, RouteError> {
+        let (link, haid) = self.exit(self.powered(gateway)?, address)?;
+        match self.link(gateway.id(), link).up {
+            true => Ok(Destination::Gateway { gateway, link, haid }),
+            false => Err(RouteError::LinkDown { gateway: gateway.id(), link }),
+        }
+    }
+
+    /// The link and the home agent to which a gateway sends `address`.
+    fn exit(&self, gateway: Node, address: u64) -> Result<(u8, u16), RouteError> {
+        let read = |offset| self.raw(gateway, offset);
+        let sam = GatewaySam::new(self.revision(), &read);
+        let region = sam.regions().find(|region| region.span.contains(address));
+        let haid = region.ok_or(RouteError::NoRemoteRegion(gateway.id()))?.haid;
+        Ok((sam.link(haid).ok_or(RouteError::NoLink { gateway: gateway.id(), haid })?, haid))
+    }
+
+    #[inline]
+    fn powered(&self, node: Node) -> Result<Node, RouteError> {
+        match node.offset().and_then(|offset| self.page(offset)) {
+            Some(page) if !page.powered => Err(RouteError::Unpowered(node.id())),
+            _ => Ok(node),
+        }
+    }
+}
