@@ -12,12 +12,12 @@ use crate::regs::hnf::{
 };
 use crate::regs::{Field, FieldValue, Revision};
 
-const STATIC_LIMITS: [Field<resp_ctl::Register>; 3] = [
+pub(crate) const STATIC_LIMITS: [Field<resp_ctl::Register>; 3] = [
     resp_ctl::cbusy_sn_static_ot_count_cbusy01,
     resp_ctl::cbusy_sn_static_ot_count_cbusy10,
     resp_ctl::cbusy_sn_static_ot_count_cbusy11,
 ];
-const THRESHOLDS: [Field<sn_ctl::Register>; 3] = [
+pub(crate) const THRESHOLDS: [Field<sn_ctl::Register>; 3] = [
     sn_ctl::cbusy_threshold_cntr01,
     sn_ctl::cbusy_threshold_cntr10,
     sn_ctl::cbusy_threshold_cntr11,

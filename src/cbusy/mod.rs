@@ -5,6 +5,8 @@ mod config;
 mod home;
 
 pub use config::{CBusy, Limits, MultiSource, Source, Throttle, WriteLimits};
+#[cfg(feature = "model")]
+pub(crate) use home::{STATIC_LIMITS, THRESHOLDS};
 
 use crate::capacity::tracker_depth;
 use crate::driver::{Plan, Section, Session, check_range, config_from_section, named};

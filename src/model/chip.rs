@@ -44,6 +44,7 @@ pub struct Model {
     pub(super) view: View,
     pub(super) report: Report,
     pub(super) dvm: super::dvm::State,
+    pub(super) traffic: super::traffic::State,
 }
 
 impl Model {
@@ -70,6 +71,7 @@ impl Model {
             view: View::Secure,
             report: Report::default(),
             dvm: Default::default(),
+            traffic: Default::default(),
         };
         for (&node, offset) in mesh.nodes().iter().filter_map(|node| Some((node, node.offset()?))) {
             let place = &mut model.page_index[(offset / Node::SPAN) as usize];
@@ -194,6 +196,9 @@ impl Model {
         self.tick();
         if matches!(hit.register.block, Block::MpamSecure | Block::MpamNonSecure) {
             self.mpam_selection_is_valid(hit);
+            if hit.on(crate::regs::mpam::msmon_csu).is_some() {
+                self.measure_occupancy(hit.node);
+            }
         }
     }
 

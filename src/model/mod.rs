@@ -6,6 +6,7 @@
 #[cfg(any(armv6, not(target_arch = "arm")))]
 pub mod arm11;
 pub mod dvm;
+pub mod traffic;
 
 #[cfg(feature = "files")]
 pub mod files;

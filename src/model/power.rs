@@ -1,6 +1,7 @@
 //! A home's power states and range flush, and the requesters' entry into coherency.
 
 use super::handshake::{Handshake, Request};
+use super::traffic::Flush;
 use super::{Hit, Model, Rule};
 use crate::mesh::{Node, NodeId, NodeKind, device_bits};
 use crate::regs::hnf::{
@@ -65,8 +66,16 @@ impl Model {
     }
 
     pub(super) fn answer_power(&mut self, home: Node) {
+        let asked = self.peek(home, policy);
         // The two registers have one layout.
-        self.set_raw(home, status.offset(), self.peek(home, policy).get());
+        self.set_raw(home, status.offset(), asked.get());
+        if asked.read(policy::op_mode) == NOTHING {
+            self.flush_range(home, 0..=u64::MAX, Flush::CleanInvalidate);
+        }
+        self.flush_unpowered_ways(home);
+        if asked.read(policy::policy) == OFF {
+            self.flush_range(home, 0..=u64::MAX, Flush::Discard);
+        }
     }
 
     pub(super) fn answer_flush(&mut self, home: Node) {
@@ -78,6 +87,13 @@ impl Model {
         {
             flushed::abf_invalid_req_abort.val(1) + over
         } else {
+            let how = match self.peek(home, flush).read(flush::abf_mode) {
+                1 => Flush::Discard,
+                2 => Flush::Clean,
+                _ => Flush::CleanInvalidate,
+            };
+            let addresses = self.peek(home, flush_first).get()..=self.peek(home, flush_last).get();
+            self.flush_range(home, addresses, how);
             over
         };
         self.poke(home, flushed, outcome);

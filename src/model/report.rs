@@ -64,6 +64,8 @@ pub enum Rule {
     NotReady(RouteError),
     #[error("a request went nowhere: {0}")]
     Undeliverable(RouteError),
+    #[error(transparent)]
+    Traffic(super::traffic::Hazard),
     #[error("kept as plain storage")]
     NotModelled,
 }
@@ -73,6 +75,7 @@ impl Rule {
     pub const fn severity(self) -> Severity {
         match self {
             Self::NotModelled => Severity::NotModelled,
+            Self::Traffic(hazard) => hazard.severity(),
             Self::Assumed(_) | Self::Domains(_) => Severity::Warning,
             Self::MapsDisagree { .. } | Self::NotReady(_) => Severity::Warning,
             _ => Severity::Violation,

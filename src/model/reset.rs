@@ -12,6 +12,7 @@ impl Model {
     /// crate does not define, whose reset values it cannot know.
     pub fn reset(&mut self) {
         self.banks.clear();
+        self.traffic.reset();
         self.handshakes.abandon();
         self.far_ends.news = true;
         self.dvm = Default::default();

@@ -60,4 +60,14 @@ registers! {
         /// The Secure error record.
         ras_secure_access_override [7],
     }
+
+    /// Main controls.
+    rw reg por_hni_cfg_ctl @ 0xa00 .group(0).reset(0x1).only(R1_TO_R3) {
+        /// A coherent request is an error.
+        reqerr_cohreq_en [0],
+        /// Posted writes get their credits first.
+        crdgnt_priority_posted_en [1],
+        /// An HN-P does not treat an exclusive as an error.
+        disable_hnp_excl_err [2],
+    }
 }

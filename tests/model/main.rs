@@ -10,4 +10,5 @@ mod design;
 mod dump;
 mod mpam_banks;
 mod topology;
+mod traffic;
 mod values;

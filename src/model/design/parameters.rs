@@ -89,7 +89,7 @@ impl Parameters {
     }
 
     /// The monitors in each coherent home. `requesters` counts RN-Fs, RN-Is and RN-Ds.
-    pub(super) fn monitors(&self, rnfs: usize, requesters: usize) -> u16 {
+    pub(in crate::model) fn monitors(&self, rnfs: usize, requesters: usize) -> u16 {
         let most = requesters.clamp(64, 512);
         let by_rule = 64 + (most - 64) * (rnfs.clamp(64, 144) - 64) / (144 - 64);
         self.exclusive_monitors.unwrap_or(by_rule as u16)

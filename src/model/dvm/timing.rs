@@ -23,7 +23,7 @@ impl Timing {
 
     /// From a device on one crosspoint to a device on another.
     #[inline]
-    pub(super) fn between(&self, from: (u8, u8), to: (u8, u8)) -> u64 {
+    pub(in crate::model) fn between(&self, from: (u8, u8), to: (u8, u8)) -> u64 {
         u64::from(from.0.abs_diff(to.0) + from.1.abs_diff(to.1) + 1) * u64::from(self.hop)
     }
 }

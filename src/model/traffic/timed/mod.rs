@@ -1,0 +1,34 @@
+//! The same requests in time. Each takes effect when its turn comes at its home, and the work
+//! that this caused is then played out through the queues.
+
+mod agent;
+mod at_home;
+mod at_memory;
+mod at_requester;
+mod calendar;
+mod cbusy;
+mod histogram;
+mod memory_node;
+mod port;
+mod queue;
+mod results;
+mod simulation;
+mod station;
+mod throttle;
+mod timing;
+mod trace;
+mod workload;
+
+pub use results::{GroupResults, QueueResults, Results};
+pub use simulation::Simulation;
+pub use timing::Timing;
+pub use trace::Sample;
+pub use workload::{Group, Pattern, Workload, WorkloadError};
+
+/// An index into the table of requests in flight.
+type FlightId = u32;
+
+/// A mean, which over nothing is 0.
+fn ratio(sum: u64, count: u64) -> f64 {
+    sum as f64 / count.max(1) as f64
+}

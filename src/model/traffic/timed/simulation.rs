@@ -1,0 +1,252 @@
+//! The event loop, and the tables that its three stages share.
+
+use super::agent::Agent;
+use super::calendar::Calendar;
+use super::cbusy::{Busy, Kind, programmed_limits};
+use super::memory_node::MemoryNode;
+use super::port::Port;
+use super::results::Tally;
+use super::station::Station;
+use super::trace::Trace;
+use super::{FlightId, Group, Pattern, Results, Timing, Workload, WorkloadError};
+use crate::mesh::{Geometry, Node, NodeId, NodeKind};
+use crate::model::traffic::{LINE, Op, Request, Response, slot};
+use crate::model::{Destination, Model};
+use alloc::vec::Vec;
+use fastrand::Rng;
+
+/// What happens next, to an agent or to a flight.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Event {
+    Wake(u32),
+    ReachHome { flight: FlightId, has_credit: bool },
+    LookedUp(FlightId),
+    ReachMemory { flight: FlightId, has_credit: bool },
+    Served(FlightId),
+    BackHome(FlightId),
+    Answered(FlightId),
+    Invalidated(u32),
+}
+
+/// A request between its issue and its answer, or a write to memory that outlives one.
+#[derive(Clone, Copy)]
+pub(super) struct Flight {
+    pub agent: u32,
+    pub requester: Node,
+    pub request: Request,
+    pub op: Op,
+    pub destination: Destination,
+    pub kind: Kind,
+    /// Its requester has been answered, and it only writes to memory.
+    pub posted: bool,
+    /// Indices into `stations` and `memories`.
+    pub station: u16,
+    pub memory: u16,
+    /// The cycles of its issue, and of its admission at its home and at memory.
+    pub issued: u64,
+    pub at_home: u64,
+    pub at_memory: u64,
+    /// The request that waits for its line.
+    pub follower: Option<FlightId>,
+    pub response: Response,
+    /// What memory, and then the home, said.
+    pub busy: Busy,
+}
+
+impl Flight {
+    /// What it is to memory: whatever the request, the home reads first and writes later.
+    pub const fn memory_kind(&self) -> Kind {
+        if self.posted { Kind::Other } else { Kind::Read }
+    }
+}
+
+/// A workload under way on a model. The same model, workload, timing and seed give the same
+/// results. What the requests did to caches, memory, counters and the report stays in the model.
+///
+/// ```
+/// use cmn700::mesh::NodeKind;
+/// use cmn700::model::Model;
+/// use cmn700::model::traffic::{Group, Pattern, Simulation, Timing, Workload, WorkloadError};
+///
+/// fn retries(model: &mut Model) -> Result<u64, WorkloadError> {
+///     let cores = model.mesh().all(NodeKind::RnF).map(|rnf| rnf.id()).collect();
+///     let groups = vec![Group::new(cores, Pattern::Stream, 0x8000_0000..0xc000_0000)];
+///     let workload = Workload { transactions: 100_000, groups };
+///     Ok(Simulation::new(model, &workload, Timing::default(), 1)?.finish()?.memory.retries)
+/// }
+/// ```
+pub struct Simulation<'a> {
+    pub(super) chip: &'a mut Model,
+    pub(super) timing: Timing,
+    geometry: Geometry,
+    pub(super) calendar: Calendar<Event>,
+    /// Transactions that are still to be issued.
+    pub(super) budget: u64,
+    pub(super) agents: Vec<Agent<'a>>,
+    pub(super) flights: Vec<Flight>,
+    pub(super) landed: Vec<FlightId>,
+    pub(super) stations: Vec<Station>,
+    pub(super) memories: Vec<MemoryNode>,
+    /// By node ID.
+    pub(super) ports: Vec<Option<Port>>,
+    station_of: Vec<Option<u16>>,
+    memory_of: Vec<Option<u16>>,
+    memory_depth: u16,
+    pub(super) tally: Tally,
+    pub(super) trace: Trace,
+}
+
+impl<'a> Simulation<'a> {
+    /// Prepares a run, under the registers as they are now.
+    pub fn new(
+        chip: &'a mut Model,
+        workload: &'a Workload,
+        timing: Timing,
+        seed: u64,
+    ) -> Result<Self, WorkloadError> {
+        workload.check()?;
+        let mut simulation = Self {
+            geometry: chip.mesh().geometry(),
+            tally: Tally::new(chip.statistics(), workload.groups.len()),
+            chip,
+            timing,
+            calendar: Calendar::new(),
+            budget: workload.transactions,
+            agents: Vec::new(),
+            flights: Vec::new(),
+            landed: Vec::new(),
+            stations: Vec::new(),
+            memories: Vec::new(),
+            ports: Vec::new(),
+            station_of: Vec::new(),
+            memory_of: Vec::new(),
+            memory_depth: 0,
+            trace: Trace::default(),
+        };
+        let mut rng = Rng::with_seed(seed);
+        for (index, group) in workload.groups.iter().enumerate() {
+            simulation.add_agents(index, group, &mut rng)?;
+        }
+        simulation.survey(workload)?;
+        Ok(simulation)
+    }
+
+    /// Runs until this many more transactions have completed, and says whether any are left.
+    pub fn advance(&mut self, transactions: u64) -> Result<bool, WorkloadError> {
+        let goal = self.completed().saturating_add(transactions);
+        while self.completed() < goal {
+            let Some(event) = self.calendar.next() else { return Ok(false) };
+            while self.trace.is_due(self.calendar.now()) {
+                self.trace.mark(&self.stations, &self.memories);
+            }
+            match event {
+                Event::Wake(agent) => self.wake(agent)?,
+                Event::ReachHome { flight, has_credit } => self.reach_home(flight, has_credit),
+                Event::LookedUp(flight) => self.looked_up(flight),
+                Event::ReachMemory { flight, has_credit } => self.reach_memory(flight, has_credit),
+                Event::Served(flight) => self.served(flight),
+                Event::BackHome(flight) => self.back_home(flight),
+                Event::Answered(flight) => self.answered(flight)?,
+                Event::Invalidated(agent) => self.invalidated(agent)?,
+            }
+        }
+        Ok(true)
+    }
+
+    /// How many transactions have completed.
+    pub const fn completed(&self) -> u64 {
+        self.tally.latency.count()
+    }
+
+    /// Runs to the end.
+    pub fn finish(mut self) -> Result<Results, WorkloadError> {
+        self.advance(u64::MAX)?;
+        self.chip.advance_clock(self.calendar.now());
+        self.chip.traffic.elapsed += self.calendar.now();
+        Ok(self.results())
+    }
+
+    fn add_agents(
+        &mut self,
+        index: usize,
+        group: &'a Group,
+        rng: &mut Rng,
+    ) -> Result<(), WorkloadError> {
+        for (number, &id) in group.requesters.iter().enumerate() {
+            let kinds = [NodeKind::RnF, NodeKind::RnI, NodeKind::RnD];
+            let node = kinds.into_iter().find_map(|kind| self.chip.mesh().find(kind, id));
+            let node = node.ok_or(WorkloadError::Requester { index, id })?;
+            if group.pattern == Pattern::Shootdown && node.kind() != NodeKind::RnF {
+                return Err(WorkloadError::Group { index, problem: "only RN-Fs shoot down TLBs" });
+            }
+            let agent = Agent::new(group, index as u8, number, node, rng.fork());
+            self.calendar.after(agent.ready_at, Event::Wake(self.agents.len() as u32));
+            self.agents.push(agent);
+            if node.kind() != NodeKind::RnF {
+                *slot(&mut self.ports, id) = Some(Port::new(self.chip.capacities(node)));
+            }
+        }
+        Ok(())
+    }
+
+    /// Finds the homes and memory nodes that the workload uses, from a sample of its addresses.
+    /// The seed has no part in it, so that it cannot change the size of a queue.
+    fn survey(&mut self, workload: &Workload) -> Result<(), WorkloadError> {
+        const SAMPLES: usize = 4096;
+        let (mut rng, mut memories) = (Rng::with_seed(0), Vec::new());
+        for group in workload.groups.iter().filter(|group| group.pattern != Pattern::Shootdown) {
+            for &id in group.requesters.iter().cycle().take(SAMPLES) {
+                let address = rng.u64(group.lines()) * LINE;
+                let route = self.chip.route(id, address);
+                let route = route.map_err(|error| WorkloadError::Route { id, address, error })?;
+                self.station(route.target());
+                if let Destination::Memory { memory, .. } = route.destination
+                    && !memories.contains(&memory)
+                {
+                    memories.push(memory);
+                }
+            }
+        }
+        let homes = self.stations.iter().filter(|station| station.node.kind().is_home());
+        let entries: usize = homes.map(|home| usize::from(home.queue.depth)).sum();
+        let share = (entries / 2 / memories.len().max(1)).clamp(4, u16::MAX.into()) as u16;
+        self.memory_depth = self.timing.memory_queue.map_or(share, Into::into);
+        for memory in memories {
+            self.memory(memory);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn station(&mut self, node: Node) -> u16 {
+        *slot(&mut self.station_of, node.id()).get_or_insert_with(|| {
+            self.stations.push(Station::new(self.chip, node, &self.timing));
+            self.stations.len() as u16 - 1
+        })
+    }
+
+    #[inline]
+    pub(super) fn memory(&mut self, node: Node) -> u16 {
+        *slot(&mut self.memory_of, node.id()).get_or_insert_with(|| {
+            let limits = programmed_limits(self.chip, node);
+            self.memories.push(MemoryNode::new(node, self.memory_depth, limits));
+            self.memories.len() as u16 - 1
+        })
+    }
+
+    #[inline]
+    pub(super) fn launch(&mut self, flight: Flight) -> FlightId {
+        let Some(id) = self.landed.pop() else {
+            self.flights.push(flight);
+            return self.flights.len() as FlightId - 1;
+        };
+        self.flights[id as usize] = flight;
+        id
+    }
+
+    /// The cycles from one device to another. Links between crosspoints are never congested.
+    #[inline]
+    pub(super) fn distance(&self, from: NodeId, to: NodeId) -> u64 {
+        self.timing.dvm().between(self.geometry.coordinates(from), self.geometry.coordinates(to))
+    }
+}

@@ -1,0 +1,91 @@
+//! A run over time, in a bounded number of samples however long it is.
+
+use super::memory_node::MemoryNode;
+use super::ratio;
+use super::station::Station;
+use super::throttle::Throttle;
+use alloc::vec::Vec;
+
+/// The stretch of a run since the sample before. Each figure is a mean over the nodes in use.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "cli", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct Sample {
+    /// The cycle at which the stretch ends.
+    pub cycle: u64,
+    /// Entries in use in a home's queue.
+    pub home_occupancy: f64,
+    /// Entries in use in a memory node's queue.
+    pub memory_occupancy: f64,
+    /// The reads that a home may have outstanding at memory, at the end of the stretch.
+    pub read_limit: f64,
+    /// The same for writes.
+    pub write_limit: f64,
+}
+
+/// Sums over the nodes at one moment. The areas run from the start.
+#[derive(Clone, Copy, Default)]
+struct Mark {
+    home_area: u64,
+    memory_area: u64,
+    limits: [u64; 2],
+}
+
+pub(super) struct Trace {
+    interval: u64,
+    /// The cycle of the next mark.
+    due: u64,
+    marks: Vec<Mark>,
+}
+
+impl Default for Trace {
+    fn default() -> Self {
+        Self { interval: 16, due: 16, marks: Vec::new() }
+    }
+}
+
+impl Trace {
+    const MOST: usize = 256;
+
+    pub const fn is_due(&self, now: u64) -> bool {
+        self.due <= now
+    }
+
+    /// Takes the mark that is due, before any event of its cycle or later. When the marks get too
+    /// many, it keeps every other one.
+    #[cold]
+    pub fn mark(&mut self, stations: &[Station], memories: &[MemoryNode]) {
+        let limit = |kind: usize| {
+            let lower =
+                |[first, second]: &[[Throttle; 2]; 2]| first[kind].limit.min(second[kind].limit);
+            stations.iter().map(|station| u64::from(lower(&station.throttles))).sum()
+        };
+        self.marks.push(Mark {
+            home_area: stations.iter().map(|station| station.queue.area(self.due)).sum(),
+            memory_area: memories.iter().map(|memory| memory.queue.area(self.due)).sum(),
+            limits: [0, 1].map(limit),
+        });
+        if self.marks.len() == Self::MOST {
+            self.marks = self.marks.iter().skip(1).step_by(2).copied().collect();
+            self.interval *= 2;
+        }
+        self.due += self.interval;
+    }
+
+    pub fn samples(&self, homes: u64, memories: u64) -> Vec<Sample> {
+        let earlier = core::iter::once(Mark::default()).chain(self.marks.iter().copied());
+        let stretches = (1..).zip(earlier.zip(&self.marks));
+        stretches
+            .map(|(number, (from, to))| Sample {
+                cycle: number * self.interval,
+                home_occupancy: ratio(to.home_area - from.home_area, self.interval * homes),
+                memory_occupancy: ratio(
+                    to.memory_area - from.memory_area,
+                    self.interval * memories,
+                ),
+                read_limit: ratio(to.limits[0], homes),
+                write_limit: ratio(to.limits[1], homes),
+            })
+            .collect()
+    }
+}
