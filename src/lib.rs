@@ -41,6 +41,11 @@ pub use suspend::Running;
 mod manual {
     #[doc = include_str!("../docs/bring-up.md")]
     struct BringUp;
+    #[doc = include_str!("../docs/tuning.md")]
+    struct Tuning;
+    #[cfg(feature = "model")]
+    #[doc = include_str!("../docs/simulate.md")]
+    struct Simulate;
     #[cfg(feature = "files")]
     #[doc = include_str!("../docs/files.md")]
     struct Files;

@@ -3,4 +3,5 @@
 mod apply;
 mod domains;
 mod show;
+mod simulate;
 mod support;

@@ -9,9 +9,11 @@ mod elf;
 mod input;
 mod mesh;
 mod output;
+mod progress;
 mod qemu;
 mod run;
 mod show;
+mod simulate;
 
 use std::process::ExitCode;
 
@@ -27,6 +29,8 @@ enum Command {
     Show(show::Args),
     /// Run the driver on the model with a configuration, and list its writes
     Apply(apply::Args),
+    /// Run traffic through the model, and compare configurations
+    Simulate(simulate::Args),
     /// Profile an ARM11 image's branches on a model of the predictors
     Branches(branches::Args),
 }
@@ -50,6 +54,7 @@ impl Command {
             Self::Run(args) => run::execute(&args),
             Self::Show(args) => show::execute(&args),
             Self::Apply(args) => apply::execute(&args),
+            Self::Simulate(args) => simulate::execute(&args),
             Self::Branches(args) => branches::execute(&args),
         }
     }

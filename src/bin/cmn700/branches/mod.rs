@@ -8,7 +8,6 @@ mod calls;
 mod location;
 mod loops;
 mod profile;
-mod progress;
 mod report;
 mod tally;
 mod text;
@@ -23,10 +22,10 @@ use anyhow::{Result, ensure};
 
 use crate::Verdict;
 use crate::elf::{self, Elf};
+use crate::progress::Progress;
 use crate::qemu::{Control, Machine, Outcome, Qemu};
 use crate::run;
 use profile::Profile;
-use progress::Progress;
 use report::Report;
 use trace::Trace;
 
@@ -69,7 +68,9 @@ pub fn execute(args: &Args) -> Result<Verdict> {
     let profile = Profile::new(assume::assumptions(&args.assume));
     let timeout = Some(args.timeout).filter(|limit| !limit.is_zero());
     let (outcome, profile) = thread::scope(|scope| {
-        let follower = scope.spawn(|| Trace::follow(blocks, profile, Progress::start()));
+        let follower = scope.spawn(|| {
+            Trace::follow(blocks, profile, Progress::start("Followed", "instructions".into()))
+        });
         (qemu.run(timeout, Control::pc), follower.join().expect("following does not panic"))
     });
     let outcome = outcome?;

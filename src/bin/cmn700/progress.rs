@@ -5,23 +5,32 @@ use std::time::{Duration, Instant};
 
 /// One line that is rewritten on a terminal, and a line now and then in a log.
 pub struct Progress {
+    verb: &'static str,
+    unit: String,
     started: Instant,
     shown: Option<Instant>,
     on_terminal: bool,
 }
 
 impl Progress {
-    pub fn start() -> Self {
-        Self { started: Instant::now(), shown: None, on_terminal: stderr().is_terminal() }
+    /// The line reads: `verb`, the millions that are done, `unit`, and the rate.
+    pub fn start(verb: &'static str, unit: String) -> Self {
+        Self {
+            verb,
+            unit,
+            started: Instant::now(),
+            shown: None,
+            on_terminal: stderr().is_terminal(),
+        }
     }
 
-    pub fn show(&mut self, instructions: u64) {
+    pub fn show(&mut self, done: u64) {
         let (interval, end) = if self.on_terminal { (250, '\r') } else { (1000, '\n') };
         if self.shown.unwrap_or(self.started).elapsed() >= Duration::from_millis(interval) {
             self.shown = Some(Instant::now());
-            let millions = instructions as f64 / 1e6;
+            let millions = done as f64 / 1e6;
             let rate = millions / self.started.elapsed().as_secs_f64();
-            eprint!("Followed {millions:.0} M instructions, {rate:.0} M a second {end}");
+            eprint!("{} {millions:.1} M {}, {rate:.1} M a second {end}", self.verb, self.unit);
         }
     }
 }

@@ -1,0 +1,139 @@
+//! The speed of the model's traffic, and its use of memory, each beside its target.
+
+use std::hint::black_box;
+use std::time::Instant;
+
+use cmn700::mesh::{Mesh, NodeKind};
+use cmn700::model::traffic::{
+    Atomic, AtomicOp, Caching, Group, LINE, Op, Pattern, Request, Simulation, Timing, Workload,
+};
+use cmn700::model::{Model, files};
+use cmn700::sam::{AddressMap, Dram, Memory, Target};
+use cmn700::{Cmn, Node, NodeId};
+use fastrand::Rng;
+use peak_alloc::PeakAlloc;
+
+#[global_allocator]
+static HEAP: PeakAlloc = PeakAlloc;
+
+const DRAM: u64 = 0x10_0000_0000;
+const MESHES: [&str; 2] = ["rdn2-cfg1", "max12x12"];
+
+/// A name, and what runs it and returns how many transactions or snoops that was.
+type Case = (&'static str, fn(&mut Model) -> u64);
+
+fn main() {
+    let untimed: [Case; 4] = [
+        ("reads, writes and atomics in 1 MiB", |chip| mix(chip, 1 << 20, Caching::System)),
+        ("the same, Non-cacheable", |chip| mix(chip, 1 << 20, Caching::None)),
+        ("exclusive pairs", exclusives),
+        ("snoops of a line that all cores share", broadcasts),
+    ];
+    let timed: [Case; 3] = [
+        ("stream", |chip| simulate(chip, Pattern::Stream, 1 << 30, 1_000_000)),
+        ("random in 1 MiB", |chip| simulate(chip, Pattern::Random, 1 << 20, 1_000_000)),
+        ("atomics in 4 KiB", |chip| simulate(chip, Pattern::Atomic, 1 << 12, 1_000_000)),
+    ];
+    let chips = MESHES.map(bring_up);
+    println!(
+        "{:48} {:>6} {:>6} {:>7} {:>11} {:>7}",
+        "Millions a second", "3x3", "12x12", "target", "cost ratio", "target"
+    );
+    for (kind, target, cases) in [("Untimed", 10, &untimed[..]), ("Timed", 2, &timed[..])] {
+        for (name, case) in cases {
+            let [small, large] = chips.each_ref().map(|chip| best_rate(chip, *case));
+            let name = format!("{kind}: {name}");
+            println!("{name:48} {small:6.1} {large:6.1} {target:7} {:11.2} {:7}", small / large, 2);
+        }
+    }
+    // Both runs are long enough to fill the caches.
+    let [short, long] = [500_000, 5_000_000].map(|transactions| {
+        let mut chip = chips[0].clone();
+        HEAP.reset_peak_usage();
+        let before = HEAP.current_usage();
+        simulate(&mut chip, Pattern::Stream, 1 << 36, transactions);
+        (HEAP.peak_usage() - before) >> 10
+    });
+    println!(
+        "Peak heap of a 3x3 stream: {short} KiB for 0.5 M transactions, {long} KiB for 5 M (target: no growth)"
+    );
+}
+
+/// The best of three runs, in millions a second.
+fn best_rate(chip: &Model, case: fn(&mut Model) -> u64) -> f64 {
+    let rates = (0..3).map(|_| {
+        let (mut chip, start) = (chip.clone(), Instant::now());
+        case(&mut chip) as f64 / start.elapsed().as_secs_f64() / 1e6
+    });
+    rates.fold(0.0, f64::max)
+}
+
+fn bring_up(name: &str) -> Model {
+    let model = files::built_in(name).unwrap().model().unwrap();
+    let mut storage = vec![Node::EMPTY; Mesh::MAX_NODES];
+    let mut cmn = Cmn::discover(model, &mut storage).unwrap();
+    let memory: Vec<_> =
+        cmn.mesh().all(NodeKind::SnF).map(|node| Target::new(node.id().0)).collect();
+    let memory = Some(Memory::Spread(&memory[..1 << memory.len().ilog2()]));
+    cmn.apply(&AddressMap { dram: Some(&[Dram::new(DRAM, DRAM)]), memory, ..AddressMap::KEEP })
+        .unwrap();
+    cmn.into_bus()
+}
+
+fn cores(chip: &Model) -> Vec<NodeId> {
+    chip.mesh().all(NodeKind::RnF).map(|rnf| rnf.id()).collect()
+}
+
+fn send(chip: &mut Model, request: &Request, op: Op) -> u16 {
+    black_box(chip.transact(request, op).unwrap()).snoops
+}
+
+fn mix(chip: &mut Model, bytes: u64, caching: Caching) -> u64 {
+    const COUNT: u64 = 4_000_000;
+    let ops = [Op::Read, Op::Read, Op::Write(1), Op::Atomic(Atomic::Load(AtomicOp::Add, 1))];
+    let (cores, mut rng) = (cores(chip), Rng::new());
+    for _ in 0..COUNT {
+        let request =
+            Request::new(cores[rng.usize(..cores.len())], DRAM + 8 * rng.u64(..bytes / 8));
+        send(chip, &Request { caching, ..request }, ops[rng.usize(..ops.len())]);
+    }
+    COUNT
+}
+
+fn exclusives(chip: &mut Model) -> u64 {
+    const PAIRS: usize = 2_000_000;
+    let mut rng = Rng::new();
+    for &core in cores(chip).iter().cycle().take(PAIRS) {
+        let request = Request {
+            caching: Caching::Private,
+            ..Request::new(core, DRAM + LINE * rng.u64(..256))
+        };
+        send(chip, &request, Op::LoadExclusive);
+        send(chip, &request, Op::StoreExclusive(1));
+    }
+    2 * PAIRS as u64
+}
+
+/// Each snoop is charged with the read that made its sharer one.
+fn broadcasts(chip: &mut Model) -> u64 {
+    let (cores, mut snoops) = (cores(chip), 0);
+    while snoops < 2_000_000 {
+        for &core in &cores {
+            send(
+                chip,
+                &Request { caching: Caching::Private, ..Request::new(core, DRAM) },
+                Op::Read,
+            );
+        }
+        snoops += u64::from(send(chip, &Request::new(cores[0], DRAM), Op::Write(1)));
+    }
+    snoops
+}
+
+fn simulate(chip: &mut Model, pattern: Pattern, bytes: u64, transactions: u64) -> u64 {
+    let group = Group { write_percent: 30, ..Group::new(cores(chip), pattern, DRAM..DRAM + bytes) };
+    let workload = Workload { transactions, groups: vec![group] };
+    let simulation =
+        Simulation::new(chip, &workload, Timing::default(), fastrand::u64(..)).unwrap();
+    simulation.finish().unwrap().transactions
+}

@@ -1,0 +1,113 @@
+//! The memory that a workload runs in: part of the mesh's own DRAM, or that of a default map.
+
+use std::ops::Range;
+
+use anyhow::{Context, Result, bail};
+use cmn700::decode::{Flow, RnSam, Span};
+use cmn700::mesh::NodeKind;
+use cmn700::model::{Destination, Model, Recorder, RouteError};
+use cmn700::sam::{self, AddressMap, Memory, Target};
+use cmn700::{Bus, Cmn, Homes, NodeId};
+
+/// The most that a workload gets, which is many times any system cache.
+const LARGEST: u32 = 32;
+const SMALLEST: u32 = 20;
+
+#[derive(Default)]
+pub struct Dram {
+    pub range: Range<u64>,
+    /// The requesters that the built-in workloads use.
+    pub cores: Vec<NodeId>,
+    /// The mesh had no DRAM in its map.
+    pub is_default: bool,
+}
+
+impl Dram {
+    pub fn find_or_map(cmn: &mut Cmn<Recorder<Model>>, name: &str) -> Result<Self> {
+        let mesh = cmn.mesh();
+        let chip = &mut cmn.bus().bus;
+        // A requester whose map is external, and has no power, can send nothing.
+        let mut able = |kinds: &[NodeKind]| -> Vec<NodeId> {
+            let all = kinds.iter().flat_map(|&kind| mesh.all(kind)).map(|node| node.id());
+            let mute =
+                |error| matches!(error, RouteError::NoRequester(_) | RouteError::Unpowered(_));
+            all.filter(|&id| !chip.route(id, 0).is_err_and(mute)).collect()
+        };
+        let choices = [able(&[NodeKind::RnF]), able(&[NodeKind::RnI, NodeKind::RnD])];
+        let cores = choices.into_iter().find(|cores| !cores.is_empty());
+        let cores = cores.context("the mesh has no requester with an address map")?;
+        if let Some(range) = find(chip, cores[0]).with_context(|| name.to_owned())? {
+            return Ok(Self { range, cores, is_default: false });
+        }
+        let (range, homes, memories) = map(cmn).context("cannot bring up a default address map")?;
+        eprintln!(
+            "note: {name} maps no DRAM, so a default map is used: {:#x}..{:#x} (homes: {homes}, memory nodes: {memories})",
+            range.start, range.end
+        );
+        Ok(Self { range, cores, is_default: true })
+    }
+}
+
+/// The lowest of the largest aligned stretches of hashed memory that nothing else lies over.
+fn find(chip: &mut Model, core: NodeId) -> Result<Option<Range<u64>>> {
+    let (image, base) = (chip.image(), chip.sam_of(core).and_then(|sam| sam.offset()).unwrap_or(0));
+    let read = |offset| image.get(base + u32::from(offset));
+    let sam = RnSam::new(&read);
+    let hashed: Vec<Span> =
+        sam.groups().flat_map(|it| [it.primary, it.secondary]).flatten().collect();
+    if hashed.is_empty() || sam.flow() == Flow::DefaultOnly {
+        return Ok(None);
+    }
+    let others: Vec<Span> = sam.gic().into_iter().chain(sam.regions()).map(|it| it.span).collect();
+    for size in (SMALLEST..=LARGEST).rev().map(|bits| 1_u64 << bits) {
+        let starts = hashed.iter().flat_map(|span| {
+            let numbers = span.first.div_ceil(size)..(span.last + 1) / size;
+            numbers.take(1024).map(|number| number * size)
+        });
+        for start in starts {
+            let clear = others.iter().all(|it| it.last < start || it.first >= start + size);
+            let plain =
+                |destination| matches!(destination, Destination::Memory { subregion: None, .. });
+            if clear
+                && plain(chip.route(core, start).context("its DRAM cannot be reached")?.destination)
+            {
+                return Ok(Some(start..start + size));
+            }
+        }
+    }
+    bail!("its map has no MiB of plain DRAM on this chip")
+}
+
+/// Hashes one range over as many homes as the mesh can, and deals the memory nodes out to them.
+fn map(cmn: &mut Cmn<impl Bus>) -> Result<(Range<u64>, usize, usize)> {
+    let mesh = cmn.mesh();
+    let kinds = [NodeKind::SnF, NodeKind::Sbsx, NodeKind::Mtsx];
+    let nodes = kinds.map(|kind| mesh.all(kind).collect::<Vec<_>>());
+    let nodes =
+        nodes.into_iter().find(|nodes| !nodes.is_empty()).context("the mesh has no memory node")?;
+    let built = mesh.built_homes().len();
+    let memories = nodes.len().min(built);
+    let targets: Vec<_> =
+        (0..built).map(|n| Target::new(nodes[n * memories / built].id().0)).collect();
+    // Clear of the mesh's own window.
+    let size = 1 << LARGEST;
+    let base = if cmn.bus().window().base / size == 2 { 4 * size } else { 2 * size };
+
+    let homes: Vec<_> = mesh.homes().map(|home| home.id()).collect();
+    let mut refusal = None;
+    for count in (1..=homes.len()).rev() {
+        let dram =
+            [sam::Dram { homes: Homes::List(&homes[..count]), ..sam::Dram::new(base, size) }];
+        let map = AddressMap {
+            dram: Some(&dram),
+            memory: Some(Memory::Spread(&targets)),
+            ..AddressMap::KEEP
+        };
+        // SAFETY: the mesh is a model, and no software runs on it.
+        match unsafe { cmn.remap(&map) } {
+            Ok(()) => return Ok((base..base + size, count, (count * memories).div_ceil(built))),
+            Err(error) => refusal = refusal.or(Some(error)),
+        }
+    }
+    Err(refusal.unwrap_or(cmn700::Error::NoHomes).into())
+}

@@ -1,0 +1,158 @@
+//! `cmn700 simulate`: runs a workload on the model, once for each configuration.
+
+mod built_in;
+mod dram;
+mod file;
+mod plot;
+mod report;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use cmn700::model::traffic::{Results, Simulation, Timing, Workload};
+use cmn700::model::{Model, Report, Severity, files};
+
+use crate::config::Config;
+use crate::progress::Progress;
+use crate::{Verdict, mesh, output};
+use built_in::BuiltIn;
+use dram::Dram;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[arg(long, value_name = "M", help = mesh::HELP)]
+    mesh: PathBuf,
+    #[command(flatten)]
+    loading: mesh::Options,
+    /// Configurations to compare, in TOML. With none, the mesh runs as it is
+    #[arg(value_name = "CONFIG")]
+    configs: Vec<PathBuf>,
+    /// stream, mixed, lock, shootdown, or a workload file
+    #[arg(long, value_name = "W")]
+    workload: PathBuf,
+    /// The same seed gives the same run
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// The length of the run, in place of the workload's own
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=Workload::MAX_TRANSACTIONS))]
+    transactions: Option<u64>,
+    /// Set a timing parameter, such as memory=150. None is calibrated against silicon
+    #[arg(long, value_name = "KEY=VALUE")]
+    timing: Vec<String>,
+    /// Draw queue occupancy and the throttle limit over time, as SVG
+    #[arg(long, value_name = "FILE")]
+    plot: Option<PathBuf>,
+    /// Print the result as JSON: an object, or for several configurations an array of them
+    #[arg(long)]
+    json: bool,
+}
+
+/// A workload that has yet to be fitted to a mesh.
+enum Recipe {
+    BuiltIn(BuiltIn),
+    File(file::File),
+}
+
+/// One configuration's outcome.
+struct Run {
+    name: String,
+    default_map: bool,
+    results: Results,
+    report: Report,
+}
+
+pub fn execute(args: &Args) -> Result<Verdict> {
+    let recipe = Recipe::read(&args.workload)?;
+    let timing = timing(&recipe, &args.timing)?;
+    let configs =
+        args.configs.iter().map(|path| Ok((path.display().to_string(), Config::read(path)?)));
+    let mut configs = configs.collect::<Result<Vec<_>>>()?;
+    if configs.is_empty() {
+        configs.push((args.mesh.display().to_string(), Config::default()));
+    }
+    let mesh = args.loading.load(&args.mesh)?;
+
+    // Every configuration is applied before the first run, so that a refusal comes at once.
+    let mut chips = Vec::new();
+    for (name, config) in configs {
+        let applied =
+            config.discover(mesh.clone()).and_then(|mut cmn| config.apply(&mut cmn).map(|()| cmn));
+        let Ok(mut cmn) = applied.inspect_err(|refusal| eprintln!("error: {name}: {refusal:#}"))
+        else {
+            return Ok(Verdict::Failed);
+        };
+        let dram = recipe.needs_dram().then(|| Dram::find_or_map(&mut cmn, &name)).transpose()?;
+        chips.push((name, cmn.into_bus().bus, dram.unwrap_or_default()));
+    }
+
+    let mut runs = Vec::new();
+    for (name, mut chip, dram) in chips {
+        let results = simulate(&mut chip, &recipe, &dram, timing, args);
+        let results = results.with_context(|| format!("{} on {name}", args.workload.display()))?;
+        runs.push(Run { name, default_map: dram.is_default, results, report: chip.take_report() });
+    }
+    if let Some(path) = &args.plot {
+        output::write(path, plot::svg(&runs)?)?;
+    }
+    println!("{}", if args.json { report::json(&runs, args, timing) } else { report::text(&runs) });
+    for Run { name, report, .. } in runs.iter().filter(|run| !run.report.findings().is_empty()) {
+        eprint!("{name}:\n{report}");
+    }
+    let broken = runs.iter().any(|run| run.report.count(Severity::Violation) > 0);
+    Ok(if broken { Verdict::Failed } else { Verdict::Fine })
+}
+
+fn simulate(
+    chip: &mut Model,
+    recipe: &Recipe,
+    dram: &Dram,
+    timing: Timing,
+    args: &Args,
+) -> Result<Results> {
+    let mut workload = match recipe {
+        Recipe::BuiltIn(built_in) => built_in.workload(chip, dram),
+        Recipe::File(file) => file.workload(chip, dram)?,
+    };
+    workload.transactions = args.transactions.unwrap_or(workload.transactions);
+    let mut simulation = Simulation::new(chip, &workload, timing, args.seed)?;
+    let total = workload.transactions as f64 / 1e6;
+    let mut progress = Progress::start("Simulated", format!("of {total:.1} M transactions"));
+    while simulation.advance(1 << 14)? {
+        progress.show(simulation.completed());
+    }
+    Ok(simulation.finish()?)
+}
+
+impl Recipe {
+    fn read(path: &Path) -> Result<Self> {
+        match BuiltIn::ALL.into_iter().find(|(name, _)| path == Path::new(name)) {
+            Some((_, built_in)) => Ok(Self::BuiltIn(built_in)),
+            None if path.extension().is_none() && !path.exists() => {
+                let names = BuiltIn::ALL.map(|(name, _)| name).join(", ");
+                bail!("{} is neither a file nor a built-in workload ({names})", path.display())
+            }
+            None => file::File::read(path).map(Self::File),
+        }
+    }
+
+    fn needs_dram(&self) -> bool {
+        match self {
+            Self::BuiltIn(built_in) => *built_in != BuiltIn::Shootdown,
+            Self::File(file) => file.needs_dram(),
+        }
+    }
+}
+
+/// The workload's timing, with each `KEY=VALUE` laid over it.
+fn timing(recipe: &Recipe, settings: &[String]) -> Result<Timing> {
+    let base = if let Recipe::File(file) = recipe { file.timing } else { Timing::default() };
+    settings.iter().try_fold(base, |timing, setting| {
+        let overlay = || -> Result<Timing> {
+            let mut all: serde_json::Map<_, _> =
+                serde_json::from_value(serde_json::to_value(timing)?)?;
+            all.append(&mut files::parse_toml(setting)?);
+            Ok(serde_json::from_value(all.into())?)
+        };
+        overlay().with_context(|| format!("--timing {setting}"))
+    })
+}
