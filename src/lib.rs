@@ -10,7 +10,9 @@ mod error;
 mod range;
 mod suspend;
 
+pub mod audit;
 pub mod bus;
+pub mod capture;
 pub mod cbusy;
 #[cfg(any(armv6, not(target_arch = "arm")))]
 pub mod cpu;

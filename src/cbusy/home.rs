@@ -62,21 +62,7 @@ pub(super) fn check(config: &CBusy, session: &mut Session, home: Node) -> Result
     }
     if let (Some(Throttle::Static { limits }), Revision::R3) = (config.throttle, session.revision())
     {
-        let values @ [level1, level2, level3] =
-            limits.unwrap_or_else(|| static_limits(session, home));
-        if level1 <= level2 || level2 <= level3 {
-            return Err(Error::NotFalling { setting: Setting::ThrottleLimits, values });
-        }
-        // A limit of zero would stop all requests, and with them the responses that could lift it.
-        for limit in [level1, level3] {
-            check_range(
-                home,
-                Setting::ThrottleLimits,
-                limit.into(),
-                1,
-                depth.saturating_sub(2).into(),
-            )?;
-        }
+        check_static_limits(home, limits.unwrap_or_else(|| static_limits(session, home)), depth)?;
     }
     if config.window.is_some() || config.thresholds.is_some() {
         let (window, thresholds) = judgement(session, home);
@@ -91,6 +77,17 @@ pub(super) fn check(config: &CBusy, session: &mut Session, home: Node) -> Result
         }
     }
     Ok(())
+}
+
+pub(crate) fn check_static_limits(home: Node, values: [u8; 3], depth: u16) -> Result<(), Error> {
+    let [level1, level2, level3] = values;
+    if level1 <= level2 || level2 <= level3 {
+        return Err(Error::NotFalling { setting: Setting::ThrottleLimits, values });
+    }
+    // A limit of zero would stop all requests, and with them the responses that could lift it.
+    let most = depth.saturating_sub(2).into();
+    check_range(home, Setting::ThrottleLimits, level1.into(), 1, most)?;
+    check_range(home, Setting::ThrottleLimits, level3.into(), 1, most)
 }
 
 pub(super) fn write(config: &CBusy, session: &mut Session, home: Node) {
@@ -182,7 +179,7 @@ fn judgement(session: &mut Session, home: Node) -> (u16, [u16; 3]) {
     (value.read(sn_ctl::cbusy_txn_cnt) as u16, THRESHOLDS.map(|field| value.read(field) as u16))
 }
 
-pub(super) fn read(session: &mut Session, home: Node) -> CBusy<'static> {
+pub(crate) fn read(session: &mut Session, home: Node) -> CBusy<'static> {
     let revision = session.revision();
     let advanced = session.read(home, cfg_ctl).is_set(cfg_ctl::adv_cbusy_mode_en);
     let (limits, response) = (session.read(home, limit_ctl), session.read(home, resp_ctl));

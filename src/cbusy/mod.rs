@@ -7,6 +7,7 @@ mod home;
 pub use config::{CBusy, Limits, MultiSource, Source, Throttle, WriteLimits};
 #[cfg(feature = "model")]
 pub(crate) use home::{STATIC_LIMITS, THRESHOLDS};
+pub(crate) use home::{check_static_limits, read as home_settings};
 
 use crate::capacity::tracker_depth;
 use crate::driver::{Plan, Section, Session, check_range, config_from_section, named};

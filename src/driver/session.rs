@@ -110,6 +110,11 @@ impl<'a> Session<'a> {
         self.load(node, Slot::wide(offset))
     }
 
+    /// Reads a register that is `bits` wide.
+    pub(crate) fn read_sized(&mut self, node: Node, offset: u16, bits: u8) -> u64 {
+        self.load(node, Slot { offset, narrow: bits == 32 })
+    }
+
     /// As [`Self::set`], for the bits of such a register that are in `mask`.
     pub(crate) fn set_vector(&mut self, node: Node, offset: u16, mask: u64, value: u64) {
         self.update(Tables { node, fresh: false }, Slot::wide(offset), 0, mask, value & mask);

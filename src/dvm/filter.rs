@@ -141,6 +141,11 @@ impl Slot {
     }
 }
 
+/// The filter in one slot of one DN, if it is valid.
+pub(crate) fn filter_in(session: &mut Session, dn: Node, number: u16) -> Option<Filter> {
+    Slot { dn, number }.filter(session)
+}
+
 /// Fails unless the caller reaches the filters of every DN.
 pub(super) fn require_access(session: &mut Session) -> Result<(), Error> {
     session.main_dn()?;

@@ -10,13 +10,11 @@ pub use filter::{FILTER_SLOTS, Filter};
 pub use scope::Scope;
 pub use targets::Targets;
 
-pub(crate) use domains::{point_at_its_dn, require_one_domain};
-pub(crate) use scope::require_broadcast_after;
+pub(crate) use domains::{check_members, domain_words, point_at_its_dn, require_one_domain};
+pub(crate) use filter::filter_in;
 #[cfg(feature = "model")]
-pub(crate) use {
-    domains::{check_members, domain_words},
-    filter::filter_words,
-};
+pub(crate) use filter::filter_words;
+pub(crate) use scope::{linked_gateways, require_broadcast, require_broadcast_after};
 
 use crate::driver::{Plan, Section, Session, config_from_section, named};
 use crate::error::{Error, Setting};

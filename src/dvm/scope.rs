@@ -18,7 +18,7 @@ pub enum Scope {
 }
 
 /// Fails if a DN with these main controls keeps some invalidation on this chip.
-fn require_broadcast(controls: u64) -> Result<(), Error> {
+pub(crate) fn require_broadcast(controls: u64) -> Result<(), Error> {
     use por_dn_cfg_ctl::{
         broadcast_dvmop_inner, broadcast_dvmop_outer, disable_remote_broadcast_on_vmf_miss,
     };
@@ -50,9 +50,11 @@ pub(crate) fn require_broadcast_after(
 
 /// The gateways that will have a link enabled in SMP mode, a bit for each logical ID.
 pub(super) fn coherent_links(session: &mut Session, plan: &Plan) -> u64 {
-    if let Some(planned) = plan.coherent_links {
-        return planned;
-    }
+    plan.coherent_links.unwrap_or_else(|| linked_gateways(session))
+}
+
+/// Those that have one now.
+pub(crate) fn linked_gateways(session: &mut Session) -> u64 {
     let coherent = link_control::link_en.val(1) + link_control::smp_mode_en.val(1);
     let linked = session.mesh.all(NodeKind::CcgRa).filter(|&agent| {
         (0..link_control.len(Revision::R3))

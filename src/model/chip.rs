@@ -51,7 +51,8 @@ impl Model {
     /// A mesh whose registers hold what `image` does. External nodes start without power.
     pub fn new(image: &Image) -> Result<Self, DiscoveryError> {
         let mut storage = vec![Node::EMPTY; Mesh::MAX_NODES];
-        let mesh = Mesh::discover(&mut super::image::Frozen(image), &mut storage, &[])?;
+        let mesh =
+            Mesh::discover(&mut super::image::Frozen(image), &mut storage, &image.harvested)?;
         let mut model = Self {
             base: image.base(),
             outline: mesh.over(&[]),
@@ -101,10 +102,16 @@ impl Model {
         });
         let mut image =
             Image::from_values(self.base, values.chain(self.unreachable.iter().copied()));
+        image.harvested = self.harvested();
         for (&(offset, selector), &value) in &self.banks {
             image.set_banked(offset, selector, value);
         }
         image
+    }
+
+    /// The nodes that the image named as fused off. They have no registers here.
+    pub fn harvested(&self) -> Vec<NodeId> {
+        self.nodes.iter().filter(|node| node.is_harvested()).map(|node| node.id()).collect()
     }
 
     /// The topology.
@@ -159,6 +166,11 @@ impl Model {
     #[inline]
     pub fn peek<R: Register>(&self, node: Node, register: Reg<R>) -> Value<R> {
         Value::new(self.raw(node, register.offset()))
+    }
+
+    /// The same by offset in the node, as the [decoders](crate::decode) ask for it.
+    pub fn reader(&self, node: Node) -> impl Fn(u16) -> u64 {
+        move |offset| self.raw(node, offset)
     }
 
     /// Sets fields as the hardware itself would: read-only ones too, with no check and no side effect.

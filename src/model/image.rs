@@ -1,7 +1,8 @@
 //! The contents of a mesh's registers, with no behaviour.
 
 use crate::bus::{Bus, Window};
-use alloc::collections::BTreeMap;
+use crate::mesh::NodeId;
+use alloc::{collections::BTreeMap, vec::Vec};
 
 /// The values in a configuration space, by offset from the root. What is absent is zero.
 ///
@@ -11,12 +12,14 @@ pub struct Image {
     base: u64,
     values: BTreeMap<u32, u64>,
     banked: BTreeMap<(u32, u16), u64>,
+    /// The nodes that are fused off, so that their registers could not be read.
+    pub harvested: Vec<NodeId>,
 }
 
 impl Image {
     /// A space at `base` in which every register is zero.
     pub const fn new(base: u64) -> Self {
-        Self { base, values: BTreeMap::new(), banked: BTreeMap::new() }
+        Self { base, values: BTreeMap::new(), banked: BTreeMap::new(), harvested: Vec::new() }
     }
 
     /// A space at `base` with these offsets and values. Ascending offsets are quickest.

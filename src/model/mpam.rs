@@ -16,14 +16,29 @@ const BY_MONITOR: [u16; 3] =
 impl Model {
     /// What a banked register of an MPAM page holds for one PARTID or monitor, with no side effect.
     pub fn peek_bank<R: Register>(&self, page: Node, register: Reg<R>, selector: u16) -> Value<R> {
-        let selected = match BY_PARTID.contains(&register.offset()) {
-            true => self.selected_partid(page),
-            false => self.selected_monitor(page),
-        };
-        if selector == selected {
-            return self.peek(page, register);
+        Value::new(self.bank(page, register.offset(), selector))
+    }
+
+    /// The same by offset in the page.
+    pub fn bank(&self, page: Node, offset: u16, selector: u16) -> u64 {
+        match self.selector_of(page, offset) == Some(selector) {
+            true => self.raw(page, offset),
+            false => self.hidden_bank(page, offset, selector),
         }
-        Value::new(self.hidden_bank(page, register.offset(), selector))
+    }
+
+    /// The PARTID or monitor that the register at `offset` from the root shows, if it is banked.
+    pub fn selected_bank(&self, offset: u32) -> Option<u16> {
+        let page = self.page(offset)?.node;
+        let is_mpam = matches!(page.kind(), NodeKind::MpamSecure | NodeKind::MpamNonSecure);
+        self.selector_of(page, offset as u16).filter(|_| is_mpam)
+    }
+
+    fn selector_of(&self, page: Node, offset: u16) -> Option<u16> {
+        match offset {
+            _ if BY_PARTID.contains(&offset) => Some(self.selected_partid(page)),
+            _ => BY_MONITOR.contains(&offset).then(|| self.selected_monitor(page)),
+        }
     }
 
     pub(super) fn mpam_written(&mut self, hit: &Hit) {

@@ -25,7 +25,12 @@ pub struct Features {
 }
 
 impl Features {
-    fn read(session: &mut Session, page: Node, space: Space) -> Self {
+    /// Every PARTID. No CMN-700 has more than 512, whatever a corrupt register claims.
+    pub fn partids(self) -> core::ops::Range<u16> {
+        0..self.max_partid.min(511) + 1
+    }
+
+    pub(super) fn read(session: &mut Session, page: Node, space: Space) -> Self {
         let id = session.read(page, mpam_idr);
         let (max_partid, max_pmg) = match space {
             Space::NonSecure => (id.read(mpam_idr::partid_max), id.read(mpam_idr::pmg_max)),

@@ -8,6 +8,7 @@ mod status;
 pub use features::Features;
 pub use monitor::{Monitor, Watch};
 pub use partition::Partition;
+pub(crate) use partition::each_limited;
 pub use status::{ErrorCode, ErrorStatus};
 
 use crate::driver::{Plan, Section, Session, config_from_section, named};

@@ -28,6 +28,17 @@ impl Partition {
         Self { space: Space::NonSecure, id, portions: None, max_percent: None }
     }
 
+    /// Only those of its limits that withhold some of the cache, if any does.
+    pub fn limits(self, features: Features) -> Option<Self> {
+        let portions = self.portions.filter(|bits| bits.trailing_ones() < features.portions.into());
+        let max_percent = self.max_percent.filter(|&percent| percent < 100);
+        (portions.is_some() || max_percent.is_some()).then_some(Self {
+            portions,
+            max_percent,
+            ..self
+        })
+    }
+
     pub(super) fn check(&self, node: Node, features: Features) -> Result<(), Error> {
         check_range(node, Setting::PartitionId, self.id.into(), 0, features.max_partid.into())?;
         for (setting, value, width, min, max) in [
@@ -83,6 +94,25 @@ impl Partition {
         });
         Self { portions, max_percent, ..self }
     }
+}
+
+/// Selects each partition of `page` that is limited, for `visit`, which is told whether that is
+/// the one that was selected before. That one is selected again afterwards.
+pub(crate) fn each_limited(
+    session: &mut Session,
+    space: Space,
+    page: Node,
+    visit: &mut dyn FnMut(&mut Session, Partition, bool),
+) {
+    let features = Features::read(session, page, space);
+    let selected = session.read(page, mpamcfg_part_sel).read(mpamcfg_part_sel::partid_sel) as u16;
+    for id in features.partids() {
+        let partition = Partition { space, ..Partition::new(id) }.read(session, page, features);
+        if let Some(limited) = partition.limits(features) {
+            visit(session, limited, id == selected);
+        }
+    }
+    Partition::new(selected).select(session, page);
 }
 
 /// The top `bits` of the fraction, which are those that the page implements.

@@ -76,6 +76,12 @@ impl Policy {
     }
 }
 
+/// Whether a home with this status keeps its addresses coherent.
+pub(crate) fn serves(shown: Value<status::Register>) -> bool {
+    let Policy { power, mode, .. } = Policy::decode(shown.get());
+    matches!(power, ON | FUNCTIONAL_RETENTION) && mode != Policy::EMPTY.mode
+}
+
 /// Asks every home for `policy`, and then waits for each, so that they change side by side.
 pub(crate) fn reach(session: &mut Session, policy: Policy) {
     let fields = request::policy.val(policy.power.into())

@@ -61,8 +61,20 @@ static DEFINITIONS: &[&[RegisterDef]] = &[
 
 /// Every register that the crate defines for `revision`, with arrays spelled out.
 pub fn instances(revision: Revision) -> impl Iterator<Item = Instance> {
+    instances_where(revision, |_| true)
+}
+
+/// Those of one block.
+pub fn instances_in(block: Block, revision: Revision) -> impl Iterator<Item = Instance> {
+    instances_where(revision, move |it| *it == block)
+}
+
+fn instances_where(
+    revision: Revision,
+    wanted: impl Fn(&Block) -> bool + Copy,
+) -> impl Iterator<Item = Instance> {
     DEFINITIONS.iter().copied().flatten().flat_map(move |def| {
-        def.each_block().flat_map(move |block| {
+        def.each_block().filter(wanted).flat_map(move |block| {
             (0..def.count(revision)).map(move |index| Instance { def, block, revision, index })
         })
     })

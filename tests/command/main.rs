@@ -2,6 +2,7 @@
 
 mod apply;
 mod domains;
+mod inspect;
 mod show;
 mod simulate;
 mod support;

@@ -4,8 +4,11 @@
 
 mod apply;
 mod branches;
+mod check;
 mod config;
+mod diff;
 mod elf;
+mod fold;
 mod input;
 mod mesh;
 mod output;
@@ -27,6 +30,10 @@ enum Command {
     Run(run::Args),
     /// Draw a mesh
     Show(show::Args),
+    /// Audit a configured mesh
+    Check(check::Args),
+    /// Show the fields in which two meshes differ
+    Diff(diff::Args),
     /// Run the driver on the model with a configuration, and list its writes
     Apply(apply::Args),
     /// Run traffic through the model, and compare configurations
@@ -53,6 +60,8 @@ impl Command {
         match self {
             Self::Run(args) => run::execute(&args),
             Self::Show(args) => show::execute(&args),
+            Self::Check(args) => check::execute(&args),
+            Self::Diff(args) => diff::execute(&args),
             Self::Apply(args) => apply::execute(&args),
             Self::Simulate(args) => simulate::execute(&args),
             Self::Branches(args) => branches::execute(&args),

@@ -38,7 +38,15 @@ impl Options {
                 bail!("{} is neither a file nor a built-in mesh ({names})", name());
             }
             _ => {
-                let image = input::parse(mesh, input::DUMP_LIMIT, files::read_dump)?;
+                let (image, lost) = input::parse(mesh, input::DUMP_LIMIT, |text| {
+                    Ok((files::read_dump(text)?, files::lost_values(text)))
+                })?;
+                if lost != 0 {
+                    eprintln!(
+                        "warning: {}: {lost} of the lines that its END counts are missing, and read as zero",
+                        name()
+                    );
+                }
                 self.pick(&[()]).with_context(name)?;
                 let mut model = Model::new(&image).with_context(name)?;
                 if self.reset {

@@ -1,10 +1,12 @@
 //! Register dumps: lines of `R <address> <value or ERROR>`, among others that mean nothing.
 //!
-//! The MPAM settings of a PARTID that is not selected show in no register. They travel as
-//! `BANK <address> <selector> <value>`, which Arm's tools pass over.
+//! Ours add lines that Arm's tools pass over: `BANK <address> <selector> <value>` for the MPAM
+//! settings of a PARTID that is not selected, `HARVESTED <node ID>`, and `END <count of values>`.
 
 use super::{Cause, FileError, without_bom};
 use crate::bus::{Bus, Window};
+use crate::capture::{BANK, END, HARVESTED, Lines, PROMISE};
+use crate::mesh::NodeId;
 use crate::model::Image;
 use alloc::{format, vec::Vec};
 use core::fmt;
@@ -18,10 +20,13 @@ struct Entry {
 
 /// Reads a dump. Its lowest address is the base; a register that is absent or `ERROR` is zero.
 pub fn read_dump(text: &str) -> Result<Image, FileError> {
+    if lines(text).any(|(words, _)| words.trim().eq_ignore_ascii_case(PROMISE))
+        && tagged(text, END).next().is_none()
+    {
+        return Err(Cause::CutShort.into());
+    }
     let mut entries = Vec::new();
-    // A serial console can end a line with a carriage return alone.
-    let lines = without_bom(text).lines().flat_map(|line| line.split('\r'));
-    for (words, line) in lines.zip(1..) {
+    for (words, line) in lines(text) {
         entries.extend(entry(words, line).map_err(|cause| FileError { line: Some(line), cause })?);
     }
     entries.sort_by_key(|entry| (entry.selector, entry.address));
@@ -53,13 +58,36 @@ pub fn read_dump(text: &str) -> Result<Image, FileError> {
     for entry in banks {
         image.set_banked(offset(entry), entry.selector.unwrap_or_default(), entry.value);
     }
+    image.harvested = tagged(text, HARVESTED).map(|id| NodeId(id as u16)).collect();
     Ok(image)
+}
+
+/// How many fewer values a dump holds than its `END` line counts, as when a UART dropped some.
+pub fn lost_values(text: &str) -> u64 {
+    let Some(written) = tagged(text, END).last() else { return 0 };
+    let found = lines(text).filter(|&(words, line)| matches!(entry(words, line), Ok(Some(_))));
+    written.saturating_sub(found.count() as u64)
+}
+
+fn lines(text: &str) -> impl Iterator<Item = (&str, usize)> {
+    // A serial console can end a line with a carriage return alone.
+    without_bom(text).lines().flat_map(|line| line.split('\r')).zip(1..)
+}
+
+/// The numbers on the lines that hold `tag` and one number.
+fn tagged(text: &str, tag: &str) -> impl Iterator<Item = u64> {
+    lines(text).filter_map(move |(words, _)| {
+        let (first, rest) = words.trim_start().split_at_checked(tag.len())?;
+        first
+            .eq_ignore_ascii_case(tag)
+            .then(|| hex(Some(rest.strip_prefix(char::is_whitespace)?.trim()), tag).ok())?
+    })
 }
 
 fn entry(text: &str, line: usize) -> Result<Option<Entry>, Cause> {
     let mut words = text.split_whitespace().take_while(|word| !word.starts_with('#'));
     let (Some(tag), Some(address)) = (words.next(), words.next()) else { return Ok(None) };
-    let banked = tag.eq_ignore_ascii_case("BANK");
+    let banked = tag.eq_ignore_ascii_case(BANK);
     // Prose can start with one of these words too.
     if !(banked || tag.eq_ignore_ascii_case("R"))
         || !address.starts_with(|c: char| c.is_ascii_digit())
@@ -100,14 +128,12 @@ pub struct Dump<'a>(pub &'a Image);
 
 impl fmt::Display for Dump<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let address = |offset: u32| self.0.base().wrapping_add(offset.into());
-        writeln!(f, "CMNDUMP 0.1")?;
-        for (offset, value) in self.0.values() {
-            writeln!(f, "R {:#x} {value:#018x}", address(offset))?;
-        }
-        for (offset, selector, value) in self.0.banked() {
-            writeln!(f, "BANK {:#x} {selector:#x} {value:#018x}", address(offset))?;
-        }
-        Ok(())
+        let mut lines = Lines::start(f, self.0.base())?;
+        self.0.harvested.iter().try_for_each(|&id| lines.harvested(id))?;
+        self.0.values().try_for_each(|(offset, value)| lines.register(offset, value))?;
+        self.0
+            .banked()
+            .try_for_each(|(offset, selector, value)| lines.bank(offset, selector, value))?;
+        lines.end()
     }
 }

@@ -25,6 +25,8 @@ pub enum Cause {
     Design(#[from] DesignError),
     #[error("no line has the form `R <address> <value>`, so this is no register dump")]
     NoRegisters,
+    #[error("the dump was cut short: it starts as cmn700 writes one, but has no END line")]
+    CutShort,
     #[error("address {0:#x} is not a multiple of 4")]
     Misaligned(u64),
     #[error("address {0:#x} is not a multiple of 8, so its value must fit in 32 bits")]

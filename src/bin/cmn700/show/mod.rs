@@ -1,14 +1,19 @@
 //! `cmn700 show`: what a mesh holds. Each view is a module that takes the model.
 
 mod diagram;
+mod map;
+mod picture;
 mod summary;
+mod tuning;
 
 use std::path::PathBuf;
 
 use anyhow::Result;
+use cmn700::mesh::Mesh;
 use cmn700::model::files;
+use cmn700::{Cmn, Node};
 
-use crate::{Verdict, mesh};
+use crate::{Verdict, mesh, output};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -19,14 +24,30 @@ pub struct Args {
     /// Print the topology in Arm's JSON format
     #[arg(long)]
     json: bool,
+    /// Also draw the mesh, its DN domains and its links into this file
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
 }
 
 pub fn execute(args: &Args) -> Result<Verdict> {
     let model = args.loading.load(&args.mesh)?;
+    let mut nodes = vec![Node::EMPTY; Mesh::MAX_NODES];
+    let harvested = model.harvested();
+    let cmn = &mut Cmn::discover_harvested(model, &mut nodes, &harvested)?;
+    if let Some(path) = &args.svg {
+        output::write(path, picture::picture(cmn, &args.mesh.display().to_string()))?;
+    }
     if args.json {
-        println!("{}", files::write_json(&model));
+        println!("{}", files::write_json(cmn.bus()));
+        return Ok(Verdict::Fine);
+    }
+    print!("{}\n{}", summary::summary(cmn.bus()), diagram::diagram(cmn.bus()));
+    if cmn.sees_secure_registers() {
+        print!("\n{}\n{}", map::map(cmn.bus()), tuning::tuning(cmn));
     } else {
-        print!("{}\n{}", summary::summary(&model), diagram::diagram(&model));
+        println!(
+            "\nThe Secure registers are hidden, and with them the address map and the tuning."
+        );
     }
     Ok(Verdict::Fine)
 }

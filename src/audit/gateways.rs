@@ -1,0 +1,75 @@
+//! The gateways' maps and links.
+
+use super::maps::{targets, unhashed};
+use super::targets::is_covered;
+use super::{Audit, Problem};
+use crate::decode::{GatewaySam, RnSam};
+use crate::mesh::{Node, NodeKind};
+use crate::regs::ccg_ha::{
+    por_ccg_ha_cxprtcl_link_ctl as ha_control, por_ccg_ha_cxprtcl_link_status as ha_status,
+};
+use crate::regs::ccg_ra::{
+    por_ccg_ra_agentid_to_linkid_val, por_ccg_ra_ccprtcl_link_ctl as control,
+    por_ccg_ra_ccprtcl_link_status as status, por_ccg_ra_sam_addr_region_reg as region,
+};
+
+impl Audit<'_, '_> {
+    pub(super) fn gateways(&self, map: RnSam) {
+        for agent in self.mesh.all(NodeKind::CcgRa) {
+            let read = self.reader(agent);
+            let own = GatewaySam::new(self.mesh.revision(), &read);
+            let first_region = region.at(0).offset();
+            self.check_spans(agent, || own.regions().map(|it| (first_region, it.span)));
+            let mut is_mapped = false;
+            for (_, sent) in
+                unhashed(map).filter(|(_, it)| targets(map, it.target).any(|id| id == agent.id()))
+            {
+                is_mapped = true;
+                if !is_covered(sent.span, || own.regions().map(|it| it.span)) {
+                    self.flag_at(agent, first_region, Problem::NotForwarded { span: sent.span });
+                }
+            }
+            if let Some(lost) = own.regions().find(|it| own.link(it.haid).is_none()) {
+                self.flag(
+                    agent,
+                    por_ccg_ra_agentid_to_linkid_val,
+                    Problem::NoLink { haid: lost.haid },
+                );
+            }
+            for link in 0..control.len(self.mesh.revision()) as u8 {
+                let carries =
+                    is_mapped && own.regions().any(|it| own.link(it.haid).unwrap_or(0) == link);
+                if carries || self.read(agent, control.at(link.into())).is_set(control::link_en) {
+                    self.link(agent, link);
+                }
+            }
+        }
+        self.ids();
+    }
+
+    fn link(&self, agent: Node, link: u8) {
+        let index = link.into();
+        let (asked, state) =
+            (self.read(agent, control.at(index)), self.read(agent, status.at(index)));
+        let smp = asked.is_set(control::smp_mode_en);
+        let mut up = asked.is_set(control::link_up)
+            && state.is_set(status::link_ack)
+            && !state.is_set(status::link_down);
+        if let Some(home) = self.mesh.find_logical(NodeKind::CcgHa, agent.logical_id()) {
+            up &= self.read(home, ha_status.at(index)).is_set(ha_status::link_ack);
+            if smp != self.read(home, ha_control.at(index)).is_set(ha_control::smp_mode_en) {
+                self.flag(agent, control.at(index), Problem::SmpMismatch { link });
+            }
+        }
+        if !up {
+            self.flag(agent, status.at(index), Problem::LinkDown { link });
+        }
+        let downgrades =
+            [control::excl_load_dwngrd, control::excl_store_dwngrd, control::excl_resperr_ovrd];
+        if downgrades.into_iter().any(|bit| asked.is_set(bit)) {
+            let problem =
+                if smp { Problem::SmpDowngrade { link } } else { Problem::Downgrade { link } };
+            self.flag(agent, control.at(index), problem);
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! The tables that turn logical IDs into agent IDs and back, across coherent links.
+
+use super::{Audit, Problem, digest, typical};
+use crate::decode::{GatewaySam, HomeSam, SnoopTarget, Target};
+use crate::dvm::linked_gateways;
+use crate::mesh::{Node, NodeKind};
+use crate::regs::ccg_ha::por_ccg_ha_rnf_exp_raid_to_ldid_reg as logical_ids;
+use crate::regs::ccg_ra::{
+    por_ccg_ra_rnd_ldid_to_exp_raid_reg as rnd_ids, por_ccg_ra_rnf_ldid_to_exp_raid_reg as rnf_ids,
+    por_ccg_ra_rni_ldid_to_exp_raid_reg as rni_ids,
+};
+use crate::regs::hnf::por_hnf_unit_info_1;
+use crate::regs::hnf_sam::por_hnf_rn_cluster_physid_reg as snoop_table;
+use crate::regs::{Revision, lane};
+
+/// A set of agent IDs or of logical IDs.
+#[derive(Default)]
+struct Ids([u32; 32]);
+
+impl Ids {
+    /// Adds `id`, and says whether it is new.
+    fn insert(&mut self, id: u16) -> bool {
+        let (word, bit) = (self.0.get_mut(usize::from(id / 32)), 1 << (id % 32));
+        word.is_none_or(|word| core::mem::replace(word, *word | bit) & bit == 0)
+    }
+
+    fn iter(&self) -> impl Iterator<Item = u16> {
+        let words = self.0.iter().zip((0..).step_by(32));
+        words.flat_map(|(word, first)| {
+            (0..32).filter(move |bit| word >> bit & 1 != 0).map(move |bit| first + bit)
+        })
+    }
+}
+
+impl Audit<'_, '_> {
+    pub(super) fn ids(&self) {
+        let Some(model) = typical(self.coherent(NodeKind::CcgRa), |agent| {
+            digest(self.requesters().map(|it| self.agent_id(agent, it).map_or(u64::MAX, u64::from)))
+        }) else {
+            return;
+        };
+        self.coherent(NodeKind::CcgRa).for_each(|agent| self.agent_ids(agent, model));
+        self.coherent(NodeKind::CcgHa).for_each(|agent| self.logical_ids(agent, model));
+        let remote = self.remote_logical_ids();
+        self.mesh.homes().for_each(|home| self.snoop_targets(home, &remote));
+    }
+
+    /// How many RN-Fs of other chips the coherent links bring in.
+    pub(super) fn remote_rnfs(&self) -> u16 {
+        self.remote_logical_ids().iter().count() as u16
+    }
+
+    /// The agents of this kind in the gateways that have a coherent link.
+    fn coherent(&self, kind: NodeKind) -> impl Iterator<Item = Node> {
+        let linked = self.with_session(linked_gateways);
+        self.mesh.all(kind).filter(move |agent| linked >> (agent.logical_id() % 64) & 1 != 0)
+    }
+
+    pub(super) fn requesters(&self) -> impl Iterator<Item = Node> {
+        [NodeKind::RnF, NodeKind::RnD, NodeKind::RnI]
+            .into_iter()
+            .flat_map(|kind| self.mesh.all(kind))
+    }
+
+    fn agent_id(&self, agent: Node, requester: Node) -> Option<u16> {
+        GatewaySam::new(self.mesh.revision(), &self.reader(agent)).agent_id(requester)
+    }
+
+    fn agent_ids(&self, agent: Node, model: Node) {
+        let mut taken = Ids::default();
+        for node in self.requesters() {
+            let (kind, requester, register) = (node.kind(), node.id(), node.logical_id() / 4);
+            let problem = match (self.agent_id(agent, node), self.agent_id(model, node)) {
+                (None, _) => Problem::NoAgentId { kind, requester },
+                (Some(own), Some(usual)) if own != usual => {
+                    Problem::AgentIdsDisagree { requester, other: model.id() }
+                }
+                // Requesters of different kinds may share an ID.
+                (Some(id), _) if kind == NodeKind::RnF && !taken.insert(id) => {
+                    Problem::AgentIdShared { agent: id }
+                }
+                _ => continue,
+            };
+            let offset = match kind {
+                NodeKind::RnF => rnf_ids.at(register).offset(),
+                NodeKind::RnD => rnd_ids.at(register).offset(),
+                _ => rni_ids.at(register).offset(),
+            };
+            return self.flag_at(agent, offset, problem);
+        }
+    }
+
+    /// The agent ID and logical ID of each remote RN-F in a home agent's table.
+    fn remote_entries(&self, agent: Node) -> impl Iterator<Item = (u16, u16)> {
+        (0..logical_ids.len(self.mesh.revision())).flat_map(move |register| {
+            let value = self.read(agent, logical_ids.at(register));
+            (0..4).filter_map(move |n| {
+                rnf_entry(value, n).map(|logical_id| (4 * register + n, logical_id))
+            })
+        })
+    }
+
+    fn remote_logical_ids(&self) -> Ids {
+        let mut ids = Ids::default();
+        for (_, logical_id) in
+            self.coherent(NodeKind::CcgHa).flat_map(|agent| self.remote_entries(agent))
+        {
+            if self.mesh.find_logical(NodeKind::RnF, logical_id).is_none() {
+                ids.insert(logical_id);
+            }
+        }
+        ids
+    }
+
+    fn logical_ids(&self, home_agent: Node, request_agent: Node) {
+        let (mut local_agents, mut taken) = (Ids::default(), Ids::default());
+        for rnf in self.mesh.all(NodeKind::RnF) {
+            self.agent_id(request_agent, rnf).map(|id| local_agents.insert(id));
+            taken.insert(rnf.logical_id());
+        }
+        let first = self.coherent(NodeKind::CcgHa).next().unwrap_or(home_agent);
+        for (agent, logical_id) in self.remote_entries(home_agent) {
+            let register = logical_ids.at(agent / 4);
+            let problem = if !local_agents.insert(agent) {
+                Problem::AgentIdShared { agent }
+            } else if !taken.insert(logical_id) {
+                Problem::LogicalIdShared { logical_id }
+            } else if rnf_entry(self.read(first, register), agent % 4)
+                .is_some_and(|it| it != logical_id)
+            {
+                Problem::LogicalIdsDisagree { agent, other: first.id() }
+            } else {
+                continue;
+            };
+            return self.flag(home_agent, register, problem);
+        }
+    }
+
+    fn snoop_targets(&self, home: Node, remote: &Ids) {
+        // Where RN-Fs are clustered, it is not known which entry is whose.
+        if self.read(home, por_hnf_unit_info_1).read(por_hnf_unit_info_1::max_rnf_per_cluster) > 1 {
+            return;
+        }
+        let read = self.reader(home);
+        let sam = HomeSam::new(self.mesh.revision(), &read);
+        let is_lost = |&logical_id: &u16| match sam.snoop_target(logical_id) {
+            Some(SnoopTarget { remote: true, target: Target::Node(id) }) => {
+                self.mesh.find(NodeKind::CcgHa, id).is_none()
+            }
+            Some(SnoopTarget { remote: true, target: Target::Ports(_) }) => false,
+            _ => true,
+        };
+        if let Some(logical_id) = remote.iter().find(is_lost) {
+            let last = snoop_table.len(Revision::R3) - 4;
+            self.flag(
+                home,
+                snoop_table.at((4 * logical_id).min(last)),
+                Problem::NotSnooped { logical_id },
+            );
+        }
+    }
+}
+
+fn rnf_entry(register: crate::regs::Value<logical_ids::Register>, n: u16) -> Option<u16> {
+    let is_rnf = register.is_set(lane(logical_ids::valid, n))
+        && register.is_set(lane(logical_ids::ldid_rnf, n));
+    is_rnf.then(|| register.read(lane(logical_ids::ldid, n)) as u16)
+}

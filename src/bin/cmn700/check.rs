@@ -1,0 +1,64 @@
+//! `cmn700 check`: audits a configured mesh.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use cmn700::audit::{Finding, Severity};
+use cmn700::mesh::Mesh;
+use cmn700::{Cmn, Node, NodeId};
+
+use crate::{Verdict, fold, mesh};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[arg(value_name = "M", help = mesh::HELP)]
+    mesh: PathBuf,
+    #[command(flatten)]
+    loading: mesh::Options,
+    /// HN-Fs and RN-Fs that are fused off, in hex, beyond those that the dump names
+    #[arg(long, value_name = "ID", value_delimiter = ',', value_parser = node_id)]
+    harvested: Vec<NodeId>,
+}
+
+fn node_id(text: &str) -> Result<NodeId, std::num::ParseIntError> {
+    u16::from_str_radix(text.to_ascii_lowercase().trim_start_matches("0x"), 16).map(NodeId)
+}
+
+pub fn execute(args: &Args) -> Result<Verdict> {
+    let model = args.loading.load(&args.mesh)?;
+    let harvested = [model.harvested(), args.harvested.clone()].concat();
+    let (mut nodes, mut findings) = (vec![Node::EMPTY; Mesh::MAX_NODES], Vec::new());
+    let mut cmn = Cmn::discover_harvested(model, &mut nodes, &harvested)?;
+    let worst = cmn.audit(&mut |it| findings.push(it));
+
+    findings.sort_by_key(|finding| std::cmp::Reverse(finding.problem.severity()));
+    let folded = fold::fold(
+        findings
+            .into_iter()
+            .map(|it| ((it.register.kind, it.register.offset, it.problem.to_string()), it)),
+    );
+    folded.iter().for_each(|(_, alike)| println!("{}\n", describe(cmn.mesh(), alike)));
+    let count = |severity: Severity| match folded
+        .iter()
+        .filter(|(_, alike)| alike[0].problem.severity() == severity)
+        .count()
+    {
+        1 => format!("1 {severity}"),
+        count => format!("{count} {severity}s"),
+    };
+    println!("{}, {}", count(Severity::Error), count(Severity::Warning));
+    Ok(if worst == Some(Severity::Error) { Verdict::Failed } else { Verdict::Fine })
+}
+
+/// Findings that differ only in their node.
+fn describe(mesh: Mesh, alike: &[Finding]) -> String {
+    let (first, kind) = (alike[0], alike[0].register.kind);
+    let others: Vec<_> = alike[1..].iter().map(|finding| finding.register.node).collect();
+    match others.len() {
+        0 => first.to_string(),
+        count @ 2.. if count + 1 == mesh.all(kind).count() => {
+            format!("{first}\n  also at: all {count} other {kind} nodes")
+        }
+        _ => format!("{first}\n  also at: {}", fold::ids(&others)),
+    }
+}

@@ -1,0 +1,176 @@
+//! The address maps as text: where requesters, homes and gateways send each range.
+
+use cmn700::decode::{Flow, GatewaySam, Group, Hash, HomeSam, Region, RnSam, Span, Stripe, Target};
+use cmn700::mesh::{Mesh, NodeKind};
+use cmn700::model::Model;
+use cmn700::regs::ccg_ra::{
+    por_ccg_ra_ccprtcl_link_ctl as control, por_ccg_ra_ccprtcl_link_status as status,
+};
+use cmn700::{Node, NodeId, Revision};
+
+use crate::fold;
+
+pub fn map(model: &Model) -> String {
+    let (mesh, revision) = (model.mesh(), model.revision());
+    if revision == Revision::R0 {
+        return "Address map: not decoded, since r0's layout is not established.\n".into();
+    }
+    let is_written = |node| {
+        let read = model.reader(node);
+        let sam = RnSam::new(&read);
+        sam.flow() != Flow::DefaultOnly
+            || sam.regions().next().is_some()
+            || sam.groups().next().is_some()
+    };
+    if !mesh.all(NodeKind::RnSam).any(is_written) {
+        return "Address map: none, as after reset.\n".into();
+    }
+    let each = |nodes: cmn700::mesh::Nodes, lines: &dyn Fn(Node) -> Vec<String>| {
+        nodes.map(|node| (lines(node), node.id())).collect::<Vec<_>>()
+    };
+    let homes = |lines: fn(Mesh, HomeSam) -> Vec<String>| {
+        let kind = mesh.homes().next().map_or("", |home| home.kind().name());
+        fold::sections(
+            kind,
+            each(mesh.homes(), &|home| lines(mesh, HomeSam::new(revision, &model.reader(home)))),
+        )
+    };
+    let sams =
+        each(mesh.all(NodeKind::RnSam), &|sam| requester(mesh, RnSam::new(&model.reader(sam))));
+    let gateways = each(mesh.all(NodeKind::CcgRa), &|agent| gateway(model, agent));
+    let sections = [
+        fold::sections("RN-SAM", sams),
+        homes(subregions),
+        homes(memory),
+        fold::sections("CCG", gateways),
+    ];
+    format!(
+        "Address map, each node's in order of priority where ranges overlap:\n{}",
+        sections.concat()
+    )
+}
+
+fn row(span: Span, target: &str) -> String {
+    let bytes = (span.last + 1).saturating_sub(span.first);
+    let unit = (bytes.trailing_zeros() / 10 % 6) as usize;
+    let size =
+        format!("{} {}", bytes >> (10 * unit), ["B", "KiB", "MiB", "GiB", "TiB", "PiB"][unit]);
+    format!("{:#015x}-{:#015x} {size:>9}  {target}", span.first, span.last)
+}
+
+fn rest(target: &str) -> String {
+    format!("{:<41}  {target}", "anything else")
+}
+
+/// Names a target by what is on its port.
+fn named(mesh: Mesh, id: NodeId) -> String {
+    let node =
+        mesh.nodes().iter().find(|node| node.id() == id && node.port_type().name().is_some());
+    format!("{} {id}", node.and_then(|node| node.port_type().name()).unwrap_or("no node at"))
+}
+
+fn requester(mesh: Mesh, sam: RnSam) -> Vec<String> {
+    let mut lines = match sam.flow() {
+        Flow::Mapped => vec![],
+        Flow::Stalled => vec!["requests are stalled".into()],
+        Flow::DefaultOnly => {
+            vec!["the map is not in use, so everything goes to the default target".into()]
+        }
+    };
+    let target = |region: Region| match region.target {
+        Target::Node(id) => named(mesh, id),
+        Target::Ports(number) => match sam.port_group(number) {
+            Some(group) => {
+                format!("spread over CCG {}", fold::ids(&sam.gateways(group).collect::<Vec<_>>()))
+            }
+            None => format!("aggregation group {number}, which is not valid"),
+        },
+    };
+    lines.extend(sam.gic().map(|gic| row(gic.span, &format!("{}, for the GIC", target(gic)))));
+    let mut regions: Vec<_> = sam.regions().collect();
+    regions.sort_by_key(|region| region.span.first);
+    lines.extend(regions.into_iter().map(|region| row(region.span, &target(region))));
+    for group in sam.groups() {
+        lines.extend(
+            [group.primary, group.secondary]
+                .into_iter()
+                .flatten()
+                .map(|span| row(span, &hashed(sam, group))),
+        );
+    }
+    lines.push(rest(&named(mesh, sam.default_target().0)));
+    lines
+}
+
+fn hashed(sam: RnSam, group: Group) -> String {
+    let hash = match group.spread.hash {
+        Hash::PowerOfTwo => String::new(),
+        Hash::NonPowerOfTwo => " (non-power-of-two)".into(),
+        Hash::Hierarchical { clusters, .. } => format!(" ({clusters} clusters)"),
+        Hash::AxiId => " (by AXI ID)".into(),
+    };
+    let cal = match group.spread.cal_bits {
+        0 => String::new(),
+        bits => format!(" (CAL{})", 1 << bits),
+    };
+    let members: Vec<_> = sam.members(group).collect();
+    let lines = members.chunks(12).map(|ids| format!("\n        {}", fold::ids(ids)));
+    format!(
+        "hashed{hash}{cal} over {} nodes:{}",
+        members.len(),
+        lines.collect::<Vec<_>>().join(",")
+    )
+}
+
+fn subregions(mesh: Mesh, sam: HomeSam) -> Vec<String> {
+    sam.subregions().map(|region| row(region.span, &named(mesh, region.target))).collect()
+}
+
+fn memory(mesh: Mesh, sam: HomeSam) -> Vec<String> {
+    let target = |stripe: Stripe| match stripe.nodes() {
+        [] => "no memory node that can be decoded".into(),
+        &[id] => named(mesh, id),
+        nodes => format!("striped over {}", fold::ids(nodes)),
+    };
+    let default = sam.default_region().map(|(span, stripe)| match span {
+        Span::ALL => rest(&target(stripe)),
+        _ => row(span, &target(stripe)),
+    });
+    sam.striped_regions().map(|(span, stripe)| row(span, &target(stripe))).chain(default).collect()
+}
+
+fn gateway(model: &Model, agent: Node) -> Vec<String> {
+    let read = model.reader(agent);
+    let regions = GatewaySam::new(model.revision(), &read).regions();
+    let rows =
+        regions.map(|region| row(region.span, &format!("remote home agent {}", region.haid)));
+    rows.chain(links(model, agent).map(|link| link.to_string())).collect()
+}
+
+/// A gateway's link that is enabled.
+pub struct Link {
+    number: u16,
+    smp: bool,
+    pub up: bool,
+}
+
+impl std::fmt::Display for Link {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let (mode, state) =
+            (if self.smp { "SMP" } else { "not SMP" }, if self.up { "up" } else { "down" });
+        write!(f, "link {}: {mode}, {state}", self.number)
+    }
+}
+
+pub fn links(model: &Model, agent: Node) -> impl Iterator<Item = Link> {
+    (0..control.len(model.revision())).filter_map(move |number| {
+        let (asked, state) =
+            (model.peek(agent, control.at(number)), model.peek(agent, status.at(number)));
+        let up = asked.is_set(control::link_up) && state.is_set(status::link_ack);
+        asked.is_set(control::link_en).then(|| Link {
+            number,
+            smp: asked.is_set(control::smp_mode_en),
+            up,
+        })
+    })
+}

@@ -1,0 +1,143 @@
+//! The tuning in force, as the driver reads it back, in the words of a configuration file.
+
+use cmn700::cbusy::{CBusy, Limits, MultiSource, Source, Throttle, WriteLimits};
+use cmn700::dvm::{FILTER_SLOTS, Targets};
+use cmn700::mesh::NodeKind;
+use cmn700::model::Model;
+use cmn700::mpam::{Partition, Space};
+use cmn700::{Cmn, Error};
+
+use crate::fold;
+
+pub fn tuning(cmn: &mut Cmn<Model>) -> String {
+    let mesh = cmn.mesh();
+    let mut text = String::from("Tuning:\n");
+    text += &section("DVM", dvm(cmn));
+    text += &section("MPAM", mpam(cmn));
+    for kind in [NodeKind::HnF, NodeKind::HnS, NodeKind::Sbsx, NodeKind::CcgRa] {
+        let each = mesh
+            .all(kind)
+            .map(|node| (cmn.cbusy(node).map_or_else(|it| vec![it.to_string()], cbusy), node.id()));
+        text += &fold::sections(kind.name(), each);
+    }
+    text
+}
+
+/// What cannot be read back as one setting, because the nodes disagree, is said in its place.
+fn section(title: &str, lines: Result<Vec<String>, Error>) -> String {
+    format!(
+        "  {title}:\n    {}\n",
+        lines.unwrap_or_else(|error| vec![error.to_string()]).join("\n    ")
+    )
+}
+
+fn switches<const N: usize>(switches: [(&str, Option<bool>); N]) -> Vec<String> {
+    switches.into_iter().filter_map(|(key, on)| Some(format!("{key} = {}", on?))).collect()
+}
+
+fn dvm(cmn: &mut Cmn<Model>) -> Result<Vec<String>, Error> {
+    let mut lines = cmn.dvm().map_or_else(
+        |error| vec![error.to_string()],
+        |dvm| {
+            switches([
+                ("early_completion", dvm.early_completion),
+                ("gateway_early_completion", dvm.gateway_early_completion),
+                ("broadcast_inner", dvm.broadcast_inner),
+                ("broadcast_outer", dvm.broadcast_outer),
+                ("local_on_filter_miss", dvm.local_on_filter_miss),
+                ("rnd_icache_filter", dvm.rnd_icache_filter),
+            ])
+        },
+    );
+    for dn in cmn.mesh().all(NodeKind::Dn) {
+        lines.push(format!("{dn} serves {}", members(&cmn.domain(dn.id())?)));
+    }
+    lines.extend((0..FILTER_SLOTS).filter_map(|slot| match cmn.filter(slot) {
+        Ok(filter) => filter.map(|it| {
+            format!(
+                "filter {slot}: VMID {} (mask {:#x}) goes to {}",
+                it.vmid,
+                it.mask,
+                members(&it.targets)
+            )
+        }),
+        Err(error) => Some(format!("filter {slot}: {error}")),
+    }));
+    Ok(lines)
+}
+
+/// By logical ID, such as `RN-F 0-3, 8; RN-D 1`.
+fn members(targets: &Targets) -> String {
+    let classes = fold::fold(targets.iter()).into_iter().map(|(kind, ids)| {
+        let runs = ids.chunk_by(|a, b| a + 1 == *b).map(|run| match run {
+            [first, .., last] => format!("{first}-{last}"),
+            _ => run[0].to_string(),
+        });
+        format!("{kind} {}", runs.collect::<Vec<_>>().join(", "))
+    });
+    if targets.is_empty() { "nobody".into() } else { classes.collect::<Vec<_>>().join("; ") }
+}
+
+fn mpam(cmn: &mut Cmn<Model>) -> Result<Vec<String>, Error> {
+    if Space::NonSecure.pages(cmn.mesh()).next().is_none() {
+        return Ok(vec!["not built".into()]);
+    }
+    let mpam = cmn.mpam()?;
+    let mut lines = switches([
+        ("enforce_portions", mpam.enforce_portions),
+        ("enforce_capacity", mpam.enforce_capacity),
+    ]);
+    for (space, name) in [(Space::NonSecure, "partition"), (Space::Secure, "Secure partition")] {
+        let features = cmn.mpam_features(space)?;
+        for id in features.partids() {
+            if let Some(Partition { portions, max_percent, .. }) =
+                cmn.partition(space, id)?.limits(features)
+            {
+                let portions = portions.map(|bits| format!("portions = {bits:#06x}"));
+                let capacity = max_percent.map(|percent| format!("max_percent = {percent}"));
+                let limits: Vec<_> = portions.into_iter().chain(capacity).collect();
+                lines.push(format!("{name} {id}: {}", limits.join(", ")));
+            }
+        }
+    }
+    Ok(lines)
+}
+
+fn cbusy(it: CBusy) -> Vec<String> {
+    let limits = it.limits.or(it.sbsx_limits).or(it.gateway_limits);
+    let judged = it
+        .window
+        .zip(it.thresholds)
+        .map(|(window, at)| format!("window = {window}, thresholds = {at:?}"));
+    let lines = [
+        limits.map(|Limits(limits)| format!("limits = {limits:?}")),
+        it.write_limits.and_then(|it| match it {
+            WriteLimits::Shared => None,
+            WriteLimits::Separate(Limits(limits)) => Some(format!("write_limits = {limits:?}")),
+        }),
+        it.source.map(|source| match source {
+            Source::Home => "source = home".into(),
+            Source::Memory => "source = memory".into(),
+            Source::Highest => "source = highest".into(),
+        }),
+        it.per_partition.filter(|&on| on).map(|_| "per_partition = true".into()),
+        it.multi_source.and_then(|it| match it {
+            MultiSource::AllRequesters => None,
+            MultiSource::ExcludeRni => Some("multi_source: without RN-Is".into()),
+            MultiSource::Watermark(entries) => {
+                Some(format!("multi_source: above {entries} entries"))
+            }
+        }),
+        it.throttle.map(|throttle| match (throttle, judged.unwrap_or_default()) {
+            (Throttle::Off, _) => "throttle: off".into(),
+            (Throttle::Static { limits: None }, judged) => format!("throttle: static, {judged}"),
+            (Throttle::Static { limits: Some(at) }, judged) => {
+                format!("throttle: static, limits = {at:?}, {judged}")
+            }
+            (Throttle::Dynamic { step }, judged) => {
+                format!("throttle: dynamic, step = {}, {judged}", step.unwrap_or(0))
+            }
+        }),
+    ];
+    lines.into_iter().flatten().map(|line| format!("cbusy.{line}")).collect()
+}

@@ -1,0 +1,74 @@
+//! Dumping the registers of a running mesh.
+
+use super::Lines;
+use crate::driver::Session;
+use crate::mesh::{Node, NodeKind};
+use crate::mpam::{Space, each_limited};
+use crate::regs::mpam::{mpamcfg_cmax, mpamcfg_cpbm};
+use crate::regs::{self, Access, Block, Instance};
+use crate::{Bus, Cmn};
+use core::fmt;
+
+/// What goes into a dump.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub enum Contents {
+    /// The registers as they read. Nothing is written.
+    Registers,
+    /// Also each MPAM partition's limits. That takes writes to the selectors, which are put back.
+    WithPartitions,
+}
+
+impl<B: Bus> Cmn<'_, B> {
+    /// Writes every register that the crate defines to `out`, as a dump. It fails only if `out` does.
+    ///
+    /// External and harvested nodes are not read, nor Secure registers by a Non-secure caller. The
+    /// table of registers, with their names, comes into an image that calls this.
+    pub fn dump(&mut self, out: &mut dyn fmt::Write, contents: Contents) -> fmt::Result {
+        let (base, secure) = (self.bus().window().base, self.sees_secure_registers());
+        let (session, mut lines) = (&mut self.session(), Lines::start(out, base)?);
+        let mesh = session.mesh;
+        let mut harvested = mesh.nodes().iter().filter(|node| node.is_harvested());
+        harvested.try_for_each(|node| lines.harvested(node.id()))?;
+        for &node in mesh.nodes() {
+            if node.offset().is_some() && node.kind() != NodeKind::External {
+                dump_node(session, node, secure, &mut lines)?;
+            }
+        }
+        let spaces = [Space::NonSecure, Space::Secure].into_iter().take(1 + usize::from(secure));
+        for space in spaces.filter(|_| contents == Contents::WithPartitions) {
+            space.pages(mesh).try_for_each(|page| dump_banks(session, space, page, &mut lines))?;
+        }
+        lines.end()
+    }
+}
+
+fn dump_node(session: &mut Session, node: Node, secure: bool, lines: &mut Lines) -> fmt::Result {
+    let (own, revision) = (node.kind().block(), session.revision());
+    let is_readable =
+        |it: &Instance| it.def.access != Access::WriteOnly && (secure || !it.is_secure());
+    let in_own = |offset| {
+        own != Block::Any && regs::instances_in(own, revision).any(|it| it.offset() == offset)
+    };
+    let common = regs::instances_in(Block::Any, revision).filter(|it| !in_own(it.offset()));
+    let particular = regs::instances_in(own, revision).filter(|_| own != Block::Any);
+    common.chain(particular).filter(is_readable).try_for_each(|register| {
+        let value = session.read_sized(node, register.offset(), register.def.bits);
+        lines.register(node.address(register.offset()), value)
+    })
+}
+
+fn dump_banks(session: &mut Session, space: Space, page: Node, lines: &mut Lines) -> fmt::Result {
+    let mut outcome = Ok(());
+    each_limited(session, space, page, &mut |session, partition, was_selected| {
+        let limits = [
+            partition.max_percent.map(|_| mpamcfg_cmax.offset()),
+            partition.portions.map(|_| mpamcfg_cpbm.offset()),
+        ];
+        for offset in limits.into_iter().flatten().filter(|_| !was_selected) {
+            let value = session.read_vector(page, offset);
+            outcome = outcome.and_then(|()| lines.bank(page.address(offset), partition.id, value));
+        }
+    });
+    outcome
+}

@@ -1,0 +1,145 @@
+//! Dumps that firmware writes, and the trail of accesses.
+
+use crate::fixture::*;
+use crate::support::*;
+use cmn700::bus::Window;
+use cmn700::capture::{Contents, Trail};
+use cmn700::mesh::NodeKind;
+use cmn700::model::files::{Cause, lost_values, read_dump};
+use cmn700::model::{Image, Model, View};
+use cmn700::mpam::Partition;
+use cmn700::{Bus, Cmn, NodeId, Revision};
+use std::fmt;
+
+fn dump(cmn: &mut Cmn<impl Bus>, contents: Contents) -> String {
+    let mut text = String::new();
+    cmn.dump(&mut text, contents).unwrap();
+    text
+}
+
+#[test]
+fn a_dump_holds_the_whole_mesh() {
+    each_split(&three_chips(Revision::R3), |cmn| {
+        for (id, portions) in [(2, 0xf0), (0, 0x1), (9, 0xf)] {
+            cmn.set_partition(&Partition { portions: Some(portions), ..Partition::new(id) })
+                .unwrap();
+        }
+        let image = cmn.model().image();
+        let text = dump(cmn, Contents::WithPartitions);
+        assert!(read_dump(&text).unwrap() == image && cmn.model().image() == image);
+        assert_eq!(cmn.model().report().to_string(), "");
+    });
+}
+
+#[test]
+fn a_plain_dump_writes_nothing_and_is_in_arms_format() {
+    let cmn = &mut driver(model("rdn2-cfg1"));
+    let text = dump(cmn, Contents::Registers);
+    assert_eq!(cmn.take_writes(), []);
+    let lines: Vec<_> = text.lines().collect();
+    assert_eq!([lines[0], lines[2]], ["CMNDUMP 0.1", "R 0x140000000 0x0000000000440002"]);
+    assert_eq!(lines.last().unwrap(), &format!("END {:#x}", lines.len() - 3));
+    let values = &lines[2..lines.len() - 1];
+    assert!(values.iter().all(|line| line.starts_with("R ") && line.split(' ').count() == 3));
+    assert_eq!(values.len(), cmn.model().image().values().count());
+}
+
+#[test]
+fn a_non_secure_dump_hides_and_invents_nothing() {
+    let mut model = three_chips(Revision::R1);
+    model.set_view(View::NonSecure);
+    let text = dump(&mut discover(model), Contents::WithPartitions);
+    assert_eq!(
+        headlines(&findings(Model::new(&read_dump(&text).unwrap()).unwrap())),
+        ["warning: CFG 0x100 por_cfgm_secure_access: the Secure registers are hidden"]
+    );
+}
+
+#[test]
+fn harvested_nodes_are_named_and_not_read() {
+    let mut model = model("rdn2-cfg1");
+    model.set_power(NodeId(0x29), false);
+    let mut cmn = Cmn::discover_harvested(model, storage(), &[NodeId(0x29)]).unwrap();
+    let text = dump(&mut cmn, Contents::WithPartitions);
+    assert_clean(cmn.bus());
+    let loaded = Model::new(&read_dump(&text).unwrap()).unwrap();
+    assert_eq!(
+        (loaded.harvested(), loaded.mesh().all(NodeKind::HnF).count()),
+        (vec![NodeId(0x29)], 7)
+    );
+    assert_eq!(loaded.image().harvested, [NodeId(0x29)]);
+}
+
+/// A UART that dies.
+struct Dying(String, usize);
+
+impl fmt::Write for Dying {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        self.0 += text;
+        if self.0.len() < self.1 { Ok(()) } else { Err(fmt::Error) }
+    }
+}
+
+#[test]
+fn a_dump_that_is_cut_short_is_refused_wherever_the_cut() {
+    let cmn = &mut discover(model("rdn2-cfg1"));
+    let whole = dump(cmn, Contents::Registers);
+    let (after_header, before_count) = (whole.find("\nR ").unwrap(), whole.rfind("0x").unwrap());
+    for length in (after_header..after_header + 80).chain(before_count - 80..=before_count) {
+        assert_eq!(read_dump(&whole[..length]).unwrap_err().cause, Cause::CutShort, "{length}");
+    }
+    let mut uart = Dying(String::new(), 5000);
+    assert!(cmn.dump(&mut uart, Contents::Registers).is_err() && uart.0.len() < 5010);
+
+    let logged = format!("boot: start\r\n{}boot: done\r\n", whole.replace('\n', "\r\n"));
+    assert_eq!((read_dump(&logged), lost_values(&logged)), (read_dump(&whole), 0));
+    assert_eq!(lost_values(&whole.replacen("\nR 0x140000010", "\n0x140000010", 1)), 1);
+}
+
+static TRAIL: Trail<3> = Trail::new();
+
+/// Plain memory, which shows at each 64-bit read what a watchdog would see if that hung.
+struct Hanging(Image, Vec<String>);
+
+impl Bus for Hanging {
+    fn window(&self) -> Window {
+        self.0.window()
+    }
+
+    fn read32(&mut self, offset: u32) -> u32 {
+        self.0.read32(offset)
+    }
+
+    fn write32(&mut self, offset: u32, value: u32) {
+        self.0.write32(offset, value);
+    }
+
+    fn read64(&mut self, offset: u32) -> u64 {
+        self.1 = TRAIL.accesses().map(|access| access.to_string()).collect();
+        self.0.read64(offset)
+    }
+
+    fn write64(&mut self, offset: u32, value: u64) {
+        self.0.write64(offset, value);
+    }
+
+    fn barrier(&mut self) {}
+}
+
+#[test]
+fn a_trail_shows_the_access_that_hangs() {
+    let mut bus = TRAIL.watch(Hanging(Image::new(0), Vec::new()));
+    assert_eq!(TRAIL.accesses().count(), 0);
+    bus.write32(0x3fff_fffc, 7);
+    assert_eq!(
+        TRAIL.accesses().map(|it| it.to_string()).collect::<Vec<_>>(),
+        ["write32 +0x3ffffffc 0x7"]
+    );
+    bus.write64(0x10, 0x5_0000_0006);
+    assert_eq!((bus.read32(0x14), bus.read64(0x10)), (5, 0x5_0000_0006));
+    assert_eq!(
+        bus.bus.1,
+        ["write64 +0x10 0x500000006", "read32 +0x14 0x5", "read64 +0x10 did not return"]
+    );
+    assert_eq!(TRAIL.accesses().last().unwrap().to_string(), "read64 +0x10 0x500000006");
+}

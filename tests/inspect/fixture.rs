@@ -1,0 +1,115 @@
+//! Meshes that are brought up correctly, and the planting of faults in them by raw offset.
+
+use crate::support::*;
+use cmn700::audit::{Finding, Problem};
+use cmn700::link::{Gateway, Links};
+use cmn700::mesh::NodeKind;
+use cmn700::model::{Image, Model};
+use cmn700::sam::{AddressMap, Dram, Io, Memory, Subregion, Target};
+use cmn700::{AddressRange, Config, NodeId, Revision};
+
+const CHIP: u64 = 1 << 46;
+
+pub fn configured(model: Model, config: &impl Config) -> Model {
+    let mut cmn = discover(model);
+    cmn.apply(config).unwrap();
+    cmn.into_bus()
+}
+
+/// The 3x3 mesh. Its homes are 0x28, 0x29, 0x48, ..., and its first RN-SAM is 0x4.
+pub fn one_chip(revision: Revision) -> Model {
+    let map = AddressMap {
+        dram: Some(&[Dram::new(0, CHIP)]),
+        io: Some(&[
+            Io::new(0x800_0000, 0x800_0000, NodeId(0)),
+            Io::new(0x1_4000_0000, 1 << 30, NodeId(0x44)),
+        ]),
+        memory: Some(Memory::Spread(&[Target::new(0x20), Target::new(0x40)])),
+        subregions: Some(&[Subregion {
+            range: AddressRange::new(0, 0x800_0000),
+            target: Target::new(0x42),
+        }]),
+        ..AddressMap::KEEP
+    };
+    configured(model_in("rdn2-cfg1", revision), &map)
+}
+
+/// The first of three chips, with gateways 0x8, 0x10 and 0x18. Each chip has four RN-Fs and 14 agent IDs.
+pub fn three_chips(revision: Revision) -> Model {
+    let map = AddressMap {
+        dram: Some(&[Dram::new(0, CHIP)]),
+        io: Some(&[Io::new(0x1_4000_0000, 1 << 30, NodeId(0x100))]),
+        memory: Some(Memory::Spread(&[Target::new(0x6c)])),
+        ..AddressMap::KEEP
+    };
+    let to = |chip: u8| Gateway {
+        haid: chip.into(),
+        remote_haid: 10 + u16::from(chip),
+        ..Gateway::new(u16::from(chip) - 1, chip, AddressRange::new(u64::from(chip) * CHIP, CHIP))
+    };
+    let links = Links { chips: 3, gateways: &[to(1), to(2)], ..Links::NONE };
+    configured(model_in("rdn2-cfg2", revision), &(map, links))
+}
+
+pub fn findings(model: Model) -> Vec<Finding> {
+    let (mut cmn, mut findings) = (discover(model), Vec::new());
+    let worst = cmn.audit(&mut |finding| findings.push(finding));
+    assert_eq!(worst, findings.iter().map(|it| it.problem.severity()).max());
+    findings
+}
+
+/// The first line of each finding.
+pub fn headlines(findings: &[Finding]) -> Vec<String> {
+    findings.iter().map(|finding| finding.to_string().lines().next().unwrap().into()).collect()
+}
+
+/// A copy of a mesh's registers, to spoil.
+pub struct Spoilt<'a> {
+    model: &'a Model,
+    image: Image,
+}
+
+pub fn spoil(model: &Model) -> Spoilt<'_> {
+    Spoilt { model, image: model.image() }
+}
+
+impl Spoilt<'_> {
+    /// Gives the bits in `mask` of one node's register this value.
+    pub fn bits(mut self, (kind, id): (NodeKind, u16), offset: u32, mask: u64, value: u64) -> Self {
+        let at = at(node(self.model, kind, id), offset);
+        self.image.set(at, self.image.get(at) & !mask | value);
+        self
+    }
+
+    pub fn set(self, node: (NodeKind, u16), offset: u32, value: u64) -> Self {
+        self.bits(node, offset, u64::MAX, value)
+    }
+
+    pub fn in_all(self, kind: NodeKind, offset: u32, value: u64) -> Self {
+        self.model
+            .mesh()
+            .all(kind)
+            .fold(self, |it, node| it.set((kind, node.id().0), offset, value))
+    }
+
+    /// What the audit finds, apart from a lack of bring-up.
+    pub fn findings(self) -> Vec<String> {
+        let mut found = findings(Model::new(&self.image).unwrap());
+        found.retain(|finding| finding.problem != Problem::NotBroughtUp);
+        headlines(&found)
+    }
+
+    #[track_caller]
+    pub fn finds(self, expected: &[&str]) {
+        assert_eq!(self.findings(), expected);
+    }
+
+    /// Checks that there are `count` findings, which differ from `first` only in their node.
+    #[track_caller]
+    pub fn finds_in(self, count: usize, first: &str) {
+        let found = self.findings();
+        let rest = |line: &str| line.splitn(4, ' ').last().map(str::to_owned);
+        assert!(found.iter().all(|line| rest(line) == rest(first)), "{found:#?}");
+        assert_eq!((found.len(), found[0].as_str()), (count, first));
+    }
+}
