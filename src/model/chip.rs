@@ -142,6 +142,7 @@ impl Model {
     /// Gives or takes the power of the device with this ID, as for an external or a harvested
     /// one. Any access to its registers without power is a violation.
     pub fn set_power(&mut self, id: NodeId, powered: bool) {
+        self.set_dvm_presence(id, powered);
         let devices = self
             .pages
             .iter_mut()

@@ -149,10 +149,15 @@ impl Model {
     pub(super) fn answer_coherency(&mut self, request: Request) {
         let Request { node, index: port, lane: number, .. } = request;
         if node.kind() == NodeKind::RnD {
-            return self.set_raw(node, rnd_ack.offset(), self.peek(node, rnd_request).get());
+            let asked = self.peek(node, rnd_request).get();
+            if asked != self.peek(node, rnd_ack).get() {
+                self.set_dvm_presence(node.id(), asked != 0);
+            }
+            return self.set_raw(node, rnd_ack.offset(), asked);
         }
         let asked =
             self.peek(node, rnf_request.at(port)).read(lane(rnf_request::snpdvm_req, number));
         self.poke(node, rnf_ack.at(port), lane(rnf_ack::snpdvm_ack, number).val(asked));
+        self.set_dvm_presence(request.device, asked != 0);
     }
 }

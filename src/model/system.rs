@@ -203,7 +203,7 @@ impl System {
     }
 
     /// Shows each gateway what its peer does, and says whether there was anything to show.
-    fn exchange(&self) -> bool {
+    pub(super) fn exchange(&self) -> bool {
         let take_news =
             |chip: &RefCell<Model>| core::mem::take(&mut chip.borrow_mut().far_ends.news);
         let news = self.chips.iter().map(take_news).fold(false, |any, news| any | news);

@@ -143,3 +143,20 @@ fn a_dn_that_ends_range_operations_leaves_their_entries() {
     assert_eq!(missed_on(&mut cmn, &range).len(), 7);
     assert!(findings(cmn.model())[0].ends_with("the DN ends Armv8.4 operations"));
 }
+
+#[test]
+fn a_requester_out_of_coherency_or_without_power_is_neither_snooped_nor_missed() {
+    let mut cmn = tuned(R3, Dvm::KEEP);
+    let (holder, mut snoops) = (Requester::rnf(1), Vec::new());
+    for request in [1, 0, 1] {
+        cmn.model().dvm().fill(holder, ENTRY).unwrap();
+        // Port 1 of crosspoint (1, 0).
+        change(cmn.model(), NodeKind::Xp, 0x20, 0x1c10, |_| request);
+        cmn.model().settle();
+        let sent = send(&mut cmn, &TLBI);
+        snoops.push((sent.snoops, sent.stale));
+    }
+    assert_eq!(snoops, [(10, 0), (9, 0), (10, 0)]);
+    cmn.model().set_power(cmn700::NodeId(0x44), false);
+    assert_eq!(send(&mut cmn, &TLBI).snoops, 9);
+}

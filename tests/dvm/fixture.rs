@@ -1,5 +1,7 @@
 //! A small mesh with four DNs, and ways to see where an operation goes.
 
+use std::ops::DerefMut;
+
 use cmn700::dvm::{Area, Domain, Domains, Dvm};
 use cmn700::mesh::{Geometry, NodeKind, PortType};
 use cmn700::model::design::{Design, Port};
@@ -62,7 +64,7 @@ pub fn requesters(model: &Model) -> Vec<Requester> {
 
 /// Gives each of `holders` the entry, sends `operation` and a Sync, and lists who still has it.
 pub fn missed(
-    mut network: Network,
+    mut network: Network<impl DerefMut<Target = Model>>,
     from: Requester,
     operation: &Operation,
     holders: &[Requester],

@@ -3,8 +3,10 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod chips;
 mod completion;
 mod counters;
 mod delivery;
 mod domains;
 mod fixture;
+mod updates;

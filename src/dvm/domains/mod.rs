@@ -113,9 +113,10 @@ impl Section for Domains<'_> {
             check_list(mesh, main_dn, list)?;
         }
         session.require_secure()?;
-        Targets::all(mesh).check(session)?;
+        let everyone = Targets::all(mesh);
+        everyone.check(session)?;
         let members = self.on(mesh, main_dn).map(|domain| (domain.dn, domain.area.members(mesh)));
-        Ok(check_members(mesh, &members, super::scope::coherent_links(session, plan))?)
+        Ok(check_members(mesh, &members, &everyone, super::scope::coherent_links(session, plan))?)
     }
 
     fn write(&self, session: &mut Session) {

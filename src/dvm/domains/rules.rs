@@ -27,15 +27,16 @@ pub enum DomainFault {
 /// A DN and the members of its domain.
 pub(crate) type Members = (NodeId, Targets);
 
-/// Fails unless the domains are disjoint, complete and contiguous, and one has all of `linked`.
+/// Fails unless the domains are disjoint and contiguous, cover `everyone`, and keep `linked` in one.
 ///
 /// The registers do not say whose a crosspoint without a member is, so here it joins any domain.
 pub(crate) fn check_members(
     mesh: Mesh,
     domains: &[Members],
+    everyone: &Targets,
     linked: u64,
 ) -> Result<(), DomainFault> {
-    let mut unserved = Targets::all(mesh);
+    let mut unserved = *everyone;
     for (n, domain @ (dn, members)) in domains.iter().enumerate() {
         let own = occupied(mesh, domain);
         let mut room = Area::whole(mesh);

@@ -35,7 +35,7 @@ impl<'a> Dn<'a> {
     /// The place, among the chip's DNs, of the one that `sender` sends to.
     pub fn serving(model: &Model, sender: Node) -> Option<usize> {
         let mut dns = model.dvm.dns.iter().map(|(dn, _)| *dn);
-        if let Some(sam) = model.dvm.sam(sender.id()) {
+        if let Some(sam) = model.sam_of(sender.id()) {
             let id = model.peek(sam, rnsam_status).read(rnsam_status::dn_nodeid);
             return dns.position(|dn| u64::from(dn.id().0) == id);
         }
@@ -56,7 +56,7 @@ impl<'a> Dn<'a> {
     }
 
     pub fn domain(&self) -> Targets {
-        let everyone = self.model.dvm.everyone;
+        let everyone = self.model.dvm.present;
         if self.is_alone() {
             return everyone;
         }

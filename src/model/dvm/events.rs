@@ -33,7 +33,9 @@ impl Model {
         };
         let [allocation, by_operations, by_syncs] = match visit.origin {
             Origin::Requester => [dn_trk_alloc, dn_trk_occupancy_dvmop, dn_trk_occupancy_dvmsync],
-
+            Origin::Gateway => {
+                [dn_trk_cxha_alloc, dn_trk_occupancy_cxha_dvmop, dn_trk_occupancy_cxha_dvmsync]
+            }
             Origin::Peer => {
                 [dn_trk_pdn_alloc, dn_trk_occupancy_pdn_dvmop, dn_trk_occupancy_pdn_dvmsync]
             }

@@ -6,15 +6,19 @@ use super::state::Unsynced;
 use super::{Completion, Network, Operation, Requester};
 use crate::dvm::Targets;
 use crate::mesh::Node;
+use crate::model::{Model, System};
 use crate::regs::ccg_ra::por_ccg_ra_aux_ctl;
+use core::ops::DerefMut;
 
-const MAX_CHIPS: usize = 4;
+const MAX_CHIPS: usize = System::MAX_CHIPS;
 
 pub(super) struct Journey<'a> {
     pub from: Requester,
     pub sender: Node,
     /// `None` is a Sync.
     operation: Option<&'a Operation>,
+    /// The sender's operations since its last Sync: before this one, and with it.
+    earlier: Unsynced,
     pub unsynced: Unsynced,
     /// By chip: the DN that took the request, if one did, and who was snooped.
     pub entered: [Option<Node>; MAX_CHIPS],
@@ -33,7 +37,18 @@ impl<'a> Journey<'a> {
     ) -> Self {
         let (entered, snooped) = ([None; MAX_CHIPS], [Targets::NONE; MAX_CHIPS]);
         let (snoops, crossings, failed) = (0, 0, false);
-        Self { from, sender, operation, unsynced, entered, snooped, snoops, crossings, failed }
+        Self {
+            from,
+            sender,
+            operation,
+            earlier: unsynced,
+            unsynced,
+            entered,
+            snooped,
+            snoops,
+            crossings,
+            failed,
+        }
     }
 }
 
@@ -41,6 +56,7 @@ impl<'a> Journey<'a> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Origin {
     Requester,
+    Gateway,
     Peer,
 }
 
@@ -64,7 +80,7 @@ impl Answer {
     }
 }
 
-impl Network<'_> {
+impl<M: DerefMut<Target = Model>> Network<'_, M> {
     pub(super) fn travel(&mut self, journey: &mut Journey, at: u64) -> Completion {
         let (chip, sender) = (usize::from(journey.from.chip), journey.sender);
         let Answer { at, error } = self.request(journey, chip, sender, Origin::Requester, at);
@@ -82,7 +98,10 @@ impl Network<'_> {
         at: u64,
     ) -> Answer {
         let model = &mut self.chips[chip];
-        let Some(index) = model.dn_for(sender, self.pc) else { return Answer { at, error: true } };
+        let Some(index) = model.dn_for(sender, self.pc) else {
+            journey.failed = true;
+            return Answer { at, error: true };
+        };
         let dn = model.dvm.dns[index].0;
         journey.entered[chip] = Some(dn);
         let delay = self.delay(chip, sender, dn);
@@ -107,7 +126,7 @@ impl Network<'_> {
 
         let tracked = arrives.max(tracker.below(self.timing.tracker_entries));
         let accepted = tracked + u64::from(self.timing.dn);
-        let ordered = accepted.max(if operation.is_none() { journey.unsynced.answered } else { 0 });
+        let ordered = accepted.max(if operation.is_none() { journey.earlier.answered } else { 0 });
         let mut sends = ordered.max(tracker.below(dn.snoop_limit()));
         let first_snoop = sends;
 
@@ -116,7 +135,7 @@ impl Network<'_> {
         if at_home {
             targets = targets.without(&Targets::only(journey.from.kind, journey.from.logical_id));
         }
-        if !at_home || operation.is_none() && !journey.unsynced.crossed {
+        if !at_home || operation.is_none() && !journey.earlier.crossed {
             targets = targets.without(&Targets::GATEWAYS);
         }
         journey.snooped[chip] = journey.snooped[chip].union(&targets);
@@ -132,7 +151,7 @@ impl Network<'_> {
         for place in targets.intersection(&Targets::GATEWAYS).places() {
             let model = &self.chips[chip];
             let gateway = model.dvm.member(place).map(|member| member.node);
-            if let Some(agent) = gateway.filter(|&agent| model.dvm_links(agent).next().is_some()) {
+            if let Some(agent) = gateway.filter(|&agent| model.carries_dvm(agent)) {
                 let delay = self.delay(chip, node, agent);
                 sends += 1;
                 answer = answer.and(self.cross(journey, chip, agent, sends + delay).after(delay));
@@ -196,19 +215,22 @@ impl Network<'_> {
         answer
     }
 
-    /// Passes a snoop that has reached a request agent to the chips behind its links.
+    /// Passes a snoop that has reached a request agent to the chip behind it.
     fn cross(&mut self, journey: &mut Journey, chip: usize, agent: Node, arrives: u64) -> Answer {
         let model = &self.chips[chip];
         let early = journey.operation.is_some()
             && model.peek(agent, por_ccg_ra_aux_ctl).is_set(por_ccg_ra_aux_ctl::dvm_earlycomp_en);
         let departs =
-            arrives.max(if journey.operation.is_none() { journey.unsynced.done } else { 0 });
+            arrives.max(if journey.operation.is_none() { journey.earlier.done } else { 0 });
         let delay = u64::from(self.timing.link);
-        let mut answer = Answer::good(departs);
-        for _link in model.dvm_links(agent) {
-            journey.crossings += 1;
-            answer = answer.and(Answer::good(departs + delay).after(delay));
+        let answer = match self.chips.far_end(chip, agent) {
+            Some((far, home_agent)) => {
+                self.request(journey, far, home_agent, Origin::Gateway, departs + delay)
+            }
+            None => Answer::good(departs + delay),
         }
+        .after(delay);
+        journey.crossings += 1;
         journey.unsynced.crossed = true;
         journey.unsynced.done = journey.unsynced.done.max(answer.at);
         if early { Answer::good(arrives) } else { answer }

@@ -3,6 +3,7 @@
 //! Where an operation goes follows from the registers alone. Its whole journey is worked out when
 //! it is sent, so send operations in the order of their cycles.
 
+mod chips;
 mod dn;
 mod events;
 mod journey;
@@ -23,15 +24,17 @@ pub use tlb::TLB_ENTRIES;
 
 pub(super) use state::State;
 
-use super::Model;
+use super::{Model, System};
 use crate::dvm::Targets;
 use crate::mesh::NodeKind;
+use chips::Chips;
+use core::{cell::RefMut, ops::DerefMut};
 use journey::Journey;
 use state::Member;
 
 /// The DNs, requesters and TLBs of a chip or of a system.
-pub struct Network<'a> {
-    chips: &'a mut [Model],
+pub struct Network<'a, M = &'a mut Model> {
+    chips: Chips<'a, M>,
     timing: Timing,
     pc: Option<u64>,
 }
@@ -39,14 +42,22 @@ pub struct Network<'a> {
 impl Model {
     /// Its DVM traffic. What crosses a link is answered there, and goes no further.
     pub fn dvm(&mut self) -> Network<'_> {
-        Network::new(core::slice::from_mut(self))
+        Network::new(Chips::alone(self))
     }
 }
 
-impl<'a> Network<'a> {
-    fn new(chips: &'a mut [Model]) -> Self {
-        for chip in chips.iter_mut().filter(|chip| !chip.dvm.is_built()) {
-            chip.dvm = State::new(chip);
+impl System {
+    /// Its DVM traffic. Drop this before the next call on the system or on one of its buses.
+    pub fn dvm(&self) -> Network<'_, RefMut<'_, Model>> {
+        self.exchange();
+        Network::new(Chips::of(self))
+    }
+}
+
+impl<'a, M: DerefMut<Target = Model>> Network<'a, M> {
+    fn new(mut chips: Chips<'a, M>) -> Self {
+        for chip in 0..chips.len() {
+            chips[chip].prepare_dvm();
         }
         Self { chips, timing: Timing::DEFAULT, pc: None }
     }
@@ -121,11 +132,11 @@ impl<'a> Network<'a> {
     }
 
     fn member(&mut self, requester: Requester) -> Result<&mut Member, NoSuchRequester> {
-        let chip = self.chips.get_mut(usize::from(requester.chip));
+        let chip = usize::from(requester.chip);
         let place = Targets::only(requester.kind, requester.logical_id).places().next();
-        (chip.zip(place))
-            .filter(|_| requester.kind != NodeKind::CcgRa)
-            .and_then(|(chip, place)| chip.dvm.member_mut(place))
+        place
+            .filter(|_| chip < self.chips.len() && requester.kind != NodeKind::CcgRa)
+            .and_then(|place| self.chips[chip].dvm.member_mut(place))
             .ok_or(NoSuchRequester(requester))
     }
 }

@@ -5,9 +5,6 @@ use crate::dvm::{Targets, check_members, domain_words};
 use crate::mesh::{Node, NodeKind};
 use crate::model::{Finding, Hit, Model, Rule};
 use crate::regs::Block;
-use crate::regs::ccg_ra::{
-    por_ccg_ra_ccprtcl_link_ctl as link_control, por_ccg_ra_ccprtcl_link_status as link_status,
-};
 use crate::regs::dn::{por_dn_aux_ctl, por_dn_domain_rnf};
 use crate::regs::rnsam::rnsam_status;
 use alloc::vec::Vec;
@@ -42,7 +39,7 @@ impl Model {
         let rule = match index.map(|index| Dn::new(self, self.dvm.dns[index].0)) {
             None => Rule::IllegalValue("dn_nodeid names no DN, so a DVM operation is lost"),
             Some(dn)
-                if sender.kind() != NodeKind::CcgHa
+                if self.dvm.present.contains(sender.kind(), sender.logical_id())
                     && !dn.domain().contains(sender.kind(), sender.logical_id()) =>
             {
                 Rule::Assumed("a requester must send to the DN whose domain it is in")
@@ -55,7 +52,7 @@ impl Model {
 
     /// The register that names the DN of `sender`.
     pub(super) fn dn_choice_offset(&self, sender: Node) -> u32 {
-        self.dvm.sam(sender.id()).map_or(0, |sam| sam.address(rnsam_status.offset()))
+        self.sam_of(sender.id()).map_or(0, |sam| sam.address(rnsam_status.offset()))
     }
 
     #[cold]
@@ -66,29 +63,25 @@ impl Model {
             return;
         };
         let domains: Vec<_> = dns.map(|dn| (dn.node.id(), dn.domain())).collect();
-        if let Err(fault) = check_members(self.mesh(), &domains, self.dvm_gateways().gateway_bits())
-        {
+        if let Err(fault) = check_members(
+            self.mesh(),
+            &domains,
+            &self.dvm.present,
+            self.dvm_gateways().gateway_bits(),
+        ) {
             let offset = first.0.address(por_dn_domain_rnf.at(0).offset());
             self.flag_dvm(Rule::Domains(fault), offset, pc);
         }
     }
 
-    /// The links of a request agent that carry DVM.
-    pub(super) fn dvm_links(&self, agent: Node) -> impl Iterator<Item = u16> + use<> {
-        let carries = [0, 1, 2].map(|link| {
-            let status = self.peek(agent, link_status.at(link));
-            let joined =
-                status.is_set(link_status::dvmdomain_ack) && !status.is_set(link_status::link_down);
-            (joined && self.peek(agent, link_control.at(link)).is_set(link_control::smp_mode_en))
-                .then_some(link)
-        });
-        carries.into_iter().flatten()
+    /// Whether a request agent has a link in SMP mode that has joined the DVM domain.
+    pub(super) fn carries_dvm(&self, agent: Node) -> bool {
+        (0..3).map(|link| self.link(agent.id(), link)).any(|link| link.dvm && link.smp)
     }
 
     /// The gateways that have such a link.
     pub(super) fn dvm_gateways(&self) -> Targets {
-        let linked =
-            self.mesh().all(NodeKind::CcgRa).filter(|&it| self.dvm_links(it).next().is_some());
+        let linked = self.mesh().all(NodeKind::CcgRa).filter(|&it| self.carries_dvm(it));
         linked.fold(Targets::NONE, |linked, agent| linked.gateways(&[agent.logical_id()]))
     }
 

@@ -9,6 +9,7 @@ use crate::model::{Model, Rule};
 use crate::regs::dn::{
     por_dn_cfg_ctl, por_dn_domain_cxra, por_dn_domain_rnd, por_dn_domain_rnf, por_dn_vmf_ctrl,
 };
+use core::ops::DerefMut;
 
 /// A translation that is still in a TLB after it was invalidated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
@@ -48,12 +49,12 @@ pub enum Cause {
 /// A cause, and the offset of the register behind it.
 type Blame = (Cause, u32);
 
-impl Network<'_> {
+impl<M: DerefMut<Target = Model>> Network<'_, M> {
     /// Reports each requester that still holds something that `operation` covers, and counts them.
     pub(super) fn report_stale(&mut self, journey: &Journey, operation: &Operation) -> u32 {
         let mut count = 0;
         for chip in 0..self.chips.len() {
-            let holders = self.chips[chip].dvm.holders;
+            let holders = self.chips[chip].dvm.holders.intersection(&self.chips[chip].dvm.present);
             let spared =
                 if journey.failed { holders } else { holders.without(&journey.snooped[chip]) };
             for place in spared.places() {

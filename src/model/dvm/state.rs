@@ -3,9 +3,9 @@
 use super::timing::Tracker;
 use super::tlb::Tlb;
 use crate::dvm::Targets;
-use crate::mesh::{Node, NodeId, NodeKind};
+use crate::mesh::{Mesh, Node, NodeId, NodeKind};
 use crate::model::Model;
-use alloc::{collections::BTreeMap, vec::Vec};
+use alloc::vec::Vec;
 
 /// A requester or gateway.
 #[derive(Clone)]
@@ -33,10 +33,12 @@ pub(in crate::model) struct State {
     /// By the place of its bit in a [`Targets`]: an index into `members`, or `u16::MAX`.
     index: Vec<u16>,
     members: Vec<Member>,
-    /// The RN-SAM of each member that has one in the mesh.
-    sams: BTreeMap<NodeId, Node>,
+
     pub(super) dns: Vec<(Node, Tracker)>,
-    pub(super) everyone: Targets,
+    /// The members that take snoops. They all do at first, as after a hardware handshake.
+    pub(super) present: Targets,
+    /// Those that have since left coherency or lost power.
+    absent: Targets,
     /// Those whose TLB has ever been filled.
     pub(super) holders: Targets,
     /// How many members have operations without a Sync.
@@ -45,21 +47,42 @@ pub(in crate::model) struct State {
     pub(super) judged: bool,
 }
 
+impl Model {
+    /// Builds the state, unless that is done. A model with no DVM traffic never pays for it.
+    #[inline]
+    pub(super) fn prepare_dvm(&mut self) {
+        if !self.dvm.is_built() {
+            self.dvm = State::new(self.mesh(), self.dvm.absent);
+        }
+    }
+
+    /// Takes the RN-F or RN-D with this ID out of DVM, or puts it back with an empty TLB.
+    pub(in crate::model) fn set_dvm_presence(&mut self, id: NodeId, present: bool) {
+        let changed =
+            Targets::chosen(self.mesh(), &|node| node.id() == id).without(&Targets::GATEWAYS);
+        let state = &mut self.dvm;
+        for place in changed.intersection(&state.absent).places() {
+            state.member_mut(place).into_iter().for_each(|member| member.tlb = Tlb::default());
+        }
+        (state.present, state.absent) = match present {
+            true => (state.present.union(&changed), state.absent.without(&changed)),
+            false => (state.present.without(&changed), state.absent.union(&changed)),
+        };
+        state.judged = false;
+    }
+}
+
 impl State {
-    pub(super) fn new(model: &Model) -> Self {
-        let mesh = model.mesh();
-        let port = |node: Node| mesh.locate(node.id()).map(|at| (at.x, at.y, at.port));
-        let sams = model.pages.iter().map(|it| it.node).filter(|it| it.kind() == NodeKind::RnSam);
-        let own: BTreeMap<_, _> = sams.clone().map(|sam| (sam.id(), sam)).collect();
-        let shared: BTreeMap<_, _> = sams.map(|sam| (port(sam), sam)).collect();
+    #[cold]
+    fn new(mesh: Mesh, absent: Targets) -> Self {
         let mut state = Self {
             dns: mesh.all(NodeKind::Dn).map(|dn| (dn, Tracker::default())).collect(),
-            everyone: Targets::all(mesh),
+            present: Targets::all(mesh).without(&absent),
+            absent,
             ..Self::default()
         };
         for &node in mesh.nodes() {
-            let place = Targets::only(node.kind(), node.logical_id()).places().next();
-            if let Some(place) = place {
+            if let Some(place) = Targets::only(node.kind(), node.logical_id()).places().next() {
                 state.index.resize(state.index.len().max(place + 1), u16::MAX);
                 state.index[place] = state.members.len() as u16;
                 state.members.push(Member {
@@ -70,15 +93,10 @@ impl State {
                     unsynced: None,
                 });
             }
-            if place.is_some() || node.kind() == NodeKind::CcgHa {
-                let sam = own.get(&node.id()).or_else(|| shared.get(&port(node)));
-                state.sams.extend(sam.map(|&sam| (node.id(), sam)));
-            }
         }
         state
     }
 
-    /// It is built at the first operation, so that a model which sees none does not pay for it.
     pub(super) fn is_built(&self) -> bool {
         !self.members.is_empty()
     }
@@ -91,9 +109,5 @@ impl State {
     #[inline]
     pub(super) fn member_mut(&mut self, place: usize) -> Option<&mut Member> {
         self.members.get_mut(usize::from(*self.index.get(place)?))
-    }
-
-    pub(super) fn sam(&self, id: NodeId) -> Option<Node> {
-        self.sams.get(&id).copied()
     }
 }
