@@ -9,4 +9,5 @@ mod counters;
 mod delivery;
 mod domains;
 mod fixture;
+mod instructions;
 mod updates;

@@ -13,3 +13,18 @@ fn tlbis_are_counted_and_a_wrong_filter_is_caught() {
         shootdown.says("RN-F 2 of chip 0 keeps a stale translation of VMID 5").says("shootdown.rs");
     }
 }
+
+#[test]
+fn four_cores_add_to_one_counter_by_every_route_and_lose_nothing() {
+    let contention = run(AARCH64.image("contention"), &["--cores=4"]);
+    contention.exits(0).never_says("warning");
+    assert_eq!(contention.output.matches(": 400\n").count(), 8, "{}", contention.output);
+}
+
+#[test]
+fn atomics_and_exclusives_agree_with_qemu_and_one_to_an_hni_aborts() {
+    let forms = run(AARCH64.image("atomic_forms"), &[]);
+    // A data abort at EL1 (class 0x25) on a write (0x40) that is external (0x10).
+    forms.exits(1).says("57 forms agree").says("ESR 0x96000050, FAR 0x1080000010");
+    forms.says("an atomic reached an I/O home").says("1 violation, 0 warnings");
+}

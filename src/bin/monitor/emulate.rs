@@ -5,8 +5,10 @@ use tock_registers::{LocalRegisterCopy, register_bitfields};
 
 use crate::decode::{Addressing, LoadStore, Operation, decode};
 use crate::guest::{self, Frame};
+use crate::host;
 use crate::protocol::Site;
-use crate::{host, window};
+use crate::requester::atomic;
+use crate::window::{self, Backing};
 
 register_bitfields![u64,
     /// ESR_EL2 after a data abort.
@@ -38,27 +40,30 @@ pub fn data_abort(frame: &mut Frame, esr: u64, address: u64) {
     } else if abort.is_set(Abort::TABLE_WALK) {
         host::stop(site, format_args!("the guest crashed: its page tables lie outside its memory"));
     } else {
-        without_syndrome(frame, address);
+        return without_syndrome(frame, address);
     }
     frame.step();
 }
 
-/// Pairs, writeback and SIMD: the instruction itself has to be read.
+/// Pairs, writeback, SIMD and atomics: the instruction itself has to be read.
 #[inline(never)]
 fn without_syndrome(frame: &mut Frame, address: u64) {
     let site = frame.site();
-    window::require_backed(site, address);
+    let backing = window::backing(site, address);
     let Some(word) = guest::instruction(site.pc) else {
         host::stop(site, format_args!("cannot read the instruction that accessed {address:#x}"));
     };
+    if backing == Backing::Memory && atomic::emulate(frame, word, address) {
+        return;
+    }
     let Some(LoadStore { operation, bytes, vector, first, second, base, addressing }) =
         decode(word)
     else {
         host::stop(
             site,
             format_args!(
-                "cannot emulate instruction {word:#010x} on {address:#x}: the window takes plain \
-                 loads and stores, not exclusives, atomics, structure or cache operations"
+                "cannot emulate instruction {word:#010x} on {address:#x}: structure and cache \
+                 operations need RAM, and the window takes no exclusives or atomics either"
             ),
         );
     };
@@ -90,6 +95,7 @@ fn without_syndrome(frame: &mut Frame, address: u64) {
     if let Some(value) = written_back {
         frame.set_base(base, value);
     }
+    frame.step();
 }
 
 #[inline]

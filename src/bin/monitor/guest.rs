@@ -9,6 +9,9 @@ use crate::protocol::Site;
 use crate::requester::Core;
 use crate::{crash, paging};
 
+/// SPSR_EL2 for EL1 on its own stack, with every interrupt masked.
+pub const EL1H_MASKED: u64 = 0x3c5;
+
 /// Where a core enters the guest.
 #[derive(Clone, Copy)]
 pub struct Start {
@@ -25,7 +28,6 @@ pub fn enter(start: Start) -> ! {
     const CPTR: u64 = 0x33ff;
     /// The bits that are RES1 in Armv8.0.
     const SCTLR: u64 = 0x30d0_0800;
-    const EL1H_MASKED: u64 = 0x3c5;
 
     Core::this().run(Some(0));
     paging::map_guest();
@@ -94,14 +96,20 @@ fn on_sp_el1() -> bool {
     SPSR_EL2.get() & 1 != 0
 }
 
-/// The instruction at the guest's virtual address `pc`, if it can be read.
-pub fn instruction(pc: u64) -> Option<u32> {
+/// What the AT instruction in `translate` finds. The guest's PAR_EL1 keeps its value.
+pub fn translated(translate: impl FnOnce()) -> u64 {
     let guests_own = PAR_EL1.get();
-    // SAFETY: an address translation changes only PAR_EL1, which is put back.
-    unsafe { asm!("at s12e1r, {}", in(reg) pc) };
+    translate();
     isb(SY);
     let result = PAR_EL1.get();
     PAR_EL1.set(guests_own);
+    result
+}
+
+/// The instruction at the guest's virtual address `pc`, if it can be read.
+pub fn instruction(pc: u64) -> Option<u32> {
+    // SAFETY: an address translation changes only PAR_EL1, which `translated` puts back.
+    let result = translated(|| unsafe { asm!("at s12e1r, {}", in(reg) pc) });
     let address = result & 0xffff_ffff_f000 | pc & 0xffc;
     // SAFETY: stage 2 maps the address, so the monitor's own map holds it too.
     (result & 1 == 0).then(|| unsafe { (address as *const u32).read_volatile() })

@@ -5,7 +5,7 @@ use core::arch::global_asm;
 use aarch64_cpu::registers::*;
 
 use crate::guest::Frame;
-use crate::requester::tlbi;
+use crate::requester::{stepping, tlbi};
 use crate::{crash, emulate, host, psci};
 
 global_asm!(
@@ -52,9 +52,15 @@ extern "C" fn from_guest(frame: &mut Frame) {
     let esr = ESR_EL2.extract();
     match esr.read_as_enum(ESR_EL2::EC) {
         Some(DataAbortLowerEL) => emulate::data_abort(frame, esr.get(), fault_address()),
+        Some(SoftwareStepLowerEL) => stepping::look_ahead(frame),
+        Some(HVC64) => {
+            stepping::stop();
+            psci::call(frame);
+        }
+        // The stepping may be what made it trap, so the instruction runs again without.
+        _ if stepping::stop() => {}
         Some(InstrAbortLowerEL) => crash::instruction_abort(frame.site()),
         Some(TrappedMsrMrs) if tlbi::emulate(frame, esr.get()) => {}
-        Some(HVC64) => psci::call(frame),
         Some(SMC64) => {
             psci::call(frame);
             frame.step();

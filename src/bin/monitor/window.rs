@@ -9,6 +9,7 @@ use spin::Mutex;
 use crate::counters::Counters;
 use crate::host;
 use crate::protocol::{self, Boot, Event, LAST_ACCESS, Register, Site, Transfer};
+use crate::requester::memory;
 
 /// Where a guest talks to the monitor. It reads zero without the model, at the cost of a trap alone.
 pub const CONTROL_PAGE: Range<u64> = 0x0c00_0000..0x0c00_1000;
@@ -46,16 +47,24 @@ pub fn install(boot: &Boot, registers: &[Register]) -> Range<u64> {
 /// Writes `stored` to the guest-physical `address`, or reads from it.
 #[inline]
 pub fn access(site: Site, address: u64, bytes: u8, stored: Option<u64>) -> u64 {
-    with_window(|window| {
+    let served = with_window(|window| {
         if window.addresses.contains(&address) {
-            return window.access(site, (address - window.addresses.start) as u32, bytes, stored);
+            return Some(window.access(
+                site,
+                (address - window.addresses.start) as u32,
+                bytes,
+                stored,
+            ));
         }
-        window.require_backed(site, address);
+        if window.backing(site, address) == Backing::Memory {
+            return None;
+        }
         if let Some(value) = stored {
             window.counters.control(site, &mut window.model, address - CONTROL_PAGE.start, value);
         }
-        0
-    })
+        Some(0)
+    });
+    served.unwrap_or_else(|| memory::access(site, address, bytes, stored))
 }
 
 /// Lets an instruction at `site` send traffic through the model.
@@ -68,9 +77,16 @@ pub fn with_model<T>(site: Site, send: impl FnOnce(&mut Model) -> T) -> T {
     })
 }
 
+/// What lies behind an address that traps.
+#[derive(PartialEq, Eq)]
+pub enum Backing {
+    Registers,
+    Memory,
+}
+
 /// Ends the run if nothing lies behind `address`.
-pub fn require_backed(site: Site, address: u64) {
-    with_window(|window| window.require_backed(site, address));
+pub fn backing(site: Site, address: u64) -> Backing {
+    with_window(|window| window.backing(site, address))
 }
 
 #[inline]
@@ -105,8 +121,12 @@ impl Window {
     }
 
     #[inline]
-    fn require_backed(&self, site: Site, address: u64) {
-        if !self.addresses.contains(&address) && !CONTROL_PAGE.contains(&address) {
+    fn backing(&mut self, site: Site, address: u64) -> Backing {
+        if self.addresses.contains(&address) || CONTROL_PAGE.contains(&address) {
+            Backing::Registers
+        } else if memory::is_mapped(&mut self.model, address) {
+            Backing::Memory
+        } else {
             let Range { start, end } = self.addresses;
             host::stop(
                 site,

@@ -1,6 +1,11 @@
 //! Each core as an RN-F: what its instructions send into the mesh.
 
+mod abort;
+pub mod atomic;
 mod invalidation;
+pub mod memory;
+pub mod stepping;
+mod synchronising;
 pub mod tlbi;
 
 use core::sync::atomic::{AtomicU32, Ordering};

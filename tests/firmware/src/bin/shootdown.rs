@@ -3,6 +3,9 @@
 #![no_std]
 #![no_main]
 
+#[path = "../own_map.rs"]
+mod own_map;
+
 use core::arch::asm;
 use core::sync::atomic::{AtomicU32, Ordering};
 
@@ -10,6 +13,8 @@ use aarch64_cpu::registers::{MPIDR_EL1, Readable};
 use cmn700::dvm::{Filter, Targets};
 use cmn700::pmu::{Pmu, event::*};
 use cmn700::{Cmn, Mmio, Node};
+
+use own_map::GIB;
 
 const CORES: u32 = 4;
 const ROUNDS: u64 = 50;
@@ -50,6 +55,21 @@ fn invalidate() {
     }
 }
 
+/// The model is told of a TLBI besides the TLB, not in its place.
+fn check_that_a_tlbi_takes_effect() {
+    const ALIAS: u64 = 8 * GIB;
+    static MARK: u64 = 0x600d;
+    let alias = ALIAS + (&raw const MARK).addr() as u64 % GIB;
+    // SAFETY: both GiBs behind the alias are RAM, and invalidating is harmless.
+    unsafe {
+        own_map::install(ALIAS, 2 * GIB);
+        let before = (alias as *const u64).read_volatile();
+        own_map::redirect(ALIAS, GIB);
+        asm!("dsb sy", "tlbi vaae1is, {}", "dsb sy", "isb", in(reg) alias >> 12);
+        defmt::assert_eq!((before, (alias as *const u64).read_volatile()), (0, 0x600d));
+    }
+}
+
 /// Cores 0 to 2 run virtual machine 5, and core 3 runs 6.
 extern "C" fn work() {
     let core = MPIDR_EL1.get() & 0xff;
@@ -62,6 +82,7 @@ extern "C" fn work() {
 
 #[unsafe(no_mangle)]
 extern "C" fn main() -> ! {
+    check_that_a_tlbi_takes_effect();
     let mut nodes = [Node::EMPTY; 512];
     // SAFETY: the window is Device memory, and only this core uses it.
     let bus = unsafe { Mmio::new(0x1_4000_0000, 1 << 30) };
