@@ -110,6 +110,12 @@ impl<T> Set<'_, T> {
     /// Puts a line in a way, and returns what was there.
     pub fn replace(&mut self, way: u32, line: u64, entry: T) -> Option<(u64, T)> {
         let old = core::mem::replace(&mut self.lines[way as usize], line);
-        Some((old, self.entries[way as usize].replace(entry)?))
+        let held = self.entries[way as usize].replace(entry);
+        if old == FREE {
+            // It is `None`. Not looking spares the host a cache miss.
+            core::mem::forget(held);
+            return None;
+        }
+        Some((old, held?))
     }
 }

@@ -31,9 +31,12 @@ impl Model {
     pub fn transact(&mut self, request: &Request, op: Op) -> Result<Response, TrafficError> {
         check(request, &op)?;
         // Borrowed where it lies: moving it costs a tenth of the whole transaction.
-        match &self.send(request.requester, request.address) {
+        match &self.route(request.requester, request.address) {
             Ok(route) => self.perform(&route.destination, request, op),
-            Err(error) => Err((*error).into()),
+            &Err(error) => {
+                self.undeliverable(request.requester, error);
+                Err(error.into())
+            }
         }
     }
 

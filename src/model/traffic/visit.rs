@@ -12,7 +12,7 @@ use super::{Caching, Hazard, Op, Request, Response, Source};
 use crate::mesh::NodeId;
 use crate::model::Model;
 use crate::pmu::{Event, event};
-use alloc::vec;
+use alloc::vec::Vec;
 
 pub(super) struct Visit<'a> {
     pub chip: &'a mut Model,
@@ -117,21 +117,21 @@ impl Visit<'_> {
             }
         }
         if keep && !tracked {
-            self.track(self.clean_line(), watching);
+            self.track(self.clean_line(), Vec::new(), watching);
         }
     }
 
     /// Invalidates every other copy. With `keep`, the requester ends up owning the line.
     fn write(&mut self, op: &Op, keep: bool) {
         let (request, line) = (self.request, self.request.line());
-        let entry = self.home.filter.sets.remove(line);
-        let tracked = entry.is_some();
-        let private = entry.and_then(|Entry { holders, line }| {
-            let others = holders.iter().filter(|it| !keep || it.source != self.source).count();
-            self.count(event::hnf_sf_hit, 1);
-            self.snoop(others, line.dirty.is_some());
-            line.dirty
-        });
+        let (mut holders, private) = match self.home.filter.sets.remove(line) {
+            Some(Entry { holders, line }) => (holders, line.dirty),
+            None => (Vec::new(), None),
+        };
+        let tracked = !holders.is_empty();
+        let others = holders.drain(..).filter(|it| !keep || it.source != self.source).count();
+        self.count(event::hnf_sf_hit, tracked.into());
+        self.snoop(others, private.is_some());
         let cached = self.home.cache.get(line);
         self.response.cache_hit = cached.is_some();
         let newest = private.or_else(|| cached?.dirty.take());
@@ -144,8 +144,10 @@ impl Visit<'_> {
         }
         let written = Line { dirty: Some(data), ..self.clean_line() };
         if keep {
-            self.home.cache.remove(line);
-            self.track(written, 0);
+            if self.response.cache_hit {
+                self.home.cache.remove(line);
+            }
+            self.track(written, holders, 0);
         } else {
             self.install(line, written);
         }
@@ -174,8 +176,10 @@ impl Visit<'_> {
         }
     }
 
-    fn track(&mut self, line: Line, watching: u32) {
-        let entry = Entry { holders: vec![Holder { source: self.source, watching }], line };
+    /// Makes the requester a line's only holder. `holders` is empty, and lends its allocation.
+    fn track(&mut self, line: Line, mut holders: Vec<Holder>, watching: u32) {
+        holders.push(Holder { source: self.source, watching });
+        let entry = Entry { holders, line };
         if let Some((at, victim)) = self.home.filter.insert(self.request.line(), entry) {
             self.count(event::hnf_sf_evictions, 1);
             self.snoop(victim.holders.len(), victim.line.dirty.is_some());
