@@ -44,7 +44,7 @@ impl Audit<'_, '_> {
                     (dn.id(), Targets::decode(domain_words(self.mesh.revision()), self.reader(dn)));
             }
         }
-        let verdict = check_members(self.mesh, &domains, linked);
+        let verdict = check_members(self.mesh, &domains, &Targets::all(self.mesh), linked);
         if let Err(fault) = verdict {
             self.flag(first, por_dn_domain_rnf.at(0), Problem::Domains { fault });
         }
