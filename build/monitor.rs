@@ -13,7 +13,8 @@ const TARGET_FLAGS: &str = "CARGO_TARGET_AARCH64_UNKNOWN_NONE_SOFTFLOAT_RUSTFLAG
 /// For the build of the monitor itself.
 pub fn link() {
     println!("cargo::rerun-if-changed=linker");
-    println!("cargo::rustc-link-arg-bin={BINARY}=-L{}/linker", variable("CARGO_MANIFEST_DIR"));
+    // Paths are relative, because cargo keeps them when the sources move.
+    println!("cargo::rustc-link-arg-bin={BINARY}=-Llinker");
     println!("cargo::rustc-link-arg-bin={BINARY}=-Tmonitor.ld");
 }
 
@@ -66,7 +67,9 @@ fn target_libraries() -> PathBuf {
 fn watch_sources(list: &Path) {
     let list = fs::read_to_string(list).expect("cargo lists the sources").replace("\\ ", "\0");
     for source in list.split_whitespace().skip(1).chain(["Cargo.toml"]) {
-        println!("cargo::rerun-if-changed={}", source.replace('\0', " "));
+        let source = PathBuf::from(source.replace('\0', " "));
+        let source = source.strip_prefix(variable("CARGO_MANIFEST_DIR")).unwrap_or(&source);
+        println!("cargo::rerun-if-changed={}", source.display());
     }
 }
 

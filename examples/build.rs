@@ -3,10 +3,7 @@
 use std::env;
 
 fn main() {
-    let package = env::current_dir().expect("cargo starts this in the package");
-    let linker = package.ancestors().map(|dir| dir.join("linker")).find(|dir| dir.exists());
-    let linker = linker.expect("the package lies inside the repository");
-    println!("cargo::rerun-if-changed={}", linker.display());
+    println!("cargo::rerun-if-changed=../../linker");
     let script = match env::var("TARGET").as_deref() {
         Ok("aarch64-unknown-none-softfloat") => "aarch64.ld",
         Ok("thumbv7em-none-eabi") => "cortex-m7.ld",
@@ -14,7 +11,8 @@ fn main() {
         Ok("armv6-none-eabi") => "arm11.ld",
         _ => return,
     };
-    println!("cargo::rustc-link-search={}", linker.display());
+    // The linker runs at the top of the workspace.
+    println!("cargo::rustc-link-arg=-Llinker");
     println!("cargo::rustc-link-arg=-T{script}");
     println!("cargo::rustc-link-arg=-Tdefmt.x");
 }
