@@ -278,7 +278,7 @@ impl Model {
             }
             Handshake::LinkUp => status::link_ack.val(1) + status::link_down.val(0),
             Handshake::LinkDown => status::link_ack.val(0) + status::link_down.val(1),
-            _ if joins && !(own.up && opposite.requested) => return false,
+            _ if joins && !(own.up && opposite.up) => return false,
             _ => status::dvmdomain_ack.val(joins.into()),
         };
         self.poke(node, status.at(link), answer);
