@@ -9,7 +9,7 @@ use object::{Object, ObjectSection};
 use crate::support::{AARCH64, Build, run};
 
 pub const ARM11: Build = Build { target: "armv6-none-eabi", feature: "arm11", ..AARCH64 };
-pub const EXAMPLES: Build = Build { package: "cmn700-arm11-examples", feature: "default", ..ARM11 };
+pub const EXAMPLES: Build = Build { package: "cmn700-arm11-examples", ..ARM11 };
 const PI_ZERO: Build = Build { feature: "pi-zero", ..EXAMPLES };
 
 const MACHINES: [&str; 3] = ["--machine=arm1136", "--machine=arm1136-r2", "--machine=arm1176"];

@@ -19,7 +19,7 @@ pub fn check(sh: &Shell) -> Result<()> {
     // Kept between runs, so that the dependencies compile once.
     let builds = &root.join("target/outside");
     sh.set_var("CARGO_TARGET_DIR", builds);
-    let example = "-p cmn700-arm11-examples --bin pixels-unrolled".split(' ');
+    let example = "-p cmn700-arm11-examples --features arm11 --bin pixels-unrolled".split(' ');
     cmd!(sh, "cargo build --profile firmware --target {ARM11} {example...}").run()?;
     let arm11_image = &builds.join(ARM11).join("firmware/pixels-unrolled");
 

@@ -20,7 +20,9 @@ pub fn example(sh: &Shell, board: Board, options: &[String]) -> Result<()> {
     setup::machine(sh)?;
     let (target, image) = match board {
         Board::Aarch64 => (AARCH64, "-p cmn700-examples --features aarch64 --bin boot"),
-        Board::Arm1136 => (ARM11, "-p cmn700-arm11-examples --bin arm11-predictors"),
+        Board::Arm1136 => {
+            (ARM11, "-p cmn700-arm11-examples --features arm11 --bin arm11-predictors")
+        }
         Board::CortexM7 => (CORTEX_M7, "-p cmn700-examples --features cortex-m7 --bin control"),
     };
     let image = image.split(' ');
