@@ -6,6 +6,8 @@ use cmn700::mpam::{Mpam, Partition, Space};
 use cmn700::{Bus, Cmn, Error, Node};
 use defmt::info;
 
+use crate::rdn2;
+
 /// Room for a full 12x12 mesh.
 pub const NODES: usize = 2048;
 
@@ -35,9 +37,13 @@ pub fn bring_up<B: Bus>(bus: B, nodes: &mut [Node]) -> Result<Cmn<'_, B>, Error>
     let (width, height) = (mesh.geometry().width(), mesh.geometry().height());
     info!("CMN-700 {}: {}x{} mesh, {} homes", mesh.revision(), width, height, mesh.homes().count());
 
-    cmn.apply(&(DVM, CBUSY, MPAM))?;
-    cmn.verify(&(DVM, CBUSY, MPAM))?;
+    // The tuning suits any mesh. An address map names nodes, so it suits only its own.
+    let map = rdn2::is(mesh).then_some(&rdn2::MAP);
+    let config = (map, DVM, CBUSY, MPAM);
+    cmn.apply(&config)?;
+    cmn.verify(&config)?;
 
+    info!("address map: {=str}", if map.is_some() { "RD-N2" } else { "left as it was" });
     info!("DVM early completion: {}", cmn.dvm()?.early_completion);
     if let Some(home) = mesh.homes().next() {
         let cbusy = cmn.cbusy(home)?;

@@ -7,6 +7,7 @@
 #![no_main]
 
 mod board;
+mod rdn2;
 
 use core::sync::atomic::{AtomicU16, Ordering};
 

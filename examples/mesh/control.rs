@@ -4,6 +4,7 @@
 #![no_main]
 
 mod board;
+mod rdn2;
 
 use cmn700::Node;
 use cmn700::model::files::built_in;

@@ -2,6 +2,9 @@
 
 use std::fs;
 
+use cmn700::NodeId;
+use cmn700::model::files::read_dump;
+use cmn700::model::{Destination, Model};
 use object::{Object, ObjectSymbol};
 
 use crate::support::{AARCH64, Build, CORTEX_M7, Run, cmn700, run};
@@ -15,7 +18,7 @@ fn the_examples_tune_the_mesh() {
     for image in [EXAMPLE.image("boot"), M7_EXAMPLE.image("control")] {
         let example = run(image, &[]);
         example.exits(0).says("6x6 mesh, 32 homes").says("[8, 16, 24]").says("read back");
-        example.never_says("warning").never_says("not modelled");
+        example.says("address map: RD-N2").never_says("warning").never_says("not modelled");
     }
 }
 
@@ -59,6 +62,33 @@ fn both_revisions_at_el3_with_the_mmu_off() {
 #[test]
 fn both_revisions_on_cortex_m7() {
     run(CORTEX_M7.image("tune_linked"), &[]).exits(0).says("R1 passed").says("R3 passed");
+}
+
+#[test]
+fn the_example_leaves_a_map_that_routes() {
+    let directory = tempfile::tempdir().unwrap();
+    let dump = directory.path().join("booted.dump").display().to_string();
+    run(EXAMPLE.image("boot"), &["--output", &dump]).exits(0).says("address map: RD-N2");
+    let mut model = Model::new(&read_dump(&fs::read_to_string(dump).unwrap()).unwrap()).unwrap();
+    let mut end = |address| match model.route(NodeId(0x4c), address).unwrap().destination {
+        Destination::Memory { memory: node, .. } | Destination::Io(node) => node.id(),
+        other => panic!("{other:?}"),
+    };
+    assert_eq!([end(0x1000), end(0x7800_0000)], [NodeId(0xc4), NodeId(0x16a)]);
+}
+
+#[test]
+fn the_example_tunes_other_meshes_too() {
+    for (mesh, size) in [("max12x12", "12x12"), ("hns-r3", "3x7"), ("rdn2-cfg2", "6x6")] {
+        run(EXAMPLE.image("boot"), &["--mesh", mesh]).exits(0).says(size).says("left as it was");
+    }
+}
+
+#[test]
+fn two_chips_link_up() {
+    for build in [EL3, CORTEX_M7] {
+        run(build.image("two_chips"), &[]).exits(0).says("R1 linked").says("R3 linked");
+    }
 }
 
 #[test]

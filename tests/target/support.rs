@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::{LazyLock, Mutex};
+use std::sync::{LazyLock, Mutex, PoisonError};
 
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
@@ -27,7 +27,7 @@ impl Build {
     /// The ELF file of the binary `name`. The first call makes all of this build's images.
     pub fn image(self, name: &str) -> PathBuf {
         static BUILT: LazyLock<Mutex<HashMap<Build, PathBuf>>> = LazyLock::new(Mutex::default);
-        let mut built = BUILT.lock().expect("an earlier firmware build failed");
+        let mut built = BUILT.lock().unwrap_or_else(PoisonError::into_inner);
         built.entry(self).or_insert_with(|| self.make()).join(name)
     }
 
