@@ -126,6 +126,7 @@ fn unusable_input_exits_with_2_and_names_the_cause() {
         (group(""), "--workload steam", "stream, mixed, lock, shootdown"),
         (group(""), "--workload w.toml --timing memry=3", "unknown field `memry`"),
         (group(""), "--workload w.toml --timing hop=0", "--timing hop=0"),
+        (group(""), "--workload w.toml --timing memory=70000", "expected u16"),
         (group(""), "--workload w.toml --transactions 0", "--transactions"),
         (group(""), "--workload w.toml --transactions 1 --plot no/p.svg", "cannot write no/p.svg"),
         (group("rnf = [8]"), "--workload w.toml", "group 1: no RN-F has logical ID 8"),

@@ -23,7 +23,7 @@ fn random_run(seed: u64, workload_seed: u64) -> (Results, Driver) {
             outstanding: rng.u16(1..40),
             gap: rng.u16(..8),
             caching: rng.choice([Caching::None, Caching::System, Caching::Private]).unwrap(),
-            ..Group::new(ids(&cmn, kind), pattern, base..base + (LINE << rng.u32(..20)))
+            ..Group::new(ids(&cmn, kind), pattern, base..base + (LINE << rng.u32(..19)))
         }
     });
     let workload = Workload { transactions: 4000, groups: groups.collect() };
@@ -119,6 +119,7 @@ fn a_workload_that_cannot_run_says_why() {
         (Group { requesters: vec![NodeId(0x7ff)], ..good.clone() }, "group 1: 0x7ff is no RN-F"),
         (Group { range: DRAM..DRAM, ..good.clone() }, "its range is empty"),
         (Group { range: DRAM..DRAM + 65, ..good.clone() }, "whole lines"),
+        (Group { pattern: Pattern::Atomic, ..good.clone() }, "at most 16 MiB"),
         (Group { outstanding: 0, ..good.clone() }, "at least 1"),
         (Group { write_percent: 101, ..good.clone() }, "at most 100"),
         (

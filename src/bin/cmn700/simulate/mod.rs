@@ -148,6 +148,8 @@ fn timing(recipe: &Recipe, settings: &[String]) -> Result<Timing> {
     let base = if let Recipe::File(file) = recipe { file.timing } else { Timing::default() };
     settings.iter().try_fold(base, |timing, setting| {
         let overlay = || -> Result<Timing> {
+            // Read alone first, because TOML's errors name the value and its limit.
+            files::parse_toml::<Timing>(setting)?;
             let mut all: serde_json::Map<_, _> =
                 serde_json::from_value(serde_json::to_value(timing)?)?;
             all.append(&mut files::parse_toml(setting)?);

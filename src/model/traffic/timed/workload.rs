@@ -14,7 +14,7 @@ pub enum Pattern {
     Stream,
     /// Whole lines from anywhere in the range.
     Random,
-    /// Atomic additions of 1 to the first word of any line in the range.
+    /// Atomic additions of 1 to the first word of any line in the range, of up to 16 MiB.
     Atomic,
     /// Takes the lock in the range's first word with exclusives, adds 1 to the second word with
     /// a plain read and write, and frees the lock.
@@ -76,6 +76,11 @@ impl Group {
             (start >= end, "its range is empty"),
             ((start | end) % LINE != 0, "its range must be whole lines of 64 bytes"),
             (end > 1 << 52, "its range must lie within 52 bits"),
+            // Each counter takes room in the model, whereas the other patterns write zeroes.
+            (
+                self.pattern == Pattern::Atomic && end.saturating_sub(start) > 16 << 20,
+                "the range of atomics must be at most 16 MiB",
+            ),
             (self.write_percent > 100, "`write_percent` must be at most 100"),
             (self.outstanding == 0, "`outstanding` must be at least 1"),
         ];
