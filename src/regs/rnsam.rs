@@ -279,4 +279,16 @@ registers! {
         /// A node ID.
         nodeid [10:0].lanes(4, 12),
     }
+
+    /// The target of group 31, if it has only one.
+    rw reg hashed_target_grp_nonhash_nodeid_reg6 @ 0x3800 .secure().only(R3) {
+        /// Its node ID, in the first lane.
+        nodeid [10:0].lanes(5, 12),
+    }
+
+    /// The same, where r1 has it.
+    rw reg hashed_target_grp_nonhash_nodeid_reg6_r1 @ 0x3830 .secure().only(R1).named("hashed_target_grp_nonhash_nodeid_reg6") {
+        /// Its node ID, in the first lane.
+        nodeid [10:0].lanes(5, 12),
+    }
 }
