@@ -257,6 +257,7 @@ impl Section for Links<'_> {
                 agents.is_up(session, gateway.smp) && !self.outdates(session, agents)
             });
             self.withdraw_all_but(session, current);
+            self.even_out(session, current);
         }
         for agents in built(session.mesh) {
             if agents.is_enabled(session) && self.outdates(session, agents) {

@@ -35,12 +35,26 @@ impl Links<'_> {
                 non_hashed::write(session, sam, first..first + count, &|slot| {
                     self.entries(mesh, up).nth((slot - first).into())
                 });
-            } else {
-                self.entries(mesh, up).for_each(|entry| place(session, sam, entry));
+            } else if !self.entries(mesh, up).all(|entry| place(session, sam, entry)) {
+                session.fail(sam.full());
             }
             self.write_groups(session, sam.node);
         });
         session.memo.unused_from = None;
+    }
+
+    /// After an interrupted call only some maps may have the ranges of the gateways in `up`. This
+    /// gives them to the others too, before any is released.
+    pub(super) fn even_out(&self, session: &mut Session, up: Gateways) {
+        if session.memo.sam_state.get().is_none() {
+            rnsam::change_and_hold(session, &mut |session, sam| {
+                // A table that is full may yet get room, and `publish` reports it if not.
+                let mut entries = self.entries(session.mesh, up).peekable();
+                if entries.peek().is_some() && entries.all(|entry| place(session, sam, entry)) {
+                    self.write_groups(session, sam.node);
+                }
+            });
+        }
     }
 
     /// Removes the ranges of the `chosen` gateways, and leaves no map stalled.
@@ -105,12 +119,10 @@ fn slot_of(session: &mut Session, sam: &Sam, base: u64) -> Option<u16> {
     })
 }
 
-/// Writes `entry` where the map has its range already, or else in the first free slot.
-fn place(session: &mut Session, sam: &Sam, entry: Entry) {
+/// Writes `entry` where the map has its range already, or else in the first free slot, and says
+/// whether there was one.
+fn place(session: &mut Session, sam: &Sam, entry: Entry) -> bool {
     let slot = slot_of(session, sam, entry.range.base)
         .or_else(|| non_hashed::find(session, sam, 0, &|held| held.is_none()));
-    match slot {
-        Some(slot) => non_hashed::write(session, sam, slot..slot + 1, &|_| Some(entry)),
-        None => session.fail(sam.full()),
-    }
+    slot.map(|slot| non_hashed::write(session, sam, slot..slot + 1, &|_| Some(entry))).is_some()
 }
