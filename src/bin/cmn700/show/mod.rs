@@ -3,12 +3,14 @@
 mod diagram;
 mod map;
 mod picture;
+mod route;
 mod summary;
 mod tuning;
 
 use std::path::PathBuf;
 
 use anyhow::Result;
+use cmn700::NodeId;
 use cmn700::mesh::Mesh;
 use cmn700::model::files;
 use cmn700::{Cmn, Node};
@@ -24,13 +26,22 @@ pub struct Args {
     /// Print the topology in Arm's JSON format
     #[arg(long)]
     json: bool,
+    /// Print the path of a request for this address
+    #[arg(long, value_name = "ADDRESS", value_parser = route::number::<u64>, conflicts_with = "json")]
+    route: Option<u64>,
+    /// The node ID of its requester [default: the first RN-F]
+    #[arg(long, value_name = "NODE", value_parser = route::number::<u16>, requires = "route")]
+    from: Option<u16>,
     /// Also draw the mesh, its DN domains and its links into this file
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
 }
 
 pub fn execute(args: &Args) -> Result<Verdict> {
-    let model = args.loading.load(&args.mesh)?;
+    let mut model = args.loading.load(&args.mesh)?;
+    if let Some(address) = args.route {
+        return route::show(&mut model, address, args.from.map(NodeId));
+    }
     let mut nodes = vec![Node::EMPTY; Mesh::MAX_NODES];
     let harvested = model.harvested();
     let cmn = &mut Cmn::discover_harvested(model, &mut nodes, &harvested)?;

@@ -1,0 +1,53 @@
+//! `cmn700 show --route`.
+
+use crate::support::Folder;
+
+const MAP: &str = "
+memory_targets = [0x20, 0x40]
+dram = [
+  { base = 0x8000_0000, size = 0x8000_0000 },
+  { base = 0x80_0000_0000, size = 0x8000_0000, homes = [0x28, 0x30, 0x48] },
+]
+subregion = [{ base = 0xc000_0000, size = 0x400_0000, target = 0x42 }]
+io = [{ base = 0x4000_0000, size = 0x1_0000, target = 0x3 }]
+";
+
+fn mapped() -> Folder {
+    let folder = Folder::new().with("map.toml", MAP);
+    folder.run("apply --mesh rdn2-cfg1 map.toml --output after.dump").exits(0);
+    folder
+}
+
+#[test]
+fn it_prints_each_hop() {
+    let folder = mapped();
+    // Bits 31 and 6 fold to 3: the last of four pairs, and its first home.
+    let outcome = folder.run("show after.dump --route 0x8000_0040 --from 0x2d").exits(0);
+    let path = "0x80000040 from RN-F 0x2d
+  RN-SAM 0x2c sends it to HN-F 0x50, by hashed group 0
+  HN-F 0x50 sends a miss to SN-F 0x40\n";
+    assert_eq!(outcome.stdout, path);
+    folder.run("show after.dump --route 0XC0000000").prints("to SBSX 0x42, by sub-region 0");
+    folder.run("show after.dump --route 1073741824").prints("HN-P 0x3, by non-hashed region 0");
+    folder.run("show after.dump --route 0").prints("HN-I 0x44, by the default target");
+    folder.run("show after.dump --route 0x8000000000").exits(0).prints("is not public");
+}
+
+#[test]
+fn a_request_that_does_not_arrive_fails() {
+    let folder = mapped();
+    let dump = std::fs::read_to_string(folder.0.path().join("after.dump")).unwrap();
+    let powered_off: Vec<_> = dump.lines().filter(|line| !line.contains("1c08 ")).collect();
+    let folder = folder.with("off.dump", powered_off.join("\n"));
+    folder.run("show off.dump --route 0x80000040").exits(1).prints("home 0x50 is not on");
+}
+
+#[test]
+fn unusable_arguments_are_named() {
+    let run = |arguments| Folder::new().run(&format!("show rdn2-cfg1 {arguments}")).exits(2);
+    run("--route 80zz").complains("expected a number");
+    run("--route 0x10000000000000").complains("more than 52 bits");
+    run("--route 0 --from 0x28").complains("0x28 is not a requester");
+    run("--route 0 --from 0x10000").complains("too large");
+    run("--from 0x2c").complains("--route");
+}
