@@ -51,4 +51,7 @@ mod manual {
     #[cfg(feature = "files")]
     #[doc = include_str!("../docs/files.md")]
     struct Files;
+    #[cfg(feature = "files")]
+    #[doc = include_str!("../docs/model.md")]
+    struct Model;
 }

@@ -3,6 +3,8 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod address_map;
+mod board;
 mod capacities;
 mod cbusy;
 mod corrupt;
@@ -11,7 +13,11 @@ mod discovery;
 mod dvm_controls;
 mod error_records;
 mod filters;
+mod gateways;
 mod generated;
 mod harvest;
+mod interrupted;
+mod live_map;
 mod mpam;
 mod non_secure;
+mod random_maps;

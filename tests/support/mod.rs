@@ -141,3 +141,15 @@ impl Behind for Driver {
         self.mesh().all(kind).map(|node| image.get(at(node, offset))).collect()
     }
 }
+
+/// Writes literal values to registers of one node, in order.
+#[track_caller]
+pub fn write_all(model: &mut Model, kind: NodeKind, id: u16, writes: &[(u32, u64)]) {
+    let node = node(model, kind, id);
+    writes.iter().for_each(|&(offset, value)| model.write64(at(node, offset), value));
+}
+
+/// The rules that were broken since the last call.
+pub fn broken_rules(model: &mut Model) -> Vec<cmn700::model::Rule> {
+    model.take_report().findings().iter().map(|finding| finding.rule).collect()
+}

@@ -1,0 +1,181 @@
+//! Changing a mesh that is running.
+
+use crate::board::*;
+use crate::support::*;
+use cmn700::mesh::NodeKind::{CcgRa, HnF, RnSam, Xp};
+use cmn700::model::Handshake;
+use cmn700::power::{Cache, Flush, Power};
+use cmn700::sam::{AddressMap, Dram, Io, Subregion};
+use cmn700::{AddressRange, Error, Homes, NodeId, Revision::*, Setting, Step, Timeout};
+
+const LIVE: u64 = 0x1000_0000_0000_0002;
+
+/// A map that uses more of every table than [`MAP`] does.
+pub fn crowded() -> AddressMap<'static> {
+    let io = (0..26).map(|n| Io::new(0x4000_0000 + n * MIB, MIB, HN_I)).collect::<Vec<_>>().leak();
+    const GROUPS: [Dram; 2] = [
+        Dram { secondary: Some(AddressRange::new(2 * DRAM, GIB)), ..Dram::new(DRAM, GIB) },
+        Dram {
+            homes: Homes::List(&[NodeId(0x20), NodeId(0x21), NodeId(0x24)]),
+            ..Dram::new(3 * DRAM, GIB)
+        },
+    ];
+    const SUBREGIONS: [Subregion; 1] = [Subregion::new(DRAM, GIB, SBSX)];
+    let gic = Some(Some(Io::new(0x3000_0000, 0x1_0000, HN_I)));
+    AddressMap { io: Some(io), dram: Some(&GROUPS), subregions: Some(&SUBREGIONS), gic, ..MAP }
+}
+
+/// [`MAP`], naming every table.
+pub const WHOLE: AddressMap = AddressMap { gic: Some(None), subregions: Some(&[]), ..MAP };
+
+#[test]
+fn a_named_table_leaves_nothing_of_the_old_one_after_a_warm_restart() {
+    for revision in [R1, R3] {
+        let (mut fresh, mut before) =
+            (driver(board_model(revision)), driver(board_model(revision)));
+        fresh.apply(&WHOLE).unwrap();
+        before.apply(&crowded()).unwrap();
+        let expected = fresh.model().image();
+        each_split(before.model(), |cmn| {
+            assert_eq!(cmn.apply(&WHOLE), Err(Error::WouldRemap(Setting::Dram)));
+            assert_eq!(cmn.take_writes(), []);
+            // SAFETY: no traffic runs on the model.
+            unsafe { cmn.remap(&WHOLE) }.unwrap();
+            assert_same(cmn.model(), &expected);
+        });
+    }
+}
+
+#[test]
+fn an_absent_table_stays_and_an_unchanged_one_is_not_stalled() {
+    let mut cmn = driver(board_model(R3));
+    let config = (crowded(), config(0, 4).1);
+    cmn.apply(&config).unwrap();
+    let mut cmn = driver(cmn.model().clone());
+    cmn.apply(&config).unwrap();
+    let stalls = cmn.take_writes().into_iter().filter(|write| write.offset as u16 == 0x1100);
+    assert_eq!(stalls.count(), 0);
+    cmn.apply(&AddressMap { io: MAP.io, ..AddressMap::KEEP }).unwrap();
+    cmn.verify(&(AddressMap { io: MAP.io, ..crowded() }, config.1)).unwrap();
+    assert_eq!(target(cmn.model(), 0x4190_0000), None);
+    assert_eq!(target(cmn.model(), 3 * STRIDE), Some(GATEWAYS[2]));
+    assert_eq!(memory(cmn.model(), DRAM), SBSX);
+    // A longer table moves the remote ranges out of its way.
+    cmn.apply(&AddressMap { io: Some(&[]), ..AddressMap::KEEP }).unwrap();
+    cmn.apply(&config).unwrap();
+    assert_eq!(target(cmn.model(), STRIDE), Some(GATEWAYS[0]));
+    assert_clean(cmn.model());
+}
+
+#[test]
+fn ranges_are_added_resized_and_removed() {
+    each_split(&board_model(R3), |cmn| {
+        let edges = |cmn: &mut Driver| [0, MIB, 2 * MIB].map(|n| target(cmn.model(), GIB + n));
+        cmn.apply(&MAP).unwrap();
+        cmn.add_io(Io::new(GIB, MIB, HN_I)).unwrap();
+        assert_eq!(edges(cmn), [Some(HN_I), None, None]);
+        cmn.resize_io(GIB, 2 * MIB).unwrap();
+        assert_eq!(edges(cmn), [Some(HN_I), Some(HN_I), None]);
+        cmn.remove_io(0x1000_0000).unwrap();
+        assert_eq!(target(cmn.model(), 0x1000_0000), None);
+        cmn.remove_io(GIB).unwrap();
+        assert_eq!(edges(cmn), [None; 3]);
+        assert_eq!(cmn.uniform(RnSam, 0x1100), LIVE);
+    });
+}
+
+#[test]
+fn a_refused_change_leaves_nothing_stalled() {
+    let mut cmn = driver(board_model(R3));
+    cmn.apply(&config(0, 2)).unwrap();
+    cmn.add_io(Io::new(0, MIB, HN_I)).unwrap();
+    cmn.take_writes();
+    let overlaps = |result| matches!(result, Err(Error::Overlap { .. }));
+    assert!(overlaps(cmn.add_io(Io::new(0x1800_0000, MIB, HN_I))));
+    assert!(overlaps(cmn.add_io(Io::new(STRIDE, MIB, HN_I))));
+    assert!(overlaps(cmn.resize_io(0, GIB)));
+    assert!(matches!(cmn.add_io(Io::new(GIB, 1, HN_I)), Err(Error::BadRange { .. })));
+    assert!(matches!(cmn.add_io(Io::new(GIB, MIB, SBSX)), Err(Error::NotAnIoHome { .. })));
+    assert_eq!(cmn.remove_io(STRIDE), Err(Error::NoSuchRange { base: STRIDE }));
+    assert_eq!(cmn.take_writes(), []);
+    (0..61).for_each(|n| cmn.add_io(Io::new(GIB + n * MIB, MIB, HN_I)).unwrap());
+    assert!(matches!(cmn.add_io(Io::new(2 * GIB, MIB, HN_I)), Err(Error::OutOfRange { .. })));
+    assert_eq!(cmn.uniform(RnSam, 0x1100), LIVE);
+}
+
+#[test]
+fn a_flush_covers_its_range_and_waits_for_every_home() {
+    each_split(&board_model(R3), |cmn| {
+        cmn.apply(&MAP).unwrap();
+        cmn.set_timeout(Timeout::polls(20));
+        cmn.model().set_delay(10);
+        let range = AddressRange::new(DRAM, 0x1000);
+        cmn.flush(range, Flush::Clean).unwrap();
+        let registers = [0xf50, 0xf58, 0xf68].map(|at| cmn.uniform(HnF, at));
+        assert_eq!(registers, [DRAM, DRAM + 0xfff, 1]);
+        cmn.model().jam(NodeId(0x25), Handshake::Flush);
+        let timeout = Error::TimedOut { node: NodeId(0x25), step: Step::Flush };
+        assert_eq!(cmn.flush(range, Flush::Clean), Err(timeout));
+    });
+}
+
+/// A mesh with a link up, an RN-F in coherency, and changes made at run time.
+fn running(cmn: &mut Driver) {
+    cmn.set_timeout(Timeout::polls(20));
+    cmn.apply(&config(0, 2)).unwrap();
+    cmn.add_io(Io::new(GIB, MIB, HN_I)).unwrap();
+    cmn.set_power(Power { cache: Cache::Half, dynamic_retention: false }).unwrap();
+    // SAFETY: no traffic runs on the model.
+    unsafe { cmn.enter_coherency(RNF) }.unwrap();
+}
+
+fn assert_running(cmn: &mut Driver) {
+    assert_eq!(cmn.uniform(HnF, 0x1c08), 0x28);
+    assert_eq!((cmn.raw(Xp, 0x1c18)[0], cmn.raw(CcgRa, 0x1c08)[0]), (0b10, 0b101));
+    assert_eq!([GIB, STRIDE].map(|at| target(cmn.model(), at)), [Some(HN_I), Some(GATEWAYS[0])]);
+}
+
+#[test]
+fn suspend_and_resume_keep_changes_made_at_run_time() {
+    let links = config(0, 2).1;
+    each_split(&board_model(R3), |cmn| {
+        cmn.model().set_delay(5);
+        running(cmn);
+        let state = cmn.running(&links).unwrap();
+        // SAFETY: no traffic runs on the model.
+        unsafe { cmn.suspend(&links) }.unwrap();
+        assert_eq!(cmn.uniform(HnF, 0x1c08), 0);
+        assert_eq!((cmn.raw(Xp, 0x1c18)[0], cmn.raw(CcgRa, 0x1c08)[0]), (0, 0b010));
+        assert_eq!(target(cmn.model(), STRIDE), None);
+        // SAFETY: as above.
+        unsafe { cmn.resume(&links, &state) }.unwrap();
+        assert_running(cmn);
+    });
+}
+
+#[test]
+fn a_suspend_that_fails_at_any_wait_can_be_undone() {
+    let links = config(0, 2).1;
+    let at_gateway = |step| Error::LinkTimedOut { gateway: 0, node: GATEWAYS[0], step };
+    let home = NodeId(0x24);
+    for (device, handshake, error) in [
+        (RNF, Handshake::Coherency, Error::TimedOut { node: RNF, step: Step::LeaveCoherency }),
+        (GATEWAYS[0], Handshake::DvmDomain, at_gateway(Step::LeaveDvmDomain)),
+        (GATEWAYS[0], Handshake::SnoopDomain, at_gateway(Step::LeaveSnoopDomain)),
+        (GATEWAYS[0], Handshake::LinkDown, at_gateway(Step::LinkDown)),
+        (home, Handshake::Power, Error::TimedOut { node: home, step: Step::Power }),
+    ] {
+        let mut cmn = driver(board_model(R3));
+        running(&mut cmn);
+        let state = cmn.running(&links).unwrap();
+        cmn.model().jam(device, handshake);
+        // SAFETY: no traffic runs on the model.
+        assert_eq!(unsafe { cmn.suspend(&links) }, Err(error));
+        assert!(cmn.raw(HnF, 0x1c08).iter().all(|status| status & 0xf == 8), "a home went off");
+        cmn.model().repair();
+        // SAFETY: as above.
+        unsafe { cmn.resume(&links, &state) }.unwrap();
+        assert_running(&mut cmn);
+        assert_clean(cmn.model());
+    }
+}

@@ -1,0 +1,163 @@
+//! Where literal register values send an address, and what the model says of a bad map.
+
+use crate::support::*;
+use cmn700::decode::{Hash, Spread};
+use cmn700::mesh::NodeKind::{HnF, RnSam};
+use cmn700::model::{Destination, Matched, Model, RouteError, Rule, Severity};
+use cmn700::{NodeId, Revision::R3};
+use std::collections::BTreeMap;
+
+const RNF: NodeId = NodeId(0x5);
+const RELEASE: (u32, u64) = (0x1100, 0x1000_0000_0000_0002);
+/// 2 GiB from 2 GiB, over homes 0x20 and 0x21.
+const DRAM: [(u32, u64); 4] =
+    [(0xe00, 0x8000_0081), (0x3100, 0xffff_0000), (0xea0, 2), (0xf00, 0x021_020)];
+
+/// The small mesh with its homes on and their memory at 0x24, and this in the RN-Fs' map.
+fn mapped(writes: &[(u32, u64)]) -> Model {
+    let mut model = small_model(R3);
+    for home in [0x20, 0x21] {
+        write_all(&mut model, HnF, home, &[(0xd00, 0x24), (0x1c00, 0x38)]);
+    }
+    write_all(&mut model, RnSam, 0x4, &[&DRAM, writes, &[RELEASE]].concat());
+    model
+}
+
+fn target(model: &mut Model, address: u64) -> (Matched, u16) {
+    let route = model.route(RNF, address).unwrap();
+    (route.region, route.target().id().0)
+}
+
+fn memory(model: &mut Model, address: u64) -> u16 {
+    match model.route(RNF, address).unwrap().destination {
+        Destination::Memory { memory, .. } => memory.id().0,
+        other => panic!("{other:?}"),
+    }
+}
+
+#[test]
+fn the_power_of_two_hash_gives_the_known_values() {
+    let picks = |spread: Spread| [0x8000_0000, 0x8000_0040, 0x8000_0400].map(|a| spread.pick(a));
+    assert_eq!(picks(Spread::over(32)), [Some((1, 0)), Some((0, 0)), Some((17, 0))]);
+    let cal = Spread { cal_bits: 1, ..Spread::over(16) };
+    assert_eq!(picks(cal), [Some((1, 0)), Some((0, 0)), Some((1, 1))]);
+    let low = Spread { cal_from_low_bits: true, ..cal };
+    assert_eq!(picks(low), [Some((0, 1)), Some((0, 0)), Some((8, 1))]);
+    assert_eq!(Spread::over(2).pick(1 << 51), Some((1, 0)));
+}
+
+#[test]
+fn stand_ins_spread_evenly() {
+    let clustered = Hash::Hierarchical { clusters: 4, entries: 3, striping: 2 };
+    for hash in [Hash::NonPowerOfTwo, clustered] {
+        let spread = Spread { hash, cal_bits: 1, ..Spread::over(12) };
+        let mut hits = BTreeMap::<_, u32>::new();
+        for line in 0..24_000 {
+            *hits.entry(spread.pick(0x80_0000_0000 + 64 * line).unwrap()).or_default() += 1;
+        }
+        assert!(spread.is_stand_in());
+        assert_eq!(hits.len(), 24);
+        assert!(hits.values().all(|hits| (900..1100).contains(hits)), "{hits:?}");
+    }
+}
+
+#[test]
+fn the_gic_wins_over_io_and_io_over_dram() {
+    let io = [(0xc00, 0x9000_0085), (0xcc0, 0x9001_0000), (0xd80, 0xc)];
+    let mut model = mapped(&[&io[..], &[(0x1108, 0x9001_0005)]].concat());
+    assert_eq!(target(&mut model, 0x7fff_ffff), (Matched::Default, 0));
+    assert_eq!(target(&mut model, 0x8000_0000), (Matched::Group(0), 0x21));
+    assert_eq!(target(&mut model, 0x8000_0040), (Matched::Group(0), 0x20));
+    assert_eq!(target(&mut model, 0x9000_ffff), (Matched::NonHashed(0), 0xc));
+    assert_eq!(target(&mut model, 0x9001_0000), (Matched::Gic, 0));
+    assert_eq!(target(&mut model, 0x9002_0000), (Matched::Group(0), 0x21));
+    assert_eq!(target(&mut model, 0x1_0000_0000), (Matched::Default, 0));
+    assert_clean(&model);
+}
+
+#[test]
+fn later_groups_follow_the_first_in_the_table() {
+    let second = [(0xe48, 0x2_0000_0001), (0x3308, 0x2_0000_0000), (0xea0, 0x0102)];
+    let single = [(0xe10, 0x3_0000_0083), (0x3110, 0x3_0000_0000), (0xec0, 0x020_000)];
+    let mut model = mapped(&[&second[..], &single, &[(0xf00, 0x021_021_020)]].concat());
+    assert_eq!(target(&mut model, 0x2_0000_0040), (Matched::Secondary(1), 0x21));
+    assert_eq!(target(&mut model, 0x3_0000_0040), (Matched::Group(2), 0x20));
+    assert_clean(&model);
+}
+
+#[test]
+fn the_status_decides_whether_the_map_is_used() {
+    let mut model = mapped(&[]);
+    write_all(&mut model, RnSam, 0x4, &[(0x1100, 0x1000_0000_0000_0000)]);
+    assert_eq!(model.route(RNF, 0x8000_0000), Err(RouteError::Stalled(NodeId(4))));
+    write_all(&mut model, RnSam, 0x4, &[(0x1100, 0x100c_0000_0000_0001)]);
+    assert_eq!(target(&mut model, 0x8000_0000), (Matched::Default, 0xc));
+    assert_eq!(model.route(NodeId(0x20), 0), Err(RouteError::NoRequester(NodeId(0x20))));
+}
+
+#[test]
+fn a_home_follows_each_change_to_its_map() {
+    // With no bit hashed, everything goes to home 0x20.
+    let mut model = mapped(&[(0xe80, 0)]);
+    assert_eq!(memory(&mut model, 0x8000_0100), 0x24);
+    // Three ways, of which only the second is 0x2a, with top bits 30 and 31.
+    write_all(&mut model, HnF, 0x20, &[(0xd00, 0x001f_1e10_2402_a024)]);
+    let stripes = [0x8000_0000, 0x8000_0100, 0x8000_0200, 0x8000_0900, 0xc000_0100];
+    assert_eq!(stripes.map(|a| memory(&mut model, a)), [0x24, 0x24, 0x2a, 0x2a, 0x2a]);
+    write_all(&mut model, HnF, 0x20, &[(0x5400, 0x8000_0000_8000_0000), (0x5600, 0x2a)]);
+    assert_eq!(memory(&mut model, 0x83ff_ffc0), 0x24, "no striped region is built");
+    write_all(&mut model, HnF, 0x20, &[(0xd10, 0x8000_0000_8000_102a)]);
+    assert_eq!([0x87ff_ff00, 0x8800_0000].map(|a| memory(&mut model, a)), [0x2a, 0x24]);
+    write_all(&mut model, HnF, 0x20, &[(0xd28, 1)]);
+    assert_eq!(model.route(RNF, 0x8800_0000), Err(RouteError::NoMemory(NodeId(0x20))));
+    write_all(&mut model, HnF, 0x20, &[(0xd00, 0x8), (0xd28, 0)]);
+    let error = RouteError::NotMemory { home: NodeId(0x20), target: NodeId(8) };
+    assert_eq!(model.send(RNF, 0x8800_0000), Err(error));
+    assert_eq!(broken_rules(&mut model), [Rule::Undeliverable(error)]);
+    model.set_power(NodeId(0x20), false);
+    assert_eq!(model.route(RNF, 0x8000_0000), Err(RouteError::Unpowered(NodeId(0x20))));
+}
+
+#[test]
+fn a_live_map_must_not_change() {
+    let mut model = mapped(&[]);
+    write_all(&mut model, RnSam, 0x4, &[(0xea0, 2), (0x1100, 0x1000_0000_0000_0c02)]);
+    assert_clean(&model);
+    write_all(&mut model, RnSam, 0x4, &[(0xf00, 0x020_021)]);
+    assert_eq!(broken_rules(&mut model), [Rule::NotStalled]);
+    assert_eq!(target(&mut model, 0x8000_0000).1, 0x20);
+}
+
+#[test]
+fn maps_that_disagree_are_reported_with_the_address() {
+    let mut model = mapped(&[]);
+    write_all(&mut model, RnSam, 0x8, &[&DRAM[..], &[RELEASE]].concat());
+    assert_clean(&model);
+    write_all(&mut model, RnSam, 0x2c, &[&DRAM[..], &[(0x3100, 0xbfff_0000), RELEASE]].concat());
+    let rule = Rule::MapsDisagree { other: NodeId(4), address: 0xc000_0000 };
+    assert_eq!(broken_rules(&mut model), [rule]);
+    assert_eq!(rule.severity(), Severity::Warning);
+}
+
+#[test]
+fn a_faulty_map_is_reported_when_it_is_released() {
+    let rules = |writes: &[_]| broken_rules(&mut mapped(writes));
+    let region = Matched::Group(0);
+    assert_eq!(rules(&[(0xf00, 0x008_020)]), [Rule::BadMap(RouteError::NoHome(NodeId(8)))]);
+    let wrong = RouteError::WrongType { region, target: NodeId(0xc) };
+    assert_eq!(rules(&[(0xf00, 0x00c_020)]), [Rule::BadMap(wrong)]);
+    assert_eq!(rules(&[(0xea0, 3)]), [Rule::BadMap(RouteError::BadGroup(region))]);
+    assert_eq!(rules(&[(0xea0, 0)]), [Rule::BadMap(RouteError::BadGroup(region))]);
+    let overlap = rules(&[(0xe40, 0x9000_0001), (0x3300, 0x9000_0000)]);
+    assert_eq!(overlap, [Rule::Assumed("regions of equal priority must not overlap")]);
+}
+
+#[test]
+fn a_map_that_is_live_before_its_homes_and_links_gets_only_warnings() {
+    let mut model = small_model(R3);
+    let remote = [(0xc00, 0x400_0000_0089), (0xcc0, 0x7ff_ffff_0000), (0xd80, 0x28), RELEASE];
+    write_all(&mut model, RnSam, 0x4, &[&DRAM[..], &remote].concat());
+    assert_eq!(model.report().count(Severity::Violation), 0);
+    let early = [RouteError::NoRemoteRegion(NodeId(0x28)), RouteError::HomeOff(NodeId(0x20))];
+    assert_eq!(broken_rules(&mut model), early.map(Rule::NotReady));
+}
