@@ -12,6 +12,7 @@ use crate::regs::dn::{por_dn_aux_ctl, por_dn_cfg_ctl, por_dn_domain_rnf, por_dn_
 use crate::regs::rnsam::rnsam_status;
 
 impl Audit<'_, '_> {
+    #[inline(never)]
     pub(super) fn dvm(&self) {
         let linked = self.with_session(linked_gateways);
         self.domains(linked);

@@ -7,6 +7,7 @@ use crate::regs::mpam::mpam_esr;
 use crate::regs::ras::errstatus;
 
 impl Audit<'_, '_> {
+    #[inline(never)]
     pub(super) fn logged_errors(&self, secure: bool) {
         for space in [Space::NonSecure, Space::Secure].into_iter().take(1 + usize::from(secure)) {
             for node in keepers(self.mesh) {

@@ -14,6 +14,7 @@ use crate::regs::ccg_ra::{
 };
 
 impl Audit<'_, '_> {
+    #[inline(never)]
     pub(super) fn gateways(&self, map: RnSam) {
         for agent in self.mesh.all(NodeKind::CcgRa) {
             let read = self.reader(agent);

@@ -31,6 +31,7 @@ fn subregions_in(sam: HomeSam<'_>, group: Group) -> impl Iterator<Item = Route> 
 }
 
 impl Audit<'_, '_> {
+    #[inline(never)]
     pub(super) fn hashed_homes(&self, map: RnSam) {
         for home in self.mesh.homes() {
             if map.groups().any(|group| map.members(group).any(|id| id == home.id())) {

@@ -33,6 +33,7 @@ impl Ids {
 }
 
 impl Audit<'_, '_> {
+    #[inline(never)]
     pub(super) fn ids(&self) {
         let Some(model) = typical(self.coherent(NodeKind::CcgRa), |agent| {
             digest(self.requesters().map(|it| self.agent_id(agent, it).map_or(u64::MAX, u64::from)))

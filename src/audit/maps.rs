@@ -99,6 +99,7 @@ impl Audit<'_, '_> {
     }
 
     /// Checks every map, and returns the typical one.
+    #[inline(never)]
     pub(super) fn requester_maps(&self) -> Option<Node> {
         let Some(model) = self.typical_map() else {
             self.flag(self.mesh.all(NodeKind::RnSam).next()?, rnsam_status, Problem::NotBroughtUp);

@@ -100,6 +100,7 @@ struct Audit<'a, 'r> {
 }
 
 impl<'a> Audit<'a, '_> {
+    /// Each part is kept out of line, so that their stack frames do not add up.
     fn configuration(&self) {
         if self.mesh.revision() == Revision::R0 {
             self.flag(self.mesh.root(), node_info, Problem::UnknownLayout);

@@ -13,6 +13,7 @@ use crate::regs::hnf::*;
 use crate::regs::sbsx::por_sbsx_cbusy_limit_ctl;
 
 impl Audit<'_, '_> {
+    #[inline(never)]
     pub(super) fn tuning(&self) {
         for home in self.mesh.homes() {
             self.cbusy(home);
@@ -89,6 +90,7 @@ impl Audit<'_, '_> {
     }
 
     /// The counts are Non-secure, apart from that of the other chips' RN-Fs.
+    #[inline(never)]
     pub(super) fn monitors(&self, secure: bool) {
         let requesters =
             self.requesters().count() as u16 + if secure { self.remote_rnfs() } else { 0 };

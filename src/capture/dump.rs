@@ -24,9 +24,10 @@ impl<B: Bus> Cmn<'_, B> {
     ///
     /// External and harvested nodes are not read, nor Secure registers by a Non-secure caller. The
     /// table of registers, with their names, comes into an image that calls this.
-    pub fn dump(&mut self, out: &mut dyn fmt::Write, contents: Contents) -> fmt::Result {
+    pub fn dump(&mut self, out: &mut impl fmt::Write, contents: Contents) -> fmt::Result {
         let (base, secure) = (self.bus().window().base, self.sees_secure_registers());
-        let (session, mut lines) = (&mut self.session(), Lines::start(out, base)?);
+        let sink = &mut |text: &str| out.write_str(text);
+        let (session, mut lines) = (&mut self.session(), Lines::start(sink, base)?);
         let mesh = session.mesh;
         let mut harvested = mesh.nodes().iter().filter(|node| node.is_harvested());
         harvested.try_for_each(|node| lines.harvested(node.id()))?;

@@ -1,7 +1,7 @@
 //! The text of a dump. Arm's tools read the `R` lines and pass over the others.
 
 use crate::mesh::NodeId;
-use core::fmt::{self, Write};
+use core::fmt;
 
 /// The second line. A dump that has it and no [`END`] was cut short.
 pub(crate) const PROMISE: &str = "# cmn700 dump, complete if it has an END line";
@@ -12,16 +12,19 @@ pub(crate) const BANK: &str = "BANK";
 /// Starts a line for a node that is fused off.
 pub(crate) const HARVESTED: &str = "HARVESTED";
 
-/// Writes a dump without `core::fmt`'s formatting, which is larger than the rest of it.
+/// Not `dyn fmt::Write`, whose table would bring all of `core`'s formatting into an image.
+type Sink<'a> = &'a mut dyn FnMut(&str) -> fmt::Result;
+
+/// Writes a dump.
 pub(crate) struct Lines<'a> {
-    out: &'a mut dyn Write,
+    out: Sink<'a>,
     base: u64,
     values: u32,
 }
 
 impl<'a> Lines<'a> {
-    pub fn start(out: &'a mut dyn Write, base: u64) -> Result<Self, fmt::Error> {
-        ["CMNDUMP 0.1\n", PROMISE, "\n"].into_iter().try_for_each(|text| out.write_str(text))?;
+    pub fn start(out: Sink<'a>, base: u64) -> Result<Self, fmt::Error> {
+        ["CMNDUMP 0.1\n", PROMISE, "\n"].into_iter().try_for_each(&mut *out)?;
         Ok(Self { out, base, values: 0 })
     }
 
@@ -53,14 +56,14 @@ impl<'a> Lines<'a> {
 
     /// Each number comes with the fewest digits that it is to have.
     fn line(&mut self, tag: &str, numbers: &[(u64, u32)]) -> fmt::Result {
-        self.out.write_str(tag)?;
+        (self.out)(tag)?;
         for &(number, least) in numbers {
-            self.out.write_str(" 0x")?;
+            (self.out)(" 0x")?;
             for place in (0..least.max(16 - number.leading_zeros() / 4)).rev() {
-                let digit = (number >> (4 * place % 64)) as u8 & 0xf;
-                self.out.write_char((digit + if digit < 10 { b'0' } else { b'a' - 10 }).into())?;
+                let digit = (number >> (4 * place % 64)) as usize & 0xf;
+                (self.out)("0123456789abcdef".get(digit..digit + 1).unwrap_or_default())?;
             }
         }
-        self.out.write_str("\n")
+        (self.out)("\n")
     }
 }

@@ -43,7 +43,7 @@ fn check_folds_identical_findings_and_puts_errors_first() {
     folder
         .run("check off.dump")
         .exits(0)
-        .prints("also at: all 7 other HN-F nodes\n\n0 errors, 1 warning\n");
+        .prints("also at: all 7 others of its kind\n\n0 errors, 1 warning\n");
 
     let reversed = off.replacen("0a18 0x0000000000181008", "0a18 0x081018", 3);
     let outcome = folder

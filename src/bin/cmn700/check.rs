@@ -57,7 +57,7 @@ fn describe(mesh: Mesh, alike: &[Finding]) -> String {
     match others.len() {
         0 => first.to_string(),
         count @ 2.. if count + 1 == mesh.all(kind).count() => {
-            format!("{first}\n  also at: all {count} other {kind} nodes")
+            format!("{first}\n  also at: all {count} others of its kind")
         }
         _ => format!("{first}\n  also at: {}", fold::ids(&others)),
     }

@@ -128,7 +128,8 @@ pub struct Dump<'a>(pub &'a Image);
 
 impl fmt::Display for Dump<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut lines = Lines::start(f, self.0.base())?;
+        let sink = &mut |text: &str| f.write_str(text);
+        let mut lines = Lines::start(sink, self.0.base())?;
         self.0.harvested.iter().try_for_each(|&id| lines.harvested(id))?;
         self.0.values().try_for_each(|(offset, value)| lines.register(offset, value))?;
         self.0
