@@ -132,6 +132,32 @@ fn a_change_of_io_cut_off_after_any_write_keeps_the_remote_range() {
 }
 
 #[test]
+fn a_table_cut_off_on_its_own_leaves_nothing_either() {
+    let (old, links) = (crowded(), config(0, 2).1);
+    let keep = AddressMap { memory: MAP.memory, ..AddressMap::KEEP };
+    let second: Firmware = &|cmn| remap(cmn, WHOLE, links);
+    for map in [AddressMap { dram: old.dram, ..keep }, AddressMap { gic: old.gic, ..keep }, keep] {
+        cut_off(&lean(), Halves::LowFirst, &|cmn| cmn.apply(&(map, links)), second);
+    }
+}
+
+#[test]
+fn a_change_at_run_time_cut_off_after_any_write_is_undone() {
+    let (mut model, config) = (lean(), config(0, 2));
+    boot(&mut model, &|cmn| cmn.apply(&config)).unwrap();
+    let changes: Firmware = &|cmn| {
+        cmn.add_io(Io::new(DRAM + GIB, MIB, HN_I))?;
+        cmn.resize_io(0x1000_0000, MIB)?;
+        cmn.remove_io(0x1000_0000)?;
+        // SAFETY: no traffic runs on the model.
+        unsafe { cmn.suspend(&config.1) }
+    };
+    for halves in [Halves::LowFirst, Halves::HighFirst] {
+        cut_off(&model, halves, changes, &|cmn| cmn.apply(&config));
+    }
+}
+
+#[test]
 fn a_chip_cut_off_after_any_write_joins_its_neighbour_later() {
     let configs = configs(2);
     let start = system(&board(R3), 2);

@@ -119,6 +119,32 @@ fn a_home_follows_each_change_to_its_map() {
 }
 
 #[test]
+fn a_striped_region_wins_over_a_default_that_can_be_bounded() {
+    let mut image = mapped(&[(0xe80, 0)]).image();
+    let info = at(node(&small_model(R3), HnF, 0x20), 0x908);
+    image.set(info, image.get(info) | 2 << 23);
+    let mut model = Model::new(&image).unwrap();
+    // One node for 64 MiB; then six, of which only the last is 0x2a, with top bits 28, 29 and 31.
+    let first = [(0x5400, 0x8000_0000_8000_0000), (0x5600, 0x24_0024_0024_002a)];
+    let second = [(0x5408, 0x8000_0000_8400_0000), (0x5508, 0x41f_1d1c), (0x5608, 0x2a_0024_0024)];
+    write_all(&mut model, HnF, 0x20, &[&first[..], &second].concat());
+    let addresses = [0x83ff_ff00, 0x8400_0000, 0x8400_0100, 0x8400_4000, 0x8400_0700, 0x8800_0100];
+    assert_eq!(addresses.map(|a| memory(&mut model, a)), [0x2a, 0x24, 0x2a, 0x2a, 0x2a, 0x24]);
+    write_all(&mut model, HnF, 0x20, &[(0xd48, 0x8400_0000_8000_0000)]);
+    assert_eq!(memory(&mut model, 0xbfff_ffc0), 0x24);
+    assert_eq!(model.route(RNF, 0xc000_0000), Err(RouteError::NoMemory(NodeId(0x20))));
+}
+
+#[test]
+fn the_pcie_table_is_packed_apart() {
+    let group = [(0xe08, 0x2_0000_0085), (0x3108, 0x2_0000_0000), (0x3408, 1 << 24)];
+    let mut model = mapped(&[&group[..], &[(0xea0, 0x0202), (0x3600, 0x00c_000)]].concat());
+    let targets = [0x2_0000_0000, 0x2_0000_0040].map(|address| target(&mut model, address));
+    assert_eq!(targets, [(Matched::Group(1), 0xc), (Matched::Group(1), 0)]);
+    assert_clean(&model);
+}
+
+#[test]
 fn a_live_map_must_not_change() {
     let mut model = mapped(&[]);
     write_all(&mut model, RnSam, 0x4, &[(0xea0, 2), (0x1100, 0x1000_0000_0000_0c02)]);
