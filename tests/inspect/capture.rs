@@ -5,7 +5,7 @@ use crate::support::*;
 use cmn700::bus::Window;
 use cmn700::capture::{Contents, Trail};
 use cmn700::mesh::NodeKind;
-use cmn700::model::files::{Cause, lost_values, read_dump};
+use cmn700::model::files::{Cause, read_dump, read_lossy_dump};
 use cmn700::model::{Image, Model, View};
 use cmn700::mpam::Partition;
 use cmn700::{Bus, Cmn, NodeId, Revision};
@@ -92,8 +92,8 @@ fn a_dump_that_is_cut_short_is_refused_wherever_the_cut() {
     assert!(cmn.dump(&mut uart, Contents::Registers).is_err() && uart.0.len() < 5010);
 
     let logged = format!("boot: start\r\n{}boot: done\r\n", whole.replace('\n', "\r\n"));
-    assert_eq!((read_dump(&logged), lost_values(&logged)), (read_dump(&whole), 0));
-    assert_eq!(lost_values(&whole.replacen("\nR 0x140000010", "\n0x140000010", 1)), 1);
+    assert_eq!(read_lossy_dump(&logged), Ok((read_dump(&whole).unwrap(), 0)));
+    assert_eq!(read_lossy_dump(&whole.replacen("\nR 0x140000010", "\n0x140000010", 1)).unwrap().1, 1);
 }
 
 static TRAIL: Trail<3> = Trail::new();

@@ -38,9 +38,7 @@ impl Options {
                 bail!("{} is neither a file nor a built-in mesh ({names})", name());
             }
             _ => {
-                let (image, lost) = input::parse(mesh, input::DUMP_LIMIT, |text| {
-                    Ok((files::read_dump(text)?, files::lost_values(text)))
-                })?;
+                let (image, lost) = input::parse(mesh, input::DUMP_LIMIT, files::read_lossy_dump)?;
                 if lost != 0 {
                     eprintln!(
                         "warning: {}: {lost} of the lines that its END counts are missing, and read as zero",

@@ -20,14 +20,29 @@ struct Entry {
 
 /// Reads a dump. Its lowest address is the base; a register that is absent or `ERROR` is zero.
 pub fn read_dump(text: &str) -> Result<Image, FileError> {
-    if lines(text).any(|(words, _)| words.trim().eq_ignore_ascii_case(PROMISE))
-        && tagged(text, END).next().is_none()
-    {
-        return Err(Cause::CutShort.into());
+    read_lossy_dump(text).map(|(image, _)| image)
+}
+
+/// The same, with how many fewer values it holds than its `END` counts, as when a UART drops some.
+pub fn read_lossy_dump(text: &str) -> Result<(Image, u64), FileError> {
+    let (mut entries, mut harvested, mut malformed) = (Vec::new(), Vec::new(), None);
+    let (mut promised, mut counted) = (false, None);
+    // A serial console can end a line with a carriage return alone.
+    let lines = without_bom(text).lines().flat_map(|line| line.split('\r'));
+    for (words, line) in lines.zip(1..) {
+        match entry(words, line) {
+            Ok(Some(entry)) => entries.push(entry),
+            Ok(None) => {
+                promised |= words.trim().eq_ignore_ascii_case(PROMISE);
+                counted = tagged(words, END).or(counted);
+                harvested.extend(tagged(words, HARVESTED).map(NodeId));
+            }
+            Err(cause) => malformed = malformed.or(Some(FileError { line: Some(line), cause })),
+        }
     }
-    let mut entries = Vec::new();
-    for (words, line) in lines(text) {
-        entries.extend(entry(words, line).map_err(|cause| FileError { line: Some(line), cause })?);
+    // A cut explains a malformed last line, so it is reported first.
+    if let Some(error) = (promised && counted.is_none()).then(|| Cause::CutShort.into()).or(malformed) {
+        return Err(error);
     }
     entries.sort_by_key(|entry| (entry.selector, entry.address));
     let (registers, banks) = entries.split_at(entries.partition_point(|e| e.selector.is_none()));
@@ -58,30 +73,14 @@ pub fn read_dump(text: &str) -> Result<Image, FileError> {
     for entry in banks {
         image.set_banked(offset(entry), entry.selector.unwrap_or_default(), entry.value);
     }
-    image.harvested = tagged(text, HARVESTED).map(|id| NodeId(id as u16)).collect();
-    Ok(image)
+    image.harvested = harvested;
+    Ok((image, counted.unwrap_or(0_u64).saturating_sub(entries.len() as u64)))
 }
 
-/// How many fewer values a dump holds than its `END` line counts, as when a UART dropped some.
-pub fn lost_values(text: &str) -> u64 {
-    let Some(written) = tagged(text, END).last() else { return 0 };
-    let found = lines(text).filter(|&(words, line)| matches!(entry(words, line), Ok(Some(_))));
-    written.saturating_sub(found.count() as u64)
-}
-
-fn lines(text: &str) -> impl Iterator<Item = (&str, usize)> {
-    // A serial console can end a line with a carriage return alone.
-    without_bom(text).lines().flat_map(|line| line.split('\r')).zip(1..)
-}
-
-/// The numbers on the lines that hold `tag` and one number.
-fn tagged(text: &str, tag: &str) -> impl Iterator<Item = u64> {
-    lines(text).filter_map(move |(words, _)| {
-        let (first, rest) = words.trim_start().split_at_checked(tag.len())?;
-        first
-            .eq_ignore_ascii_case(tag)
-            .then(|| hex(Some(rest.strip_prefix(char::is_whitespace)?.trim()), tag).ok())?
-    })
+/// The number on a line that holds `tag` and one number.
+fn tagged<T: TryFrom<u64>>(line: &str, tag: &str) -> Option<T> {
+    let (first, rest) = line.trim().split_once(char::is_whitespace)?;
+    first.eq_ignore_ascii_case(tag).then(|| hex(Some(rest.trim_start()), tag).ok())?
 }
 
 fn entry(text: &str, line: usize) -> Result<Option<Entry>, Cause> {

@@ -12,7 +12,7 @@ mod error;
 mod topology;
 
 pub use description::read_toml;
-pub use dump::{Dump, lost_values, read_dump};
+pub use dump::{Dump, read_dump, read_lossy_dump};
 pub use error::{Cause, FileError, parse_toml};
 pub use topology::{read_json, write_json};
 
