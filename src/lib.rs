@@ -45,6 +45,10 @@ mod manual {
     struct BringUp;
     #[doc = include_str!("../docs/tuning.md")]
     struct Tuning;
+    #[doc = include_str!("../docs/counters.md")]
+    struct Counters;
+    #[doc = include_str!("../docs/inspecting.md")]
+    struct Inspecting;
     #[cfg(feature = "model")]
     #[doc = include_str!("../docs/simulate.md")]
     struct Simulate;

@@ -93,7 +93,10 @@ fn a_dump_that_is_cut_short_is_refused_wherever_the_cut() {
 
     let logged = format!("boot: start\r\n{}boot: done\r\n", whole.replace('\n', "\r\n"));
     assert_eq!(read_lossy_dump(&logged), Ok((read_dump(&whole).unwrap(), 0)));
-    assert_eq!(read_lossy_dump(&whole.replacen("\nR 0x140000010", "\n0x140000010", 1)).unwrap().1, 1);
+    assert_eq!(
+        read_lossy_dump(&whole.replacen("\nR 0x140000010", "\n0x140000010", 1)).unwrap().1,
+        1
+    );
 }
 
 static TRAIL: Trail<3> = Trail::new();

@@ -41,7 +41,9 @@ pub fn read_lossy_dump(text: &str) -> Result<(Image, u64), FileError> {
         }
     }
     // A cut explains a malformed last line, so it is reported first.
-    if let Some(error) = (promised && counted.is_none()).then(|| Cause::CutShort.into()).or(malformed) {
+    if let Some(error) =
+        (promised && counted.is_none()).then(|| Cause::CutShort.into()).or(malformed)
+    {
         return Err(error);
     }
     entries.sort_by_key(|entry| (entry.selector, entry.address));
