@@ -5,6 +5,8 @@ use crate::live_map::{WHOLE, crowded};
 use crate::support::*;
 use cmn700::bus::Window;
 use cmn700::link::{Gateway, Links};
+use cmn700::mesh::PortType;
+use cmn700::model::design::Port;
 use cmn700::model::{Halves, Handshake, Model, Recorder, Split};
 use cmn700::sam::{AddressMap, Io};
 use cmn700::{AddressRange, Bus, Cmn, Error, Node, NodeId, Revision::*, Step, Timeout};
@@ -78,7 +80,6 @@ fn cut_off(start: &Model, halves: Halves, first: Firmware, second: Firmware) {
 
 /// The board with two maps and one gateway, which keeps hundreds of boots quick.
 fn lean() -> Model {
-    use cmn700::{mesh::PortType, model::design::Port};
     let design = board(R3)
         .with(0, 1, [Port::EMPTY, Port::one(PortType::HN_I)])
         .with(2, 0, [Port::one(PortType::CCG), Port::EMPTY])
@@ -202,4 +203,19 @@ fn every_wait_of_three_chips_can_fail() {
         assert_connected(&system);
         (0..3).for_each(|chip| assert_clean(&system.chip(chip)));
     }
+}
+
+#[test]
+fn aggregated_links_cut_off_after_any_write_are_completed() {
+    let model = board(R3).with(0, 1, [Port::EMPTY, Port::one(PortType::HN_I)]).model().unwrap();
+    let (map, links) = config(0, 2);
+    let gateways = [0, 1].map(|n| Gateway {
+        logical_id: n,
+        haid: n,
+        remote_haid: 4 + n,
+        aggregated: true,
+        ..links.gateways[0]
+    });
+    let firmware: Firmware = &|cmn| cmn.apply(&(map, Links { gateways: &gateways, ..links }));
+    cut_off(&model, Halves::Together, firmware, firmware);
 }
