@@ -4,6 +4,7 @@ use std::hint::black_box;
 use std::time::Instant;
 
 use cmn700::mesh::{Mesh, NodeKind};
+use cmn700::model::dvm::{Operation, Requester};
 use cmn700::model::traffic::{
     Atomic, AtomicOp, Caching, Group, LINE, Op, Pattern, Request, Simulation, Timing, Workload,
 };
@@ -23,11 +24,12 @@ const MESHES: [&str; 2] = ["rdn2-cfg1", "max12x12"];
 type Case = (&'static str, fn(&mut Model) -> u64);
 
 fn main() {
-    let untimed: [Case; 4] = [
+    let untimed: [Case; 5] = [
         ("reads, writes and atomics in 1 MiB", |chip| mix(chip, 1 << 20, Caching::System)),
         ("the same, Non-cacheable", |chip| mix(chip, 1 << 20, Caching::None)),
         ("exclusive pairs", exclusives),
         ("snoops of a line that all cores share", broadcasts),
+        ("snoops of TLB shootdowns", shootdowns),
     ];
     let timed: [Case; 3] = [
         ("stream", |chip| simulate(chip, Pattern::Stream, 1 << 30, 1_000_000)),
@@ -126,6 +128,17 @@ fn broadcasts(chip: &mut Model) -> u64 {
             );
         }
         snoops += u64::from(send(chip, &Request::new(cores[0], DRAM), Op::Write(1)));
+    }
+    snoops
+}
+
+fn shootdowns(chip: &mut Model) -> u64 {
+    let mut senders = (0..cores(chip).len() as u16).cycle().map(Requester::rnf);
+    let (mut network, mut snoops, mut cycle) = (chip.dvm(), 0, 0);
+    while let Some(sender) = senders.next().filter(|_| snoops < 4_000_000) {
+        let sent = network.send(sender, black_box(&Operation::tlbi(5)), cycle).unwrap();
+        let synced = network.sync(sender, sent.at).unwrap();
+        (snoops, cycle) = (snoops + u64::from(sent.snoops + synced.snoops), synced.at);
     }
     snoops
 }

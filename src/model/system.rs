@@ -117,12 +117,6 @@ impl System {
         self.chips[chip].borrow_mut()
     }
 
-    /// Every chip at once.
-    pub fn chips_mut(&mut self) -> impl Iterator<Item = &mut Model> {
-        self.exchange();
-        self.chips.iter_mut().map(RefCell::get_mut)
-    }
-
     /// The configuration space of one chip. An access to it is a tick of every chip's clock.
     pub fn bus(&self, chip: usize) -> ChipBus<'_> {
         ChipBus { system: self, chip }
