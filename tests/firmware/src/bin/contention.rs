@@ -16,7 +16,7 @@ use cmn700::pmu::{Pmu, event};
 use mesh_memory::{CACHED, IO, UNCACHED};
 
 const CORES: u64 = 4;
-const ROUNDS: u64 = 100;
+const ROUNDS: u64 = 1000;
 
 type Add = fn(u64);
 
@@ -72,11 +72,11 @@ extern "C" fn work() {
     static STARTED: AtomicU64 = AtomicU64::new(0);
     let turn = STARTED.fetch_add(1, Ordering::AcqRel) as usize;
     mesh_memory::map_cached();
-    meet(1);
-    for _ in 0..ROUNDS {
-        ROUTES.iter().for_each(|(_, counter, ways)| ways[turn % ways.len()](*counter));
+    for (meeting, (_, counter, ways)) in (1..).zip(ROUTES) {
+        meet(meeting);
+        (0..ROUNDS).for_each(|_| ways[turn % ways.len()](counter));
     }
-    meet(2);
+    meet(ROUTES.len() as u64 + 1);
 }
 
 #[unsafe(no_mangle)]
