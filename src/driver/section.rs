@@ -56,6 +56,8 @@ pub struct Plan<'a> {
     pub(crate) remote: Option<&'a dyn Ranges>,
     /// There is an address map.
     pub(crate) mapped: bool,
+    /// It names the hashed ranges.
+    pub(crate) names_dram: bool,
     /// A section that is there twice, and whose two parts could not be checked against each other.
     pub(crate) repeated: Option<Setting>,
     /// The caller vouches that nothing uses what is to be remapped.
@@ -72,6 +74,7 @@ impl Plan<'_> {
             io: None,
             remote: None,
             mapped: false,
+            names_dram: false,
             repeated: None,
             may_remap,
         }

@@ -142,6 +142,10 @@ pub enum Error {
     UnsuitableHash { group: u8, entries: u16 },
     #[error("the RN-SAMs have compact member tables, whose hash controls are not established")]
     CompactTables,
+    #[error(
+        "an earlier call was cut off and left {setting} half written, at node {node}; apply the whole configuration"
+    )]
+    HalfProgrammed { node: NodeId, setting: Setting },
     #[error("{0} appears twice in one configuration")]
     SectionTwice(Setting),
     #[error("{0} would change memory or a link that is in use; that takes the unsafe `remap`")]

@@ -20,7 +20,7 @@ use crate::driver::{Bits, Plan, Ranges, Section, Session, check_range, config_fr
 use crate::error::{Error, Setting};
 use crate::mesh::{Mesh, NodeKind};
 use crate::regs::ccg_ra::por_ccg_ra_ccprtcl_link_ctl::link_up;
-use crate::sam::{hides_window, non_hashed, rnsam};
+use crate::sam::{copy, hides_window, non_hashed, rnsam};
 use handshake::{Agents, Progress};
 use ids::Numbering;
 
@@ -239,6 +239,9 @@ impl Section for Links<'_> {
 
     fn check(&self, session: &mut Session, plan: &Plan) -> Result<(), Error> {
         self.check_table(session, plan)?;
+        if !plan.names_dram {
+            copy::require_whole(session, copy::HASHED, Setting::Dram)?;
+        }
         for agents in built(session.mesh).filter(|_| !plan.may_remap) {
             if agents.control(session).is_set(link_up) {
                 self.keep_live_ranges(session)?;

@@ -1,12 +1,11 @@
 //! RN-SAMs outside the mesh's power domain.
 
+use super::copy::copy_all;
 use super::rnsam::{Sam, change, next_sam, release};
 use crate::driver::{Bits, SamState, Session, check_range};
 use crate::error::{Error, Setting};
 use crate::mesh::{Node, NodeId, NodeKind};
 use crate::regs::node::node_info;
-use crate::regs::rnsam::*;
-use crate::regs::{RegArray, Writable};
 use crate::{Bus, Cmn};
 
 impl<B: Bus> Cmn<'_, B> {
@@ -26,7 +25,7 @@ impl<B: Bus> Cmn<'_, B> {
         let source = source_for(session, &new)?;
         crate::dvm::point_at_its_dn(session, new.node);
         if let Some(source) = source {
-            change(session, &new, &mut |session, new| copy(session, source, new.node));
+            change(session, &new, &mut |session, new| copy_all(session, source, new.node));
             session.barrier();
             release(session, new.node);
             session.barrier();
@@ -59,7 +58,7 @@ fn source_for(session: &mut Session, new: &Sam) -> Result<Option<Node>, Error> {
     while let Some(node) = next_sam(session, &mut cursor) {
         match Sam::open(session, node) {
             sam if sam.state != SamState::Live || node == new.node => {}
-            sam if (sam.info.get(), sam.info1.get()) == (new.info.get(), new.info1.get()) => {
+            sam if sam.is_built_like(new) => {
                 return Ok(Some(node));
             }
             _ => unlike = Some(node),
@@ -68,39 +67,4 @@ fn source_for(session: &mut Session, new: &Sam) -> Result<Option<Node>, Error> {
     unlike.map_or(Ok(None), |other| {
         Err(Error::UnlikeExternal { external: new.node.id(), other: other.id() })
     })
-}
-
-fn copy(session: &mut Session, from: Node, to: Node) {
-    fn table<R: Writable>(session: &mut Session, (from, to): (Node, Node), array: RegArray<R>) {
-        for index in 0..array.len(session.revision()) {
-            let value = session.read(from, array.at(index)).get();
-            session.set_vector(to, array.at(index).offset(), u64::MAX, value);
-        }
-    }
-    let nodes = (from, to);
-    table(session, nodes, non_hash_mem_region_reg);
-    table(session, nodes, sys_cache_grp_region);
-    table(session, nodes, non_hash_mem_region_cfg2_reg);
-    table(session, nodes, non_hash_tgt_nodeid);
-    table(session, nodes, cml_port_aggr_mode_ctrl_reg);
-    table(session, nodes, cml_port_aggr_grp_reg);
-    table(session, nodes, cml_port_aggr_ctrl_reg);
-    table(session, nodes, hashed_tgt_grp_cfg2_region);
-    table(session, nodes, sys_cache_grp_secondary_reg);
-    table(session, nodes, hashed_target_grp_secondary_cfg2_reg);
-    table(session, nodes, hashed_target_grp_hash_cntl_reg);
-    table(session, nodes, sys_cache_group_hn_count);
-    table(session, nodes, sys_cache_grp_cal_mode_reg);
-    table(session, nodes, sys_cache_grp_hn_nodeid_reg);
-    table(session, nodes, sys_cache_grp_sn_nodeid_reg);
-    table(session, nodes, sys_cache_grp_sn_attr);
-    table(session, nodes, sys_cache_grp_sn_sam_cfg);
-    for offset in [
-        gic_mem_region_reg.offset(),
-        rnsam_hash_addr_mask_reg.offset(),
-        rnsam_region_cmp_addr_mask_reg.offset(),
-    ] {
-        let value = session.read_vector(from, offset);
-        session.set_vector(to, offset, u64::MAX, value);
-    }
 }

@@ -1,9 +1,9 @@
 //! I/O ranges: their targets, the interrupt controller's, and changes at run time.
 
-use super::Io;
 use super::format::{Format, in_place};
 use super::non_hashed::{self, Entry, IO_HOME};
 use super::rnsam::{Sam, change_each, check_each};
+use super::{Io, copy};
 use crate::driver::{SamState, Session};
 use crate::error::{Error, RangeProblem, Setting};
 use crate::mesh::{Mesh, NodeKind};
@@ -122,6 +122,7 @@ fn change(session: &mut Session, first: &Sam, slot: u16, new: Option<Io>) -> Res
     let (setting, entry) = (Setting::Io, new.map(|io| Entry::io(io.range, io.target)));
     let fits = |sam: &Sam| if slot < sam.non_hashed_slots() { Ok(()) } else { Err(sam.full()) };
     fits(first)?;
+    copy::require_whole(session, copy::HASHED, Setting::Dram)?;
     let old = non_hashed::read(session, first, slot);
     let kept = new.map_or(Ok(0), |io| io.window_share(session, setting))?;
     if kept < old.map_or(0, |old| old.range.overlap(session.window())) {

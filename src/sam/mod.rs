@@ -4,6 +4,7 @@
 //! stalled, so the caller must not itself depend on the mesh for its code or stack.
 
 mod config;
+pub(crate) mod copy;
 mod external;
 pub(crate) mod format;
 mod group;
@@ -106,6 +107,7 @@ impl Section for AddressMap<'_> {
     fn declare<'a>(&'a self, plan: &mut Plan<'a>) {
         plan.repeated = plan.repeated.or(plan.mapped.then_some(Setting::AddressMap));
         plan.mapped = true;
+        plan.names_dram = self.dram.is_some();
         plan.io = self.io.map(|_| self as _);
     }
 
@@ -136,6 +138,12 @@ impl Section for AddressMap<'_> {
         match &self.memory {
             Some(memory) => memory.check(mesh)?,
             None => self.check_memory_in_place(session)?,
+        }
+        if self.dram.is_none() {
+            copy::require_whole(session, copy::HASHED, Setting::Dram)?;
+        }
+        if self.io.is_none() && plan.remote.is_none() {
+            copy::require_whole(session, copy::NON_HASHED, Setting::NonHashedRanges)?;
         }
         if !plan.may_remap {
             guard::keep_live_dram(self, groups.as_ref(), session)?;

@@ -41,6 +41,10 @@ impl Sam {
         self.state == SamState::Fresh
     }
 
+    pub fn is_built_like(&self, other: &Self) -> bool {
+        (self.info.get(), self.info1.get()) == (other.info.get(), other.info1.get())
+    }
+
     pub fn tables(&self) -> Tables {
         Tables { node: self.node, fresh: self.is_fresh() }
     }

@@ -138,3 +138,16 @@ fn a_dump_carries_the_state_on_until_it_is_reset() {
     folder.run("apply --mesh a.dump c.toml --output no/b").exits(2).complains("cannot write no/b");
     assert_eq!(fs::read_dir(&folder.0).unwrap().count(), 3, "a draft was left behind");
 }
+
+#[test]
+fn a_hashed_window_is_reported() {
+    let map = "memory_targets = [0x40]\ndram = [{ base = 0, size = 0x400_0000_0000 }]\n";
+    let window = "io = [{ base = 0x1_4000_0000, size = 0x4000_0000, target = 0x104 }]";
+    let folder =
+        Folder::new().with("hashed.toml", map).with("carved.toml", &format!("{map}{window}"));
+    folder
+        .run("apply --mesh rdn2 hashed.toml")
+        .exits(0)
+        .complains("own registers lie in the hashed range");
+    assert_eq!(folder.run("apply --mesh rdn2 carved.toml").exits(0).stderr, "");
+}

@@ -219,3 +219,26 @@ fn aggregated_links_cut_off_after_any_write_are_completed() {
     let firmware: Firmware = &|cmn| cmn.apply(&(map, Links { gateways: &gateways, ..links }));
     cut_off(&model, Halves::Together, firmware, firmware);
 }
+
+#[test]
+fn a_half_written_table_is_not_put_to_use_by_a_call_that_does_not_name_it() {
+    let io_only = AddressMap { io: MAP.io, ..AddressMap::KEEP };
+    let dram_only = AddressMap { io: None, ..MAP };
+    let calls: [(Firmware, u32); 4] = [
+        (&|cmn| cmn.apply(&io_only), 0xe00),
+        (&|cmn| cmn.apply(&config(0, 2).1), 0xe00),
+        (&|cmn| cmn.add_io(Io::new(GIB, MIB, HN_I)), 0xe00),
+        (&|cmn| cmn.apply(&dram_only), 0xc00),
+    ];
+    let mut whole = Recorder::new(lean());
+    boot(&mut whole, &|cmn| cmn.apply(&MAP)).unwrap();
+    for (call, first_word) in calls {
+        let writes_left =
+            1 + whole.writes.iter().position(|it| it.offset & 0xffff == first_word).unwrap();
+        let mut model = lean();
+        _ = boot(&mut Mortal { bus: &mut model, writes_left }, &|cmn| cmn.apply(&MAP));
+        let mut after = Recorder::new(model);
+        assert!(matches!(boot(&mut after, call), Err(Error::HalfProgrammed { .. })));
+        assert_eq!(after.writes, []);
+    }
+}

@@ -3,9 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use cmn700::Bus;
+use cmn700::audit::Problem;
+use cmn700::mesh::Mesh;
 use cmn700::model::files::Dump;
 use cmn700::model::{Model, Recorder, Severity, Write};
+use cmn700::{Bus, Cmn, Node};
 use serde_json::json;
 
 use crate::config::Config;
@@ -45,7 +47,23 @@ pub fn execute(args: &Args) -> Result<Verdict> {
     println!("{}", if args.json { as_json(&run) } else { as_text(&run) });
     let report = run.bus.report();
     eprint!("{report}");
+    warn_of_hidden_window(&run.bus)?;
     Ok(if report.count(Severity::Violation) == 0 { Verdict::Fine } else { Verdict::Failed })
+}
+
+/// `remap` allows it, since a control processor may reach the window by another way.
+fn warn_of_hidden_window(model: &Model) -> Result<()> {
+    let mut nodes = vec![Node::EMPTY; Mesh::MAX_NODES];
+    let mut hidden = None;
+    Cmn::discover_harvested(model.clone(), &mut nodes, &model.harvested())?.audit(&mut |finding| {
+        if matches!(finding.problem, Problem::WindowHashed { .. }) {
+            hidden.get_or_insert(finding.problem);
+        }
+    });
+    hidden.inspect(|problem| {
+        eprintln!("warning: {problem}; the driver's safe `apply` refuses this map")
+    });
+    Ok(())
 }
 
 fn address(model: &Model, write: &Write) -> String {
