@@ -144,10 +144,20 @@ fn a_hashed_window_is_reported() {
     let map = "memory_targets = [0x40]\ndram = [{ base = 0, size = 0x400_0000_0000 }]\n";
     let window = "io = [{ base = 0x1_4000_0000, size = 0x4000_0000, target = 0x104 }]";
     let folder =
-        Folder::new().with("hashed.toml", map).with("carved.toml", &format!("{map}{window}"));
+        Folder::new().with("hashed.toml", map).with("carved.toml", format!("{map}{window}"));
     folder
         .run("apply --mesh rdn2 hashed.toml")
         .exits(0)
         .complains("own registers lie in the hashed range");
     assert_eq!(folder.run("apply --mesh rdn2 carved.toml").exits(0).stderr, "");
+}
+
+#[test]
+fn a_dump_remembers_which_nodes_are_harvested() {
+    let folder = Folder::new()
+        .with("fuses.toml", "harvested = [0x49]")
+        .with("limits.toml", "cbusy.limits = [1, 2, 3]");
+    folder.run("apply --mesh rdn2 fuses.toml --output part.dump").exits(0);
+    let tuned = folder.run("apply --mesh part.dump limits.toml").exits(0).prints("31 writes");
+    assert!(tuned.stdout.contains("HN-F 0x48 ") && !tuned.stdout.contains("HN-F 0x49 "));
 }

@@ -59,12 +59,13 @@ impl Config {
         let ids = |numbers, key| each(numbers, |id: &Number| id.fit(key).map(NodeId));
         let (harvested, external) =
             (ids(&self.harvested, "harvested")?, ids(&self.external, "external")?);
-        for &id in harvested {
-            // An RN-F has no registers to lose, and its address map may serve others.
-            if model.mesh().home(id).is_some() {
-                model.set_power(id, false);
-            }
+        if !harvested.is_empty() {
+            // The model then lacks them, and its dump names them.
+            let mut image = model.image();
+            image.harvested.extend(harvested);
+            model = Model::new(&image)?;
         }
+        let harvested = &model.harvested();
         external.iter().for_each(|&id| model.set_power(id, true));
         let storage = vec![Node::EMPTY; Mesh::MAX_NODES].leak();
         let mut cmn = Cmn::discover_harvested(Recorder::new(model), storage, harvested)?;
