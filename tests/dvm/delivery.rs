@@ -1,6 +1,6 @@
 //! Whom an operation reaches on one chip, and what it takes out of their TLBs.
 
-use cmn700::Revision::{R1, R3};
+use cmn700::Revision::{R0, R1, R2, R3};
 use cmn700::dvm::{Dvm, Filter, Targets};
 use cmn700::mesh::NodeKind;
 use cmn700::model::View;
@@ -14,7 +14,7 @@ const FILTERED: Dvm = Dvm { filters: Some(&[SOME]), ..Dvm::KEEP };
 
 #[test]
 fn after_reset_every_requester_is_reached() {
-    for revision in [R1, R3] {
+    for revision in [R0, R1, R2, R3] {
         let mut cmn = tuned(revision, Dvm::KEEP);
         assert_eq!(missed_on(&mut cmn, &TLBI), []);
         // Five RN-Fs, two RN-Ds and three other DNs. No gateway has a link.

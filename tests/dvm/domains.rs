@@ -1,12 +1,12 @@
 //! Planning, checking and applying domains, and what the model makes of wrong ones.
 
-use cmn700::Revision::{R1, R3};
+use cmn700::Revision::{R0, R1, R2, R3};
 use cmn700::dvm::{Area, Domain, DomainFault, Domains, Dvm, Filter, Targets};
 use cmn700::mesh::{Geometry, NodeKind, PortType};
 use cmn700::model::design::{Design, Port};
 use cmn700::model::dvm::Requester;
 use cmn700::model::{Split, View};
-use cmn700::{Cmn, Error, NodeId};
+use cmn700::{Cmn, Error, NodeId, Setting};
 
 use crate::fixture::*;
 use crate::support::{self, Behind, Driver, assert_clean, discover, driver, each_split};
@@ -33,7 +33,7 @@ fn assert_everyone_reaches_everyone(cmn: &mut Driver) {
 
 #[test]
 fn domains_reach_the_registers_and_read_back() {
-    for revision in [R1, R3] {
+    for revision in [R1, R2, R3] {
         each_split(&model(revision), |cmn| {
             let before = cmn.raw(NodeKind::RnSam, 0x1100);
             assert!(matches!(cmn.verify(&HALVES), Err(Error::Mismatch { .. })));
@@ -134,6 +134,12 @@ fn unsound_domains_are_refused_before_any_write() {
     cmn.model().set_view(View::NonSecure);
     assert!(matches!(cmn.apply(&HALVES), Err(Error::AccessDenied(_))));
     assert!(matches!(cmn.domain(first), Err(Error::AccessDenied(_))));
+}
+
+#[test]
+fn r0_has_no_known_place_for_a_requesters_dn() {
+    let unsupported = Error::Unsupported { setting: Setting::Domains, revision: R0 };
+    assert_eq!(driver(model(R0)).apply(&HALVES), Err(unsupported));
 }
 
 #[test]

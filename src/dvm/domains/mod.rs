@@ -108,6 +108,7 @@ impl Section for Domains<'_> {
     }
 
     fn check(&self, session: &mut Session, plan: &Plan) -> Result<(), Error> {
+        session.require(rnsam_status.exists_in(session.revision()), Setting::Domains)?;
         let (mesh, main_dn) = (session.mesh, session.main_dn()?);
         if let Self::List(list) = self {
             check_list(mesh, main_dn, list)?;
