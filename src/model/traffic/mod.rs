@@ -41,7 +41,7 @@ pub const LINE: u64 = 64;
 type Map<K, V> = hashbrown::HashMap<K, V, rustc_hash::FxBuildHasher>;
 
 /// A requester anywhere in a system.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Source {
     chip: u8,
     id: NodeId,

@@ -17,13 +17,16 @@ pub(super) struct Holder {
 /// A line that is in at least one RN-F. A dirty one is in exactly one.
 #[derive(Clone)]
 pub(super) struct Entry {
+    /// Ordered by source.
     pub holders: Vec<Holder>,
     pub line: Line,
 }
 
 impl Entry {
-    pub fn holder(&mut self, source: Source) -> Option<&mut Holder> {
-        self.holders.iter_mut().find(|holder| holder.source == source)
+    /// The holder with this source, or else the place where it would go.
+    pub fn holder(&mut self, source: Source) -> Result<&mut Holder, usize> {
+        let place = self.holders.binary_search_by_key(&source, |holder| holder.source)?;
+        Ok(&mut self.holders[place])
     }
 }
 

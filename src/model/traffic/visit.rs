@@ -82,12 +82,17 @@ impl Visit<'_> {
         let (request, line, source) = (self.request, self.request.line(), self.source);
         let (mut own_copy, mut other_copy) = (false, false);
         if let Some(entry) = self.home.filter.sets.get(line) {
-            if let Some(holder) = entry.holder(source) {
-                holder.watching |= watching;
-                own_copy = true;
-            } else {
-                entry.holders.extend(keep.then_some(Holder { source, watching }));
-                other_copy = true;
+            match entry.holder(source) {
+                Ok(holder) => {
+                    holder.watching |= watching;
+                    own_copy = true;
+                }
+                Err(place) => {
+                    if keep {
+                        entry.holders.insert(place, Holder { source, watching });
+                    }
+                    other_copy = true;
+                }
             }
             self.chip.count(self.home.node, event::hnf_sf_hit, 1);
             if let Some(data) = &entry.line.dirty {
@@ -156,7 +161,7 @@ impl Visit<'_> {
     /// Ends the processor's watch on a snoopable line, and says whether it stood.
     fn end_watch(&mut self) -> bool {
         let entry = self.home.filter.sets.get(self.request.line());
-        entry.and_then(|entry| entry.holder(self.source)).is_some_and(|holder| {
+        entry.and_then(|entry| entry.holder(self.source).ok()).is_some_and(|holder| {
             let processor = 1 << self.request.lpid;
             let stood = holder.watching & processor != 0;
             holder.watching &= !processor;
