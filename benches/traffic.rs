@@ -1,7 +1,6 @@
 //! The speed of the model's traffic, and its use of memory, each beside its target.
 
 use std::hint::black_box;
-use std::time::Instant;
 
 use cmn700::mesh::{Mesh, NodeKind};
 use cmn700::model::dvm::{Operation, Requester};
@@ -11,6 +10,7 @@ use cmn700::model::traffic::{
 use cmn700::model::{Model, files};
 use cmn700::sam::{AddressMap, Dram, Memory, Target};
 use cmn700::{Cmn, Node, NodeId};
+use cpu_time::ThreadTime;
 use fastrand::Rng;
 use peak_alloc::PeakAlloc;
 
@@ -61,10 +61,10 @@ fn main() {
     );
 }
 
-/// The best of three runs, in millions a second.
+/// The best of three runs, in millions a second of processor time, which other work disturbs least.
 fn best_rate(chip: &Model, case: fn(&mut Model) -> u64) -> f64 {
     let rates = (0..3).map(|_| {
-        let (mut chip, start) = (chip.clone(), Instant::now());
+        let (mut chip, start) = (chip.clone(), ThreadTime::now());
         case(&mut chip) as f64 / start.elapsed().as_secs_f64() / 1e6
     });
     rates.fold(0.0, f64::max)
