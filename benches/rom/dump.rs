@@ -5,20 +5,10 @@
 
 use cmn700::capture::Trail;
 use cmn700::{Cmn, Node};
-use cmn700_rom::{unknown, with_mesh};
-use core::fmt;
+use cmn700_rom::{Uart, unknown, with_mesh};
 use core::hint::black_box;
 
 static TRAIL: Trail<16> = Trail::new();
-
-struct Uart;
-
-impl fmt::Write for Uart {
-    fn write_str(&mut self, text: &str) -> fmt::Result {
-        black_box(text);
-        *unknown()
-    }
-}
 
 #[unsafe(no_mangle)]
 extern "C" fn _start() -> ! {

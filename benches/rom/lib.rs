@@ -4,6 +4,7 @@
 #![cfg(target_os = "none")]
 
 use cmn700::{Cmn, Mmio};
+use core::fmt;
 use core::hint::black_box;
 
 /// A value of which the optimiser knows nothing, at the cost of one load.
@@ -23,9 +24,20 @@ pub fn with_mesh<T>(then: impl FnOnce(&mut Cmn<Mmio>) -> T) -> ! {
     }
 }
 
+/// Takes text, and may fail.
+pub struct Uart;
+
+impl fmt::Write for Uart {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        black_box(text);
+        *unknown()
+    }
+}
+
 #[panic_handler]
 fn panic(info: &core::panic::PanicInfo) -> ! {
     loop {
-        black_box(info);
+        // The link check looks for these words.
+        black_box((info, "<can panic>"));
     }
 }

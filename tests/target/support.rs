@@ -14,12 +14,14 @@ pub struct Build {
     pub package: &'static str,
     pub target: &'static str,
     pub feature: &'static str,
+    pub profile: &'static str,
 }
 
 pub const AARCH64: Build = Build {
     package: "cmn700-test-firmware",
     target: "aarch64-unknown-none-softfloat",
     feature: "aarch64",
+    profile: "firmware",
 };
 pub const CORTEX_M7: Build = Build { target: "thumbv7em-none-eabi", feature: "linked", ..AARCH64 };
 
@@ -33,11 +35,11 @@ impl Build {
 
     /// Copies the images out, because the next build for this target may replace them.
     fn make(self) -> PathBuf {
-        let Self { package, target, feature } = self;
+        let Self { package, target, feature, profile } = self;
         let output = Command::new(env!("CARGO"))
             .current_dir(ROOT)
-            .args(["build", "--quiet", "--profile=firmware", "--target", target])
-            .args(["--package", package, "--features", feature])
+            .args(["build", "--quiet", "--profile", profile, "--target", target])
+            .args(["--package", package, "--no-default-features", "--features", feature])
             .arg("--message-format=json-render-diagnostics")
             .stderr(Stdio::inherit())
             .output()
@@ -90,6 +92,14 @@ impl Run {
     pub fn says(&self, text: &str) -> &Self {
         assert!(self.output.contains(text), "no {text:?} in:\n{}", self.output);
         self
+    }
+
+    /// The number that first follows `text`.
+    #[allow(dead_code, reason = "the benchmarks use it")]
+    #[track_caller]
+    pub fn number_after(&self, text: &str) -> f64 {
+        let (_, rest) = self.says(text).output.split_once(text).unwrap();
+        rest.split(|c: char| !c.is_ascii_digit()).next().unwrap().parse().unwrap()
     }
 
     #[track_caller]

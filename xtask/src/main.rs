@@ -33,6 +33,11 @@ enum Task {
         /// Only the tests whose names contain one of these
         filters: Vec<String>,
     },
+    /// Set the machine up and measure every figure, beside its baseline or target
+    Bench {
+        /// Only these: accesses, code, ram, field, trap, commands, growth, routing, traffic
+        parts: Vec<String>,
+    },
     /// Set the machine up and install the `cmn700` command
     Install {
         /// Install into DIR/bin instead of cargo's own directory
@@ -80,6 +85,11 @@ fn perform(task: Task) -> Result<()> {
     match task {
         Task::Run { board, options } => run::example(sh, board, &options),
         Task::Test { filters } => test::all(sh, &filters),
+        Task::Bench { parts } => {
+            setup::machine(sh)?;
+            setup::apt::require(sh, &[("time", "time")])?;
+            Ok(cmd!(sh, "cargo bench --features cli --bench figures -- {parts...}").run()?)
+        }
         Task::Install { root } => {
             setup::machine(sh)?;
             let root = root.map(std::path::absolute).transpose()?;

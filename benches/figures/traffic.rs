@@ -2,28 +2,29 @@
 
 use std::hint::black_box;
 
-use cmn700::mesh::{Mesh, NodeKind};
+use cmn700::NodeId;
+use cmn700::mesh::NodeKind;
 use cmn700::model::dvm::{Operation, Requester};
 use cmn700::model::traffic::{
     Atomic, AtomicOp, Caching, Group, LINE, Op, Pattern, Request, Simulation, Timing, Workload,
 };
 use cmn700::model::{Model, files};
-use cmn700::sam::{AddressMap, Dram, Memory, Target};
-use cmn700::{Cmn, Node, NodeId};
 use cpu_time::ThreadTime;
 use fastrand::Rng;
 use peak_alloc::PeakAlloc;
 
+use crate::accesses::{DRAM, bring_up};
+use crate::table::{self, at_most};
+
 #[global_allocator]
 static HEAP: PeakAlloc = PeakAlloc;
 
-const DRAM: u64 = 0x10_0000_0000;
 const MESHES: [&str; 2] = ["rdn2-cfg1", "max12x12"];
 
 /// A name, and what runs it and returns how many transactions or snoops that was.
 type Case = (&'static str, fn(&mut Model) -> u64);
 
-fn main() {
+pub fn measure() {
     let untimed: [Case; 5] = [
         ("reads, writes and atomics in 1 MiB", |chip| mix(chip, 1 << 20, Caching::System)),
         ("the same, Non-cacheable", |chip| mix(chip, 1 << 20, Caching::None)),
@@ -36,16 +37,16 @@ fn main() {
         ("random in 1 MiB", |chip| simulate(chip, Pattern::Random, 1 << 20, 1_000_000)),
         ("atomics in 4 KiB", |chip| simulate(chip, Pattern::Atomic, 1 << 12, 1_000_000)),
     ];
-    let chips = MESHES.map(bring_up);
-    println!(
-        "{:48} {:>6} {:>6} {:>7} {:>11} {:>7}",
-        "Millions a second", "3x3", "12x12", "target", "cost ratio", "target"
-    );
+    let chips = MESHES.map(|name| bring_up(files::built_in(name).unwrap()));
+    table::start("Traffic, in millions a second", "Case | 3x3 | 12x12 | Target | Ratio | Target");
     for (kind, target, cases) in [("Untimed", 10, &untimed[..]), ("Timed", 2, &timed[..])] {
         for (name, case) in cases {
             let [small, large] = chips.each_ref().map(|chip| best_rate(chip, *case));
-            let name = format!("{kind}: {name}");
-            println!("{name:48} {small:6.1} {large:6.1} {target:7} {:11.2} {:7}", small / large, 2);
+            let (met, ratio) = (small.min(large) >= f64::from(target), small / large);
+            let (verdict, scaling) = (table::verdict(met), at_most(ratio, 2.0));
+            println!(
+                "| {kind}: {name} | {small:.1} | {large:.1} | {target}: {verdict} | {ratio:.2} | {scaling} |"
+            );
         }
     }
     // Both runs are long enough to fill the caches.
@@ -57,7 +58,7 @@ fn main() {
         (HEAP.peak_usage() - before) >> 10
     });
     println!(
-        "Peak heap of a 3x3 stream: {short} KiB for 0.5 M transactions, {long} KiB for 5 M (target: no growth)"
+        "\nPeak heap of a 3x3 stream: {short} KiB for 0.5 M transactions, {long} KiB for 5 M (target: no growth)"
     );
 }
 
@@ -68,18 +69,6 @@ fn best_rate(chip: &Model, case: fn(&mut Model) -> u64) -> f64 {
         case(&mut chip) as f64 / start.elapsed().as_secs_f64() / 1e6
     });
     rates.fold(0.0, f64::max)
-}
-
-fn bring_up(name: &str) -> Model {
-    let model = files::built_in(name).unwrap().model().unwrap();
-    let mut storage = vec![Node::EMPTY; Mesh::MAX_NODES];
-    let mut cmn = Cmn::discover(model, &mut storage).unwrap();
-    let memory: Vec<_> =
-        cmn.mesh().all(NodeKind::SnF).map(|node| Target::new(node.id().0)).collect();
-    let memory = Some(Memory::Spread(&memory[..1 << memory.len().ilog2()]));
-    cmn.apply(&AddressMap { dram: Some(&[Dram::new(DRAM, DRAM)]), memory, ..AddressMap::KEEP })
-        .unwrap();
-    cmn.into_bus()
 }
 
 fn cores(chip: &Model) -> Vec<NodeId> {

@@ -1,0 +1,38 @@
+//! Measures each figure of docs/figures.md, and prints it beside its baseline or target.
+
+mod accesses;
+mod commands;
+mod rom;
+mod routing;
+#[path = "../../tests/target/support.rs"]
+#[allow(dead_code, reason = "the tests use the rest")]
+mod support;
+mod table;
+mod traffic;
+
+const PARTS: [(&str, fn()); 9] = [
+    ("accesses", accesses::measure),
+    ("code", rom::code),
+    ("ram", rom::ram),
+    ("field", rom::field_write),
+    ("trap", commands::trap),
+    ("commands", commands::by_mesh),
+    ("growth", commands::growth),
+    ("routing", routing::measure),
+    ("traffic", traffic::measure),
+];
+
+fn main() {
+    // Cargo adds `--bench`.
+    let wanted: Vec<_> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
+    let names = PARTS.map(|(name, _)| name);
+    if let Some(unknown) = wanted.iter().find(|word| !names.contains(&word.as_str())) {
+        eprintln!("error: {unknown} is none of {}", names.join(", "));
+        std::process::exit(2);
+    }
+    for (name, measure) in PARTS {
+        if wanted.is_empty() || wanted.iter().any(|word| word == name) {
+            measure();
+        }
+    }
+}

@@ -1,0 +1,15 @@
+//! Figures as Markdown tables, ready for docs/figures.md.
+
+/// Starts a table whose columns are separated by ` | `.
+pub fn start(title: &str, columns: &str) {
+    println!("\n## {title}\n\n| {columns} |\n|{}", "---|".repeat(columns.split(" | ").count()));
+}
+
+/// An upper limit, and whether `figure` keeps to it.
+pub fn at_most(figure: f64, limit: f64) -> String {
+    format!("{limit}: {}", verdict(figure <= limit))
+}
+
+pub fn verdict(met: bool) -> &'static str {
+    if met { "met" } else { "MISSED" }
+}
