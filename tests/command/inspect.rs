@@ -63,7 +63,7 @@ fn check_folds_identical_findings_and_puts_errors_first() {
 fn check_is_told_of_harvested_nodes() {
     let folder = board();
     folder
-        .run("check up.dump --harvested 0x29,51")
+        .run("check up.dump --harvested 0x29,81")
         .exits(1)
         .prints("node 0x29, which is not a working HN-F");
     folder.run("check up.dump --harvested 0x44").exits(2).complains("0x44");
@@ -134,7 +134,7 @@ fn show_decodes_the_map_and_the_tuning() {
         .prints("filter 0: VMID 5 (mask 0xffff) goes to RN-F 0-2, 6; RN-D 1\n")
         .prints("    partition 1: portions = 0x00ff\n    partition 2: max_percent = 50\n")
         .prints("cbusy.limits = [4, 16, 24]")
-        .prints("cbusy.throttle: dynamic, step = 8");
+        .prints(r#"cbusy.throttle = { mode = "dynamic", step = 8, window = 256,"#);
 }
 
 #[test]
@@ -151,5 +151,5 @@ fn a_picture_has_every_port_and_keeps_names_as_text() {
         [count("<circle"), count("HN-F\u{d7}2"), count("RN-D"), count("DN 0x44")],
         [9, 4, 3, 1]
     );
-    folder.run("show rdn2 --svg absent/mesh.svg").exits(2).complains("cannot write");
+    folder.run("show rdn2 --svg absent/mesh.svg").exits(2).complains("there is no folder");
 }

@@ -3,6 +3,7 @@
 mod apply;
 mod domains;
 mod inspect;
+mod output;
 mod route;
 mod show;
 mod simulate;

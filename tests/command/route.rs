@@ -49,5 +49,6 @@ fn unusable_arguments_are_named() {
     run("--route 0x10000000000000").complains("more than 52 bits");
     run("--route 0 --from 0x28").complains("0x28 is not a requester");
     run("--route 0 --from 0x10000").complains("too large");
+    run("--route 0 --svg mesh.svg").complains("cannot be used with");
     run("--from 0x2c").complains("--route");
 }

@@ -1,7 +1,7 @@
 //! Runs the command in a scratch folder.
 
 use std::fs;
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use tempfile::TempDir;
 
@@ -27,7 +27,13 @@ impl Folder {
 
     /// Runs `cmn700` with these arguments, which spaces separate.
     pub fn run(&self, arguments: &str) -> Outcome {
+        self.run_into(arguments, Stdio::piped())
+    }
+
+    /// The same, with standard output sent to `stdout`.
+    pub fn run_into(&self, arguments: &str, stdout: impl Into<Stdio>) -> Outcome {
         let mut command = Command::new(env!("CARGO_BIN_EXE_cmn700"));
+        command.stdout(stdout);
         let output = command.args(arguments.split(' ')).current_dir(&self.0).output().unwrap();
         Outcome {
             status: output.status.code(),

@@ -44,7 +44,7 @@ pub fn execute(args: &Args) -> Result<Verdict> {
     if let Some(path) = &args.output {
         output::write(path, Dump(&run.bus.image()).to_string())?;
     }
-    println!("{}", if args.json { as_json(&run) } else { as_text(&run) });
+    output::line(if args.json { as_json(&run) } else { as_text(&run) })?;
     let report = run.bus.report();
     eprint!("{report}");
     warn_of_hidden_window(&run.bus)?;

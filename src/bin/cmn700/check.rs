@@ -7,7 +7,7 @@ use cmn700::audit::{Finding, Severity};
 use cmn700::mesh::Mesh;
 use cmn700::{Cmn, Node, NodeId};
 
-use crate::{Verdict, fold, mesh};
+use crate::{Verdict, fold, input, mesh, output};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -15,13 +15,9 @@ pub struct Args {
     mesh: PathBuf,
     #[command(flatten)]
     loading: mesh::Options,
-    /// HN-Fs and RN-Fs that are fused off, in hex, beyond those that the dump names
-    #[arg(long, value_name = "ID", value_delimiter = ',', value_parser = node_id)]
+    /// HN-Fs and RN-Fs that are fused off, beyond those that the dump names
+    #[arg(long, value_name = "ID", value_delimiter = ',', value_parser = input::node_id)]
     harvested: Vec<NodeId>,
-}
-
-fn node_id(text: &str) -> Result<NodeId, std::num::ParseIntError> {
-    u16::from_str_radix(text.to_ascii_lowercase().trim_start_matches("0x"), 16).map(NodeId)
 }
 
 pub fn execute(args: &Args) -> Result<Verdict> {
@@ -37,7 +33,9 @@ pub fn execute(args: &Args) -> Result<Verdict> {
             .into_iter()
             .map(|it| ((it.register.kind, it.register.offset, it.problem.to_string()), it)),
     );
-    folded.iter().for_each(|(_, alike)| println!("{}\n", describe(cmn.mesh(), alike)));
+    for (_, alike) in &folded {
+        output::line(describe(cmn.mesh(), alike) + "\n")?;
+    }
     let count = |severity: Severity| match folded
         .iter()
         .filter(|(_, alike)| alike[0].problem.severity() == severity)
@@ -46,7 +44,7 @@ pub fn execute(args: &Args) -> Result<Verdict> {
         1 => format!("1 {severity}"),
         count => format!("{count} {severity}s"),
     };
-    println!("{}, {}", count(Severity::Error), count(Severity::Warning));
+    output::line(format!("{}, {}", count(Severity::Error), count(Severity::Warning)))?;
     Ok(if worst == Some(Severity::Error) { Verdict::Failed } else { Verdict::Fine })
 }
 

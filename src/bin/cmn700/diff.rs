@@ -9,7 +9,7 @@ use cmn700::model::Model;
 use cmn700::regs::Instance;
 use cmn700::{Bus, Node, NodeId};
 
-use crate::{Verdict, fold, mesh};
+use crate::{Verdict, fold, mesh, output};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -107,7 +107,7 @@ pub fn execute(args: &Args) -> Result<Verdict> {
         let total = names.iter().filter(|name| name.0 == kind).count();
         sections.push(format!("{}:\n  {}", fold::nodes(kind, &ids, total), lines.join("\n  ")));
     }
-    sections.iter().for_each(|section| println!("{section}"));
+    sections.iter().try_for_each(output::line)?;
     Ok(if sections.is_empty() { Verdict::Fine } else { Verdict::Failed })
 }
 

@@ -1,10 +1,11 @@
-//! Reading the user's text files.
+//! Reading the user's text files and numbers.
 
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
+use cmn700::NodeId;
 use cmn700::model::files::FileError;
 
 /// The most MiB in a register dump.
@@ -34,4 +35,20 @@ pub fn parse<T>(
     parser: impl FnOnce(&str) -> Result<T, FileError>,
 ) -> Result<T> {
     parser(&read(path, limit)?).map_err(|error| anyhow!("{}: {error}", path.display()))
+}
+
+/// A number in decimal or, after `0x`, in hex. Underscores may group the digits.
+pub fn number<T: TryFrom<u64>>(text: &str) -> Result<T> {
+    let digits = text.replace('_', "").to_ascii_lowercase();
+    let number = match digits.strip_prefix("0x") {
+        Some(hex) => u64::from_str_radix(hex, 16),
+        None => digits.parse(),
+    };
+    let number = number.context("expected a number of at most 64 bits, such as 0x80 or 128")?;
+    T::try_from(number).ok().context("the number is too large")
+}
+
+/// A node ID, written as any other [`number`].
+pub fn node_id(text: &str) -> Result<NodeId> {
+    number(text).map(NodeId)
 }

@@ -2,6 +2,8 @@
 //!
 //! Results go to standard output, everything else to standard error.
 
+#![warn(clippy::print_stdout, reason = "`output::print` reports a failure instead of panicking")]
+
 mod apply;
 mod branches;
 mod check;
@@ -16,6 +18,7 @@ mod progress;
 mod qemu;
 mod run;
 mod show;
+#[allow(clippy::print_stdout)]
 mod simulate;
 
 use std::process::ExitCode;
@@ -28,7 +31,7 @@ use clap::Parser;
 enum Command {
     /// Run firmware under QEMU, over the model. Works as a cargo `runner`
     Run(run::Args),
-    /// Draw a mesh
+    /// Draw a mesh, and decode its address map and tuning
     Show(show::Args),
     /// Audit a configured mesh
     Check(check::Args),
@@ -70,7 +73,7 @@ impl Command {
 }
 
 fn main() -> ExitCode {
-    // A closed pipe ends the command quietly, as it does any other, so `println!` cannot panic.
+    // A closed pipe ends the command quietly, as it does any other.
     sigpipe::reset();
     match Command::parse().execute() {
         Ok(Verdict::Fine) => ExitCode::SUCCESS,

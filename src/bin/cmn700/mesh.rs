@@ -64,9 +64,8 @@ impl Options {
         let count = meshes.len();
         match self.instance {
             None if count > 1 => bail!("it holds {count} meshes; choose one with --instance"),
-            instance => (meshes.get(instance.unwrap_or(0))).ok_or_else(|| {
-                anyhow!("--instance must be below {count}, the meshes that it holds")
-            }),
+            instance => (meshes.get(instance.unwrap_or(0)))
+                .ok_or_else(|| anyhow!("--instance must be below {count}, its number of meshes")),
         }
     }
 }

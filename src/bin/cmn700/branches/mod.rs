@@ -20,11 +20,10 @@ use std::{io, thread};
 
 use anyhow::{Result, ensure};
 
-use crate::Verdict;
 use crate::elf::{self, Elf};
 use crate::progress::Progress;
 use crate::qemu::{Control, Machine, Outcome, Qemu};
-use crate::run;
+use crate::{Verdict, output, run};
 use profile::Profile;
 use report::Report;
 use trace::Trace;
@@ -56,7 +55,11 @@ pub fn execute(args: &Args) -> Result<Verdict> {
     let bytes = elf::read(&args.image)?;
     let elf = Elf::parse(&args.image, &bytes)?;
     let machine = Machine::for_image(&elf, args.machine)?;
-    ensure!(machine.is_arm11(), "{}: its machine is not an ARM11", args.image.display());
+    ensure!(
+        machine.is_arm11(),
+        "{}: not an ARM11 image, or --machine names another core",
+        args.image.display()
+    );
 
     let mut qemu = Qemu::new(machine);
     qemu.boot(&elf)?;
@@ -86,9 +89,9 @@ pub fn execute(args: &Args) -> Result<Verdict> {
     if let Outcome::Exited(_) = outcome {
         let report = Report::new(&profile, &elf.symbols(), args.top);
         if args.json {
-            println!("{}", serde_json::to_string_pretty(&report)?);
+            output::line(serde_json::to_string_pretty(&report)?)?;
         } else {
-            print!("{report}");
+            output::print(report)?;
         }
     }
     Ok(run::judge(&outcome, Some(&elf), timeout))

@@ -56,7 +56,7 @@ impl Machine {
         let architecture = elf.file.architecture();
         match (chosen, architecture) {
             (Some(machine), _) if machine.architecture() == architecture => Ok(machine),
-            (Some(_), _) => bail!("{name}: built for {architecture:?}, which that machine is not"),
+            (Some(_), _) => bail!("{name}: built for {architecture:?}, which --machine cannot run"),
             (None, Architecture::Aarch64) if links_the_model(elf) => Ok(Self::El3),
             (None, Architecture::Aarch64) => Ok(Self::Monitor),
             (None, Architecture::Arm) => match build_attribute(elf, TAG_CPU_ARCH_PROFILE) {

@@ -75,7 +75,7 @@ impl Args {
         });
         let (outcome, tally) = (outcome?, tally?);
 
-        tally.print();
+        tally.print()?;
         let verdict = match &tally.stop {
             Some(why) => {
                 eprintln!("error: {why}");

@@ -10,6 +10,7 @@ use cmn700::regs::Instance;
 
 use super::protocol::{END, Event, Site, Transfer};
 use crate::elf::{Elf, Symbols};
+use crate::output;
 
 /// What the monitor said during a run.
 #[derive(Default)]
@@ -43,7 +44,7 @@ impl Listener<'_> {
             let (site, event) =
                 Event::decode(&record).with_context(|| format!("the monitor sent {record:?}"))?;
             match event {
-                Event::Access(transfer) => self.follow(site, transfer),
+                Event::Access(transfer) => self.follow(site, transfer)?,
                 Event::Violation(text) => {
                     tally.violations += 1;
                     writeln!(tally.held, "{text}\n{}", place(site))?;
@@ -56,13 +57,17 @@ impl Listener<'_> {
                 Event::Stop(text) => tally.stop = Some(format!("{text}\n{}", place(site))),
             }
             if self.live {
-                print!("{}", std::mem::take(&mut tally.held));
+                output::print(std::mem::take(&mut tally.held))?;
             }
         }
         Ok(tally)
     }
 
-    fn follow(&mut self, site: Site, Transfer { write, offset, bytes, value }: Transfer) {
+    fn follow(
+        &mut self,
+        site: Site,
+        Transfer { write, offset, bytes, value }: Transfer,
+    ) -> Result<()> {
         let access = Access { offset, bytes, view: self.view, pc: Some(site.pc) };
         if write {
             self.model.write(access, value);
@@ -75,8 +80,9 @@ impl Listener<'_> {
             let place = self.model.describe(offset);
             let fields = place.register.map(|register| fields(register, value << (offset % 8 * 8)));
             let fields = fields.unwrap_or_default();
-            println!("{direction}{bits} {address:#x} {value:#018x} {place}{fields}");
+            output::line(format!("{direction}{bits} {address:#x} {value:#018x} {place}{fields}"))?;
         }
+        Ok(())
     }
 }
 
@@ -98,16 +104,14 @@ fn fields(register: Instance, value: u64) -> String {
 
 impl Tally {
     /// Prints the findings and their totals, unless all is well.
-    pub fn print(&self) {
-        print!("{}", self.held);
+    pub fn print(&self) -> Result<()> {
+        output::print(&self.held)?;
         let count = |n: usize, noun| format!("{n} {noun}{}", if n == 1 { "" } else { "s" });
         if self.violations + self.warnings > 0 {
-            println!(
-                "{}, {}",
-                count(self.violations, "violation"),
-                count(self.warnings, "warning")
-            );
+            let totals = [count(self.violations, "violation"), count(self.warnings, "warning")];
+            output::line(totals.join(", "))?;
         }
+        Ok(())
     }
 }
 

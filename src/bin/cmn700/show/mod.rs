@@ -15,7 +15,7 @@ use cmn700::mesh::Mesh;
 use cmn700::model::files;
 use cmn700::{Cmn, Node};
 
-use crate::{Verdict, mesh, output};
+use crate::{Verdict, input, mesh, output};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -27,11 +27,11 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     /// Print the path of a request for this address
-    #[arg(long, value_name = "ADDRESS", value_parser = route::number::<u64>, conflicts_with = "json")]
+    #[arg(long, value_name = "ADDRESS", value_parser = input::number::<u64>, conflicts_with_all = ["json", "svg"])]
     route: Option<u64>,
     /// The node ID of its requester [default: the first RN-F]
-    #[arg(long, value_name = "NODE", value_parser = route::number::<u16>, requires = "route")]
-    from: Option<u16>,
+    #[arg(long, value_name = "NODE", value_parser = input::node_id, requires = "route")]
+    from: Option<NodeId>,
     /// Also draw the mesh, its DN domains and its links into this file
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
@@ -40,7 +40,7 @@ pub struct Args {
 pub fn execute(args: &Args) -> Result<Verdict> {
     let mut model = args.loading.load(&args.mesh)?;
     if let Some(address) = args.route {
-        return route::show(&mut model, address, args.from.map(NodeId));
+        return route::show(&mut model, address, args.from);
     }
     let mut nodes = vec![Node::EMPTY; Mesh::MAX_NODES];
     let harvested = model.harvested();
@@ -49,16 +49,18 @@ pub fn execute(args: &Args) -> Result<Verdict> {
         output::write(path, picture::picture(cmn, &args.mesh.display().to_string()))?;
     }
     if args.json {
-        println!("{}", files::write_json(cmn.bus()));
+        output::line(files::write_json(cmn.bus()))?;
         return Ok(Verdict::Fine);
     }
-    print!("{}\n{}", summary::summary(cmn.bus()), diagram::diagram(cmn.bus()));
+    output::line(summary::summary(cmn.bus()))?;
+    output::line(diagram::diagram(cmn.bus()))?;
     if cmn.sees_secure_registers() {
-        print!("\n{}\n{}", map::map(cmn.bus()), tuning::tuning(cmn));
+        output::line(map::map(cmn.bus()))?;
+        output::print(tuning::tuning(cmn))?;
     } else {
-        println!(
-            "\nThe Secure registers are hidden, and with them the address map and the tuning."
-        );
+        output::line(
+            "The Secure registers are hidden, and with them the address map and the tuning.",
+        )?;
     }
     Ok(Verdict::Fine)
 }

@@ -104,39 +104,40 @@ fn mpam(cmn: &mut Cmn<Model>) -> Result<Vec<String>, Error> {
 }
 
 fn cbusy(it: CBusy) -> Vec<String> {
-    let limits = it.limits.or(it.sbsx_limits).or(it.gateway_limits);
-    let judged = it
-        .window
-        .zip(it.thresholds)
-        .map(|(window, at)| format!("window = {window}, thresholds = {at:?}"));
+    let limits = |key, limits: Option<Limits>| limits.map(|Limits(at)| format!("{key} = {at:?}"));
+    let judged = (it.window.zip(it.thresholds))
+        .map(|(window, at)| format!(", window = {window}, thresholds = {at:?}"))
+        .unwrap_or_default();
     let lines = [
-        limits.map(|Limits(limits)| format!("limits = {limits:?}")),
+        limits("limits", it.limits),
+        limits("sbsx_limits", it.sbsx_limits),
+        limits("gateway_limits", it.gateway_limits),
         it.write_limits.and_then(|it| match it {
             WriteLimits::Shared => None,
-            WriteLimits::Separate(Limits(limits)) => Some(format!("write_limits = {limits:?}")),
+            WriteLimits::Separate(at) => limits("write_limits", Some(at)),
         }),
         it.source.map(|source| match source {
-            Source::Home => "source = home".into(),
-            Source::Memory => "source = memory".into(),
-            Source::Highest => "source = highest".into(),
+            Source::Home => r#"source = "home""#.into(),
+            Source::Memory => r#"source = "memory""#.into(),
+            Source::Highest => r#"source = "highest""#.into(),
         }),
         it.per_partition.filter(|&on| on).map(|_| "per_partition = true".into()),
         it.multi_source.and_then(|it| match it {
             MultiSource::AllRequesters => None,
-            MultiSource::ExcludeRni => Some("multi_source: without RN-Is".into()),
-            MultiSource::Watermark(entries) => {
-                Some(format!("multi_source: above {entries} entries"))
-            }
+            MultiSource::ExcludeRni => Some(r#"multi_source = "exclude_rni""#.into()),
+            MultiSource::Watermark(entries) => Some(format!("multi_source.watermark = {entries}")),
         }),
-        it.throttle.map(|throttle| match (throttle, judged.unwrap_or_default()) {
-            (Throttle::Off, _) => "throttle: off".into(),
-            (Throttle::Static { limits: None }, judged) => format!("throttle: static, {judged}"),
-            (Throttle::Static { limits: Some(at) }, judged) => {
-                format!("throttle: static, limits = {at:?}, {judged}")
-            }
-            (Throttle::Dynamic { step }, judged) => {
-                format!("throttle: dynamic, step = {}, {judged}", step.unwrap_or(0))
-            }
+        it.throttle.map(|throttle| {
+            let (mode, detail) = match throttle {
+                Throttle::Off => return r#"throttle.mode = "off""#.into(),
+                Throttle::Static { limits } => {
+                    ("static", limits.map(|at| format!(", limits = {at:?}")))
+                }
+                Throttle::Dynamic { step } => {
+                    ("dynamic", step.map(|step| format!(", step = {step}")))
+                }
+            };
+            format!("throttle = {{ mode = {mode:?}{}{judged} }}", detail.unwrap_or_default())
         }),
     ];
     lines.into_iter().flatten().map(|line| format!("cbusy.{line}")).collect()
