@@ -304,3 +304,19 @@ fn an_external_map_is_programmed_once_it_has_power() {
     assert_eq!(target(cmn.model(), DRAM), Some(NodeId(0x21)));
     assert_clean(cmn.model());
 }
+
+#[test]
+fn an_external_map_is_left_alone_without_power_and_catches_up_after() {
+    let ports = [Port::one(PortType::RN_D).external(), Port::one(PortType::HN_I)];
+    let (mut cmn, id) = (applied(board(R3).with(0, 1, ports).model().unwrap(), &MAP), NodeId(0x8));
+    for base in [0, GIB] {
+        cmn.add_io(Io::new(base, MIB, HN_I)).unwrap();
+        cmn.model().set_power(id, true);
+        cmn.external_powered_up(id).unwrap();
+        assert_eq!(cmn.model().route(id, base).unwrap().target().id(), HN_I);
+        cmn.external_powering_down(id).unwrap();
+        cmn.model().set_power(id, false);
+    }
+    assert!(matches!(cmn.external_powering_down(HN_I), Err(Error::NoSuchNode { .. })));
+    assert_clean(cmn.model());
+}

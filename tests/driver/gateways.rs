@@ -2,7 +2,7 @@
 
 use crate::board::*;
 use crate::support::*;
-use cmn700::link::{Gateway, Links};
+use cmn700::link::{Gateway, LinkState, Links};
 use cmn700::mesh::NodeKind::{CcgHa, CcgRa, HnF, RnSam};
 use cmn700::mesh::PortType;
 use cmn700::model::design::Port;
@@ -145,6 +145,27 @@ fn a_link_that_one_chip_takes_down_carries_nothing() {
     drivers[1].apply(&configs[1]).unwrap();
     assert_connected(&system);
     assert_clean(&system.chip(1));
+}
+
+#[test]
+fn a_polled_link_loses_its_range_first_and_goes_down_step_by_step() {
+    each_split(&board_model(R1), |cmn| {
+        let (map, links) = config(0, 3);
+        cmn.apply(&(map, links)).unwrap();
+        cmn.model().set_delay(200);
+        let mut states = Vec::new();
+        while states.last() != Some(&LinkState::Done) {
+            assert!(states.len() < 1000, "stuck at {:?}", states.last());
+            // SAFETY: no traffic runs on the model.
+            states.push(unsafe { cmn.poll_link_down(&links, 0) }.unwrap());
+            let targets = [STRIDE, 2 * STRIDE].map(|at| target(cmn.model(), at));
+            assert_eq!(targets, [None, Some(GATEWAYS[1])]);
+        }
+        states.dedup();
+        let steps = [Step::LeaveDvmDomain, Step::LeaveSnoopDomain, Step::LinkDown];
+        assert_eq!(states[..states.len() - 1], steps.map(LinkState::Waiting));
+        assert_eq!(cmn.raw(CcgRa, 0x1c00)[..2], [0xc1_0000, 0xc1_000f]);
+    });
 }
 
 #[test]

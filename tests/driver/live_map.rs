@@ -7,6 +7,7 @@ use cmn700::model::Handshake;
 use cmn700::power::{Cache, Flush, Power};
 use cmn700::sam::{AddressMap, Dram, Io, Subregion};
 use cmn700::{AddressRange, Error, Homes, NodeId, Revision::*, Setting, Step, Timeout};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 const LIVE: u64 = 0x1000_0000_0000_0002;
 
@@ -85,6 +86,21 @@ fn ranges_are_added_resized_and_removed() {
 }
 
 #[test]
+fn the_ranges_in_force_rebuild_the_map_after_a_reset() {
+    let mut cmn = driver(board_model(R3));
+    cmn.apply(&config(0, 2)).unwrap();
+    cmn.add_io(Io::new(GIB, MIB, HN_D)).unwrap();
+    cmn.resize_io(GIB, 3 * MIB).unwrap();
+    let mut saved = Vec::new();
+    cmn.io_ranges(|io| saved.push(io)).unwrap();
+    // The remote range is not among them.
+    assert_eq!(saved, [Io::new(0x1000_0000, 256 * MIB, HN_I), Io::new(GIB, 3 * MIB, HN_D)]);
+    cmn.model().reset();
+    cmn.apply(&AddressMap { io: Some(&saved), ..MAP }).unwrap();
+    assert_eq!(target(cmn.model(), GIB + 2 * MIB), Some(HN_D));
+}
+
+#[test]
 fn a_refused_change_leaves_nothing_stalled() {
     let mut cmn = driver(board_model(R3));
     cmn.apply(&config(0, 2)).unwrap();
@@ -116,6 +132,36 @@ fn a_flush_covers_its_range_and_waits_for_every_home() {
         cmn.model().jam(NodeId(0x25), Handshake::Flush);
         let timeout = Error::TimedOut { node: NodeId(0x25), step: Step::Flush };
         assert_eq!(cmn.flush(range, Flush::Clean), Err(timeout));
+    });
+}
+
+#[test]
+fn the_callers_clock_bounds_a_wait() {
+    // It wraps during the wait.
+    static NOW: AtomicU64 = AtomicU64::new(u64::MAX - 25);
+    let mut cmn = driver(board_model(R3));
+    cmn.apply(&MAP).unwrap();
+    cmn.model().jam(RNF, Handshake::Coherency);
+    cmn.set_timeout(Timeout::clock(|| NOW.fetch_add(10, Relaxed), 1000));
+    // SAFETY: no traffic runs on the model.
+    let result = unsafe { cmn.enter_coherency(RNF) };
+    assert_eq!(result, Err(Error::TimedOut { node: RNF, step: Step::EnterCoherency }));
+    assert!((975..1025).contains(&NOW.load(Relaxed)), "{NOW:?}");
+}
+
+#[test]
+fn one_rnf_of_a_port_leaves_coherency_alone() {
+    each_split(&board_model(R3), |cmn| {
+        cmn.apply(&MAP).unwrap();
+        cmn.model().set_delay(5);
+        // SAFETY: no traffic runs on the model.
+        unsafe {
+            [NodeId(0x4), RNF].into_iter().for_each(|rnf| cmn.enter_coherency(rnf).unwrap());
+            assert_eq!(cmn.raw(Xp, 0x1c18)[0], 0b11);
+            cmn.leave_coherency(RNF).unwrap();
+            assert_eq!(cmn.raw(Xp, 0x1c18)[0], 0b01);
+            assert!(matches!(cmn.leave_coherency(HN_I), Err(Error::NoSuchNode { .. })));
+        }
     });
 }
 

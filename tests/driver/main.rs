@@ -18,6 +18,7 @@ mod generated;
 mod harvest;
 mod interrupted;
 mod live_map;
+mod mmio;
 mod mpam;
 mod non_secure;
 mod random_maps;
