@@ -10,6 +10,7 @@
 
 #[macro_use]
 mod define;
+mod block;
 mod definition;
 mod revision;
 mod typed;
@@ -33,7 +34,8 @@ pub mod root;
 pub mod sbsx;
 pub mod xp;
 
-pub use definition::{Access, Block, Blocks, FieldDef, Instance, Place, RegisterDef};
+pub use block::{Block, Blocks};
+pub use definition::{Access, FieldDef, Instance, Place, RegisterDef};
 pub use revision::{Revision, Revisions};
 pub use tock_registers::interfaces::{ReadWriteable, Readable, Writeable};
 pub use typed::{Field, FieldValue, Handle, Reg, RegArray, Register, Value, Writable, lane};

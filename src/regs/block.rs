@@ -1,0 +1,71 @@
+//! The register layouts, by kind of node.
+
+/// A register layout. Several kinds of node can share one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub enum Block {
+    /// The identification registers that every node has.
+    Any,
+    /// The root, or configuration, node.
+    Root,
+    /// A crosspoint.
+    Xp,
+    /// A DVM node.
+    Dn,
+    /// An HN-F or HN-S.
+    Home,
+    /// A home's Secure MPAM page.
+    MpamSecure,
+    /// A home's Non-secure MPAM page.
+    MpamNonSecure,
+    /// An HN-I or HN-P.
+    HnI,
+    /// A bridge to an AXI memory controller.
+    Sbsx,
+    /// An I/O requester.
+    RnI,
+    /// An I/O requester that receives DVM operations.
+    RnD,
+    /// A requester's address map.
+    RnSam,
+    /// A gateway's request agent.
+    CcgRa,
+    /// A gateway's home agent.
+    CcgHa,
+    /// A gateway's link agent.
+    CcgLa,
+    /// A debug and trace controller.
+    Dtc,
+}
+
+impl Block {
+    /// How Arm's name for a register starts, in the blocks that share registers with others.
+    pub(super) const fn prefix(self) -> &'static str {
+        match self {
+            Self::Xp => "por_mxp_",
+            Self::Dn => "por_dn_",
+            Self::Home => "por_hnf_",
+            Self::HnI => "por_hni_",
+            Self::Sbsx => "por_sbsx_",
+            Self::RnI => "por_rni_",
+            Self::RnD => "por_rnd_",
+            Self::CcgRa => "por_ccg_ra_",
+            Self::CcgHa => "por_ccg_ha_",
+            Self::CcgLa => "por_ccla_",
+            _ => "",
+        }
+    }
+}
+
+/// A set of blocks.
+#[derive(Clone, Copy, Debug)]
+pub struct Blocks(pub(super) u32);
+
+impl Blocks {
+    /// Whether `block` is one of them.
+    #[inline]
+    pub const fn contains(self, block: Block) -> bool {
+        self.0 >> block as u32 & 1 != 0
+    }
+}
