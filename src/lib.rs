@@ -1,4 +1,21 @@
-#![doc = include_str!("../README.md")]
+//! A driver that discovers, brings up and tunes an Arm CMN-700 mesh from boot firmware, and a
+//! software CMN-700 to test that firmware on. Nothing has run on silicon.
+//!
+//! Give [`Cmn::discover`] a [`Bus`], such as [`Mmio`]. Then pass a tuple of const sections to
+//! [`Cmn::apply`], which checks all of them before the first write.
+//!
+//! | To | See |
+//! |---|---|
+//! | Bring a board up | The sections [`sam::AddressMap`] and [`link::Links`] |
+//! | Tune it | The sections [`dvm::Dvm`], [`dvm::Domains`], [`cbusy::CBusy`] and [`mpam::Mpam`] |
+//! | Count events, and read errors | [`pmu`] and [`ras`] |
+//! | Find a fault | [`Cmn::audit`] and [`capture`] |
+//! | Reach any other bit | [`Cmn::register`] and [`regs`] |
+//! | Test without the chip | `model`, under the feature of that name; `files` adds built-in meshes |
+//! | Run new code, or control an ARM11's predictors | `cpu` |
+//!
+//! The package's `README.md` and its `docs` folder are the manual, with examples.
+
 #![no_std]
 
 #[cfg(feature = "model")]
@@ -41,6 +58,10 @@ pub use suspend::Running;
 /// The manual's examples compile and run with the crate's own.
 #[cfg(doctest)]
 mod manual {
+    #[doc = include_str!("../README.md")]
+    struct Readme;
+    #[doc = include_str!("../docs/arm11.md")]
+    struct Arm11;
     #[doc = include_str!("../docs/bring-up.md")]
     struct BringUp;
     #[doc = include_str!("../docs/tuning.md")]

@@ -58,9 +58,9 @@ pub fn record<T>(core: &mut Core, drive: impl FnOnce(Arm11<Recorder>) -> T) -> (
 }
 
 pub fn arm1136() -> Core {
-    Core::new(0x4117_b363)
+    Core::new(Core::ARM1136_R1P3)
 }
 
 pub fn arm1176() -> Core {
-    Core::new(0x410f_b767)
+    Core::new(Core::ARM1176_R0P7)
 }
