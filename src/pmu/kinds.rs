@@ -219,11 +219,12 @@ impl Event {
     /// The event that Linux's `perf` calls `name`. A home's may start with `hnf_` or `hns_`.
     pub fn from_name(name: &str) -> Option<Self> {
         if let Some(rest) = name.strip_prefix("mxp_") {
-            let mut parts = rest.splitn(3, '_');
+            // As bytes, because a search for a character has a panic path.
+            let mut parts = rest.as_bytes().splitn(3, |&byte| byte == b'_');
             let mut index = |names: &[&str]| {
                 parts
                     .next()
-                    .and_then(|part| (0..).zip(names).find(|(_, it)| **it == part))
+                    .and_then(|part| (0..).zip(names).find(|(_, it)| it.as_bytes() == part))
                     .map(|it| it.0)
             };
             let (exit, channel, kind): (u16, _, _) =
