@@ -4,6 +4,7 @@ use std::fmt::Write;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use addr2line::FrameIter;
 use addr2line::gimli::{self, EndianSlice, LittleEndian};
 use anyhow::{Context, Result, ensure};
 use object::{Object, ObjectKind, ObjectSection, ObjectSymbol, SectionKind, SymbolKind};
@@ -58,7 +59,7 @@ pub struct Symbols<'a> {
     dwarf: Option<addr2line::Context<EndianSlice<'a, LittleEndian>>>,
 }
 
-impl Symbols<'_> {
+impl<'a> Symbols<'a> {
     /// The function that holds `address`, or else the label before it, and the offset from there.
     pub fn symbol(&self, address: u64) -> Option<(String, u64)> {
         let candidates = self.file.symbols().filter_map(|symbol| {
@@ -87,7 +88,7 @@ impl Symbols<'_> {
 
     /// The innermost file and line for `address`, outside the standard library if there is one.
     pub fn source_line(&self, address: u64) -> Option<(String, u32)> {
-        let mut frames = self.dwarf.as_ref()?.find_frames(address).skip_all_loads().ok()?;
+        let mut frames = self.find_frames(address)?;
         let lines: Vec<_> = std::iter::from_fn(|| frames.next().ok()?)
             .filter_map(|frame| frame.location.and_then(|at| at.file.zip(at.line)))
             .collect();
@@ -99,8 +100,7 @@ impl Symbols<'_> {
     /// The standard library's are left out.
     pub fn frames(&self, address: u64) -> Vec<String> {
         let mut described = Vec::new();
-        let frames = self.dwarf.as_ref().map(|dwarf| dwarf.find_frames(address).skip_all_loads());
-        if let Some(Ok(mut frames)) = frames {
+        if let Some(mut frames) = self.find_frames(address) {
             while let Ok(Some(frame)) = frames.next() {
                 let name = frame.function.as_ref().and_then(|name| name.demangle().ok());
                 let name = name.map(String::from).or_else(|| self.function(address));
@@ -118,6 +118,12 @@ impl Symbols<'_> {
             described.extend(self.function(address));
         }
         described
+    }
+
+    fn find_frames(&self, address: u64) -> Option<FrameIter<'_, EndianSlice<'a, LittleEndian>>> {
+        // A crashed guest's PC can be anything, and addr2line adds one to it.
+        let dwarf = self.dwarf.as_ref().filter(|_| address < u64::MAX)?;
+        dwarf.find_frames(address).skip_all_loads().ok()
     }
 
     /// Indented lines that say where `pc` is.
