@@ -3,8 +3,10 @@
 mod arm11;
 mod branches;
 mod c_firmware;
+mod damaged_images;
 mod decoder;
 mod instructions;
 mod mesh;
+mod rom;
 mod runner;
 mod support;
