@@ -1,11 +1,11 @@
 //! Suspending the mesh, and resuming it.
 
-use crate::driver::{Bits, SamState, check_range};
+use crate::driver::{Bits, Session, check_range};
 use crate::error::{Error, Setting};
 use crate::link::{self, Links};
 use crate::mesh::NodeKind;
 use crate::power::{self, Policy};
-use crate::sam::rnsam::Sam;
+use crate::sam::rnsam::{Sam, first_sam};
 use crate::{Bus, Cmn};
 
 /// What [`Cmn::suspend`] stops and [`Cmn::resume`] starts again.
@@ -22,6 +22,10 @@ pub struct Running {
     mapped: bool,
 }
 
+fn is_mapped(session: &mut Session) -> Result<bool, Error> {
+    session.attempt(|session| first_sam(session).map(|first| !Sam::open(session, first).is_fresh()))
+}
+
 impl<B: Bus> Cmn<'_, B> {
     /// Notes what is running. Taken before [`Cmn::suspend`], it also undoes one that fails halfway.
     pub fn running(&mut self, links: &Links) -> Result<Running, Error> {
@@ -33,7 +37,7 @@ impl<B: Bus> Cmn<'_, B> {
             coherent.set(index, power::is_asked_into_coherency(session, rnf));
         }
         let (linked, mapped) =
-            (links.started(session)?, Sam::first(session)?.state != SamState::Fresh);
+            (session.attempt(|session| links.started(session))?, is_mapped(session)?);
         Ok(Running { policy: Policy::asked(session)?, coherent, linked, mapped })
     }
 
@@ -46,7 +50,8 @@ impl<B: Bus> Cmn<'_, B> {
     pub unsafe fn suspend(&mut self, links: &Links) -> Result<(), Error> {
         let session = &mut self.session();
         session.require_bring_up(Setting::Power)?;
-        let (linked, asked) = (links.started(session)?, Policy::asked(session));
+        let (linked, asked) =
+            (session.attempt(|session| links.started(session))?, Policy::asked(session));
         for rnf in session.mesh.all(NodeKind::RnF) {
             if power::is_asked_into_coherency(session, rnf) {
                 power::set_coherency(session, rnf, false);
@@ -69,10 +74,10 @@ impl<B: Bus> Cmn<'_, B> {
     pub unsafe fn resume(&mut self, links: &Links, running: &Running) -> Result<(), Error> {
         let session = &mut self.session();
         session.require_bring_up(Setting::Power)?;
-        if running.mapped && Sam::first(session)?.state == SamState::Fresh {
+        if running.mapped && !is_mapped(session)? {
             return Err(Error::ResetWhileSuspended);
         }
-        links.check_ready(session, running.linked)?;
+        session.attempt(|session| links.check_ready(session, running.linked))?;
         power::reach(session, running.policy);
         session.outcome()?;
         let linked = links.bring_up(session, running.linked);

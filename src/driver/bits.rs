@@ -7,15 +7,10 @@ pub(crate) struct Bits<const WORDS: usize>([u32; WORDS]);
 
 impl<const WORDS: usize> Bits<WORDS> {
     pub const EMPTY: Self = Self([0; WORDS]);
-    pub const FULL: Self = Self([u32::MAX; WORDS]);
     pub const CAPACITY: u32 = 32 * WORDS as u32;
 
     pub fn contains(&self, index: usize) -> bool {
         self.0.get(index / 32).is_some_and(|word| word >> (index % 32) & 1 != 0)
-    }
-
-    pub fn complement(self) -> Self {
-        Self(self.0.map(|word| !word))
     }
 
     /// The caller has checked `index` against the capacity.

@@ -27,8 +27,8 @@ impl Homes<'_> {
         mesh.homes().filter(move |home| self.contains(mesh, home.id()))
     }
 
-    pub(crate) fn contains(self, mesh: Mesh, id: NodeId) -> bool {
-        match self {
+    pub(crate) fn contains(&self, mesh: Mesh, id: NodeId) -> bool {
+        match *self {
             Self::All => true,
             Self::List(ids) => ids.contains(&id),
             Self::Rectangle { from, to } => {
@@ -40,13 +40,14 @@ impl Homes<'_> {
     }
 
     /// Refuses an ID that is no home's, and a choice of none.
-    pub(crate) fn check(self, mesh: Mesh) -> Result<(), Error> {
+    pub(crate) fn check(&self, mesh: Mesh) -> Result<(), Error> {
         if let Self::List(ids) = self
             && let Some(&id) =
                 ids.iter().find(|&&id| mesh.built_homes().iter().all(|home| home.id() != id))
         {
             return Err(Error::NoSuchNode { kind: NodeKind::HnF, id });
         }
-        self.of(mesh).next().map(drop).ok_or(Error::NoHomes)
+        let any = mesh.homes().any(|home| self.contains(mesh, home.id()));
+        if any { Ok(()) } else { Err(Error::NoHomes) }
     }
 }

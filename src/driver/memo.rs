@@ -1,5 +1,8 @@
 //! What one call has learnt of the address maps, so that it reads nothing twice.
 
+use crate::regs::Revision;
+use crate::regs::rnsam::sys_cache_grp_region;
+
 /// How far an RN-SAM has been brought up.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum SamState {
@@ -34,15 +37,26 @@ impl<T: Copy + PartialEq> Common<T> {
     }
 }
 
+/// How a hashed group is laid out.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Shape {
+    /// Entries in the member table.
+    pub entries: u8,
+    /// The homes that one entry stands for: 1, 2 or 4. A group that is not in use has 0.
+    pub cal: u8,
+}
+
 #[derive(Default)]
 pub(crate) struct Memo {
     /// The RN-SAMs' two `unit_info` registers.
-    pub sam_build: Common<[u64; 2]>,
+    pub sam_build: Common<(u64, u64)>,
     pub sam_state: Common<SamState>,
     /// From this non-hashed slot on, every RN-SAM is as reset left it.
     pub unused_from: Option<u16>,
     /// The homes' `unit_info_1`.
     pub home_build: Common<u64>,
-    /// The first address that the mesh cannot carry.
-    pub address_limit: u64,
+    /// How many address bits the mesh carries, or 0 until that has been read.
+    pub address_bits: u8,
+    /// The configuration's hashed groups, as its check worked them out.
+    pub shapes: [Shape; sys_cache_grp_region.len(Revision::R1) as usize],
 }

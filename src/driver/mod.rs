@@ -3,6 +3,7 @@
 mod bits;
 mod homes;
 mod memo;
+mod refusal;
 mod section;
 mod session;
 mod tables;
@@ -10,11 +11,12 @@ mod timeout;
 
 pub(crate) use bits::Bits;
 pub use homes::Homes;
-pub(crate) use memo::{Common, Memo, SamState};
+pub(crate) use memo::{Common, Memo, SamState, Shape};
+pub(crate) use refusal::{Checked, Refused, check_range, one_of};
 pub use section::Config;
-pub(crate) use section::{Plan, Ranges, Section, config_from_section};
-pub(crate) use session::{Session, check_range, named, one_of};
-pub(crate) use tables::Tables;
+pub(crate) use section::{Plan, Ranges, Section, Stage, config_from_section};
+pub(crate) use session::{Session, named};
+pub(crate) use tables::{Packed, Tables, alike};
 pub use timeout::Timeout;
 
 use crate::bus::Bus;
@@ -75,7 +77,7 @@ impl<'n, B: Bus> Cmn<'n, B> {
     /// Checks every section of `config`, and only then programs the mesh. Whatever `config` does
     /// not name keeps its value.
     pub fn apply(&mut self, config: &(impl Config + ?Sized)) -> Result<(), Error> {
-        section::run(&config, &mut self.session(), false)
+        section::run(config, &mut self.session(), false)
     }
 
     /// As [`Cmn::apply`], but it may also move DRAM that is in use, take a live link down, and
@@ -86,14 +88,14 @@ impl<'n, B: Bus> Cmn<'n, B> {
     /// Nothing may use an address whose home or memory changes, and no cache may hold one. If the
     /// window moves, this processor must reach it by some other way than the mesh.
     pub unsafe fn remap(&mut self, config: &(impl Config + ?Sized)) -> Result<(), Error> {
-        section::run(&config, &mut self.session(), true)
+        section::run(config, &mut self.session(), true)
     }
 
     /// Reads back everything that `config` names, and fails with the first difference.
     pub fn verify(&mut self, config: &(impl Config + ?Sized)) -> Result<(), Error> {
         let mut session = self.session();
         session.verifying = true;
-        section::run(&config, &mut session, true)
+        section::run(config, &mut session, true)
     }
 
     /// Bounds each later wait. Until this is called, [`Timeout::DEFAULT`] does.

@@ -10,7 +10,7 @@ use crate::regs::dn::por_dn_cfg_ctl;
 /// or a reference, option, array, slice or tuple of them.
 pub trait Config {
     #[doc(hidden)]
-    fn each<'a>(&'a self, visit: &mut dyn FnMut(&'a dyn Section));
+    fn step<'a>(&'a self, stage: Stage, session: &mut Session, plan: &mut Plan<'a>);
 }
 
 /// The steps of one capability. Each step runs for every section before the next begins.
@@ -27,17 +27,43 @@ pub trait Section {
     fn connect(&self, _session: &mut Session) {}
 }
 
+/// One of those steps.
+#[derive(Clone, Copy)]
+pub enum Stage {
+    Declare,
+    Check,
+    Disconnect,
+    Write,
+    Connect,
+}
+
+impl Stage {
+    pub(crate) fn of<'a>(
+        self,
+        section: &'a impl Section,
+        session: &mut Session,
+        plan: &mut Plan<'a>,
+    ) {
+        match self {
+            Self::Declare => section.declare(plan),
+            Self::Check if session.has_failed() => {}
+            Self::Check => {
+                if let Err(error) = section.check(session, plan) {
+                    session.fail(error);
+                }
+            }
+            Self::Disconnect => section.disconnect(session),
+            Self::Write => section.write(session),
+            Self::Connect => section.connect(session),
+        }
+    }
+}
+
 /// A table of ranges that one section names and another must make room for.
 pub(crate) trait Ranges {
     fn len(&self) -> usize;
     /// Entry `index`, unless it takes no slot of its own.
     fn get(&self, index: usize) -> Option<AddressRange>;
-}
-
-impl dyn Ranges + '_ {
-    pub fn iter(&self) -> impl Iterator<Item = AddressRange> {
-        (0..self.len()).filter_map(|index| self.get(index))
-    }
 }
 
 /// What the sections of one configuration know of each other.
@@ -81,29 +107,28 @@ impl Plan<'_> {
     }
 }
 
+/// No section is behind a `dyn`, so the optimiser sees into a const configuration, and drops the
+/// code for what that does not use.
 pub(super) fn run(
-    config: &dyn Config,
+    config: &(impl Config + ?Sized),
     session: &mut Session,
     may_remap: bool,
 ) -> Result<(), Error> {
-    let mut plan = Plan::new(session, may_remap);
-    config.each(&mut |section| section.declare(&mut plan));
+    let plan = &mut Plan::new(session, may_remap);
+    config.step(Stage::Declare, session, plan);
     if let Some(setting) = plan.repeated {
-        return Err(Error::SectionTwice(setting));
+        session.fail(Error::SectionTwice(setting));
     }
-    config.each(&mut |section| {
-        if let Err(error) = session.outcome().and_then(|()| section.check(session, &plan)) {
-            session.fail(error);
+    config.step(Stage::Check, session, plan);
+    if !session.has_failed() {
+        if !session.verifying {
+            session.state.chip_scope = plan.chip_scope;
         }
-    });
-    session.outcome()?;
-    if !session.verifying {
-        session.state.chip_scope = plan.chip_scope;
+        config.step(Stage::Disconnect, session, plan);
+        config.step(Stage::Write, session, plan);
+        session.barrier();
+        config.step(Stage::Connect, session, plan);
     }
-    config.each(&mut |section| section.disconnect(session));
-    config.each(&mut |section| section.write(session));
-    session.barrier();
-    config.each(&mut |section| section.connect(session));
     session.outcome()
 }
 
@@ -111,8 +136,13 @@ pub(super) fn run(
 macro_rules! config_from_section {
     ($section:ty) => {
         impl $crate::driver::Config for $section {
-            fn each<'a>(&'a self, visit: &mut dyn FnMut(&'a dyn $crate::driver::Section)) {
-                visit(self);
+            fn step<'a>(
+                &'a self,
+                stage: $crate::driver::Stage,
+                session: &mut $crate::driver::Session,
+                plan: &mut $crate::driver::Plan<'a>,
+            ) {
+                stage.of(self, session, plan);
             }
         }
     };
@@ -120,26 +150,26 @@ macro_rules! config_from_section {
 pub(crate) use config_from_section;
 
 impl<C: Config + ?Sized> Config for &C {
-    fn each<'a>(&'a self, visit: &mut dyn FnMut(&'a dyn Section)) {
-        C::each(self, visit);
+    fn step<'a>(&'a self, stage: Stage, session: &mut Session, plan: &mut Plan<'a>) {
+        C::step(self, stage, session, plan);
     }
 }
 
 impl<C: Config> Config for [C] {
-    fn each<'a>(&'a self, visit: &mut dyn FnMut(&'a dyn Section)) {
-        self.iter().for_each(|config| config.each(visit));
+    fn step<'a>(&'a self, stage: Stage, session: &mut Session, plan: &mut Plan<'a>) {
+        self.iter().for_each(|config| config.step(stage, session, plan));
     }
 }
 
 impl<C: Config, const N: usize> Config for [C; N] {
-    fn each<'a>(&'a self, visit: &mut dyn FnMut(&'a dyn Section)) {
-        self.as_slice().each(visit);
+    fn step<'a>(&'a self, stage: Stage, session: &mut Session, plan: &mut Plan<'a>) {
+        self.as_slice().step(stage, session, plan);
     }
 }
 
 impl<C: Config> Config for Option<C> {
-    fn each<'a>(&'a self, visit: &mut dyn FnMut(&'a dyn Section)) {
-        self.as_slice().each(visit);
+    fn step<'a>(&'a self, stage: Stage, session: &mut Session, plan: &mut Plan<'a>) {
+        self.as_slice().step(stage, session, plan);
     }
 }
 
@@ -148,10 +178,10 @@ macro_rules! config_from_tuples {
     ($first:ident $($rest:ident)*) => {
         #[allow(non_snake_case)]
         impl<$first: Config, $($rest: Config),*> Config for ($first, $($rest),*) {
-            fn each<'a>(&'a self, visit: &mut dyn FnMut(&'a dyn Section)) {
+            fn step<'a>(&'a self, stage: Stage, session: &mut Session, plan: &mut Plan<'a>) {
                 let ($first, $($rest),*) = self;
-                $first.each(visit);
-                $($rest.each(visit);)*
+                $first.step(stage, session, plan);
+                $($rest.step(stage, session, plan);)*
             }
         }
         config_from_tuples!($($rest)*);

@@ -4,61 +4,90 @@
 //! code then programs the mesh or, in a verifying session, compares it. The first failure sticks
 //! and stops all later writes, so that code needs no error handling after each register.
 
-use super::{Memo, State, Tables};
+use super::{Checked, Memo, Refused, State};
 use crate::AddressRange;
 use crate::bus::Bus;
 use crate::error::{Error, RegisterId, Setting, Step};
 use crate::mesh::{Mesh, Node, NodeKind, Nodes};
 use crate::regs::dn::por_dn_aux_ctl;
 use crate::regs::hnf::por_hnf_cbusy_limit_ctl;
-use crate::regs::{FieldValue, Reg, Register, Revision, Value, Writable};
+use crate::regs::{Field, FieldValue, Reg, Register, Revision, Value, Writable};
 use core::mem::replace;
 
-/// A register with its type erased, so that the code which accesses it exists once.
+/// A register of a node, with its type erased, so that the code which accesses it exists once.
+/// It is one word: the register's address, with two flags in the low bits that alignment frees.
 #[derive(Clone, Copy)]
-pub(super) struct Slot {
-    offset: u16,
-    narrow: bool,
-}
+pub(super) struct Slot(u32);
 
 impl Slot {
-    pub const fn wide(offset: u16) -> Self {
-        Self { offset, narrow: false }
+    /// It has 32 bits, not 64.
+    const NARROW: u32 = 1;
+    /// It is known to be as reset left it.
+    const FRESH: u32 = 2;
+
+    #[inline(always)]
+    pub const fn wide(node: Node, offset: u16) -> Self {
+        Self(node.address(offset))
     }
 
     #[inline(always)]
-    pub const fn of<R: Register>(register: Reg<R>) -> Self {
-        Self { offset: register.offset(), narrow: const { R::DEF.bits == 32 } }
+    pub const fn of<R: Register>(node: Node, register: Reg<R>) -> Self {
+        Self::wide(node, register.offset()).with(Self::NARROW, const { R::DEF.bits == 32 })
+    }
+
+    #[inline(always)]
+    pub const fn fresh_if(self, fresh: bool) -> Self {
+        self.with(Self::FRESH, fresh)
+    }
+
+    #[inline(always)]
+    const fn with(self, flag: u32, set: bool) -> Self {
+        Self(self.0 | (flag * set as u32))
+    }
+
+    const fn is(self, flag: u32) -> bool {
+        self.0 & flag != 0
+    }
+
+    const fn address(self) -> u32 {
+        self.0 & !(Self::NARROW | Self::FRESH)
     }
 }
 
+type Preparation = fn(&mut Session, Node);
+
 /// The bus and the mesh, borrowed for one call.
+// In this order the busiest fields are within reach of Thumb's short loads.
+#[repr(C)]
 pub struct Session<'a> {
-    bus: &'a mut dyn Bus,
     pub(crate) mesh: Mesh<'a>,
-    pub(crate) state: &'a mut State,
     /// Compare instead of writing.
     pub(crate) verifying: bool,
-    pub(crate) memo: Memo,
-    /// Runs once, on the node concerned, before the next change to any register.
-    pub(crate) before_change: Option<fn(&mut Session, Node)>,
-    fault: Result<(), Error>,
+    failed: bool,
     known_secure: bool,
     writes_proven: bool,
+    bus: &'a mut dyn Bus,
+    pub(crate) state: &'a mut State,
+    /// Runs once, on this node, before the next change to any register.
+    pub(crate) before_change: Option<(Preparation, Node)>,
+    pub(crate) memo: Memo,
+    /// The first failure. It means nothing unless `failed` is set.
+    failure: Error,
 }
 
 impl<'a> Session<'a> {
     pub(super) fn new(bus: &'a mut dyn Bus, mesh: Mesh<'a>, state: &'a mut State) -> Self {
         Self {
-            bus,
             mesh,
-            state,
             verifying: false,
-            memo: Memo::default(),
-            before_change: None,
-            fault: Ok(()),
+            failed: false,
             known_secure: false,
             writes_proven: false,
+            bus,
+            state,
+            before_change: None,
+            memo: Memo::default(),
+            failure: Error::NoHomes,
         }
     }
 
@@ -66,32 +95,55 @@ impl<'a> Session<'a> {
         self.mesh.revision()
     }
 
-    /// The first failure so far.
-    pub(crate) fn outcome(&self) -> Result<(), Error> {
-        self.fault
+    pub(crate) fn has_failed(&self) -> bool {
+        self.failed
     }
 
+    /// The first failure so far.
+    pub(crate) fn outcome(&self) -> Result<(), Error> {
+        if self.failed { Err(self.failure) } else { Ok(()) }
+    }
+
+    /// Runs `steps`, and returns their result or else the first failure.
+    pub(crate) fn attempt<T>(
+        &mut self,
+        steps: impl FnOnce(&mut Self) -> Checked<T>,
+    ) -> Result<T, Error> {
+        match steps(self) {
+            Ok(value) if !self.failed => Ok(value),
+            Ok(_) | Err(Refused { .. }) => Err(self.failure),
+        }
+    }
+
+    #[inline(never)]
     pub(crate) fn fail(&mut self, error: Error) {
-        if self.fault.is_ok() {
-            self.fault = Err(error);
+        if !replace(&mut self.failed, true) {
+            self.failure = error;
         }
     }
 
     #[inline(always)]
     pub(crate) fn read<R: Register>(&mut self, node: Node, register: Reg<R>) -> Value<R> {
-        Value::new(self.load(node, Slot::of(register)))
+        Value::new(self.load(Slot::of(node, register)))
     }
 
     /// Gives these fields these values and keeps the rest. It writes only if they differ.
     #[inline(always)]
     pub(crate) fn set<R: Writable>(&mut self, node: Node, register: Reg<R>, fields: FieldValue<R>) {
-        self.update(
-            Tables { node, fresh: false },
-            Slot::of(register),
-            0,
-            fields.mask(),
-            fields.value,
-        );
+        self.update(Slot::of(node, register), fields.value, fields.mask());
+    }
+
+    /// As [`Self::set`], for `width` adjacent bits from `first` up, where `first` is not a constant.
+    #[inline(always)]
+    pub(crate) fn set_bits<R: Writable>(
+        &mut self,
+        node: Node,
+        register: Reg<R>,
+        first: Field<R>,
+        width: u32,
+        value: u32,
+    ) {
+        self.update_bits(Slot::of(node, register), first.shift, (1 << width) - 1, value);
     }
 
     /// Writes these fields, and zero to the rest, even when verifying: for selectors and commands.
@@ -102,31 +154,32 @@ impl<'a> Session<'a> {
         register: Reg<R>,
         fields: FieldValue<R>,
     ) {
-        self.store(node, Slot::of(register), fields.value);
+        self.store(Slot::of(node, register), fields.value);
     }
 
     /// Reads a 64-bit register that is one plain vector of bits.
+    #[inline(always)]
     pub(crate) fn read_vector(&mut self, node: Node, offset: u16) -> u64 {
-        self.load(node, Slot::wide(offset))
+        self.load(Slot::wide(node, offset))
     }
 
     /// Reads a register that is `bits` wide.
     pub(crate) fn read_sized(&mut self, node: Node, offset: u16, bits: u8) -> u64 {
-        self.load(node, Slot { offset, narrow: bits == 32 })
+        self.load(Slot::wide(node, offset).with(Slot::NARROW, bits == 32))
     }
 
     /// As [`Self::set`], for the bits of such a register that are in `mask`.
+    #[inline(always)]
     pub(crate) fn set_vector(&mut self, node: Node, offset: u16, mask: u64, value: u64) {
-        self.update(Tables { node, fresh: false }, Slot::wide(offset), 0, mask, value & mask);
+        self.update(Slot::wide(node, offset), value & mask, mask);
     }
 
-    /// Whether `program` would change any register. It writes none.
-    pub(crate) fn would_change(&mut self, program: &mut dyn FnMut(&mut Self)) -> bool {
-        let (verifying, fault) =
-            (replace(&mut self.verifying, true), replace(&mut self.fault, Ok(())));
+    /// Whether `program` would change any register. It writes none. After a failure, it says yes.
+    pub(crate) fn would_change(&mut self, program: impl FnOnce(&mut Self)) -> bool {
+        let (verifying, failed) = (replace(&mut self.verifying, true), self.failed);
         program(self);
         self.verifying = verifying;
-        replace(&mut self.fault, fault).is_err()
+        replace(&mut self.failed, failed)
     }
 
     /// The mesh's own registers, as far as they reach, in the system address map.
@@ -140,7 +193,12 @@ impl<'a> Session<'a> {
     }
 
     /// Waits for `done`, within the caller's bound. A verifying session looks once.
-    pub(crate) fn wait(&mut self, node: Node, step: Step, done: &mut dyn FnMut(&mut Self) -> bool) {
+    pub(crate) fn wait(
+        &mut self,
+        node: Node,
+        step: Step,
+        done: &mut impl FnMut(&mut Self) -> bool,
+    ) {
         if !self.poll(done) {
             let node = node.id();
             self.fail(if self.verifying {
@@ -152,9 +210,14 @@ impl<'a> Session<'a> {
     }
 
     /// The same, leaving it to the caller to say what timed out. A failure ends the wait.
-    pub(crate) fn poll(&mut self, done: &mut dyn FnMut(&mut Self) -> bool) -> bool {
-        let timeout = if self.verifying { super::Timeout::polls(1) } else { self.state.timeout };
-        timeout.wait(&mut || self.fault.is_err() || done(self))
+    pub(crate) fn poll(&mut self, mut done: impl FnMut(&mut Self) -> bool) -> bool {
+        let mut wait = self.state.timeout.start();
+        while !self.failed && !done(self) {
+            if self.verifying || !self.state.timeout.allows_more(&mut wait) {
+                return false;
+            }
+        }
+        true
     }
 
     /// What `read` finds in every one of `nodes`, or `None` if there are none.
@@ -214,7 +277,7 @@ impl<'a> Session<'a> {
         register: Reg<R>,
         harmless: FieldValue<R>,
     ) -> Result<(), Error> {
-        self.probe(node, Slot::of(register), harmless.value)
+        self.probe(Slot::of(node, register), harmless.value)
     }
 
     /// The DVM node in the HN-D, or failing that any.
@@ -226,85 +289,77 @@ impl<'a> Session<'a> {
             .ok_or(Error::NoSuchNode { kind, id })
     }
 
-    fn probe(&mut self, node: Node, slot: Slot, harmless: u64) -> Result<(), Error> {
-        if self.known_secure || self.load(node, slot) != 0 {
+    fn probe(&mut self, slot: Slot, harmless: u64) -> Result<(), Error> {
+        if self.known_secure || self.load(slot) != 0 {
             return Ok(());
         }
-        self.store(node, slot, harmless);
-        if self.load(node, slot) == 0 {
-            return Err(Error::AccessDenied(self.name(node, slot)));
+        self.store(slot, harmless);
+        if self.load(slot) == 0 {
+            return Err(Error::AccessDenied(self.name(slot)));
         }
-        self.store(node, slot, 0);
+        self.store(slot, 0);
         Ok(())
     }
 
-    pub(super) fn update(
-        &mut self,
-        Tables { node, fresh }: Tables,
-        slot: Slot,
-        reset: u64,
-        mask: u64,
-        value: u64,
-    ) {
-        if mask == 0 || self.fault.is_err() {
+    #[inline(never)]
+    fn update_bits(&mut self, slot: Slot, shift: usize, mask: u32, value: u32) {
+        let in_place = |bits: u32| u64::from(bits) << (shift % 64);
+        self.update(slot, in_place(value & mask), in_place(mask));
+    }
+
+    /// For a register that is not fresh, or that resets to zero.
+    #[inline(never)]
+    pub(super) fn update(&mut self, slot: Slot, value: u64, mask: u64) {
+        self.update_from(slot, value, mask, 0);
+    }
+
+    /// Gives the bits in `mask` their `value`. A fresh register is taken to hold `reset`.
+    pub(super) fn update_from(&mut self, slot: Slot, value: u64, mask: u64, reset: u64) {
+        if mask == 0 || self.failed {
             return;
         }
-        let found = if fresh && !self.verifying { reset } else { self.load(node, slot) };
+        let found = if slot.is(Slot::FRESH) && !self.verifying { reset } else { self.load(slot) };
         let expected = found & !mask | value;
         if found == expected {
             return;
         }
         if self.verifying {
-            return self.fail(Error::Mismatch { register: self.name(node, slot), expected, found });
+            return self.fail(Error::Mismatch { register: self.name(slot), expected, found });
         }
-        if let Some(prepare) = self.before_change.take() {
+        if let Some((prepare, node)) = self.before_change.take() {
             prepare(self, node);
         }
-        self.store(node, slot, expected);
-        if !replace(&mut self.writes_proven, true) && self.load(node, slot) & mask != value {
-            self.fail(Error::WriteIgnored(self.name(node, slot)));
+        self.store(slot, expected);
+        if !replace(&mut self.writes_proven, true) && self.load(slot) & mask != value {
+            self.fail(Error::WriteIgnored(self.name(slot)));
         }
     }
 
-    fn load(&mut self, node: Node, slot: Slot) -> u64 {
-        let offset = node.address(slot.offset);
-        if slot.narrow { self.bus.read32(offset).into() } else { self.bus.read64(offset) }
-    }
-
-    fn store(&mut self, node: Node, slot: Slot, value: u64) {
-        let offset = node.address(slot.offset);
-        match slot.narrow {
-            _ if self.fault.is_err() => {}
-            true => self.bus.write32(offset, value as u32),
-            false => self.bus.write64(offset, value),
+    #[inline(never)]
+    pub(super) fn load(&mut self, slot: Slot) -> u64 {
+        match slot.is(Slot::NARROW) {
+            true => self.bus.read32(slot.address()).into(),
+            false => self.bus.read64(slot.address()),
         }
     }
 
-    fn name(&self, node: Node, slot: Slot) -> RegisterId {
-        RegisterId::new(node, slot.offset, self.revision())
+    fn store(&mut self, slot: Slot, value: u64) {
+        match slot.is(Slot::NARROW) {
+            _ if self.failed => {}
+            true => self.bus.write32(slot.address(), value as u32),
+            false => self.bus.write64(slot.address(), value),
+        }
     }
-}
 
-/// Fails unless `value` lies from `min` to `max`.
-pub(crate) fn check_range(
-    node: Node,
-    setting: Setting,
-    value: u32,
-    min: u16,
-    max: u32,
-) -> Result<(), Error> {
-    match (min.into()..=max).contains(&value) {
-        true => Ok(()),
-        false => Err(Error::OutOfRange { node: node.id(), setting, value, min, max }),
-    }
-}
-
-/// Fails unless `value` is one of `allowed`.
-pub(crate) fn one_of(setting: Setting, value: u16, allowed: &'static [u16]) -> Result<(), Error> {
-    if allowed.contains(&value) {
-        Ok(())
-    } else {
-        Err(Error::NotAllowed { setting, value, allowed })
+    /// Only errors need the node, so it is looked up here and not carried through every access.
+    fn name(&self, slot: Slot) -> RegisterId {
+        let offset = slot.address() % Node::SPAN;
+        let mut nodes = self.mesh.nodes().iter();
+        let node =
+            *nodes.find(|node| node.address(0) == slot.address() - offset).unwrap_or(&Node::EMPTY);
+        // The only external nodes that are ever written.
+        let kind = if node.kind() == NodeKind::External { NodeKind::RnSam } else { node.kind() };
+        RegisterId::new(node.identified_as(kind), offset as u16, self.revision())
     }
 }
 

@@ -4,7 +4,7 @@
 use super::Session;
 use super::session::Slot;
 use crate::mesh::Node;
-use crate::regs::{FieldValue, Place, Reg, RegArray, Register, Value, Writable};
+use crate::regs::{Field, FieldValue, Place, Reg, RegArray, Register, Revision, Value, Writable};
 use core::ops::Range;
 
 /// A node whose tables are to be written, and whether they are known to be as reset left them.
@@ -14,13 +14,94 @@ pub(crate) struct Tables {
     pub fresh: bool,
 }
 
-/// A packed table with its type erased.
-struct Lanes {
+/// A packed table with its type erased. Bring-up knows only r1 and r3.
+pub(crate) struct Packed {
     place: Place,
-    len: u16,
     lanes: u8,
     step: u8,
-    reset: u64,
+    /// In r1, and in r3.
+    len: [u16; 2],
+    reset: [u64; 2],
+}
+
+impl Packed {
+    pub const fn of<R: Register>() -> Self {
+        let (def, (lanes, step)) = (R::DEF, R::DEF.lanes());
+        let (r1, r3) = (Revision::R1, Revision::R3);
+        assert!(lanes > 1);
+        let len = [def.count(r1) * lanes as u16, def.count(r3) * lanes as u16];
+        Self {
+            place: def.place,
+            lanes,
+            step,
+            len,
+            reset: [def.reset_value(r1), def.reset_value(r3)],
+        }
+    }
+
+    /// How many entries it has.
+    pub fn len(&self, revision: Revision) -> u16 {
+        self.len[usize::from(revision == Revision::R3)]
+    }
+
+    /// The register that holds entry `index`, and the entry's lane in it.
+    fn locate(&self, node: &Node, index: u32) -> (Slot, u32) {
+        let lanes = u32::from(self.lanes).max(1);
+        (Slot::wide(*node, self.place.offset((index / lanes) as u16)), index % lanes)
+    }
+}
+
+/// Whether two registers have a field in the same place.
+pub(crate) const fn alike<A: Register, B: Register>(a: Field<A>, b: Field<B>) -> bool {
+    a.mask == b.mask && a.shift == b.shift
+}
+
+/// Entries on their way into a packed table.
+struct Gather<'a> {
+    table: &'static Packed,
+    tables: &'a Tables,
+    start: u32,
+    end: u32,
+    next: u32,
+    /// The fields so far of the register that holds the next entry.
+    mask: u64,
+    value: u64,
+}
+
+impl<'a> Gather<'a> {
+    #[inline(never)]
+    fn new(tables: &'a Tables, table: &'static Packed, start: u16, end: u16) -> Self {
+        Self {
+            table,
+            tables,
+            start: start.into(),
+            end: end.into(),
+            next: start.into(),
+            mask: 0,
+            value: 0,
+        }
+    }
+
+    #[inline(never)]
+    fn wants_more(&self, session: &Session) -> bool {
+        self.next < self.end && self.next < self.table.len(session.revision()).into()
+    }
+
+    #[inline(never)]
+    fn push(&mut self, session: &mut Session, mask: u32, value: u32) {
+        let (slot, lane) = self.table.locate(&self.tables.node, self.next);
+        let shift = lane * u32::from(self.table.step) % 64;
+        self.mask |= u64::from(mask) << shift;
+        self.value |= u64::from(value) << shift;
+        self.next += 1;
+        if lane + 1 == u32::from(self.table.lanes) || self.next == self.end {
+            // Entries before the first may be in use already.
+            let fresh = self.tables.fresh && self.next - lane > self.start;
+            let reset = self.table.reset[usize::from(session.revision() == Revision::R3)];
+            session.update_from(slot.fresh_if(fresh), self.value, self.mask, reset);
+            (self.mask, self.value) = (0, 0);
+        }
+    }
 }
 
 impl Session<'_> {
@@ -28,12 +109,21 @@ impl Session<'_> {
     #[inline(always)]
     pub(crate) fn put<R: Writable>(
         &mut self,
-        tables: Tables,
+        tables: &Tables,
         register: Reg<R>,
         fields: FieldValue<R>,
     ) {
-        let reset = register.reset_value(self.revision());
-        self.update(tables, Slot::of(register), reset, fields.mask(), fields.value);
+        let slot = Slot::of(tables.node, register).fresh_if(tables.fresh);
+        if const { R::DEF.reset_value(Revision::R1) | R::DEF.reset_value(Revision::R3) == 0 } {
+            self.update(slot, fields.value, fields.mask());
+        } else {
+            self.update_from(
+                slot,
+                fields.value,
+                fields.mask(),
+                register.reset_value(self.revision()),
+            );
+        }
     }
 
     /// Puts `entries` of a table that packs several into each register. `entry` returns the fields
@@ -41,53 +131,45 @@ impl Session<'_> {
     #[inline(always)]
     pub(crate) fn put_lanes<R: Writable>(
         &mut self,
-        tables: Tables,
-        array: RegArray<R>,
+        tables: &Tables,
+        _: RegArray<R>,
+        entries: Range<u16>,
+        entry: impl FnMut(&mut Self, u16) -> FieldValue<R>,
+    ) {
+        self.put_packed(tables, const { &Packed::of::<R>() }, entries, entry);
+    }
+
+    /// The same, for any of several tables whose entries have the fields of `R`.
+    #[inline(always)]
+    pub(crate) fn put_packed<R: Writable>(
+        &mut self,
+        tables: &Tables,
+        table: &'static Packed,
         entries: Range<u16>,
         mut entry: impl FnMut(&mut Self, u16) -> FieldValue<R>,
     ) {
-        let (lanes, step) = const { R::DEF.lanes() };
-        let (len, reset) = (array.len(self.revision()), array.at(0).reset_value(self.revision()));
-        let table = Lanes { place: const { R::DEF.place }, len, lanes, step, reset };
-        self.update_lanes(tables, &table, entries, &mut |session, index| {
-            let fields = entry(session, index);
-            (fields.mask(), fields.value)
-        });
+        let mut gather = Gather::new(tables, table, entries.start, entries.end);
+        while gather.wants_more(self) {
+            let fields = entry(self, gather.next as u16);
+            // With two lanes or more, the first lies in the low half.
+            gather.push(self, fields.mask() as u32, fields.value as u32);
+        }
     }
 
     /// Entry `index` of such a table, moved down to the first lane.
     #[inline(always)]
     pub(crate) fn read_lane<R: Register>(
         &mut self,
-        node: Node,
-        array: RegArray<R>,
+        node: &Node,
+        _: RegArray<R>,
         index: u16,
     ) -> Value<R> {
-        let (lanes, step) = const { (R::DEF.lanes().0 as u16, R::DEF.lanes().1 as u16) };
-        Value::new(self.read(node, array.at(index / lanes)).get() >> (index % lanes * step))
+        Value::new(self.load_lane(node, const { &Packed::of::<R>() }, index).into())
     }
 
-    fn update_lanes(
-        &mut self,
-        tables: Tables,
-        table: &Lanes,
-        entries: Range<u16>,
-        entry: &mut dyn FnMut(&mut Self, u16) -> (u64, u64),
-    ) {
-        let lanes = u16::from(table.lanes).max(1);
-        let mut index = entries.start;
-        while index < entries.end && index / lanes < table.len {
-            let slot = Slot::wide(table.place.offset(index / lanes));
-            // Entries before the first may be in use already.
-            let tables = Tables { fresh: tables.fresh && index.is_multiple_of(lanes), ..tables };
-            let (mut mask, mut value) = (0, 0);
-            for lane in index % lanes..lanes.min(entries.end - index / lanes * lanes) {
-                let (entry_mask, entry_value) = entry(self, index);
-                let shift = lane * u16::from(table.step) % 64;
-                (mask, value, index) =
-                    (mask | entry_mask << shift, value | entry_value << shift, index + 1);
-            }
-            self.update(tables, slot, table.reset, mask, value);
-        }
+    #[inline(never)]
+    fn load_lane(&mut self, node: &Node, table: &Packed, index: u16) -> u32 {
+        let (slot, lane) = table.locate(node, index.into());
+        (self.load(slot) >> (lane * u32::from(table.step) % 64)) as u32
     }
 }

@@ -22,19 +22,31 @@ impl Timeout {
         Self { polls: u32::MAX, clock: Some(clock), ticks }
     }
 
-    /// Polls until `done` or the time is up, and says which.
-    pub(crate) fn wait(self, done: &mut dyn FnMut() -> bool) -> bool {
-        let now = || self.clock.map_or(0, |clock| clock());
-        let start = now();
-        for _ in 1..self.polls {
-            if done() {
-                return true;
-            }
-            if now().wrapping_sub(start) > self.ticks {
-                break;
-            }
+    /// Starts a wait, whose first look is now.
+    pub(super) fn start(&self) -> Wait {
+        Wait { start: self.now(), looks: self.polls }
+    }
+
+    /// After a look in vain, whether `wait` may have another.
+    #[inline(never)]
+    pub(super) fn allows_more(&self, wait: &mut Wait) -> bool {
+        if wait.looks <= 1 {
+            return false;
         }
         // One look after the deadline, in case the caller was interrupted across it.
-        done()
+        let late = self.now().wrapping_sub(wait.start) > self.ticks;
+        wait.looks = if late { 1 } else { wait.looks - 1 };
+        true
     }
+
+    fn now(&self) -> u64 {
+        self.clock.map_or(0, |clock| clock())
+    }
+}
+
+/// A wait that is under way.
+pub(super) struct Wait {
+    start: u64,
+    /// The looks that are left, the current one among them.
+    looks: u32,
 }

@@ -2,8 +2,8 @@
 //!
 //! Groups are numbered in the order of their first gateways, and packed end to end.
 
-use super::{Gateway, Links};
-use crate::driver::{Session, Tables, check_range, named, one_of};
+use super::{Gateway, Gateways, Links};
+use crate::driver::{Checked, Packed, Session, Tables, alike, named, one_of};
 use crate::error::{Error, Setting};
 use crate::mesh::{Node, NodeKind};
 use crate::regs::Revision;
@@ -18,88 +18,102 @@ use crate::sam::rnsam::check_each;
 
 const THREE_GATEWAYS: u64 = 6;
 
-impl<'a> Links<'a> {
+/// A home's groups are written with an RN-SAM's fields.
+const _: () = {
+    assert!(alike(home_members::pag_tgtid, members::pag_tgtid));
+    assert!(alike(home_groups::num_cxg_pag, groups::num_cxg_pag));
+    assert!(alike(home_groups::cpag_valid, groups::cpag_valid));
+};
+
+impl Links<'_> {
     /// The gateways that carry `gateway`'s range, itself among them.
-    pub(super) fn bundle(
-        &self,
-        gateway: &'a Gateway,
-    ) -> impl Iterator<Item = &'a Gateway> + use<'a> {
-        self.gateways.iter().filter(move |other| other.is_with(gateway))
+    #[inline(never)]
+    pub(super) fn bundle(&self, gateway: &Gateway) -> Gateways {
+        self.those(Gateways::ALL, |other| other.is_with(gateway))
     }
 
     /// Whether it is the first of its bundle, and so stands for it.
-    pub(super) fn leads(&self, gateway: &'a Gateway) -> bool {
-        self.bundle(gateway).next().is_some_and(|first| first.logical_id == gateway.logical_id)
+    pub(super) fn leads(&self, gateway: &Gateway) -> bool {
+        self.among(self.bundle(gateway))
+            .next()
+            .is_some_and(|first| first.logical_id == gateway.logical_id)
     }
 
-    fn group_leaders(&self) -> impl Iterator<Item = &'a Gateway> {
-        self.gateways.iter().filter(|gateway| gateway.aggregated && self.leads(gateway))
+    #[inline(never)]
+    fn group_leaders(&self) -> Gateways {
+        self.those(Gateways::ALL, |gateway| gateway.aggregated && self.leads(gateway))
     }
 
     /// The number of its aggregation group.
     pub(super) fn group_of(&self, gateway: &Gateway) -> Option<u8> {
-        self.group_leaders().position(|leader| leader.is_with(gateway)).map(|group| group as u8)
+        self.among(self.group_leaders())
+            .position(|leader| leader.is_with(gateway))
+            .map(|group| group as u8)
     }
 
-    pub(super) fn check_aggregation(&self, session: &mut Session) -> Result<(), Error> {
+    #[inline(never)]
+    pub(super) fn check_aggregation(&self, session: &mut Session) -> Checked {
         let sizes: &[u16] = if session.revision() == Revision::R3 {
             &[1, 2, 3, 4, 8, 16, 32]
         } else {
             &[1, 2, 4, 8, 16, 32]
         };
         let mut count = 0;
-        for leader in self.group_leaders() {
+        for leader in self.among(self.group_leaders()) {
+            let bundle = self.bundle(leader);
             count += 1;
-            one_of(Setting::Aggregated, self.bundle(leader).count() as u16, sizes)?;
+            session.adopt(one_of(Setting::Aggregated, self.count(bundle), sizes))?;
             if let Some(unlike) =
-                self.bundle(leader).find(|it| (it.range, it.smp) != (leader.range, leader.smp))
+                self.among(bundle).find(|it| it.range != leader.range || it.smp != leader.smp)
             {
-                return Err(Error::UnlikeAggregate { gateway: unlike.logical_id });
+                return session.refuse(Error::UnlikeAggregate { gateway: unlike.logical_id });
             }
         }
-        check_each(session, &mut |_, sam| {
+        check_each(session, |session, sam| {
             // Groups are packed only in flexible tables.
-            sam.require(
-                count <= 1 || sam.info.is_set(por_rnsam_unit_info::flexible_targetid_en),
-                Setting::Aggregated,
-            )?;
+            let flexible = sam.info.is_set(por_rnsam_unit_info::flexible_targetid_en);
+            sam.require(session, count <= 1 || flexible, Setting::Aggregated)?;
             let built = sam.info1.read(por_rnsam_unit_info1::rnsam_num_cpa_groups) as u32;
-            check_range(sam.node, Setting::Aggregated, count, 0, built.min(32))
+            session.at_most(sam.node(), Setting::Aggregated, count, built.min(32))
         })
     }
 
     /// Lists the groups in an RN-SAM or a home. Those past the last are left, since nothing names them.
-    pub(super) fn write_groups(&self, session: &mut Session, node: Node) {
-        let (mesh, r3) = (session.mesh, session.revision() == Revision::R3);
-        let (tables, is_home) = (Tables { node, fresh: false }, node.kind().is_home());
-        let mut start = 0;
-        for (group, leader) in (0..).zip(self.group_leaders()) {
-            let size = self.bundle(leader).count() as u16;
-            let code = if size == 3 { THREE_GATEWAYS } else { size.trailing_zeros().into() };
-            let mut ids = self
-                .bundle(leader)
-                .filter_map(|it| mesh.find_logical(NodeKind::CcgRa, it.logical_id));
-            let mut next_id = || ids.next().map_or(0, |agent| agent.id().0.into());
-            if is_home {
-                session.put_lanes(tables, home_members, start..start + size, |_, _| {
-                    home_members::pag_tgtid.val(next_id())
-                });
-                let valid = named(r3.then_some(1), |on| home_groups::cpag_valid.val(on));
-                session.put_lanes(tables, home_groups, group..group + 1, |_, _| {
-                    home_groups::num_cxg_pag.val(code) + valid
-                });
-            } else {
-                session.put_lanes(tables, members, start..start + size, |_, _| {
-                    members::pag_tgtid.val(next_id())
-                });
-                let mode = named(r3.then_some(leader.smp), |smp| {
+    pub(super) fn write_groups(&self, session: &mut Session, &node: &Node) {
+        let (tables, is_home) = (&Tables { node, fresh: false }, node.kind().is_home());
+        let (member_table, group_table) = match is_home {
+            true => {
+                const {
+                    (
+                        &Packed::of::<home_members::Register>(),
+                        &Packed::of::<home_groups::Register>(),
+                    )
+                }
+            }
+            false => {
+                const { (&Packed::of::<members::Register>(), &Packed::of::<groups::Register>()) }
+            }
+        };
+        let (mut start, mut group) = (0, 0);
+        for leader in self.among(self.group_leaders()) {
+            let bundle = self.bundle(leader);
+            let (size, mut gateways) = (self.count(bundle), self.among(bundle));
+            session.put_packed(tables, member_table, start..start + size, |session, _| {
+                let agent = gateways
+                    .next()
+                    .and_then(|it| session.mesh.numbered(NodeKind::CcgRa, it.logical_id));
+                members::pag_tgtid.val(agent.map_or(0, |agent| agent.id().0.into()))
+            });
+            session.put_packed(tables, group_table, group..group + 1, |session, _| {
+                let r3 = session.revision() == Revision::R3;
+                let code = if size == 3 { THREE_GATEWAYS } else { size.trailing_zeros().into() };
+                let mode = named((r3 && !is_home).then_some(leader.smp), |smp| {
                     groups::cpag_port_type.val(smp.into()) + groups::cpag_axid_hash_en.val(0)
                 });
-                session.put_lanes(tables, groups, group..group + 1, |_, _| {
-                    groups::num_cxg_pag.val(code) + groups::cpag_valid.val(1) + mode
-                });
-            }
-            start += size;
+                let valid = named((r3 || !is_home).then_some(1), |on| groups::cpag_valid.val(on));
+                groups::num_cxg_pag.val(code) + valid + mode
+            });
+            (start, group) = (start + size, group + 1);
         }
     }
 }

@@ -3,7 +3,7 @@
 //! The registers say how far a link has come, so each call takes it as far as it can from
 //! wherever it is, also after a restart, and returns what it then waits for.
 
-use crate::driver::Session;
+use crate::driver::{Checked, Session};
 use crate::error::{Error, Step};
 use crate::mesh::{Mesh, Node, NodeKind};
 use crate::regs::ccg_ha::{
@@ -15,7 +15,7 @@ use crate::regs::ccg_la::{
 use crate::regs::ccg_ra::{
     por_ccg_ra_ccprtcl_link_ctl as control, por_ccg_ra_ccprtcl_link_status as status,
 };
-use crate::regs::{FieldValue, Value};
+use crate::regs::{Field, FieldValue, Value};
 
 /// Both agents go through the same code, as the request agent's registers.
 const _: () = {
@@ -41,89 +41,76 @@ const _: () = {
 
 /// The nodes of one gateway.
 #[derive(Clone, Copy)]
-pub(super) struct Agents {
-    pub request: Node,
-    pub home: Node,
+pub(super) struct Agents<'n> {
+    pub request: &'n Node,
+    pub home: &'n Node,
     /// It may be outside the mesh's reach, and only a direct link needs it.
-    pub link: Option<Node>,
+    pub link: Option<&'n Node>,
 }
 
 /// `Err` holds the step that has yet to complete.
 pub(super) type Progress = Result<(), Step>;
 
-impl Agents {
-    pub fn of(mesh: Mesh, logical_id: u16) -> Result<Self, Error> {
-        let find = |kind| {
-            mesh.find_logical(kind, logical_id).ok_or(Error::NoSuchTarget { kind, logical_id })
-        };
-        Ok(Self {
+impl<'n> Agents<'n> {
+    #[inline(never)]
+    pub fn of(mesh: &Mesh<'n>, logical_id: u16) -> Option<Self> {
+        let find = |kind| mesh.numbered(kind, logical_id);
+        Some(Self {
             request: find(NodeKind::CcgRa)?,
             home: find(NodeKind::CcgHa)?,
-            link: find(NodeKind::CcgLa).ok(),
+            link: find(NodeKind::CcgLa),
         })
     }
 
-    pub fn control(self, session: &mut Session) -> Value<control::Register> {
-        session.read(self.request, control.at(0))
+    pub fn require(session: &mut Session<'n>, logical_id: u16) -> Checked<Self> {
+        if let Some(agents) = Self::of(&session.mesh, logical_id) {
+            return Ok(agents);
+        }
+        let has_request = session.mesh.numbered(NodeKind::CcgRa, logical_id).is_some();
+        let kind = if has_request { NodeKind::CcgHa } else { NodeKind::CcgRa };
+        session.refuse(Error::NoSuchTarget { kind, logical_id })
     }
 
     /// Whether the link has been started, in either agent, and has not finished going down.
-    pub fn is_enabled(self, session: &mut Session) -> bool {
-        [self.request, self.home]
-            .into_iter()
-            .any(|agent| session.read(agent, control.at(0)).is_set(control::link_en))
+    pub fn is_enabled(&self, session: &mut Session) -> bool {
+        control_of(session, self.request).is_set(control::link_en)
+            || control_of(session, self.home).is_set(control::link_en)
     }
 
     /// Whether every step of coming up has been taken and answered.
-    pub fn is_up(self, session: &mut Session, smp: bool) -> bool {
+    pub fn is_up(&self, session: &mut Session, smp: bool) -> bool {
         let mut progress = Ok(());
-        !session.would_change(&mut |session| progress = self.come_up(session, smp, false))
+        !session.would_change(|session| progress = self.come_up(session, smp, false))
             && progress.is_ok()
     }
 
-    /// The error for a wait that has run out at `step`.
-    pub fn stuck_at(self, session: &Session, step: Step) -> Error {
-        let (gateway, node) = (self.request.logical_id(), self.request.id());
-        if session.verifying {
-            Error::NotReached { node, step }
-        } else {
-            Error::LinkTimedOut { gateway, node, step }
-        }
+    /// Sets or clears the control at bit `shift` in both agents.
+    pub fn set_both(&self, session: &mut Session, shift: usize, on: bool) {
+        set_control(session, self.request, shift, on);
+        set_control(session, self.home, shift, on);
     }
 
-    pub fn set_both(self, session: &mut Session, fields: FieldValue<control::Register>) {
-        session.set(self.request, control.at(0), fields);
-        session.set(self.home, control.at(0), fields);
-    }
-
-    pub fn come_up(self, session: &mut Session, smp: bool, direct: bool) -> Progress {
-        if let Some(link) = self.link.filter(|_| direct) {
+    pub fn come_up(&self, session: &mut Session, smp: bool, direct: bool) -> Progress {
+        if let Some(&link) = self.link.filter(|_| direct) {
             session.set(link, direct_control, direct_control::ull_to_ull_en.val(1));
             session.set(link, direct_control, direct_control::send_vd_init.val(1));
             let running = direct_status::tx_ull_state.val(1) + direct_status::rx_ull_state.val(1);
-            session
-                .read(link, direct_status)
-                .matches_all(running)
-                .then_some(())
-                .ok_or(Step::DirectLink)?;
-        }
-        self.set_both(session, control::link_en.val(1));
-        for agent in [self.request, self.home] {
-            if !session.read(agent, control.at(0)).is_set(control::link_req) {
-                shows(session, agent, DOWN, Step::LinkEnable)?;
-                // Still set if going down was cut short.
-                session.set(agent, control.at(0), control::link_up.val(0));
+            if !session.read(link, direct_status).matches_all(running) {
+                return Err(Step::DirectLink);
             }
         }
-        self.set_both(session, control::link_req.val(1));
+        self.set_both(session, control::link_en.shift, true);
+        prepare_request(session, self.request)?;
+        prepare_request(session, self.home)?;
+        self.set_both(session, control::link_req.shift, true);
         shows(session, self.request, ANSWERED, Step::LinkRequest)?;
         shows(session, self.home, ANSWERED, Step::LinkRequest)?;
-        self.set_both(session, control::link_up.val(1));
+        self.set_both(session, control::link_up.shift, true);
         set_domain(session, self.home, true, Step::EnterSnoopDomain)?;
         if smp { set_domain(session, self.request, true, Step::EnterDvmDomain) } else { Ok(()) }
     }
 
-    pub fn go_down(self, session: &mut Session) -> Progress {
+    pub fn go_down(&self, session: &mut Session) -> Progress {
         set_domain(session, self.request, false, Step::LeaveDvmDomain)?;
         set_domain(session, self.home, false, Step::LeaveSnoopDomain)?;
         shows(
@@ -132,13 +119,47 @@ impl Agents {
             status::ot_cbkwr.val(0) + status::ot_early_comp.val(0),
             Step::LinkDrain,
         )?;
-        self.set_both(session, control::link_req.val(0));
+        self.set_both(session, control::link_req.shift, false);
         shows(session, self.request, DOWN, Step::LinkDown)?;
         shows(session, self.home, DOWN, Step::LinkDown)?;
-        self.set_both(session, control::link_up.val(0));
-        self.set_both(session, control::link_en.val(0));
+        self.set_both(session, control::link_up.shift, false);
+        self.set_both(session, control::link_en.shift, false);
         Ok(())
     }
+}
+
+/// The error for a wait that has run out at `step`, in the gateway with this request agent.
+pub(super) fn stuck_at(session: &Session, agent: &Node, step: Step) -> Error {
+    let (gateway, node) = (agent.logical_id(), agent.id());
+    if session.verifying {
+        Error::NotReached { node, step }
+    } else {
+        Error::LinkTimedOut { gateway, node, step }
+    }
+}
+
+#[inline(never)]
+pub(super) fn control_of(session: &mut Session, agent: &Node) -> Value<control::Register> {
+    session.read(*agent, control.at(0))
+}
+
+#[inline(never)]
+fn status_of(session: &mut Session, agent: &Node) -> Value<status::Register> {
+    session.read(*agent, status.at(0))
+}
+
+fn set_control(session: &mut Session, agent: &Node, shift: usize, on: bool) {
+    session.set_bits(*agent, control.at(0), Field::new(1, shift), 1, on.into());
+}
+
+/// An agent that has yet to request the link must first show that it is down.
+fn prepare_request(session: &mut Session, agent: &Node) -> Progress {
+    if !control_of(session, agent).is_set(control::link_req) {
+        shows(session, agent, DOWN, Step::LinkEnable)?;
+        // Still set if going down was cut short.
+        set_control(session, agent, control::link_up.shift, false);
+    }
+    Ok(())
 }
 
 const DOWN: FieldValue<status::Register> = answer(status::link_down.val(1));
@@ -153,17 +174,18 @@ const fn answer(set: FieldValue<status::Register>) -> FieldValue<status::Registe
     )
 }
 
+#[inline(always)]
 fn shows(
     session: &mut Session,
-    agent: Node,
+    agent: &Node,
     wanted: FieldValue<status::Register>,
     step: Step,
 ) -> Progress {
-    if session.read(agent, status.at(0)).matches_all(wanted) { Ok(()) } else { Err(step) }
+    if status_of(session, agent).matches_all(wanted) { Ok(()) } else { Err(step) }
 }
 
 /// The DVM domain in a request agent, or the snoop domain in a home agent.
-fn set_domain(session: &mut Session, agent: Node, member: bool, step: Step) -> Progress {
-    session.set(agent, control.at(0), control::dvmdomain_req.val(member.into()));
+fn set_domain(session: &mut Session, agent: &Node, member: bool, step: Step) -> Progress {
+    set_control(session, agent, control::dvmdomain_req.shift, member);
     shows(session, agent, status::dvmdomain_ack.val(member.into()), step)
 }

@@ -1,8 +1,8 @@
 //! The numbering of agents across chips.
 
 use super::Links;
-use crate::driver::{Session, check_range};
-use crate::error::{Error, Setting};
+use crate::driver::{Checked, Packed, Session, alike};
+use crate::error::Setting;
 use crate::mesh::{Mesh, NodeKind};
 use crate::regs::ccg_ra::{
     por_ccg_ra_rnd_ldid_to_exp_raid_reg as rnd_ids, por_ccg_ra_rnf_ldid_to_exp_raid_reg as rnf_ids,
@@ -11,6 +11,17 @@ use crate::regs::ccg_ra::{
 
 /// The logical IDs that a home's table of unclustered RN-Fs holds.
 pub(super) const LOGICAL_IDS: u16 = 128;
+
+/// The tables that give local requesters their agent IDs. All are written with the first's fields.
+pub(super) const REQUESTERS: &[(NodeKind, Packed); 3] = &{
+    assert!(alike(rnd_ids::exp_raid, rnf_ids::exp_raid) && alike(rnd_ids::valid, rnf_ids::valid));
+    assert!(alike(rni_ids::exp_raid, rnf_ids::exp_raid) && alike(rni_ids::valid, rnf_ids::valid));
+    [
+        (NodeKind::RnF, Packed::of::<rnf_ids::Register>()),
+        (NodeKind::RnD, Packed::of::<rnd_ids::Register>()),
+        (NodeKind::RnI, Packed::of::<rni_ids::Register>()),
+    ]
+};
 
 #[derive(Clone, Copy)]
 pub(super) struct Numbering {
@@ -23,7 +34,7 @@ pub(super) struct Numbering {
 }
 
 impl Numbering {
-    pub fn new(links: &Links, mesh: Mesh) -> Self {
+    pub fn new(links: &Links, mesh: &Mesh) -> Self {
         let built = |kind| mesh.built(kind).len() as u16;
         let rnfs = built(NodeKind::RnF);
         Self {
@@ -34,57 +45,50 @@ impl Numbering {
         }
     }
 
-    pub fn check(self, session: &Session) -> Result<(), Error> {
-        let (mesh, revision) = (session.mesh, session.revision());
+    #[inline(never)]
+    pub fn check(&self, session: &mut Session) -> Checked {
         let in_all = |each: u16| u32::from(self.chips) * u32::from(each);
-        check_range(
-            mesh.root(),
+        session.mesh_at_most(
             Setting::AgentIds,
             in_all(self.stride),
-            0,
             rnf_ids::exp_raid.mask as u32 + 1,
         )?;
         if self.chips > 1 {
-            check_range(
-                mesh.root(),
-                Setting::RemoteRnfs,
-                in_all(self.rnfs),
-                0,
-                LOGICAL_IDS.into(),
-            )?;
+            session.mesh_at_most(Setting::RemoteRnfs, in_all(self.rnfs), LOGICAL_IDS.into())?;
         }
-        for (kind, registers) in [
-            (NodeKind::RnF, rnf_ids.len(revision)),
-            (NodeKind::RnD, rnd_ids.len(revision)),
-            (NodeKind::RnI, rni_ids.len(revision)),
-        ] {
-            let last =
-                (4 * u32::from(registers)).min(mesh.built(kind).len() as u32).saturating_sub(1);
-            mesh.all(kind).try_for_each(|node| {
-                check_range(node, Setting::RequesterLogicalId, node.logical_id().into(), 0, last)
-            })?;
+        for &(kind, ref table) in REQUESTERS {
+            let built = session.mesh.built(kind).len() as u32;
+            let last = built.min(table.len(session.revision()).into()).saturating_sub(1);
+            for node in session.mesh.all(kind) {
+                session.at_most(
+                    node,
+                    Setting::RequesterLogicalId,
+                    node.logical_id().into(),
+                    last,
+                )?;
+            }
         }
         Ok(())
     }
 
     /// The agent IDs of all chips.
-    pub fn agents(self) -> u16 {
+    pub fn agents(&self) -> u16 {
         self.chips.wrapping_mul(self.stride)
     }
 
     /// The agent ID of requester `logical_id` on this chip.
-    pub fn local_agent(self, logical_id: u16) -> u16 {
+    pub fn local_agent(&self, logical_id: u16) -> u16 {
         self.chip.wrapping_mul(self.stride).wrapping_add(logical_id)
     }
 
     /// The agent IDs of another chip; none for a device.
-    pub fn agents_of(self, chip: u8) -> core::ops::Range<u16> {
+    pub fn agents_of(&self, chip: u8) -> core::ops::Range<u16> {
         let first = u16::from(chip).wrapping_mul(self.stride);
         first..first.wrapping_add(if u16::from(chip) < self.chips { self.stride } else { 0 })
     }
 
     /// The logical ID on this chip of the remote RN-F with this agent ID, if there is one.
-    pub fn logical_id_of(self, agent: u16) -> Option<u16> {
+    pub fn logical_id_of(&self, agent: u16) -> Option<u16> {
         let (chip, number) = (agent.checked_div(self.stride)?, agent.checked_rem(self.stride)?);
         let remote = chip != self.chip && chip < self.chips && number < self.rnfs;
         remote.then(|| {
@@ -93,7 +97,7 @@ impl Numbering {
     }
 
     /// The chip and number of the remote RN-F with this logical ID, if there is one.
-    pub fn rnf_behind(self, logical_id: u16) -> Option<(u8, u16)> {
+    pub fn rnf_behind(&self, logical_id: u16) -> Option<(u8, u16)> {
         let (block, number) =
             (logical_id.checked_div(self.rnfs)?, logical_id.checked_rem(self.rnfs)?);
         (1..self.chips)

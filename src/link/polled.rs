@@ -2,7 +2,7 @@
 
 use super::handshake::{Agents, Progress};
 use super::{Gateway, Gateways, Links};
-use crate::driver::Session;
+use crate::driver::{Checked, Session};
 use crate::error::{Error, Setting, Step};
 use crate::{Bus, Cmn};
 
@@ -18,23 +18,23 @@ pub enum LinkState {
 }
 
 impl LinkState {
-    fn after(progress: Progress, session: &Session) -> Result<Self, Error> {
-        session.outcome().map(|()| progress.map_or_else(Self::Waiting, |()| Self::Done))
+    fn after(progress: Progress) -> Self {
+        progress.map_or_else(Self::Waiting, |()| Self::Done)
     }
 }
 
 impl<'a> Links<'a> {
-    fn pick(
+    fn pick<'n>(
         &self,
-        session: &mut Session,
+        session: &mut Session<'n>,
         logical_id: u16,
-    ) -> Result<(Gateways, &'a Gateway, Agents), Error> {
-        session.require_bring_up(Setting::Gateway)?;
-        let (index, gateway) =
-            self.find(logical_id).ok_or(Error::GatewayNotApplied { gateway: logical_id })?;
-        let mut chosen = Gateways::EMPTY;
-        chosen.set(index, true);
-        Ok((chosen, gateway, Agents::of(session.mesh, logical_id)?))
+    ) -> Checked<(Gateways, &'a Gateway, Agents<'n>)> {
+        session.begin_bring_up(Setting::Gateway)?;
+        let chosen = self.with_id(logical_id);
+        let Some(gateway) = self.among(chosen).next() else {
+            return session.refuse(Error::GatewayNotApplied { gateway: logical_id });
+        };
+        Ok((chosen, gateway, Agents::require(session, logical_id)?))
     }
 }
 
@@ -43,19 +43,20 @@ impl<B: Bus> Cmn<'_, B> {
     /// Takes the link as far up as it can go without waiting. Once it is up, and with it any that
     /// it is aggregated with, its range enters the address map.
     pub fn poll_link_up(&mut self, links: &Links, gateway: u16) -> Result<LinkState, Error> {
-        let session = &mut self.session();
-        let (chosen, gateway, agents) = links.pick(session, gateway)?;
-        if !agents.is_enabled(session) {
-            links.check_ready(session, chosen)?;
-        }
-        let progress = agents.come_up(session, gateway.smp, gateway.direct_link);
-        if progress.is_ok() {
-            // The I/O ranges may have changed since the first poll.
-            links.check_ready(session, chosen)?;
-            let up = links.up(session);
-            links.publish(session, up);
-        }
-        LinkState::after(progress, session)
+        self.session().attempt(|session| {
+            let (chosen, gateway, agents) = links.pick(session, gateway)?;
+            if !agents.is_enabled(session) {
+                links.check_ready(session, chosen)?;
+            }
+            let progress = agents.come_up(session, gateway.smp, gateway.direct_link);
+            if progress.is_ok() {
+                // The I/O ranges may have changed since the first poll.
+                links.check_ready(session, chosen)?;
+                let up = links.up(session, false);
+                links.publish(session, up);
+            }
+            Ok(LinkState::after(progress))
+        })
     }
 
     /// Withdraws the link's range, and takes the link as far down as it can go without waiting.
@@ -68,13 +69,14 @@ impl<B: Bus> Cmn<'_, B> {
         links: &Links,
         gateway: u16,
     ) -> Result<LinkState, Error> {
-        let session = &mut self.session();
-        let (chosen, gateway, agents) = links.pick(session, gateway)?;
-        links.started(session)?;
-        if super::ranges::may_be_published(session, gateway)? {
-            links.withdraw(session, chosen);
-        }
-        LinkState::after(agents.go_down(session), session)
+        self.session().attempt(|session| {
+            let (chosen, gateway, agents) = links.pick(session, gateway)?;
+            links.started(session)?;
+            if super::ranges::may_be_published(session, gateway)? {
+                links.withdraw(session, chosen);
+            }
+            Ok(LinkState::after(agents.go_down(session)))
+        })
     }
 
     /// Withdraws the link's range, takes the link down and waits for that.
@@ -83,10 +85,11 @@ impl<B: Bus> Cmn<'_, B> {
     ///
     /// As for [`Cmn::poll_link_down`].
     pub unsafe fn link_down(&mut self, links: &Links, gateway: u16) -> Result<(), Error> {
-        let session = &mut self.session();
-        let (chosen, ..) = links.pick(session, gateway)?;
-        links.started(session)?;
-        links.take_down(session, chosen);
-        session.outcome()
+        self.session().attempt(|session| {
+            let (chosen, ..) = links.pick(session, gateway)?;
+            links.started(session)?;
+            links.take_down(session, chosen);
+            Ok(())
+        })
     }
 }

@@ -1,57 +1,93 @@
 //! The remote ranges in the requesters' maps: there only while their links are up.
 
 use super::{Gateway, Gateways, Links};
-use crate::driver::{SamState, Session};
-use crate::error::{Error, Setting};
+use crate::driver::{Checked, SamState, Session};
 use crate::mesh::{Mesh, NodeKind};
-use crate::sam::non_hashed::{self, Entry};
-use crate::sam::rnsam::{self, Sam, change_each};
+use crate::sam::non_hashed::{self, Entries, Entry, find_remote};
+use crate::sam::rnsam::{self, Sam, first_sam};
 
-impl Links<'_> {
-    /// The entry for each bundle whose gateways are all in `up`.
-    fn entries(&self, mesh: Mesh, up: Gateways) -> impl Iterator<Item = Entry> {
-        let is_up = move |gateway: &Gateway| {
-            self.among(up).any(|(_, it)| it.logical_id == gateway.logical_id)
-        };
-        self.gateways
-            .iter()
-            .filter(move |it| self.leads(it) && self.bundle(it).all(is_up))
-            .filter_map(move |gateway| {
-                let agent = mesh.find_logical(NodeKind::CcgRa, gateway.logical_id)?;
-                Some(Entry::remote(gateway.range, agent.id(), self.group_of(gateway)))
-            })
+/// The ranges of the bundles whose gateways are all up.
+struct Remote<'a> {
+    links: &'a Links<'a>,
+    mesh: Mesh<'a>,
+    /// The first gateway of each of those bundles.
+    leaders: Gateways,
+    /// Where they start, in maps whose slots are unused from there on.
+    first_slot: u16,
+}
+
+impl<'a> Remote<'a> {
+    #[inline(never)]
+    fn of(links: &'a Links<'a>, mesh: Mesh<'a>, up: Gateways) -> Self {
+        let leaders =
+            links.those(up, |it| links.leads(it) && links.bundle(it).without(up) == Gateways::NONE);
+        Self { links, mesh, leaders, first_slot: 0 }
     }
 
+    fn entry(&self, leader: Option<&Gateway>) -> Entry {
+        let Some(leader) = leader else { return Entry::EMPTY };
+        match self.mesh.numbered(NodeKind::CcgRa, leader.logical_id) {
+            Some(agent) => Entry::remote(leader.range, agent.id(), self.links.group_of(leader)),
+            None => Entry::EMPTY,
+        }
+    }
+
+    /// Writes each range where `sam` has it already, or else in the first free slot, and says
+    /// whether there was room.
+    fn place(&self, session: &mut Session, sam: &Sam) -> bool {
+        self.links.among(self.leaders).all(|leader| {
+            let slot = find_remote(session, sam, 0, &leader.range)
+                .or_else(|| non_hashed::find(session, sam, 0, |held| !held.valid));
+            slot.map(|slot| non_hashed::write_one(session, sam, slot, &self.entry(Some(leader))))
+                .is_some()
+        })
+    }
+
+    /// Whether `held` is a remote range, and not one of these.
+    fn outdates(&self, held: &Entry, regrouped: bool) -> bool {
+        held.is_remote()
+            && (regrouped && held.group.is_some()
+                || self.links.among(self.leaders).all(|leader| self.entry(Some(leader)) != *held))
+    }
+}
+
+impl Entries for Remote<'_> {
+    fn at(&self, slot: u16) -> Entry {
+        self.entry(self.links.among(self.leaders).nth((slot - self.first_slot).into()))
+    }
+}
+
+impl Links<'_> {
     /// Enters the ranges of the gateways in `up`, where they are not there yet.
+    #[inline(never)]
     pub(super) fn publish(&self, session: &mut Session, up: Gateways) {
-        let mesh = session.mesh;
-        let count = self.entries(mesh, up).count() as u16;
-        if count == 0 {
+        let remote = &mut Remote::of(self, session.mesh, up);
+        if remote.leaders == Gateways::NONE {
             return;
         }
-        change_each(session, &mut |session, sam| {
+        rnsam::change_each(session, |session, sam| {
             if let Some(first) = session.memo.unused_from {
                 // Nothing has been in these slots, so there is nothing to look for.
-                non_hashed::write(session, sam, first..first + count, &|slot| {
-                    self.entries(mesh, up).nth((slot - first).into())
-                });
-            } else if !self.entries(mesh, up).all(|entry| place(session, sam, entry)) {
-                session.fail(sam.full());
+                remote.first_slot = first;
+                non_hashed::write(session, sam, first..first + self.count(remote.leaders), remote);
+            } else if !remote.place(session, sam) {
+                sam.report_full(session);
             }
-            self.write_groups(session, sam.node);
+            self.write_groups(session, &sam.tables.node);
         });
         session.memo.unused_from = None;
     }
 
     /// After an interrupted call only some maps may have the ranges of the gateways in `up`. This
     /// gives them to the others too, before any is released.
+    #[inline(never)]
     pub(super) fn even_out(&self, session: &mut Session, up: Gateways) {
         if session.memo.sam_state.get().is_none() {
-            rnsam::change_and_hold(session, &mut |session, sam| {
+            let remote = &Remote::of(self, session.mesh, up);
+            rnsam::change_and_hold(session, |session, sam| {
                 // A table that is full may yet get room, and `publish` reports it if not.
-                let mut entries = self.entries(session.mesh, up).peekable();
-                if entries.peek().is_some() && entries.all(|entry| place(session, sam, entry)) {
-                    self.write_groups(session, sam.node);
+                if remote.leaders != Gateways::NONE && remote.place(session, sam) {
+                    self.write_groups(session, &sam.tables.node);
                 }
             });
         }
@@ -59,70 +95,49 @@ impl Links<'_> {
 
     /// Removes the ranges of the `chosen` gateways, and leaves no map stalled.
     pub(super) fn withdraw(&self, session: &mut Session, chosen: Gateways) {
-        self.withdraw_all_but(session, chosen.complement());
+        self.withdraw_all_but(session, Gateways::ALL.without(chosen));
         rnsam::release_interrupted(session);
     }
 
     /// Removes every remote range but those of the gateways in `kept`. Maps that were not all in
     /// use may be half programmed, so those are left stalled.
+    #[inline(never)]
     pub(super) fn withdraw_all_but(&self, session: &mut Session, kept: Gateways) {
         rnsam::survey(session);
-        let change = match session.memo.sam_state.get() {
-            Some(SamState::Fresh) => return,
-            Some(SamState::Live) => change_each,
-            _ => rnsam::change_and_hold,
-        };
-        change(session, &mut |session, sam| {
-            let (mesh, regrouped) = (session.mesh, self.regroups(session, sam));
-            non_hashed::sweep(session, sam, 0, &|entry| {
-                self.is_stale(mesh, kept, regrouped, entry)
-            });
+        let state = session.memo.sam_state.get();
+        if state == Some(SamState::Fresh) {
+            return;
+        }
+        let kept = &Remote::of(self, session.mesh, kept);
+        rnsam::change_and_hold(session, |session, sam| {
+            let regrouped = self.regroups(session, sam);
+            non_hashed::sweep(session, sam, 0, |held| kept.outdates(held, regrouped));
         });
-    }
-
-    /// Refuses to withdraw a range from a map that is in use.
-    pub(super) fn keep_live_ranges(&self, session: &mut Session) -> Result<(), Error> {
-        let first = Sam::first(session)?;
-        let (mesh, regrouped) = (session.mesh, self.regroups(session, &first));
-        let stale = |entry| self.is_stale(mesh, Gateways::FULL, regrouped, entry);
-        match first.state == SamState::Live
-            && non_hashed::find(session, &first, 0, &stale).is_some()
-        {
-            true => Err(Error::WouldRemap(Setting::Gateway)),
-            false => Ok(()),
+        if state == Some(SamState::Live) {
+            rnsam::release_all(session);
         }
     }
 
-    fn regroups(&self, session: &mut Session, sam: &Sam) -> bool {
-        session.would_change(&mut |session| self.write_groups(session, sam.node))
+    /// Whether a map that is in use holds a remote range that the table does not.
+    #[inline(never)]
+    pub(super) fn withdraws_live_range(&self, session: &mut Session) -> Checked<bool> {
+        let first = first_sam(session)?;
+        let first = &Sam::open(session, first);
+        let (kept, regrouped) =
+            (&Remote::of(self, session.mesh, Gateways::ALL), self.regroups(session, first));
+        Ok(first.state == SamState::Live
+            && non_hashed::find(session, first, 0, |held| kept.outdates(held, regrouped)).is_some())
     }
 
-    /// Whether `entry` is a remote range, and not one of those of the gateways in `kept`.
-    fn is_stale(&self, mesh: Mesh, kept: Gateways, regrouped: bool, entry: Option<Entry>) -> bool {
-        let remote = entry.filter(Entry::is_remote);
-        remote.is_some_and(|entry| {
-            regrouped && entry.group.is_some() || self.entries(mesh, kept).all(|it| it != entry)
-        })
+    fn regroups(&self, session: &mut Session, sam: &Sam) -> bool {
+        session.would_change(|session| self.write_groups(session, &sam.tables.node))
     }
 }
 
 /// Whether any map may still hold `gateway`'s range.
-pub(super) fn may_be_published(session: &mut Session, gateway: &Gateway) -> Result<bool, Error> {
-    let first = Sam::first(session)?;
+pub(super) fn may_be_published(session: &mut Session, gateway: &Gateway) -> Checked<bool> {
+    let first = first_sam(session)?;
+    let first = &Sam::open(session, first);
     Ok(first.state == SamState::Interrupted
-        || slot_of(session, &first, gateway.range.base).is_some())
-}
-
-fn slot_of(session: &mut Session, sam: &Sam, base: u64) -> Option<u16> {
-    non_hashed::find(session, sam, 0, &|held| {
-        held.is_some_and(|held| held.is_remote() && held.range.base == base)
-    })
-}
-
-/// Writes `entry` where the map has its range already, or else in the first free slot, and says
-/// whether there was one.
-fn place(session: &mut Session, sam: &Sam, entry: Entry) -> bool {
-    let slot = slot_of(session, sam, entry.range.base)
-        .or_else(|| non_hashed::find(session, sam, 0, &|held| held.is_none()));
-    slot.map(|slot| non_hashed::write(session, sam, slot..slot + 1, &|_| Some(entry))).is_some()
+        || find_remote(session, first, 0, &gateway.range).is_some())
 }

@@ -16,6 +16,7 @@ use crate::regs::xp::{
 };
 use crate::regs::{Reg, Register, Revision, Value, lane};
 use core::cell::Cell;
+use core::ops::Range;
 
 const ROOT_POINTERS: u16 = crate::regs::root::por_cfgm_child_pointer.len(Revision::R1);
 const XP_POINTERS: u16 = crate::regs::xp::por_mxp_child_pointer.len(Revision::R1);
@@ -38,6 +39,8 @@ struct Port {
     dead: bool,
 }
 
+// Apart from its caller, so that its frame is gone before the bring-up starts.
+#[inline(never)]
 pub(super) fn discover<'n>(
     bus: &mut dyn Bus,
     storage: &'n mut [Node],
@@ -48,10 +51,8 @@ pub(super) fn discover<'n>(
     let (needed, given) = (walk.found, storage.len() as u16);
     let nodes = storage.get_mut(..needed.into()).ok_or(Error::StorageTooSmall { needed, given })?;
     sort(nodes);
-    for (node, next) in nodes.iter().zip(nodes.iter().skip(1)) {
-        if node == next {
-            return Err(Error::ListedTwice { offset: node.address(0) });
-        }
+    if let Some([node, _]) = nodes.array_windows().find(|[node, next]| node == next) {
+        return Err(Error::ListedTwice { offset: node.address(0) });
     }
     for &id in harvested {
         if !nodes.iter().any(|node| node.id == id && node.is_harvested()) {
@@ -105,7 +106,7 @@ impl Walk<'_> {
         let number = self.read(root, revision_id).read(revision_id::periph_id_2) as u8 >> 4;
         let revision = Revision::from_number(number).ok_or(Error::UnknownRevision(number))?;
         self.record(root);
-        for slot in self.child_slots(root, ROOT_POINTERS)? {
+        for slot in self.child_slots(root, ROOT_POINTERS)?.map(|word| 8 * word) {
             match self.pointer(slot)? {
                 0 => {}
                 pointer if pointer & EXTERNAL != 0 => {
@@ -117,12 +118,8 @@ impl Walk<'_> {
         Ok(revision)
     }
 
-    /// The offsets of `parent`'s child pointers.
-    fn child_slots(
-        &mut self,
-        parent: Node,
-        most: u16,
-    ) -> Result<impl Iterator<Item = u32> + use<>, Error> {
+    /// The offsets of `parent`'s child pointers, in 64-bit words.
+    fn child_slots(&mut self, parent: Node, most: u16) -> Result<Range<u32>, Error> {
         let info = self.read(parent, child_info);
         let count = info.read(child_info::child_count) as u16;
         let pointers = info.read(child_info::child_ptr_offset) as u16;
@@ -132,7 +129,8 @@ impl Walk<'_> {
         {
             return Err(Error::BadChildList { offset: parent.address(0), count, pointers });
         }
-        Ok((0..count.into()).map(move |n: u32| parent.address(pointers) + 8 * n))
+        let first = parent.address(pointers) / 8;
+        Ok(first..first + u32::from(count))
     }
 
     fn pointer(&mut self, slot: u32) -> Result<u32, Error> {
@@ -161,7 +159,7 @@ impl Walk<'_> {
         for (number, port) in (0..xp.ports()).zip(&mut ports) {
             *port = self.port(xp, number)?;
         }
-        for slot in self.child_slots(xp, XP_POINTERS)? {
+        for slot in self.child_slots(xp, XP_POINTERS)?.map(|word| 8 * word) {
             match self.pointer(slot)? {
                 0 => {}
                 pointer => self.child(xp, &ports, pointer)?,

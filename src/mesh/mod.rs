@@ -79,23 +79,39 @@ impl<'n> Mesh<'n> {
     }
 
     /// The root node. It shares its ID with the HN-D and the main DVM node.
+    #[inline(always)]
     pub fn root(self) -> Node {
-        self.nodes.first().copied().unwrap_or(Node::EMPTY)
+        *self.nodes.first().unwrap_or(&Node::EMPTY)
     }
 
     /// The working node of this kind with this ID.
+    #[inline(always)]
     pub fn find(self, kind: NodeKind, id: NodeId) -> Option<Node> {
-        self.all(kind).find(|node| node.id == id)
+        Node::copy_of(with_id(self.nodes, kind, id))
     }
 
     /// The working node of this kind with this logical ID.
+    #[inline(always)]
     pub fn find_logical(self, kind: NodeKind, logical_id: u16) -> Option<Node> {
-        self.all(kind).find(|node| node.logical_id == logical_id)
+        Node::copy_of(self.numbered(kind, logical_id))
+    }
+
+    /// The same, where it lies in the storage.
+    #[inline(never)]
+    pub(crate) fn numbered(&self, kind: NodeKind, logical_id: u16) -> Option<&'n Node> {
+        self.built(kind).iter().find(|node| node.logical_id == logical_id && !node.is_harvested())
     }
 
     /// The working HN-F or HN-S with this ID.
+    #[inline(always)]
     pub fn home(self, id: NodeId) -> Option<Node> {
-        self.homes().find(|node| node.id == id)
+        Node::copy_of(self.stored_home(id))
+    }
+
+    /// The same, where it lies in the storage.
+    #[inline(never)]
+    pub(crate) fn stored_home(&self, id: NodeId) -> Option<&'n Node> {
+        with_id(self.nodes, NodeKind::HnF, id).or_else(|| with_id(self.nodes, NodeKind::HnS, id))
     }
 
     /// The crosspoint that `id` lies on.
@@ -107,7 +123,7 @@ impl<'n> Mesh<'n> {
             .nodes
             .get(1 + index)
             .filter(|xp| xp.kind == NodeKind::Xp && x < self.geometry.width());
-        xp.copied()
+        Node::copy_of(xp)
     }
 
     /// Where `id` lies, if that is a port of this mesh.
@@ -129,16 +145,35 @@ impl<'n> Mesh<'n> {
 #[derive(Clone, Debug)]
 pub struct Nodes<'n>(core::slice::Iter<'n, Node>);
 
-impl Iterator for Nodes<'_> {
-    type Item = Node;
-
-    fn next(&mut self) -> Option<Node> {
-        self.0.find(|node| !node.is_harvested()).copied()
+impl<'n> Nodes<'n> {
+    /// A reference comes back in a register, and a node through memory. So here and above, the
+    /// search is on references, and each caller loads just the fields that it uses.
+    #[inline(never)]
+    fn next_stored(&mut self) -> Option<&'n Node> {
+        self.0.find(|node| !node.is_harvested())
     }
 }
 
+impl Iterator for Nodes<'_> {
+    type Item = Node;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Node> {
+        Node::copy_of(self.next_stored())
+    }
+}
+
+#[inline(never)]
+fn with_id(sorted: &[Node], kind: NodeKind, id: NodeId) -> Option<&Node> {
+    of_kinds(sorted, kind, kind).iter().find(|node| node.id == id && !node.is_harvested())
+}
+
 fn of_kinds(sorted: &[Node], first: NodeKind, last: NodeKind) -> &[Node] {
-    let start = sorted.partition_point(|node| node.kind < first);
-    let end = sorted.partition_point(|node| node.kind <= last);
-    sorted.get(start..end).unwrap_or_default()
+    let range = count_below(sorted, first as u8)..count_below(sorted, last as u8 + 1);
+    sorted.get(range).unwrap_or_default()
+}
+
+#[inline(never)]
+fn count_below(sorted: &[Node], kind: u8) -> usize {
+    sorted.partition_point(|node| (node.kind as u8) < kind)
 }

@@ -78,6 +78,16 @@ impl Node {
         self.page as u32 * Self::SPAN + register as u32
     }
 
+    /// A copy made field by field. From a plain one the optimiser loses sight of the fields, and
+    /// neither drops the unused ones nor sees that an `Option` of it is not `None`.
+    #[inline(always)]
+    pub(crate) const fn copy_of(stored: Option<&Self>) -> Option<Self> {
+        match stored {
+            Some(node) => Some(Self { ..*node }),
+            None => None,
+        }
+    }
+
     /// An external node, once it has been read and found to be of `kind`.
     pub(crate) const fn identified_as(self, kind: NodeKind) -> Self {
         Self { kind, ..self }

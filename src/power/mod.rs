@@ -92,8 +92,10 @@ pub(crate) fn reach(session: &mut Session, policy: Policy) {
         session.wait(home, Step::Power, &mut |session| {
             let found = Policy::decode(session.read(home, status).get());
             // A home may have gone on to retention already.
-            found == policy
-                || policy.dynamic && found == Policy { power: FUNCTIONAL_RETENTION, ..policy }
+            let retains = policy.dynamic && found.power == FUNCTIONAL_RETENTION;
+            (found.power == policy.power || retains)
+                && found.mode == policy.mode
+                && found.dynamic == policy.dynamic
         });
     }
 }

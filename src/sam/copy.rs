@@ -1,8 +1,8 @@
 //! Copying and comparing whole tables between requesters' maps that were built alike.
 
-use super::rnsam::{Sam, check_each};
+use super::rnsam::{Sam, check_each, next_stored, survey};
 use crate::Node;
-use crate::driver::{SamState, Session};
+use crate::driver::{Checked, SamState, Session};
 use crate::error::{Error, Setting};
 use crate::regs::rnsam::*;
 use crate::regs::{Place, RegArray, Register, Revision};
@@ -44,12 +44,13 @@ const THE_REST: &[Table] = &[
 ];
 
 pub(super) fn copy_all(session: &mut Session, from: Node, to: Node) {
-    [NON_HASHED, HASHED, THE_REST].into_iter().for_each(|tables| copy(session, tables, from, to));
+    [NON_HASHED, HASHED, THE_REST].into_iter().for_each(|tables| copy(session, tables, &from, &to));
 }
 
-fn copy(session: &mut Session, tables: &[Table], from: Node, to: Node) {
-    for &(place, len) in tables {
-        for offset in (0..len).map(|index| place.offset(index)) {
+#[inline(never)]
+fn copy(session: &mut Session, tables: &[Table], &from: &Node, &to: &Node) {
+    for (place, len) in tables {
+        for offset in (0..*len).map(|index| place.offset(index)) {
             let value = session.read_vector(from, offset);
             session.set_vector(to, offset, u64::MAX, value);
         }
@@ -58,20 +59,33 @@ fn copy(session: &mut Session, tables: &[Table], from: Node, to: Node) {
 
 /// For a call that will release the maps and leave `tables` as they are: refuses if an earlier
 /// one was cut off while writing them, which leaves a stalled map unlike the others.
-pub(crate) fn require_whole(
+pub(crate) fn require_whole(session: &mut Session, tables: &[Table], setting: Setting) -> Checked {
+    survey(session);
+    let mut cursor = 0;
+    while let Some(node) = next_stored(session, &mut cursor) {
+        let sam = &Sam::open(session, node);
+        if sam.state == SamState::Interrupted {
+            return require_like(session, sam, tables, setting);
+        }
+    }
+    Ok(())
+}
+
+fn require_like(
     session: &mut Session,
+    stalled: &Sam,
     tables: &[Table],
     setting: Setting,
-) -> Result<(), Error> {
-    let mut interrupted = None;
-    check_each(session, &mut |_, sam| {
-        interrupted = interrupted.or(Some(*sam).filter(|sam| sam.state == SamState::Interrupted));
-        Ok(())
-    })?;
-    let Some(stalled): Option<Sam> = interrupted else { return Ok(()) };
-    check_each(session, &mut |session, sam| {
-        let differs = sam.is_built_like(&stalled)
-            && session.would_change(&mut |session| copy(session, tables, stalled.node, sam.node));
-        if differs { Err(Error::HalfProgrammed { node: sam.node.id(), setting }) } else { Ok(()) }
+) -> Checked {
+    check_each(session, |session, sam| {
+        let differs = sam.is_built_like(stalled)
+            && session.would_change(|session| {
+                copy(session, tables, &stalled.tables.node, &sam.tables.node)
+            });
+        if differs {
+            session.refuse(Error::HalfProgrammed { node: sam.node().id(), setting })
+        } else {
+            Ok(())
+        }
     })
 }

@@ -21,13 +21,13 @@ impl<B: Bus> Cmn<'_, B> {
         {
             return Err(Error::NoSuchNode { kind: NodeKind::RnSam, id });
         }
-        let new = Sam::open(session, node.identified_as(NodeKind::RnSam));
+        let new = Sam::open(session, &node.identified_as(NodeKind::RnSam));
         let source = source_for(session, &new)?;
-        crate::dvm::point_at_its_dn(session, new.node);
+        crate::dvm::point_at_its_dn(session, new.node());
         if let Some(source) = source {
-            change(session, &new, &mut |session, new| copy_all(session, source, new.node));
+            change(session, &new, |session, new| copy_all(session, source, new.node()));
             session.barrier();
-            release(session, new.node);
+            release(session, new.node());
             session.barrier();
         }
         session.outcome().inspect(|()| session.state.external_sams.set(index, true))
@@ -56,8 +56,8 @@ fn find_external(session: &Session, id: NodeId) -> Result<(usize, Node), Error> 
 fn source_for(session: &mut Session, new: &Sam) -> Result<Option<Node>, Error> {
     let (mut cursor, mut unlike) = (0, None);
     while let Some(node) = next_sam(session, &mut cursor) {
-        match Sam::open(session, node) {
-            sam if sam.state != SamState::Live || node == new.node => {}
+        match Sam::open(session, &node) {
+            sam if sam.state != SamState::Live || node == new.node() => {}
             sam if sam.is_built_like(new) => {
                 return Ok(Some(node));
             }
@@ -65,6 +65,6 @@ fn source_for(session: &mut Session, new: &Sam) -> Result<Option<Node>, Error> {
         }
     }
     unlike.map_or(Ok(None), |other| {
-        Err(Error::UnlikeExternal { external: new.node.id(), other: other.id() })
+        Err(Error::UnlikeExternal { external: new.node().id(), other: other.id() })
     })
 }

@@ -1,13 +1,13 @@
 //! The two ways in which a table can state a range.
 
-use crate::driver::{Ranges, Session};
+use crate::driver::{Checked, Ranges, Session};
 use crate::error::{Error, RangeProblem, Setting};
 use crate::regs::root::por_info_global;
 use crate::regs::{Field, FieldValue, Register};
-use crate::{AddressRange, Node};
+use crate::{AddressRange, NodeId};
 
 /// The widest address that any region register holds.
-const ADDRESS_BITS: u64 = 52;
+const ADDRESS_BITS: u8 = 52;
 
 /// Sizes are given as powers of two.
 #[derive(Clone, Copy)]
@@ -21,6 +21,7 @@ pub(crate) enum Format {
 /// A range as its registers hold it, with addresses in place.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Encoded {
+    pub valid: bool,
     pub base: u64,
     pub size: u8,
     pub last: u64,
@@ -42,44 +43,59 @@ impl Format {
 
     /// Refuses a range that the table at `node` cannot hold exactly.
     pub fn check(
-        self,
+        &self,
         session: &mut Session,
-        node: Node,
+        range: &AddressRange,
+        node: NodeId,
         setting: Setting,
-        range: AddressRange,
-    ) -> Result<(), Error> {
-        let (limit, AddressRange { base, size }) = (address_limit(session), range);
-        let problem = match self {
-            _ if size == 0 => RangeProblem::Empty,
-            _ if range.end() > limit => RangeProblem::TooHigh(limit.trailing_zeros() as u8),
-            Self::Ends { granule } if (base | size).trailing_zeros() < granule.into() => {
+    ) -> Checked {
+        let bits = address_bits(session);
+        let (alignment, size) = (zeros(range.base), zeros(range.size));
+        let problem = match *self {
+            _ if range.size == 0 => RangeProblem::Empty,
+            _ if range.end() > bytes(bits) => RangeProblem::TooHigh(bits),
+            Self::Ends { granule } if alignment.min(size) < granule => {
                 RangeProblem::OffGranule(granule)
             }
-            Self::Size { unit }
-                if !size.is_power_of_two() || size.trailing_zeros() < unit.into() =>
-            {
+            Self::Size { unit } if range.size != bytes(size) || size < unit => {
                 RangeProblem::BadSize(unit)
             }
-            Self::Size { .. } if base & (size - 1) != 0 => RangeProblem::Misaligned,
+            Self::Size { .. } if alignment < size => RangeProblem::Misaligned,
             _ => return Ok(()),
         };
-        Err(Error::BadRange { node: node.id(), setting, range, problem })
+        session.refuse(Error::BadRange { node, setting, range: *range, problem })
+    }
+
+    /// The same, for each of `ranges`.
+    pub fn check_all(
+        &self,
+        session: &mut Session,
+        ranges: &dyn Ranges,
+        node: NodeId,
+        setting: Setting,
+    ) -> Checked {
+        for index in 0..ranges.len() {
+            if let Some(range) = &ranges.get(index) {
+                self.check(session, range, node, setting)?;
+            }
+        }
+        Ok(())
     }
 
     /// Encodes a range that has been checked. No range is all zeros.
-    pub fn encode(self, range: Option<AddressRange>) -> Encoded {
-        let Some(range @ AddressRange { base, size }) = range else { return Encoded::default() };
-        match self {
-            Self::Size { unit } => {
-                Encoded { base, size: (size.trailing_zeros() as u8).wrapping_sub(unit), last: 0 }
-            }
+    #[inline(never)]
+    pub fn encode(&self, range: Option<&AddressRange>) -> Encoded {
+        let Some(range) = range else { return Encoded::default() };
+        let (size, last) = match *self {
+            Self::Size { unit } => (zeros(range.size).wrapping_sub(unit), 0),
             Self::Ends { granule } => {
-                Encoded { base, size: 0, last: range.end().wrapping_sub(bytes(granule)) }
+                (0, range.base.wrapping_add(range.size).wrapping_sub(bytes(granule)))
             }
-        }
+        };
+        Encoded { valid: true, base: range.base, size, last }
     }
 
-    pub fn decode(self, Encoded { base, size, last }: Encoded) -> AddressRange {
+    pub fn decode(self, Encoded { base, size, last, .. }: Encoded) -> AddressRange {
         match self {
             Self::Size { unit } => AddressRange::new(base, bytes((unit + size % 128).min(63))),
             Self::Ends { granule } => {
@@ -89,8 +105,21 @@ impl Format {
     }
 }
 
+// On a 32-bit core each of these three takes a dozen instructions or more.
+
+#[inline(never)]
 fn bytes(power: u8) -> u64 {
     1 << (power % 64)
+}
+
+#[inline(never)]
+fn zeros(value: u64) -> u8 {
+    value.trailing_zeros() as u8
+}
+
+#[inline(never)]
+pub(crate) fn overlap(first: &AddressRange, second: &AddressRange) -> u64 {
+    first.overlap(*second)
 }
 
 /// The value of a field that holds address bits in place.
@@ -99,36 +128,52 @@ pub(crate) fn in_place<R: Register>(field: Field<R>, address: u64) -> FieldValue
     field.val(address >> field.shift)
 }
 
-fn address_limit(session: &mut Session) -> u64 {
-    if session.memo.address_limit == 0 {
-        let bits = session
-            .read(session.mesh.root(), por_info_global)
-            .read(por_info_global::physical_address_width);
-        // Zero is a build that does not say.
-        session.memo.address_limit =
-            bytes(if bits == 0 { ADDRESS_BITS } else { bits.min(ADDRESS_BITS) } as u8);
+fn address_bits(session: &mut Session) -> u8 {
+    if session.memo.address_bits == 0 {
+        let info = session.read(session.mesh.root(), por_info_global);
+        session.memo.address_bits = match info.read(por_info_global::physical_address_width) as u8 {
+            // A build that does not say.
+            0 => ADDRESS_BITS,
+            bits => bits.min(ADDRESS_BITS),
+        };
     }
-    session.memo.address_limit
+    session.memo.address_bits
 }
 
 /// Refuses `range` if it overlaps one of the first `count` of `others`.
 pub(crate) fn check_clear_of(
-    setting: Setting,
-    range: AddressRange,
+    session: &mut Session,
+    range: &AddressRange,
     others: &dyn Ranges,
     count: usize,
-) -> Result<(), Error> {
-    match (0..count).filter_map(|index| others.get(index)).find(|other| other.overlap(range) != 0) {
-        Some(other) => Err(Error::Overlap { setting, first: other.base, second: range.base }),
-        None => Ok(()),
+    setting: Setting,
+) -> Checked {
+    for index in 0..count {
+        if let Some(other) = &others.get(index)
+            && overlap(other, range) != 0
+        {
+            return session.refuse(Error::Overlap {
+                setting,
+                first: other.base,
+                second: range.base,
+            });
+        }
     }
+    Ok(())
 }
 
 /// Refuses two of `ranges` that overlap.
-pub(crate) fn check_disjoint(setting: Setting, ranges: &dyn Ranges) -> Result<(), Error> {
-    (0..ranges.len()).try_for_each(|index| {
-        ranges.get(index).map_or(Ok(()), |range| check_clear_of(setting, range, ranges, index))
-    })
+pub(crate) fn check_disjoint(
+    session: &mut Session,
+    ranges: &dyn Ranges,
+    setting: Setting,
+) -> Checked {
+    for index in 0..ranges.len() {
+        if let Some(range) = &ranges.get(index) {
+            check_clear_of(session, range, ranges, index, setting)?;
+        }
+    }
+    Ok(())
 }
 
 /// A table of `len` entries, each worked out on demand.

@@ -1,68 +1,69 @@
 //! What [`Cmn::apply`](crate::Cmn::apply) refuses and [`Cmn::remap`](crate::Cmn::remap) allows.
 
 use super::AddressMap;
-use super::hashed::{self, Groups, groups_in_use};
-use super::io::{hides_window, read_io};
-use super::rnsam::{Sam, check_each};
-use crate::driver::{Ranges, SamState, Session};
+use super::format::overlap;
+use super::hashed::{self, entries_of_first, groups_in_use};
+use super::io::{refuse_hiding_window, window_carried};
+use super::non_hashed::{self, Entries};
+use super::rnsam::{Sam, check_each, first_sam};
+use crate::driver::{Checked, SamState, Session};
 use crate::error::{Error, Setting};
 
 /// Refuses a change to where DRAM that is in use goes. Groups may be added after the last.
-pub(super) fn keep_live_dram(
-    map: &AddressMap,
-    groups: Option<&Groups>,
-    session: &mut Session,
-) -> Result<(), Error> {
-    if groups.is_none() && map.memory.is_none() && map.subregions.is_none() {
+#[inline(never)]
+pub(super) fn keep_live_dram(map: &AddressMap, session: &mut Session) -> Checked {
+    if map.dram.is_none() && map.memory.is_none() && map.subregions.is_none() {
         return Ok(());
     }
     let mut live = false;
-    check_each(session, &mut |session, sam| {
+    check_each(session, |session, sam| {
         let in_use = if sam.state == SamState::Live { groups_in_use(session, sam) } else { 0 };
         live |= in_use > 0;
-        let moves = groups.is_some_and(|groups| {
-            let entries = groups.entries_of_first(in_use);
-            in_use > groups.count()
-                || session.would_change(&mut |session| groups.write(session, sam, in_use, entries))
-        });
-        if moves { Err(Error::WouldRemap(Setting::Dram)) } else { Ok(()) }
+        let entries = entries_of_first(session, in_use);
+        let moves = map.dram.is_some()
+            && (in_use > map.groups()
+                || session
+                    .would_change(|session| hashed::write(map, session, sam, in_use, entries)));
+        if moves { session.refuse(Error::WouldRemap(Setting::Dram)) } else { Ok(()) }
     })?;
-    match live && session.would_change(&mut |session| map.write_homes(session)) {
-        true => Err(Error::WouldRemap(if map.memory.is_some() {
-            Setting::Memory
-        } else {
-            Setting::Subregion
-        })),
-        false => Ok(()),
+    if live && session.would_change(|session| map.write_homes(session)) {
+        let setting = if map.memory.is_some() { Setting::Memory } else { Setting::Subregion };
+        return session.refuse(Error::WouldRemap(setting));
     }
+    Ok(())
 }
 
 /// Refuses a map under which some of the mesh's own registers could not be reached through it.
-pub(super) fn keep_window(
-    map: &AddressMap,
-    groups: Option<&Groups>,
-    session: &mut Session,
-) -> Result<(), Error> {
-    if let Some(Some(gic)) = map.gic {
-        gic.moved_up(map.offset).window_share(session, Setting::Gic)?;
-    }
-    if groups.is_none() && map.io.is_none() {
+#[inline(never)]
+pub(super) fn keep_window(map: &AddressMap, session: &mut Session) -> Checked {
+    window_carried(session, &map.gic_entry(), Setting::Gic)?;
+    if map.dram.is_none() && map.io.is_none() {
         return Ok(());
     }
-    let (first, window) = (Sam::first(session)?, session.window());
-    let mut carried = 0;
-    for index in 0..first.non_hashed_slots() {
-        let io = match map.io {
-            Some(io) => io.get(usize::from(index)).map(|io| io.moved_up(map.offset)),
-            None => read_io(session, &first, index),
-        };
-        carried += io.map_or(Ok(0), |io| io.window_share(session, Setting::Io))?;
+    let first = first_sam(session)?;
+    let (first, window) = (&Sam::open(session, first), &session.window());
+    let mut uncarried = window.size as u32;
+    for slot in 0..first.non_hashed_slots {
+        let entry =
+            &if map.io.is_some() { map.at(slot) } else { non_hashed::read(session, first, slot) };
+        if entry.valid && !entry.is_remote() {
+            uncarried = uncarried.saturating_sub(window_carried(session, entry, Setting::Io)?);
+        }
     }
     // What no range claims goes to the default target, which is the root's HN-D.
-    let hashed = carried < window.size
-        && match groups.map(Groups::ranges) {
-            Some(ranges) => <dyn Ranges>::iter(&ranges).any(|range| range.overlap(window) != 0),
-            None => hashed::overlaps(session, &first, window),
+    if uncarried == 0 {
+        return Ok(());
+    }
+    for index in
+        0..2 * if map.dram.is_some() { map.groups() } else { first.extent(0, first.groups) }
+    {
+        let range = match map.dram {
+            Some(_) => map.hashed_range(index.into()),
+            None => hashed::read_range(session, first, index),
         };
-    if hashed { Err(hides_window(session, Setting::Dram)) } else { Ok(()) }
+        if range.as_ref().is_some_and(|range| overlap(range, window) != 0) {
+            return refuse_hiding_window(session, Setting::Dram);
+        }
+    }
+    Ok(())
 }

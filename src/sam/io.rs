@@ -1,65 +1,100 @@
 //! I/O ranges: their targets, the interrupt controller's, and changes at run time.
 
-use super::format::{Format, in_place};
-use super::non_hashed::{self, Entry, IO_HOME};
-use super::rnsam::{Sam, change_each, check_each};
-use super::{Io, copy};
-use crate::driver::{SamState, Session};
+use super::format::{Format, in_place, overlap};
+use super::non_hashed::{self, Entries, Entry, IO_HOME};
+use super::rnsam::{Sam, change_each, check_each, first_sam};
+use super::{AddressMap, Io, copy};
+use crate::driver::{Checked, Ranges, SamState, Session};
 use crate::error::{Error, RangeProblem, Setting};
-use crate::mesh::{Mesh, NodeKind};
+use crate::mesh::{NodeId, NodeKind};
 use crate::regs::rnsam::gic_mem_region_reg as gic;
 use crate::{AddressRange, Bus, Cmn};
 
 const GIC_FORMAT: Format = Format::Size { unit: 16 };
 const GIC_LARGEST: u8 = 19;
 
-impl Io {
-    pub(super) const fn moved_up(self, offset: u64) -> Self {
-        Self { range: self.range.moved_up(offset), ..self }
+/// The I/O ranges.
+impl Ranges for AddressMap<'_> {
+    fn len(&self) -> usize {
+        self.io.map_or(0, <[Io]>::len)
     }
 
-    pub(super) fn check_target(&self, mesh: Mesh, setting: Setting) -> Result<(), Error> {
-        let home =
-            mesh.find(NodeKind::HnI, self.target).or_else(|| mesh.find(NodeKind::HnP, self.target));
-        home.map(drop).ok_or(Error::NotAnIoHome { setting, id: self.target })
-    }
-
-    /// How much of the mesh's own window the range carries to the root. It must take none elsewhere.
-    pub(super) fn window_share(&self, session: &Session, setting: Setting) -> Result<u64, Error> {
-        match self.range.overlap(session.window()) {
-            1.. if self.target != session.mesh.root().id() => Err(hides_window(session, setting)),
-            bytes => Ok(bytes),
-        }
-    }
-
-    pub(super) fn check_as_gic(&self, session: &mut Session) -> Result<(), Error> {
-        let (setting, root) = (Setting::Gic, session.mesh.root());
-        self.check_target(session.mesh, setting)?;
-        GIC_FORMAT.check(session, root, setting, self.range)?;
-        let too_large = Error::BadRange {
-            node: root.id(),
-            setting,
-            range: self.range,
-            problem: RangeProblem::TooLarge(GIC_LARGEST),
-        };
-        if self.range.size > 1 << GIC_LARGEST { Err(too_large) } else { Ok(()) }
+    fn get(&self, index: usize) -> Option<AddressRange> {
+        self.placed(self.io.and_then(|io| io.get(index)).map(|io| &io.range))
     }
 }
 
-pub(crate) fn hides_window(session: &Session, setting: Setting) -> Error {
-    Error::WouldHideWindow { setting, window: session.window(), root: session.mesh.root().id() }
+impl Entries for AddressMap<'_> {
+    fn at(&self, slot: u16) -> Entry {
+        self.entry(self.io.and_then(|io| io.get(usize::from(slot))))
+    }
 }
 
-pub(super) fn write_gic(session: &mut Session, sam: &Sam, range: Option<Io>) {
-    let encoded = GIC_FORMAT.encode(range.map(|io| io.range));
-    let (valid, target_type, target) =
-        range.map_or((0, 0, 0), |io| (1, IO_HOME.into(), io.target.0.into()));
-    let kind = gic::valid.val(valid) + gic::target_type.val(target_type) + gic::nodeid.val(target);
-    session.set(
-        sam.node,
-        gic,
-        kind + gic::size.val(encoded.size.into()) + in_place(gic::base_addr, encoded.base),
-    );
+impl AddressMap<'_> {
+    #[inline(never)]
+    fn entry(&self, io: Option<&Io>) -> Entry {
+        io.map_or(Entry::EMPTY, |io| Entry::io(io.range.moved_up(self.offset), io.target))
+    }
+
+    /// The interrupt controller's range, if it is named.
+    pub(super) fn gic_entry(&self) -> Entry {
+        self.entry(self.gic.as_ref().and_then(Option::as_ref))
+    }
+}
+
+pub(super) fn check_target(session: &mut Session, id: NodeId, setting: Setting) -> Checked {
+    let is = |kind| session.mesh.find(kind, id).is_some();
+    if is(NodeKind::HnI) || is(NodeKind::HnP) {
+        Ok(())
+    } else {
+        session.refuse(Error::NotAnIoHome { setting, id })
+    }
+}
+
+/// How much of the mesh's own window `range` covers. No window reaches 4 GiB.
+pub(crate) fn window_share(session: &Session, range: &AddressRange) -> u32 {
+    overlap(range, &session.window()) as u32
+}
+
+/// The same, for an entry that must carry none of it anywhere but to the root.
+pub(super) fn window_carried(
+    session: &mut Session,
+    entry: &Entry,
+    setting: Setting,
+) -> Checked<u32> {
+    let bytes = window_share(session, &entry.range);
+    if bytes != 0 && entry.target != session.mesh.root().id() {
+        refuse_hiding_window(session, setting)?;
+    }
+    Ok(bytes)
+}
+
+pub(crate) fn refuse_hiding_window(session: &mut Session, setting: Setting) -> Checked {
+    session.refuse(Error::WouldHideWindow {
+        setting,
+        window: session.window(),
+        root: session.mesh.root().id(),
+    })
+}
+
+pub(super) fn check_gic(session: &mut Session, Entry { range, target, .. }: &Entry) -> Checked {
+    let (setting, node) = (Setting::Gic, session.mesh.root().id());
+    check_target(session, *target, setting)?;
+    GIC_FORMAT.check(session, range, node, setting)?;
+    if range.size > 1 << GIC_LARGEST {
+        let problem = RangeProblem::TooLarge(GIC_LARGEST);
+        return session.refuse(Error::BadRange { node, setting, range: *range, problem });
+    }
+    Ok(())
+}
+
+pub(super) fn write_gic(session: &mut Session, sam: &Sam, entry: &Entry) {
+    let encoded = GIC_FORMAT.encode(entry.valid.then_some(&entry.range));
+    let kind = gic::valid.val(entry.valid.into())
+        + gic::target_type.val(if entry.valid { IO_HOME.into() } else { 0 })
+        + gic::nodeid.val(entry.target.0.into());
+    let extent = gic::size.val(encoded.size.into()) + in_place(gic::base_addr, encoded.base);
+    session.set(sam.node(), gic, kind + extent);
 }
 
 /// Each of these checks first, stalls every RN-SAM for the change, and leaves none stalled.
@@ -67,96 +102,99 @@ pub(super) fn write_gic(session: &mut Session, sam: &Sam, range: Option<Io>) {
 impl<B: Bus> Cmn<'_, B> {
     /// Adds an I/O range in the first free slot.
     pub fn add_io(&mut self, io: Io) -> Result<(), Error> {
-        let session = &mut self.session();
-        session.require_bring_up(Setting::Io)?;
-        io.check_target(session.mesh, Setting::Io)?;
-        let first = Sam::first(session)?;
-        // Finding the range already there lets a second call finish an interrupted one.
-        let slot = non_hashed::find(session, &first, 0, &|entry| {
-            entry == Some(Entry::io(io.range, io.target))
+        self.session().attempt(|session| {
+            session.begin_bring_up(Setting::Io)?;
+            check_target(session, io.target, Setting::Io)?;
+            let first = first_sam(session)?;
+            let (first, entry) = (&Sam::open(session, first), &Entry::io(io.range, io.target));
+            // Finding the range already there lets a second call finish an interrupted one.
+            let slot = non_hashed::find(session, first, 0, |held| held == entry)
+                .or_else(|| non_hashed::find(session, first, 0, |held| !held.valid));
+            change(session, first, slot.unwrap_or(first.non_hashed_slots), entry)
         })
-        .or_else(|| non_hashed::find(session, &first, 0, &|entry| entry.is_none()));
-        change(session, &first, slot.unwrap_or(first.non_hashed_slots()), Some(io))
     }
 
     /// Gives the I/O range that starts at `base` a new size.
     pub fn resize_io(&mut self, base: u64, size: u64) -> Result<(), Error> {
-        self.change_io(base, |io| Some(Io { range: AddressRange { base, size }, ..io }))
+        self.change_io(base, |io| Entry::io(AddressRange { base, size }, io.target))
     }
 
     /// Removes the I/O range that starts at `base`.
     pub fn remove_io(&mut self, base: u64) -> Result<(), Error> {
-        self.change_io(base, |_| None)
+        self.change_io(base, |_| Entry::EMPTY)
     }
 
     /// Calls `found` with each I/O range in force, in the order of their slots.
     pub fn io_ranges(&mut self, mut found: impl FnMut(Io)) -> Result<(), Error> {
-        let session = &mut self.session();
-        session.require_bring_up(Setting::Io)?;
-        let first = Sam::first(session)?;
-        (0..first.non_hashed_slots())
-            .filter_map(|slot| read_io(session, &first, slot))
-            .for_each(&mut found);
-        Ok(())
+        self.session().attempt(|session| {
+            session.begin_bring_up(Setting::Io)?;
+            let first = first_sam(session)?;
+            let first = &Sam::open(session, first);
+            (0..first.non_hashed_slots)
+                .filter_map(|slot| read_io(session, first, slot))
+                .for_each(&mut found);
+            Ok(())
+        })
     }
 
-    fn change_io(&mut self, base: u64, new: impl FnOnce(Io) -> Option<Io>) -> Result<(), Error> {
-        let session = &mut self.session();
-        session.require_bring_up(Setting::Io)?;
-        let first = Sam::first(session)?;
-        let mut ranges = (0..first.non_hashed_slots())
-            .filter_map(|slot| Some((slot, read_io(session, &first, slot)?)));
-        let (slot, old) =
-            ranges.find(|(_, io)| io.range.base == base).ok_or(Error::NoSuchRange { base })?;
-        change(session, &first, slot, new(old))
+    fn change_io(&mut self, base: u64, new: impl FnOnce(Io) -> Entry) -> Result<(), Error> {
+        self.session().attempt(|session| {
+            session.begin_bring_up(Setting::Io)?;
+            let first = first_sam(session)?;
+            let first = &Sam::open(session, first);
+            let mut ranges = (0..first.non_hashed_slots)
+                .filter_map(|slot| Some((slot, read_io(session, first, slot)?)));
+            match ranges.find(|(_, io)| io.range.base == base) {
+                Some((slot, old)) => change(session, first, slot, &new(old)),
+                None => session.refuse(Error::NoSuchRange { base }),
+            }
+        })
     }
 }
 
-pub(super) fn read_io(session: &mut Session, sam: &Sam, slot: u16) -> Option<Io> {
-    let entry = non_hashed::read(session, sam, slot).filter(|entry| !entry.is_remote())?;
-    Some(Io { range: entry.range, target: entry.target })
+fn read_io(session: &mut Session, sam: &Sam, slot: u16) -> Option<Io> {
+    let entry = non_hashed::read(session, sam, slot);
+    (entry.valid && !entry.is_remote()).then_some(Io { range: entry.range, target: entry.target })
 }
 
 /// Puts `new` in `slot` of every map, in place of what `first` has there.
-fn change(session: &mut Session, first: &Sam, slot: u16, new: Option<Io>) -> Result<(), Error> {
-    let (setting, entry) = (Setting::Io, new.map(|io| Entry::io(io.range, io.target)));
-    let fits = |sam: &Sam| if slot < sam.non_hashed_slots() { Ok(()) } else { Err(sam.full()) };
-    fits(first)?;
+fn change(session: &mut Session, first: &Sam, slot: u16, new: &Entry) -> Checked {
+    let setting = Setting::Io;
+    let fits = |session: &mut Session, sam: &Sam| {
+        sam.check_room(session, u32::from(slot.min(sam.non_hashed_slots)) + 1)
+    };
+    fits(session, first)?;
     copy::require_whole(session, copy::HASHED, Setting::Dram)?;
-    let old = non_hashed::read(session, first, slot);
-    let kept = new.map_or(Ok(0), |io| io.window_share(session, setting))?;
-    if kept < old.map_or(0, |old| old.range.overlap(session.window())) {
-        return Err(hides_window(session, setting));
+    let old = &non_hashed::read(session, first, slot);
+    if window_carried(session, new, setting)? < window_share(session, &old.range) {
+        return refuse_hiding_window(session, setting);
     }
-    if let Some(Io { range, .. }) = new {
-        for other in (0..first.non_hashed_slots()).filter(|&other| other != slot) {
-            if let Some(other) = non_hashed::read(session, first, other)
-                .filter(|other| other.range.overlap(range) != 0)
-            {
-                return Err(Error::Overlap {
-                    setting,
-                    first: other.range.base,
-                    second: range.base,
-                });
-            }
+    for other in (0..first.non_hashed_slots).filter(|&other| new.valid && other != slot) {
+        let other = non_hashed::read(session, first, other).range;
+        if overlap(&other, &new.range) != 0 {
+            return session.refuse(Error::Overlap {
+                setting,
+                first: other.base,
+                second: new.range.base,
+            });
         }
     }
-    check_each(session, &mut |session, sam| {
-        fits(sam)?;
-        new.map_or(Ok(()), |io| {
-            sam.non_hashed_format().check(session, sam.node, setting, io.range)
-        })?;
-        let base = |entry: Option<Entry>| entry.map(|entry| entry.range.base);
-        match base(non_hashed::read(session, sam, slot)) {
-            held @ Some(_) if held != base(old.or(entry)) && sam.state == SamState::Live => {
-                Err(Error::NodesDisagree { setting, first: first.node.id(), other: sam.node.id() })
-            }
-            _ => Ok(()),
+    let base = if old.valid { old.range.base } else { new.range.base };
+    check_each(session, |session, sam| {
+        fits(session, sam)?;
+        if new.valid {
+            sam.non_hashed_format.check(session, &new.range, sam.node().id(), setting)?;
         }
+        let held = non_hashed::read(session, sam, slot);
+        if held.valid && held.range.base != base && sam.state == SamState::Live {
+            let (first, other) = (first.node().id(), sam.node().id());
+            return session.refuse(Error::NodesDisagree { setting, first, other });
+        }
+        Ok(())
     })?;
-    change_each(session, &mut |session, sam| match entry {
-        Some(_) => non_hashed::write(session, sam, slot..slot + 1, &|_| entry),
-        None => non_hashed::vacate(session, sam, slot, true),
+    change_each(session, |session, sam| match new.valid {
+        true => non_hashed::write_one(session, sam, slot, new),
+        false => non_hashed::vacate(session, sam, slot, true),
     });
-    session.outcome()
+    Ok(())
 }

@@ -4,8 +4,9 @@
 //! group that stripes is not published: the driver lists the nodes from the group's first entry
 //! on, over and over, so that whichever entry is used names one of them.
 
-use super::Memory;
-use super::hashed::{Groups, groups_in_use};
+use super::AddressMap;
+use super::group::Listed;
+use super::hashed::{groups_in_use, shape};
 use super::rnsam::Sam;
 use super::striping::Striping;
 use crate::driver::Session;
@@ -21,92 +22,94 @@ use crate::{Node, NodeId};
 const WAYS_BY_MODE: [u8; 7] = [1, 3, 6, 5, 2, 4, 8];
 const GROUPS_THAT_CAN_STRIPE: u16 = 4 * attributes.len(Revision::R1);
 
-/// Where the groups and the homes' targets come from: the configuration, or else the registers.
-#[derive(Clone, Copy)]
-pub(super) struct Sources<'a> {
-    pub groups: Option<&'a Groups<'a>>,
-    pub memory: Option<&'a Memory<'a>>,
+// The groups and the homes' targets come from the configuration, or else from the registers.
+
+fn entries(map: &AddressMap, session: &mut Session, sam: &Sam, group: u16) -> u16 {
+    match map.dram {
+        Some(_) => shape(session, group).entries.into(),
+        None => session.read_lane(&sam.tables.node, counts, group).read(counts::num_hn) as u16,
+    }
 }
 
-impl Sources<'_> {
-    fn entries(&self, session: &mut Session, sam: &Sam, group: u16) -> u16 {
-        match self.groups {
-            Some(groups) => groups.entries(group),
-            None => session.read_lane(sam.node, counts, group).read(counts::num_hn) as u16,
-        }
+/// The home in `entry` of the member table. They are asked for in turn.
+fn member<'n>(
+    map: &AddressMap,
+    session: &mut Session<'n>,
+    sam: &Sam,
+    listed: &mut Listed,
+    entry: u16,
+) -> Option<&'n Node> {
+    if let Some(dram) = map.dram {
+        return listed.next(session, dram);
     }
+    let id = session.read_lane(&sam.tables.node, members, entry).read(members::nodeid);
+    session.mesh.stored_home(NodeId(id as u16))
+}
 
-    fn striping(&self, session: &mut Session, home: Option<Node>) -> Striping {
-        match (home, self.memory) {
-            (None, _) => Striping::direct(NodeId(0)),
-            (Some(home), Some(memory)) => memory.striping(session.mesh, home),
-            (Some(home), None) => Striping::read(session, home),
-        }
+fn striping_of(map: &AddressMap, session: &mut Session, home: Option<&Node>) -> Striping {
+    match (home, &map.memory) {
+        (None, _) => Striping::NONE,
+        (Some(home), Some(memory)) => memory.striping(&session.mesh, home),
+        (Some(home), None) => Striping::read(session, home),
     }
+}
 
-    pub fn write(&self, session: &mut Session, sam: &Sam) {
-        if !sam.info.is_set(info::rnsam_prefetch_en) {
-            return;
-        }
-        let (mesh, slots) = (session.mesh, sam.member_slots());
-        let in_use = self.groups.map_or_else(|| groups_in_use(session, sam), Groups::count);
-        let mut listed = self.groups.map(|groups| groups.listed(mesh));
-        let mut home_at = |session: &mut Session, entry| match &mut listed {
-            Some(listed) => listed.next(),
-            None => mesh.home(NodeId(
-                session.read_lane(sam.node, members, entry).read(members::nodeid) as u16,
-            )),
+#[inline(never)]
+pub(super) fn write(map: &AddressMap, session: &mut Session, sam: &Sam) {
+    if !sam.info.is_set(info::rnsam_prefetch_en) {
+        return;
+    }
+    let in_use = if map.dram.is_some() { map.groups() } else { groups_in_use(session, sam) };
+    let (slots, listed, mut start) = (sam.member_slots, &mut Listed::default(), 0);
+    for group in 0..sam.extent(in_use, in_use.max(GROUPS_THAT_CAN_STRIPE)) {
+        let own_end =
+            slots.min(start + if group < in_use { entries(map, session, sam, group) } else { 0 });
+        let first = if start < own_end { member(map, session, sam, listed, start) } else { None };
+        let striping = &mut striping_of(map, session, first);
+        // Only the last group can run on past its own entries, to list all its nodes.
+        let end = if group + 1 == in_use {
+            slots.min(own_end.max(start + u16::from(striping.ways)))
+        } else {
+            own_end
         };
-        let mut start = 0;
-        for group in 0..sam.extent(in_use, in_use.max(GROUPS_THAT_CAN_STRIPE)) {
-            let own_end = slots
-                .min(start + if group < in_use { self.entries(session, sam, group) } else { 0 });
-            let first = if start < own_end { home_at(session, start) } else { None };
-            let mut striping = self.striping(session, first);
-            // Only the last group can run on past its own entries, to list all its nodes.
-            let end = if group + 1 == in_use {
-                slots.min(own_end.max(start + u16::from(striping.ways)))
-            } else {
-                own_end
-            };
-            if group >= GROUPS_THAT_CAN_STRIPE || end - start < striping.ways.into() {
-                striping = Striping::direct(striping.node(0));
-            }
-            session.put_lanes(sam.tables(), targets, start..end, |session, entry| {
-                let home = if entry == start || entry >= own_end {
-                    first
-                } else {
-                    home_at(session, entry)
-                };
-                let node = if striping.ways > 1 {
-                    striping.node(entry - start)
-                } else {
-                    self.striping(session, home).node(0)
-                };
-                targets::sn_nodeid.val(node.0.into())
-            });
-            if striping.ways > 1 || !sam.is_fresh() {
-                write_striping(session, sam, group, &striping);
-            }
-            start = end;
+        if group >= GROUPS_THAT_CAN_STRIPE || end - start < striping.ways.into() {
+            striping.keep_first();
         }
-        session.put_lanes(sam.tables(), targets, start..sam.extent(start, slots), |_, _| {
-            targets::sn_nodeid.val(0)
+        session.put_lanes(&sam.tables, targets, start..end, |session, entry| {
+            let home = if entry == start || entry >= own_end {
+                first
+            } else {
+                member(map, session, sam, listed, entry)
+            };
+            let node = if striping.ways > 1 {
+                striping.node(entry - start)
+            } else {
+                striping_of(map, session, home).first()
+            };
+            targets::sn_nodeid.val(node.0.into())
         });
+        if striping.ways > 1 || !sam.is_fresh() {
+            write_striping(session, sam, group, striping);
+        }
+        start = end;
     }
+    session.put_lanes(&sam.tables, targets, start..sam.extent(start, slots), |_, _| {
+        targets::sn_nodeid.val(0)
+    });
 }
 
+#[inline(never)]
 fn write_striping(session: &mut Session, sam: &Sam, group: u16, striping: &Striping) {
     let mode = WAYS_BY_MODE.iter().position(|&ways| ways == striping.ways).unwrap_or(0);
-    session.put_lanes(sam.tables(), attributes, group..group + 1, |_, _| {
+    session.put_lanes(&sam.tables, attributes, group..group + 1, |_, _| {
         attributes::sn_mode.val(mode as u64)
             + attributes::inv_top_address_bit.val(striping.invert.into())
             + attributes::sn_hash_addr_bits_sel.val(striping.shift.into())
     });
-    let [low, middle, high] = striping.top_bits.map(u64::from);
-    session.put_lanes(sam.tables(), top_bits, group..group + 1, |_, _| {
-        top_bits::top_address_bit0.val(low)
-            + top_bits::top_address_bit1.val(middle)
-            + top_bits::top_address_bit2.val(high)
+    let [low, middle, high] = striping.top_bits;
+    session.put_lanes(&sam.tables, top_bits, group..group + 1, |_, _| {
+        top_bits::top_address_bit0.val(low.into())
+            + top_bits::top_address_bit1.val(middle.into())
+            + top_bits::top_address_bit2.val(high.into())
     });
 }

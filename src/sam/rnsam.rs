@@ -3,50 +3,79 @@
 //! The first word of each table is the first to be written and the last to be cleared. So a
 //! stalled map whose first words are at reset is known to be untouched, and needs no sweep.
 
-use super::format::Format;
-use crate::driver::{Common, SamState, Session, Tables};
+use super::format::{Encoded, Format};
+use crate::AddressRange;
+use crate::driver::{Checked, Common, SamState, Session, Tables, alike};
 use crate::error::{Error, Setting};
 use crate::mesh::{Node, NodeKind};
 use crate::regs::rnsam::*;
 use crate::regs::{Revision, Value};
 
+/// Hashed and secondary regions are read as non-hashed ones.
+const _: () = {
+    use {non_hash_mem_region_cfg2_reg::end_addr, non_hash_mem_region_reg::*};
+    use {sys_cache_grp_region as first, sys_cache_grp_secondary_reg as second};
+    assert!(alike(first::base_addr, base_addr) && alike(second::base_addr, base_addr));
+    assert!(
+        alike(first::size, size) && alike(second::size, size) && alike(first::valid, second::valid)
+    );
+    assert!(alike(hashed_tgt_grp_cfg2_region::end_addr, end_addr));
+    assert!(alike(hashed_target_grp_secondary_cfg2_reg::end_addr, end_addr));
+};
+
 #[derive(Clone, Copy)]
 pub(crate) struct Sam {
-    pub node: Node,
+    pub tables: Tables,
     pub state: SamState,
     pub info: Value<por_rnsam_unit_info::Register>,
     pub info1: Value<por_rnsam_unit_info1::Register>,
+    pub non_hashed_slots: u16,
+    pub groups: u16,
+    pub member_slots: u16,
+    pub non_hashed_format: Format,
+    pub hashed_format: Format,
 }
 
-/// What is done to each map in turn.
-pub(crate) type Visit<'f, T = ()> = &'f mut dyn FnMut(&mut Session, &Sam) -> T;
-
 impl Sam {
-    pub fn open(session: &mut Session, node: Node) -> Self {
-        let [info, info1] =
+    #[inline(never)]
+    pub fn open(session: &mut Session, node: &Node) -> Self {
+        use {por_rnsam_unit_info::*, por_rnsam_unit_info1::*};
+        let (info, info1) =
             session.memo.sam_build.get().unwrap_or_else(|| read_build(session, node));
         let state = session.memo.sam_state.get().unwrap_or_else(|| read_state(session, node));
-        Self { node, state, info: Value::new(info), info1: Value::new(info1) }
+        let (info, info1, r1) = (Value::new(info), Value::new(info1), Revision::R1);
+        Self {
+            tables: Tables { node: *node, fresh: state == SamState::Fresh },
+            state,
+            info,
+            info1,
+            non_hashed_slots: (info.read(num_non_hash_group) as u16)
+                .min(non_hash_mem_region_reg.len(r1)),
+            groups: (info.read(num_htg) as u16).min(sys_cache_grp_region.len(r1)),
+            member_slots: (info.read(num_hnf) as u16).min(4 * sys_cache_grp_hn_nodeid_reg.len(r1)),
+            non_hashed_format: Format::new(
+                info.is_set(nonhash_range_comp_en),
+                info1.read(nonhash_rcomp_lsb),
+                16,
+            ),
+            hashed_format: Format::new(
+                info.is_set(htg_range_comp_en),
+                info1.read(htg_rcomp_lsb),
+                16,
+            ),
+        }
     }
 
-    /// The map that stands for all of them, when something must be looked up.
-    pub fn first(session: &mut Session) -> Result<Self, Error> {
-        let missing =
-            Error::NotBuilt { node: session.mesh.root().id(), setting: Setting::AddressMap };
-        let node = next_sam(session, &mut 0).ok_or(missing)?;
-        Ok(Self::open(session, node))
+    pub fn node(&self) -> Node {
+        self.tables.node
     }
 
     pub fn is_fresh(&self) -> bool {
-        self.state == SamState::Fresh
+        self.tables.fresh
     }
 
     pub fn is_built_like(&self, other: &Self) -> bool {
         (self.info.get(), self.info1.get()) == (other.info.get(), other.info1.get())
-    }
-
-    pub fn tables(&self) -> Tables {
-        Tables { node: self.node, fresh: self.is_fresh() }
     }
 
     /// How far a table of `built` entries must be written so that nothing stale follows the `used` ones.
@@ -54,54 +83,49 @@ impl Sam {
         if self.is_fresh() { used } else { built }
     }
 
-    pub fn non_hashed_slots(&self) -> u16 {
-        (self.info.read(por_rnsam_unit_info::num_non_hash_group) as u16)
-            .min(non_hash_mem_region_reg.len(Revision::R1))
+    /// Refuses more non-hashed ranges than it has slots.
+    pub fn check_room(&self, session: &mut Session, ranges: u32) -> Checked {
+        session.at_most(self.node(), Setting::NonHashedRanges, ranges, self.non_hashed_slots.into())
     }
 
-    /// The error for one non-hashed range too many.
-    pub fn full(&self) -> Error {
-        let max = self.non_hashed_slots().into();
-        Error::OutOfRange {
-            node: self.node.id(),
-            setting: Setting::NonHashedRanges,
-            value: max + 1,
-            min: 0,
-            max,
-        }
-    }
-
-    pub fn groups(&self) -> u16 {
-        (self.info.read(por_rnsam_unit_info::num_htg) as u16)
-            .min(sys_cache_grp_region.len(Revision::R1))
-    }
-
-    pub fn member_slots(&self) -> u16 {
-        (self.info.read(por_rnsam_unit_info::num_hnf) as u16)
-            .min(4 * sys_cache_grp_hn_nodeid_reg.len(Revision::R1))
-    }
-
-    pub fn non_hashed_format(&self) -> Format {
-        let has_ends = self.info.is_set(por_rnsam_unit_info::nonhash_range_comp_en);
-        Format::new(has_ends, self.info1.read(por_rnsam_unit_info1::nonhash_rcomp_lsb), 16)
-    }
-
-    pub fn hashed_format(&self) -> Format {
-        let has_ends = self.info.is_set(por_rnsam_unit_info::htg_range_comp_en);
-        Format::new(has_ends, self.info1.read(por_rnsam_unit_info1::htg_rcomp_lsb), 16)
+    /// Fails the session for one non-hashed range too many.
+    pub fn report_full(&self, session: &mut Session) {
+        let _refused = self.check_room(session, u32::from(self.non_hashed_slots) + 1);
     }
 
     /// Fails unless the map was `built` with what `setting` needs.
-    pub fn require(&self, built: bool, setting: Setting) -> Result<(), Error> {
-        if built { Ok(()) } else { Err(Error::NotBuilt { node: self.node.id(), setting }) }
+    pub fn require(&self, session: &mut Session, built: bool, setting: Setting) -> Checked {
+        if built {
+            Ok(())
+        } else {
+            session.refuse(Error::NotBuilt { node: self.node().id(), setting })
+        }
+    }
+
+    /// The range of a region whose first register holds `word`, and whose second is at `end`.
+    pub fn read_range(
+        &self,
+        session: &mut Session,
+        format: &Format,
+        end: u16,
+        word: u64,
+    ) -> AddressRange {
+        use {non_hash_mem_region_cfg2_reg::end_addr, non_hash_mem_region_reg::*};
+        let last = if format.has_ends() { session.read_vector(self.node(), end) } else { 0 };
+        format.decode(Encoded {
+            valid: true,
+            base: base_addr.read(word) << base_addr.shift,
+            size: size.read(word) as u8,
+            last: end_addr.read(last) << end_addr.shift,
+        })
     }
 }
 
-fn read_build(session: &mut Session, node: Node) -> [u64; 2] {
-    [session.read(node, por_rnsam_unit_info).get(), session.read(node, por_rnsam_unit_info1).get()]
+fn read_build(session: &mut Session, &node: &Node) -> (u64, u64) {
+    (session.read(node, por_rnsam_unit_info).get(), session.read(node, por_rnsam_unit_info1).get())
 }
 
-fn read_state(session: &mut Session, node: Node) -> SamState {
+fn read_state(session: &mut Session, &node: &Node) -> SamState {
     let (non_hashed, hashed) = (non_hash_mem_region_reg.at(0), sys_cache_grp_region.at(0));
     if session.read(node, rnsam_status).is_set(rnsam_status::nstall_req) {
         SamState::Live
@@ -114,18 +138,29 @@ fn read_state(session: &mut Session, node: Node) -> SamState {
     }
 }
 
+/// The map that stands for all of them, when something must be looked up.
+pub(crate) fn first_sam<'n>(session: &mut Session<'n>) -> Checked<&'n Node> {
+    let (node, setting) = (session.mesh.root().id(), Setting::AddressMap);
+    next_stored(session, &mut 0)
+        .map_or_else(|| session.refuse(Error::NotBuilt { node, setting }), Ok)
+}
+
 /// The next map from `cursor` on that can be reached: internal, or external with power.
 pub(crate) fn next_sam(session: &Session, cursor: &mut usize) -> Option<Node> {
+    Node::copy_of(next_stored(session, cursor))
+}
+
+/// The same, where it lies in the storage.
+#[inline(never)]
+pub(super) fn next_stored<'n>(session: &Session<'n>, cursor: &mut usize) -> Option<&'n Node> {
     let (internal, external) =
         (session.mesh.built(NodeKind::RnSam), session.mesh.built(NodeKind::External));
     loop {
         let index = core::mem::replace(cursor, *cursor + 1);
-        let Some(index) = index.checked_sub(internal.len()) else {
-            return internal.get(index).copied();
-        };
+        let Some(index) = index.checked_sub(internal.len()) else { return internal.get(index) };
         let node = external.get(index)?;
         if session.state.external_sams.contains(index) {
-            return Some(node.identified_as(NodeKind::RnSam));
+            return Some(node);
         }
     }
 }
@@ -136,42 +171,49 @@ pub(crate) fn survey(session: &mut Session) {
         return;
     }
     let mut cursor = 0;
-    while let Some(node) = next_sam(session, &mut cursor) {
-        let (build, state) = (read_build(session, node), read_state(session, node));
-        session.memo.sam_build.note(build);
-        session.memo.sam_state.note(state);
+    while let Some(node) = next_stored(session, &mut cursor) {
+        note(session, node);
     }
     session.memo.unused_from = (session.memo.sam_state.get() == Some(SamState::Fresh)).then_some(0);
+}
+
+#[inline(never)]
+fn note(session: &mut Session, node: &Node) {
+    let (build, state) = (read_build(session, node), read_state(session, node));
+    session.memo.sam_build.note(build);
+    session.memo.sam_state.note(state);
+}
+
+#[inline(never)]
+fn open_next(session: &mut Session, cursor: &mut usize) -> Option<Sam> {
+    survey(session);
+    next_stored(session, cursor).map(|node| Sam::open(session, node))
 }
 
 /// Fails with the first map that `check` refuses.
 pub(crate) fn check_each(
     session: &mut Session,
-    check: Visit<Result<(), Error>>,
-) -> Result<(), Error> {
-    survey(session);
+    mut check: impl FnMut(&mut Session, &Sam) -> Checked,
+) -> Checked {
     let mut cursor = 0;
-    while let Some(node) = next_sam(session, &mut cursor) {
-        let sam = Sam::open(session, node);
-        check(session, &sam)?;
+    while let Some(sam) = &open_next(session, &mut cursor) {
+        check(session, sam)?;
     }
     Ok(())
 }
 
 /// Runs `program` on each map, stalling only those that it changes, and then releases them all.
 /// No changed map is in use before the last is ready.
-pub(crate) fn change_each(session: &mut Session, program: Visit) {
+pub(crate) fn change_each(session: &mut Session, program: impl FnMut(&mut Session, &Sam)) {
     change_and_hold(session, program);
     release_all(session);
 }
 
 /// The same, leaving whichever maps it stalls stalled.
-pub(crate) fn change_and_hold(session: &mut Session, program: Visit) {
-    survey(session);
+pub(crate) fn change_and_hold(session: &mut Session, mut program: impl FnMut(&mut Session, &Sam)) {
     let mut cursor = 0;
-    while let Some(node) = next_sam(session, &mut cursor) {
-        let sam = Sam::open(session, node);
-        change(session, &sam, program);
+    while let Some(sam) = &open_next(session, &mut cursor) {
+        change(session, sam, &mut program);
     }
     session.memo.sam_state = Common::Mixed;
 }
@@ -179,8 +221,8 @@ pub(crate) fn change_and_hold(session: &mut Session, program: Visit) {
 pub(crate) fn release_all(session: &mut Session) {
     session.barrier();
     let mut cursor = 0;
-    while let Some(node) = next_sam(session, &mut cursor) {
-        release(session, node);
+    while let Some(node) = next_stored(session, &mut cursor) {
+        release(session, *node);
     }
     session.barrier();
     session.memo.sam_state = Common::Shared(SamState::Live);
@@ -197,10 +239,15 @@ pub(crate) fn release_interrupted(session: &mut Session) {
 }
 
 /// Runs `program` on one map, and stalls it before the first change, if there is one.
-pub(super) fn change(session: &mut Session, sam: &Sam, program: Visit) {
-    session.before_change = (sam.state == SamState::Live).then_some(stall as _);
+pub(super) fn change(session: &mut Session, sam: &Sam, program: impl FnOnce(&mut Session, &Sam)) {
+    stall_before_change(session, sam);
     program(session, sam);
     session.before_change = None;
+}
+
+#[inline(never)]
+fn stall_before_change(session: &mut Session, sam: &Sam) {
+    session.before_change = (sam.state == SamState::Live).then_some((stall as _, sam.node()));
 }
 
 fn stall(session: &mut Session, node: Node) {

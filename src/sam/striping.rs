@@ -5,13 +5,12 @@ use crate::regs::hnf_sam::{
     por_hnf_sam_6sn_nodeid as more_nodes, por_hnf_sam_control as control,
     por_hnf_sam_control2 as control2,
 };
-use crate::regs::{Field, FieldValue, Value, lane};
+use crate::regs::lane;
 use crate::{Node, NodeId};
 
-const TOP_BITS: [Field<control::Register>; 3] =
-    [control::top_address_bit0, control::top_address_bit1, control::top_address_bit2];
-
 #[derive(Clone, Copy)]
+// Aligned so that it is copied by words.
+#[repr(align(4))]
 pub(super) struct Striping {
     /// How many of `nodes` are in use. The rest are zero.
     pub ways: u8,
@@ -22,14 +21,17 @@ pub(super) struct Striping {
 }
 
 impl Striping {
-    pub const fn direct(target: NodeId) -> Self {
-        Self {
-            ways: 1,
-            nodes: [target.0, 0, 0, 0, 0, 0, 0, 0],
-            top_bits: [0; 3],
-            invert: false,
-            shift: 0,
-        }
+    /// As after reset.
+    pub const NONE: Self =
+        Self { ways: 1, nodes: [0; 8], top_bits: [0; 3], invert: false, shift: 0 };
+
+    pub fn first(&self) -> NodeId {
+        NodeId(self.nodes[0])
+    }
+
+    /// Stops striping.
+    pub fn keep_first(&mut self) {
+        *self = Self { nodes: [self.nodes[0], 0, 0, 0, 0, 0, 0, 0], ..Self::NONE };
     }
 
     /// The nodes in turn, starting again after the last.
@@ -37,55 +39,62 @@ impl Striping {
         NodeId(self.nodes[usize::from(index.checked_rem(self.ways.into()).unwrap_or(0) % 8)])
     }
 
-    pub fn read(session: &mut Session, home: Node) -> Self {
+    pub fn read(session: &mut Session, &home: &Node) -> Self {
         let first = session.read(home, control);
         if first.get() == 0 {
-            return Self::direct(NodeId(0));
+            return Self::NONE;
         }
         let (more, second) = (session.read(home, more_nodes), session.read(home, control2));
-        let enables = [
-            (first.is_set(control::three_sn_en), 3),
-            (first.is_set(control::six_sn_en), 6),
-            (first.is_set(control::five_sn_en), 5),
-            (second.is_set(control2::two_sn_en), 2),
-            (second.is_set(control2::four_sn_en), 4),
-            (second.is_set(control2::eight_sn_en), 8),
-        ];
-        let node = |n: usize| match n as u16 {
-            n @ ..3 => first.read(lane(control::nodeid, n)) as u16,
-            n => more.read(lane(more_nodes::nodeid, n - 3)) as u16,
+        let ways = match () {
+            () if first.is_set(control::three_sn_en) => 3,
+            () if first.is_set(control::six_sn_en) => 6,
+            () if first.is_set(control::five_sn_en) => 5,
+            () if second.is_set(control2::two_sn_en) => 2,
+            () if second.is_set(control2::four_sn_en) => 4,
+            () if second.is_set(control2::eight_sn_en) => 8,
+            () => 1,
         };
+        let early = |n| first.read(lane(control::nodeid, n)) as u16;
+        let late = |n| more.read(lane(more_nodes::nodeid, n)) as u16;
         Self {
-            ways: enables.into_iter().find(|&(enabled, _)| enabled).map_or(1, |(_, ways)| ways),
-            nodes: core::array::from_fn(node),
-            top_bits: TOP_BITS.map(|field| first.read(field) as u8),
+            ways,
+            nodes: [early(0), early(1), early(2), late(0), late(1), late(2), late(3), late(4)],
+            top_bits: [
+                first.read(control::top_address_bit0) as u8,
+                first.read(control::top_address_bit1) as u8,
+                first.read(control::top_address_bit2) as u8,
+            ],
             invert: first.is_set(control::inv_top_address_bit),
             shift: more.read(more_nodes::hash_addr_bits_sel) as u8,
         }
     }
 
     /// The main control is never zero while a home stripes, so zero says that the rest is at reset.
-    pub fn write(&self, session: &mut Session, home: Node) {
-        let way = |ways: u8| u64::from(self.ways == ways);
-        let mut first = control::three_sn_en.val(way(3))
+    #[inline(never)]
+    pub fn write(&self, session: &mut Session, &home: &Node) {
+        let fresh = session.read(home, control).get() == 0 && !session.verifying;
+        let (tables, way) =
+            (&Tables { node: home, fresh }, |ways: u8| u64::from(self.ways == ways));
+        let ([a, b, c, d, e, f, g, h], [low, middle, high]) = (self.nodes, self.top_bits);
+        let first = lane(control::nodeid, 0).val(a.into())
+            + lane(control::nodeid, 1).val(b.into())
+            + lane(control::nodeid, 2).val(c.into())
+            + control::three_sn_en.val(way(3))
             + control::six_sn_en.val(way(6))
             + control::five_sn_en.val(way(5))
+            + control::top_address_bit0.val(low.into())
+            + control::top_address_bit1.val(middle.into())
+            + control::top_address_bit2.val(high.into())
             + control::inv_top_address_bit.val(self.invert.into());
-        let mut more = more_nodes::hash_addr_bits_sel.val(self.shift.into());
-        for (n, id) in (0..).zip(self.nodes) {
-            match n {
-                ..3 => first += lane(control::nodeid, n).val(id.into()),
-                _ => more += lane(more_nodes::nodeid, n - 3).val(id.into()),
-            }
-        }
-        for (field, bit) in TOP_BITS.into_iter().zip(self.top_bits) {
-            first += field.val(bit.into());
-        }
-        let second: FieldValue<_> = control2::two_sn_en.val(way(2))
+        let more = lane(more_nodes::nodeid, 0).val(d.into())
+            + lane(more_nodes::nodeid, 1).val(e.into())
+            + lane(more_nodes::nodeid, 2).val(f.into())
+            + lane(more_nodes::nodeid, 3).val(g.into())
+            + lane(more_nodes::nodeid, 4).val(h.into())
+            + more_nodes::hash_addr_bits_sel.val(self.shift.into());
+        let second = control2::two_sn_en.val(way(2))
             + control2::four_sn_en.val(way(4))
             + control2::eight_sn_en.val(way(8));
-        let held: Value<_> = session.read(home, control);
-        let tables = Tables { node: home, fresh: held.get() == 0 && !session.verifying };
         // In this order, no two ways of striping are ever enabled at once.
         if second.value != 0 || tables.fresh {
             session.put(tables, control, first);
