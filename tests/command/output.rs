@@ -4,13 +4,14 @@ use std::fs::File;
 
 use crate::support::Folder;
 
-const COMMANDS: [&str; 6] = [
+const COMMANDS: [&str; 7] = [
     "show rdn2-cfg1",
     "show rdn2-cfg1 --json",
     "show rdn2-cfg1 --route 0",
     "check rdn2-cfg1",
     "diff rdn2 rdn2-r3",
     "apply --mesh rdn2-cfg1 /dev/null",
+    "simulate --mesh rdn2-cfg1 --workload shootdown --transactions 10",
 ];
 
 #[test]

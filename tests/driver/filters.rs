@@ -1,7 +1,6 @@
 //! VMID filters. While they change, an invalidation must never reach too few.
 
 use crate::support::*;
-use cmn700::bus::Window;
 use cmn700::dvm::{Dvm, Filter, Scope, Targets};
 use cmn700::mesh::NodeKind::{self, Dn};
 use cmn700::model::{Model, Split};
@@ -111,14 +110,13 @@ const VMIDS: usize = 8;
 const EVERYONE: Reach = [u64::MAX, u64::MAX, u64::MAX, u64::MAX, (1 << 20) - 1, (1 << 32) - 1];
 
 /// Records whom each VMID reaches after every single write to a DN, going by the raw registers.
-struct Watcher {
-    model: Model,
+struct History {
     dns: BTreeMap<u32, Vec<u64>>,
     states: Vec<[Reach; VMIDS]>,
 }
 
-impl Watcher {
-    fn new(mut model: Model) -> Self {
+impl History {
+    fn new(model: &mut Model) -> Self {
         let bases: Vec<_> = model.mesh().all(Dn).map(|dn| at(dn, 0)).collect();
         let mut page = |base| {
             (0..0xf80)
@@ -130,7 +128,7 @@ impl Watcher {
                 .collect()
         };
         let dns = bases.into_iter().map(|base| (base, page(base))).collect();
-        Self { model, dns, states: Vec::new() }
+        Self { dns, states: Vec::new() }
     }
 
     fn reach(page: &[u64]) -> [Reach; VMIDS] {
@@ -151,54 +149,30 @@ impl Watcher {
         assert!(all.iter().all(|reach| *reach == all[0]), "the DNs differ");
         all[0]
     }
+}
 
-    fn written(&mut self, offset: u32) {
+impl Watcher for History {
+    fn written(&mut self, model: &mut Model, offset: u32) {
         let page = self.dns.get_mut(&(offset & !0xffff));
         if let Some(page) = page.filter(|_| offset & 0xffff < 0xf80) {
-            page[(offset & 0xffff) as usize / 8] = self.model.read64(offset & !7);
+            page[(offset & 0xffff) as usize / 8] = model.read64(offset & !7);
             self.states.push(Self::reach(page));
         }
     }
 }
 
-impl Bus for Watcher {
-    fn window(&self) -> Window {
-        self.model.window()
-    }
-
-    fn read32(&mut self, offset: u32) -> u32 {
-        self.model.read32(offset)
-    }
-
-    fn read64(&mut self, offset: u32) -> u64 {
-        self.model.read64(offset)
-    }
-
-    fn write32(&mut self, offset: u32, value: u32) {
-        self.model.write32(offset, value);
-        self.written(offset);
-    }
-
-    fn write64(&mut self, offset: u32, value: u64) {
-        self.model.write64(offset, value);
-        self.written(offset);
-    }
-
-    fn barrier(&mut self) {}
-}
-
-type Watched = Cmn<'static, Split<Watcher>>;
+type Observed = Cmn<'static, Split<Watched<History>>>;
 
 /// Makes a change, and checks that whoever is reached before and after it is reached throughout.
 #[track_caller]
 fn watch(
-    cmn: &mut Watched,
-    change: impl FnOnce(&mut Watched) -> Result<(), Error>,
+    cmn: &mut Observed,
+    change: impl FnOnce(&mut Observed) -> Result<(), Error>,
 ) -> [Reach; VMIDS] {
-    let before = cmn.bus().bus.settled();
+    let before = cmn.bus().bus.watcher.settled();
     change(cmn).unwrap();
-    let after = cmn.bus().bus.settled();
-    for (step, state) in cmn.bus().bus.states.drain(..).enumerate() {
+    let after = cmn.bus().bus.watcher.settled();
+    for (step, state) in cmn.bus().bus.watcher.states.drain(..).enumerate() {
         for (vmid, word) in (0..VMIDS).flat_map(|vmid| (0..6).map(move |word| (vmid, word))) {
             let missed = before[vmid][word] & after[vmid][word] & !state[vmid][word];
             assert_eq!(missed, 0, "after write {step}, VMID {vmid} misses these of word {word}");
@@ -208,11 +182,12 @@ fn watch(
     after
 }
 
-fn each_watched(test: impl Fn(&mut Watched)) {
+fn each_watched(test: impl Fn(&mut Observed)) {
     for revision in [R1, R3] {
-        let model = model_in("max12x12", revision);
+        let mut model = model_in("max12x12", revision);
         for halves in HALVES {
-            test(&mut discover(Split { bus: Watcher::new(model.clone()), halves }));
+            let bus = Watched { watcher: History::new(&mut model), model: model.clone() };
+            test(&mut discover(Split { bus, halves }));
         }
     }
 }

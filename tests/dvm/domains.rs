@@ -9,7 +9,7 @@ use cmn700::model::{Split, View};
 use cmn700::{Cmn, Error, NodeId, Setting};
 
 use crate::fixture::*;
-use crate::support::{self, Behind, Driver, assert_clean, discover, driver, each_split};
+use crate::support::{self, Behind, Driver, Watched, assert_clean, discover, driver, each_split};
 
 const QUARTERS: Domains = Domains::List(&[
     domain(0x00, (0, 0), (1, 1)),
@@ -87,7 +87,8 @@ fn no_requester_is_lost_between_the_writes_of_a_reassignment() {
                 assert_eq!(missed(model.dvm(), sender, &TLBI, &everyone), []);
             }
         };
-        let mut cmn = discover(Split { bus: Interrupted { model: model(R3), between }, halves });
+        let mut cmn =
+            discover(Split { bus: Watched { model: model(R3), watcher: between }, halves });
         for domains in [HALVES, QUARTERS, Domains::Single, Domains::Nearest, HALVES] {
             cmn.apply(&domains).unwrap();
         }

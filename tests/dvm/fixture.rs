@@ -100,35 +100,3 @@ pub fn change(model: &mut Model, kind: NodeKind, id: u16, offset: u32, to: impl 
     let value = to(model.read64(offset));
     model.write64(offset, value);
 }
-
-/// A bus that calls `between` after every write.
-pub struct Interrupted<F> {
-    pub model: Model,
-    pub between: F,
-}
-
-impl<F: FnMut(&mut Model)> Bus for Interrupted<F> {
-    fn window(&self) -> cmn700::bus::Window {
-        self.model.window()
-    }
-
-    fn read32(&mut self, offset: u32) -> u32 {
-        self.model.read32(offset)
-    }
-
-    fn read64(&mut self, offset: u32) -> u64 {
-        self.model.read64(offset)
-    }
-
-    fn write32(&mut self, offset: u32, value: u32) {
-        self.model.write32(offset, value);
-        (self.between)(&mut self.model);
-    }
-
-    fn write64(&mut self, offset: u32, value: u64) {
-        self.model.write64(offset, value);
-        (self.between)(&mut self.model);
-    }
-
-    fn barrier(&mut self) {}
-}

@@ -12,8 +12,8 @@ use cmn700::model::{Halves, Model, Split};
 use fastrand::Rng;
 
 use crate::chips::link_alone;
-use crate::fixture::{ENTRY, Interrupted, SENDER};
-use crate::support::{HALVES, assert_clean, discover};
+use crate::fixture::{ENTRY, SENDER};
+use crate::support::{HALVES, Watched, assert_clean, discover};
 
 /// They differ in both bytes, and the masks make them share filters.
 const VMIDS: [u16; 5] = [0, 1, 0x100, 0x101, 0x8001];
@@ -107,7 +107,8 @@ fn update_at_random(revision: Revision, halves: Halves, local: bool, seed: u64) 
         }
         writes.set(writes.get() + 1);
     };
-    let mut cmn = discover(Split { bus: Interrupted { model: model(revision), between }, halves });
+    let mut cmn =
+        discover(Split { bus: Watched { model: model(revision), watcher: between }, halves });
     let scope = Some(Scope::Chip);
     cmn.apply(&Dvm { local_on_filter_miss: local.then_some(true), scope, ..Dvm::KEEP }).unwrap();
 

@@ -153,3 +153,46 @@ pub fn write_all(model: &mut Model, kind: NodeKind, id: u16, writes: &[(u32, u64
 pub fn broken_rules(model: &mut Model) -> Vec<cmn700::model::Rule> {
     model.take_report().findings().iter().map(|finding| finding.rule).collect()
 }
+
+/// What runs after every write to a [`Watched`] model. A closure that takes the model is one.
+pub trait Watcher {
+    fn written(&mut self, model: &mut Model, offset: u32);
+}
+
+impl<F: FnMut(&mut Model)> Watcher for F {
+    fn written(&mut self, model: &mut Model, _: u32) {
+        self(model);
+    }
+}
+
+/// A bus that shows the model to `watcher` between writes.
+pub struct Watched<W> {
+    pub model: Model,
+    pub watcher: W,
+}
+
+impl<W: Watcher> Bus for Watched<W> {
+    fn window(&self) -> cmn700::bus::Window {
+        self.model.window()
+    }
+
+    fn read32(&mut self, offset: u32) -> u32 {
+        self.model.read32(offset)
+    }
+
+    fn read64(&mut self, offset: u32) -> u64 {
+        self.model.read64(offset)
+    }
+
+    fn write32(&mut self, offset: u32, value: u32) {
+        self.model.write32(offset, value);
+        self.watcher.written(&mut self.model, offset);
+    }
+
+    fn write64(&mut self, offset: u32, value: u64) {
+        self.model.write64(offset, value);
+        self.watcher.written(&mut self.model, offset);
+    }
+
+    fn barrier(&mut self) {}
+}

@@ -18,7 +18,6 @@ mod progress;
 mod qemu;
 mod run;
 mod show;
-#[allow(clippy::print_stdout)]
 mod simulate;
 
 use std::process::ExitCode;

@@ -94,7 +94,7 @@ pub fn execute(args: &Args) -> Result<Verdict> {
     if let Some(path) = &args.plot {
         output::write(path, plot::svg(&runs)?)?;
     }
-    println!("{}", if args.json { report::json(&runs, args, timing) } else { report::text(&runs) });
+    output::line(if args.json { report::json(&runs, args, timing) } else { report::text(&runs) })?;
     for Run { name, report, .. } in runs.iter().filter(|run| !run.report.findings().is_empty()) {
         eprint!("{name}:\n{report}");
     }
@@ -149,7 +149,7 @@ fn timing(recipe: &Recipe, settings: &[String]) -> Result<Timing> {
     settings.iter().try_fold(base, |timing, setting| {
         let overlay = || -> Result<Timing> {
             // Read alone first, because TOML's errors name the value and its limit.
-            files::parse_toml::<Timing>(setting)?;
+            files::parse_toml::<Timing>(setting).map_err(|error| error.cause)?;
             let mut all: serde_json::Map<_, _> =
                 serde_json::from_value(serde_json::to_value(timing)?)?;
             all.append(&mut files::parse_toml(setting)?);
