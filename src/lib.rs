@@ -24,6 +24,7 @@ extern crate alloc;
 mod capacity;
 mod driver;
 mod error;
+mod external;
 mod range;
 mod suspend;
 

@@ -3,6 +3,8 @@
 use crate::regs::Revision;
 use crate::regs::rnsam::sys_cache_grp_region;
 
+const GROUPS: usize = sys_cache_grp_region.len(Revision::R1) as usize;
+
 /// How far an RN-SAM has been brought up.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum SamState {
@@ -15,9 +17,8 @@ pub(crate) enum SamState {
 }
 
 /// A value that every node of a kind has in common, if they do.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(crate) enum Common<T> {
-    #[default]
     Unseen,
     Shared(T),
     Mixed,
@@ -46,7 +47,6 @@ pub(crate) struct Shape {
     pub cal: u8,
 }
 
-#[derive(Default)]
 pub(crate) struct Memo {
     /// The RN-SAMs' two `unit_info` registers.
     pub sam_build: Common<(u64, u64)>,
@@ -58,5 +58,19 @@ pub(crate) struct Memo {
     /// How many address bits the mesh carries, or 0 until that has been read.
     pub address_bits: u8,
     /// The configuration's hashed groups, as its check worked them out.
-    pub shapes: [Shape; sys_cache_grp_region.len(Revision::R1) as usize],
+    pub shapes: [Shape; GROUPS],
+}
+
+impl Memo {
+    #[inline(always)]
+    pub const fn new() -> Self {
+        Self {
+            sam_build: Common::Unseen,
+            sam_state: Common::Unseen,
+            unused_from: None,
+            home_build: Common::Unseen,
+            address_bits: 0,
+            shapes: [Shape { entries: 0, cal: 0 }; GROUPS],
+        }
+    }
 }

@@ -12,6 +12,9 @@ pub(crate) struct Refused(());
 
 pub(crate) type Checked<T = ()> = Result<T, Refused>;
 
+/// What a section's check returns after a refusal, whose error the session has already.
+pub(crate) const LEFT_IN_SESSION: Result<(), Error> = Ok(());
+
 impl Session<'_> {
     #[inline(always)]
     pub(crate) fn refuse<T>(&mut self, error: Error) -> Checked<T> {
@@ -29,14 +32,12 @@ impl Session<'_> {
     }
 
     /// As [`Self::require_bring_up`].
-    #[inline(never)]
     pub(crate) fn begin_bring_up(&mut self, setting: Setting) -> Checked {
         let allowed = self.require_bring_up(setting);
         self.adopt(allowed)
     }
 
     /// As [`Homes::check`].
-    #[inline(never)]
     pub(crate) fn check_homes(&mut self, homes: &Homes) -> Checked {
         self.adopt(homes.check(self.mesh))
     }
@@ -54,12 +55,10 @@ impl Session<'_> {
     }
 
     /// The same, for a limit of the whole mesh.
-    #[inline(never)]
     pub(crate) fn mesh_at_most(&mut self, setting: Setting, value: u32, max: u32) -> Checked {
         self.at_most(self.mesh.root(), setting, value, max)
     }
 
-    #[inline(never)]
     fn bound(&mut self, node: NodeId, setting: Setting, value: u32, max: u32) -> Checked {
         if value > max {
             return self.refuse(Error::OutOfRange { node, setting, value, min: 0, max });

@@ -38,6 +38,7 @@ pub enum Stage {
 }
 
 impl Stage {
+    #[inline(always)]
     pub(crate) fn of<'a>(
         self,
         section: &'a impl Section,
@@ -136,6 +137,7 @@ pub(super) fn run(
 macro_rules! config_from_section {
     ($section:ty) => {
         impl $crate::driver::Config for $section {
+            #[inline(always)]
             fn step<'a>(
                 &'a self,
                 stage: $crate::driver::Stage,
@@ -150,6 +152,7 @@ macro_rules! config_from_section {
 pub(crate) use config_from_section;
 
 impl<C: Config + ?Sized> Config for &C {
+    #[inline(always)]
     fn step<'a>(&'a self, stage: Stage, session: &mut Session, plan: &mut Plan<'a>) {
         C::step(self, stage, session, plan);
     }
@@ -178,6 +181,7 @@ macro_rules! config_from_tuples {
     ($first:ident $($rest:ident)*) => {
         #[allow(non_snake_case)]
         impl<$first: Config, $($rest: Config),*> Config for ($first, $($rest),*) {
+            #[inline(always)]
             fn step<'a>(&'a self, stage: Stage, session: &mut Session, plan: &mut Plan<'a>) {
                 let ($first, $($rest),*) = self;
                 $first.step(stage, session, plan);

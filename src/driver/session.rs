@@ -23,7 +23,7 @@ impl Slot {
     /// It has 32 bits, not 64.
     const NARROW: u32 = 1;
     /// It is known to be as reset left it.
-    const FRESH: u32 = 2;
+    pub const FRESH: u32 = 2;
 
     #[inline(always)]
     pub const fn wide(node: Node, offset: u16) -> Self {
@@ -32,20 +32,28 @@ impl Slot {
 
     #[inline(always)]
     pub const fn of<R: Register>(node: Node, register: Reg<R>) -> Self {
-        Self::wide(node, register.offset()).with(Self::NARROW, const { R::DEF.bits == 32 })
+        Self::wide(node, 0).to(register)
+    }
+
+    /// From the start of a node to one of its registers.
+    #[inline(always)]
+    pub const fn to<R: Register>(self, register: Reg<R>) -> Self {
+        self.at(
+            register.offset() | if const { R::DEF.bits == 32 } { Self::NARROW as u16 } else { 0 }
+        )
     }
 
     #[inline(always)]
-    pub const fn fresh_if(self, fresh: bool) -> Self {
-        self.with(Self::FRESH, fresh)
+    pub const fn at(self, offset: u16) -> Self {
+        Self(self.0.wrapping_add(offset as u32))
     }
 
     #[inline(always)]
-    const fn with(self, flag: u32, set: bool) -> Self {
-        Self(self.0 | (flag * set as u32))
+    pub const fn with(self, flag: u32, set: bool) -> Self {
+        Self(if set { self.0 | flag } else { self.0 & !flag })
     }
 
-    const fn is(self, flag: u32) -> bool {
+    pub const fn is(self, flag: u32) -> bool {
         self.0 & flag != 0
     }
 
@@ -86,7 +94,7 @@ impl<'a> Session<'a> {
             bus,
             state,
             before_change: None,
-            memo: Memo::default(),
+            memo: Memo::new(),
             failure: Error::NoHomes,
         }
     }
@@ -301,14 +309,12 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
-    #[inline(never)]
     fn update_bits(&mut self, slot: Slot, shift: usize, mask: u32, value: u32) {
         let in_place = |bits: u32| u64::from(bits) << (shift % 64);
         self.update(slot, in_place(value & mask), in_place(mask));
     }
 
     /// For a register that is not fresh, or that resets to zero.
-    #[inline(never)]
     pub(super) fn update(&mut self, slot: Slot, value: u64, mask: u64) {
         self.update_from(slot, value, mask, 0);
     }
@@ -335,7 +341,6 @@ impl<'a> Session<'a> {
         }
     }
 
-    #[inline(never)]
     pub(super) fn load(&mut self, slot: Slot) -> u64 {
         match slot.is(Slot::NARROW) {
             true => self.bus.read32(slot.address()).into(),

@@ -9,9 +9,17 @@ use core::ops::Range;
 
 /// A node whose tables are to be written, and whether they are known to be as reset left them.
 #[derive(Clone, Copy)]
-pub(crate) struct Tables {
-    pub node: Node,
-    pub fresh: bool,
+pub(crate) struct Tables(Slot);
+
+impl Tables {
+    #[inline(always)]
+    pub const fn new(node: Node, fresh: bool) -> Self {
+        Self(Slot::wide(node, 0).with(Slot::FRESH, fresh))
+    }
+
+    pub const fn are_fresh(self) -> bool {
+        self.0.is(Slot::FRESH)
+    }
 }
 
 /// A packed table with its type erased. Bring-up knows only r1 and r3.
@@ -45,9 +53,9 @@ impl Packed {
     }
 
     /// The register that holds entry `index`, and the entry's lane in it.
-    fn locate(&self, node: &Node, index: u32) -> (Slot, u32) {
+    fn locate(&self, tables: Tables, index: u32) -> (Slot, u32) {
         let lanes = u32::from(self.lanes).max(1);
-        (Slot::wide(*node, self.place.offset((index / lanes) as u16)), index % lanes)
+        (tables.0.at(self.place.offset((index / lanes) as u16)), index % lanes)
     }
 }
 
@@ -57,9 +65,9 @@ pub(crate) const fn alike<A: Register, B: Register>(a: Field<A>, b: Field<B>) ->
 }
 
 /// Entries on their way into a packed table.
-struct Gather<'a> {
+struct Gather {
     table: &'static Packed,
-    tables: &'a Tables,
+    tables: Tables,
     start: u32,
     end: u32,
     next: u32,
@@ -68,9 +76,9 @@ struct Gather<'a> {
     value: u64,
 }
 
-impl<'a> Gather<'a> {
+impl Gather {
     #[inline(never)]
-    fn new(tables: &'a Tables, table: &'static Packed, start: u16, end: u16) -> Self {
+    fn new(tables: Tables, table: &'static Packed, start: u16, end: u16) -> Self {
         Self {
             table,
             tables,
@@ -87,18 +95,17 @@ impl<'a> Gather<'a> {
         self.next < self.end && self.next < self.table.len(session.revision()).into()
     }
 
-    #[inline(never)]
     fn push(&mut self, session: &mut Session, mask: u32, value: u32) {
-        let (slot, lane) = self.table.locate(&self.tables.node, self.next);
+        let (slot, lane) = self.table.locate(self.tables, self.next);
         let shift = lane * u32::from(self.table.step) % 64;
         self.mask |= u64::from(mask) << shift;
         self.value |= u64::from(value) << shift;
         self.next += 1;
         if lane + 1 == u32::from(self.table.lanes) || self.next == self.end {
             // Entries before the first may be in use already.
-            let fresh = self.tables.fresh && self.next - lane > self.start;
+            let fresh = self.tables.are_fresh() && self.next - lane > self.start;
             let reset = self.table.reset[usize::from(session.revision() == Revision::R3)];
-            session.update_from(slot.fresh_if(fresh), self.value, self.mask, reset);
+            session.update_from(slot.with(Slot::FRESH, fresh), self.value, self.mask, reset);
             (self.mask, self.value) = (0, 0);
         }
     }
@@ -109,11 +116,11 @@ impl Session<'_> {
     #[inline(always)]
     pub(crate) fn put<R: Writable>(
         &mut self,
-        tables: &Tables,
+        tables: Tables,
         register: Reg<R>,
         fields: FieldValue<R>,
     ) {
-        let slot = Slot::of(tables.node, register).fresh_if(tables.fresh);
+        let slot = tables.0.to(register);
         if const { R::DEF.reset_value(Revision::R1) | R::DEF.reset_value(Revision::R3) == 0 } {
             self.update(slot, fields.value, fields.mask());
         } else {
@@ -131,7 +138,7 @@ impl Session<'_> {
     #[inline(always)]
     pub(crate) fn put_lanes<R: Writable>(
         &mut self,
-        tables: &Tables,
+        tables: Tables,
         _: RegArray<R>,
         entries: Range<u16>,
         entry: impl FnMut(&mut Self, u16) -> FieldValue<R>,
@@ -143,7 +150,7 @@ impl Session<'_> {
     #[inline(always)]
     pub(crate) fn put_packed<R: Writable>(
         &mut self,
-        tables: &Tables,
+        tables: Tables,
         table: &'static Packed,
         entries: Range<u16>,
         mut entry: impl FnMut(&mut Self, u16) -> FieldValue<R>,
@@ -160,16 +167,15 @@ impl Session<'_> {
     #[inline(always)]
     pub(crate) fn read_lane<R: Register>(
         &mut self,
-        node: &Node,
+        tables: Tables,
         _: RegArray<R>,
         index: u16,
     ) -> Value<R> {
-        Value::new(self.load_lane(node, const { &Packed::of::<R>() }, index).into())
+        Value::new(self.load_lane(tables, const { &Packed::of::<R>() }, index).into())
     }
 
-    #[inline(never)]
-    fn load_lane(&mut self, node: &Node, table: &Packed, index: u16) -> u32 {
-        let (slot, lane) = table.locate(node, index.into());
+    fn load_lane(&mut self, tables: Tables, table: &Packed, index: u16) -> u32 {
+        let (slot, lane) = table.locate(tables, index.into());
         (self.load(slot) >> (lane * u32::from(table.step) % 64)) as u32
     }
 }

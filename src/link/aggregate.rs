@@ -27,7 +27,6 @@ const _: () = {
 
 impl Links<'_> {
     /// The gateways that carry `gateway`'s range, itself among them.
-    #[inline(never)]
     pub(super) fn bundle(&self, gateway: &Gateway) -> Gateways {
         self.those(Gateways::ALL, |other| other.is_with(gateway))
     }
@@ -39,7 +38,6 @@ impl Links<'_> {
             .is_some_and(|first| first.logical_id == gateway.logical_id)
     }
 
-    #[inline(never)]
     fn group_leaders(&self) -> Gateways {
         self.those(Gateways::ALL, |gateway| gateway.aggregated && self.leads(gateway))
     }
@@ -51,7 +49,6 @@ impl Links<'_> {
             .map(|group| group as u8)
     }
 
-    #[inline(never)]
     pub(super) fn check_aggregation(&self, session: &mut Session) -> Checked {
         let sizes: &[u16] = if session.revision() == Revision::R3 {
             &[1, 2, 3, 4, 8, 16, 32]
@@ -74,13 +71,13 @@ impl Links<'_> {
             let flexible = sam.info.is_set(por_rnsam_unit_info::flexible_targetid_en);
             sam.require(session, count <= 1 || flexible, Setting::Aggregated)?;
             let built = sam.info1.read(por_rnsam_unit_info1::rnsam_num_cpa_groups) as u32;
-            session.at_most(sam.node(), Setting::Aggregated, count, built.min(32))
+            session.at_most(sam.node, Setting::Aggregated, count, built.min(32))
         })
     }
 
     /// Lists the groups in an RN-SAM or a home. Those past the last are left, since nothing names them.
     pub(super) fn write_groups(&self, session: &mut Session, &node: &Node) {
-        let (tables, is_home) = (&Tables { node, fresh: false }, node.kind().is_home());
+        let (tables, is_home) = (Tables::new(node, false), node.kind().is_home());
         let (member_table, group_table) = match is_home {
             true => {
                 const {

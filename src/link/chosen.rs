@@ -31,7 +31,6 @@ pub(super) struct Among<'a> {
 impl<'a> Iterator for Among<'a> {
     type Item = &'a Gateway;
 
-    #[inline(never)]
     fn next(&mut self) -> Option<&'a Gateway> {
         let left = self.left.0;
         self.left.0 &= left.checked_sub(1)?;
@@ -44,7 +43,6 @@ impl<'a> Links<'a> {
         Among { table: self.gateways, left: chosen }
     }
 
-    #[inline(never)]
     pub(super) fn count(&self, chosen: Gateways) -> u16 {
         self.among(chosen).count() as u16
     }

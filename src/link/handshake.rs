@@ -52,7 +52,6 @@ pub(super) struct Agents<'n> {
 pub(super) type Progress = Result<(), Step>;
 
 impl<'n> Agents<'n> {
-    #[inline(never)]
     pub fn of(mesh: &Mesh<'n>, logical_id: u16) -> Option<Self> {
         let find = |kind| mesh.numbered(kind, logical_id);
         Some(Self {
@@ -138,12 +137,10 @@ pub(super) fn stuck_at(session: &Session, agent: &Node, step: Step) -> Error {
     }
 }
 
-#[inline(never)]
 pub(super) fn control_of(session: &mut Session, agent: &Node) -> Value<control::Register> {
     session.read(*agent, control.at(0))
 }
 
-#[inline(never)]
 fn status_of(session: &mut Session, agent: &Node) -> Value<status::Register> {
     session.read(*agent, status.at(0))
 }

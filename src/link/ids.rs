@@ -45,7 +45,6 @@ impl Numbering {
         }
     }
 
-    #[inline(never)]
     pub fn check(&self, session: &mut Session) -> Checked {
         let in_all = |each: u16| u32::from(self.chips) * u32::from(each);
         session.mesh_at_most(

@@ -18,7 +18,9 @@ pub use config::{Gateway, Links};
 pub use polled::LinkState;
 
 use crate::AddressRange;
-use crate::driver::{Checked, Plan, Ranges, Section, Session, config_from_section};
+use crate::driver::{
+    Checked, LEFT_IN_SESSION, Plan, Ranges, Section, Session, config_from_section,
+};
 use crate::error::{Error, Setting, Step};
 use crate::mesh::{Mesh, Node, NodeKind};
 use crate::regs::ccg_ra::por_ccg_ra_ccprtcl_link_ctl::link_up;
@@ -55,7 +57,6 @@ fn built<'n>(mesh: &Mesh<'n>) -> impl Iterator<Item = Agents<'n>> {
 type Stuck<'n> = Option<(&'n Node, Step)>;
 
 impl<'a> Links<'a> {
-    #[inline(never)]
     fn find(&self, agents: &Agents) -> Option<&'a Gateway> {
         self.gateways.iter().find(|gateway| gateway.logical_id == agents.request.logical_id())
     }
@@ -83,7 +84,6 @@ impl<'a> Links<'a> {
         u32::from(self.chips).saturating_sub(1)
     }
 
-    #[inline(never)]
     fn check_gateway(&self, session: &mut Session, index: usize, gateway: &Gateway) -> Checked {
         let Gateway { logical_id, haid, remote_chip, .. } = *gateway;
         let agents = &Agents::require(session, logical_id)?;
@@ -131,7 +131,6 @@ impl<'a> Links<'a> {
     }
 
     /// Refuses whatever would disturb links that are up, or release maps that are half written.
-    #[inline(never)]
     fn check_change(&self, session: &mut Session, plan: &Plan) -> Checked {
         self.check_table(session, plan)?;
         if !plan.names_dram {
@@ -228,7 +227,6 @@ impl<'a> Links<'a> {
 }
 
 /// Refuses coherent links that invalidations would not cross.
-#[inline(never)]
 fn check_dvm(session: &mut Session, plan: &Plan) -> Checked {
     let coherent = plan.coherent_links.unwrap_or_default();
     if !plan.domains {
@@ -251,10 +249,9 @@ impl Section for Links<'_> {
     }
 
     fn check(&self, session: &mut Session, plan: &Plan) -> Result<(), Error> {
-        session.attempt(|session| self.check_change(session, plan))
+        self.check_change(session, plan).or(LEFT_IN_SESSION)
     }
 
-    #[inline(never)]
     fn disconnect(&self, session: &mut Session) {
         rnsam::survey(session);
         if session.memo.unused_from.is_none() {
@@ -278,7 +275,6 @@ impl Section for Links<'_> {
         }
     }
 
-    #[inline(never)]
     fn write(&self, session: &mut Session) {
         // The gateways show whether the homes have been told of any, so they are the first to be
         // programmed and the last to be cleared.
@@ -297,7 +293,6 @@ impl Section for Links<'_> {
         write_gateways(session, false);
     }
 
-    #[inline(never)]
     fn connect(&self, session: &mut Session) {
         rnsam::release_interrupted(session);
         if let Err(error) = self.bring_up(session, Gateways::ALL) {

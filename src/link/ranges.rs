@@ -17,7 +17,6 @@ struct Remote<'a> {
 }
 
 impl<'a> Remote<'a> {
-    #[inline(never)]
     fn of(links: &'a Links<'a>, mesh: Mesh<'a>, up: Gateways) -> Self {
         let leaders =
             links.those(up, |it| links.leads(it) && links.bundle(it).without(up) == Gateways::NONE);
@@ -59,7 +58,6 @@ impl Entries for Remote<'_> {
 
 impl Links<'_> {
     /// Enters the ranges of the gateways in `up`, where they are not there yet.
-    #[inline(never)]
     pub(super) fn publish(&self, session: &mut Session, up: Gateways) {
         let remote = &mut Remote::of(self, session.mesh, up);
         if remote.leaders == Gateways::NONE {
@@ -73,21 +71,20 @@ impl Links<'_> {
             } else if !remote.place(session, sam) {
                 sam.report_full(session);
             }
-            self.write_groups(session, &sam.tables.node);
+            self.write_groups(session, &sam.node);
         });
         session.memo.unused_from = None;
     }
 
     /// After an interrupted call only some maps may have the ranges of the gateways in `up`. This
     /// gives them to the others too, before any is released.
-    #[inline(never)]
     pub(super) fn even_out(&self, session: &mut Session, up: Gateways) {
         if session.memo.sam_state.get().is_none() {
             let remote = &Remote::of(self, session.mesh, up);
             rnsam::change_and_hold(session, |session, sam| {
                 // A table that is full may yet get room, and `publish` reports it if not.
                 if remote.leaders != Gateways::NONE && remote.place(session, sam) {
-                    self.write_groups(session, &sam.tables.node);
+                    self.write_groups(session, &sam.node);
                 }
             });
         }
@@ -101,7 +98,6 @@ impl Links<'_> {
 
     /// Removes every remote range but those of the gateways in `kept`. Maps that were not all in
     /// use may be half programmed, so those are left stalled.
-    #[inline(never)]
     pub(super) fn withdraw_all_but(&self, session: &mut Session, kept: Gateways) {
         rnsam::survey(session);
         let state = session.memo.sam_state.get();
@@ -119,7 +115,6 @@ impl Links<'_> {
     }
 
     /// Whether a map that is in use holds a remote range that the table does not.
-    #[inline(never)]
     pub(super) fn withdraws_live_range(&self, session: &mut Session) -> Checked<bool> {
         let first = first_sam(session)?;
         let first = &Sam::open(session, first);
@@ -130,7 +125,7 @@ impl Links<'_> {
     }
 
     fn regroups(&self, session: &mut Session, sam: &Sam) -> bool {
-        session.would_change(|session| self.write_groups(session, &sam.tables.node))
+        session.would_change(|session| self.write_groups(session, &sam.node))
     }
 }
 

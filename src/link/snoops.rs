@@ -25,7 +25,6 @@ struct Route {
 }
 
 impl Links<'_> {
-    #[inline(never)]
     pub(super) fn check_snoops(&self, session: &mut Session) -> Checked {
         let mesh = session.mesh;
         if !self.gateways.iter().any(|gateway| gateway.remote_chip < self.chips) {
@@ -43,7 +42,6 @@ impl Links<'_> {
     }
 
     /// The local RN-Fs' entries are the hardware's, and are left alone.
-    #[inline(never)]
     pub(super) fn write_snoops(&self, session: &mut Session, fresh: bool) {
         let numbering = &Numbering::new(self, &session.mesh);
         let in_use = u32::from(self.chips) * u32::from(numbering.rnfs);
@@ -57,7 +55,7 @@ impl Links<'_> {
                 + entries::cpa_en.val(route.group.is_some().into())
                 + entries::cpa_grp.val(route.group.unwrap_or(0).into());
             for node in session.mesh.homes() {
-                session.put(&Tables { node, fresh }, entries.at(4 * logical_id), fields);
+                session.put(Tables::new(node, fresh), entries.at(4 * logical_id), fields);
             }
         }
         for home in session.mesh.homes() {

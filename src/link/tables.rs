@@ -47,8 +47,7 @@ pub(super) fn write(links: &Links, session: &mut Session, agents: &Agents) {
     if fresh && gateway.is_none() {
         return;
     }
-    let (request, home) =
-        (&Tables { node: *agents.request, fresh }, &Tables { node: *agents.home, fresh });
+    let (request, home) = (Tables::new(*agents.request, fresh), Tables::new(*agents.home, fresh));
     if let Some(gateway) = gateway {
         put_region(session, request, 0, Some(gateway));
         agents.set_both(session, control::smp_mode_en.shift, gateway.smp);
@@ -67,7 +66,7 @@ pub(super) fn write(links: &Links, session: &mut Session, agents: &Agents) {
     put_links(session, request, home, gateway.map_or(0, |gateway| behind(gateway, numbering)));
 
     if !fresh {
-        let built = (session.read(request.node, info).read(info::num_mem_regions) as u16)
+        let built = (session.read(*agents.request, info).read(info::num_mem_regions) as u16)
             .min(region.len(session.revision()));
         for index in (gateway.is_some().into()..built).rev() {
             put_region(session, request, index, None);
@@ -75,7 +74,7 @@ pub(super) fn write(links: &Links, session: &mut Session, agents: &Agents) {
     }
 }
 
-fn put_region(session: &mut Session, request: &Tables, index: u16, gateway: Option<&Gateway>) {
+fn put_region(session: &mut Session, request: Tables, index: u16, gateway: Option<&Gateway>) {
     let encoded = FORMAT.encode(gateway.map(|gateway| &gateway.range));
     let target = region::valid.val(encoded.valid.into())
         + region::ha_tgtid.val(gateway.map_or(0, |it| it.remote_haid.into()));
@@ -84,10 +83,10 @@ fn put_region(session: &mut Session, request: &Tables, index: u16, gateway: Opti
 }
 
 /// Gives the local requesters their agent IDs.
-#[inline(never)]
-fn put_agent_ids(session: &mut Session, request: &Tables, numbering: Option<&Numbering>) {
+fn put_agent_ids(session: &mut Session, request: Tables, numbering: Option<&Numbering>) {
     for &(kind, ref table) in REQUESTERS {
-        let entries = if request.fresh { session.mesh.built(kind).len() as u16 } else { u16::MAX };
+        let entries =
+            if request.are_fresh() { session.mesh.built(kind).len() as u16 } else { u16::MAX };
         session.put_packed(request, table, 0..entries, |session, logical_id| {
             let id = numbering
                 .filter(|_| session.mesh.numbered(kind, logical_id).is_some())
@@ -98,9 +97,8 @@ fn put_agent_ids(session: &mut Session, request: &Tables, numbering: Option<&Num
 }
 
 /// Gives the remote RN-Fs their logical IDs.
-#[inline(never)]
-fn put_logical_ids(session: &mut Session, home: &Tables, numbering: Option<&Numbering>) {
-    let agent_ids = numbering.filter(|_| home.fresh).map_or(u16::MAX, Numbering::agents);
+fn put_logical_ids(session: &mut Session, home: Tables, numbering: Option<&Numbering>) {
+    let agent_ids = numbering.filter(|_| home.are_fresh()).map_or(u16::MAX, Numbering::agents);
     session.put_lanes(home, logical_ids, 0..agent_ids, |_, agent| {
         let logical_id = numbering.and_then(|numbering| numbering.logical_id_of(agent));
         let valid = logical_id.is_some().into();
@@ -119,7 +117,7 @@ fn behind(gateway: &Gateway, numbering: &Numbering) -> u64 {
 }
 
 /// Puts all `agents` behind link 0.
-fn put_links(session: &mut Session, request: &Tables, home: &Tables, agents: u64) {
+fn put_links(session: &mut Session, request: Tables, home: Tables, agents: u64) {
     session.put_lanes(request, ra_links, 0..LINKED_AGENTS, |_, _| ra_links::linkid.val(0));
     session.put_lanes(home, ha_links, 0..LINKED_AGENTS, |_, _| ha_links::linkid.val(0));
     session.put(request, ra_agents, ra_agents::valid.val(agents));

@@ -97,7 +97,6 @@ impl<'n> Mesh<'n> {
     }
 
     /// The same, where it lies in the storage.
-    #[inline(never)]
     pub(crate) fn numbered(&self, kind: NodeKind, logical_id: u16) -> Option<&'n Node> {
         self.built(kind).iter().find(|node| node.logical_id == logical_id && !node.is_harvested())
     }
@@ -109,7 +108,6 @@ impl<'n> Mesh<'n> {
     }
 
     /// The same, where it lies in the storage.
-    #[inline(never)]
     pub(crate) fn stored_home(&self, id: NodeId) -> Option<&'n Node> {
         with_id(self.nodes, NodeKind::HnF, id).or_else(|| with_id(self.nodes, NodeKind::HnS, id))
     }
@@ -148,7 +146,6 @@ pub struct Nodes<'n>(core::slice::Iter<'n, Node>);
 impl<'n> Nodes<'n> {
     /// A reference comes back in a register, and a node through memory. So here and above, the
     /// search is on references, and each caller loads just the fields that it uses.
-    #[inline(never)]
     fn next_stored(&mut self) -> Option<&'n Node> {
         self.0.find(|node| !node.is_harvested())
     }
@@ -163,7 +160,6 @@ impl Iterator for Nodes<'_> {
     }
 }
 
-#[inline(never)]
 fn with_id(sorted: &[Node], kind: NodeKind, id: NodeId) -> Option<&Node> {
     of_kinds(sorted, kind, kind).iter().find(|node| node.id == id && !node.is_harvested())
 }
@@ -173,7 +169,6 @@ fn of_kinds(sorted: &[Node], first: NodeKind, last: NodeKind) -> &[Node] {
     sorted.get(range).unwrap_or_default()
 }
 
-#[inline(never)]
 fn count_below(sorted: &[Node], kind: u8) -> usize {
     sorted.partition_point(|node| (node.kind as u8) < kind)
 }

@@ -104,16 +104,17 @@ pub struct Place {
     /// Registers come in rows of `row`, 8 bytes apart; rows are `stride` apart.
     row: u16,
     stride: u16,
-    /// From index `split` on, the array continues as if it had started at `second_bank`.
+    /// From index `split` on, the array continues as if it had started at `second_bank`, if that is not 0.
     split: u16,
     second_bank: u16,
 }
 
 impl Place {
     /// The offset of register `index` from its node's base.
-    #[inline]
+    #[inline(always)]
     pub const fn offset(self, index: u16) -> u16 {
-        let start = if index < self.split { self.offset } else { self.second_bank };
+        let banked = self.second_bank != 0 && index >= self.split;
+        let start = if banked { self.second_bank } else { self.offset };
         let (row, column) = match index.checked_div(self.row) {
             Some(row) => (row, index - row * self.row),
             None => (index, 0),
@@ -164,7 +165,7 @@ impl RegisterDef {
     ) -> Self {
         Self {
             block,
-            place: Place { offset, row: 1, stride: 8, split: u16::MAX, second_bank: 0 },
+            place: Place { offset, row: 1, stride: 8, split: 0, second_bank: 0 },
             bits: 64,
             access,
             revisions: ALL,

@@ -43,11 +43,10 @@ const THE_REST: &[Table] = &[
     (rnsam_region_cmp_addr_mask_reg::Register::DEF.place, 1),
 ];
 
-pub(super) fn copy_all(session: &mut Session, from: Node, to: Node) {
+pub(crate) fn copy_all(session: &mut Session, from: Node, to: Node) {
     [NON_HASHED, HASHED, THE_REST].into_iter().for_each(|tables| copy(session, tables, &from, &to));
 }
 
-#[inline(never)]
 fn copy(session: &mut Session, tables: &[Table], &from: &Node, &to: &Node) {
     for (place, len) in tables {
         for offset in (0..*len).map(|index| place.offset(index)) {
@@ -79,11 +78,9 @@ fn require_like(
 ) -> Checked {
     check_each(session, |session, sam| {
         let differs = sam.is_built_like(stalled)
-            && session.would_change(|session| {
-                copy(session, tables, &stalled.tables.node, &sam.tables.node)
-            });
+            && session.would_change(|session| copy(session, tables, &stalled.node, &sam.node));
         if differs {
-            session.refuse(Error::HalfProgrammed { node: sam.node().id(), setting })
+            session.refuse(Error::HalfProgrammed { node: sam.node.id(), setting })
         } else {
             Ok(())
         }

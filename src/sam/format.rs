@@ -83,7 +83,6 @@ impl Format {
     }
 
     /// Encodes a range that has been checked. No range is all zeros.
-    #[inline(never)]
     pub fn encode(&self, range: Option<&AddressRange>) -> Encoded {
         let Some(range) = range else { return Encoded::default() };
         let (size, last) = match *self {

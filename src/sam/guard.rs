@@ -10,7 +10,6 @@ use crate::driver::{Checked, SamState, Session};
 use crate::error::{Error, Setting};
 
 /// Refuses a change to where DRAM that is in use goes. Groups may be added after the last.
-#[inline(never)]
 pub(super) fn keep_live_dram(map: &AddressMap, session: &mut Session) -> Checked {
     if map.dram.is_none() && map.memory.is_none() && map.subregions.is_none() {
         return Ok(());
@@ -34,7 +33,6 @@ pub(super) fn keep_live_dram(map: &AddressMap, session: &mut Session) -> Checked
 }
 
 /// Refuses a map under which some of the mesh's own registers could not be reached through it.
-#[inline(never)]
 pub(super) fn keep_window(map: &AddressMap, session: &mut Session) -> Checked {
     window_carried(session, &map.gic_entry(), Setting::Gic)?;
     if map.dram.is_none() && map.io.is_none() {

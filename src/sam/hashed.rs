@@ -41,7 +41,7 @@ pub(super) fn read_range(session: &mut Session, sam: &Sam, index: u16) -> Option
         0 => (first_word.at(index / 2).offset(), first_end.at(index / 2).offset()),
         _ => (second_word.at(index / 2).offset(), second_end.at(index / 2).offset()),
     };
-    let word = session.read_vector(sam.node(), word);
+    let word = session.read_vector(sam.node, word);
     first_word::valid.is_set(word).then(|| sam.read_range(session, &sam.hashed_format, end, word))
 }
 
@@ -55,7 +55,6 @@ pub(super) fn entries_of_first(session: &Session, groups: u16) -> u16 {
 }
 
 /// Also works out the groups' shapes, for the rest of the call.
-#[inline(never)]
 pub(super) fn check(map: &AddressMap, session: &mut Session) -> Checked {
     let (drams, most) = (map.drams(), session.memo.shapes.len());
     session.mesh_at_most(Setting::Dram, drams.len() as u32, most as u32)?;
@@ -71,7 +70,7 @@ pub(super) fn check(map: &AddressMap, session: &mut Session) -> Checked {
         return session.refuse(Error::CompactTables);
     }
     check_each(session, |session, sam| {
-        let (node, entries) = (sam.node(), entries_of_first(session, map.groups()));
+        let (node, entries) = (sam.node, entries_of_first(session, map.groups()));
         session.at_most(node, Setting::Dram, map.groups().into(), sam.groups.into())?;
         session.at_most(node, Setting::DramHomes, entries.into(), sam.member_slots.into())?;
         // Where later groups start in a table that is not flexible is not established.
@@ -103,17 +102,17 @@ pub(super) fn write(map: &AddressMap, session: &mut Session, sam: &Sam, groups: 
         put_other_bounds(map, session, sam, group);
         put_hash_control(map, session, sam, group);
     }
-    session.put_lanes(&sam.tables, counts, 0..groups, |session, group| {
+    session.put_lanes(sam.tables, counts, 0..groups, |session, group| {
         counts::num_hn.val(shape(session, group).entries.into())
     });
-    session.put_lanes(&sam.tables, cal_mode, 0..groups, |session, group| {
+    session.put_lanes(sam.tables, cal_mode, 0..groups, |session, group| {
         let cal = shape(session, group).cal;
         cal_mode::cal_mode_en.val((cal > 1).into())
             + cal_mode::cal_type.val((cal == 4).into())
             + cal_mode::cal_bit_override.val(0)
     });
     let mut listed = Listed::default();
-    session.put_lanes(&sam.tables, members, 0..entries, |session, _| {
+    session.put_lanes(sam.tables, members, 0..entries, |session, _| {
         members::nodeid.val(listed.next(session, map.drams()).map_or(0, |home| home.id().0.into()))
     });
 }
@@ -125,7 +124,6 @@ pub(super) fn clear_unused(map: &AddressMap, session: &mut Session, sam: &Sam) {
     }
 }
 
-#[inline(never)]
 fn encode(map: &AddressMap, sam: &Sam, index: u16) -> Encoded {
     sam.hashed_format.encode(map.hashed_range(index.into()).as_ref())
 }
@@ -135,23 +133,21 @@ fn put_first_word(map: &AddressMap, session: &mut Session, sam: &Sam, group: u16
     let hashed = named((group > 0).then_some(0), |off| first_word::nonhash_reg_en.val(off));
     let kind = first_word::valid.val(valid.into()) + first_word::target_type.val(0) + hashed;
     let extent = in_place(first_word::base_addr, base) + first_word::size.val(size.into());
-    session.put(&sam.tables, first_word.at(group), kind + extent);
+    session.put(sam.tables, first_word.at(group), kind + extent);
 }
 
-#[inline(never)]
 fn put_other_bounds(map: &AddressMap, session: &mut Session, sam: &Sam, group: u16) {
     let (first, second) = (encode(map, sam, 2 * group), encode(map, sam, 2 * group + 1));
     let kind = second_word::valid.val(second.valid.into()) + second_word::target_type.val(0);
     let extent =
         in_place(second_word::base_addr, second.base) + second_word::size.val(second.size.into());
-    session.put(&sam.tables, second_word.at(group), kind + extent);
+    session.put(sam.tables, second_word.at(group), kind + extent);
     if sam.hashed_format.has_ends() {
-        session.put(&sam.tables, first_end.at(group), in_place(first_end::end_addr, first.last));
-        session.put(&sam.tables, second_end.at(group), in_place(second_end::end_addr, second.last));
+        session.put(sam.tables, first_end.at(group), in_place(first_end::end_addr, first.last));
+        session.put(sam.tables, second_end.at(group), in_place(second_end::end_addr, second.last));
     }
 }
 
-#[inline(never)]
 fn put_hash_control(map: &AddressMap, session: &mut Session, sam: &Sam, group: u16) {
     use hash_control::*;
     let shape = shape(session, group);
@@ -170,12 +166,12 @@ fn put_hash_control(map: &AddressMap, session: &mut Session, sam: &Sam, group: u
         + named((session.revision() == Revision::R3).then_some(interleave), |code| {
             hier_cluster_mask.val(code)
         });
-    session.put(&sam.tables, hash_control.at(group), fields);
+    session.put(sam.tables, hash_control.at(group), fields);
 }
 
 /// How many groups it takes to reach the last one that `sam` has in use.
 pub(super) fn groups_in_use(session: &mut Session, sam: &Sam) -> u16 {
     let last = (0..sam.extent(0, sam.groups))
-        .rfind(|&group| session.read(sam.node(), first_word.at(group)).is_set(first_word::valid));
+        .rfind(|&group| session.read(sam.node, first_word.at(group)).is_set(first_word::valid));
     last.map_or(0, |group| group + 1)
 }

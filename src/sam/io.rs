@@ -31,7 +31,6 @@ impl Entries for AddressMap<'_> {
 }
 
 impl AddressMap<'_> {
-    #[inline(never)]
     fn entry(&self, io: Option<&Io>) -> Entry {
         io.map_or(Entry::EMPTY, |io| Entry::io(io.range.moved_up(self.offset), io.target))
     }
@@ -89,12 +88,12 @@ pub(super) fn check_gic(session: &mut Session, Entry { range, target, .. }: &Ent
 }
 
 pub(super) fn write_gic(session: &mut Session, sam: &Sam, entry: &Entry) {
-    let encoded = GIC_FORMAT.encode(entry.valid.then_some(&entry.range));
+    let encoded = entry.encode(&GIC_FORMAT);
     let kind = gic::valid.val(entry.valid.into())
         + gic::target_type.val(if entry.valid { IO_HOME.into() } else { 0 })
         + gic::nodeid.val(entry.target.0.into());
     let extent = gic::size.val(encoded.size.into()) + in_place(gic::base_addr, encoded.base);
-    session.set(sam.node(), gic, kind + extent);
+    session.set(sam.node, gic, kind + extent);
 }
 
 /// Each of these checks first, stalls every RN-SAM for the change, and leaves none stalled.
@@ -183,11 +182,11 @@ fn change(session: &mut Session, first: &Sam, slot: u16, new: &Entry) -> Checked
     check_each(session, |session, sam| {
         fits(session, sam)?;
         if new.valid {
-            sam.non_hashed_format.check(session, &new.range, sam.node().id(), setting)?;
+            sam.non_hashed_format.check(session, &new.range, sam.node.id(), setting)?;
         }
         let held = non_hashed::read(session, sam, slot);
         if held.valid && held.range.base != base && sam.state == SamState::Live {
-            let (first, other) = (first.node().id(), sam.node().id());
+            let (first, other) = (first.node.id(), sam.node.id());
             return session.refuse(Error::NodesDisagree { setting, first, other });
         }
         Ok(())

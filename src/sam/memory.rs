@@ -48,7 +48,6 @@ impl Properties {
     pub(super) const BITS: u32 = 9;
 
     /// As adjacent bits. Every register has them in this order.
-    #[inline(never)]
     pub(super) fn packed(&self) -> u32 {
         let flags = [
             self.narrow,
@@ -66,7 +65,6 @@ impl Properties {
 }
 
 impl Stripe<'_> {
-    #[inline(never)]
     fn check(&self, session: &mut Session) -> Checked {
         session.check_homes(&self.homes)?;
         let ways = self.targets.len().min(u16::MAX.into()) as u16;
@@ -100,7 +98,6 @@ impl Stripe<'_> {
 }
 
 impl<'a> Memory<'a> {
-    #[inline(never)]
     pub(super) fn check(&self, session: &mut Session) -> Checked {
         let mesh = session.mesh;
         match *self {
@@ -163,7 +160,6 @@ impl<'a> Memory<'a> {
         striping
     }
 
-    #[inline(never)]
     pub(super) fn write(&self, session: &mut Session, home: &Node) {
         self.striping(&session.mesh, home).write(session, home);
         for (number, target) in (0..).zip(self.targets(&session.mesh, home)) {

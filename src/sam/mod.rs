@@ -5,7 +5,6 @@
 
 mod config;
 pub(crate) mod copy;
-mod external;
 pub(crate) mod format;
 mod group;
 mod guard;
@@ -22,7 +21,9 @@ pub use config::{AddressMap, Dram, Hash, Io, Memory, Properties, Stripe, Subregi
 pub(crate) use io::{refuse_hiding_window, window_share};
 
 use crate::AddressRange;
-use crate::driver::{Checked, Plan, Ranges, SamState, Section, Session, config_from_section};
+use crate::driver::{
+    Checked, LEFT_IN_SESSION, Plan, Ranges, SamState, Section, Session, config_from_section,
+};
 use crate::error::{Error, Setting};
 use crate::power::Power;
 use rnsam::Sam;
@@ -41,7 +42,6 @@ impl AddressMap<'_> {
         self.dram.is_some() || self.io.is_some() || self.gic.is_some()
     }
 
-    #[inline(never)]
     fn check_tables(&self, session: &mut Session, plan: &Plan) -> Checked {
         if !self.names_requesters_tables()
             && self.memory.is_none()
@@ -108,7 +108,6 @@ impl AddressMap<'_> {
         }
     }
 
-    #[inline(never)]
     fn write_requester(&self, session: &mut Session, sam: &Sam) {
         if let Some(io) = self.io {
             non_hashed::replace_io(session, sam, io.len() as u16, self);
@@ -140,10 +139,9 @@ impl Section for AddressMap<'_> {
     }
 
     fn check(&self, session: &mut Session, plan: &Plan) -> Result<(), Error> {
-        session.attempt(|session| self.check_tables(session, plan))
+        self.check_tables(session, plan).or(LEFT_IN_SESSION)
     }
 
-    #[inline(never)]
     fn write(&self, session: &mut Session) {
         self.write_homes(session);
         if let Some(power) =

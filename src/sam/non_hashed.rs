@@ -1,6 +1,6 @@
 //! The table of non-hashed ranges, which I/O homes and gateways share.
 
-use super::format::{check_clear_of, check_disjoint, in_place};
+use super::format::{Encoded, Format, check_clear_of, check_disjoint, in_place};
 use super::rnsam::{Sam, check_each, first_sam};
 use crate::driver::{Checked, Plan, Ranges, Session, Tables};
 use crate::error::Setting;
@@ -44,12 +44,16 @@ impl Entry {
         Self { valid: true, range, target: gateway, target_type: GATEWAY, group }
     }
 
+    pub fn encode(&self, format: &Format) -> Encoded {
+        format.encode(self.valid.then_some(&self.range))
+    }
+
     pub const fn is_remote(&self) -> bool {
         matches!(self.target_type, GATEWAY | PCIE_GATEWAY)
     }
 }
 
-/// What a run of slots is to hold.
+/// What a run of slots is to hold. Either all its entries are valid, or none is.
 pub(crate) trait Entries {
     fn at(&self, slot: u16) -> Entry;
 }
@@ -69,17 +73,16 @@ pub(crate) fn read(session: &mut Session, sam: &Sam, slot: u16) -> Entry {
     if unused_from(session, sam, slot) {
         return Entry::EMPTY;
     }
-    let node = &sam.tables.node;
-    let found = session.read(*node, word.at(slot));
+    let found = session.read(sam.node, word.at(slot));
     if !found.is_set(word::valid) {
         return Entry::EMPTY;
     }
     let range = sam.read_range(session, &sam.non_hashed_format, end.at(slot).offset(), found.get());
-    let mode = session.read_lane(node, aggregation, slot);
+    let mode = session.read_lane(sam.tables, aggregation, slot);
     Entry {
         valid: true,
         range,
-        target: NodeId(session.read_lane(node, targets, slot).read(targets::nodeid) as u16),
+        target: NodeId(session.read_lane(sam.tables, targets, slot).read(targets::nodeid) as u16),
         target_type: found.read(word::target_type) as u8,
         group: mode.is_set(aggregation::pag_en).then(|| mode.read(aggregation::pag_grpid) as u8),
     }
@@ -110,42 +113,44 @@ pub(crate) fn write_one(session: &mut Session, sam: &Sam, slot: u16, entry: &Ent
 }
 
 pub(crate) fn write(session: &mut Session, sam: &Sam, slots: Range<u16>, entries: &dyn Entries) {
-    let tables = &Tables { node: sam.node(), fresh: unused_from(session, sam, slots.start) };
-    let encode = |entry: &Entry| sam.non_hashed_format.encode(entry.valid.then_some(&entry.range));
+    let tables = Tables::new(sam.node, unused_from(session, sam, slots.start));
+    let (format, mut grouped) = (&sam.non_hashed_format, false);
     // The first words say whether a slot was ever used: first to be filled, last to be emptied.
-    let put_words = |session: &mut Session, valid: bool| {
+    let filling = entries.at(slots.start).valid;
+    if filling {
         for slot in slots.clone() {
-            let entry = &entries.at(slot);
-            if entry.valid == valid {
-                let encoded = encode(entry);
-                let kind =
-                    word::valid.val(valid.into()) + word::target_type.val(entry.target_type.into());
-                let extent =
-                    in_place(word::base_addr, encoded.base) + word::size.val(encoded.size.into());
-                session.put(tables, word.at(slot), kind + extent);
-            }
+            put_word(session, tables, slot, &entries.at(slot), format);
         }
-    };
-    put_words(session, true);
-    let mut grouped = false;
+    }
     for slot in slots.clone() {
         let entry = &entries.at(slot);
         grouped |= entry.group.is_some();
-        if sam.non_hashed_format.has_ends() {
-            session.put(tables, end.at(slot), in_place(end::end_addr, encode(entry).last));
+        if format.has_ends() {
+            session.put(tables, end.at(slot), in_place(end::end_addr, entry.encode(format).last));
         }
     }
     session.put_lanes(tables, targets, slots.clone(), |_, slot| {
         targets::nodeid.val(entries.at(slot).target.0.into())
     });
-    if grouped || !tables.fresh {
+    if grouped || !tables.are_fresh() {
         session.put_lanes(tables, aggregation, slots.clone(), |_, slot| {
             let group = entries.at(slot).group;
             aggregation::pag_en.val(group.is_some().into())
                 + aggregation::pag_grpid.val(group.unwrap_or(0).into())
         });
     }
-    put_words(session, false);
+    if !filling {
+        for slot in slots {
+            put_word(session, tables, slot, &entries.at(slot), format);
+        }
+    }
+}
+
+fn put_word(session: &mut Session, tables: Tables, slot: u16, entry: &Entry, format: &Format) {
+    let Encoded { valid, base, size, .. } = entry.encode(format);
+    let kind = word::valid.val(valid.into()) + word::target_type.val(entry.target_type.into());
+    let extent = in_place(word::base_addr, base) + word::size.val(size.into());
+    session.put(tables, word.at(slot), kind + extent);
 }
 
 /// Empties every slot from `start` on whose contents `stale` accepts, the lowest last.
@@ -165,14 +170,13 @@ pub(crate) fn sweep(session: &mut Session, sam: &Sam, start: u16, stale: impl Fn
 /// Empties one slot. While others are in use, slot 0 keeps enough to show that.
 pub(super) fn vacate(session: &mut Session, sam: &Sam, slot: u16, others_remain: bool) {
     if session.verifying || slot == 0 && others_remain {
-        session.set(sam.node(), word.at(slot), word::valid.val(0));
+        session.set(sam.node, word.at(slot), word::valid.val(0));
     } else {
         write_one(session, sam, slot, &Entry::EMPTY);
     }
 }
 
 /// Replaces the I/O ranges with `count` new ones in the first slots, and keeps the remote ones.
-#[inline(never)]
 pub(super) fn replace_io(session: &mut Session, sam: &Sam, count: u16, entries: &dyn Entries) {
     for slot in 0..count {
         let held = &read(session, sam, slot);
@@ -189,7 +193,6 @@ pub(super) fn replace_io(session: &mut Session, sam: &Sam, count: u16, entries: 
     sweep(session, sam, count, |entry| !entry.is_remote());
 }
 
-#[inline(never)]
 fn count(ranges: &dyn Ranges) -> u32 {
     (0..ranges.len()).filter(|&index| ranges.get(index).is_some()).count() as u32
 }
@@ -226,6 +229,6 @@ pub(crate) fn check(
     }
     check_each(session, |session, sam| {
         sam.check_room(session, count)?;
-        sam.non_hashed_format.check_all(session, named, sam.node().id(), setting)
+        sam.non_hashed_format.check_all(session, named, sam.node.id(), setting)
     })
 }

@@ -25,6 +25,7 @@ const _: () = {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Sam {
+    pub node: Node,
     pub tables: Tables,
     pub state: SamState,
     pub info: Value<por_rnsam_unit_info::Register>,
@@ -37,7 +38,6 @@ pub(crate) struct Sam {
 }
 
 impl Sam {
-    #[inline(never)]
     pub fn open(session: &mut Session, node: &Node) -> Self {
         use {por_rnsam_unit_info::*, por_rnsam_unit_info1::*};
         let (info, info1) =
@@ -45,7 +45,8 @@ impl Sam {
         let state = session.memo.sam_state.get().unwrap_or_else(|| read_state(session, node));
         let (info, info1, r1) = (Value::new(info), Value::new(info1), Revision::R1);
         Self {
-            tables: Tables { node: *node, fresh: state == SamState::Fresh },
+            node: *node,
+            tables: Tables::new(*node, state == SamState::Fresh),
             state,
             info,
             info1,
@@ -66,12 +67,8 @@ impl Sam {
         }
     }
 
-    pub fn node(&self) -> Node {
-        self.tables.node
-    }
-
     pub fn is_fresh(&self) -> bool {
-        self.tables.fresh
+        self.state == SamState::Fresh
     }
 
     pub fn is_built_like(&self, other: &Self) -> bool {
@@ -85,7 +82,7 @@ impl Sam {
 
     /// Refuses more non-hashed ranges than it has slots.
     pub fn check_room(&self, session: &mut Session, ranges: u32) -> Checked {
-        session.at_most(self.node(), Setting::NonHashedRanges, ranges, self.non_hashed_slots.into())
+        session.at_most(self.node, Setting::NonHashedRanges, ranges, self.non_hashed_slots.into())
     }
 
     /// Fails the session for one non-hashed range too many.
@@ -98,7 +95,7 @@ impl Sam {
         if built {
             Ok(())
         } else {
-            session.refuse(Error::NotBuilt { node: self.node().id(), setting })
+            session.refuse(Error::NotBuilt { node: self.node.id(), setting })
         }
     }
 
@@ -111,7 +108,7 @@ impl Sam {
         word: u64,
     ) -> AddressRange {
         use {non_hash_mem_region_cfg2_reg::end_addr, non_hash_mem_region_reg::*};
-        let last = if format.has_ends() { session.read_vector(self.node(), end) } else { 0 };
+        let last = if format.has_ends() { session.read_vector(self.node, end) } else { 0 };
         format.decode(Encoded {
             valid: true,
             base: base_addr.read(word) << base_addr.shift,
@@ -151,7 +148,6 @@ pub(crate) fn next_sam(session: &Session, cursor: &mut usize) -> Option<Node> {
 }
 
 /// The same, where it lies in the storage.
-#[inline(never)]
 pub(super) fn next_stored<'n>(session: &Session<'n>, cursor: &mut usize) -> Option<&'n Node> {
     let (internal, external) =
         (session.mesh.built(NodeKind::RnSam), session.mesh.built(NodeKind::External));
@@ -184,13 +180,13 @@ fn note(session: &mut Session, node: &Node) {
     session.memo.sam_state.note(state);
 }
 
-#[inline(never)]
 fn open_next(session: &mut Session, cursor: &mut usize) -> Option<Sam> {
     survey(session);
     next_stored(session, cursor).map(|node| Sam::open(session, node))
 }
 
 /// Fails with the first map that `check` refuses.
+#[inline(always)]
 pub(crate) fn check_each(
     session: &mut Session,
     mut check: impl FnMut(&mut Session, &Sam) -> Checked,
@@ -204,16 +200,20 @@ pub(crate) fn check_each(
 
 /// Runs `program` on each map, stalling only those that it changes, and then releases them all.
 /// No changed map is in use before the last is ready.
+#[inline(always)]
 pub(crate) fn change_each(session: &mut Session, program: impl FnMut(&mut Session, &Sam)) {
     change_and_hold(session, program);
     release_all(session);
 }
 
 /// The same, leaving whichever maps it stalls stalled.
+#[inline(always)]
 pub(crate) fn change_and_hold(session: &mut Session, mut program: impl FnMut(&mut Session, &Sam)) {
     let mut cursor = 0;
     while let Some(sam) = &open_next(session, &mut cursor) {
-        change(session, sam, &mut program);
+        stall_before_change(session, sam);
+        program(session, sam);
+        session.before_change = None;
     }
     session.memo.sam_state = Common::Mixed;
 }
@@ -238,16 +238,10 @@ pub(crate) fn release_interrupted(session: &mut Session) {
     }
 }
 
-/// Runs `program` on one map, and stalls it before the first change, if there is one.
-pub(super) fn change(session: &mut Session, sam: &Sam, program: impl FnOnce(&mut Session, &Sam)) {
-    stall_before_change(session, sam);
-    program(session, sam);
-    session.before_change = None;
-}
-
+/// Stalls a map that is in use before the next change, if there is one.
 #[inline(never)]
-fn stall_before_change(session: &mut Session, sam: &Sam) {
-    session.before_change = (sam.state == SamState::Live).then_some((stall as _, sam.node()));
+pub(crate) fn stall_before_change(session: &mut Session, sam: &Sam) {
+    session.before_change = (sam.state == SamState::Live).then_some((stall as _, sam.node));
 }
 
 fn stall(session: &mut Session, node: Node) {
@@ -259,7 +253,7 @@ fn stall(session: &mut Session, node: Node) {
     session.barrier();
 }
 
-pub(super) fn release(session: &mut Session, node: Node) {
+pub(crate) fn release(session: &mut Session, node: Node) {
     session.set(
         node,
         rnsam_status,

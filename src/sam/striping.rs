@@ -70,39 +70,53 @@ impl Striping {
     }
 
     /// The main control is never zero while a home stripes, so zero says that the rest is at reset.
-    #[inline(never)]
     pub fn write(&self, session: &mut Session, &home: &Node) {
         let fresh = session.read(home, control).get() == 0 && !session.verifying;
-        let (tables, way) =
-            (&Tables { node: home, fresh }, |ways: u8| u64::from(self.ways == ways));
-        let ([a, b, c, d, e, f, g, h], [low, middle, high]) = (self.nodes, self.top_bits);
-        let first = lane(control::nodeid, 0).val(a.into())
+        let (tables, by_second) = (Tables::new(home, fresh), matches!(self.ways, 2 | 4 | 8));
+        // In this order, no two ways of striping are ever enabled at once.
+        if by_second || fresh {
+            self.put_control(session, tables);
+        }
+        self.put_the_rest(session, tables);
+        if !by_second && !fresh {
+            self.put_control(session, tables);
+        }
+    }
+
+    fn is(&self, ways: u8) -> u64 {
+        (self.ways == ways).into()
+    }
+
+    fn put_control(&self, session: &mut Session, tables: Tables) {
+        let ([a, b, c, ..], [low, middle, high]) = (self.nodes, self.top_bits);
+        let fields = lane(control::nodeid, 0).val(a.into())
             + lane(control::nodeid, 1).val(b.into())
             + lane(control::nodeid, 2).val(c.into())
-            + control::three_sn_en.val(way(3))
-            + control::six_sn_en.val(way(6))
-            + control::five_sn_en.val(way(5))
+            + control::three_sn_en.val(self.is(3))
+            + control::six_sn_en.val(self.is(6))
+            + control::five_sn_en.val(self.is(5))
             + control::top_address_bit0.val(low.into())
             + control::top_address_bit1.val(middle.into())
             + control::top_address_bit2.val(high.into())
             + control::inv_top_address_bit.val(self.invert.into());
-        let more = lane(more_nodes::nodeid, 0).val(d.into())
-            + lane(more_nodes::nodeid, 1).val(e.into())
-            + lane(more_nodes::nodeid, 2).val(f.into())
-            + lane(more_nodes::nodeid, 3).val(g.into())
-            + lane(more_nodes::nodeid, 4).val(h.into())
-            + more_nodes::hash_addr_bits_sel.val(self.shift.into());
-        let second = control2::two_sn_en.val(way(2))
-            + control2::four_sn_en.val(way(4))
-            + control2::eight_sn_en.val(way(8));
-        // In this order, no two ways of striping are ever enabled at once.
-        if second.value != 0 || tables.fresh {
-            session.put(tables, control, first);
-        }
-        session.put(tables, more_nodes, more);
-        session.put(tables, control2, second);
-        if second.value == 0 && !tables.fresh {
-            session.put(tables, control, first);
-        }
+        session.put(tables, control, fields);
+    }
+
+    fn put_the_rest(&self, session: &mut Session, tables: Tables) {
+        let [.., a, b, c, d, e] = self.nodes;
+        let nodes = lane(more_nodes::nodeid, 0).val(a.into())
+            + lane(more_nodes::nodeid, 1).val(b.into())
+            + lane(more_nodes::nodeid, 2).val(c.into())
+            + lane(more_nodes::nodeid, 3).val(d.into())
+            + lane(more_nodes::nodeid, 4).val(e.into());
+        session.put(
+            tables,
+            more_nodes,
+            nodes + more_nodes::hash_addr_bits_sel.val(self.shift.into()),
+        );
+        let enables = control2::two_sn_en.val(self.is(2))
+            + control2::four_sn_en.val(self.is(4))
+            + control2::eight_sn_en.val(self.is(8));
+        session.put(tables, control2, enables);
     }
 }

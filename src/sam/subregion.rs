@@ -13,7 +13,7 @@ use crate::regs::hnf_sam::{
     por_hnf_sam_nonhash_cfg1_memregion as late, por_hnf_sam_nonhash_cfg2_memregion as late_end,
 };
 use crate::regs::{FieldValue, Revision, Value};
-use crate::{AddressRange, Node};
+use crate::{AddressRange, Node, NodeId};
 
 const EARLY_SLOTS: u16 = early.len(Revision::R1);
 /// The lane of slot 0 in the registers of memory node properties.
@@ -34,7 +34,6 @@ fn range(map: &AddressMap, subregion: Option<&Subregion>) -> Option<AddressRange
     map.placed(subregion.map(|it| &it.range))
 }
 
-#[inline(never)]
 pub(super) fn check(map: &AddressMap, session: &mut Session, subregions: &[Subregion]) -> Checked {
     let ranges = &Computed(subregions.len(), |index| range(map, subregions.get(index)));
     for home in session.mesh.homes() {
@@ -48,7 +47,6 @@ pub(super) fn check(map: &AddressMap, session: &mut Session, subregions: &[Subre
     check_disjoint(session, ranges, Setting::Subregion)
 }
 
-#[inline(never)]
 pub(super) fn write(
     map: &AddressMap,
     session: &mut Session,
@@ -58,55 +56,66 @@ pub(super) fn write(
     let value = session.memo.home_build.get().map_or_else(|| session.read(home, info), Value::new);
     let (slots, format) = build(value, session.revision());
     let fresh = !session.verifying && session.read(home, early.at(0)).get() == 0;
-    let (tables, used) = (&Tables { node: home, fresh }, subregions.len() as u16);
+    let (tables, used) = (Tables::new(home, fresh), subregions.len() as u16);
     // Upwards through those in use, and then downwards through the rest.
     for turn in 0..if fresh { used } else { slots } {
         let slot = if turn < used { turn } else { slots - 1 - (turn - used) };
         let subregion = subregions.get(usize::from(slot));
         let encoded = &format.encode(range(map, subregion).as_ref());
-        put(session, tables, slot, subregion, encoded, format.has_ends());
+        match slot.checked_sub(EARLY_SLOTS) {
+            Some(index) => put_late(session, tables, index, subregion, encoded, format.has_ends()),
+            // Its first word is the first to be filled, and the last to be emptied.
+            None => {
+                if let Some(subregion) = subregion {
+                    put_early_word(session, tables, slot, subregion.target.id, encoded);
+                    subregion.target.write_properties(session, &home, FIRST_PROPERTY_LANE + slot);
+                }
+                if format.has_ends() {
+                    session.put(
+                        tables,
+                        early_end.at(slot),
+                        in_place(early_end::end_addr, encoded.last),
+                    );
+                }
+                if subregion.is_none() {
+                    put_early_word(session, tables, slot, NodeId(0), encoded);
+                }
+            }
+        }
     }
 }
 
-#[inline(never)]
-fn put(
+fn put_early_word(
     session: &mut Session,
-    tables: &Tables,
+    tables: Tables,
     slot: u16,
+    target: NodeId,
+    encoded: &Encoded,
+) {
+    let kind = early::valid.val(encoded.valid.into()) + early::nodeid.val(target.0.into());
+    let extent = early::size.val(encoded.size.into()) + in_place(early::base_addr, encoded.base);
+    session.put(tables, early.at(slot), kind + extent);
+}
+
+fn put_late(
+    session: &mut Session,
+    tables: Tables,
+    index: u16,
     subregion: Option<&Subregion>,
     encoded: &Encoded,
     has_ends: bool,
 ) {
-    let (valid, size, base) = (encoded.valid.into(), encoded.size.into(), encoded.base);
-    let target = subregion.map_or(0, |it| it.target.id.0.into());
-    let last = has_ends.then_some(encoded.last);
-    if let Some(index) = slot.checked_sub(EARLY_SLOTS) {
-        let word = late::valid.val(valid) + late::tgtid.val(target) + late::size.val(size);
-        session.put(tables, late.at(index), word + in_place(late::base_addr, base));
-        let properties = named(subregion.and_then(|it| it.target.properties.as_ref()), |it| {
-            FieldValue::<late_end::Register>::new(
-                (1 << Properties::BITS) - 1,
-                late_end::_128b.shift,
-                it.packed().into(),
-            )
-        });
-        let end = named(last, |last| in_place(late_end::end_addr, last));
-        return session.put(tables, late_end.at(index), properties + end);
-    }
-    let word = early::valid.val(valid)
-        + early::nodeid.val(target)
-        + early::size.val(size)
-        + in_place(early::base_addr, base);
-    if let Some(subregion) = subregion {
-        session.put(tables, early.at(slot), word);
-        subregion.target.write_properties(session, &tables.node, FIRST_PROPERTY_LANE + slot);
-    }
-    session.put(
-        tables,
-        early_end.at(slot),
-        named(last, |last| in_place(early_end::end_addr, last)),
-    );
-    if subregion.is_none() {
-        session.put(tables, early.at(slot), word);
-    }
+    let kind = late::valid.val(encoded.valid.into())
+        + late::tgtid.val(subregion.map_or(0, |it| it.target.id.0.into()));
+    let extent = late::size.val(encoded.size.into()) + in_place(late::base_addr, encoded.base);
+    session.put(tables, late.at(index), kind + extent);
+    let properties = named(subregion.and_then(|it| it.target.properties.as_ref()), |it| {
+        FieldValue::<late_end::Register>::new(
+            (1 << Properties::BITS) - 1,
+            late_end::_128b.shift,
+            it.packed().into(),
+        )
+    });
+    let end = named(has_ends.then_some(encoded.last), |last| in_place(late_end::end_addr, last));
+    session.put(tables, late_end.at(index), properties + end);
 }

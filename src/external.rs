@@ -1,11 +1,11 @@
 //! RN-SAMs outside the mesh's power domain.
 
-use super::copy::copy_all;
-use super::rnsam::{Sam, change, next_sam, release};
 use crate::driver::{Bits, SamState, Session, check_range};
 use crate::error::{Error, Setting};
 use crate::mesh::{Node, NodeId, NodeKind};
 use crate::regs::node::node_info;
+use crate::sam::copy::copy_all;
+use crate::sam::rnsam::{Sam, next_sam, release, stall_before_change};
 use crate::{Bus, Cmn};
 
 impl<B: Bus> Cmn<'_, B> {
@@ -23,11 +23,13 @@ impl<B: Bus> Cmn<'_, B> {
         }
         let new = Sam::open(session, &node.identified_as(NodeKind::RnSam));
         let source = source_for(session, &new)?;
-        crate::dvm::point_at_its_dn(session, new.node());
+        crate::dvm::point_at_its_dn(session, new.node);
         if let Some(source) = source {
-            change(session, &new, |session, new| copy_all(session, source, new.node()));
+            stall_before_change(session, &new);
+            copy_all(session, source, new.node);
+            session.before_change = None;
             session.barrier();
-            release(session, new.node());
+            release(session, new.node);
             session.barrier();
         }
         session.outcome().inspect(|()| session.state.external_sams.set(index, true))
@@ -57,7 +59,7 @@ fn source_for(session: &mut Session, new: &Sam) -> Result<Option<Node>, Error> {
     let (mut cursor, mut unlike) = (0, None);
     while let Some(node) = next_sam(session, &mut cursor) {
         match Sam::open(session, &node) {
-            sam if sam.state != SamState::Live || node == new.node() => {}
+            sam if sam.state != SamState::Live || node == new.node => {}
             sam if sam.is_built_like(new) => {
                 return Ok(Some(node));
             }
@@ -65,6 +67,6 @@ fn source_for(session: &mut Session, new: &Sam) -> Result<Option<Node>, Error> {
         }
     }
     unlike.map_or(Ok(None), |other| {
-        Err(Error::UnlikeExternal { external: new.node().id(), other: other.id() })
+        Err(Error::UnlikeExternal { external: new.node.id(), other: other.id() })
     })
 }
