@@ -1,10 +1,10 @@
 //! The whole driver over meshes with flipped bits: no call panics, strays or goes on for ever.
 
 use std::cell::Cell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use cmn700::bus::Window;
-use cmn700::mesh::{Geometry, NodeKind};
+use cmn700::mesh::Geometry;
 use cmn700::model::{Design, Model};
 use cmn700::{Bus, Cmn, Node, Revision, Timeout};
 use fastrand::Rng;
@@ -92,8 +92,9 @@ impl Bus for Corrupt<'_> {
 struct Subject {
     model: Model,
     plan: Plan,
-    /// Those of discovery, the build parameters, and the rest.
-    registers: [Vec<u32>; 3],
+    /// Those of discovery, the build parameters, and the rest. All copies of a register and all
+    /// entries of a table form one list, so that long tables do not draw all of the damage.
+    registers: [Vec<Vec<u32>>; 3],
 }
 
 impl Subject {
@@ -113,14 +114,23 @@ impl Subject {
         });
         let is_parameter = |offset: &u32| (0x900..0x980).contains(&(offset & 0xffff));
         let (parameters, tables) = cmn.bus().read.iter().flatten().copied().partition(is_parameter);
-        Self { model, plan, registers: [Vec::from_iter(topology), parameters, tables] }
+        let registers = [topology, parameters, tables].map(|offsets| {
+            let mut lists = BTreeMap::<_, Vec<_>>::new();
+            for offset in offsets {
+                let name = model.describe(offset).register.map(|register| register.def.ident);
+                lists.entry(name).or_default().push(offset);
+            }
+            lists.into_values().collect()
+        });
+        Self { model, plan, registers }
     }
 
     fn flips(&self, rng: &mut Rng) -> Vec<Flip> {
         let mut flips = Vec::new();
         for _ in 0..rng.u8(1..=6) {
-            let registers = &self.registers[rng.choice([0, 1, 1, 1, 2, 2, 2, 2]).unwrap()];
-            let chosen = *rng.choice(registers).unwrap();
+            let class = &self.registers[rng.choice([0, 1, 1, 1, 2, 2, 2, 2]).unwrap()];
+            let registers = rng.choice(class).unwrap();
+            let chosen = if rng.bool() { registers[0] } else { *rng.choice(registers).unwrap() };
             let bits = match rng.u8(..8) {
                 0 => u64::MAX,
                 1 => rng.u64(..),
@@ -129,16 +139,10 @@ impl Subject {
             };
             // The driver refuses nodes that differ, so sometimes all of a kind go wrong alike.
             let (alike, stuck) = (rng.u8(..3) == 0, rng.bool());
-            let place = |offset: u32| (offset & 0xffff, self.kind_at(offset));
-            let hit = |&&at: &&u32| at == chosen || alike && place(at) == place(chosen);
+            let hit = |&&at: &&u32| at == chosen || alike && at as u16 == chosen as u16;
             flips.extend(registers.iter().filter(hit).map(|&offset| Flip { offset, bits, stuck }));
         }
         flips
-    }
-
-    fn kind_at(&self, offset: u32) -> Option<NodeKind> {
-        let mut nodes = self.model.mesh().nodes().iter();
-        nodes.find(|node| node.offset() == Some(offset & !0xffff)).map(|node| node.kind())
     }
 }
 
