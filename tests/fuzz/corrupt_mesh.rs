@@ -13,8 +13,8 @@ use crate::board::board;
 use crate::campaign::campaign;
 use crate::tour::{Plan, tour};
 
-/// For one call. The longest sweep is of the MPAM partitions, of which a page can claim 65,536.
-const MOST_ACCESSES: u32 = 2_000_000;
+/// For one call. The longest is a dump whose MPAM pages claim the most partitions.
+const MOST_ACCESSES: u32 = 50_000;
 
 struct Flip {
     offset: u32,
