@@ -206,3 +206,10 @@ fn a_thumb_swi_is_never_taken_for_an_imb() {
     // `movs r1, r0` and `svc 0xf0`, whose low 24 bits read as IMBRange.
     assert_eq!(number(0xdff0_0001, 0x30), 0xf0);
 }
+
+#[test]
+fn a_borrowed_coprocessor_gets_the_errata_workaround_too() {
+    let mut core = patched(true);
+    Arm11::over(&mut core).unwrap().imb().unwrap();
+    assert!(runs_new_code(core, &[]));
+}

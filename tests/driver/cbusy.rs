@@ -234,3 +234,12 @@ fn a_gateways_limits_are_checked_against_its_tracker() {
     let message = refusal(&cmn700::model::Model::new(&image).unwrap(), &config).to_string();
     assert_eq!(message, "cbusy.gateway_limits: 33 is outside 0 to 32, at node 0x28");
 }
+
+#[test]
+fn static_limits_that_are_in_force_are_not_switched_off_to_be_written_again() {
+    let mut cmn = driver(small_model(R3));
+    cmn.apply(&fixed([20, 10, 5])).unwrap();
+    cmn.take_writes();
+    cmn.apply(&fixed([20, 10, 5])).unwrap();
+    assert_eq!(cmn.take_writes(), []);
+}

@@ -181,3 +181,27 @@ fn an_error_is_taken_once_with_its_interrupt() {
         assert_eq!(cmn.uniform(NodeKind::Root, 0x1c38), 0b100);
     });
 }
+
+#[test]
+fn what_a_page_does_not_claim_is_absent_whatever_its_other_registers_hold() {
+    // MPAMF_IDR without portions and capacity, and then MPAMF_MSMON_IDR without occupancy.
+    for (id, monitor_id) in [(0x0001_000f, 0x8001_0000), (0x4001_000f, 0x8000_0000)] {
+        let mut cmn = discover(small(R1).image().unwrap());
+        for page in cmn.mesh().all(MpamNonSecure) {
+            cmn.bus().set(at(page, 0x1000), id);
+            cmn.bus().set(at(page, 0x1080), monitor_id);
+        }
+        let it = cmn.mpam_features(Space::NonSecure).unwrap();
+        assert_eq!((it.portions, it.capacity_bits, it.monitors), (0, 0, 0));
+        assert_eq!(cmn.partition(Space::NonSecure, 1), Ok(share(1, None, None)));
+    }
+}
+
+#[test]
+fn only_what_withholds_some_of_the_cache_is_a_limit() {
+    let features = driver(small_model(R1)).mpam_features(Space::NonSecure).unwrap();
+    let limits = |portions, percent| share(1, Some(portions), Some(percent)).limits(features);
+    assert_eq!(limits(0xffff, 100), None);
+    assert_eq!(limits(0x7fff, 100), Some(share(1, Some(0x7fff), None)));
+    assert_eq!(limits(0xffff, 99), Some(share(1, None, Some(99))));
+}

@@ -103,3 +103,11 @@ fn a_secure_caller_is_recognised_where_the_registers_read_zero() {
         assert_eq!((cmn.uniform(Dn, 0xa00), cmn.uniform(Dn, 0xa08)), (0xc50, 0));
     });
 }
+
+#[test]
+fn sections_that_name_nothing_need_no_secure_access() {
+    let mut cmn = driver(small_model(R1));
+    cmn.model().set_view(View::NonSecure);
+    assert_eq!(cmn.apply(&(Dvm::KEEP, CBusy::KEEP, Mpam::KEEP)), Ok(()));
+    assert_eq!(cmn.take_writes(), []);
+}
