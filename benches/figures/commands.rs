@@ -90,19 +90,15 @@ pub fn by_mesh() {
 pub fn growth() {
     table::start(
         "Ten times the input",
-        "Command | ms | Ten times | MiB | Ten times | Target: the larger ratio",
+        "Command | ms | Ten times | MiB | Ten times | Larger ratio (linear is 10)",
     );
     let compare = |name: &str, command: &[&str], inputs: [String; 2]| {
         let [usual, large] = inputs.map(|input| cost(&[command, &[&input]].concat()));
         let ratio =
             (large.milliseconds / usual.milliseconds).max(large.mebibytes / usual.mebibytes);
         println!(
-            "| {name} | {:.0} | {:.0} | {:.0} | {:.0} | {ratio:.1} of {} |",
-            usual.milliseconds,
-            large.milliseconds,
-            usual.mebibytes,
-            large.mebibytes,
-            at_most(ratio, 10.0)
+            "| {name} | {:.0} | {:.0} | {:.0} | {:.0} | {ratio:.1} |",
+            usual.milliseconds, large.milliseconds, usual.mebibytes, large.mebibytes
         );
     };
     let model = bring_up(files::built_in("max12x12").unwrap());
