@@ -156,6 +156,17 @@ fn the_plan_joins_the_gateways_and_shares_out_the_rest() {
 }
 
 #[test]
+fn the_plan_gives_the_gateways_to_the_nearer_dn() {
+    use PortType as P;
+    let row = (0..).zip([P::HN_D, P::HN_F, P::SN_F, P::CCG, P::HN_V]);
+    let empty = Design::new(Geometry::new(5, 1).unwrap(), R3);
+    let design = row.fold(empty, |it, (x, port)| it.with(x, 0, [port, P::RN_F].map(Port::one)));
+    let model = design.model().unwrap();
+    let keeper = Domain::nearest(model.mesh()).find(|domain| domain.area.contains((3, 0)));
+    assert_eq!(keeper.unwrap().dn, NodeId(0x100));
+}
+
+#[test]
 fn the_plan_is_sound_wherever_the_dns_and_gateways_are() {
     use PortType as P;
     for seed in 0..100 {
