@@ -65,6 +65,13 @@ fn both_revisions_on_cortex_m7() {
 }
 
 #[test]
+fn mmio_puts_each_half_in_its_place() {
+    for build in [AARCH64, CORTEX_M7] {
+        run(build.image("mmio"), &[]).exits(0);
+    }
+}
+
+#[test]
 fn the_example_leaves_a_map_that_routes() {
     let directory = tempfile::tempdir().unwrap();
     let dump = directory.path().join("booted.dump").display().to_string();
