@@ -47,15 +47,17 @@ pub fn execute(args: &Args) -> Result<Verdict> {
     output::line(if args.json { as_json(&run) } else { as_text(&run) })?;
     let report = run.bus.report();
     eprint!("{report}");
-    warn_of_hidden_window(&run.bus)?;
-    Ok(if report.count(Severity::Violation) == 0 { Verdict::Fine } else { Verdict::Failed })
+    let violations = report.count(Severity::Violation);
+    warn_of_hidden_window(run.bus)?;
+    Ok(if violations == 0 { Verdict::Fine } else { Verdict::Failed })
 }
 
 /// `remap` allows it, since a control processor may reach the window by another way.
-fn warn_of_hidden_window(model: &Model) -> Result<()> {
+fn warn_of_hidden_window(model: Model) -> Result<()> {
+    let harvested = model.harvested();
     let mut nodes = vec![Node::EMPTY; Mesh::MAX_NODES];
     let mut hidden = None;
-    Cmn::discover_harvested(model.clone(), &mut nodes, &model.harvested())?.audit(&mut |finding| {
+    Cmn::discover_harvested(model, &mut nodes, &harvested)?.audit(&mut |finding| {
         if matches!(finding.problem, Problem::WindowHashed { .. }) {
             hidden.get_or_insert(finding.problem);
         }
