@@ -4,7 +4,7 @@ use super::{Format, Reader, Span, Stripe, Target, in_place, node_id};
 use crate::mesh::NodeId;
 use crate::regs::hnf::por_hnf_unit_info_1 as info;
 use crate::regs::hnf_sam::{
-    por_hnf_rn_cluster_physid_reg as rn_table, por_hnf_sam_6sn_nodeid as more_nodes,
+    WAYS_BY_MODE, por_hnf_rn_cluster_physid_reg as rn_table, por_hnf_sam_6sn_nodeid as more_nodes,
     por_hnf_sam_cfg1_def_hashed_region as bound, por_hnf_sam_cfg2_def_hashed_region as bound_end,
     por_hnf_sam_control as control, por_hnf_sam_control2 as control2,
     por_hnf_sam_htg_cfg1_memregion as striped, por_hnf_sam_htg_cfg2_memregion as striped_end,
@@ -98,7 +98,7 @@ impl<'a> HomeSam<'a> {
             let (base, size) = (in_place(word, striped::base_addr), word.read(striped::size));
             let how = registers.get(striping.at(slot));
             let mode = how.read(striping::sn_mode) as usize;
-            let ways = [1, 3, 6, 5, 2, 4, 8].get(mode).copied().unwrap_or(0);
+            let ways = WAYS_BY_MODE.get(mode).copied().unwrap_or(0);
             let mut nodes = [NodeId(0); 8];
             for node in nodes.iter_mut().take(ways.into()) {
                 *node = node_id(registers.entry(striped_nodes, next), striped_nodes::sn_nodeid);

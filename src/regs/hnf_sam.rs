@@ -1,5 +1,8 @@
 //! A home's address map, which chooses the memory node, and its table of RN-Fs.
 
+/// The number of memory nodes that each `sn_mode` stands for, here and in an RN-SAM.
+pub(crate) const WAYS_BY_MODE: [u8; 7] = [1, 3, 6, 5, 2, 4, 8];
+
 registers! {
     block Home, known in R1_TO_R3;
 

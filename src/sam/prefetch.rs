@@ -11,6 +11,7 @@ use super::rnsam::Sam;
 use super::striping::Striping;
 use crate::driver::Session;
 use crate::regs::Revision;
+use crate::regs::hnf_sam::WAYS_BY_MODE;
 use crate::regs::rnsam::{
     por_rnsam_unit_info as info, sys_cache_group_hn_count as counts,
     sys_cache_grp_hn_nodeid_reg as members, sys_cache_grp_sn_attr as attributes,
@@ -18,8 +19,6 @@ use crate::regs::rnsam::{
 };
 use crate::{Node, NodeId};
 
-/// The number of memory nodes that each `sn_mode` stands for.
-const WAYS_BY_MODE: [u8; 7] = [1, 3, 6, 5, 2, 4, 8];
 const GROUPS_THAT_CAN_STRIPE: u16 = 4 * attributes.len(Revision::R1);
 
 // The groups and the homes' targets come from the configuration, or else from the registers.
