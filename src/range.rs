@@ -2,6 +2,9 @@
 
 use core::fmt;
 
+/// The widest address that any region register holds.
+pub(crate) const ADDRESS_BITS: u8 = 52;
+
 /// `size` bytes from `base`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -13,6 +16,9 @@ pub struct AddressRange {
 }
 
 impl AddressRange {
+    /// Every address that a map can name.
+    pub const ALL: Self = Self::new(0, 1 << ADDRESS_BITS);
+
     /// `size` bytes from `base`.
     pub const fn new(base: u64, size: u64) -> Self {
         Self { base, size }
@@ -23,9 +29,21 @@ impl AddressRange {
         self.base.saturating_add(self.size)
     }
 
-    /// How many bytes lie in both ranges.
-    pub fn overlap(self, other: Self) -> u64 {
-        self.end().min(other.end()).saturating_sub(self.base.max(other.base))
+    /// Whether `address` lies in it.
+    #[inline]
+    pub const fn contains(self, address: u64) -> bool {
+        self.base <= address && address - self.base < self.size
+    }
+
+    /// Whether an address lies in both.
+    pub fn overlaps(self, other: Self) -> bool {
+        self.intersection(other).size != 0
+    }
+
+    /// The addresses that lie in both.
+    pub fn intersection(self, other: Self) -> Self {
+        let base = self.base.max(other.base);
+        Self { base, size: self.end().min(other.end()).saturating_sub(base) }
     }
 
     pub(crate) const fn moved_up(self, offset: u64) -> Self {

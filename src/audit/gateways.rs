@@ -20,14 +20,14 @@ impl Audit<'_, '_> {
             let read = self.reader(agent);
             let own = GatewaySam::new(self.mesh.revision(), &read);
             let first_region = region.at(0).offset();
-            self.check_spans(agent, || own.regions().map(|it| (first_region, it.span)));
+            self.check_ranges(agent, || own.regions().map(|it| (first_region, it.range)));
             let mut is_mapped = false;
             for (_, sent) in
                 unhashed(map).filter(|(_, it)| targets(map, it.target).any(|id| id == agent.id()))
             {
                 is_mapped = true;
-                if !is_covered(sent.span, || own.regions().map(|it| it.span)) {
-                    self.flag_at(agent, first_region, Problem::NotForwarded { span: sent.span });
+                if !is_covered(sent.range, || own.regions().map(|it| it.range)) {
+                    self.flag_at(agent, first_region, Problem::NotForwarded { range: sent.range });
                 }
             }
             if let Some(lost) = own.regions().find(|it| own.link(it.haid).is_none()) {

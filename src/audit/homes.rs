@@ -3,7 +3,8 @@
 use super::maps::Route;
 use super::targets::Wanted;
 use super::{Audit, Problem, typical};
-use crate::decode::{Group, HomeSam, RnSam, Span};
+use crate::AddressRange;
+use crate::decode::{Group, HomeSam, RnSam};
 use crate::mesh::Node;
 use crate::power::serves;
 use crate::regs::Revision;
@@ -19,15 +20,15 @@ fn subregions(sam: HomeSam<'_>) -> impl Iterator<Item = Route> {
             None => low.at(region.slot.into()).offset(),
             Some(index) => high.at(index).offset(),
         };
-        Route { offset, span: region.span, leads_to: region.target.0.into() }
+        Route { offset, range: region.range, leads_to: region.target.0.into() }
     })
 }
 
 /// The sub-regions that matter to `group`.
 fn subregions_in(sam: HomeSam<'_>, group: Group) -> impl Iterator<Item = Route> {
-    let spans = [group.primary, group.secondary];
+    let ranges = [group.primary, group.secondary];
     subregions(sam)
-        .filter(move |route| spans.iter().flatten().any(|span| span.overlaps(route.span)))
+        .filter(move |route| ranges.iter().flatten().any(|range| range.overlaps(route.range)))
 }
 
 impl Audit<'_, '_> {
@@ -47,25 +48,25 @@ impl Audit<'_, '_> {
         }
         let read = self.reader(home);
         let sam = HomeSam::new(self.mesh.revision(), &read);
-        let lead_to_memory = |offset, span: Span, targets: &[_]| {
-            self.check_targets((home, offset), span, Wanted::MEMORY, targets.iter().copied());
+        let lead_to_memory = |offset, range: AddressRange, targets: &[_]| {
+            self.check_targets((home, offset), range, Wanted::MEMORY, targets.iter().copied());
         };
-        self.check_spans(home, || subregions(sam).map(|route| (route.offset, route.span)));
+        self.check_ranges(home, || subregions(sam).map(|route| (route.offset, route.range)));
         for (route, region) in subregions(sam).zip(sam.subregions()) {
-            lead_to_memory(route.offset, region.span, &[region.target]);
+            lead_to_memory(route.offset, region.range, &[region.target]);
         }
         let first_striped = striped.at(0).offset();
-        self.check_spans(home, || sam.striped_regions().map(|(span, _)| (first_striped, span)));
+        self.check_ranges(home, || sam.striped_regions().map(|(range, _)| (first_striped, range)));
         sam.striped_regions()
-            .for_each(|(span, stripe)| lead_to_memory(first_striped, span, stripe.nodes()));
+            .for_each(|(range, stripe)| lead_to_memory(first_striped, range, stripe.nodes()));
         match sam.default_region() {
             Some((_, stripe)) if stripe.nodes().is_empty() => {
                 self.flag(home, por_hnf_sam_control, Problem::UnsoundStripe)
             }
             // Regions of its own may serve all that a home is sent, and leave the default unused.
             Some(_) if sam.striped_regions().next().is_some() => {}
-            Some((span, stripe)) => {
-                lead_to_memory(por_hnf_sam_control.offset(), span, stripe.nodes())
+            Some((range, stripe)) => {
+                lead_to_memory(por_hnf_sam_control.offset(), range, stripe.nodes())
             }
             None => {}
         }
@@ -83,8 +84,8 @@ impl Audit<'_, '_> {
             let (own, usual) = (HomeSam::new(revision, &read), HomeSam::new(revision, &read_model));
             let difference =
                 Route::difference(|| subregions_in(own, group), || subregions_in(usual, group));
-            if let Some(Route { offset, span, .. }) = difference {
-                self.flag_at(home, offset, Problem::MapsDisagree { span, other: model.id() });
+            if let Some(Route { offset, range, .. }) = difference {
+                self.flag_at(home, offset, Problem::MapsDisagree { range, other: model.id() });
             }
         }
     }

@@ -2,7 +2,8 @@
 
 use super::targets::{Wanted, is_covered};
 use super::{Audit, Problem, digest, typical};
-use crate::decode::{Flow, Group, Hash, Region, RnSam, Span, Spread, Target};
+use crate::AddressRange;
+use crate::decode::{Flow, Group, Hash, Region, RnSam, Spread, Target};
 use crate::mesh::{Node, NodeId, NodeKind};
 use crate::regs::rnsam::{
     gic_mem_region_reg, hashed_target_grp_hash_cntl_reg as hash_control, non_hash_mem_region_reg,
@@ -13,15 +14,16 @@ use crate::regs::rnsam::{
 #[derive(Clone, Copy)]
 pub(super) struct Route {
     pub offset: u16,
-    pub span: Span,
+    pub range: AddressRange,
     pub leads_to: u64,
 }
 
 impl Route {
     /// The same for two maps that hold the same routes, in whichever slots.
     pub fn digest(routes: impl Iterator<Item = Self>) -> u64 {
-        routes
-            .fold(0, |sum, it| sum.wrapping_add(digest([it.span.first, it.span.last, it.leads_to])))
+        routes.fold(0, |sum, it| {
+            sum.wrapping_add(digest([it.range.base, it.range.size, it.leads_to]))
+        })
     }
 
     /// A route that only one of two maps has, by preference `ours`.
@@ -30,7 +32,7 @@ impl Route {
         theirs: impl Fn() -> I,
     ) -> Option<Self> {
         let lacks = |mut map: I, it: &Self| {
-            map.all(|own| (own.span, own.leads_to) != (it.span, it.leads_to))
+            map.all(|own| (own.range, own.leads_to) != (it.range, it.leads_to))
         };
         ours().find(|it| lacks(theirs(), it)).or_else(|| theirs().find(|it| lacks(ours(), it)))
     }
@@ -45,12 +47,12 @@ pub(super) fn unhashed(sam: RnSam<'_>) -> impl Iterator<Item = (u16, Region)> {
     sam.gic().map(|gic| (gic_mem_region_reg.offset(), gic)).into_iter().chain(regions(sam))
 }
 
-fn spans(group: Group) -> impl Iterator<Item = (u16, Span)> {
+fn ranges(group: Group) -> impl Iterator<Item = (u16, AddressRange)> {
     let number = group.number.into();
-    let primary = group.primary.map(|span| (sys_cache_grp_region.at(number).offset(), span));
-    primary
-        .into_iter()
-        .chain(group.secondary.map(|span| (sys_cache_grp_secondary_reg.at(number).offset(), span)))
+    let primary = group.primary.map(|range| (sys_cache_grp_region.at(number).offset(), range));
+    primary.into_iter().chain(
+        group.secondary.map(|range| (sys_cache_grp_secondary_reg.at(number).offset(), range)),
+    )
 }
 
 /// The nodes that a region leads to.
@@ -66,7 +68,7 @@ fn routes(sam: RnSam<'_>) -> impl Iterator<Item = Route> {
     let compared = sam.compare_mask();
     let direct = unhashed(sam).map(move |(offset, region)| {
         let ids = targets(sam, region.target).map(|id| id.0.into());
-        Route { offset, span: region.span, leads_to: digest(ids.chain([compared])) }
+        Route { offset, range: region.range, leads_to: digest(ids.chain([compared])) }
     });
     direct.chain(sam.groups().flat_map(move |group| {
         let Spread { hash, cal_bits, cal_from_low_bits, .. } = group.spread;
@@ -84,7 +86,7 @@ fn routes(sam: RnSam<'_>) -> impl Iterator<Item = Route> {
             compared,
         ];
         let leads_to = digest(sam.entries(group).map(|id| id.0.into()).chain(how));
-        spans(group).map(move |(offset, span)| Route { offset, span, leads_to })
+        ranges(group).map(move |(offset, range)| Route { offset, range, leads_to })
     }))
 }
 
@@ -118,10 +120,10 @@ impl Audit<'_, '_> {
             }
             if sam.flow() != Flow::DefaultOnly
                 && Route::digest(routes(sam)) != usual_digest
-                && let Some(Route { offset, span, .. }) =
+                && let Some(Route { offset, range, .. }) =
                     Route::difference(|| routes(sam), || routes(usual))
             {
-                self.flag_at(node, offset, Problem::MapsDisagree { span, other: model.id() });
+                self.flag_at(node, offset, Problem::MapsDisagree { range, other: model.id() });
             }
             self.unhashed_regions(node, sam);
             self.groups(node, sam);
@@ -133,19 +135,19 @@ impl Audit<'_, '_> {
         let (default, code) = sam.default_target();
         self.check_targets(
             (node, rnsam_status.offset()),
-            Span::ALL,
+            AddressRange::ALL,
             Wanted::of(code),
             [default].into_iter(),
         );
-        self.check_spans(node, || regions(sam).map(|(offset, region)| (offset, region.span)));
-        for (offset, Region { span, target, target_type, .. }) in unhashed(sam) {
+        self.check_ranges(node, || regions(sam).map(|(offset, region)| (offset, region.range)));
+        for (offset, Region { range, target, target_type, .. }) in unhashed(sam) {
             match target {
                 Target::Ports(group) if sam.port_group(group).is_none() => {
-                    self.flag_at(node, offset, Problem::NoPortGroup { span, group });
+                    self.flag_at(node, offset, Problem::NoPortGroup { range, group });
                 }
                 _ => self.check_targets(
                     (node, offset),
-                    span,
+                    range,
                     Wanted::of(target_type),
                     targets(sam, target),
                 ),
@@ -154,39 +156,31 @@ impl Audit<'_, '_> {
     }
 
     fn groups(&self, node: Node, sam: RnSam) {
-        self.check_spans(node, || sam.groups().flat_map(spans));
-        let window = self.window();
+        self.check_ranges(node, || sam.groups().flat_map(ranges));
+        let window = self.with_session(|session| session.window());
         for group in sam.groups() {
-            let Some((offset, span)) = spans(group).next() else { continue };
+            let Some((offset, range)) = ranges(group).next() else { continue };
             let entries = group.spread.entries;
             if !group.spread.is_sound() || sam.entries(group).count() < entries.into() {
                 self.flag(
                     node,
                     hash_control.at(group.number.into()),
-                    Problem::UnsoundHash { span, entries },
+                    Problem::UnsoundHash { range, entries },
                 );
             }
             self.check_targets(
                 (node, offset),
-                span,
+                range,
                 Wanted::of(group.target_type),
                 sam.members(group),
             );
-            for (offset, span) in spans(group).filter(|(_, span)| span.overlaps(window)) {
-                let hidden =
-                    Span { first: span.first.max(window.first), last: span.last.min(window.last) };
-                if !is_covered(hidden, || unhashed(sam).map(|(_, region)| region.span)) {
-                    self.flag_at(node, offset, Problem::WindowHashed { span });
+            for (offset, range) in ranges(group).filter(|(_, range)| range.overlaps(window)) {
+                if !is_covered(range.intersection(window), || {
+                    unhashed(sam).map(|(_, region)| region.range)
+                }) {
+                    self.flag_at(node, offset, Problem::WindowHashed { range });
                 }
             }
         }
-    }
-
-    fn window(&self) -> Span {
-        let (first, size) = self.with_session(|session| {
-            let window = session.window();
-            (window.base, window.size)
-        });
-        Span { first, last: first.saturating_add(size.saturating_sub(1)) }
     }
 }

@@ -1,6 +1,6 @@
 //! Everything that an audit can find, with what it leads to and what to do.
 
-use crate::decode::Span;
+use crate::AddressRange;
 use crate::dvm::DomainFault;
 use crate::error::Setting;
 use crate::mesh::{NodeId, NodeKind};
@@ -78,26 +78,26 @@ problems! {
     Error MapUnused: "use_default_node is still set",
         "this requester sends everything to the default target",
         "write the map, then clear use_default_node and set nstall_req";
-    Error MapsDisagree { span: Span, other: NodeId }: "{span} is not mapped as in node {other}",
+    Error MapsDisagree { range: AddressRange, other: NodeId }: "{range} is not mapped as in node {other}",
         "one address has two homes or two memories, so data goes stale or is lost",
         "give every such node the same regions, targets, hash and masks";
-    Error Overlap { span: Span, other: Span }: "{span} overlaps {other}, of the same priority",
+    Error Overlap { range: AddressRange, other: AddressRange }: "{range} overlaps {other}, of the same priority",
         "an address in both has no defined target",
         "shrink or remove one of them";
-    Error Backwards { span: Span }: "the region {span} ends before it starts",
+    Error Backwards { base: u64 }: "the region at {base:#x} ends before it starts",
         "it matches nothing",
         "write the address of its last granule to its end register";
-    Error WrongTarget { span: Span, target: NodeId, wanted: &'static str }:
-        "{span} goes to node {target}, which is not {wanted}",
+    Error WrongTarget { range: AddressRange, target: NodeId, wanted: &'static str }:
+        "{range} goes to node {target}, which is not {wanted}",
         "requests there hang or come back with an error",
         "name a working node of that kind, or correct the target type";
-    Error NoPortGroup { span: Span, group: u8 }: "{span} goes to aggregation group {group}, which is not valid",
+    Error NoPortGroup { range: AddressRange, group: u8 }: "{range} goes to aggregation group {group}, which is not valid",
         "requests there have no gateway",
         "set the group up, or send the range to one gateway";
-    Error UnsoundHash { span: Span, entries: u8 }: "the hash for {span} cannot serve its {entries} table entries",
+    Error UnsoundHash { range: AddressRange, entries: u8 }: "the hash for {range} cannot serve its {entries} table entries",
         "some addresses have no home",
         "use a power of two, or enable a hash that fits the count and the table";
-    Error WindowHashed { span: Span }: "the mesh's own registers lie in the hashed range {span}, with no I/O range over them",
+    Error WindowHashed { range: AddressRange }: "the mesh's own registers lie in the hashed range {range}, with no I/O range over them",
         "a processor's accesses to them go to DRAM",
         "add an I/O range for the window, with the HN-D as its target";
     Error UnsoundStripe: "several ways of striping over memory nodes are enabled at once",
@@ -110,7 +110,7 @@ problems! {
     Warning LinkDown { link: u8 }: "link {link} is in use, but does not report itself up",
         "unless the dump merely lacks status bits, accesses to the other chip hang",
         "bring the link up at both ends before its range is mapped";
-    Error NotForwarded { span: Span }: "requesters send {span} here, but the gateway's own map does not cover it",
+    Error NotForwarded { range: AddressRange }: "requesters send {range} here, but the gateway's own map does not cover it",
         "requests there have no home on the other chip",
         "add the range to the gateway's map, with the remote home agent's ID";
     Warning NoLink { haid: u16 }: "the remote home agent {haid} is behind no link",

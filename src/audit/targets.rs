@@ -1,7 +1,8 @@
 //! Whether a range leads to the right kind of node, and whether ranges overlap.
 
 use super::{Audit, Problem};
-use crate::decode::{Span, TargetType};
+use crate::AddressRange;
+use crate::decode::TargetType;
 use crate::mesh::{Node, NodeId, NodeKind};
 
 /// The kinds of node that a range may lead to, and their name in a finding.
@@ -30,40 +31,44 @@ impl Audit<'_, '_> {
     pub(super) fn check_targets(
         &self,
         (node, offset): (Node, u16),
-        span: Span,
+        range: AddressRange,
         Wanted(kinds, wanted): Wanted,
         mut targets: impl Iterator<Item = NodeId>,
     ) {
         let is_wrong = |id: &NodeId| kinds.iter().all(|&kind| self.mesh.find(kind, *id).is_none());
         if let Some(target) = targets.find(is_wrong) {
-            self.flag_at(node, offset, Problem::WrongTarget { span, target, wanted });
+            self.flag_at(node, offset, Problem::WrongTarget { range, target, wanted });
         }
     }
 
     /// Checks a table of regions of one priority, each given with its register's offset.
-    pub(super) fn check_spans<I: Iterator<Item = (u16, Span)>>(
+    pub(super) fn check_ranges<I: Iterator<Item = (u16, AddressRange)>>(
         &self,
         node: Node,
         table: impl Fn() -> I,
     ) {
-        for (index, (offset, span)) in table().enumerate() {
-            if span.last < span.first {
-                self.flag_at(node, offset, Problem::Backwards { span });
-            } else if let Some((_, other)) = table().take(index).find(|(_, it)| it.overlaps(span)) {
-                self.flag_at(node, offset, Problem::Overlap { span, other });
+        for (index, (offset, range)) in table().enumerate() {
+            if range.size == 0 {
+                self.flag_at(node, offset, Problem::Backwards { base: range.base });
+            } else if let Some((_, other)) = table().take(index).find(|(_, it)| it.overlaps(range))
+            {
+                self.flag_at(node, offset, Problem::Overlap { range, other });
             }
         }
     }
 }
 
-/// Whether every address of `span` lies in some range of `table`.
-pub(super) fn is_covered<I: Iterator<Item = Span>>(span: Span, table: impl Fn() -> I) -> bool {
-    let mut next = span.first;
+/// Whether every address of `range` lies in some range of `table`.
+pub(super) fn is_covered<I: Iterator<Item = AddressRange>>(
+    range: AddressRange,
+    table: impl Fn() -> I,
+) -> bool {
+    let mut next = range.base;
     // A range can extend the cover only once, so this ends even if the table changes.
     for _ in table() {
         match table().find(|it| it.contains(next)) {
-            Some(range) if range.last >= span.last => return true,
-            Some(range) => next = range.last + 1,
+            Some(part) if part.end() >= range.end() => return true,
+            Some(part) => next = part.end(),
             None => break,
         }
     }

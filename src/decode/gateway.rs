@@ -1,6 +1,7 @@
 //! A gateway's address map and ID tables.
 
-use super::{Reader, Span, in_place};
+use super::{Format, Reader, in_place};
+use crate::AddressRange;
 use crate::mesh::{Node, NodeKind};
 use crate::regs::ccg_ra::{
     por_ccg_ra_agentid_to_linkid_reg as links, por_ccg_ra_agentid_to_linkid_val as linked,
@@ -15,7 +16,7 @@ use crate::regs::{Field, RegArray, Register, Revision};
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct RemoteRegion {
     /// Its addresses.
-    pub span: Span,
+    pub range: AddressRange,
     /// The home agent's ID.
     pub haid: u16,
 }
@@ -40,7 +41,7 @@ impl<'a> GatewaySam<'a> {
             let word = self.registers.get(region.at(slot));
             let base = in_place(word, region::base_addr);
             word.is_set(region::valid).then(|| RemoteRegion {
-                span: Span::of_blocks(base, base, 16 + word.read(region::size)),
+                range: Format::FROM_64_KIB.decode(base, word.read(region::size), || base),
                 haid: word.read(region::ha_tgtid) as u16,
             })
         })

@@ -1,4 +1,4 @@
-//! How addresses are spread over homes and over memory nodes.
+//! How addresses are spread over homes.
 //!
 //! Arm does not publish every hash. Those that it does not are *stand-ins* here: they spread
 //! addresses evenly over the right nodes, but silicon picks another of them for a given address.
@@ -6,7 +6,7 @@
 use crate::mesh::NodeId;
 
 /// Hashes ignore the offset in a cache line.
-const LINE_BITS: u32 = 6;
+pub(super) const LINE_BITS: u32 = 6;
 
 /// The kind of hash that picks a group's member.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -100,54 +100,9 @@ impl Spread {
     }
 }
 
-/// How a home spreads addresses over memory nodes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
-pub struct Stripe {
-    pub(super) nodes: [NodeId; 8],
-    pub(super) ways: u8,
-    /// The high address bits that enter a stripe over three, five or six.
-    pub top_bits: [u8; 3],
-    /// The highest of those that is used is inverted.
-    pub invert: bool,
-    /// How far up the nine low bits of such a stripe are moved.
-    pub window: u8,
-}
-
-impl Stripe {
-    /// The memory nodes. There are none if several ways of striping are enabled at once, or for a
-    /// region that aggregates gateways, which is not decoded.
-    pub fn nodes(&self) -> &[NodeId] {
-        self.nodes.get(..self.ways.into()).unwrap_or_default()
-    }
-
-    /// Whether silicon may pick another node than [`pick`](Self::pick) does.
-    pub const fn is_stand_in(&self) -> bool {
-        !matches!(self.ways, 1 | 3 | 6)
-    }
-
-    /// The memory node for `address`.
-    #[inline]
-    pub fn pick(&self, address: u64) -> Option<NodeId> {
-        let way = match self.ways {
-            1 => 0,
-            2 | 4 | 8 => fold(address >> LINE_BITS, self.ways.trailing_zeros()),
-            ways => {
-                let low = (address >> (8 + (self.window & 7))) as u32;
-                let [t0, t1, t2] = self.top_bits.map(|bit| (address >> (bit & 63)) as u32 & 1);
-                let invert = u32::from(self.invert);
-                let top = if ways == 3 { t1 ^ invert } else { 2 * (t2 ^ invert) + t1 };
-                ((low & 7) + (low >> 3 & 7) + (low >> 6 & 7) + 2 * top + t0)
-                    .checked_rem(ways.into())?
-            }
-        };
-        self.nodes().get(way as usize).copied()
-    }
-}
-
 /// Cuts `value` into pieces of `bits` bits and XORs them.
 #[inline]
-fn fold(value: u64, bits: u32) -> u32 {
+pub(super) fn fold(value: u64, bits: u32) -> u32 {
     let doubled = |value: u64, step| value ^ value.checked_shr(bits << step).unwrap_or(0);
     (0..6).fold(value, doubled) as u32 & ((1 << (bits & 31)) - 1)
 }

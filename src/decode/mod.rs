@@ -3,76 +3,25 @@
 //! Each decoder takes a function that reads one node's register at an offset, so it works on
 //! silicon, on the model and on a dump. The layouts are those of r1 to r3.
 
+mod build;
+mod format;
 mod gateway;
 mod hash;
 mod home;
 mod requester;
+mod striping;
 
+pub(crate) use build::{HomeBuild, SamBuild};
+pub(crate) use format::{Encoded, Format, bytes, zeros};
 pub use gateway::{GatewaySam, RemoteRegion};
-pub use hash::{Hash, Spread, Stripe};
+pub use hash::{Hash, Spread};
 pub use home::{HomeSam, SnoopTarget, Subregion};
+pub(crate) use requester::region_range;
 pub use requester::{Flow, Group, Members, PortGroup, Region, RnSam, Target, TargetType};
+pub use striping::Striping;
 
 use crate::mesh::NodeId;
 use crate::regs::{Field, Reg, RegArray, Register, Value, lane};
-use core::fmt;
-
-/// The highest address that a map can name.
-pub const LAST_ADDRESS: u64 = (1 << 52) - 1;
-
-/// log2 of the smallest region in size format.
-const SIZE_UNIT: u64 = 26;
-
-/// The addresses from `first` to `last`. It is empty if `last` lies below `first`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
-pub struct Span {
-    /// The first address.
-    pub first: u64,
-    /// The last address.
-    pub last: u64,
-}
-
-impl Span {
-    /// Every address.
-    pub const ALL: Self = Self { first: 0, last: LAST_ADDRESS };
-
-    /// Whether `address` lies in it.
-    #[inline]
-    pub const fn contains(self, address: u64) -> bool {
-        self.first <= address && address <= self.last
-    }
-
-    /// Whether an address lies in both.
-    pub fn overlaps(self, other: Self) -> bool {
-        self.first.max(other.first) <= self.last.min(other.last)
-    }
-
-    /// The naturally aligned blocks of two to the power `log2` bytes that hold `first` to `last`.
-    fn of_blocks(first: u64, last: u64, log2: u64) -> Self {
-        let within = (1 << log2.min(52)) - 1;
-        Self { first: first & !within, last: last | within }
-    }
-}
-
-impl fmt::Display for Span {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:#x}..={:#x}", self.first, self.last)
-    }
-}
-
-/// How a table's regions end: with log2 of the granule if they have an end register.
-#[derive(Clone, Copy)]
-struct Format(Option<u64>);
-
-impl Format {
-    fn span(self, base: u64, size: u64, end: impl FnOnce() -> u64) -> Span {
-        match self.0 {
-            Some(granule) => Span::of_blocks(base, end(), granule),
-            None => Span::of_blocks(base, base, SIZE_UNIT + size),
-        }
-    }
-}
 
 /// One node's registers.
 #[derive(Clone, Copy)]

@@ -1,6 +1,7 @@
 //! A requester's address map.
 
-use super::{Format, Hash, Reader, Span, Spread, in_place, node_id};
+use super::{Format, Hash, Reader, SamBuild, Spread, in_place, node_id};
+use crate::AddressRange;
 use crate::mesh::{NodeId, NodeKind};
 use crate::regs::rnsam::{
     cml_port_aggr_ctrl_reg as aggregation, cml_port_aggr_grp_reg as aggregated,
@@ -15,7 +16,23 @@ use crate::regs::rnsam::{
     sys_cache_grp_nonhash_nodeid as single_target, sys_cache_grp_region as primary_word,
     sys_cache_grp_secondary_reg as secondary_word,
 };
-use crate::regs::{Revision, Value};
+use crate::regs::{Revision, Value, alike};
+
+/// The range of a region whose first register holds `word`, and whose second `end` reads.
+pub(crate) fn region_range(format: Format, word: u64, end: impl FnOnce() -> u64) -> AddressRange {
+    // Hashed and secondary regions are read as non-hashed ones.
+    const {
+        assert!(alike(primary_word::base_addr, region::base_addr));
+        assert!(alike(secondary_word::base_addr, region::base_addr));
+        assert!(alike(primary_word::size, region::size));
+        assert!(alike(secondary_word::size, region::size));
+        assert!(alike(primary_end::end_addr, region_end::end_addr));
+        assert!(alike(secondary_end::end_addr, region_end::end_addr));
+    }
+    let word = Value::new(word);
+    let last = || in_place(Value::new(end()), region_end::end_addr);
+    format.decode(in_place(word, region::base_addr), word.read(region::size), last)
+}
 
 /// What an RN-SAM does with requests.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,7 +91,7 @@ pub struct Region {
     /// Its slot in the table.
     pub slot: u8,
     /// Its addresses.
-    pub span: Span,
+    pub range: AddressRange,
     /// What it says its target is.
     pub target_type: TargetType,
     /// Its target.
@@ -100,9 +117,9 @@ pub struct Group {
     /// Its number.
     pub number: u8,
     /// Its first region.
-    pub primary: Option<Span>,
+    pub primary: Option<AddressRange>,
     /// Its second region.
-    pub secondary: Option<Span>,
+    pub secondary: Option<AddressRange>,
     /// What it says its members are.
     pub target_type: TargetType,
     /// Where they are listed.
@@ -126,15 +143,14 @@ pub struct PortGroup {
 #[derive(Clone, Copy)]
 pub struct RnSam<'a> {
     registers: Reader<'a>,
-    info: Value<info::Register>,
-    info1: Value<info1::Register>,
+    build: SamBuild,
 }
 
 impl<'a> RnSam<'a> {
     /// The map whose register at each offset `read` returns.
     pub fn new(read: &'a dyn Fn(u16) -> u64) -> Self {
         let registers = Reader(read);
-        Self { registers, info: registers.get(info), info1: registers.get(info1) }
+        Self { registers, build: SamBuild::new(registers.get(info), registers.get(info1)) }
     }
 
     /// Whether requests follow the map.
@@ -167,7 +183,7 @@ impl<'a> RnSam<'a> {
         let base = in_place(word, gic::base_addr);
         word.is_set(gic::valid).then(|| Region {
             slot: 0,
-            span: Span::of_blocks(base, base, 16 + word.read(gic::size)),
+            range: Format::FROM_64_KIB.decode(base, word.read(gic::size), || base),
             target_type: TargetType(word.read(gic::target_type) as u8),
             target: Target::Node(node_id(word, gic::nodeid)),
         })
@@ -175,21 +191,18 @@ impl<'a> RnSam<'a> {
 
     /// The valid regions that are not hashed, by slot.
     pub fn regions(self) -> impl Iterator<Item = Region> + 'a {
-        let slots = self.info.read(info::num_non_hash_group) as u16;
-        (0..slots.min(region.len(Revision::R3))).filter_map(move |slot| self.region(slot))
+        (0..self.build.non_hashed_slots).filter_map(move |slot| self.region(slot))
     }
 
     fn region(self, slot: u16) -> Option<Region> {
         let registers = self.registers;
         let word =
             Some(registers.get(region.at(slot))).filter(|word| word.is_set(region::valid))?;
-        let ranges = self.info.is_set(info::nonhash_range_comp_en);
-        let format = Format(ranges.then_some(self.info1.read(info1::nonhash_rcomp_lsb)));
         let mode = registers.entry(aggregation_mode, slot);
         Some(Region {
             slot: slot as u8,
-            span: format.span(in_place(word, region::base_addr), word.read(region::size), || {
-                registers.address(region_end.at(slot), region_end::end_addr)
+            range: region_range(self.build.non_hashed_format, word.get(), || {
+                registers.get(region_end.at(slot)).get()
             }),
             target_type: TargetType(word.read(region::target_type) as u8),
             target: match mode.is_set(aggregation_mode::pag_en) {
@@ -204,9 +217,8 @@ impl<'a> RnSam<'a> {
 
     /// The groups in use, by number. One with no valid region takes no room in the member tables.
     pub fn groups(self) -> impl Iterator<Item = Group> + 'a {
-        let groups = (self.info.read(info::num_htg) as u16).min(primary_word.len(Revision::R3));
         let (mut homes, mut pcie) = (0, 0);
-        (0..groups).filter_map(move |number| {
+        (0..self.build.groups).filter_map(move |number| {
             let group = self.group(number, homes, pcie)?;
             match group.members {
                 Members::Homes(_) => homes += u16::from(group.spread.entries),
@@ -219,23 +231,14 @@ impl<'a> RnSam<'a> {
 
     fn group(self, number: u16, homes: u16, pcie: u16) -> Option<Group> {
         let registers = self.registers;
-        let ranges = self.info.is_set(info::htg_range_comp_en);
-        let format = Format(ranges.then_some(self.info1.read(info1::htg_rcomp_lsb)));
+        let format = self.build.hashed_format;
         let (one, two) =
             (registers.get(primary_word.at(number)), registers.get(secondary_word.at(number)));
         let first = one.is_set(primary_word::valid).then(|| {
-            format.span(
-                in_place(one, primary_word::base_addr),
-                one.read(primary_word::size),
-                || registers.address(primary_end.at(number), primary_end::end_addr),
-            )
+            region_range(format, one.get(), || registers.get(primary_end.at(number)).get())
         });
         let second = two.is_set(secondary_word::valid).then(|| {
-            format.span(
-                in_place(two, secondary_word::base_addr),
-                two.read(secondary_word::size),
-                || registers.address(secondary_end.at(number), secondary_end::end_addr),
-            )
+            region_range(format, two.get(), || registers.get(secondary_end.at(number)).get())
         });
         first.or(second)?;
         let control = registers.get(hash_control.at(number));
@@ -267,7 +270,7 @@ impl<'a> RnSam<'a> {
 
     fn spread(self, number: u16, control: Value<hash_control::Register>) -> Spread {
         // An enable does nothing in a map that was built without its hash.
-        let enabled = |enable, built| control.is_set(enable) && self.info.is_set(built);
+        let enabled = |enable, built| control.is_set(enable) && self.build.has(built);
         let hash = if enabled(hash_control::hierarchical_hash_en, info::htg_hier_hash_en) {
             Hash::Hierarchical {
                 clusters: control.read(hash_control::hier_hash_clusters) as u8,
@@ -293,7 +296,7 @@ impl<'a> RnSam<'a> {
     /// A group's table entries, as far as the table goes.
     pub fn entries(self, group: Group) -> impl Iterator<Item = NodeId> + 'a {
         let registers = self.registers;
-        let homes = (self.info.read(info::num_hnf) as u16).min(4 * home_table.len(Revision::R3));
+        let homes = self.build.member_slots;
         (0..u16::from(group.spread.entries)).map_while(move |n| match group.members {
             Members::Homes(first) => (first + n < homes)
                 .then(|| node_id(registers.entry(home_table, first + n), home_table::nodeid)),
@@ -322,11 +325,11 @@ impl<'a> RnSam<'a> {
             };
             control.is_set(aggregation::cpag_valid).then_some(ports)
         };
-        let first = match self.info.is_set(info::flexible_targetid_en) {
+        let first = match self.build.has(info::flexible_targetid_en) {
             true => (0..number).filter_map(ports).map(u16::from).sum(),
             false => 2 * u16::from(number),
         };
-        let built = u64::from(number) < self.info1.read(info1::rnsam_num_cpa_groups);
+        let built = number < self.build.port_groups;
         Some(PortGroup { first, ports: ports(number).filter(|_| built)? })
     }
 

@@ -16,7 +16,7 @@ pub(crate) use refusal::{Checked, LEFT_IN_SESSION, Refused, check_range, one_of}
 pub use section::Config;
 pub(crate) use section::{Plan, Ranges, Section, Stage, config_from_section};
 pub(crate) use session::{Session, named};
-pub(crate) use tables::{Packed, Tables, alike};
+pub(crate) use tables::{Packed, Tables};
 pub use timeout::Timeout;
 
 use crate::bus::Bus;

@@ -4,7 +4,7 @@
 use super::Session;
 use super::session::Slot;
 use crate::mesh::Node;
-use crate::regs::{Field, FieldValue, Place, Reg, RegArray, Register, Revision, Value, Writable};
+use crate::regs::{FieldValue, Place, Reg, RegArray, Register, Revision, Value, Writable};
 use core::ops::Range;
 
 /// A node whose tables are to be written, and whether they are known to be as reset left them.
@@ -57,11 +57,6 @@ impl Packed {
         let lanes = u32::from(self.lanes).max(1);
         (tables.0.at(self.place.offset((index / lanes) as u16)), index % lanes)
     }
-}
-
-/// Whether two registers have a field in the same place.
-pub(crate) const fn alike<A: Register, B: Register>(a: Field<A>, b: Field<B>) -> bool {
-    a.mask == b.mask && a.shift == b.shift
 }
 
 /// Entries on their way into a packed table.

@@ -3,16 +3,16 @@
 //! Groups are numbered in the order of their first gateways, and packed end to end.
 
 use super::{Gateway, Gateways, Links};
-use crate::driver::{Checked, Packed, Session, Tables, alike, named, one_of};
+use crate::driver::{Checked, Packed, Session, Tables, named, one_of};
 use crate::error::{Error, Setting};
 use crate::mesh::{Node, NodeKind};
 use crate::regs::Revision;
+use crate::regs::alike;
 use crate::regs::hnf_sam::{
     por_hnf_cml_port_aggr_ctrl_reg as home_groups, por_hnf_cml_port_aggr_grp_reg as home_members,
 };
 use crate::regs::rnsam::{
     cml_port_aggr_ctrl_reg as groups, cml_port_aggr_grp_reg as members, por_rnsam_unit_info,
-    por_rnsam_unit_info1,
 };
 use crate::sam::rnsam::check_each;
 
@@ -68,9 +68,9 @@ impl Links<'_> {
         }
         check_each(session, |session, sam| {
             // Groups are packed only in flexible tables.
-            let flexible = sam.info.is_set(por_rnsam_unit_info::flexible_targetid_en);
+            let flexible = sam.build.has(por_rnsam_unit_info::flexible_targetid_en);
             sam.require(session, count <= 1 || flexible, Setting::Aggregated)?;
-            let built = sam.info1.read(por_rnsam_unit_info1::rnsam_num_cpa_groups) as u32;
+            let built = u32::from(sam.build.port_groups);
             session.at_most(sam.node, Setting::Aggregated, count, built.min(32))
         })
     }

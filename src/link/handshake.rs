@@ -15,7 +15,7 @@ use crate::regs::ccg_la::{
 use crate::regs::ccg_ra::{
     por_ccg_ra_ccprtcl_link_ctl as control, por_ccg_ra_ccprtcl_link_status as status,
 };
-use crate::regs::{Field, FieldValue, Value};
+use crate::regs::{Field, FieldValue, Value, alike};
 
 /// Both agents go through the same code, as the request agent's registers.
 const _: () = {
@@ -24,19 +24,19 @@ const _: () = {
             && ha_status.at(0).offset() == status.at(0).offset()
     );
     assert!(
-        ha_control::link_en.shift == control::link_en.shift
-            && ha_control::link_req.shift == control::link_req.shift
+        alike(ha_control::link_en, control::link_en)
+            && alike(ha_control::link_req, control::link_req)
     );
     assert!(
-        ha_control::link_up.shift == control::link_up.shift
-            && ha_control::smp_mode_en.shift == control::smp_mode_en.shift
+        alike(ha_control::link_up, control::link_up)
+            && alike(ha_control::smp_mode_en, control::smp_mode_en)
     );
     assert!(
-        ha_status::link_ack.shift == status::link_ack.shift
-            && ha_status::link_down.shift == status::link_down.shift
+        alike(ha_status::link_ack, status::link_ack)
+            && alike(ha_status::link_down, status::link_down)
     );
-    assert!(ha_control::snoopdomain_req.shift == control::dvmdomain_req.shift);
-    assert!(ha_status::snoopdomain_ack.shift == status::dvmdomain_ack.shift);
+    assert!(alike(ha_control::snoopdomain_req, control::dvmdomain_req));
+    assert!(alike(ha_status::snoopdomain_ack, status::dvmdomain_ack));
 };
 
 /// The nodes of one gateway.

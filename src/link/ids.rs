@@ -1,9 +1,10 @@
 //! The numbering of agents across chips.
 
 use super::Links;
-use crate::driver::{Checked, Packed, Session, alike};
+use crate::driver::{Checked, Packed, Session};
 use crate::error::Setting;
 use crate::mesh::{Mesh, NodeKind};
+use crate::regs::alike;
 use crate::regs::ccg_ra::{
     por_ccg_ra_rnd_ldid_to_exp_raid_reg as rnd_ids, por_ccg_ra_rnf_ldid_to_exp_raid_reg as rnf_ids,
     por_ccg_ra_rni_ldid_to_exp_raid_reg as rni_ids,

@@ -4,6 +4,7 @@
 use super::handshake::Agents;
 use super::ids::{Numbering, REQUESTERS};
 use super::{Gateway, Links};
+use crate::decode::Format;
 use crate::driver::{Checked, Session, Tables};
 use crate::error::{Error, Setting};
 use crate::mesh::{Node, NodeKind};
@@ -17,9 +18,8 @@ use crate::regs::ccg_ra::{
     por_ccg_ra_ccprtcl_link_ctl as control, por_ccg_ra_rnf_ldid_to_exp_raid_reg as rnf_ids,
     por_ccg_ra_sam_addr_region_reg as region, por_ccg_ra_unit_info as info,
 };
-use crate::sam::format::{Format, in_place};
+use crate::sam::fit::in_place;
 
-const FORMAT: Format = Format::Size { unit: 16 };
 /// The entries of an agent-to-link table.
 const LINKED_AGENTS: u16 = 64;
 
@@ -34,7 +34,7 @@ pub(super) fn check(session: &mut Session, agents: &Agents, gateway: &Gateway) -
     if session.read(node, info).read(info::num_mem_regions) == 0 {
         return session.refuse(Error::NotBuilt { node: node.id(), setting: Setting::Gateway });
     }
-    FORMAT.check(session, &gateway.range, node.id(), Setting::Gateway)
+    Format::FROM_64_KIB.check(session, &gateway.range, node.id(), Setting::Gateway)
 }
 
 pub(super) fn is_programmed(session: &mut Session, request: &Node) -> bool {
@@ -75,7 +75,7 @@ pub(super) fn write(links: &Links, session: &mut Session, agents: &Agents) {
 }
 
 fn put_region(session: &mut Session, request: Tables, index: u16, gateway: Option<&Gateway>) {
-    let encoded = FORMAT.encode(gateway.map(|gateway| &gateway.range));
+    let encoded = Format::FROM_64_KIB.encode(gateway.map(|gateway| &gateway.range));
     let target = region::valid.val(encoded.valid.into())
         + region::ha_tgtid.val(gateway.map_or(0, |it| it.remote_haid.into()));
     let extent = region::size.val(encoded.size.into()) + in_place(region::base_addr, encoded.base);

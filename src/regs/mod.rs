@@ -38,6 +38,7 @@ pub use block::{Block, Blocks};
 pub use definition::{Access, FieldDef, Instance, Place, RegisterDef};
 pub use revision::{Revision, Revisions};
 pub use tock_registers::interfaces::{ReadWriteable, Readable, Writeable};
+pub(crate) use typed::alike;
 pub use typed::{Field, FieldValue, Handle, Reg, RegArray, Register, Value, Writable, lane};
 
 static DEFINITIONS: &[&[RegisterDef]] = &[

@@ -86,6 +86,11 @@ pub const fn lane<R: Register>(field: Field<R>, number: u16) -> Field<R> {
     Field::new(field.mask, (field.shift + number as usize * step as usize) % 64)
 }
 
+/// Whether two registers have a field in the same place.
+pub(crate) const fn alike<A: Register, B: Register>(a: Field<A>, b: Field<B>) -> bool {
+    a.mask == b.mask && a.shift == b.shift
+}
+
 /// One register of one node, with tock-registers' `Readable` and `Writeable` methods.
 pub struct Handle<'a, B, R> {
     /// Those traits take `&self`. A `Cell` lends the bus out without `RefCell`'s panic.

@@ -1,7 +1,7 @@
 //! What [`Cmn::apply`](crate::Cmn::apply) refuses and [`Cmn::remap`](crate::Cmn::remap) allows.
 
 use super::AddressMap;
-use super::format::overlap;
+use super::fit::overlap;
 use super::hashed::{self, entries_of_first, groups_in_use};
 use super::io::{refuse_hiding_window, window_carried};
 use super::non_hashed::{self, Entries};
@@ -41,7 +41,7 @@ pub(super) fn keep_window(map: &AddressMap, session: &mut Session) -> Checked {
     let first = first_sam(session)?;
     let (first, window) = (&Sam::open(session, first), &session.window());
     let mut uncarried = window.size as u32;
-    for slot in 0..first.non_hashed_slots {
+    for slot in 0..first.build.non_hashed_slots {
         let entry =
             &if map.io.is_some() { map.at(slot) } else { non_hashed::read(session, first, slot) };
         if entry.valid && !entry.is_remote() {
@@ -53,7 +53,7 @@ pub(super) fn keep_window(map: &AddressMap, session: &mut Session) -> Checked {
         return Ok(());
     }
     for index in
-        0..2 * if map.dram.is_some() { map.groups() } else { first.extent(0, first.groups) }
+        0..2 * if map.dram.is_some() { map.groups() } else { first.extent(0, first.build.groups) }
     {
         let range = match map.dram {
             Some(_) => map.hashed_range(index.into()),

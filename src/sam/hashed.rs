@@ -1,13 +1,13 @@
 //! The hashed groups of a requester's address map.
 
-use super::format::{Computed, Encoded, check_disjoint, in_place};
+use super::fit::{Computed, check_disjoint, in_place};
 use super::group::Listed;
 use super::rnsam::{Sam, check_each};
 use super::{AddressMap, Dram, Hash};
 use crate::AddressRange;
+use crate::decode::Encoded;
 use crate::driver::{Checked, Session, Shape, named};
 use crate::error::{Error, Setting};
-use crate::regs::Revision;
 use crate::regs::rnsam::{
     hashed_target_grp_hash_cntl_reg as hash_control,
     hashed_target_grp_secondary_cfg2_reg as second_end, hashed_tgt_grp_cfg2_region as first_end,
@@ -16,6 +16,7 @@ use crate::regs::rnsam::{
     sys_cache_grp_region as first_word, sys_cache_grp_secondary_reg as second_word,
 };
 use crate::regs::root::por_info_global_1;
+use crate::regs::{Revision, alike};
 
 impl<'a> AddressMap<'a> {
     pub(super) fn drams(&self) -> &'a [Dram<'a>] {
@@ -37,12 +38,15 @@ impl<'a> AddressMap<'a> {
 
 /// The same, as `sam` holds them.
 pub(super) fn read_range(session: &mut Session, sam: &Sam, index: u16) -> Option<AddressRange> {
+    const { assert!(alike(first_word::valid, second_word::valid)) };
     let (word, end) = match index % 2 {
         0 => (first_word.at(index / 2).offset(), first_end.at(index / 2).offset()),
         _ => (second_word.at(index / 2).offset(), second_end.at(index / 2).offset()),
     };
     let word = session.read_vector(sam.node, word);
-    first_word::valid.is_set(word).then(|| sam.read_range(session, &sam.hashed_format, end, word))
+    first_word::valid
+        .is_set(word)
+        .then(|| sam.read_range(session, &sam.build.hashed_format, end, word))
 }
 
 pub(super) fn shape(session: &Session, group: u16) -> Shape {
@@ -71,24 +75,24 @@ pub(super) fn check(map: &AddressMap, session: &mut Session) -> Checked {
     }
     check_each(session, |session, sam| {
         let (node, entries) = (sam.node, entries_of_first(session, map.groups()));
-        session.at_most(node, Setting::Dram, map.groups().into(), sam.groups.into())?;
-        session.at_most(node, Setting::DramHomes, entries.into(), sam.member_slots.into())?;
+        session.at_most(node, Setting::Dram, map.groups().into(), sam.build.groups.into())?;
+        session.at_most(node, Setting::DramHomes, entries.into(), sam.build.member_slots.into())?;
         // Where later groups start in a table that is not flexible is not established.
-        let flexible = sam.info.is_set(info::flexible_targetid_en);
+        let flexible = sam.build.has(info::flexible_targetid_en);
         sam.require(session, map.groups() <= 1 || flexible, Setting::SeveralGroups)?;
         for (group, dram) in drams.iter().enumerate() {
             let (built, setting) = match shape(session, group as u16).hash(dram) {
                 Hash::PowerOfTwo => continue,
                 Hash::NonPowerOfTwo => {
-                    (sam.info.is_set(info::htg_np2_hash_en), Setting::NonPowerOfTwoHash)
+                    (sam.build.has(info::htg_np2_hash_en), Setting::NonPowerOfTwoHash)
                 }
                 Hash::Hierarchical { .. } => {
-                    (sam.info.is_set(info::htg_hier_hash_en), Setting::HierarchicalHash)
+                    (sam.build.has(info::htg_hier_hash_en), Setting::HierarchicalHash)
                 }
             };
             sam.require(session, built, setting)?;
         }
-        sam.hashed_format.check_all(session, ranges, node.id(), Setting::Dram)
+        sam.build.hashed_format.check_all(session, ranges, node.id(), Setting::Dram)
     })
 }
 
@@ -102,30 +106,30 @@ pub(super) fn write(map: &AddressMap, session: &mut Session, sam: &Sam, groups: 
         put_other_bounds(map, session, sam, group);
         put_hash_control(map, session, sam, group);
     }
-    session.put_lanes(sam.tables, counts, 0..groups, |session, group| {
+    session.put_lanes(sam.tables(), counts, 0..groups, |session, group| {
         counts::num_hn.val(shape(session, group).entries.into())
     });
-    session.put_lanes(sam.tables, cal_mode, 0..groups, |session, group| {
+    session.put_lanes(sam.tables(), cal_mode, 0..groups, |session, group| {
         let cal = shape(session, group).cal;
         cal_mode::cal_mode_en.val((cal > 1).into())
             + cal_mode::cal_type.val((cal == 4).into())
             + cal_mode::cal_bit_override.val(0)
     });
     let mut listed = Listed::default();
-    session.put_lanes(sam.tables, members, 0..entries, |session, _| {
+    session.put_lanes(sam.tables(), members, 0..entries, |session, _| {
         members::nodeid.val(listed.next(session, map.drams()).map_or(0, |home| home.id().0.into()))
     });
 }
 
 /// Clears the first words of the groups that are not in use, the lowest last.
 pub(super) fn clear_unused(map: &AddressMap, session: &mut Session, sam: &Sam) {
-    for group in (map.groups()..sam.extent(0, sam.groups)).rev() {
+    for group in (map.groups()..sam.extent(0, sam.build.groups)).rev() {
         put_first_word(map, session, sam, group);
     }
 }
 
 fn encode(map: &AddressMap, sam: &Sam, index: u16) -> Encoded {
-    sam.hashed_format.encode(map.hashed_range(index.into()).as_ref())
+    sam.build.hashed_format.encode(map.hashed_range(index.into()).as_ref())
 }
 
 fn put_first_word(map: &AddressMap, session: &mut Session, sam: &Sam, group: u16) {
@@ -133,7 +137,7 @@ fn put_first_word(map: &AddressMap, session: &mut Session, sam: &Sam, group: u16
     let hashed = named((group > 0).then_some(0), |off| first_word::nonhash_reg_en.val(off));
     let kind = first_word::valid.val(valid.into()) + first_word::target_type.val(0) + hashed;
     let extent = in_place(first_word::base_addr, base) + first_word::size.val(size.into());
-    session.put(sam.tables, first_word.at(group), kind + extent);
+    session.put(sam.tables(), first_word.at(group), kind + extent);
 }
 
 fn put_other_bounds(map: &AddressMap, session: &mut Session, sam: &Sam, group: u16) {
@@ -141,10 +145,14 @@ fn put_other_bounds(map: &AddressMap, session: &mut Session, sam: &Sam, group: u
     let kind = second_word::valid.val(second.valid.into()) + second_word::target_type.val(0);
     let extent =
         in_place(second_word::base_addr, second.base) + second_word::size.val(second.size.into());
-    session.put(sam.tables, second_word.at(group), kind + extent);
-    if sam.hashed_format.has_ends() {
-        session.put(sam.tables, first_end.at(group), in_place(first_end::end_addr, first.last));
-        session.put(sam.tables, second_end.at(group), in_place(second_end::end_addr, second.last));
+    session.put(sam.tables(), second_word.at(group), kind + extent);
+    if sam.build.hashed_format.has_ends() {
+        session.put(sam.tables(), first_end.at(group), in_place(first_end::end_addr, first.last));
+        session.put(
+            sam.tables(),
+            second_end.at(group),
+            in_place(second_end::end_addr, second.last),
+        );
     }
 }
 
@@ -166,12 +174,12 @@ fn put_hash_control(map: &AddressMap, session: &mut Session, sam: &Sam, group: u
         + named((session.revision() == Revision::R3).then_some(interleave), |code| {
             hier_cluster_mask.val(code)
         });
-    session.put(sam.tables, hash_control.at(group), fields);
+    session.put(sam.tables(), hash_control.at(group), fields);
 }
 
 /// How many groups it takes to reach the last one that `sam` has in use.
 pub(super) fn groups_in_use(session: &mut Session, sam: &Sam) -> u16 {
-    let last = (0..sam.extent(0, sam.groups))
+    let last = (0..sam.extent(0, sam.build.groups))
         .rfind(|&group| session.read(sam.node, first_word.at(group)).is_set(first_word::valid));
     last.map_or(0, |group| group + 1)
 }

@@ -1,16 +1,16 @@
 //! I/O ranges: their targets, the interrupt controller's, and changes at run time.
 
-use super::format::{Format, in_place, overlap};
+use super::fit::{in_place, overlap};
 use super::non_hashed::{self, Entries, Entry, IO_HOME};
 use super::rnsam::{Sam, change_each, check_each, first_sam};
 use super::{AddressMap, Io, copy};
+use crate::decode::Format;
 use crate::driver::{Checked, Ranges, SamState, Session};
 use crate::error::{Error, RangeProblem, Setting};
 use crate::mesh::{NodeId, NodeKind};
 use crate::regs::rnsam::gic_mem_region_reg as gic;
 use crate::{AddressRange, Bus, Cmn};
 
-const GIC_FORMAT: Format = Format::Size { unit: 16 };
 const GIC_LARGEST: u8 = 19;
 
 /// The I/O ranges.
@@ -79,7 +79,7 @@ pub(crate) fn refuse_hiding_window(session: &mut Session, setting: Setting) -> C
 pub(super) fn check_gic(session: &mut Session, Entry { range, target, .. }: &Entry) -> Checked {
     let (setting, node) = (Setting::Gic, session.mesh.root().id());
     check_target(session, *target, setting)?;
-    GIC_FORMAT.check(session, range, node, setting)?;
+    Format::FROM_64_KIB.check(session, range, node, setting)?;
     if range.size > 1 << GIC_LARGEST {
         let problem = RangeProblem::TooLarge(GIC_LARGEST);
         return session.refuse(Error::BadRange { node, setting, range: *range, problem });
@@ -88,7 +88,7 @@ pub(super) fn check_gic(session: &mut Session, Entry { range, target, .. }: &Ent
 }
 
 pub(super) fn write_gic(session: &mut Session, sam: &Sam, entry: &Entry) {
-    let encoded = entry.encode(&GIC_FORMAT);
+    let encoded = entry.encode(&Format::FROM_64_KIB);
     let kind = gic::valid.val(entry.valid.into())
         + gic::target_type.val(if entry.valid { IO_HOME.into() } else { 0 })
         + gic::nodeid.val(entry.target.0.into());
@@ -109,7 +109,7 @@ impl<B: Bus> Cmn<'_, B> {
             // Finding the range already there lets a second call finish an interrupted one.
             let slot = non_hashed::find(session, first, 0, |held| held == entry)
                 .or_else(|| non_hashed::find(session, first, 0, |held| !held.valid));
-            change(session, first, slot.unwrap_or(first.non_hashed_slots), entry)
+            change(session, first, slot.unwrap_or(first.build.non_hashed_slots), entry)
         })
     }
 
@@ -129,7 +129,7 @@ impl<B: Bus> Cmn<'_, B> {
             session.begin_bring_up(Setting::Io)?;
             let first = first_sam(session)?;
             let first = &Sam::open(session, first);
-            (0..first.non_hashed_slots)
+            (0..first.build.non_hashed_slots)
                 .filter_map(|slot| read_io(session, first, slot))
                 .for_each(&mut found);
             Ok(())
@@ -141,7 +141,7 @@ impl<B: Bus> Cmn<'_, B> {
             session.begin_bring_up(Setting::Io)?;
             let first = first_sam(session)?;
             let first = &Sam::open(session, first);
-            let mut ranges = (0..first.non_hashed_slots)
+            let mut ranges = (0..first.build.non_hashed_slots)
                 .filter_map(|slot| Some((slot, read_io(session, first, slot)?)));
             match ranges.find(|(_, io)| io.range.base == base) {
                 Some((slot, old)) => change(session, first, slot, &new(old)),
@@ -160,7 +160,7 @@ fn read_io(session: &mut Session, sam: &Sam, slot: u16) -> Option<Io> {
 fn change(session: &mut Session, first: &Sam, slot: u16, new: &Entry) -> Checked {
     let setting = Setting::Io;
     let fits = |session: &mut Session, sam: &Sam| {
-        sam.check_room(session, u32::from(slot.min(sam.non_hashed_slots)) + 1)
+        sam.check_room(session, u32::from(slot.min(sam.build.non_hashed_slots)) + 1)
     };
     fits(session, first)?;
     copy::require_whole(session, copy::HASHED, Setting::Dram)?;
@@ -168,7 +168,7 @@ fn change(session: &mut Session, first: &Sam, slot: u16, new: &Entry) -> Checked
     if window_carried(session, new, setting)? < window_share(session, &old.range) {
         return refuse_hiding_window(session, setting);
     }
-    for other in (0..first.non_hashed_slots).filter(|&other| new.valid && other != slot) {
+    for other in (0..first.build.non_hashed_slots).filter(|&other| new.valid && other != slot) {
         let other = non_hashed::read(session, first, other).range;
         if overlap(&other, &new.range) != 0 {
             return session.refuse(Error::Overlap {
@@ -182,7 +182,7 @@ fn change(session: &mut Session, first: &Sam, slot: u16, new: &Entry) -> Checked
     check_each(session, |session, sam| {
         fits(session, sam)?;
         if new.valid {
-            sam.non_hashed_format.check(session, &new.range, sam.node.id(), setting)?;
+            sam.build.non_hashed_format.check(session, &new.range, sam.node.id(), setting)?;
         }
         let held = non_hashed::read(session, sam, slot);
         if held.valid && held.range.base != base && sam.state == SamState::Live {

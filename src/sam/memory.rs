@@ -1,7 +1,7 @@
 //! Which memory nodes each home gets, and what it is told of them.
 
-use super::striping::Striping;
 use super::{Memory, Properties, Stripe, Target};
+use crate::decode::Striping;
 use crate::driver::{Checked, Session, one_of};
 use crate::error::{Error, Setting};
 use crate::mesh::{Mesh, Node, NodeId, NodeKind};
@@ -151,7 +151,7 @@ impl<'a> Memory<'a> {
     pub(super) fn striping(&self, mesh: &Mesh, home: &Node) -> Striping {
         let targets = self.targets(mesh, home);
         let mut striping = Striping { ways: targets.len() as u8, ..Striping::NONE };
-        striping.nodes.iter_mut().zip(targets).for_each(|(node, target)| *node = target.id.0);
+        striping.nodes.iter_mut().zip(targets).for_each(|(node, target)| *node = target.id);
         if let Some(stripe) = self.stripe(mesh, home) {
             let bit = |n: usize| stripe.top_bits.get(n).copied().unwrap_or(0);
             (striping.top_bits, striping.invert, striping.shift) =

@@ -5,7 +5,7 @@
 
 mod config;
 pub(crate) mod copy;
-pub(crate) mod format;
+pub(crate) mod fit;
 mod group;
 mod guard;
 mod hashed;
@@ -21,13 +21,13 @@ pub use config::{AddressMap, Dram, Hash, Io, Memory, Properties, Stripe, Subregi
 pub(crate) use io::{refuse_hiding_window, window_share};
 
 use crate::AddressRange;
+use crate::decode::Striping;
 use crate::driver::{
     Checked, LEFT_IN_SESSION, Plan, Ranges, SamState, Section, Session, config_from_section,
 };
 use crate::error::{Error, Setting};
 use crate::power::Power;
 use rnsam::Sam;
-use striping::Striping;
 
 config_from_section!(AddressMap<'_>);
 
@@ -114,8 +114,10 @@ impl AddressMap<'_> {
         }
         if self.dram.is_some() {
             let entries = hashed::entries_of_first(session, self.groups());
-            let (groups, entries) =
-                (sam.extent(self.groups(), sam.groups), sam.extent(entries, sam.member_slots));
+            let (groups, entries) = (
+                sam.extent(self.groups(), sam.build.groups),
+                sam.extent(entries, sam.build.member_slots),
+            );
             hashed::write(self, session, sam, groups, entries);
         }
         if self.dram.is_some() || self.memory.is_some() {

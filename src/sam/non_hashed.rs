@@ -1,7 +1,8 @@
 //! The table of non-hashed ranges, which I/O homes and gateways share.
 
-use super::format::{Encoded, Format, check_clear_of, check_disjoint, in_place};
+use super::fit::{check_clear_of, check_disjoint, in_place};
 use super::rnsam::{Sam, check_each, first_sam};
+use crate::decode::{Encoded, Format};
 use crate::driver::{Checked, Plan, Ranges, Session, Tables};
 use crate::error::Setting;
 use crate::regs::rnsam::{
@@ -77,12 +78,13 @@ pub(crate) fn read(session: &mut Session, sam: &Sam, slot: u16) -> Entry {
     if !found.is_set(word::valid) {
         return Entry::EMPTY;
     }
-    let range = sam.read_range(session, &sam.non_hashed_format, end.at(slot).offset(), found.get());
-    let mode = session.read_lane(sam.tables, aggregation, slot);
+    let range =
+        sam.read_range(session, &sam.build.non_hashed_format, end.at(slot).offset(), found.get());
+    let mode = session.read_lane(sam.tables(), aggregation, slot);
     Entry {
         valid: true,
         range,
-        target: NodeId(session.read_lane(sam.tables, targets, slot).read(targets::nodeid) as u16),
+        target: NodeId(session.read_lane(sam.tables(), targets, slot).read(targets::nodeid) as u16),
         target_type: found.read(word::target_type) as u8,
         group: mode.is_set(aggregation::pag_en).then(|| mode.read(aggregation::pag_grpid) as u8),
     }
@@ -95,7 +97,7 @@ pub(crate) fn find(
     start: u16,
     wanted: impl Fn(&Entry) -> bool,
 ) -> Option<u16> {
-    (start..sam.non_hashed_slots).find(|&slot| wanted(&read(session, sam, slot)))
+    (start..sam.build.non_hashed_slots).find(|&slot| wanted(&read(session, sam, slot)))
 }
 
 /// The first slot from `start` on that holds a remote range with the base of `range`.
@@ -114,7 +116,7 @@ pub(crate) fn write_one(session: &mut Session, sam: &Sam, slot: u16, entry: &Ent
 
 pub(crate) fn write(session: &mut Session, sam: &Sam, slots: Range<u16>, entries: &dyn Entries) {
     let tables = Tables::new(sam.node, unused_from(session, sam, slots.start));
-    let (format, mut grouped) = (&sam.non_hashed_format, false);
+    let (format, mut grouped) = (&sam.build.non_hashed_format, false);
     // The first words say whether a slot was ever used: first to be filled, last to be emptied.
     let filling = entries.at(slots.start).valid;
     if filling {
@@ -155,7 +157,7 @@ fn put_word(session: &mut Session, tables: Tables, slot: u16, entry: &Entry, for
 
 /// Empties every slot from `start` on whose contents `stale` accepts, the lowest last.
 pub(crate) fn sweep(session: &mut Session, sam: &Sam, start: u16, stale: impl Fn(&Entry) -> bool) {
-    let built = session.memo.unused_from.unwrap_or(sam.extent(0, sam.non_hashed_slots));
+    let built = session.memo.unused_from.unwrap_or(sam.extent(0, sam.build.non_hashed_slots));
     let mut others_remain = false;
     for slot in (start..built).rev() {
         let entry = &read(session, sam, slot);
@@ -213,7 +215,7 @@ pub(crate) fn check(
     // Before the searches for overlap, whose time grows with the square of the count.
     first.check_room(session, count)?;
     check_disjoint(session, named, setting)?;
-    for index in 0..others.map_or(first.non_hashed_slots.into(), Ranges::len) {
+    for index in 0..others.map_or(first.build.non_hashed_slots.into(), Ranges::len) {
         let other = match others {
             Some(others) => others.get(index),
             None => {
@@ -229,6 +231,6 @@ pub(crate) fn check(
     }
     check_each(session, |session, sam| {
         sam.check_room(session, count)?;
-        sam.non_hashed_format.check_all(session, named, sam.node.id(), setting)
+        sam.build.non_hashed_format.check_all(session, named, sam.node.id(), setting)
     })
 }

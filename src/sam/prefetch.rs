@@ -8,7 +8,7 @@ use super::AddressMap;
 use super::group::Listed;
 use super::hashed::{groups_in_use, shape};
 use super::rnsam::Sam;
-use super::striping::Striping;
+use crate::decode::Striping;
 use crate::driver::Session;
 use crate::regs::Revision;
 use crate::regs::hnf_sam::WAYS_BY_MODE;
@@ -26,7 +26,7 @@ const GROUPS_THAT_CAN_STRIPE: u16 = 4 * attributes.len(Revision::R1);
 fn entries(map: &AddressMap, session: &mut Session, sam: &Sam, group: u16) -> u16 {
     match map.dram {
         Some(_) => shape(session, group).entries.into(),
-        None => session.read_lane(sam.tables, counts, group).read(counts::num_hn) as u16,
+        None => session.read_lane(sam.tables(), counts, group).read(counts::num_hn) as u16,
     }
 }
 
@@ -41,7 +41,7 @@ fn member<'n>(
     if let Some(dram) = map.dram {
         return listed.next(session, dram);
     }
-    let id = session.read_lane(sam.tables, members, entry).read(members::nodeid);
+    let id = session.read_lane(sam.tables(), members, entry).read(members::nodeid);
     session.mesh.stored_home(NodeId(id as u16))
 }
 
@@ -54,11 +54,11 @@ fn striping_of(map: &AddressMap, session: &mut Session, home: Option<&Node>) -> 
 }
 
 pub(super) fn write(map: &AddressMap, session: &mut Session, sam: &Sam) {
-    if !sam.info.is_set(info::rnsam_prefetch_en) {
+    if !sam.build.has(info::rnsam_prefetch_en) {
         return;
     }
     let in_use = if map.dram.is_some() { map.groups() } else { groups_in_use(session, sam) };
-    let (slots, listed, mut start) = (sam.member_slots, &mut Listed::default(), 0);
+    let (slots, listed, mut start) = (sam.build.member_slots, &mut Listed::default(), 0);
     for group in 0..sam.extent(in_use, in_use.max(GROUPS_THAT_CAN_STRIPE)) {
         let own_end =
             slots.min(start + if group < in_use { entries(map, session, sam, group) } else { 0 });
@@ -73,7 +73,7 @@ pub(super) fn write(map: &AddressMap, session: &mut Session, sam: &Sam) {
         if group >= GROUPS_THAT_CAN_STRIPE || end - start < striping.ways.into() {
             striping.keep_first();
         }
-        session.put_lanes(sam.tables, targets, start..end, |session, entry| {
+        session.put_lanes(sam.tables(), targets, start..end, |session, entry| {
             let home = if entry == start || entry >= own_end {
                 first
             } else {
@@ -91,20 +91,20 @@ pub(super) fn write(map: &AddressMap, session: &mut Session, sam: &Sam) {
         }
         start = end;
     }
-    session.put_lanes(sam.tables, targets, start..sam.extent(start, slots), |_, _| {
+    session.put_lanes(sam.tables(), targets, start..sam.extent(start, slots), |_, _| {
         targets::sn_nodeid.val(0)
     });
 }
 
 fn write_striping(session: &mut Session, sam: &Sam, group: u16, striping: &Striping) {
     let mode = WAYS_BY_MODE.iter().position(|&ways| ways == striping.ways).unwrap_or(0);
-    session.put_lanes(sam.tables, attributes, group..group + 1, |_, _| {
+    session.put_lanes(sam.tables(), attributes, group..group + 1, |_, _| {
         attributes::sn_mode.val(mode as u64)
             + attributes::inv_top_address_bit.val(striping.invert.into())
             + attributes::sn_hash_addr_bits_sel.val(striping.shift.into())
     });
     let [low, middle, high] = striping.top_bits;
-    session.put_lanes(sam.tables, top_bits, group..group + 1, |_, _| {
+    session.put_lanes(sam.tables(), top_bits, group..group + 1, |_, _| {
         top_bits::top_address_bit0.val(low.into())
             + top_bits::top_address_bit1.val(middle.into())
             + top_bits::top_address_bit2.val(high.into())

@@ -3,68 +3,31 @@
 //! The first word of each table is the first to be written and the last to be cleared. So a
 //! stalled map whose first words are at reset is known to be untouched, and needs no sweep.
 
-use super::format::{Encoded, Format};
 use crate::AddressRange;
-use crate::driver::{Checked, Common, SamState, Session, Tables, alike};
+use crate::decode::{Format, SamBuild, region_range};
+use crate::driver::{Checked, Common, SamState, Session, Tables};
 use crate::error::{Error, Setting};
 use crate::mesh::{Node, NodeKind};
+use crate::regs::Value;
 use crate::regs::rnsam::*;
-use crate::regs::{Revision, Value};
-
-/// Hashed and secondary regions are read as non-hashed ones.
-const _: () = {
-    use {non_hash_mem_region_cfg2_reg::end_addr, non_hash_mem_region_reg::*};
-    use {sys_cache_grp_region as first, sys_cache_grp_secondary_reg as second};
-    assert!(alike(first::base_addr, base_addr) && alike(second::base_addr, base_addr));
-    assert!(
-        alike(first::size, size) && alike(second::size, size) && alike(first::valid, second::valid)
-    );
-    assert!(alike(hashed_tgt_grp_cfg2_region::end_addr, end_addr));
-    assert!(alike(hashed_target_grp_secondary_cfg2_reg::end_addr, end_addr));
-};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Sam {
     pub node: Node,
-    pub tables: Tables,
     pub state: SamState,
-    pub info: Value<por_rnsam_unit_info::Register>,
-    pub info1: Value<por_rnsam_unit_info1::Register>,
-    pub non_hashed_slots: u16,
-    pub groups: u16,
-    pub member_slots: u16,
-    pub non_hashed_format: Format,
-    pub hashed_format: Format,
+    pub build: SamBuild,
 }
 
 impl Sam {
     pub fn open(session: &mut Session, node: &Node) -> Self {
-        use {por_rnsam_unit_info::*, por_rnsam_unit_info1::*};
         let (info, info1) =
             session.memo.sam_build.get().unwrap_or_else(|| read_build(session, node));
         let state = session.memo.sam_state.get().unwrap_or_else(|| read_state(session, node));
-        let (info, info1, r1) = (Value::new(info), Value::new(info1), Revision::R1);
-        Self {
-            node: *node,
-            tables: Tables::new(*node, state == SamState::Fresh),
-            state,
-            info,
-            info1,
-            non_hashed_slots: (info.read(num_non_hash_group) as u16)
-                .min(non_hash_mem_region_reg.len(r1)),
-            groups: (info.read(num_htg) as u16).min(sys_cache_grp_region.len(r1)),
-            member_slots: (info.read(num_hnf) as u16).min(4 * sys_cache_grp_hn_nodeid_reg.len(r1)),
-            non_hashed_format: Format::new(
-                info.is_set(nonhash_range_comp_en),
-                info1.read(nonhash_rcomp_lsb),
-                16,
-            ),
-            hashed_format: Format::new(
-                info.is_set(htg_range_comp_en),
-                info1.read(htg_rcomp_lsb),
-                16,
-            ),
-        }
+        Self { node: *node, state, build: SamBuild::new(Value::new(info), Value::new(info1)) }
+    }
+
+    pub fn tables(&self) -> Tables {
+        Tables::new(self.node, self.is_fresh())
     }
 
     pub fn is_fresh(&self) -> bool {
@@ -72,7 +35,7 @@ impl Sam {
     }
 
     pub fn is_built_like(&self, other: &Self) -> bool {
-        (self.info.get(), self.info1.get()) == (other.info.get(), other.info1.get())
+        self.build == other.build
     }
 
     /// How far a table of `built` entries must be written so that nothing stale follows the `used` ones.
@@ -82,12 +45,17 @@ impl Sam {
 
     /// Refuses more non-hashed ranges than it has slots.
     pub fn check_room(&self, session: &mut Session, ranges: u32) -> Checked {
-        session.at_most(self.node, Setting::NonHashedRanges, ranges, self.non_hashed_slots.into())
+        session.at_most(
+            self.node,
+            Setting::NonHashedRanges,
+            ranges,
+            self.build.non_hashed_slots.into(),
+        )
     }
 
     /// Fails the session for one non-hashed range too many.
     pub fn report_full(&self, session: &mut Session) {
-        let _refused = self.check_room(session, u32::from(self.non_hashed_slots) + 1);
+        let _refused = self.check_room(session, u32::from(self.build.non_hashed_slots) + 1);
     }
 
     /// Fails unless the map was `built` with what `setting` needs.
@@ -107,14 +75,7 @@ impl Sam {
         end: u16,
         word: u64,
     ) -> AddressRange {
-        use {non_hash_mem_region_cfg2_reg::end_addr, non_hash_mem_region_reg::*};
-        let last = if format.has_ends() { session.read_vector(self.node, end) } else { 0 };
-        format.decode(Encoded {
-            valid: true,
-            base: base_addr.read(word) << base_addr.shift,
-            size: size.read(word) as u8,
-            last: end_addr.read(last) << end_addr.shift,
-        })
+        region_range(*format, word, || session.read_vector(self.node, end))
     }
 }
 

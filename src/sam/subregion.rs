@@ -3,8 +3,9 @@
 //! The first two slots and the rest have different layouts. As in an RN-SAM, slot 0 is the first
 //! to be written and the last to be cleared.
 
-use super::format::{Computed, Encoded, Format, check_disjoint, in_place};
+use super::fit::{Computed, check_disjoint, in_place};
 use super::{AddressMap, Properties, Subregion};
+use crate::decode::{Encoded, HomeBuild};
 use crate::driver::{Checked, Session, Tables, named};
 use crate::error::Setting;
 use crate::regs::hnf::por_hnf_unit_info_1 as info;
@@ -12,23 +13,11 @@ use crate::regs::hnf_sam::{
     por_hnf_sam_memregion as early, por_hnf_sam_memregion_end_addr as early_end,
     por_hnf_sam_nonhash_cfg1_memregion as late, por_hnf_sam_nonhash_cfg2_memregion as late_end,
 };
-use crate::regs::{FieldValue, Revision, Value};
+use crate::regs::{FieldValue, Value};
 use crate::{AddressRange, Node, NodeId};
 
-const EARLY_SLOTS: u16 = early.len(Revision::R1);
 /// The lane of slot 0 in the registers of memory node properties.
 const FIRST_PROPERTY_LANE: u16 = 6;
-
-/// The slots that a home has, and their format.
-fn build(value: Value<info::Register>, revision: Revision) -> (u16, Format) {
-    let (has_ends, granule) = match revision {
-        Revision::R3 => (value.is_set(info::hnsam_rcomp_en), value.read(info::hnsam_rcomp_lsb)),
-        _ => (value.is_set(info::hnsam_rcomp_en_r1), value.read(info::hnsam_rcomp_lsb_r1)),
-    };
-    let slots =
-        (value.read(info::hnsam_num_nonhash_regions) as u16).min(EARLY_SLOTS + late.len(revision));
-    (slots, Format::new(has_ends, granule, 20))
-}
 
 fn range(map: &AddressMap, subregion: Option<&Subregion>) -> Option<AddressRange> {
     map.placed(subregion.map(|it| &it.range))
@@ -39,7 +28,8 @@ pub(super) fn check(map: &AddressMap, session: &mut Session, subregions: &[Subre
     for home in session.mesh.homes() {
         let value = session.read(home, info);
         session.memo.home_build.note(value.get());
-        let (slots, format) = build(value, session.revision());
+        let build = HomeBuild { info: value, revision: session.revision() };
+        let (slots, format) = (build.subregions(), build.format());
         session.at_most(home, Setting::Subregion, subregions.len() as u32, slots.into())?;
         format.check_all(session, ranges, home.id(), Setting::Subregion)?;
     }
@@ -54,7 +44,8 @@ pub(super) fn write(
     subregions: &[Subregion],
 ) {
     let value = session.memo.home_build.get().map_or_else(|| session.read(home, info), Value::new);
-    let (slots, format) = build(value, session.revision());
+    let build = HomeBuild { info: value, revision: session.revision() };
+    let (slots, format) = (build.subregions(), build.format());
     let fresh = !session.verifying && session.read(home, early.at(0)).get() == 0;
     let (tables, used) = (Tables::new(home, fresh), subregions.len() as u16);
     // Upwards through those in use, and then downwards through the rest.
@@ -62,7 +53,7 @@ pub(super) fn write(
         let slot = if turn < used { turn } else { slots - 1 - (turn - used) };
         let subregion = subregions.get(usize::from(slot));
         let encoded = &format.encode(range(map, subregion).as_ref());
-        match slot.checked_sub(EARLY_SLOTS) {
+        match slot.checked_sub(HomeBuild::EARLY_SLOTS) {
             Some(index) => put_late(session, tables, index, subregion, encoded, format.has_ends()),
             // Its first word is the first to be filled, and the last to be emptied.
             None => {

@@ -36,7 +36,7 @@ fn links_that_downgrade_exclusives() {
 fn a_gateways_own_map() {
     let good = three_chips(R1);
     spoil(&good).bits(RA, 0xc00, 0x3f, 29).finds(&[
-        "error: CCG-RA 0x10 por_ccg_ra_sam_addr_region_reg0: requesters send 0x800000000000..=0xbfffffffffff here, but the gateway's own map does not cover it",
+        "error: CCG-RA 0x10 por_ccg_ra_sam_addr_region_reg0: requesters send 0x800000000000..0xc00000000000 here, but the gateway's own map does not cover it",
     ]);
     spoil(&good).bits(RA, 0xd00, 1 << 12, 0).finds(&[
         "warning: CCG-RA 0x10 por_ccg_ra_agentid_to_linkid_val: the remote home agent 12 is behind no link",

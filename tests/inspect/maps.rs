@@ -21,12 +21,12 @@ fn a_map_that_is_not_in_use() {
 #[test]
 fn the_odd_map_out_is_blamed_even_if_it_comes_first() {
     let good = one_chip(R1);
-    let dram = "error: RN-SAM 0x4 sys_cache_grp_region0: 0x0..=0x3fffffffffff is not mapped as in node 0x10";
+    let dram = "error: RN-SAM 0x4 sys_cache_grp_region0: 0x0..0x400000000000 is not mapped as in node 0x10";
     // Two members swapped, then a bit less hashed, then an I/O range missing.
     spoil(&good).bits(FIRST, 0xf00, 0xff_ffff, 0x2_8048).finds(&[dram]);
     spoil(&good).bits(FIRST, 0xe80, 1 << 6, 0).finds(&[dram]);
     spoil(&good).set(FIRST, 0xc00, 0).finds(&[
-        "error: RN-SAM 0x4 non_hash_mem_region_reg0: 0x8000000..=0xfffffff is not mapped as in node 0x10",
+        "error: RN-SAM 0x4 non_hash_mem_region_reg0: 0x8000000..0x10000000 is not mapped as in node 0x10",
     ]);
 }
 
@@ -45,15 +45,15 @@ fn regions_that_overlap_or_run_backwards() {
     let good = one_chip(R1);
     spoil(&good).in_all(RnSam, 0xcc0, 0x1_4000_0000).finds_in(
         8,
-        "error: RN-SAM 0x4 non_hash_mem_region_reg1: 0x140000000..=0x17fffffff overlaps 0x8000000..=0x14000ffff, of the same priority",
+        "error: RN-SAM 0x4 non_hash_mem_region_reg1: 0x140000000..0x180000000 overlaps 0x8000000..0x140010000, of the same priority",
     );
     spoil(&good).in_all(RnSam, 0xe40, 0x2000_0000_0001).in_all(RnSam, 0x3300, 0x4000_0000_0000).finds_in(
         8,
-        "error: RN-SAM 0x4 sys_cache_grp_secondary_reg0: 0x200000000000..=0x40000000ffff overlaps 0x0..=0x3fffffffffff, of the same priority",
+        "error: RN-SAM 0x4 sys_cache_grp_secondary_reg0: 0x200000000000..0x400000010000 overlaps 0x0..0x400000000000, of the same priority",
     );
     spoil(&good).in_all(RnSam, 0xcc0, 0).finds_in(
         8,
-        "error: RN-SAM 0x4 non_hash_mem_region_reg0: the region 0x8000000..=0xffff ends before it starts",
+        "error: RN-SAM 0x4 non_hash_mem_region_reg0: the region at 0x8000000 ends before it starts",
     );
 }
 
@@ -62,22 +62,22 @@ fn targets_of_the_wrong_kind() {
     let good = one_chip(R3);
     spoil(&good).in_all(RnSam, 0xd80, 0x4_4020).finds_in(
         8,
-        "error: RN-SAM 0x4 non_hash_mem_region_reg0: 0x8000000..=0xfffffff goes to node 0x20, which is not an HN-I or HN-P",
+        "error: RN-SAM 0x4 non_hash_mem_region_reg0: 0x8000000..0x10000000 goes to node 0x20, which is not an HN-I or HN-P",
     );
     spoil(&good).in_all(RnSam, 0xf00, 0x500_3002_c028).finds_in(
         8,
-        "error: RN-SAM 0x4 sys_cache_grp_region0: 0x0..=0x3fffffffffff goes to node 0x2c, which is not a working HN-F or HN-S",
+        "error: RN-SAM 0x4 sys_cache_grp_region0: 0x0..0x400000000000 goes to node 0x2c, which is not a working HN-F or HN-S",
     );
     spoil(&good).in_all(RnSam, 0x11a0, 1).in_all(RnSam, 0x1208, 0).finds_in(
         8,
-        "error: RN-SAM 0x4 non_hash_mem_region_reg0: 0x8000000..=0xfffffff goes to aggregation group 0, which is not valid",
+        "error: RN-SAM 0x4 non_hash_mem_region_reg0: 0x8000000..0x10000000 goes to aggregation group 0, which is not valid",
     );
 }
 
 #[test]
 fn unstalling_that_wipes_the_status_register() {
     spoil(&one_chip(R1)).set(FIRST, 0x1100, 2).finds(&[
-        "error: RN-SAM 0x4 rnsam_status: 0x0..=0xfffffffffffff goes to node 0x0, which is not a working HN-F or HN-S",
+        "error: RN-SAM 0x4 rnsam_status: 0x0..0x10000000000000 goes to node 0x0, which is not a working HN-F or HN-S",
         "error: RN-SAM 0x4 rnsam_status: DVM operations go to node 0x0, which is not this requester's DN",
     ]);
 }
@@ -86,14 +86,14 @@ fn unstalling_that_wipes_the_status_register() {
 fn three_members_under_the_power_of_two_hash() {
     spoil(&one_chip(R1)).in_all(RnSam, 0xea0, 3).finds_in(
         8,
-        "error: RN-SAM 0x4 hashed_target_grp_hash_cntl_reg0: the hash for 0x0..=0x3fffffffffff cannot serve its 3 table entries",
+        "error: RN-SAM 0x4 hashed_target_grp_hash_cntl_reg0: the hash for 0x0..0x400000000000 cannot serve its 3 table entries",
     );
 }
 
 #[test]
 fn the_window_in_a_hashed_range() {
     let good = one_chip(R1);
-    let hashed = "error: RN-SAM 0x4 sys_cache_grp_region0: the mesh's own registers lie in the hashed range 0x0..=0x3fffffffffff, with no I/O range over them";
+    let hashed = "error: RN-SAM 0x4 sys_cache_grp_region0: the mesh's own registers lie in the hashed range 0x0..0x400000000000, with no I/O range over them";
     spoil(&good).in_all(RnSam, 0xc08, 0).finds_in(8, hashed);
     // An I/O range over only the first 16 MiB, and then a second one over the rest.
     let partly = || spoil(&good).in_all(RnSam, 0xcc8, 0x1_40ff_0000);
@@ -105,17 +105,17 @@ fn the_window_in_a_hashed_range() {
 fn a_homes_map() {
     let good = one_chip(R1);
     spoil(&good).set(HOME, 0xd00, 0x24).finds(&[
-        "error: HN-F 0x28 por_hnf_sam_control: 0x0..=0xfffffffffffff goes to node 0x24, which is not a memory node or a gateway",
+        "error: HN-F 0x28 por_hnf_sam_control: 0x0..0x10000000000000 goes to node 0x24, which is not a memory node or a gateway",
     ]);
     spoil(&good).bits(HOME, 0xd00, 0, 3 << 36).finds(&[
         "error: HN-F 0x28 por_hnf_sam_control: several ways of striping over memory nodes are enabled at once",
     ]);
     spoil(&good).set(HOME, 0xd08, 0).finds(&[
-        "error: HN-F 0x28 por_hnf_sam_memregion0: 0x0..=0x7ffffff is not mapped as in node 0x48",
+        "error: HN-F 0x28 por_hnf_sam_memregion0: 0x0..0x8000000 is not mapped as in node 0x48",
     ]);
     spoil(&good).in_all(HnF, 0xd10, 1 << 63 | 0x400_0042).finds_in(
         8,
-        "error: HN-F 0x28 por_hnf_sam_memregion1: 0x4000000..=0x7ffffff overlaps 0x0..=0x7ffffff, of the same priority",
+        "error: HN-F 0x28 por_hnf_sam_memregion1: 0x4000000..0x8000000 overlaps 0x0..0x8000000, of the same priority",
     );
 }
 

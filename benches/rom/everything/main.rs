@@ -43,7 +43,7 @@ extern "C" fn _start() {
 
 fn driver() {
     cover!(Homes<'static> { of(_, _) });
-    cover!(AddressRange { new(_, _) end(_) overlap(_, _) });
+    cover!(AddressRange { new(_, _) end(_) contains(_, _) overlaps(_, _) intersection(_, _) });
     cover!(Cmn<'static, Mmio> {
         capacities(_, _) discover(_, _) discover_harvested(_, _, _) mesh(_) apply(_, &Sections)
         remap(_, &Sections) verify(_, &Sections) set_timeout(_, _) register(_, _, Reg<Vmf>) bus(_)
@@ -70,9 +70,8 @@ fn driver() {
         new(_) flow(_) default_target(_) compare_mask(_) hash_mask(_) gic(_) regions(_) groups(_)
         entries(_, _) members(_, _) port_group(_, _) gateways(_, _)
     });
-    cover!(decode::Span { contains(_, _) overlaps(_, _) });
     cover!(decode::Spread { over(_) is_sound(_) is_stand_in(_) pick(_, _) home(_, _, _) });
-    cover!(decode::Stripe { nodes(_) is_stand_in(_) pick(_, _) });
+    cover!(decode::Striping { nodes(_) is_stand_in(_) pick(_, _) });
     cover!(decode::TargetType { fits(_, _) });
     cover!(dvm::Area { rectangle(_, _, _) iter(_) contains(_, _) members(_, _) });
     cover!(dvm::Domain { nearest(_) });

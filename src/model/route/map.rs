@@ -1,7 +1,8 @@
 //! Address maps, decoded into the form in which a look-up is quickest.
 
 use super::{Matched, RouteError};
-use crate::decode::{HomeSam, RnSam, Span, Spread, Stripe, Subregion, Target, TargetType};
+use crate::AddressRange;
+use crate::decode::{HomeSam, RnSam, Spread, Striping, Subregion, Target, TargetType};
 use crate::mesh::NodeId;
 use alloc::{vec, vec::Vec};
 
@@ -9,7 +10,7 @@ use alloc::{vec, vec::Vec};
 #[derive(Clone, PartialEq, Eq)]
 pub(super) struct Entry {
     pub region: Matched,
-    pub span: Span,
+    pub range: AddressRange,
     pub target_type: TargetType,
     pub spread: Spread,
     /// The table entries.
@@ -54,7 +55,7 @@ impl RequesterMap {
             };
             Entry {
                 region: matched,
-                span: region.span,
+                range: region.range,
                 target_type: region.target_type,
                 spread: Spread::over(ports),
                 nodes,
@@ -62,14 +63,14 @@ impl RequesterMap {
             }
         });
         let hashed = sam.groups().flat_map(|group| {
-            let spans = [
+            let ranges = [
                 (Matched::Group(group.number), group.primary),
                 (Matched::Secondary(group.number), group.secondary),
             ];
-            spans.into_iter().filter_map(move |(region, span)| {
+            ranges.into_iter().filter_map(move |(region, range)| {
                 Some(Entry {
                     region,
-                    span: span?,
+                    range: range?,
                     target_type: group.target_type,
                     spread: group.spread,
                     nodes: sam.entries(group).collect(),
@@ -94,10 +95,11 @@ impl RequesterMap {
 
     /// Prepares for look-ups. Most decoded maps are twins of one that has been, and never need it.
     pub fn indexed(mut self) -> Self {
-        let edges = self.entries.iter().flat_map(|entry| [entry.span.first, entry.span.last + 1]);
+        let edges = self.entries.iter().flat_map(|entry| [entry.range.base, entry.range.end()]);
         let mut edges: Vec<u64> = edges.chain([0]).collect();
         edges.sort_unstable();
-        let deciding = |address| self.entries.iter().position(|entry| entry.span.contains(address));
+        let deciding =
+            |address| self.entries.iter().position(|entry| entry.range.contains(address));
         self.steps = edges.iter().map(|&edge| (edge, deciding(edge).map(|n| n as u8))).collect();
         self.steps.dedup_by_key(|step| step.1);
         self
@@ -151,8 +153,8 @@ impl RequesterMap {
 #[derive(Clone)]
 pub(super) struct HomeMap {
     subregions: Vec<Subregion>,
-    striped: Vec<(Span, Stripe)>,
-    default: Option<(Span, Stripe)>,
+    striped: Vec<(AddressRange, Striping)>,
+    default: Option<(AddressRange, Striping)>,
 }
 
 impl HomeMap {
@@ -167,11 +169,11 @@ impl HomeMap {
     /// The memory node for `address`, the sub-region that chose it, and whether a stand-in did.
     #[inline]
     pub fn look_up(&self, address: u64) -> Option<(NodeId, Option<u8>, bool)> {
-        if let Some(region) = self.subregions.iter().find(|region| region.span.contains(address)) {
+        if let Some(region) = self.subregions.iter().find(|region| region.range.contains(address)) {
             return Some((region.target, Some(region.slot), false));
         }
         let mut stripes = self.striped.iter().chain(&self.default);
-        let (_, stripe) = stripes.find(|(span, _)| span.contains(address))?;
+        let (_, stripe) = stripes.find(|(range, _)| range.contains(address))?;
         Some((stripe.pick(address)?, None, stripe.is_stand_in()))
     }
 }

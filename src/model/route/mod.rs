@@ -9,7 +9,8 @@ pub(super) use cache::Routes;
 pub use path::{Destination, Matched, Route, RouteError};
 
 use super::{Finding, Model, Rule};
-use crate::decode::{Flow, GatewaySam, LAST_ADDRESS};
+use crate::AddressRange;
+use crate::decode::{Flow, GatewaySam};
 use crate::mesh::{Node, NodeId, NodeKind};
 use crate::regs::rnsam::rnsam_status;
 
@@ -18,7 +19,7 @@ impl Model {
     /// far as this chip goes. It changes no register and reports nothing.
     #[inline]
     pub fn route(&mut self, requester: NodeId, address: u64) -> Result<Route, RouteError> {
-        if address > LAST_ADDRESS {
+        if !AddressRange::ALL.contains(address) {
             return Err(RouteError::BadAddress(address));
         }
         let sam = self.sam_of(requester).ok_or(RouteError::NoRequester(requester))?;
@@ -87,7 +88,7 @@ impl Model {
     fn exit(&self, gateway: Node, address: u64) -> Result<(u8, u16), RouteError> {
         let read = |offset| self.raw(gateway, offset);
         let sam = GatewaySam::new(self.revision(), &read);
-        let region = sam.regions().find(|region| region.span.contains(address));
+        let region = sam.regions().find(|region| region.range.contains(address));
         let haid = region.ok_or(RouteError::NoRemoteRegion(gateway.id()))?.haid;
         Ok((sam.link(haid).ok_or(RouteError::NoLink { gateway: gateway.id(), haid })?, haid))
     }

@@ -36,7 +36,7 @@ impl Model {
             let Ok((_, map)) = self.requester_map(sam) else { return false };
             self.routes.map(map).entries.iter().any(|entry| {
                 entry.targets().any(|id| id == gateway.id())
-                    && self.exit(gateway, entry.span.first).is_ok_and(|exit| exit.0 == link)
+                    && self.exit(gateway, entry.range.base).is_ok_and(|exit| exit.0 == link)
             })
         })
     }
@@ -69,7 +69,7 @@ impl Model {
         for (n, entry) in map.entries.iter().enumerate() {
             broken.extend(self.judge_entry(entry));
             let clashes = |earlier: &Entry| {
-                priority(earlier) == priority(entry) && earlier.span.overlaps(entry.span)
+                priority(earlier) == priority(entry) && earlier.range.overlaps(entry.range)
             };
             if map.entries[..n].iter().any(clashes) {
                 broken.push(Rule::Assumed("regions of equal priority must not overlap"));
@@ -105,7 +105,7 @@ impl Model {
         self.powered(node).map_err(Rule::BadMap)?;
         match node.kind() {
             NodeKind::CcgRa => {
-                self.through_gateway(node, entry.span.first).map(drop).map_err(Rule::NotReady)
+                self.through_gateway(node, entry.range.base).map(drop).map_err(Rule::NotReady)
             }
             kind if kind.is_home() && !self.is_on(node) => {
                 Err(Rule::NotReady(RouteError::HomeOff(target)))

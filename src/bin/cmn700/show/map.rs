@@ -1,6 +1,7 @@
 //! The address maps as text: where requesters, homes and gateways send each range.
 
-use cmn700::decode::{Flow, GatewaySam, Group, Hash, HomeSam, Region, RnSam, Span, Stripe, Target};
+use cmn700::AddressRange;
+use cmn700::decode::{Flow, GatewaySam, Group, Hash, HomeSam, Region, RnSam, Striping, Target};
 use cmn700::mesh::{Mesh, NodeKind};
 use cmn700::model::Model;
 use cmn700::regs::ccg_ra::{
@@ -50,12 +51,12 @@ pub fn map(model: &Model) -> String {
     )
 }
 
-fn row(span: Span, target: &str) -> String {
-    let bytes = (span.last + 1).saturating_sub(span.first);
+fn row(range: AddressRange, target: &str) -> String {
+    let bytes = range.size;
     let unit = (bytes.trailing_zeros() / 10 % 6) as usize;
     let size =
         format!("{} {}", bytes >> (10 * unit), ["B", "KiB", "MiB", "GiB", "TiB", "PiB"][unit]);
-    format!("{:#015x}-{:#015x} {size:>9}  {target}", span.first, span.last)
+    format!("{:#015x}-{:#015x} {size:>9}  {target}", range.base, range.end().saturating_sub(1))
 }
 
 fn rest(target: &str) -> String {
@@ -86,16 +87,16 @@ fn requester(mesh: Mesh, sam: RnSam) -> Vec<String> {
             None => format!("aggregation group {number}, which is not valid"),
         },
     };
-    lines.extend(sam.gic().map(|gic| row(gic.span, &format!("{}, for the GIC", target(gic)))));
+    lines.extend(sam.gic().map(|gic| row(gic.range, &format!("{}, for the GIC", target(gic)))));
     let mut regions: Vec<_> = sam.regions().collect();
-    regions.sort_by_key(|region| region.span.first);
-    lines.extend(regions.into_iter().map(|region| row(region.span, &target(region))));
+    regions.sort_by_key(|region| region.range.base);
+    lines.extend(regions.into_iter().map(|region| row(region.range, &target(region))));
     for group in sam.groups() {
         lines.extend(
             [group.primary, group.secondary]
                 .into_iter()
                 .flatten()
-                .map(|span| row(span, &hashed(sam, group))),
+                .map(|range| row(range, &hashed(sam, group))),
         );
     }
     lines.push(rest(&named(mesh, sam.default_target().0)));
@@ -123,27 +124,30 @@ fn hashed(sam: RnSam, group: Group) -> String {
 }
 
 fn subregions(mesh: Mesh, sam: HomeSam) -> Vec<String> {
-    sam.subregions().map(|region| row(region.span, &named(mesh, region.target))).collect()
+    sam.subregions().map(|region| row(region.range, &named(mesh, region.target))).collect()
 }
 
 fn memory(mesh: Mesh, sam: HomeSam) -> Vec<String> {
-    let target = |stripe: Stripe| match stripe.nodes() {
+    let target = |stripe: Striping| match stripe.nodes() {
         [] => "no memory node that can be decoded".into(),
         &[id] => named(mesh, id),
         nodes => format!("striped over {}", fold::ids(nodes)),
     };
-    let default = sam.default_region().map(|(span, stripe)| match span {
-        Span::ALL => rest(&target(stripe)),
-        _ => row(span, &target(stripe)),
+    let default = sam.default_region().map(|(range, stripe)| match range {
+        AddressRange::ALL => rest(&target(stripe)),
+        _ => row(range, &target(stripe)),
     });
-    sam.striped_regions().map(|(span, stripe)| row(span, &target(stripe))).chain(default).collect()
+    sam.striped_regions()
+        .map(|(range, stripe)| row(range, &target(stripe)))
+        .chain(default)
+        .collect()
 }
 
 fn gateway(model: &Model, agent: Node) -> Vec<String> {
     let read = model.reader(agent);
     let regions = GatewaySam::new(model.revision(), &read).regions();
     let rows =
-        regions.map(|region| row(region.span, &format!("remote home agent {}", region.haid)));
+        regions.map(|region| row(region.range, &format!("remote home agent {}", region.haid)));
     rows.chain(links(model, agent).map(|link| link.to_string())).collect()
 }
 

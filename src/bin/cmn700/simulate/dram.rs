@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use anyhow::{Context, Result, bail};
-use cmn700::decode::{Flow, RnSam, Span};
+use cmn700::AddressRange;
+use cmn700::decode::{Flow, RnSam};
 use cmn700::mesh::NodeKind;
 use cmn700::model::{Destination, Model, Recorder, RouteError};
 use cmn700::sam::{self, AddressMap, Memory, Target};
@@ -53,19 +54,20 @@ fn find(chip: &mut Model, core: NodeId) -> Result<Option<Range<u64>>> {
     let (image, base) = (chip.image(), chip.sam_of(core).and_then(|sam| sam.offset()).unwrap_or(0));
     let read = |offset| image.get(base + u32::from(offset));
     let sam = RnSam::new(&read);
-    let hashed: Vec<Span> =
+    let hashed: Vec<AddressRange> =
         sam.groups().flat_map(|it| [it.primary, it.secondary]).flatten().collect();
     if hashed.is_empty() || sam.flow() == Flow::DefaultOnly {
         return Ok(None);
     }
-    let others: Vec<Span> = sam.gic().into_iter().chain(sam.regions()).map(|it| it.span).collect();
+    let others: Vec<AddressRange> =
+        sam.gic().into_iter().chain(sam.regions()).map(|it| it.range).collect();
     for size in (SMALLEST..=LARGEST).rev().map(|bits| 1_u64 << bits) {
-        let starts = hashed.iter().flat_map(|span| {
-            let numbers = span.first.div_ceil(size)..(span.last + 1) / size;
+        let starts = hashed.iter().flat_map(|range| {
+            let numbers = range.base.div_ceil(size)..range.end() / size;
             numbers.take(1024).map(|number| number * size)
         });
         for start in starts {
-            let clear = others.iter().all(|it| it.last < start || it.first >= start + size);
+            let clear = others.iter().all(|it| !it.overlaps(AddressRange::new(start, size)));
             let plain =
                 |destination| matches!(destination, Destination::Memory { subregion: None, .. });
             if clear

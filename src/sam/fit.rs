@@ -1,46 +1,14 @@
-//! The two ways in which a table can state a range.
+//! Whether ranges fit a table, and keep clear of each other.
 
+use crate::decode::{Format, bytes, zeros};
 use crate::driver::{Checked, Ranges, Session};
 use crate::error::{Error, RangeProblem, Setting};
+use crate::range::ADDRESS_BITS;
 use crate::regs::root::por_info_global;
 use crate::regs::{Field, FieldValue, Register};
 use crate::{AddressRange, NodeId};
 
-/// The widest address that any region register holds.
-const ADDRESS_BITS: u8 = 52;
-
-/// Sizes are given as powers of two.
-#[derive(Clone, Copy)]
-pub(crate) enum Format {
-    /// A base, and a size that is `unit` times a power of two. The base is aligned to the size.
-    Size { unit: u8 },
-    /// A base, and the address of the last granule.
-    Ends { granule: u8 },
-}
-
-/// A range as its registers hold it, with addresses in place.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Encoded {
-    pub valid: bool,
-    pub base: u64,
-    pub size: u8,
-    pub last: u64,
-}
-
 impl Format {
-    /// `finest` is the lowest address bit that the table's registers have.
-    pub fn new(has_ends: bool, granule: u64, finest: u8) -> Self {
-        if has_ends {
-            Self::Ends { granule: (granule as u8).max(finest) }
-        } else {
-            Self::Size { unit: 26 }
-        }
-    }
-
-    pub fn has_ends(self) -> bool {
-        matches!(self, Self::Ends { .. })
-    }
-
     /// Refuses a range that the table at `node` cannot hold exactly.
     pub fn check(
         &self,
@@ -81,44 +49,12 @@ impl Format {
         }
         Ok(())
     }
-
-    /// Encodes a range that has been checked. No range is all zeros.
-    pub fn encode(&self, range: Option<&AddressRange>) -> Encoded {
-        let Some(range) = range else { return Encoded::default() };
-        let (size, last) = match *self {
-            Self::Size { unit } => (zeros(range.size).wrapping_sub(unit), 0),
-            Self::Ends { granule } => {
-                (0, range.base.wrapping_add(range.size).wrapping_sub(bytes(granule)))
-            }
-        };
-        Encoded { valid: true, base: range.base, size, last }
-    }
-
-    pub fn decode(self, Encoded { base, size, last, .. }: Encoded) -> AddressRange {
-        match self {
-            Self::Size { unit } => AddressRange::new(base, bytes((unit + size % 128).min(63))),
-            Self::Ends { granule } => {
-                AddressRange::new(base, ((last | (bytes(granule) - 1)) + 1).saturating_sub(base))
-            }
-        }
-    }
 }
 
-// On a 32-bit core each of these three takes a dozen instructions or more.
-
-#[inline(never)]
-fn bytes(power: u8) -> u64 {
-    1 << (power % 64)
-}
-
-#[inline(never)]
-fn zeros(value: u64) -> u8 {
-    value.trailing_zeros() as u8
-}
-
+/// How many bytes lie in both.
 #[inline(never)]
 pub(crate) fn overlap(first: &AddressRange, second: &AddressRange) -> u64 {
-    first.overlap(*second)
+    first.intersection(*second).size
 }
 
 /// The value of a field that holds address bits in place.

@@ -1,0 +1,86 @@
+//! The sizes and formats that the address maps were built with.
+
+use super::Format;
+use crate::regs::hnf::por_hnf_unit_info_1 as home;
+use crate::regs::hnf_sam::{
+    por_hnf_sam_htg_cfg1_memregion, por_hnf_sam_memregion, por_hnf_sam_nonhash_cfg1_memregion,
+};
+use crate::regs::rnsam::{
+    non_hash_mem_region_reg, por_rnsam_unit_info as info, por_rnsam_unit_info1 as info1,
+    sys_cache_grp_hn_nodeid_reg, sys_cache_grp_region,
+};
+use crate::regs::{Field, Revision, Value};
+
+/// A requester's map. No count is more than its table has registers for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct SamBuild {
+    info: u64,
+    pub non_hashed_slots: u16,
+    pub groups: u16,
+    pub member_slots: u16,
+    pub non_hashed_format: Format,
+    pub hashed_format: Format,
+    pub port_groups: u8,
+}
+
+impl SamBuild {
+    pub fn new(built: Value<info::Register>, more: Value<info1::Register>) -> Self {
+        let count = |field, most: u16| (built.read(field) as u16).min(most);
+        let format = |ends, granule| Format::new(built.is_set(ends), more.read(granule), 16);
+        Self {
+            info: built.get(),
+            non_hashed_slots: count(
+                info::num_non_hash_group,
+                non_hash_mem_region_reg.len(Revision::R1),
+            ),
+            groups: count(info::num_htg, sys_cache_grp_region.len(Revision::R1)),
+            member_slots: count(info::num_hnf, 4 * sys_cache_grp_hn_nodeid_reg.len(Revision::R1)),
+            non_hashed_format: format(info::nonhash_range_comp_en, info1::nonhash_rcomp_lsb),
+            hashed_format: format(info::htg_range_comp_en, info1::htg_rcomp_lsb),
+            port_groups: more.read(info1::rnsam_num_cpa_groups) as u8,
+        }
+    }
+
+    #[inline(always)]
+    pub fn has(&self, flag: Field<info::Register>) -> bool {
+        flag.is_set(self.info)
+    }
+}
+
+/// A home's map.
+#[derive(Clone, Copy)]
+pub(crate) struct HomeBuild {
+    pub info: Value<home::Register>,
+    pub revision: Revision,
+}
+
+impl HomeBuild {
+    /// The sub-regions whose registers have the first of the two layouts.
+    pub const EARLY_SLOTS: u16 = por_hnf_sam_memregion.len(Revision::R1);
+
+    pub fn subregions(self) -> u16 {
+        let most = Self::EARLY_SLOTS + por_hnf_sam_nonhash_cfg1_memregion.len(Revision::R1);
+        (self.info.read(home::hnsam_num_nonhash_regions) as u16).min(most)
+    }
+
+    pub fn striped_regions(self) -> u16 {
+        let built = self.moved(home::hnsam_num_htg_regions_r1, home::hnsam_num_htg_regions);
+        (built as u16).min(por_hnf_sam_htg_cfg1_memregion.len(Revision::R3))
+    }
+
+    pub fn has_default_region(self) -> bool {
+        self.moved(home::hnsam_default_hashed_region_en_r1, home::hnsam_default_hashed_region_en)
+            != 0
+    }
+
+    pub fn format(self) -> Format {
+        let has_ends = self.moved(home::hnsam_rcomp_en_r1, home::hnsam_rcomp_en) != 0;
+        Format::new(has_ends, self.moved(home::hnsam_rcomp_lsb_r1, home::hnsam_rcomp_lsb), 20)
+    }
+
+    /// A parameter that moves after r1.
+    #[inline(always)]
+    fn moved(self, r1: Field<home::Register>, later: Field<home::Register>) -> u64 {
+        if self.revision <= Revision::R1 { self.info.read(r1) } else { self.info.read(later) }
+    }
+}
