@@ -9,7 +9,7 @@ use crate::regs::ras::errstatus;
 impl Audit<'_, '_> {
     #[inline(never)]
     pub(super) fn logged_errors(&self, secure: bool) {
-        for space in [Space::NonSecure, Space::Secure].into_iter().take(1 + usize::from(secure)) {
+        for space in Space::reachable(secure) {
             for node in keepers(self.mesh) {
                 let Some((Record { fault, .. }, _)) =
                     Record::read(self.mesh, node, space, &mut self.reader(node))

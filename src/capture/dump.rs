@@ -36,8 +36,7 @@ impl<B: Bus> Cmn<'_, B> {
                 dump_node(session, node, secure, &mut lines)?;
             }
         }
-        let spaces = [Space::NonSecure, Space::Secure].into_iter().take(1 + usize::from(secure));
-        for space in spaces.filter(|_| contents == Contents::WithPartitions) {
+        for space in Space::reachable(secure).filter(|_| contents == Contents::WithPartitions) {
             space.pages(mesh).try_for_each(|page| dump_banks(session, space, page, &mut lines))?;
         }
         lines.end()

@@ -23,6 +23,7 @@ macro_rules! settings {
 settings! {
     Dvm = "dvm",
     EarlyCompletion = "dvm.early_completion",
+    GatewayEarlyCompletion = "dvm.gateway_early_completion",
     BroadcastInner = "dvm.broadcast_inner",
     BroadcastOuter = "dvm.broadcast_outer",
     LocalOnFilterMiss = "dvm.local_on_filter_miss",
@@ -42,6 +43,8 @@ settings! {
     SbsxLimits = "cbusy.sbsx_limits",
     GatewayLimits = "cbusy.gateway_limits",
     Mpam = "mpam",
+    EnforcePortions = "mpam.enforce_portions",
+    EnforceCapacity = "mpam.enforce_capacity",
     PartitionId = "mpam.partition.id",
     Portions = "mpam.partition.portions",
     MaxPercent = "mpam.partition.max_percent",

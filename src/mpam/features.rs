@@ -5,6 +5,7 @@ use crate::driver::Session;
 use crate::error::{Error, Setting};
 use crate::mesh::Node;
 use crate::regs::mpam::*;
+use crate::regs::root::por_info_global;
 use crate::{Bus, Cmn, Revision};
 
 /// The MPAM features of the system cache, in one security state.
@@ -81,14 +82,14 @@ impl Features {
         if space == Space::Secure {
             session.require_secure()?;
         }
-        let mut pages = space.pages(session.mesh);
+        let (root, mut pages) = (session.mesh.root(), space.pages(session.mesh));
         let features = session.agreed(pages.clone(), Setting::Mpam, |session, page| {
             Self::read(session, page, space)
         })?;
-        pages
-            .next()
-            .zip(features)
-            .ok_or(Error::NotBuilt { node: session.mesh.root().id(), setting: Setting::Mpam })
+        // Without this, requests carry no PARTID, whatever the pages offer.
+        let carried = session.read(root, por_info_global).is_set(por_info_global::mpam_en);
+        let found = pages.next().zip(features).filter(|_| carried);
+        found.ok_or(Error::NotBuilt { node: root.id(), setting: Setting::Mpam })
     }
 }
 

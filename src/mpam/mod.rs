@@ -29,6 +29,11 @@ pub enum Space {
 }
 
 impl Space {
+    /// Those that a caller reaches.
+    pub(crate) fn reachable(secure: bool) -> impl Iterator<Item = Self> {
+        [Self::NonSecure, Self::Secure].into_iter().take(1 + usize::from(secure))
+    }
+
     /// Its page in each working home.
     pub fn pages(self, mesh: Mesh<'_>) -> Nodes<'_> {
         mesh.all(if self == Self::Secure { NodeKind::MpamSecure } else { NodeKind::MpamNonSecure })
@@ -69,21 +74,23 @@ impl Section for Mpam<'_> {
             return Ok(());
         }
         session.require_secure()?;
-        for space in [Space::NonSecure, Space::Secure] {
-            let mut partitions =
-                self.partitions.iter().filter(|partition| partition.space == space);
-            if space == Space::Secure && partitions.clone().next().is_none() {
-                break;
+        let (first, features) = Features::survey(session, Space::NonSecure)?;
+        for (enforce, width, setting) in [
+            (self.enforce_portions, features.portions, Setting::EnforcePortions),
+            (self.enforce_capacity, features.capacity_bits, Setting::EnforceCapacity),
+        ] {
+            if enforce == Some(true) && width == 0 {
+                return Err(Error::NotBuilt { node: first.id(), setting });
             }
-            let (first, features) = Features::survey(session, space)?;
-            while let Some(partition) = partitions.next() {
-                partition.check(first, features)?;
-                if partitions.clone().any(|later| later.id == partition.id) {
-                    return Err(Error::Repeated {
-                        setting: Setting::PartitionId,
-                        value: partition.id,
-                    });
-                }
+        }
+        let secure = match self.partitions.iter().any(|it| it.space == Space::Secure) {
+            true => Features::survey(session, Space::Secure)?.1,
+            false => features,
+        };
+        for (n, partition @ Partition { space, id, .. }) in self.partitions.iter().enumerate() {
+            partition.check(first, if *space == Space::Secure { secure } else { features })?;
+            if self.partitions.iter().take(n).any(|it| (it.space, it.id) == (*space, *id)) {
+                return Err(Error::Repeated { setting: Setting::PartitionId, value: *id });
             }
         }
         Ok(())

@@ -1,29 +1,37 @@
 //! The errors that the MPAM pages log.
 
 use super::{Features, Space};
+use crate::driver::Session;
 use crate::error::Error;
 use crate::mesh::NodeId;
-use crate::regs::mpam::{mpam_ecr, mpam_esr};
-use crate::regs::root::{
-    por_mpam_ns_err_int_status as ns_interrupts, por_mpam_s_err_int_status as s_interrupts,
-};
+use crate::regs::mpam::mpam_esr;
+use crate::regs::root::{por_mpam_ns_err_int_status, por_mpam_s_err_int_status};
+use crate::regs::{FieldValue, RegArray, Writable};
 use crate::{Bus, Cmn};
+use core::fmt;
 
 /// What an MPAM page found out of range.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
 pub enum ErrorCode {
     /// The PARTID that was selected for configuration.
+    #[error("the selected PARTID was out of range")]
     SelectedPartid,
     /// The PARTID of a request.
+    #[error("a request's PARTID was out of range")]
     RequestPartid,
     /// The PARTID or group in a monitor's filter.
+    #[error("a monitor's PARTID or group was out of range")]
     MonitorFilter,
     /// The monitoring group of a request.
+    #[error("a request's monitoring group was out of range")]
     RequestGroup,
     /// The monitor that was selected.
+    #[error("the selected monitor was out of range")]
     SelectedMonitor,
     /// A code that the CMN-700's features give no cause for.
+    #[error("error code {0}")]
     Other(u8),
 }
 
@@ -75,36 +83,43 @@ pub struct ErrorStatus {
     pub overwritten: bool,
 }
 
+impl fmt::Display for ErrorStatus {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { home, code, partid_or_monitor, pmg, overwritten } = self;
+        let more = if *overwritten { " (and more)" } else { "" };
+        write!(f, "home {home}: {code}: number {partid_or_monitor}, group {pmg}{more}")
+    }
+}
+
+/// Arm does not say which bit is whose, so this clears all that are set.
+fn acknowledge<R: Writable>(session: &mut Session, status: RegArray<R>) {
+    let root = session.mesh.root();
+    for word in (0..status.len(session.revision())).map(|word| status.at(word)) {
+        let raised = session.read(root, word).get();
+        if raised != 0 {
+            session.command(root, word, FieldValue::new(u64::MAX, 0, raised));
+        }
+    }
+}
+
 impl<B: Bus> Cmn<'_, B> {
-    /// Returns and clears the error of the first home that has one, with its interrupt. Call it
-    /// until it returns `None`.
+    /// Returns and clears the error of the first home that has one. It clears the interrupt for
+    /// all homes, so call it until it returns `None`.
     pub fn take_mpam_error(&mut self, space: Space) -> Result<Option<ErrorStatus>, Error> {
         let session = &mut self.session();
         Features::survey(session, space)?;
+        // First, so that an error which the search misses raises it again.
+        match space {
+            Space::Secure => acknowledge(session, por_mpam_s_err_int_status),
+            Space::NonSecure => acknowledge(session, por_mpam_ns_err_int_status),
+        }
+        session.barrier();
         for page in space.pages(session.mesh) {
             let status = session.read(page, mpam_esr);
             let Some(code) = ErrorCode::from_number(status.read(mpam_esr::errcode) as u8) else {
                 continue;
             };
-            session.command(page, mpam_esr, mpam_esr::errcode.val(0));
-            let (root, word, bit) =
-                (session.mesh.root(), page.logical_id() / 64, 1 << (page.logical_id() % 64));
-            if session.read(page, mpam_ecr).is_set(mpam_ecr::inten)
-                && word < s_interrupts.len(session.revision())
-            {
-                match space {
-                    Space::Secure => session.command(
-                        root,
-                        s_interrupts.at(word),
-                        s_interrupts::err_int_status.val(bit),
-                    ),
-                    Space::NonSecure => session.command(
-                        root,
-                        ns_interrupts.at(word),
-                        ns_interrupts::err_int_status.val(bit),
-                    ),
-                }
-            }
+            session.command(page, mpam_esr, FieldValue::none());
             return Ok(Some(ErrorStatus {
                 home: page.id(),
                 code,

@@ -108,14 +108,14 @@ registers! {
     /// Which homes have raised a Secure MPAM error interrupt.
     w1c array por_mpam_s_err_int_status @ 0x1c28 .array(2).secure()
         .named("por_mpam_s_err_int_status").named_from(1, "por_mpam_s_err_int_status_#") {
-        /// A bit for each home, by logical ID.
+        /// A bit for each home. Arm does not say in which order.
         err_int_status [63:0],
     }
 
     /// Which homes have raised a Non-secure MPAM error interrupt.
     w1c array por_mpam_ns_err_int_status @ 0x1c38 .array(2)
         .named("por_mpam_ns_err_int_status").named_from(1, "por_mpam_ns_err_int_status_#") {
-        /// A bit for each home, by logical ID.
+        /// A bit for each home. Arm does not say in which order.
         err_int_status [63:0],
     }
 }

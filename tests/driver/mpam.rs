@@ -165,21 +165,56 @@ fn occupancy_is_summed_once_every_home_is_ready() {
 }
 
 #[test]
-fn an_error_is_taken_once_with_its_interrupt() {
+fn each_error_is_taken_once_and_the_interrupt_of_its_space_clears() {
     let mut image = small(R3).image().unwrap();
-    // In the second home's Non-secure page: interrupts on, and request PARTID 0x123 out of range.
-    for (offset, value) in [(0x124_10f0, 1), (0x124_10f8, 0x8201_0123), (0x1c38, 0b110)] {
-        image.set(offset, value);
-    }
+    // In the second home's Non-secure page, request PARTID 0x123 was out of range.
+    image.set(0x124_10f8, 0x8201_0123);
+    let interrupts = [0x1c28, 0x1c30, 0x1c38, 0x1c40];
+    interrupts.iter().zip(1..).for_each(|(&offset, raised)| image.set(offset, raised));
     each_split(&Model::new(&image).unwrap(), |cmn| {
+        let raised = |cmn: &mut Driver| interrupts.map(|it| cmn.uniform(NodeKind::Root, it));
         assert_eq!(cmn.take_mpam_error(Space::Secure), Ok(None));
+        assert_eq!(raised(cmn), [0, 0, 3, 4]);
         let (home, code) = (NodeId(0x21), ErrorCode::RequestPartid);
         let status =
             ErrorStatus { home, code, partid_or_monitor: 0x123, pmg: 1, overwritten: true };
         assert_eq!(cmn.take_mpam_error(Space::NonSecure), Ok(Some(status)));
-        assert_eq!(cmn.take_mpam_error(Space::NonSecure), Ok(None));
-        assert_eq!(cmn.uniform(NodeKind::Root, 0x1c38), 0b100);
+        assert_eq!(
+            status.to_string(),
+            "home 0x21: a request's PARTID was out of range: number 291, group 1 (and more)"
+        );
+        assert_eq!(raised(cmn), [0; 4]);
+        cmn.take_writes();
+        assert_eq!((cmn.take_mpam_error(Space::NonSecure), cmn.take_writes()), (Ok(None), vec![]));
     });
+}
+
+#[test]
+fn error_codes_have_the_architectures_numbers() {
+    use ErrorCode::*;
+    let codes =
+        [SelectedPartid, RequestPartid, MonitorFilter, RequestGroup, SelectedMonitor, Other(6)];
+    assert_eq!([1, 2, 3, 4, 5, 6].map(ErrorCode::from_number), codes.map(Some));
+    assert_eq!(ErrorCode::from_number(0), None);
+}
+
+#[test]
+fn pages_are_of_no_use_where_requests_carry_no_partid() {
+    let mut image = small(R3).image().unwrap();
+    image.set(0x900, image.get(0x900) & !(1 << 49));
+    let error = refusal(&Model::new(&image).unwrap(), &section(&[share(1, Some(1), None)]));
+    assert_eq!(error, Error::NotBuilt { node: NodeId(0), setting: Setting::Mpam });
+}
+
+#[test]
+fn each_space_has_its_own_highest_partid() {
+    let mut design = small(R3);
+    (design.parameters.partids, design.parameters.secure_partids) = (64, 4);
+    let model = design.model().unwrap();
+    let secure = |id| Partition { space: Space::Secure, ..share(id, Some(1), None) };
+    apply_checked(&mut driver(model.clone()), &section(&[secure(3), share(63, Some(1), None)]));
+    let error = refusal(&model, &section(&[secure(4)]));
+    assert!(matches!(error, Error::OutOfRange { value: 4, max: 3, .. }), "{error}");
 }
 
 #[test]
@@ -194,6 +229,14 @@ fn what_a_page_does_not_claim_is_absent_whatever_its_other_registers_hold() {
         let it = cmn.mpam_features(Space::NonSecure).unwrap();
         assert_eq!((it.portions, it.capacity_bits, it.monitors), (0, 0, 0));
         assert_eq!(cmn.partition(Space::NonSecure, 1), Ok(share(1, None, None)));
+        for (config, setting) in [
+            (section(&[share(1, Some(1), None)]), Setting::Portions),
+            (section(&[share(1, None, Some(50))]), Setting::MaxPercent),
+            (Mpam { enforce_portions: Some(true), ..Mpam::KEEP }, Setting::EnforcePortions),
+            (Mpam { enforce_capacity: Some(true), ..Mpam::KEEP }, Setting::EnforceCapacity),
+        ] {
+            assert_eq!(cmn.apply(&config), Err(Error::NotBuilt { node: NodeId(0x20), setting }));
+        }
     }
 }
 
