@@ -79,7 +79,7 @@ pub enum Throttle {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct CBusy<'a> {
-    /// The homes that the settings go to. For different settings, apply several sections.
+    /// The homes that a home's settings go to. For different settings, apply several sections.
     pub homes: Homes<'a>,
     /// A home's limits.
     pub limits: Option<Limits>,
@@ -97,9 +97,10 @@ pub struct CBusy<'a> {
     pub window: Option<u16>,
     /// How many responses at level 1, 2 and 3 in a window put memory at that level.
     pub thresholds: Option<[u16; 3]>,
-    /// The limits of every SBSX. It does not report its tracker's depth, so only their order is checked.
+    /// The limits of every SBSX, of which there must be one. It does not report its tracker's
+    /// depth, so only their order is checked.
     pub sbsx_limits: Option<Limits>,
-    /// The limits of every gateway's request agent.
+    /// The limits of every gateway's request agent, of which there must be one.
     pub gateway_limits: Option<Limits>,
 }
 

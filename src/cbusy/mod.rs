@@ -17,7 +17,7 @@ use crate::regs::ccg_ra::{por_ccg_ra_cbusy_limit_ctl, por_ccg_ra_unit_info};
 use crate::regs::hnf::{por_hnf_cbusy_limit_ctl, por_hnf_cbusy_write_limit_ctl};
 use crate::regs::sbsx::por_sbsx_cbusy_limit_ctl;
 use crate::regs::{Field, FieldValue, Register, Value};
-use crate::{Bus, Cmn};
+use crate::{Bus, Cmn, Homes};
 
 /// A register that holds three limits.
 pub(crate) trait HasLimits: Register {
@@ -67,23 +67,19 @@ fn three<R: Register, T: Into<u64>>(
 config_from_section!(CBusy<'_>);
 
 impl CBusy<'_> {
-    fn names_homes(&self) -> bool {
-        *self
-            != Self {
-                homes: self.homes,
-                sbsx_limits: self.sbsx_limits,
-                gateway_limits: self.gateway_limits,
-                ..Self::KEEP
-            }
+    fn has_home_settings(&self) -> bool {
+        Self { homes: Homes::All, sbsx_limits: None, gateway_limits: None, ..*self } != Self::KEEP
     }
 }
 
 impl Section for CBusy<'_> {
     fn check(&self, session: &mut Session, _: &Plan) -> Result<(), Error> {
-        let mesh = session.mesh;
-        if self.names_homes() {
-            home::check_revision(self, session)?;
+        let (mesh, for_homes) = (session.mesh, self.has_home_settings());
+        if for_homes || self.homes != Homes::All {
             self.homes.check(mesh)?;
+        }
+        if for_homes {
+            home::check_revision(self, session)?;
             session.require_secure()?;
             self.homes.of(mesh).try_for_each(|node| home::check(self, session, node))?;
         }
@@ -92,14 +88,14 @@ impl Section for CBusy<'_> {
             (NodeKind::CcgRa, Setting::GatewayLimits, self.gateway_limits),
         ] {
             let Some(limits) = limits else { continue };
-            limits.check(mesh.root(), setting, u16::MAX)?;
+            mesh.all(kind).next().ok_or(Error::NoNodeFor { setting, kind })?;
             session.require_secure()?;
-            for agent in mesh.all(kind).filter(|_| kind == NodeKind::CcgRa) {
-                limits.check(
-                    agent,
-                    setting,
-                    tracker_depth(session.read(agent, por_ccg_ra_unit_info), mesh.revision()),
-                )?;
+            for node in mesh.all(kind) {
+                let depth = match kind {
+                    NodeKind::Sbsx => u16::MAX,
+                    _ => tracker_depth(session.read(node, por_ccg_ra_unit_info), mesh.revision()),
+                };
+                limits.check(node, setting, depth)?;
             }
         }
         Ok(())

@@ -43,7 +43,8 @@ pub struct Dvm<'a> {
     /// An operation other than Sync completes before its snoops have, in every DN and gateway.
     /// That is quicker, and an error in a snoop can go unreported. Not on r2.
     pub early_completion: Option<bool>,
-    /// The same for the gateways alone, where they are to differ. On every revision.
+    /// The same for the gateways alone, where they are to differ. On every revision, if the mesh
+    /// has a gateway.
     pub gateway_early_completion: Option<bool>,
     /// Inner Shareable operations go to other chips too. r3 only.
     pub broadcast_inner: Option<bool>,
@@ -128,6 +129,10 @@ impl Section for Dvm<'_> {
             return Ok(());
         }
         session.main_dn()?;
+        if self.gateway_early_completion.is_some() {
+            let (setting, kind) = (Setting::GatewayEarlyCompletion, NodeKind::CcgRa);
+            session.mesh.all(kind).next().ok_or(Error::NoNodeFor { setting, kind })?;
+        }
         session.require_secure()?;
         if let Some(filters) = self.filters {
             filter::check_table(session, filters)?;
@@ -189,7 +194,7 @@ impl<B: Bus> Cmn<'_, B> {
             .unwrap_or_default();
         let in_gateways = session.agreed(
             session.mesh.all(NodeKind::CcgRa),
-            Setting::EarlyCompletion,
+            Setting::GatewayEarlyCompletion,
             |session, agent| {
                 session.read(agent, por_ccg_ra_aux_ctl).is_set(por_ccg_ra_aux_ctl::dvm_earlycomp_en)
             },

@@ -74,6 +74,8 @@ pub enum Error {
     NoSuchNode { kind: NodeKind, id: NodeId },
     #[error("the mesh has no working {kind} with logical ID {logical_id}")]
     NoSuchTarget { kind: NodeKind, logical_id: u16 },
+    #[error("{setting} would do nothing, because the mesh has no {kind}")]
+    NoNodeFor { setting: Setting, kind: NodeKind },
     #[error("no working HN-F or HN-S is among the chosen homes")]
     NoHomes,
     #[error("{0} does not exist")]

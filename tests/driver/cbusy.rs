@@ -3,12 +3,19 @@
 use crate::support::*;
 use cmn700::cbusy::{CBusy, Limits, MultiSource, Source, Throttle, WriteLimits};
 use cmn700::mesh::NodeKind::{self, CcgRa, HnF, Sbsx};
+use cmn700::mesh::PortType;
+use cmn700::model::{Model, design::Port};
 use cmn700::{Error, Homes, NodeId, Revision, Revision::*, Setting};
 
 const KEEP: CBusy = CBusy::KEEP;
 const ALL: &[Revision] = &[R0, R1, R2, R3];
 const AFTER_R0: &[Revision] = &[R1, R2, R3];
 const ADVANCED: (u32, u64) = (0xa00, 1 << 16);
+
+/// The small mesh, with no SBSX and no gateway.
+pub fn without_bridges(revision: Revision) -> Model {
+    small(revision).with(1, 1, [Port::one(PortType::RN_I)]).model().unwrap()
+}
 
 const fn limits(limits: [u8; 3]) -> CBusy<'static> {
     CBusy { limits: Some(Limits(limits)), ..KEEP }
@@ -231,7 +238,7 @@ fn a_gateways_limits_are_checked_against_its_tracker() {
     let mut image = small(R3).image().unwrap();
     image.set(0x150_0900, 32 << 18);
     let config = CBusy { gateway_limits: Some(Limits([1, 2, 33])), ..KEEP };
-    let message = refusal(&cmn700::model::Model::new(&image).unwrap(), &config).to_string();
+    let message = refusal(&Model::new(&image).unwrap(), &config).to_string();
     assert_eq!(message, "cbusy.gateway_limits: 33 is outside 0 to 32, at node 0x28");
 }
 
@@ -242,4 +249,49 @@ fn static_limits_that_are_in_force_are_not_switched_off_to_be_written_again() {
     cmn.take_writes();
     cmn.apply(&fixed([20, 10, 5])).unwrap();
     assert_eq!(cmn.take_writes(), []);
+}
+
+#[test]
+fn limits_that_would_reach_no_node_are_refused() {
+    let model = without_bridges(R3);
+    let any = Some(Limits([1, 2, 3]));
+    for (config, message) in [
+        (
+            CBusy { sbsx_limits: any, ..KEEP },
+            "cbusy.sbsx_limits would do nothing, because the mesh has no SBSX",
+        ),
+        (
+            CBusy { gateway_limits: any, limits: any, ..KEEP },
+            "cbusy.gateway_limits would do nothing, because the mesh has no CCG-RA",
+        ),
+    ] {
+        assert_eq!(refusal(&model, &config).to_string(), message);
+    }
+    let stray = CBusy { homes: Homes::List(&[NodeId(0x2a)]), sbsx_limits: any, ..KEEP };
+    let error = refusal(&small_model(R3), &stray);
+    assert_eq!(error, Error::NoSuchNode { kind: HnF, id: NodeId(0x2a) });
+}
+
+#[test]
+fn a_bridges_limits_need_no_working_home() {
+    let harvested = [NodeId(0x20), NodeId(0x21)];
+    let mut cmn = cmn700::Cmn::discover_harvested(small_model(R1), storage(), &harvested).unwrap();
+    let any = Some(Limits([1, 2, 3]));
+    assert_eq!(cmn.apply(&CBusy { sbsx_limits: any, gateway_limits: any, ..KEEP }), Ok(()));
+    assert_eq!(cmn.apply(&limits([1, 2, 3])), Err(Error::NoHomes));
+    let home = cmn.mesh().built_homes()[0];
+    assert_eq!(cmn.cbusy(home), Err(Error::NoSuchNode { kind: HnF, id: NodeId(0x20) }));
+}
+
+#[test]
+fn the_window_and_the_thresholds_are_each_checked_against_the_other_in_force() {
+    let thresholds = |first| CBusy { thresholds: Some([first, 2, 1]), ..KEEP };
+    let mut cmn = driver(small_model(R1));
+    assert!(matches!(cmn.apply(&thresholds(257)), Err(Error::OutOfRange { max: 256, .. })));
+    cmn.apply(&thresholds(200)).unwrap();
+    let error = cmn.apply(&CBusy { window: Some(128), ..KEEP }).unwrap_err();
+    assert_eq!(
+        error.to_string(),
+        "cbusy.throttle.thresholds: 200 is outside 0 to 128, at node 0x20"
+    );
 }

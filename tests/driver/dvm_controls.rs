@@ -1,5 +1,6 @@
 //! The DVM switches, in each revision.
 
+use crate::cbusy::without_bridges;
 use crate::support::*;
 use cmn700::dvm::{Dvm, Scope};
 use cmn700::mesh::NodeKind::{CcgRa, Dn};
@@ -100,6 +101,8 @@ fn a_coherent_link_guards_the_broadcast_until_the_scope_is_declared() {
     let linked = Model::new(&image).unwrap();
     for (config, setting, cfg) in LOCAL {
         assert_eq!(refusal(&linked, &config), Error::WouldLoseCoherency { setting });
+        // Nor does it slip through by being named twice.
+        assert_eq!(refusal(&linked, &[config; 2]), Error::WouldLoseCoherency { setting });
         let mut cmn = driver(linked.clone());
         cmn.apply(&Dvm { scope: Some(Scope::Chip), ..config }).unwrap();
         assert_eq!(cmn.uniform(Dn, CFG), cfg);
@@ -115,4 +118,22 @@ fn nodes_that_disagree_are_named() {
     cmn.model().write64(at(second, AUX), 0);
     let (first, other) = (NodeId(0), NodeId(0xc));
     assert_eq!(cmn.dvm(), Err(Error::NodesDisagree { setting: Setting::Dvm, first, other }));
+}
+
+#[test]
+fn only_the_gateways_own_switch_needs_a_gateway() {
+    let model = without_bridges(R3);
+    each_split(&model, |cmn| apply_checked(cmn, &early(false)));
+    let error = refusal(&model, &Dvm { gateway_early_completion: Some(true), ..early(false) });
+    assert_eq!(error, Error::NoNodeFor { setting: Setting::GatewayEarlyCompletion, kind: CcgRa });
+}
+
+#[test]
+fn the_scope_and_the_open_filters_read_back() {
+    let mut cmn = driver(small_model(R1));
+    for (scope, open) in [(Scope::Chip, true), (Scope::System, false)] {
+        cmn.apply(&Dvm { scope: Some(scope), open_filters: Some(open), ..Dvm::KEEP }).unwrap();
+        let read = cmn.dvm().unwrap();
+        assert_eq!((read.scope, read.open_filters), (Some(scope), Some(open)));
+    }
 }
