@@ -5,7 +5,7 @@ use crate::driver::Session;
 use crate::mesh::{Node, NodeKind};
 use crate::mpam::{Space, each_limited};
 use crate::regs::mpam::{mpamcfg_cmax, mpamcfg_cpbm};
-use crate::regs::{self, Access, Block, Instance};
+use crate::regs::{Block, each_readable, node::node_info};
 use crate::{Bus, Cmn};
 use core::fmt;
 
@@ -22,8 +22,7 @@ pub enum Contents {
 impl<B: Bus> Cmn<'_, B> {
     /// Writes every register that the crate defines to `out`, as a dump. It fails only if `out` does.
     ///
-    /// External and harvested nodes are not read, nor Secure registers by a Non-secure caller. The
-    /// table of registers, with their names, comes into an image that calls this.
+    /// External and harvested nodes are not read, nor Secure registers by a Non-secure caller.
     pub fn dump(&mut self, out: &mut impl fmt::Write, contents: Contents) -> fmt::Result {
         let (base, secure) = (self.bus().window().base, self.sees_secure_registers());
         let sink = &mut |text: &str| out.write_str(text);
@@ -45,16 +44,16 @@ impl<B: Bus> Cmn<'_, B> {
 
 fn dump_node(session: &mut Session, node: Node, secure: bool, lines: &mut Lines) -> fmt::Result {
     let (own, revision) = (node.kind().block(), session.revision());
-    let is_readable =
-        |it: &Instance| it.def.access != Access::WriteOnly && (secure || !it.is_secure());
-    let in_own = |offset| {
-        own != Block::Any && regs::instances_in(own, revision).any(|it| it.offset() == offset)
-    };
-    let common = regs::instances_in(Block::Any, revision).filter(|it| !in_own(it.offset()));
-    let particular = regs::instances_in(own, revision).filter(|_| own != Block::Any);
-    common.chain(particular).filter(is_readable).try_for_each(|register| {
-        let value = session.read_sized(node, register.offset(), register.def.bits);
-        lines.register(node.address(register.offset()), value)
+    let mut dump =
+        |offset, bits| lines.register(node.address(offset), session.read_sized(node, offset, bits));
+    each_readable(Block::Any, revision, secure, &mut dump)?;
+    if own == Block::Any {
+        return Ok(());
+    }
+    // A block may define `node_info` again, with more fields.
+    each_readable(own, revision, secure, &mut |offset, bits| match offset == node_info.offset() {
+        true => Ok(()),
+        false => dump(offset, bits),
     })
 }
 

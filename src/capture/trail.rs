@@ -89,20 +89,25 @@ impl<const N: usize> Trail<N> {
         })
     }
 
+    #[inline(always)]
     fn around(&self, head: u32, value: u64, access: impl FnOnce() -> u64) -> u64 {
         let place = self.oldest.load(Relaxed) as usize % N;
-        let note = |head: u32, value: u64| {
-            let words = [head | USED, value as u32, (value >> 32) as u32];
-            let entry = self.entries.get(place).into_iter().flatten();
-            entry.zip(words).for_each(|(word, value)| word.store(value, Relaxed));
-        };
-        note(head, value);
+        self.note(place, head, value);
+        let value = access();
+        self.note(place, head | RETURNED, value);
+        value
+    }
+
+    /// Makes entry `place` the newest. No access moves across it.
+    fn note(&self, place: usize, head: u32, value: u64) {
+        compiler_fence(SeqCst);
+        if let Some([first, low, high]) = self.entries.get(place) {
+            low.store(value as u32, Relaxed);
+            high.store((value >> 32) as u32, Relaxed);
+            first.store(head | USED, Relaxed);
+        }
         self.oldest.store(((place + 1) % N) as u32, Relaxed);
         compiler_fence(SeqCst);
-        let value = access();
-        compiler_fence(SeqCst);
-        note(head | RETURNED, value);
-        value
     }
 }
 

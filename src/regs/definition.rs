@@ -2,9 +2,9 @@
 //!
 //! The driver uses these values only in constant expressions, so no name reaches its image.
 
+use super::FieldDef;
 use super::block::{Block, Blocks};
 use super::revision::{ALL, Revision, Revisions};
-use core::fmt;
 
 /// What a write does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,81 +19,22 @@ pub enum Access {
     WriteOnly,
 }
 
-/// A field, or a row of like fields ("lanes") packed into one register.
-#[derive(Clone, Copy, Debug)]
-pub struct FieldDef {
-    /// Arm's name, less any prefix and number that only repeat the register's. Where a field
-    /// moves between revisions, the older position ends in `_r0` or `_r1`.
-    pub name: &'static str,
-    /// The lowest bit of the first lane.
-    pub low: u8,
-    /// The width in bits.
-    pub width: u8,
-    /// How many times the field repeats.
-    pub lanes: u8,
-    /// The distance in bits from one lane to the next.
-    pub step: u8,
-    /// Where the field is known to exist.
-    pub revisions: Revisions,
-    /// The first register of an array that has the field.
-    pub first_index: u16,
-    /// The last that has it.
-    pub last_index: u16,
-    /// Whether the reset value depends on how the mesh was built, so that no constant restores it.
-    pub built: bool,
+/// Who reaches a register after reset.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Security {
+    Open,
+    Secure,
+    /// Part of an error record: a Secure register, and then its Non-secure copy.
+    Record,
 }
 
-impl FieldDef {
-    pub(super) const fn new(name: &'static str, bits: &[u8]) -> Self {
-        let (high, low) = (bits[0], bits[bits.len() - 1]);
-        let width = high - low + 1;
-        Self {
-            name,
-            low,
-            width,
-            lanes: 1,
-            step: 0,
-            revisions: ALL,
-            first_index: 0,
-            last_index: u16::MAX,
-            built: false,
+impl Security {
+    pub fn denies(self, block: Block, index: u16) -> bool {
+        match self {
+            Self::Open => false,
+            Self::Secure => block != Block::MpamNonSecure,
+            Self::Record => index == 0,
         }
-    }
-
-    pub(super) const fn only(self, revisions: Revisions) -> Self {
-        Self { revisions, ..self }
-    }
-
-    pub(super) const fn lanes(self, lanes: u8, step: u8) -> Self {
-        Self { lanes, step, ..self }
-    }
-
-    pub(super) const fn starting_at(self, first_index: u16) -> Self {
-        Self { first_index, ..self }
-    }
-
-    pub(super) const fn ending_at(self, last_index: u16) -> Self {
-        Self { last_index, ..self }
-    }
-
-    pub(super) const fn built(self) -> Self {
-        Self { built: true, ..self }
-    }
-
-    /// The field's largest value.
-    pub const fn max(&self) -> u64 {
-        u64::MAX >> (64 - self.width)
-    }
-
-    /// The lowest bit of each lane.
-    pub fn positions(&self) -> impl Iterator<Item = u8> + use<> {
-        let Self { low, lanes, step, .. } = *self;
-        (0..lanes).map(move |lane| low + lane * step)
-    }
-
-    /// The bits of all lanes.
-    pub fn mask(&self) -> u64 {
-        self.positions().fold(0, |mask, low| mask | self.max() << low)
     }
 }
 
@@ -102,7 +43,7 @@ impl FieldDef {
 pub struct Place {
     offset: u16,
     /// Registers come in rows of `row`, 8 bytes apart; rows are `stride` apart.
-    row: u16,
+    pub(super) row: u16,
     stride: u16,
     /// From index `split` on, the array continues as if it had started at `second_bank`, if that is not 0.
     split: u16,
@@ -138,20 +79,19 @@ pub struct RegisterDef {
     pub revisions: Revisions,
     /// The name of its module in [`crate::regs`].
     pub ident: &'static str,
-    fields: &'static [FieldDef],
-    secure: bool,
+    pub(super) fields: &'static [FieldDef],
+    pub(super) security: Security,
     status: bool,
-    opened_by: Option<u8>,
+    pub(super) opened_by: Option<u8>,
     /// Before r3, and in r3.
-    count: [u16; 2],
+    pub(super) count: [u16; 2],
     reset: [u64; 2],
     /// Arm's names, each with the index from which it holds. `#` stands for an index.
-    names: [Option<(u16, &'static str)>; 4],
-    name_in_r3: Option<&'static str>,
-    first_number: u16,
-    twin: Option<(Block, &'static str)>,
-    sharers: &'static [Block],
-    record: bool,
+    pub(super) names: [Option<(u16, &'static str)>; 4],
+    pub(super) name_in_r3: Option<&'static str>,
+    pub(super) first_number: u16,
+    pub(super) twin: Option<(Block, &'static str)>,
+    pub(super) sharers: &'static [Block],
 }
 
 /// The qualifiers that a definition can carry. They run only at compile time.
@@ -171,7 +111,7 @@ impl RegisterDef {
             revisions: ALL,
             ident,
             fields,
-            secure: false,
+            security: Security::Open,
             status: false,
             opened_by: None,
             count: [1; 2],
@@ -181,7 +121,6 @@ impl RegisterDef {
             first_number: 0,
             twin: None,
             sharers: &[],
-            record: false,
         }
     }
 
@@ -190,7 +129,7 @@ impl RegisterDef {
     }
 
     pub(super) const fn secure(self) -> Self {
-        Self { secure: true, ..self }
+        Self { security: Security::Secure, ..self }
     }
 
     /// Read-only, but changed by the hardware and so restored by a reset.
@@ -260,7 +199,7 @@ impl RegisterDef {
 
     /// Part of an error record: a Secure register, and its Non-secure copy 0x100 above.
     pub(super) const fn record(self) -> Self {
-        Self { record: true, ..self.array(2).stride(0x100).group(7) }
+        Self { security: Security::Record, ..self.array(2).stride(0x100).group(7) }
     }
 
     /// The register stands in this block instead of the file's.
@@ -333,90 +272,5 @@ impl RegisterDef {
     pub(super) fn each_block(&self) -> impl Iterator<Item = Block> + use<> {
         let others = self.sharers.iter().skip(1).copied();
         core::iter::once(self.block).chain(self.twin.map(|(twin, _)| twin)).chain(others)
-    }
-}
-
-/// One register of one block in one revision.
-#[derive(Clone, Copy, Debug)]
-pub struct Instance {
-    /// The definition.
-    pub def: &'static RegisterDef,
-    /// The block that it is seen in.
-    pub block: Block,
-    /// The revision that it is seen in.
-    pub revision: Revision,
-    /// Its index in the array, or 0.
-    pub index: u16,
-}
-
-impl Instance {
-    /// The offset from the node's base.
-    pub fn offset(&self) -> u16 {
-        self.def.place.offset(self.index)
-    }
-
-    /// Whether Non-secure accesses are denied after reset.
-    pub fn is_secure(&self) -> bool {
-        self.def.secure && self.block != Block::MpamNonSecure && !self.is_non_secure_record()
-    }
-
-    /// The bit of the node's override register that opens it to Non-secure accesses.
-    pub fn opened_by(&self) -> Option<u8> {
-        self.def.opened_by.filter(|_| self.is_secure())
-    }
-
-    /// The fields that it has.
-    pub fn fields(&self) -> impl Iterator<Item = &'static FieldDef> + use<> {
-        let Self { revision, index, .. } = *self;
-        (self.def.fields.iter()).filter(move |field| {
-            field.revisions.contains(revision)
-                && (field.first_index..=field.last_index).contains(&index)
-        })
-    }
-
-    /// The bits that belong to a field. The others are reserved.
-    pub fn defined_bits(&self) -> u64 {
-        self.fields().fold(0, |bits, field| bits | field.mask())
-    }
-
-    const fn is_non_secure_record(&self) -> bool {
-        self.def.record && self.index == 1
-    }
-
-    fn name_pattern(&self) -> Option<&'static str> {
-        let twin = self.def.twin.filter(|(block, _)| *block == self.block).map(|(_, name)| name);
-        let in_r3 = self.def.name_in_r3.filter(|_| self.revision == Revision::R3);
-        let mut names = self.def.names.iter().flatten();
-        twin.or(in_r3).or(names.find(|(from, _)| self.index >= *from).map(|(_, name)| *name))
-    }
-}
-
-/// Arm's name for the register, such as `por_dn_vmf3_rnf1`.
-impl fmt::Display for Instance {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut name = self.name_pattern().unwrap_or(self.def.ident);
-        if let (Revision::R3, Some(rest)) = (self.revision, name.strip_prefix("por_hnf_")) {
-            f.write_str("cmn_hns_")?;
-            name = rest;
-        }
-        match (self.revision, self.block) {
-            _ if self.def.sharers.is_empty() => {}
-            (Revision::R3, Block::Home) => f.write_str("cmn_hns_")?,
-            _ => f.write_str(self.block.prefix())?,
-        }
-        let row = self.def.place.row;
-        let mut numbers = [self.index / row, self.index % row].into_iter();
-        for (n, piece) in name.split('#').enumerate() {
-            if n > 0 {
-                write!(f, "{}", numbers.next().unwrap_or_default())?;
-            }
-            f.write_str(piece)?;
-        }
-        if self.is_non_secure_record() {
-            f.write_str("_NS")?;
-        } else if self.name_pattern().is_none() && self.def.count[1] > 1 && !self.def.record {
-            write!(f, "{}", self.index + self.def.first_number)?;
-        }
-        Ok(())
     }
 }

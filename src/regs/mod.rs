@@ -12,6 +12,9 @@
 mod define;
 mod block;
 mod definition;
+mod field;
+mod instance;
+mod outline;
 mod revision;
 mod typed;
 
@@ -35,7 +38,10 @@ pub mod sbsx;
 pub mod xp;
 
 pub use block::{Block, Blocks};
-pub use definition::{Access, FieldDef, Instance, Place, RegisterDef};
+pub use definition::{Access, Place, RegisterDef};
+pub use field::FieldDef;
+pub use instance::Instance;
+pub(crate) use outline::each_readable;
 pub use revision::{Revision, Revisions};
 pub use tock_registers::interfaces::{ReadWriteable, Readable, Writeable};
 pub(crate) use typed::alike;

@@ -1,0 +1,81 @@
+//! What is known about a field of a register.
+
+use super::revision::{ALL, Revisions};
+
+/// A field, or a row of like fields ("lanes") packed into one register.
+#[derive(Clone, Copy, Debug)]
+pub struct FieldDef {
+    /// Arm's name, less any prefix and number that only repeat the register's. Where a field
+    /// moves between revisions, the older position ends in `_r0` or `_r1`.
+    pub name: &'static str,
+    /// The lowest bit of the first lane.
+    pub low: u8,
+    /// The width in bits.
+    pub width: u8,
+    /// How many times the field repeats.
+    pub lanes: u8,
+    /// The distance in bits from one lane to the next.
+    pub step: u8,
+    /// Where the field is known to exist.
+    pub revisions: Revisions,
+    /// The first register of an array that has the field.
+    pub first_index: u16,
+    /// The last that has it.
+    pub last_index: u16,
+    /// Whether the reset value depends on how the mesh was built, so that no constant restores it.
+    pub built: bool,
+}
+
+impl FieldDef {
+    pub(super) const fn new(name: &'static str, bits: &[u8]) -> Self {
+        let (high, low) = (bits[0], bits[bits.len() - 1]);
+        let width = high - low + 1;
+        Self {
+            name,
+            low,
+            width,
+            lanes: 1,
+            step: 0,
+            revisions: ALL,
+            first_index: 0,
+            last_index: u16::MAX,
+            built: false,
+        }
+    }
+
+    pub(super) const fn only(self, revisions: Revisions) -> Self {
+        Self { revisions, ..self }
+    }
+
+    pub(super) const fn lanes(self, lanes: u8, step: u8) -> Self {
+        Self { lanes, step, ..self }
+    }
+
+    pub(super) const fn starting_at(self, first_index: u16) -> Self {
+        Self { first_index, ..self }
+    }
+
+    pub(super) const fn ending_at(self, last_index: u16) -> Self {
+        Self { last_index, ..self }
+    }
+
+    pub(super) const fn built(self) -> Self {
+        Self { built: true, ..self }
+    }
+
+    /// The field's largest value.
+    pub const fn max(&self) -> u64 {
+        u64::MAX >> (64 - self.width)
+    }
+
+    /// The lowest bit of each lane.
+    pub fn positions(&self) -> impl Iterator<Item = u8> + use<> {
+        let Self { low, lanes, step, .. } = *self;
+        (0..lanes).map(move |lane| low + lane * step)
+    }
+
+    /// The bits of all lanes.
+    pub fn mask(&self) -> u64 {
+        self.positions().fold(0, |mask, low| mask | self.max() << low)
+    }
+}
