@@ -10,6 +10,7 @@ use crate::regs::dtc::*;
 use crate::regs::pmu::{por_dtm_pmevcnt, por_dtm_pmu_config as config};
 use crate::regs::root::por_info_global;
 use crate::regs::{FieldValue, Value, lane};
+use crate::{Bus, Cmn};
 
 /// The counters run from half way, so that the interrupt comes long before a count is in doubt.
 const HALF_OF_GLOBAL: u32 = 1 << 31;
@@ -39,14 +40,26 @@ impl Sample {
     }
 }
 
-pub(super) struct Hardware<'a> {
-    session: Session<'a>,
+pub(super) struct Hardware<'s, 'a> {
+    session: &'s mut Session<'a>,
     first_dtc: Node,
     multi_dtm: bool,
 }
 
-impl<'a> Hardware<'a> {
-    pub fn new(mut session: Session<'a>) -> Result<Self, Error> {
+/// Runs `work` on the counters of `cmn`, and fails if any of its accesses did.
+// Out of line, so that the sessions of a caller's several calls do not add up in its frame.
+#[inline(never)]
+pub(super) fn drive<T>(
+    cmn: &mut Cmn<impl Bus>,
+    work: impl FnOnce(&mut Hardware) -> Result<T, Error>,
+) -> Result<T, Error> {
+    let session = &mut cmn.session();
+    let result = work(&mut Hardware::new(session)?)?;
+    session.outcome().map(|()| result)
+}
+
+impl<'s, 'a> Hardware<'s, 'a> {
+    fn new(session: &'s mut Session<'a>) -> Result<Self, Error> {
         let root = session.mesh.root();
         let first_dtc = (session.mesh.all(NodeKind::Dtc).next())
             .ok_or(Error::NotBuilt { node: root.id(), setting: Setting::Counters })?;

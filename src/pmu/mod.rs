@@ -29,7 +29,7 @@ pub(crate) use wiring::{CYCLES_OVERFLOW, SLOTS, Wiring};
 use crate::error::{Error, Setting};
 use crate::mesh::{Node, NodeId, NodeKind};
 use crate::{Bus, Cmn};
-use hardware::{Hardware, Sample};
+use hardware::{Hardware, Sample, drive};
 use wiring::GLOBALS;
 
 /// One event that is being counted. Only the [`Pmu`] that gave it out knows it.
@@ -78,23 +78,25 @@ impl Pmu {
     /// Takes the counters over from whoever had them, clears any overflow that is pending, and
     /// starts counting cycles.
     pub fn claim(cmn: &mut Cmn<impl Bus>) -> Result<Self, Error> {
-        let mut hardware = Hardware::new(cmn.session())?;
-        hardware.clear();
-        hardware.start();
-        hardware.outcome()?;
+        drive(cmn, |hardware| {
+            hardware.clear();
+            hardware.start();
+            Ok(())
+        })?;
         Ok(Self { tallies: [None; _], last_cycles: hardware::HALF_OF_CYCLES, cycles: 0 })
     }
 
     /// Stops every counter, and with them the interrupt.
     pub fn release(self, cmn: &mut Cmn<impl Bus>) -> Result<(), Error> {
-        let mut hardware = Hardware::new(cmn.session())?;
-        hardware.clear();
-        hardware.outcome()
+        drive(cmn, |hardware| {
+            hardware.clear();
+            Ok(())
+        })
     }
 
     /// Starts counting `event`, summed over every working node that has it.
     pub fn add(&mut self, cmn: &mut Cmn<impl Bus>, event: Event) -> Result<Counter, Error> {
-        self.attach(&mut Hardware::new(cmn.session())?, event, None)
+        drive(cmn, |hardware| self.attach(hardware, event, None))
     }
 
     /// The same over the nodes with these IDs.
@@ -104,40 +106,43 @@ impl Pmu {
         event: Event,
         ids: &[NodeId],
     ) -> Result<Counter, Error> {
-        self.attach(&mut Hardware::new(cmn.session())?, event, Some(ids))
+        drive(cmn, |hardware| self.attach(hardware, event, Some(ids)))
     }
 
     /// How often the event has happened since it was added.
     pub fn read(&mut self, cmn: &mut Cmn<impl Bus>, counter: &Counter) -> Result<u64, Error> {
-        let mut hardware = Hardware::new(cmn.session())?;
-        let total =
-            self.tally(counter)?.update(hardware.sample(counter.event.unit, counter.global));
-        hardware.outcome().map(|()| total)
+        drive(cmn, |hardware| self.count(hardware, counter))
     }
 
     /// Frees a counter, and returns its last count.
     pub fn remove(&mut self, cmn: &mut Cmn<impl Bus>, counter: Counter) -> Result<u64, Error> {
-        let total = self.read(cmn, &counter)?;
-        let mut hardware = Hardware::new(cmn.session())?;
-        hardware.disconnect(counter.event.unit, counter.global);
-        if let Some(place) = self.tallies.get_mut(usize::from(counter.global)) {
-            *place = None;
-        }
-        hardware.outcome().map(|()| total)
+        drive(cmn, |hardware| {
+            let total = self.count(hardware, &counter)?;
+            hardware.disconnect(counter.event.unit, counter.global);
+            self.tallies.get_mut(usize::from(counter.global)).map(Option::take);
+            Ok(total)
+        })
     }
 
     /// The cycles of the mesh's clock since the counters were claimed.
     pub fn cycles(&mut self, cmn: &mut Cmn<impl Bus>) -> Result<u64, Error> {
-        Ok(self.update_cycles(&mut Hardware::new(cmn.session())?))
+        drive(cmn, |hardware| Ok(self.update_cycles(hardware)))
     }
 
     /// Serves the overflow interrupt of any DTC, and says whether one was pending. The mesh does
     /// not count while it runs.
     pub fn handle_overflow(&mut self, cmn: &mut Cmn<impl Bus>) -> Result<bool, Error> {
-        let mut hardware = Hardware::new(cmn.session())?;
-        if !hardware.has_overflowed() {
-            return Ok(false);
-        }
+        drive(cmn, |hardware| {
+            let pending = hardware.has_overflowed();
+            if pending {
+                self.rearm(hardware);
+            }
+            Ok(pending)
+        })
+    }
+
+    /// Brings every total up to date, and sets the counters half way again.
+    fn rearm(&mut self, hardware: &mut Hardware) {
         hardware.set_running(false);
         for (global, tally) in (0..).zip(&mut self.tallies) {
             if let Some(tally) = tally {
@@ -145,11 +150,10 @@ impl Pmu {
                 tally.last = tally.last.armed();
             }
         }
-        self.update_cycles(&mut hardware);
+        self.update_cycles(hardware);
         self.last_cycles = hardware::HALF_OF_CYCLES;
         hardware.arm();
         hardware.set_running(true);
-        hardware.outcome().map(|()| true)
     }
 
     fn update_cycles(&mut self, hardware: &mut Hardware) -> u64 {
@@ -159,9 +163,14 @@ impl Pmu {
         self.cycles
     }
 
-    fn tally(&mut self, counter: &Counter) -> Result<&mut Tally, Error> {
-        let tally = self.tallies.get_mut(usize::from(counter.global)).and_then(Option::as_mut);
-        tally.filter(|tally| tally.event == counter.event).ok_or(Error::NotCounting(counter.event))
+    fn count(&mut self, hardware: &mut Hardware, counter: &Counter) -> Result<u64, Error> {
+        let &Counter { global, event } = counter;
+        match self.tallies.get_mut(usize::from(global)) {
+            Some(Some(tally)) if tally.event == event => {
+                Ok(tally.update(hardware.sample(event.unit, global)))
+            }
+            _ => Err(Error::NotCounting(event)),
+        }
     }
 
     fn attach(
