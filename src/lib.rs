@@ -17,6 +17,8 @@
 //! The package's `README.md` and its `docs` folder are the manual, with examples.
 
 #![no_std]
+// Blocks belong to the bus and the processor. Elsewhere a function is `unsafe` only to state a duty.
+#![deny(unsafe_code)]
 
 #[cfg(feature = "model")]
 extern crate alloc;

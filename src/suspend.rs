@@ -47,6 +47,7 @@ impl<B: Bus> Cmn<'_, B> {
     ///
     /// Until it resumes, nothing may use DRAM or another chip. Every RN-F's caches must be clean
     /// and off, and one that uses the hardware's handshake must have left coherency.
+    #[expect(unsafe_code, reason = "states a duty, and holds no block")]
     pub unsafe fn suspend(&mut self, links: &Links) -> Result<(), Error> {
         let session = &mut self.session();
         session.require_bring_up(Setting::Power)?;
@@ -71,6 +72,7 @@ impl<B: Bus> Cmn<'_, B> {
     /// # Safety
     ///
     /// The caches and TLBs of those RN-Fs must be empty.
+    #[expect(unsafe_code, reason = "states a duty, and holds no block")]
     pub unsafe fn resume(&mut self, links: &Links, running: &Running) -> Result<(), Error> {
         let session = &mut self.session();
         session.require_bring_up(Setting::Power)?;

@@ -22,6 +22,10 @@ impl Mmio {
     ///
     /// `base` must be aligned to 8 bytes, the range must be a CMN's configuration space mapped as
     /// Device memory, and nothing else may write the registers that this value is used to write.
+    ///
+    /// The driver's safe calls do not move memory that is in use. A write of your own, through
+    /// [`Bus`] or [`Cmn::register`](crate::Cmn::register), can: for those, you take on the duties
+    /// of [`Cmn::remap`](crate::Cmn::remap) here.
     pub const unsafe fn new(base: usize, size: usize) -> Self {
         let size = if size < Window::MAX_SIZE as usize { size as u32 } else { Window::MAX_SIZE };
         // Whole registers only, so that checking an access's first byte is enough.
@@ -83,6 +87,8 @@ impl Bus for Mmio {
     }
 }
 
+/// Each function takes the aligned address of a device register.
+///
 /// Volatile accesses may compile to writeback forms, which a hypervisor cannot decode from the
 /// syndrome. Inline assembly pins the plain ones.
 #[cfg(target_arch = "aarch64")]

@@ -1,5 +1,6 @@
 //! The one seam between the driver and the hardware.
 
+#[expect(unsafe_code, reason = "loads and stores to the device")]
 mod mmio;
 
 pub use mmio::Mmio;

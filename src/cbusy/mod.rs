@@ -75,7 +75,7 @@ impl CBusy<'_> {
 impl Section for CBusy<'_> {
     fn check(&self, session: &mut Session, _: &Plan) -> Result<(), Error> {
         let (mesh, for_homes) = (session.mesh, self.has_home_settings());
-        if for_homes || self.homes != Homes::All {
+        if for_homes || !matches!(self.homes, Homes::All) {
             self.homes.check(mesh)?;
         }
         if for_homes {

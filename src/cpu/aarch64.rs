@@ -25,7 +25,7 @@ enum Step {
     Isb,
 }
 
-/// Makes the instructions just written to `range` safe to run on this core.
+/// Makes the instructions just written to `range`, which must be mapped, safe to run on this core.
 ///
 /// The cache maintenance reaches the whole Inner Shareable domain, but each other core must still
 /// run an `isb` before it runs the new code. At EL0 this needs SCTLR_EL1.UCI and UCT set.
@@ -34,6 +34,7 @@ enum Step {
 ///
 /// [`Error::ReversedRange`]. An empty range does nothing.
 #[cfg(target_arch = "aarch64")]
+#[expect(unsafe_code, reason = "the instructions themselves")]
 pub fn sync_code(range: Range<usize>) -> Result<(), Error> {
     use aarch64_cpu::asm::barrier::{ISH, SY, dsb, isb};
     use core::arch::asm;
@@ -44,7 +45,8 @@ pub fn sync_code(range: Range<usize>) -> Result<(), Error> {
         asm!("mrs {}, ctr_el0", out(reg) cache_type, options(nomem, nostack, preserves_flags))
     };
     sync_steps(LocalRegisterCopy::new(cache_type), range, |step| match step {
-        // SAFETY: cleaning a line changes nothing that the program can read.
+        // SAFETY: cleaning a line changes nothing that the program can read. An address that is
+        // not mapped takes a fault.
         Step::CleanDataLine(line) => unsafe {
             asm!("dc cvau, {}", in(reg) line, options(nostack, preserves_flags));
         },

@@ -87,6 +87,7 @@ impl<'n, B: Bus> Cmn<'n, B> {
     ///
     /// Nothing may use an address whose home or memory changes, and no cache may hold one. If the
     /// window moves, this processor must reach it by some other way than the mesh.
+    #[expect(unsafe_code, reason = "states a duty, and holds no block")]
     pub unsafe fn remap(&mut self, config: &(impl Config + ?Sized)) -> Result<(), Error> {
         section::run(config, &mut self.session(), true)
     }

@@ -42,6 +42,7 @@ impl<B: Bus> Cmn<'_, B> {
     /// # Safety
     ///
     /// The address map and the homes must be up, and the RN-F's caches and TLBs must be empty.
+    #[expect(unsafe_code, reason = "states a duty, and holds no block")]
     pub unsafe fn enter_coherency(&mut self, rnf: NodeId) -> Result<(), Error> {
         self.change_coherency(rnf, true)
     }
@@ -51,6 +52,7 @@ impl<B: Bus> Cmn<'_, B> {
     /// # Safety
     ///
     /// The RN-F's caches must be clean and off, and stay so until it enters again.
+    #[expect(unsafe_code, reason = "states a duty, and holds no block")]
     pub unsafe fn leave_coherency(&mut self, rnf: NodeId) -> Result<(), Error> {
         self.change_coherency(rnf, false)
     }

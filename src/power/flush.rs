@@ -32,6 +32,7 @@ impl<B: Bus> Cmn<'_, B> {
     /// # Safety
     ///
     /// Whatever was written to the range may be lost, so nothing may rely on its contents.
+    #[expect(unsafe_code, reason = "states a duty, and holds no block")]
     pub unsafe fn discard(&mut self, range: AddressRange) -> Result<(), Error> {
         self.run_flush(range, DISCARD)
     }

@@ -10,6 +10,7 @@ mod counters;
 mod cp15;
 mod maintenance;
 #[cfg(armv6)]
+#[expect(unsafe_code, reason = "the instructions themselves")]
 pub(super) mod native;
 mod predictors;
 pub mod regs;

@@ -115,7 +115,7 @@ fn mode() -> u32 {
 #[instruction_set(arm::a32)]
 fn mrc<R: Register>() -> u32 {
     let value;
-    // SAFETY: a CP15 read changes no state.
+    // SAFETY: an ARM11's CP15 reads change no state, and one that the core lacks is Undefined.
     unsafe {
         asm!(
             "mrc p15, 0, {}, c{}, c{}, {}",
@@ -132,8 +132,9 @@ fn mrc<R: Register>() -> u32 {
 #[inline]
 #[instruction_set(arm::a32)]
 fn mcr<R: Register>(value: u32) {
-    // SAFETY: only this module's parent can reach here. It changes predictor and counter bits,
-    // cleans data and discards copies of instructions, none of which alters a value in memory.
+    // SAFETY: `Arm11` never lends its `Native` out, so only its own writes and the barriers come
+    // here. They change predictor and counter bits, clean data and discard copies of
+    // instructions, none of which alters a value in memory.
     unsafe {
         asm!(
             "mcr p15, 0, {}, c{}, c{}, {}",

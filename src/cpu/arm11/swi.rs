@@ -31,6 +31,7 @@ impl Swi {
     /// `return_address` and `spsr` must be LR and SPSR as the SWI exception left them, and the
     /// caller's code must be readable.
     #[inline]
+    #[expect(unsafe_code, reason = "reads the instruction that trapped")]
     pub unsafe fn decode(r0: u32, r1: u32, return_address: *const u8, spsr: u32) -> Self {
         // Instructions are little-endian even in a big-endian (BE8) image.
         let number = if spsr & SPSR_THUMB != 0 {
