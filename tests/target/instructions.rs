@@ -1,6 +1,20 @@
 //! The guest's own TLBI, atomic and exclusive instructions, as traffic in the model.
 
-use crate::support::{AARCH64, run};
+use crate::support::{AARCH64, Run, cmn700, run};
+
+/// What `image`, which breaks a rule, leaves different from reset in its dump.
+fn changes(image: &str, cores: &str) -> Run {
+    let dump = tempfile::NamedTempFile::new().unwrap();
+    run(AARCH64.image(image), &[cores, "--output", dump.path().to_str().unwrap()]).exits(1);
+    Run::of(cmn700().args(["diff", "rdn2"]).arg(dump.path()))
+}
+
+#[test]
+fn the_dump_holds_the_counts_and_errors_that_instructions_cause() {
+    // 1001 TLBIs and 751 that were filtered: the last came after the guest had read the counters.
+    changes("shootdown", "--cores=4").says("pmevcnt[0]: 0x0 -> 0x3e9").says("[2]: 0x0 -> 0x2ef");
+    changes("atomic_forms", "--cores=1").says(".UE: 0x0 -> 0x1").says(".ADDR: 0x0 -> 0x1080000010");
+}
 
 #[test]
 fn tlbis_are_counted_and_a_wrong_filter_is_caught() {

@@ -138,7 +138,10 @@ fn the_dump_holds_what_the_guest_wrote_and_loads_again() {
 fn unusable_requests_are_refused() {
     let boot = EXAMPLE.image("boot");
     run(&boot, &["--mesh=absent.dump"]).exits(2).says("absent.dump");
-    run(&boot, &["--output=absent/after.dump"]).exits(2).says("absent/after.dump");
+    run(&boot, &["--output=absent/after.dump"])
+        .exits(2)
+        .says("absent/after.dump")
+        .never_says("homes");
     run(&boot, &["--cores=9"]).exits(2).says("--cores");
     run(&boot, &["--initrd=initrd"]).exits(2).says("--initrd");
     run(M7_EXAMPLE.image("control"), &["--trace"]).exits(2).says("do not link the model");

@@ -15,6 +15,11 @@ pub fn fold<K: Ord + Clone, V>(items: impl IntoIterator<Item = (K, V)>) -> Vec<(
     groups
 }
 
+/// Such as `1 error` and `2 errors`.
+pub fn counted(count: usize, noun: impl std::fmt::Display) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 /// Such as `0x28, 0x29`.
 pub fn ids(ids: &[NodeId]) -> String {
     ids.iter().map(NodeId::to_string).collect::<Vec<_>>().join(", ")

@@ -4,9 +4,10 @@ use std::fmt::Display;
 use std::fs::{self, File, Permissions};
 use std::io::{self, Write};
 use std::os::unix::fs::PermissionsExt;
-use std::path::{self, Path};
+use std::path::{self, Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
+use tempfile::NamedTempFile;
 
 /// Unlike `print!`, this does not panic when the disk is full.
 pub fn print(text: impl Display) -> Result<()> {
@@ -20,24 +21,44 @@ pub fn line(text: impl Display) -> Result<()> {
 
 /// Replaces the file at `path`. A failure leaves the old one as it was.
 pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
-    replace(path, contents.as_ref()).with_context(|| format!("cannot write {}", path.display()))
+    let replace = || -> Result<()> {
+        let Some((mut draft, target)) = draft(path)? else {
+            return Ok(File::create(path)?.write_all(contents.as_ref())?);
+        };
+        draft.as_file_mut().write_all(contents.as_ref())?;
+        draft.as_file().sync_all()?;
+        draft.persist(target).map_err(|error| error.error)?;
+        Ok(())
+    };
+    replace().with_context(|| cannot_write(path))
 }
 
-fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
+/// Refuses before a long run a file that [`write`] would refuse after it.
+pub fn check(path: &Path) -> Result<()> {
+    draft(path).map(drop).with_context(|| cannot_write(path))
+}
+
+fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", path.display())
+}
+
+/// An empty file, and the name that it is to take. A pipe or a device must not be renamed over.
+fn draft(path: &Path) -> Result<Option<(NamedTempFile, PathBuf)>> {
     let old = fs::metadata(path).ok();
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
-        // A pipe or a device must not be renamed over.
-        return Ok(File::create(path)?.write_all(bytes)?);
-    }
-    let target = if old.is_some() { fs::canonicalize(path)? } else { path::absolute(path)? };
-    let permissions = old.map_or(Permissions::from_mode(0o666), |old| old.permissions());
+    let target = match &old {
+        None => path::absolute(path)?,
+        Some(old) if old.is_file() => fs::canonicalize(path)?,
+        Some(old) if old.is_dir() => bail!("it is a folder"),
+        Some(_) => return Ok(None),
+    };
     let folder = target.parent().context("it is in no folder")?;
     ensure!(folder.is_dir(), "there is no folder {}", folder.display());
-    let draft = tempfile::Builder::new().permissions(permissions).tempfile_in(folder);
+    let draft =
+        tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(folder);
     // The draft's own name would only puzzle.
-    let mut draft = draft.map_err(|error| io::Error::from(error.kind()))?;
-    draft.write_all(bytes)?;
-    draft.as_file().sync_all()?;
-    draft.persist(target).map_err(|error| error.error)?;
-    Ok(())
+    let draft = draft.map_err(|error| io::Error::from(error.kind()))?;
+    if let Some(old) = old {
+        draft.as_file().set_permissions(old.permissions())?;
+    }
+    Ok(Some((draft, target)))
 }

@@ -69,7 +69,7 @@ impl Counters {
         }
     }
 
-    fn inject(&mut self, site: Site, model: &mut Model, times: u64) {
+    fn inject(&self, site: Site, model: &mut Model, times: u64) {
         let [node_type, number, logical_id] = [0, 16, 32].map(|low| (self.selected >> low) as u16);
         let kind = NodeKind::from_type(node_type);
         let unit = Unit::ALL.into_iter().find(|unit| unit.is_in(kind));
@@ -83,6 +83,5 @@ impl Counters {
             );
         };
         model.count(node, Event::numbered(unit, number), times);
-        self.after_access(model);
     }
 }

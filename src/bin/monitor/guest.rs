@@ -11,6 +11,8 @@ use crate::{crash, paging};
 
 /// SPSR_EL2 for EL1 on its own stack, with every interrupt masked.
 pub const EL1H_MASKED: u64 = 0x3c5;
+/// In SPSR_EL2: one instruction runs before the next step exception.
+pub const STEP: u64 = 1 << 21;
 
 /// Where a core enters the guest.
 #[derive(Clone, Copy)]
@@ -69,9 +71,13 @@ impl Frame {
         Site { pc: ELR_EL2.get(), link: self.x[30] }
     }
 
-    /// Resumes after the instruction that trapped.
+    /// Resumes after the instruction that trapped. A single step counts it as the one that ran.
     pub fn step(&mut self) {
         ELR_EL2.set(ELR_EL2.get().wrapping_add(4));
+        let state = SPSR_EL2.get();
+        if state & STEP != 0 {
+            SPSR_EL2.set(state & !STEP);
+        }
     }
 
     /// A base register, where 31 is the stack pointer.

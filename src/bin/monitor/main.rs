@@ -14,6 +14,7 @@ mod decode;
 mod emulate;
 mod guest;
 mod host;
+mod mirror;
 mod paging;
 mod protocol;
 mod psci;

@@ -38,6 +38,8 @@ pub struct Boot {
     pub non_secure: u64,
     /// 1 to have every access reported.
     pub trace: u64,
+    /// 1 to have [`Event::Moved`] reported too.
+    pub mirror: u64,
     /// The address of the window.
     pub base: u64,
     /// How many registers follow.
@@ -46,9 +48,9 @@ pub struct Boot {
 
 impl Boot {
     /// The fields as they lie in memory.
-    pub fn words(self) -> [u64; 7] {
-        let Self { entry, argument, events, non_secure, trace, base, registers } = self;
-        [entry, argument, events, non_secure, trace, base, registers]
+    pub fn words(self) -> [u64; 8] {
+        let Self { entry, argument, events, non_secure, trace, mirror, base, registers } = self;
+        [entry, argument, events, non_secure, trace, mirror, base, registers]
     }
 }
 
@@ -95,6 +97,11 @@ pub struct Transfer {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Event<'a> {
     Access(Transfer),
+    /// A counter, an error record or an occupancy monitor has a new value.
+    Moved {
+        offset: u32,
+        value: u64,
+    },
     Violation(&'a str),
     Warning(&'a str),
     NotModelled(&'a str),
@@ -111,6 +118,7 @@ impl<'a> Event<'a> {
             Self::Access(Transfer { write, offset, bytes, value }) => {
                 write!(out, "access {:x} {offset:x} {bytes:x} {value:x}", u8::from(write))
             }
+            Self::Moved { offset, value } => write!(out, "moved {offset:x} {value:x}"),
             Self::Violation(text) => write!(out, "violation {text}"),
             Self::Warning(text) => write!(out, "warning {text}"),
             Self::NotModelled(text) => write!(out, "not-modelled {text}"),
@@ -133,6 +141,11 @@ impl<'a> Event<'a> {
                     bytes: hex(numbers.next())?.try_into().ok()?,
                     value: hex(numbers.next())?,
                 })
+            }
+            ("moved", numbers) => {
+                let mut numbers = numbers.split(' ');
+                let offset = hex(numbers.next())?.try_into().ok()?;
+                Self::Moved { offset, value: hex(numbers.next())? }
             }
             ("violation", text) => Self::Violation(text),
             ("warning", text) => Self::Warning(text),

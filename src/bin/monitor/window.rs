@@ -8,6 +8,7 @@ use spin::Mutex;
 
 use crate::counters::Counters;
 use crate::host;
+use crate::mirror::Mirror;
 use crate::protocol::{self, Boot, Event, LAST_ACCESS, Register, Site, Transfer};
 use crate::requester::memory;
 
@@ -20,6 +21,7 @@ struct Window {
     counters: Counters,
     view: View,
     trace: bool,
+    mirror: Option<Mirror>,
     /// How many of the model's findings the command has been sent.
     reported: usize,
 }
@@ -32,13 +34,14 @@ pub fn install(boot: &Boot, registers: &[Register]) -> Range<u64> {
     let model = Model::new(&image).expect("the command has built the same model");
     let addresses = boot.base..boot.base + u64::from(model.window().size);
     let view = if boot.non_secure == 0 { View::Secure } else { View::NonSecure };
-    let trace = boot.trace != 0;
+    let (trace, mirror) = (boot.trace != 0, (boot.mirror != 0).then(|| Mirror::new(&model)));
     *WINDOW.lock() = Some(Window {
         addresses: addresses.clone(),
         model,
         counters: Counters::default(),
         view,
         trace,
+        mirror,
         reported: 0,
     });
     addresses
@@ -61,6 +64,7 @@ pub fn access(site: Site, address: u64, bytes: u8, stored: Option<u64>) -> u64 {
         }
         if let Some(value) = stored {
             window.counters.control(site, &mut window.model, address - CONTROL_PAGE.start, value);
+            window.after_traffic(site);
         }
         Some(0)
     });
@@ -71,8 +75,7 @@ pub fn access(site: Site, address: u64, bytes: u8, stored: Option<u64>) -> u64 {
 pub fn with_model<T>(site: Site, send: impl FnOnce(&mut Model) -> T) -> T {
     with_window(|window| {
         let result = send(&mut window.model);
-        window.counters.after_access(&window.model);
-        window.report(site);
+        window.after_traffic(site);
         result
     })
 }
@@ -111,13 +114,28 @@ impl Window {
         };
         self.counters.after_access(&self.model);
         if self.trace {
-            let write = stored.is_some();
-            host::send(site, Event::Access(Transfer { write, offset, bytes, value }));
+            self.send_access(site, Transfer { write: stored.is_some(), offset, bytes, value });
         }
         if self.model.report().findings().len() != self.reported {
             self.report(site);
         }
         value
+    }
+
+    #[cold]
+    fn send_access(&mut self, site: Site, transfer: Transfer) {
+        host::send(site, Event::Access(transfer));
+        if let Some(mirror) = &mut self.mirror {
+            mirror.after_access(site, &self.model, transfer.offset);
+        }
+    }
+
+    fn after_traffic(&mut self, site: Site) {
+        self.counters.after_access(&self.model);
+        if let Some(mirror) = &mut self.mirror {
+            mirror.after_traffic(site, &self.model);
+        }
+        self.report(site);
     }
 
     #[inline]

@@ -70,6 +70,7 @@ pub fn window(model: &Model) -> Range<u64> {
 pub struct Settings {
     pub non_secure: bool,
     pub trace: bool,
+    pub mirror: bool,
 }
 
 /// Has the first core start in the monitor. Returns the pipe that its events arrive on.
@@ -104,6 +105,7 @@ pub fn attach(
         events: qemu.share(theirs)?.try_into()?,
         non_secure: settings.non_secure.into(),
         trace: settings.trace.into(),
+        mirror: settings.mirror.into(),
         base: start,
         registers: registers.len() as u64,
     };

@@ -30,7 +30,7 @@ pub struct Args {
     /// How many cores there are. The guest starts all but the first through PSCI [default: 1]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=MAX_CORES as i64))]
     cores: Option<u8>,
-    /// Print each access to the mesh, decoded
+    /// Print each access to the mesh's registers, decoded
     #[arg(long)]
     trace: bool,
     /// Write the registers, as the guest left them, to this dump file
@@ -51,13 +51,15 @@ impl Args {
         elf: Option<&Elf>,
         load: impl FnOnce(&mut Qemu, &Range<u64>) -> Result<Guest>,
     ) -> Result<Verdict> {
+        self.output.as_deref().map(output::check).transpose()?;
         let mut model = self.loading.load(self.mesh.as_deref().unwrap_or("rdn2".as_ref()))?;
         let guest = load(&mut qemu, &monitor::window(&model))?;
         qemu.args(["-smp", &self.cores().to_string()]);
         // A kernel is Non-secure software.
         let non_secure = self.non_secure || elf.is_none();
         // The guest exits without the monitor's knowing, so a dump has to be kept up on this side.
-        let settings = Settings { non_secure, trace: self.trace || self.output.is_some() };
+        let mirror = self.output.is_some();
+        let settings = Settings { non_secure, trace: self.trace || mirror, mirror };
         let events = monitor::attach(&mut qemu, &guest, &model, settings)?;
 
         let view = if non_secure { View::NonSecure } else { View::Secure };
@@ -88,7 +90,9 @@ impl Args {
             eprintln!("  its last access to the mesh: {}\n{place}", model.describe(offset as u32));
         }
         if let Some(path) = &self.output {
-            output::write(path, Dump(&model.image()).to_string())?;
+            let mut image = model.image();
+            tally.moved.iter().for_each(|(&offset, &value)| image.set(offset, value));
+            output::write(path, Dump(&image).to_string())?;
         }
         Ok(if tally.violations > 0 { Verdict::Failed } else { verdict })
     }

@@ -1,5 +1,6 @@
 //! Prints the monitor's events, and sums them up.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::io::{BufRead, BufReader, Read};
 
@@ -10,6 +11,7 @@ use cmn700::regs::Instance;
 
 use super::protocol::{END, Event, Site, Transfer};
 use crate::elf::{Elf, Symbols};
+use crate::fold::counted;
 use crate::output;
 
 /// What the monitor said during a run.
@@ -19,6 +21,8 @@ pub struct Tally {
     warnings: usize,
     /// Why the monitor ended the run, if it did.
     pub stop: Option<String>,
+    /// The latest values of the registers that do not follow from the guest's accesses, by offset.
+    pub moved: BTreeMap<u32, u64>,
     /// Findings that wait for the guest's own output to end.
     held: String,
 }
@@ -45,6 +49,7 @@ impl Listener<'_> {
                 Event::decode(&record).with_context(|| format!("the monitor sent {record:?}"))?;
             match event {
                 Event::Access(transfer) => self.follow(site, transfer)?,
+                Event::Moved { offset, value } => _ = tally.moved.insert(offset, value),
                 Event::Violation(text) => {
                     tally.violations += 1;
                     writeln!(tally.held, "{text}\n{}", place(site))?;
@@ -106,9 +111,8 @@ impl Tally {
     /// Prints the findings and their totals, unless all is well.
     pub fn print(&self) -> Result<()> {
         output::print(&self.held)?;
-        let count = |n: usize, noun| format!("{n} {noun}{}", if n == 1 { "" } else { "s" });
         if self.violations + self.warnings > 0 {
-            let totals = [count(self.violations, "violation"), count(self.warnings, "warning")];
+            let totals = [counted(self.violations, "violation"), counted(self.warnings, "warning")];
             output::line(totals.join(", "))?;
         }
         Ok(())

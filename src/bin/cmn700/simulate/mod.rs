@@ -62,6 +62,7 @@ struct Run {
 }
 
 pub fn execute(args: &Args) -> Result<Verdict> {
+    args.plot.as_deref().map(output::check).transpose()?;
     let recipe = Recipe::read(&args.workload)?;
     let timing = timing(&recipe, &args.timing)?;
     let configs =

@@ -6,7 +6,7 @@ use aarch64_cpu::registers::{FAR_EL2, Readable};
 use cmn700::model::traffic::{Caching, Op, Request, Response, TrafficError};
 use cmn700::model::{Matched, Model, RouteError};
 
-use super::{Core, stepping};
+use super::Core;
 use crate::protocol::Site;
 use crate::{guest, host, window};
 
@@ -60,10 +60,7 @@ impl Place {
         loop {
             match window::with_model(site, send) {
                 None => core::hint::spin_loop(),
-                Some(Ok(response)) => {
-                    stepping::completed();
-                    return Ok(response);
-                }
+                Some(Ok(response)) => return Ok(response),
                 Some(Err(TrafficError::Refused(_))) => return Err(Refused),
                 Some(Err(why)) => {
                     host::stop(site, format_args!("the access to {address:#x} is lost: {why}"))

@@ -11,7 +11,7 @@ use spin::Mutex;
 use super::memory::Place;
 use super::synchronising::{Action, Instruction};
 use super::{Core, atomic};
-use crate::guest::{self, Frame};
+use crate::guest::{self, Frame, STEP};
 use crate::protocol::MAX_CORES;
 
 /// The instructions after which the store is no longer looked for, and so fails.
@@ -19,8 +19,6 @@ const MAX_STEPS: u8 = 128;
 
 /// In MDCR_EL2: debug exceptions come to EL2.
 const TO_EL2: u64 = 1 << 8;
-/// In SPSR_EL2: one instruction runs before the next step exception.
-const STEP: u64 = 1 << 21;
 
 #[derive(Clone, Copy)]
 struct Watch {
@@ -78,15 +76,10 @@ pub fn look_ahead(frame: &mut Frame) {
     }
 }
 
-/// Counts an emulated instruction as the one that ran, so that the next is looked at too.
-pub fn completed() {
-    SPSR_EL2.set(SPSR_EL2.get() & !STEP);
-}
-
 /// Ends the stepping, and says whether there was any.
 pub fn stop() -> bool {
     let Some(watch) = own_watch().lock().take() else { return false };
-    completed();
+    SPSR_EL2.set(SPSR_EL2.get() & !STEP);
     // SAFETY: this is the state that the guest had.
     unsafe { set_debug_state(watch.mdscr, watch.os_lock, 0) };
     true

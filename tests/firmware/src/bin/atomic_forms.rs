@@ -12,6 +12,7 @@ mod own_map;
 use core::arch::asm;
 
 use cmn700::Node;
+use cmn700::ras::{Reporting, Space};
 use mesh_memory::{CACHED, IO, UNCACHED};
 
 /// Takes the address in x0 and works on x2 to x5.
@@ -89,9 +90,19 @@ fn outcome(form: &Form, address: u64, mut registers: [u64; 4]) -> ([u64; 4], [u6
     (registers, unsafe { memory.read_volatile() })
 }
 
+/// The status of an exclusive store straight after a read of the window.
+fn store_after_window_access(address: u64) -> u64 {
+    let form: Form = form!("ldxr x2, [x0]; ldr x5, [x5]; stxr w3, x4, [x0]");
+    outcome(&form, address, [0, 0, 0, 0x1_4000_0000]).0[1]
+}
+
 #[unsafe(no_mangle)]
 extern "C" fn main() -> ! {
-    mesh_memory::bring_up(&mut [Node::EMPTY; 512]);
+    let mut nodes = [Node::EMPTY; 512];
+    let mut cmn = mesh_memory::bring_up(&mut nodes);
+    for space in [Space::Secure, Space::NonSecure] {
+        defmt::unwrap!(cmn.set_error_reporting(space, Reporting::Log));
+    }
     mesh_memory::map_cached();
     let mut ram = 0_u128;
     let ram = (&raw mut ram).expose_provenance() as u64;
@@ -105,6 +116,8 @@ extern "C" fn main() -> ! {
         }
     }
     defmt::println!("{} forms agree", SIZED.len() + OTHERS.len());
+    // In RAM the return from the trap clears the core's own monitor.
+    defmt::assert_eq!([CACHED, UNCACHED, ram].map(store_after_window_access), [0, 0, 1]);
     outcome(&SIZED[3], IO + 16, OPERANDS[0]);
     rt::exit(0)
 }

@@ -1,0 +1,73 @@
+//! Tells the command of the registers that traffic and time move, for its dump.
+//!
+//! A guest exits without the monitor's knowing, so the command keeps a model of its own and gives
+//! it the guest's accesses. These registers are the ones that do not follow from those.
+
+use alloc::vec::Vec;
+
+use cmn700::Node;
+use cmn700::mesh::NodeKind;
+use cmn700::model::Model;
+use cmn700::regs::{self, Register, dtc, mpam, pmu, ras};
+
+use crate::host;
+use crate::protocol::{Event, Site};
+
+const MOVING: [&str; 9] = [
+    pmu::por_dtm_pmevcnt::Register::DEF.ident,
+    dtc::por_dt_pmevcnt::Register::DEF.ident,
+    dtc::por_dt_pmccntr::Register::DEF.ident,
+    dtc::por_dt_pmovsr::Register::DEF.ident,
+    ras::errstatus::Register::DEF.ident,
+    ras::erraddr::Register::DEF.ident,
+    ras::por_hnf_errmisc::Register::DEF.ident,
+    ras::por_hni_errmisc::Register::DEF.ident,
+    mpam::msmon_csu::Register::DEF.ident,
+];
+
+pub struct Mirror(Vec<Watched>);
+
+struct Watched {
+    node: Node,
+    base: u32,
+    /// Each register's offset, and the value that the command knows.
+    registers: Vec<(u16, u64)>,
+}
+
+impl Mirror {
+    pub fn new(model: &Model) -> Self {
+        let moving = regs::instances(model.revision()).filter(|it| MOVING.contains(&it.def.ident));
+        let moving: Vec<_> = moving.collect();
+        let watched = model.mesh().nodes().iter().filter_map(|&node| {
+            let (base, read) = (node.offset()?, model.reader(node));
+            let own = moving.iter().filter(|it| it.block == node.kind().block());
+            let registers: Vec<_> = own.map(|it| (it.offset(), read(it.offset()))).collect();
+            (!registers.is_empty()).then_some(Watched { node, base, registers })
+        });
+        Self(watched.collect())
+    }
+
+    /// An access moves the registers of its own node, and its time those of the DTCs.
+    pub fn after_access(&mut self, site: Site, model: &Model, offset: u32) {
+        let base = offset - offset % Node::SPAN;
+        let moved =
+            self.0.iter_mut().filter(|it| it.base == base || it.node.kind() == NodeKind::Dtc);
+        moved.for_each(|watched| watched.send_changes(site, model));
+    }
+
+    pub fn after_traffic(&mut self, site: Site, model: &Model) {
+        self.0.iter_mut().for_each(|watched| watched.send_changes(site, model));
+    }
+}
+
+impl Watched {
+    fn send_changes(&mut self, site: Site, model: &Model) {
+        let read = model.reader(self.node);
+        for (register, known) in &mut self.registers {
+            let (offset, value) = (self.base + u32::from(*register), read(*register));
+            if core::mem::replace(known, value) != value {
+                host::send(site, Event::Moved { offset, value });
+            }
+        }
+    }
+}
