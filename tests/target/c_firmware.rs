@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use crate::support::{ROOT, Run, run};
+use crate::support::{ROOT, Run, cmn700};
 
 /// Compiles `file` with `flags`, and runs it with `options`.
 fn run_c(file: &str, flags: &[&str], options: &[&str]) -> Run {
@@ -17,7 +17,7 @@ fn run_c(file: &str, flags: &[&str], options: &[&str]) -> Run {
         gcc.arg("-Wl,-Ttext-segment=0x40200000");
     }
     Run::of(gcc.arg("-o").arg(&image)).exits(0);
-    run(image, options)
+    Run::of(cmn700().arg("run").arg(image).args(options))
 }
 
 #[test]
@@ -71,4 +71,10 @@ fn each_bad_end_is_explained() {
 fn an_endless_poll_names_the_register() {
     let hung = run_c("misbehave.c", &["-DHOW=endless_poll"], &["--timeout=3"]);
     hung.exits(1).says("timed out").says("node_info").says("in endless_poll (");
+}
+
+#[test]
+fn the_guest_gets_its_arguments_as_text() {
+    let echo = run_c("echo.c", &[], &["a,enable=off", "--", "--trace"]);
+    echo.exits(0).says("firmware.elf a,enable=off --trace");
 }

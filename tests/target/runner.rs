@@ -43,6 +43,21 @@ fn unusable_images_are_named() {
 }
 
 #[test]
+fn cargos_test_arguments_are_taken_and_mistyped_options_are_not() {
+    let image = CORTEX_M7.image("mmio");
+    let after = |words: &str| Run::of(cmn700().arg("run").arg(&image).args(words.split(' ')));
+    let quiet = after("--nocapture --test-threads 1 --color=never -q --timeout 1e18")
+        .exits(0)
+        .output
+        .clone();
+    assert_eq!(quiet, after("--timeout=0").output);
+    after("halves --exact").exits(0).says("with `halves` on its command line");
+    assert_eq!(after("--list --format terse").exits(0).output, "mmio: test\n");
+    assert_eq!(after("--list --ignored").exits(0).output, "");
+    after("--timout=5").exits(2).says("'--timeout'");
+}
+
+#[test]
 fn a_file_name_is_never_a_qemu_option() {
     let directory = tempfile::tempdir().unwrap();
     let image = directory.path().join("a b,addr=0,,.elf");
@@ -60,7 +75,7 @@ fn missing_qemu_comes_with_the_command_that_installs_it() {
 #[cfg(target_os = "linux")]
 fn qemu_ends_with_the_command_however_that_ends() {
     use rustix::process::{Pid, Signal, kill_process};
-    for signal in [Signal::INT, Signal::KILL] {
+    for signal in [Signal::INT, Signal::TERM, Signal::KILL] {
         let image = CORTEX_M7.image("hangs");
         let mut command = cmn700().arg("run").arg(image).stdout(Stdio::piped()).spawn().unwrap();
         BufReader::new(command.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();

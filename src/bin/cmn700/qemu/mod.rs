@@ -88,6 +88,12 @@ impl Qemu {
         Ok(())
     }
 
+    /// What semihosting gives the guest as its command line.
+    pub fn set_command_line(&mut self, text: &str) {
+        // QEMU reads a doubled comma as a comma, and a single one as the start of another option.
+        self.args(["-semihosting-config", &format!("arg={}", text.replace(',', ",,"))]);
+    }
+
     /// Sends the command's standard input to the guest's UART.
     pub fn forward_input(&mut self) {
         self.forward_input = true;
@@ -149,7 +155,7 @@ impl Qemu {
                 }),
             ];
             let errors = scope.spawn(|| console::diagnostics(stderr, program));
-            let outcome = match child.wait_timeout(timeout.unwrap_or(FOREVER)) {
+            let outcome = match child.wait_timeout(timeout.unwrap_or(FOREVER).min(FOREVER)) {
                 Ok(Some(status)) => Ok(status.code().map_or(Outcome::Died, Outcome::Exited)),
                 unfinished => {
                     let seen = Control::pause(control).and_then(|mut guest| inspect(&mut guest));

@@ -1,5 +1,6 @@
 //! `cmn700 run`: boots an image or a kernel under QEMU.
 
+mod harness;
 mod linux;
 mod monitor;
 mod over_model;
@@ -12,9 +13,9 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
-use crate::Verdict;
 use crate::elf::{self, Elf};
 use crate::qemu::{Control, Machine, Outcome, Qemu};
+use crate::{Verdict, output};
 use monitor::Guest;
 
 #[derive(clap::Args)]
@@ -22,6 +23,8 @@ pub struct Args {
     /// The firmware: an ELF file that exits by semihosting
     #[arg(required_unless_present = "kernel")]
     image: Option<PathBuf>,
+    #[command(flatten)]
+    harness: harness::Args,
     /// The machine to run on [default: the one that the image was built for]
     #[arg(long)]
     machine: Option<Machine>,
@@ -62,8 +65,17 @@ impl Args {
         let bytes = elf::read(path)?;
         let elf = Elf::parse(path, &bytes)?;
         let machine = Machine::for_image(&elf, self.machine)?;
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        if let Some(listing) = self.harness.listing(&name) {
+            return output::print(listing).map(|()| Verdict::Fine);
+        }
         let (mut qemu, limit) = self.qemu(machine, Duration::from_secs(30));
         qemu.boot(&elf)?;
+        if !self.harness.arguments.is_empty() {
+            let arguments = self.harness.arguments.join(" ");
+            eprintln!("note: the whole image runs, with `{arguments}` on its command line");
+            qemu.set_command_line(&format!("{name} {arguments}"));
+        }
         if machine == Machine::Monitor {
             // The N1 lacks the Outer Shareable and range TLBIs. A kernel keeps it, to boot sooner.
             qemu.args(["-cpu", "max,sve=off"]);
