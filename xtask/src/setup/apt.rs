@@ -2,38 +2,58 @@
 
 use std::io::{self, IsTerminal};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use xshell::{Shell, cmd};
 
 /// Makes sure of each `(program, package that holds it)`.
 ///
 /// Root installs straight away, a user at a terminal is asked, and anyone else gets the command.
 pub fn require(sh: &Shell, programs: &[(&str, &str)]) -> Result<()> {
+    require_as(sh, programs, rustix::process::geteuid().is_root(), confirm)
+}
+
+fn require_as(
+    sh: &Shell,
+    programs: &[(&str, &str)],
+    root: bool,
+    confirm: impl FnOnce(&str) -> Result<bool>,
+) -> Result<()> {
+    let lacks = |program| which::which_in(program, sh.var_os("PATH"), sh.current_dir()).is_err();
     let (missing, mut packages): (Vec<_>, Vec<_>) =
-        programs.iter().copied().filter(|(program, _)| which::which(program).is_err()).unzip();
+        programs.iter().copied().filter(|(program, _)| lacks(*program)).unzip();
     if missing.is_empty() {
         return Ok(());
     }
     packages.dedup();
     let missing = missing.join(", ");
-    let command = format!("sudo apt-get install --no-install-recommends {}", packages.join(" "));
-    if which::which("apt-get").is_err() {
-        bail!("not on PATH: {missing}. On Debian or Ubuntu the command would be:\n    {command}");
+    let command = format!("apt-get install --no-install-recommends {}", packages.join(" "));
+    if lacks("apt-get") {
+        bail!("not on PATH: {missing}. On Debian or Ubuntu, root would run:\n    {command}");
     }
-    let root = rustix::process::geteuid().is_root();
-    if !root && !confirm(&format!("Not on PATH: {missing}. Run `{command}`?"))? {
-        bail!("not on PATH: {missing}. Install with:\n    {command}");
+    if !root && lacks("sudo") {
+        bail!("not on PATH: {missing}. There is no sudo here, so have root run:\n    {command}");
     }
+    if !root
+        && !confirm(&format!(
+            "Not on PATH: {missing}. Update apt's lists and run `sudo {command}`?"
+        ))?
+    {
+        bail!("not on PATH: {missing}. Install with:\n    sudo {command}");
+    }
+    install(sh, if root { "env" } else { "sudo" }, &packages)
+        .with_context(|| format!("cannot install {missing}. Have root run `{command}`"))
+}
+
+fn install(sh: &Shell, launcher: &str, packages: &[&str]) -> Result<()> {
     let apt = || {
-        let launcher = if root { "env" } else { "sudo" };
         cmd!(sh, "{launcher} DEBIAN_FRONTEND=noninteractive apt-get -q")
             .args(["-o", "DPkg::Lock::Timeout=300"])
     };
     // One dead source fails the update, yet the install may not need it.
     apt().arg("update").ignore_status().run()?;
     let install = || apt().args(["install", "--yes", "--no-install-recommends"]);
-    let plan = install().arg("--simulate").args(&packages).read()?;
-    install().args(&packages).run()?;
+    let plan = install().arg("--simulate").args(packages).read()?;
+    install().args(packages).run()?;
 
     // A backported qemu-utils, for one, has to make way for the release's own QEMU.
     let displaced: Vec<_> =
@@ -53,4 +73,51 @@ fn confirm(question: &str) -> Result<bool> {
     let mut answer = String::new();
     io::stdin().read_line(&mut answer)?;
     Ok(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Requires `tool` where PATH has only `mocks`. Returns the error, or what they were run with.
+    fn attempt(mocks: &[&str], root: bool, agrees: bool, status: u8) -> Result<String> {
+        let sh = Shell::new()?;
+        let folder = sh.create_temp_dir()?;
+        sh.change_dir(folder.path());
+        sh.write_file("log", "")?;
+        for mock in mocks {
+            sh.write_file(mock, format!("#!/bin/sh\necho {mock} \"$@\" >> log\nexit {status}\n"))?;
+            cmd!(sh, "chmod +x {mock}").quiet().run()?;
+        }
+        sh.set_var("PATH", folder.path());
+        Ok(match require_as(&sh, &[("tool", "package")], root, |_| Ok(agrees)) {
+            Ok(()) => sh.read_file("log")?,
+            Err(error) => format!("{error}"),
+        })
+    }
+
+    #[test]
+    fn each_kind_of_user_gets_the_program_or_the_command() -> Result<()> {
+        let all = &["apt-get", "sudo", "env"];
+        let install = "apt-get install --no-install-recommends package";
+        assert_eq!(attempt(&["tool", "apt-get", "env"], true, false, 0)?, "");
+        for (outcome, launcher) in
+            [(attempt(all, true, false, 0)?, "env "), (attempt(all, false, true, 0)?, "sudo ")]
+        {
+            assert!(outcome.lines().all(|line| line.starts_with(launcher)), "{outcome}");
+            assert!(
+                outcome.ends_with("install --yes --no-install-recommends package\n"),
+                "{outcome}"
+            );
+        }
+        for (outcome, expected) in [
+            (attempt(all, false, false, 0)?, format!("Install with:\n    sudo {install}")),
+            (attempt(all, false, true, 1)?, format!("Have root run `{install}`")),
+            (attempt(&["apt-get"], false, true, 0)?, format!("have root run:\n    {install}")),
+            (attempt(&[], true, true, 0)?, format!("root would run:\n    {install}")),
+        ] {
+            assert!(outcome.ends_with(&expected), "{outcome}");
+        }
+        Ok(())
+    }
 }
