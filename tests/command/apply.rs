@@ -105,7 +105,7 @@ fn a_refused_value_exits_1_and_leaves_the_output_alone() {
         let folder = folder(config).with("out.dump", "old");
         let outcome = folder.run("apply --mesh m.toml c.toml --output out.dump").exits(1);
         assert_eq!(outcome.complains("c.toml: ").complains(expected).stdout, "");
-        assert_eq!(fs::read_to_string(folder.0.path().join("out.dump")).unwrap(), "old");
+        assert_eq!(folder.read("out.dump"), "old");
     }
 }
 
@@ -122,7 +122,8 @@ fn an_unusable_file_exits_2_with_its_line() {
         ("homes = { from = [0, 0], too = [1, 1] }", "unknown field `too`"),
         ("throttle = { mode = 'off', step = 4 }", "the throttle's `step` needs mode"),
         ("throttle = { limits = [3, 2, 1] }", "the throttle's `limits` need mode"),
-        ("limits = ", ""),
+        ("limits = ", "string values must be quoted"),
+        ("source =\u{a0}'home'", "missing opening quote, expected `'`; the line has U+00A0"),
     ] {
         let outcome = apply(&format!("# Tuning\n[cbusy]\n{line}\n")).exits(2);
         outcome.complains(&format!("c.toml: line 3: {expected}"));

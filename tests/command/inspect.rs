@@ -1,7 +1,6 @@
 //! `cmn700 check` and `diff`, and what `show` says of a configured mesh.
 
 use crate::support::*;
-use std::fs;
 
 const BOARD: &str = "
 memory_targets = [0x20, 0x40]
@@ -24,10 +23,6 @@ fn board() -> Folder {
     folder
 }
 
-fn read(folder: &Folder, name: &str) -> String {
-    fs::read_to_string(folder.0.path().join(name)).unwrap()
-}
-
 #[test]
 fn check_passes_a_correct_bring_up_and_is_brief_on_a_reset_mesh() {
     assert_eq!(board().run("check tuned.dump").exits(0).stdout, "0 errors, 0 warnings\n");
@@ -38,7 +33,7 @@ fn check_passes_a_correct_bring_up_and_is_brief_on_a_reset_mesh() {
 #[test]
 fn check_folds_identical_findings_and_puts_errors_first() {
     let folder = board();
-    let off = read(&folder, "up.dump").replace("1c08 0x0000000000000138", "1c08 0x0");
+    let off = folder.read("up.dump").replace("1c08 0x0000000000000138", "1c08 0x0");
     let folder = folder.with("off.dump", &off);
     folder
         .run("check off.dump")
@@ -72,15 +67,12 @@ fn check_is_told_of_harvested_nodes() {
 #[test]
 fn a_damaged_capture_is_recognised() {
     let folder = board();
-    let whole = read(&folder, "up.dump");
+    let whole = folder.read("up.dump");
     let folder = folder
         .with("cut.dump", &whole[..whole.len() - 500])
         .with("lossy.dump", whole.replace("\nR 0x140000908", "\n"));
     folder.run("check cut.dump").exits(2).complains("cut.dump: the dump was cut short");
-    folder
-        .run("check lossy.dump")
-        .exits(0)
-        .complains("1 of the lines that its END counts are missing");
+    folder.run("check lossy.dump").exits(0).complains("1 of its values are ERROR or went missing");
 }
 
 #[test]
@@ -107,7 +99,7 @@ fn diff_names_fields_and_folds_nodes() {
 #[test]
 fn diff_loses_nothing_that_it_cannot_name() {
     let folder = board();
-    let odd = read(&folder, "up.dump") + "R 0x140000980 0x100\nR 0x140007000 0x5\n";
+    let odd = folder.read("up.dump") + "R 0x140000980 0x100\nR 0x140007000 0x5\n";
     folder
         .with("odd.dump", odd)
         .run("diff up.dump odd.dump")
@@ -141,10 +133,10 @@ fn show_decodes_the_map_and_the_tuning() {
 fn a_picture_has_every_port_and_keeps_names_as_text() {
     let folder = board();
     let name = "<script>&\u{1}.dump";
-    let dump = read(&folder, "up.dump");
+    let dump = folder.read("up.dump");
     let folder = folder.with(name, dump);
     folder.run(&format!("show {name} --svg mesh.svg")).exits(0);
-    let picture = read(&folder, "mesh.svg");
+    let picture = folder.read("mesh.svg");
     assert!(picture.contains("&lt;script&gt;&amp;\u{fffd}.dump") && !picture.contains("<script"));
     let count = |text: &str| picture.matches(text).count();
     assert_eq!(

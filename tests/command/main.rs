@@ -3,7 +3,9 @@
 mod apply;
 mod domains;
 mod inspect;
+mod limits;
 mod output;
+mod partial_dumps;
 mod route;
 mod show;
 mod simulate;

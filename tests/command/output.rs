@@ -1,6 +1,7 @@
-//! Standard output that cannot be written.
+//! Output that cannot be written.
 
-use std::fs::File;
+use std::fs::{self, File, Permissions};
+use std::os::unix::fs::PermissionsExt;
 
 use crate::support::Folder;
 
@@ -29,4 +30,33 @@ fn a_closed_pipe_ends_the_command_quietly() {
         let outcome = Folder::new().run_into(command, writer);
         assert_eq!(outcome.stderr, "", "{command}");
     }
+}
+
+#[test]
+fn a_file_is_replaced_whole_or_left_as_it_was() {
+    for command in [
+        "apply --mesh rdn2-cfg1 /dev/null --output out",
+        "show rdn2-cfg1 --svg out",
+        "simulate --mesh rdn2-cfg1 --workload shootdown --transactions 10 --plot out",
+    ] {
+        let folder = Folder::new().with("out", "old");
+        let out = folder.0.path().join("out");
+        fs::set_permissions(&out, Permissions::from_mode(0o660)).unwrap();
+        // Writes fail after the first block, as on a disk that fills up.
+        let cut_off = folder.run_after("trap '' XFSZ; ulimit -f 1", command);
+        cut_off.exits(2).complains("cannot write out: File too large");
+        assert_eq!((&*folder.read("out"), fs::read_dir(&folder.0).unwrap().count()), ("old", 1));
+
+        folder.run_after("umask 022", command).exits(0);
+        let new = fs::metadata(&out).unwrap();
+        assert_eq!((new.len() > 1024, new.permissions().mode() & 0o777), (true, 0o660));
+    }
+}
+
+#[test]
+fn a_long_run_does_not_start_if_its_file_cannot_be_written() {
+    let endless = "simulate --mesh rdn2-cfg1 --workload lock --transactions 10000000000 --plot";
+    let run = |file| Folder::new().run_after("ulimit -t 20", &format!("{endless} {file}")).exits(2);
+    run("absent/plot.svg").complains("there is no folder");
+    run(".").complains("it is a folder");
 }

@@ -36,7 +36,7 @@ fn it_prints_each_hop() {
 #[test]
 fn a_request_that_does_not_arrive_fails() {
     let folder = mapped();
-    let dump = std::fs::read_to_string(folder.0.path().join("after.dump")).unwrap();
+    let dump = folder.read("after.dump");
     let powered_off: Vec<_> = dump.lines().filter(|line| !line.contains("1c08 ")).collect();
     let folder = folder.with("off.dump", powered_off.join("\n"));
     folder.run("show off.dump --route 0x80000040").exits(1).prints("home 0x50 is not on");

@@ -1,7 +1,5 @@
 //! `cmn700 show`, and the mesh argument that it shares.
 
-use std::fs::File;
-
 use serde_json::Value;
 
 use crate::support::Folder;
@@ -75,14 +73,5 @@ fn an_unusable_mesh_is_named_with_its_cause() {
         ("rdn3", "rdn3 is neither a file nor a built-in mesh (rdn2, "),
     ] {
         assert_eq!(folder.run(&format!("show {name}")).exits(2).complains(expected).stdout, "");
-    }
-}
-
-#[test]
-fn a_file_past_its_limit_is_refused() {
-    let folder = Folder::new();
-    for (name, mib) in [("a.toml", 1), ("a.json", 16), ("a.dump", 64)] {
-        File::create(folder.0.path().join(name)).unwrap().set_len((mib << 20) + 1).unwrap();
-        folder.run(&format!("show {name}")).exits(2).complains(&format!("limit of {mib} MiB"));
     }
 }

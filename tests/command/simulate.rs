@@ -150,7 +150,7 @@ fn the_plot_has_a_line_for_each_configuration_and_keeps_names_as_text() {
     let folder = tuned().with("<a>&.toml", TUNING);
     simulate(&folder, "off.toml <a>&.toml --workload stream --transactions 3000 --plot p.svg")
         .exits(0);
-    let svg = std::fs::read_to_string(folder.0.path().join("p.svg")).unwrap();
+    let svg = folder.read("p.svg");
     assert!(
         svg.contains("&lt;a&gt;&amp;.toml")
             && svg.contains("Throttle limit")

@@ -33,7 +33,23 @@ impl Folder {
     /// The same, with standard output sent to `stdout`.
     pub fn run_into(&self, arguments: &str, stdout: impl Into<Stdio>) -> Outcome {
         let mut command = Command::new(env!("CARGO_BIN_EXE_cmn700"));
-        command.stdout(stdout);
+        self.finish(command.stdout(stdout), arguments)
+    }
+
+    /// The same, after the shell has run `setup`, such as a `ulimit`.
+    pub fn run_after(&self, setup: &str, arguments: &str) -> Outcome {
+        let script = format!(r#"{setup}; exec "$0" "$@""#);
+        self.finish(
+            Command::new("sh").args(["-c", &script, env!("CARGO_BIN_EXE_cmn700")]),
+            arguments,
+        )
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+
+    fn finish(&self, command: &mut Command, arguments: &str) -> Outcome {
         let output = command.args(arguments.split(' ')).current_dir(&self.0).output().unwrap();
         Outcome {
             status: output.status.code(),

@@ -100,7 +100,7 @@ fn dumps() {
         let mesh = MESH.replace("revision = 3", &format!("revision = {revision}"));
         let folder = folder().with("mesh.toml", mesh);
         folder.run("apply --mesh mesh.toml config.toml --output out.dump").exits(0);
-        fs::read_to_string(folder.0.path().join("out.dump")).unwrap()
+        folder.read("out.dump")
     });
     // The first kind of damage is to values alone, since most damage to an address is refused.
     fuzz("bad.dump", &dumps, r"\w+$", ON_A_MESH);

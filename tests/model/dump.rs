@@ -54,6 +54,12 @@ fn a_fault_has_its_line_and_cause() {
 }
 
 #[test]
+fn there_is_a_limit_to_the_values() {
+    let error = read_dump(&"R 0 0\n".repeat(2_097_153)).unwrap_err();
+    assert_eq!(error.to_string(), "line 2097153: it has more than the limit of 2097152 values");
+}
+
+#[test]
 fn nothing_is_lost_on_the_way_through_a_model() {
     let mut image = design("rdn2-cfg1").image().unwrap();
     // A register that the crate does not define, a reserved bit, and an address in no node.

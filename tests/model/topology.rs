@@ -69,15 +69,25 @@ fn the_files_own_nodes_and_numbers_are_kept() {
 fn a_fault_has_its_cause() {
     for (pointer, value, expected) in [
         ("/version", json!("CMN-600"), "this is a \"CMN-600\", not a CMN-700"),
-        ("/revision", json!(7), "revision is 7"),
+        ("/revision", json!(7), "elements[0].revision: it is 7"),
         ("/product", json!("CCN"), "none of its `elements` is a CMN"),
         ("/config/X", json!(13), "the size is 13x2"),
         ("/config/X", json!("2"), "line 5: invalid type: string \"2\""),
-        ("/config/X", json!(3), "only 4 crosspoints of a 3x2 mesh"),
+        ("/config/X", json!(3), "elements[0].config.xps: crosspoint (2,0) of a 3x2 mesh is not"),
         ("/config/base", json!("here"), "the base \"here\" is not"),
         ("/config/xps/1/id", json!(16), "(0,1) has ID 0x10, but in a 2x2 mesh it must be 0x8"),
         ("/config/xps/1/ports/1/port", json!(2), "(0,1) lists port 2, but has 2 ports"),
-        ("/config/xps/1/ports/1/port", json!(0), "(0,1) lists port 0 twice"),
+        ("/config/xps/1/ports/1/port", json!(0), "xps[1]: crosspoint (0,1) lists port 0 twice"),
+        (
+            "/config/xps/2/dtc",
+            json!(3),
+            "elements[0].config.xps[2]: crosspoint (1,0) reports to DTC 3",
+        ),
+        (
+            "/config/xps/0/ports/0/type",
+            json!(9),
+            "elements[0].config: a mesh needs exactly one HN-D",
+        ),
         ("/config/xps/1/ports/0/devices/0/id", json!(12), "cannot have node 0xc on port 0"),
     ] {
         let mut system = small_json();

@@ -3,11 +3,10 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use cmn700::Bus;
 use cmn700::audit::Problem;
-use cmn700::mesh::Mesh;
 use cmn700::model::files::Dump;
 use cmn700::model::{Model, Recorder, Severity, Write};
-use cmn700::{Bus, Cmn, Node};
 use serde_json::json;
 
 use crate::config::Config;
@@ -55,16 +54,15 @@ pub fn execute(args: &Args) -> Result<Verdict> {
 /// `remap` allows it, since a control processor may reach the window by another way.
 fn warn_of_hidden_window(model: Model) -> Result<()> {
     let harvested = model.harvested();
-    let mut nodes = vec![Node::EMPTY; Mesh::MAX_NODES];
     let mut hidden = None;
-    Cmn::discover_harvested(model, &mut nodes, &harvested)?.audit(&mut |finding| {
+    mesh::driver(model, &harvested)?.audit(&mut |finding| {
         if matches!(finding.problem, Problem::WindowHashed { .. }) {
             hidden.get_or_insert(finding.problem);
         }
     });
-    hidden.inspect(|problem| {
-        eprintln!("warning: {problem}; the driver's safe `apply` refuses this map")
-    });
+    if let Some(problem) = hidden {
+        eprintln!("warning: {problem}; the driver's safe `apply` refuses this map");
+    }
     Ok(())
 }
 

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use cmn700::NodeId;
 use cmn700::audit::{Finding, Severity};
 use cmn700::mesh::Mesh;
-use cmn700::{Cmn, Node, NodeId};
 
 use crate::{Verdict, fold, input, mesh, output};
 
@@ -23,8 +23,7 @@ pub struct Args {
 pub fn execute(args: &Args) -> Result<Verdict> {
     let model = args.loading.load(&args.mesh)?;
     let harvested = [model.harvested(), args.harvested.clone()].concat();
-    let (mut nodes, mut findings) = (vec![Node::EMPTY; Mesh::MAX_NODES], Vec::new());
-    let mut cmn = Cmn::discover_harvested(model, &mut nodes, &harvested)?;
+    let (mut cmn, mut findings) = (mesh::driver(model, &harvested)?, Vec::new());
     let worst = cmn.audit(&mut |it| findings.push(it));
 
     findings.sort_by_key(|finding| std::cmp::Reverse(finding.problem.severity()));
@@ -36,13 +35,9 @@ pub fn execute(args: &Args) -> Result<Verdict> {
     for (_, alike) in &folded {
         output::line(describe(cmn.mesh(), alike) + "\n")?;
     }
-    let count = |severity: Severity| match folded
-        .iter()
-        .filter(|(_, alike)| alike[0].problem.severity() == severity)
-        .count()
-    {
-        1 => format!("1 {severity}"),
-        count => format!("{count} {severity}s"),
+    let count = |severity: Severity| {
+        let graded = folded.iter().filter(|(_, alike)| alike[0].problem.severity() == severity);
+        fold::counted(graded.count(), severity)
     };
     output::line(format!("{}, {}", count(Severity::Error), count(Severity::Warning)))?;
     Ok(if worst == Some(Severity::Error) { Verdict::Failed } else { Verdict::Fine })

@@ -16,14 +16,16 @@ pub const JSON_LIMIT: u64 = 16;
 pub const TOML_LIMIT: u64 = 1;
 
 /// The text of a file of at most `limit` MiB: UTF-8, or UTF-16 with a byte-order mark.
-pub fn read(path: &Path, limit: u64) -> Result<String> {
+fn read(path: &Path, limit: u64) -> Result<String> {
     let read = || {
         let (file, most, mut bytes) = (File::open(path)?, limit << 20, Vec::new());
         // A pipe has no length to ask for, so the read is bounded as well.
         let fits = file.metadata()?.len() <= most
             && file.take(most + 1).read_to_end(&mut bytes)? as u64 <= most;
         ensure!(fits, "it is larger than the limit of {limit} MiB");
-        Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+        // Plain UTF-8 needs no second copy, and every parser passes over its byte-order mark.
+        let decode = |bytes: &[u8]| encoding_rs::UTF_8.decode(bytes).0.into_owned();
+        Ok(String::from_utf8(bytes).unwrap_or_else(|other| decode(other.as_bytes())))
     };
     read().with_context(|| format!("cannot read {}", path.display()))
 }

@@ -3,9 +3,11 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail};
+use cmn700::mesh::Mesh;
 use cmn700::model::{Design, Model, files};
+use cmn700::{Bus, Cmn, Node, NodeId};
 
-use crate::input;
+use crate::{fold, input};
 
 /// For `#[arg(help = ..)]` on a mesh argument.
 pub const HELP: &str = "A built-in mesh (rdn2, rdn2-r3, rdn2-cfg1, rdn2-cfg2, hns-r3, max12x12), \
@@ -37,23 +39,40 @@ impl Options {
                 let names = files::BUILT_IN.map(|(name, _)| name).join(", ");
                 bail!("{} is neither a file nor a built-in mesh ({names})", name());
             }
-            _ => {
-                let (image, lost) = input::parse(mesh, input::DUMP_LIMIT, files::read_lossy_dump)?;
-                if lost != 0 {
-                    eprintln!(
-                        "warning: {}: {lost} of the lines that its END counts are missing, and read as zero",
-                        name()
-                    );
-                }
-                self.pick(&[()]).with_context(name)?;
-                let mut model = Model::new(&image).with_context(name)?;
-                if self.reset {
-                    model.reset();
-                }
-                return Ok(model);
-            }
+            _ => return self.load_dump(mesh),
         };
         self.choose(designs).with_context(name)
+    }
+
+    fn load_dump(&self, path: &Path) -> Result<Model> {
+        let name = || path.display().to_string();
+        let warn = |text| eprintln!("warning: {}: {text}", name());
+        let (mut image, lost) = input::parse(path, input::DUMP_LIMIT, files::read_lossy_dump)?;
+        self.pick(&[()]).with_context(name)?;
+        if lost != 0 {
+            warn(format!("{lost} of its values are ERROR or went missing, and read as zero"));
+        }
+        let silent = files::set_aside_silent_nodes(&mut image).with_context(name)?;
+        for (ids, nodes, state) in [
+            (silent.harvested, "homes", "harvested"),
+            (silent.unpowered, "RN-Fs' address maps", "external and without power"),
+        ] {
+            if !ids.is_empty() {
+                let ids = fold::ids(&ids);
+                warn(format!("these {nodes} have no registers, and are taken as {state}: {ids}"));
+            }
+        }
+        let mut model = Model::new(&image).with_context(name)?;
+        if self.reset {
+            model.reset();
+        } else if !driver(&mut model, &image.harvested)?.sees_secure_registers() {
+            warn(
+                "it was taken without Secure access, so its Secure registers read as zero; \
+                  --reset gives them their reset values"
+                    .into(),
+            );
+        }
+        Ok(model)
     }
 
     fn choose(&self, designs: Vec<Design>) -> Result<Model> {
@@ -68,4 +87,9 @@ impl Options {
                 .ok_or_else(|| anyhow!("--instance must be below {count}, its number of meshes")),
         }
     }
+}
+
+/// The driver over a model's `bus`. Its storage is leaked: a run takes only a few meshes.
+pub fn driver<B: Bus>(bus: B, harvested: &[NodeId]) -> Result<Cmn<'static, B>> {
+    Ok(Cmn::discover_harvested(bus, vec![Node::EMPTY; Mesh::MAX_NODES].leak(), harvested)?)
 }

@@ -3,7 +3,7 @@
 //! Ours add lines that Arm's tools pass over: `BANK <address> <selector> <value>` for the MPAM
 //! settings of a PARTID that is not selected, `HARVESTED <node ID>`, and `END <count of values>`.
 
-use super::{Cause, FileError, without_bom};
+use super::{Cause, FileError, set_aside_silent_nodes, without_bom};
 use crate::bus::{Bus, Window};
 use crate::capture::{BANK, END, HARVESTED, Lines, PROMISE};
 use crate::mesh::NodeId;
@@ -11,33 +11,47 @@ use crate::model::Image;
 use alloc::{format, vec::Vec};
 use core::fmt;
 
+/// The most lines with a value. In the form that Arm's tools print, these take 64 MiB.
+pub(super) const MAX_VALUES: usize = 1 << 21;
+
 struct Entry {
     selector: Option<u16>,
     address: u64,
     value: u64,
-    line: usize,
+    line: u32,
 }
 
 /// Reads a dump. Its lowest address is the base; a register that is absent or `ERROR` is zero.
+/// Nodes without registers are [set aside](set_aside_silent_nodes).
 pub fn read_dump(text: &str) -> Result<Image, FileError> {
-    read_lossy_dump(text).map(|(image, _)| image)
+    let (mut image, _) = read_lossy_dump(text)?;
+    set_aside_silent_nodes(&mut image)?;
+    Ok(image)
 }
 
-/// The same, with how many fewer values it holds than its `END` counts, as when a UART drops some.
+/// The registers just as the dump has them, and how many values are lost: those that are `ERROR`,
+/// and those that its `END` counts but it lacks, as when a UART drops lines.
 pub fn read_lossy_dump(text: &str) -> Result<(Image, u64), FileError> {
     let (mut entries, mut harvested, mut malformed) = (Vec::new(), Vec::new(), None);
-    let (mut promised, mut counted) = (false, None);
+    let (mut promised, mut counted, mut unread) = (false, None, 0);
+    let at = |line: u32, cause| FileError { line: Some(line as usize), cause };
     // A serial console can end a line with a carriage return alone.
     let lines = without_bom(text).lines().flat_map(|line| line.split('\r'));
     for (words, line) in lines.zip(1..) {
         match entry(words, line) {
-            Ok(Some(entry)) => entries.push(entry),
+            Ok(Some(_)) if entries.len() == MAX_VALUES => {
+                return Err(at(line, Cause::TooManyValues));
+            }
+            Ok(Some((entry, was_read))) => {
+                entries.push(entry);
+                unread += u64::from(!was_read);
+            }
             Ok(None) => {
                 promised |= words.trim().eq_ignore_ascii_case(PROMISE);
                 counted = tagged(words, END).or(counted);
                 harvested.extend(tagged(words, HARVESTED).map(NodeId));
             }
-            Err(cause) => malformed = malformed.or(Some(FileError { line: Some(line), cause })),
+            Err(cause) => malformed = malformed.or(Some(at(line, cause))),
         }
     }
     // A cut explains a malformed last line, so it is reported first.
@@ -46,7 +60,7 @@ pub fn read_lossy_dump(text: &str) -> Result<(Image, u64), FileError> {
     {
         return Err(error);
     }
-    entries.sort_by_key(|entry| (entry.selector, entry.address));
+    entries.sort_unstable_by_key(|entry| (entry.selector, entry.address, entry.line));
     let (registers, banks) = entries.split_at(entries.partition_point(|e| e.selector.is_none()));
     let base = registers.first().ok_or(Cause::NoRegisters)?.address;
     let mut previous: Option<&Entry> = None;
@@ -59,10 +73,12 @@ pub fn read_lossy_dump(text: &str) -> Result<(Image, u64), FileError> {
             _ if address.checked_sub(base).is_none_or(|at| at >= Window::MAX_SIZE.into()) => {
                 Cause::OutsideWindow { address, base }
             }
-            Some(twin) if twin.value != value => Cause::Conflict { address, first: twin.line },
+            Some(twin) if twin.value != value => {
+                Cause::Conflict { address, first: twin.line as usize }
+            }
             _ => continue,
         };
-        return Err(FileError { line: Some(line), cause });
+        return Err(at(line, cause));
     }
     let offset = |entry: &Entry| (entry.address - base) as u32;
     let is_whole = |entry: &&Entry| offset(entry).is_multiple_of(8);
@@ -75,8 +91,13 @@ pub fn read_lossy_dump(text: &str) -> Result<(Image, u64), FileError> {
     for entry in banks {
         image.set_banked(offset(entry), entry.selector.unwrap_or_default(), entry.value);
     }
+    harvested.sort_unstable();
+    harvested.dedup();
     image.harvested = harvested;
-    Ok((image, counted.unwrap_or(0_u64).saturating_sub(entries.len() as u64)))
+    Ok((
+        image,
+        counted.unwrap_or(0_u64).saturating_sub(entries.len() as u64).saturating_add(unread),
+    ))
 }
 
 /// The number on a line that holds `tag` and one number.
@@ -85,7 +106,8 @@ fn tagged<T: TryFrom<u64>>(line: &str, tag: &str) -> Option<T> {
     first.eq_ignore_ascii_case(tag).then(|| hex(Some(rest.trim_start()), tag).ok())?
 }
 
-fn entry(text: &str, line: usize) -> Result<Option<Entry>, Cause> {
+/// The register on a line, and whether it could be read.
+fn entry(text: &str, line: u32) -> Result<Option<(Entry, bool)>, Cause> {
     let mut words = text.split_whitespace().take_while(|word| !word.starts_with('#'));
     let (Some(tag), Some(address)) = (words.next(), words.next()) else { return Ok(None) };
     let banked = tag.eq_ignore_ascii_case(BANK);
@@ -99,13 +121,13 @@ fn entry(text: &str, line: usize) -> Result<Option<Entry>, Cause> {
     let selector = banked.then(|| hex(words.next(), "selector")).transpose()?;
     let value = match words.next() {
         Some(word) if word.eq_ignore_ascii_case("ERROR") => {
-            return Ok(Some(Entry { selector, address, value: 0, line }));
+            return Ok(Some((Entry { selector, address, value: 0, line }, false)));
         }
         word => hex(word, "value")?,
     };
     match words.next() {
         Some(extra) => Err(format!("unexpected {:?} after the value", excerpt(extra)).into()),
-        None => Ok(Some(Entry { selector, address, value, line })),
+        None => Ok(Some((Entry { selector, address, value, line }, true))),
     }
 }
 

@@ -1,6 +1,7 @@
 //! Why a file cannot be read.
 
 use crate::model::design::DesignError;
+use alloc::format;
 use alloc::string::{String, ToString};
 use core::fmt;
 
@@ -32,11 +33,22 @@ pub enum Cause {
     #[error("address {0:#x} is not a multiple of 8, so its value must fit in 32 bits")]
     TooWide(u64),
     #[error(
-        "address {address:#x} is not within 1 GiB above {base:#x}, the lowest register; a dump holds one mesh"
+        "address {address:#x} is not within 1 GiB above {base:#x}, the lowest register; a dump holds one mesh, which Arm's tools choose with --cmn-instance"
     )]
     OutsideWindow { address: u64, base: u64 },
     #[error("address {address:#x} already has another value, on line {first}")]
     Conflict { address: u64, first: usize },
+    #[error("it has more than the limit of {} values", super::dump::MAX_VALUES)]
+    TooManyValues,
+    #[error(
+        "the crosspoint at {0:#x} has no identity here, so the dump is incomplete; take it again"
+    )]
+    SilentCrosspoint(u64),
+    #[error(
+        "the node at {address:#x} has no identity here, and does not look fused off or powered down. \
+         Take the dump again, or to do without the node, delete the line `R {pointer:#x} ..`"
+    )]
+    SilentNode { address: u64, pointer: u64 },
 }
 
 impl FileError {
@@ -72,8 +84,16 @@ impl core::error::Error for FileError {}
 
 /// Reads TOML into any type, with the line of a fault.
 pub fn parse_toml<T: serde::de::DeserializeOwned>(text: &str) -> Result<T, FileError> {
-    toml::from_str(text).map_err(|error| match (error.span(), error.message().to_string()) {
-        (Some(span), message) => FileError::at(text, span.start, message),
-        (None, message) => message.into(),
+    toml::from_str(text).map_err(|error| {
+        let mut message = error.message().to_string();
+        let Some(span) = error.span() else { return message.into() };
+        // Pasted text has no-break spaces and curly quotes, which look like the right characters.
+        let start = text.floor_char_boundary(span.start);
+        let (before, after) = text.split_at(start);
+        let line = before.rsplit('\n').take(1).chain(after.split(['\n', '#']).take(1));
+        if let Some(odd) = line.flat_map(str::chars).find(|&c| !c.is_ascii() && c != '\u{feff}') {
+            message += &format!("; the line has U+{:04X}, which is not ASCII", u32::from(odd));
+        }
+        FileError::at(text, start, message)
     })
 }

@@ -9,11 +9,13 @@
 mod description;
 mod dump;
 mod error;
+mod silent;
 mod topology;
 
 pub use description::read_toml;
 pub use dump::{Dump, read_dump, read_lossy_dump};
 pub use error::{Cause, FileError, parse_toml};
+pub use silent::{SetAside, set_aside_silent_nodes};
 pub use topology::{read_json, write_json};
 
 use super::Design;

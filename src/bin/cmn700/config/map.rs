@@ -78,6 +78,14 @@ impl IoTable {
             target: NodeId(self.target.fit(format!("{key}.target"))?),
         })
     }
+
+    pub fn subregion(&self, targets: &mut Targets) -> Result<Subregion> {
+        let key = Setting::Subregion;
+        Ok(Subregion {
+            range: range(self.base, self.size, key)?,
+            target: targets.one(self.target, key)?,
+        })
+    }
 }
 
 /// A range, or `"none"`.
@@ -101,7 +109,7 @@ pub fn gic(gic: &Gic) -> Result<Option<Io>> {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct MemoryNode {
-    pub id: Number,
+    id: Number,
     properties: Vec<Property>,
 }
 
@@ -199,16 +207,6 @@ impl StripeTable {
             top_bits: list(&self.top_bits, "stripe.top_bits")?,
             invert: self.invert,
             shift: optional(self.shift, Setting::StripeShift)?.unwrap_or(0),
-        })
-    }
-}
-
-impl IoTable {
-    pub fn subregion(&self, targets: &mut Targets) -> Result<Subregion> {
-        let key = Setting::Subregion;
-        Ok(Subregion {
-            range: range(self.base, self.size, key)?,
-            target: targets.one(self.target, key)?,
         })
     }
 }

@@ -16,13 +16,12 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 use cmn700::link::Links;
-use cmn700::mesh::Mesh;
 use cmn700::model::{Model, Recorder, files};
 use cmn700::sam::{AddressMap, Memory};
-use cmn700::{Bus, Cmn, Node, NodeId, Setting};
+use cmn700::{Bus, Cmn, NodeId, Setting};
 use serde::Deserialize;
 
-use crate::input;
+use crate::{input, mesh};
 use values::{Number, OneOrMany, each, optional};
 
 #[derive(Default, Deserialize)]
@@ -67,8 +66,7 @@ impl Config {
         }
         let harvested = &model.harvested();
         external.iter().for_each(|&id| model.set_power(id, true));
-        let storage = vec![Node::EMPTY; Mesh::MAX_NODES].leak();
-        let mut cmn = Cmn::discover_harvested(Recorder::new(model), storage, harvested)?;
+        let mut cmn = mesh::driver(Recorder::new(model), harvested)?;
         external.iter().try_for_each(|&id| cmn.external_powered_up(id))?;
         Ok(cmn)
     }

@@ -9,11 +9,9 @@ mod tuning;
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use cmn700::NodeId;
-use cmn700::mesh::Mesh;
 use cmn700::model::files;
-use cmn700::{Cmn, Node};
 
 use crate::{Verdict, input, mesh, output};
 
@@ -38,13 +36,13 @@ pub struct Args {
 }
 
 pub fn execute(args: &Args) -> Result<Verdict> {
-    let mut model = args.loading.load(&args.mesh)?;
-    if let Some(address) = args.route {
-        return route::show(&mut model, address, args.from);
-    }
-    let mut nodes = vec![Node::EMPTY; Mesh::MAX_NODES];
+    let model = args.loading.load(&args.mesh)?;
     let harvested = model.harvested();
-    let cmn = &mut Cmn::discover_harvested(model, &mut nodes, &harvested)?;
+    let cmn = &mut mesh::driver(model, &harvested)?;
+    if let Some(address) = args.route {
+        ensure!(cmn.sees_secure_registers(), "the address map is hidden, so no route is known");
+        return route::show(cmn.bus(), address, args.from);
+    }
     if let Some(path) = &args.svg {
         output::write(path, picture::picture(cmn, &args.mesh.display().to_string()))?;
     }

@@ -6,6 +6,8 @@ use cmn700::Bus;
 use cmn700::mesh::NodeKind;
 use cmn700::model::Model;
 
+use crate::fold;
+
 pub fn summary(model: &Model) -> String {
     let mesh = model.mesh();
     let mut counts = BTreeMap::<NodeKind, usize>::new();
@@ -28,6 +30,11 @@ pub fn summary(model: &Model) -> String {
         _ => Some(format!("{count} {kind}")),
     });
     lines.push(devices.collect::<Vec<_>>().join(", "));
+
+    let harvested = mesh.nodes().iter().filter(|node| node.is_harvested());
+    for (kind, ids) in fold::fold(harvested.map(|node| (node.kind(), node.id()))) {
+        lines.push(format!("Harvested: {kind} {}", fold::ids(&ids)));
+    }
 
     let mut builds = BTreeMap::<String, usize>::new();
     for home in mesh.homes() {

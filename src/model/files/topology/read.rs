@@ -3,63 +3,81 @@
 use super::{Cal, Element, Product, System, Xp, XpPort};
 use crate::mesh::{Geometry, PortType, device_bits};
 use crate::model::design::{Crosspoint, Design, Port, PortNode};
-use crate::model::files::{Cause, FileError, dump::hex, without_bom};
+use crate::model::files::{FileError, dump::hex, without_bom};
 use crate::regs::Revision;
 use alloc::string::{String, ToString};
-use alloc::{format, vec, vec::Vec};
+use alloc::{collections::BTreeMap, format, vec, vec::Vec};
 
 /// Reads and checks every mesh of a system; there is at least one. The format does not hold the
 /// build parameters or the RN-Fs' logical IDs, so those get a [`Design`]'s defaults.
 pub fn read_json(text: &str) -> Result<Vec<Design>, FileError> {
     let system: System = serde_json::from_str(without_bom(text)).map_err(|error| {
-        let (line, message) = (error.line(), error.to_string());
+        let (line, column, message) = (error.line(), error.column(), error.to_string());
         let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-        FileError { line: Some(line), cause: String::from(cause).into() }
+        FileError { line: Some(line), cause: format!("{cause}, at column {column}").into() }
     })?;
-    let meshes = system.elements.into_iter().filter(|element| element.product == "CMN");
-    let designs = meshes.map(design).collect::<Result<Vec<_>, _>>()?;
+    let meshes = system.elements.into_iter().enumerate().filter(|(_, it)| it.product == "CMN");
+    let designs = meshes.map(|(index, element)| {
+        design(element).map_err(|Fault(path, what)| format!("elements[{index}]{path}: {what}"))
+    });
+    let designs = designs.collect::<Result<Vec<_>, _>>()?;
     if designs.is_empty() {
         return Err(String::from("none of its `elements` is a CMN").into());
     }
     Ok(designs)
 }
 
-fn design(element: Element) -> Result<Design, Cause> {
-    let missing = |key| format!("the mesh has no `{key}`");
-    match element.version.ok_or_else(|| missing("version"))? {
-        Product::Name(name) if name == "CMN-700" => {}
-        Product::Number(700) => {}
-        Product::Name(name) => return Err(format!("this is a {name:?}, not a CMN-700").into()),
-        Product::Number(number) => {
-            return Err(format!("this is a CMN-{number}, not a CMN-700").into());
-        }
+/// The path from an element to what is wrong in it, and what is.
+struct Fault(String, String);
+
+fn fault(path: impl ToString, what: impl ToString) -> Fault {
+    Fault(path.to_string(), what.to_string())
+}
+
+fn design(element: Element) -> Result<Design, Fault> {
+    let missing = |key| fault("", format!("the mesh has no `{key}`"));
+    let product = match element.version.ok_or_else(|| missing("version"))? {
+        Product::Name(name) => name,
+        Product::Number(number) => format!("CMN-{number}"),
+    };
+    if product != "CMN-700" {
+        return Err(fault(".version", format!("this is a {product:?}, not a CMN-700")));
     }
     let number = element.revision.ok_or_else(|| missing("revision"))?;
     let revision = Revision::from_number(number)
-        .ok_or_else(|| format!("revision is {number}, but must be 0 to 3"))?;
+        .ok_or_else(|| fault(".revision", format!("it is {number}, but must be 0 to 3")))?;
     let config = element.config.ok_or_else(|| missing("config"))?;
     let (width, height) = (config.width, config.height);
-    let geometry = Geometry::new(width, height)
-        .ok_or_else(|| format!("the size is {width}x{height}, but must be from 1x1 to 12x12"))?;
+    let geometry = Geometry::new(width, height).ok_or_else(|| {
+        fault(".config", format!("the size is {width}x{height}, but must be from 1x1 to 12x12"))
+    })?;
     let mut design = Design::new(geometry, revision);
     design.mpam = config.mpam_enabled;
     if let Some(base) = config.base {
-        design.base = hex(Some(&base), "base")?;
+        design.base = hex(Some(&base), "base").map_err(|cause| fault(".config.base", cause))?;
     }
-    for xp in config.xps {
-        let (x, y) = (xp.x, xp.y);
-        let at_xp = |problem| format!("crosspoint ({x},{y}) {problem}");
+    let mut paths = BTreeMap::new();
+    for (index, xp) in config.xps.into_iter().enumerate() {
+        let (x, y, path) = (xp.x, xp.y, format!(".config.xps[{index}]"));
+        let at_xp = |problem| fault(&path, format!("crosspoint ({x},{y}) {problem}"));
         let crosspoint = crosspoint(geometry, xp).map_err(at_xp)?;
         if design.crosspoints.insert((x, y), crosspoint).is_some() {
-            return Err(at_xp("is listed twice".into()).into());
+            return Err(at_xp("is listed twice".into()));
         }
+        paths.insert((x, y), path);
     }
-    design.check()?;
-    let listed = design.crosspoints.len();
-    if listed != usize::from(width * height) {
-        return Err(format!("only {listed} crosspoints of a {geometry} mesh are listed").into());
+    design.check().map_err(|error| match error.crosspoint().and_then(|xy| paths.get(&xy)) {
+        Some(path) => fault(path, error),
+        None => fault(".config", error),
+    })?;
+    let mut all = (0..width).flat_map(|x| (0..height).map(move |y| (x, y)));
+    match all.find(|xy| !paths.contains_key(xy)) {
+        Some((x, y)) => Err(fault(
+            ".config.xps",
+            format!("crosspoint ({x},{y}) of a {geometry} mesh is not listed"),
+        )),
+        None => Ok(design),
     }
-    Ok(design)
 }
 
 fn crosspoint(geometry: Geometry, xp: Xp) -> Result<Crosspoint, String> {

@@ -57,7 +57,9 @@ fn crosspoint(model: &Model, xp: Node) -> Xp {
 fn port(model: &Model, connection: &Connection) -> XpPort {
     let devices = (0..connection.devices)
         .map(|device| Device { device_number: device, id: connection.id.0 + u16::from(device) });
-    let nodes = connection.nodes.iter().map(|&node| {
+    // As Arm's tools do, leave out an external node that was never read.
+    let known = connection.nodes.iter().filter(|&&node| model.peek(node, node_info).get() != 0);
+    let nodes = known.map(|&node| {
         let info = model.peek(node, node_info);
         let node_type = info.read(node_info::node_type) as u16;
         DeviceNode {
@@ -68,6 +70,7 @@ fn port(model: &Model, connection: &Connection) -> XpPort {
                 .then(|| info.read(node_info::logical_id) as u16),
         }
     });
+    let nodes: Vec<_> = nodes.collect();
     XpPort {
         port: connection.port,
         kind: Some(connection.kind.0),
@@ -75,7 +78,7 @@ fn port(model: &Model, connection: &Connection) -> XpPort {
         cal: connection.cal_slices.map(|_| Cal::Devices(connection.devices)),
         ccs: connection.cal_slices,
         pdevices: devices.collect(),
-        devices: (!connection.nodes.is_empty()).then(|| nodes.collect()),
+        devices: (!nodes.is_empty()).then_some(nodes),
     }
 }
 
