@@ -1,9 +1,9 @@
 //! The gateways' maps and links.
 
-use super::maps::{targets, unhashed};
-use super::targets::is_covered;
+use super::maps::{any_unhashed, with_targets};
+use super::table::{Route, Table};
 use super::{Audit, Problem};
-use crate::decode::{GatewaySam, RnSam};
+use crate::decode::{GatewaySam, Region, RnSam};
 use crate::mesh::{Node, NodeKind};
 use crate::regs::ccg_ha::{
     por_ccg_ha_cxprtcl_link_ctl as ha_control, por_ccg_ha_cxprtcl_link_status as ha_status,
@@ -15,37 +15,35 @@ use crate::regs::ccg_ra::{
 
 impl Audit<'_, '_> {
     #[inline(never)]
-    pub(super) fn gateways(&self, map: RnSam) {
-        for agent in self.mesh.all(NodeKind::CcgRa) {
-            let read = self.reader(agent);
-            let own = GatewaySam::new(self.mesh.revision(), &read);
-            let first_region = region.at(0).offset();
-            self.check_ranges(agent, || own.regions().map(|it| (first_region, it.range)));
-            let mut is_mapped = false;
-            for (_, sent) in
-                unhashed(map).filter(|(_, it)| targets(map, it.target).any(|id| id == agent.id()))
-            {
+    pub(super) fn gateway(&self, agent: Node, map: &RnSam) {
+        let read = self.reader(agent);
+        let own = GatewaySam::new(self.mesh.revision(), &read);
+        let first = region.at(0).offset();
+        let regions =
+            Table(&|test| own.regions().any(|it| test(&Route::anywhere(first, it.range))));
+        self.check_ranges(agent, regions);
+        let mut is_mapped = false;
+        any_unhashed(map, &mut |_, &Region { range, target, .. }| {
+            let is_here =
+                |mut ids: &mut dyn Iterator<Item = _>| (&mut ids).any(|id| id == agent.id());
+            if with_targets(map, target, is_here) == Some(true) {
                 is_mapped = true;
-                if !is_covered(sent.range, || own.regions().map(|it| it.range)) {
-                    self.flag_at(agent, first_region, Problem::NotForwarded { range: sent.range });
+                if !regions.covers(range) {
+                    self.flag_at(agent, first, Problem::NotForwarded { range });
                 }
             }
-            if let Some(lost) = own.regions().find(|it| own.link(it.haid).is_none()) {
-                self.flag(
-                    agent,
-                    por_ccg_ra_agentid_to_linkid_val,
-                    Problem::NoLink { haid: lost.haid },
-                );
-            }
-            for link in 0..control.len(self.mesh.revision()) as u8 {
-                let carries =
-                    is_mapped && own.regions().any(|it| own.link(it.haid).unwrap_or(0) == link);
-                if carries || self.read(agent, control.at(link.into())).is_set(control::link_en) {
-                    self.link(agent, link);
-                }
+            false
+        });
+        if let Some(lost) = own.regions().find(|it| own.link(it.haid).is_none()) {
+            self.flag(agent, por_ccg_ra_agentid_to_linkid_val, Problem::NoLink { haid: lost.haid });
+        }
+        for link in 0..control.len(self.mesh.revision()) as u8 {
+            let carries =
+                is_mapped && own.regions().any(|it| own.link(it.haid).unwrap_or(0) == link);
+            if carries || self.read(agent, control.at(link.into())).is_set(control::link_en) {
+                self.link(agent, link);
             }
         }
-        self.ids();
     }
 
     fn link(&self, agent: Node, link: u8) {

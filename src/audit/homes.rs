@@ -1,11 +1,11 @@
 //! The address maps and the power of the homes that requests are hashed to.
 
-use super::maps::Route;
+use super::table::{Route, Table, Test};
 use super::targets::Wanted;
 use super::{Audit, Problem, typical};
 use crate::AddressRange;
 use crate::decode::{Group, HomeSam, RnSam};
-use crate::mesh::Node;
+use crate::mesh::{Node, NodeId};
 use crate::power::serves;
 use crate::regs::Revision;
 use crate::regs::hnf::por_hnf_ppu_pwsr;
@@ -14,79 +14,91 @@ use crate::regs::hnf_sam::{
     por_hnf_sam_nonhash_cfg1_memregion as high,
 };
 
-fn subregions(sam: HomeSam<'_>) -> impl Iterator<Item = Route> {
-    sam.subregions().map(|region| {
+/// The sub-regions, as a [`Table`]. Each leads to its target's ID.
+fn any_subregion(sam: &HomeSam, test: Test) -> bool {
+    sam.subregions().any(|region| {
         let offset = match u16::from(region.slot).checked_sub(low.len(Revision::R3)) {
             None => low.at(region.slot.into()).offset(),
             Some(index) => high.at(index).offset(),
         };
-        Route { offset, range: region.range, leads_to: region.target.0.into() }
+        test(&Route { offset, range: region.range, leads_to: region.target.0.into() })
     })
 }
 
-/// The sub-regions that matter to `group`.
-fn subregions_in(sam: HomeSam<'_>, group: Group) -> impl Iterator<Item = Route> {
-    let ranges = [group.primary, group.secondary];
-    subregions(sam)
-        .filter(move |route| ranges.iter().flatten().any(|range| range.overlaps(route.range)))
-}
-
+/// Several steps are kept out of line, so that their stack frames do not add up.
 impl Audit<'_, '_> {
     #[inline(never)]
-    pub(super) fn hashed_homes(&self, map: RnSam) {
-        for home in self.mesh.homes() {
-            if map.groups().any(|group| map.members(group).any(|id| id == home.id())) {
-                self.home(home);
-            }
+    pub(super) fn hashed_homes(&self, map: &RnSam) {
+        for home in self.mesh.homes().filter(|home| is_hashed_to(map, home.id())) {
+            self.home(home);
         }
-        map.groups().for_each(|group| self.subregions_agree(map, group));
+        map.groups().for_each(|group| self.subregions_agree(map, &group));
     }
 
+    #[inline(never)]
     fn home(&self, home: Node) {
         if !serves(self.read(home, por_hnf_ppu_pwsr)) {
             self.flag(home, por_hnf_ppu_pwsr, Problem::HomeOff);
         }
         let read = self.reader(home);
-        let sam = HomeSam::new(self.mesh.revision(), &read);
-        let lead_to_memory = |offset, range: AddressRange, targets: &[_]| {
-            self.check_targets((home, offset), range, Wanted::MEMORY, targets.iter().copied());
+        let sam = &HomeSam::new(self.mesh.revision(), &read);
+        let lead_to_memory = |offset, range: AddressRange, targets: &[NodeId]| {
+            self.check_targets((home, offset), range, Wanted::MEMORY, &mut targets.iter().copied());
         };
-        self.check_ranges(home, || subregions(sam).map(|route| (route.offset, route.range)));
-        for (route, region) in subregions(sam).zip(sam.subregions()) {
-            lead_to_memory(route.offset, region.range, &[region.target]);
+        let subregions = Table(&|test| any_subregion(sam, test));
+        self.check_ranges(home, subregions);
+        subregions
+            .for_each(|it| lead_to_memory(it.offset, it.range, &[NodeId(it.leads_to as u16)]));
+
+        let first = striped.at(0).offset();
+        let regions =
+            |test: Test| sam.striped_regions().any(|it| test(&Route::anywhere(first, it.0)));
+        self.check_ranges(home, Table(&regions));
+        let mut has_regions = false;
+        for (range, stripe) in sam.striped_regions() {
+            lead_to_memory(first, range, stripe.nodes());
+            has_regions = true;
         }
-        let first_striped = striped.at(0).offset();
-        self.check_ranges(home, || sam.striped_regions().map(|(range, _)| (first_striped, range)));
-        sam.striped_regions()
-            .for_each(|(range, stripe)| lead_to_memory(first_striped, range, stripe.nodes()));
         match sam.default_region() {
             Some((_, stripe)) if stripe.nodes().is_empty() => {
-                self.flag(home, por_hnf_sam_control, Problem::UnsoundStripe)
+                self.flag(home, por_hnf_sam_control, Problem::UnsoundStripe);
             }
             // Regions of its own may serve all that a home is sent, and leave the default unused.
-            Some(_) if sam.striped_regions().next().is_some() => {}
-            Some((range, stripe)) => {
-                lead_to_memory(por_hnf_sam_control.offset(), range, stripe.nodes())
+            Some((range, stripe)) if !has_regions => {
+                lead_to_memory(por_hnf_sam_control.offset(), range, stripe.nodes());
             }
-            None => {}
+            _ => {}
         }
     }
 
-    fn subregions_agree(&self, map: RnSam, group: Group) {
-        let revision = self.mesh.revision();
-        let members = || map.members(group).filter_map(|id| self.mesh.home(id));
-        let digest =
-            |home| Route::digest(subregions_in(HomeSam::new(revision, &self.reader(home)), group));
-        let Some(model) = typical(members(), digest) else { return };
-        let (read_model, usual_digest) = (self.reader(model), digest(model));
+    /// What `look` makes of those sub-regions of `home` that matter to `group`.
+    fn with_subregions<T>(&self, home: Node, group: &Group, look: impl FnOnce(Table) -> T) -> T {
+        let read = self.reader(home);
+        let sam = HomeSam::new(self.mesh.revision(), &read);
+        let matters = |it: &Route| {
+            let overlaps = |range: AddressRange| range.overlaps(it.range);
+            group.primary.is_some_and(overlaps) || group.secondary.is_some_and(overlaps)
+        };
+        look(Table(&|test| any_subregion(&sam, &mut |it| matters(it) && test(it))))
+    }
+
+    #[inline(never)]
+    fn subregions_agree(&self, map: &RnSam, group: &Group) {
+        let members = || map.members(*group).filter_map(|id| self.mesh.home(id));
+        let digest = |home| self.with_subregions(home, group, |table| table.digest());
+        let Some(model) = typical(&mut members(), &digest) else { return };
+        let usual_digest = digest(model);
         for home in members().filter(|&home| digest(home) != usual_digest) {
-            let read = self.reader(home);
-            let (own, usual) = (HomeSam::new(revision, &read), HomeSam::new(revision, &read_model));
-            let difference =
-                Route::difference(|| subregions_in(own, group), || subregions_in(usual, group));
-            if let Some(Route { offset, range, .. }) = difference {
-                self.flag_at(home, offset, Problem::MapsDisagree { range, other: model.id() });
-            }
+            self.with_subregions(home, group, |own| {
+                self.with_subregions(model, group, |usual| {
+                    self.check_same((home, own), (model, usual));
+                });
+            });
         }
     }
+}
+
+#[inline(never)]
+fn is_hashed_to(map: &RnSam, home: NodeId) -> bool {
+    map.groups().any(|group| map.members(group).any(|id| id == home))
 }

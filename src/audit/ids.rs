@@ -2,6 +2,7 @@
 
 use super::{Audit, Problem, digest, typical};
 use crate::decode::{GatewaySam, HomeSam, SnoopTarget, Target};
+use crate::driver::Bits;
 use crate::dvm::linked_gateways;
 use crate::mesh::{Node, NodeKind};
 use crate::regs::ccg_ha::por_ccg_ha_rnf_exp_raid_to_ldid_reg as logical_ids;
@@ -11,31 +12,26 @@ use crate::regs::ccg_ra::{
 };
 use crate::regs::hnf::por_hnf_unit_info_1;
 use crate::regs::hnf_sam::por_hnf_rn_cluster_physid_reg as snoop_table;
-use crate::regs::{Revision, lane};
+use crate::regs::{Revision, Value, lane};
 
 /// A set of agent IDs or of logical IDs.
-#[derive(Default)]
-struct Ids([u32; 32]);
+type Ids = Bits<32>;
 
-impl Ids {
-    /// Adds `id`, and says whether it is new.
-    fn insert(&mut self, id: u16) -> bool {
-        let (word, bit) = (self.0.get_mut(usize::from(id / 32)), 1 << (id % 32));
-        word.is_none_or(|word| core::mem::replace(word, *word | bit) & bit == 0)
-    }
+/// Adds `id`, and says whether it is new.
+fn insert(ids: &mut Ids, id: u16) -> bool {
+    let new = !ids.contains(id.into());
+    ids.set(id.into(), true);
+    new
+}
 
-    fn iter(&self) -> impl Iterator<Item = u16> {
-        let words = self.0.iter().zip((0..).step_by(32));
-        words.flat_map(|(word, first)| {
-            (0..32).filter(move |bit| word >> bit & 1 != 0).map(move |bit| first + bit)
-        })
-    }
+fn members(ids: &Ids) -> impl Iterator<Item = u16> {
+    (0..Ids::CAPACITY as u16).filter(|&id| ids.contains(id.into()))
 }
 
 impl Audit<'_, '_> {
     #[inline(never)]
     pub(super) fn ids(&self) {
-        let Some(model) = typical(self.coherent(NodeKind::CcgRa), |agent| {
+        let Some(model) = typical(&mut self.coherent(NodeKind::CcgRa), &|agent| {
             digest(self.requesters().map(|it| self.agent_id(agent, it).map_or(u64::MAX, u64::from)))
         }) else {
             return;
@@ -48,7 +44,7 @@ impl Audit<'_, '_> {
 
     /// How many RN-Fs of other chips the coherent links bring in.
     pub(super) fn remote_rnfs(&self) -> u16 {
-        self.remote_logical_ids().iter().count() as u16
+        members(&self.remote_logical_ids()).count() as u16
     }
 
     /// The agents of this kind in the gateways that have a coherent link.
@@ -67,8 +63,9 @@ impl Audit<'_, '_> {
         GatewaySam::new(self.mesh.revision(), &self.reader(agent)).agent_id(requester)
     }
 
+    #[inline(never)]
     fn agent_ids(&self, agent: Node, model: Node) {
-        let mut taken = Ids::default();
+        let mut taken = Ids::EMPTY;
         for node in self.requesters() {
             let (kind, requester, register) = (node.kind(), node.id(), node.logical_id() / 4);
             let problem = match (self.agent_id(agent, node), self.agent_id(model, node)) {
@@ -77,7 +74,7 @@ impl Audit<'_, '_> {
                     Problem::AgentIdsDisagree { requester, other: model.id() }
                 }
                 // Requesters of different kinds may share an ID.
-                (Some(id), _) if kind == NodeKind::RnF && !taken.insert(id) => {
+                (Some(id), _) if kind == NodeKind::RnF && !insert(&mut taken, id) => {
                     Problem::AgentIdShared { agent: id }
                 }
                 _ => continue,
@@ -102,29 +99,30 @@ impl Audit<'_, '_> {
     }
 
     fn remote_logical_ids(&self) -> Ids {
-        let mut ids = Ids::default();
-        for (_, logical_id) in
-            self.coherent(NodeKind::CcgHa).flat_map(|agent| self.remote_entries(agent))
-        {
-            if self.mesh.find_logical(NodeKind::RnF, logical_id).is_none() {
-                ids.insert(logical_id);
+        let mut ids = Ids::EMPTY;
+        for agent in self.coherent(NodeKind::CcgHa) {
+            for (_, logical_id) in self.remote_entries(agent) {
+                if self.mesh.find_logical(NodeKind::RnF, logical_id).is_none() {
+                    ids.set(logical_id.into(), true);
+                }
             }
         }
         ids
     }
 
+    #[inline(never)]
     fn logical_ids(&self, home_agent: Node, request_agent: Node) {
-        let (mut local_agents, mut taken) = (Ids::default(), Ids::default());
+        let (mut local_agents, mut taken) = (Ids::EMPTY, Ids::EMPTY);
         for rnf in self.mesh.all(NodeKind::RnF) {
-            self.agent_id(request_agent, rnf).map(|id| local_agents.insert(id));
-            taken.insert(rnf.logical_id());
+            self.agent_id(request_agent, rnf).map(|id| insert(&mut local_agents, id));
+            insert(&mut taken, rnf.logical_id());
         }
         let first = self.coherent(NodeKind::CcgHa).next().unwrap_or(home_agent);
         for (agent, logical_id) in self.remote_entries(home_agent) {
             let register = logical_ids.at(agent / 4);
-            let problem = if !local_agents.insert(agent) {
+            let problem = if !insert(&mut local_agents, agent) {
                 Problem::AgentIdShared { agent }
-            } else if !taken.insert(logical_id) {
+            } else if !insert(&mut taken, logical_id) {
                 Problem::LogicalIdShared { logical_id }
             } else if rnf_entry(self.read(first, register), agent % 4)
                 .is_some_and(|it| it != logical_id)
@@ -137,6 +135,7 @@ impl Audit<'_, '_> {
         }
     }
 
+    #[inline(never)]
     fn snoop_targets(&self, home: Node, remote: &Ids) {
         // Where RN-Fs are clustered, it is not known which entry is whose.
         if self.read(home, por_hnf_unit_info_1).read(por_hnf_unit_info_1::max_rnf_per_cluster) > 1 {
@@ -151,7 +150,7 @@ impl Audit<'_, '_> {
             Some(SnoopTarget { remote: true, target: Target::Ports(_) }) => false,
             _ => true,
         };
-        if let Some(logical_id) = remote.iter().find(is_lost) {
+        if let Some(logical_id) = members(remote).find(is_lost) {
             let last = snoop_table.len(Revision::R3) - 4;
             self.flag(
                 home,
@@ -162,7 +161,7 @@ impl Audit<'_, '_> {
     }
 }
 
-fn rnf_entry(register: crate::regs::Value<logical_ids::Register>, n: u16) -> Option<u16> {
+fn rnf_entry(register: Value<logical_ids::Register>, n: u16) -> Option<u16> {
     let is_rnf = register.is_set(lane(logical_ids::valid, n))
         && register.is_set(lane(logical_ids::ldid_rnf, n));
     is_rnf.then(|| register.read(lane(logical_ids::ldid, n)) as u16)

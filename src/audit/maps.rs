@@ -1,6 +1,7 @@
 //! The requesters' address maps.
 
-use super::targets::{Wanted, is_covered};
+use super::table::{Route, Table, Test};
+use super::targets::Wanted;
 use super::{Audit, Problem, digest, typical};
 use crate::AddressRange;
 use crate::decode::{Flow, Group, Hash, Region, RnSam, Spread, Target};
@@ -10,94 +11,83 @@ use crate::regs::rnsam::{
     rnsam_status, sys_cache_grp_region, sys_cache_grp_secondary_reg,
 };
 
-/// A range, with its register's offset and a digest of where it leads.
-#[derive(Clone, Copy)]
-pub(super) struct Route {
-    pub offset: u16,
-    pub range: AddressRange,
-    pub leads_to: u64,
+fn offset_of(region: &Region) -> u16 {
+    non_hash_mem_region_reg.at(region.slot.into()).offset()
 }
 
-impl Route {
-    /// The same for two maps that hold the same routes, in whichever slots.
-    pub fn digest(routes: impl Iterator<Item = Self>) -> u64 {
-        routes.fold(0, |sum, it| {
-            sum.wrapping_add(digest([it.range.base, it.range.size, it.leads_to]))
-        })
-    }
-
-    /// A route that only one of two maps has, by preference `ours`.
-    pub fn difference<I: Iterator<Item = Self>>(
-        ours: impl Fn() -> I,
-        theirs: impl Fn() -> I,
-    ) -> Option<Self> {
-        let lacks = |mut map: I, it: &Self| {
-            map.all(|own| (own.range, own.leads_to) != (it.range, it.leads_to))
-        };
-        ours().find(|it| lacks(theirs(), it)).or_else(|| theirs().find(|it| lacks(ours(), it)))
-    }
+/// Whether a region that wins over the hashed ones passes `test`, which gets its offset too.
+pub(super) fn any_unhashed(sam: &RnSam, test: &mut dyn FnMut(u16, &Region) -> bool) -> bool {
+    sam.gic().is_some_and(|gic| test(gic_mem_region_reg.offset(), &gic))
+        || sam.regions().any(|region| test(offset_of(&region), &region))
 }
 
-fn regions(sam: RnSam<'_>) -> impl Iterator<Item = (u16, Region)> {
-    sam.regions().map(|region| (non_hash_mem_region_reg.at(region.slot.into()).offset(), region))
-}
-
-/// The regions that win over the hashed ones.
-pub(super) fn unhashed(sam: RnSam<'_>) -> impl Iterator<Item = (u16, Region)> {
-    sam.gic().map(|gic| (gic_mem_region_reg.offset(), gic)).into_iter().chain(regions(sam))
-}
-
-fn ranges(group: Group) -> impl Iterator<Item = (u16, AddressRange)> {
+/// Whether a range of `group` passes `test`.
+fn any_range(group: &Group, leads_to: u64, test: Test) -> bool {
     let number = group.number.into();
-    let primary = group.primary.map(|range| (sys_cache_grp_region.at(number).offset(), range));
-    primary.into_iter().chain(
-        group.secondary.map(|range| (sys_cache_grp_secondary_reg.at(number).offset(), range)),
-    )
-}
-
-/// The nodes that a region leads to.
-pub(super) fn targets(sam: RnSam<'_>, target: Target) -> impl Iterator<Item = NodeId> {
-    let (node, group) = match target {
-        Target::Node(id) => (Some(id), None),
-        Target::Ports(number) => (None, sam.port_group(number)),
+    let mut passes = |offset, range: Option<_>| {
+        range.is_some_and(|range| test(&Route { offset, range, leads_to }))
     };
-    node.into_iter().chain(group.into_iter().flat_map(move |group| sam.gateways(group)))
+    passes(sys_cache_grp_region.at(number).offset(), group.primary)
+        || passes(sys_cache_grp_secondary_reg.at(number).offset(), group.secondary)
 }
 
-fn routes(sam: RnSam<'_>) -> impl Iterator<Item = Route> {
+/// What `look` makes of the nodes that a region leads to, unless it names a port group that is not
+/// valid.
+pub(super) fn with_targets<T>(
+    sam: &RnSam,
+    target: Target,
+    look: impl FnOnce(&mut dyn Iterator<Item = NodeId>) -> T,
+) -> Option<T> {
+    match target {
+        Target::Node(id) => Some(look(&mut core::iter::once(id))),
+        Target::Ports(group) => Some(look(&mut sam.gateways(sam.port_group(group)?))),
+    }
+}
+
+/// A digest of which member of `group` each address goes to.
+#[inline(never)]
+fn hashing(sam: &RnSam, group: &Group) -> u64 {
+    let Spread { hash, cal_bits, cal_from_low_bits, .. } = group.spread;
+    let [kind, clusters, entries, striping] = match hash {
+        Hash::PowerOfTwo => [0; 4],
+        Hash::NonPowerOfTwo => [1; 4],
+        Hash::AxiId => [2; 4],
+        Hash::Hierarchical { clusters, entries, striping } => [3, clusters, entries, striping],
+    };
+    let how = [kind, clusters, entries, striping, cal_bits, cal_from_low_bits.into(), 0, 0];
+    let members = digest(sam.entries(*group).map(|id| id.0.into()));
+    digest([members, u64::from_le_bytes(how), sam.hash_mask()])
+}
+
+/// A whole map, as a [`Table`].
+fn any_route(sam: &RnSam, test: Test) -> bool {
     let compared = sam.compare_mask();
-    let direct = unhashed(sam).map(move |(offset, region)| {
-        let ids = targets(sam, region.target).map(|id| id.0.into());
-        Route { offset, range: region.range, leads_to: digest(ids.chain([compared])) }
-    });
-    direct.chain(sam.groups().flat_map(move |group| {
-        let Spread { hash, cal_bits, cal_from_low_bits, .. } = group.spread;
-        let hash = match hash {
-            Hash::PowerOfTwo => [0; 4],
-            Hash::NonPowerOfTwo => [1; 4],
-            Hash::AxiId => [2; 4],
-            Hash::Hierarchical { clusters, entries, striping } => [3, clusters, entries, striping],
-        };
-        let how = [
-            u32::from_le_bytes(hash).into(),
-            cal_bits.into(),
-            cal_from_low_bits.into(),
-            sam.hash_mask(),
-            compared,
-        ];
-        let leads_to = digest(sam.entries(group).map(|id| id.0.into()).chain(how));
-        ranges(group).map(move |(offset, range)| Route { offset, range, leads_to })
-    }))
+    any_unhashed(sam, &mut |offset, region| {
+        let nodes = with_targets(sam, region.target, |ids| digest(ids.map(|id| id.0.into())));
+        let leads_to = digest([nodes.unwrap_or(0), compared]);
+        test(&Route { offset, range: region.range, leads_to })
+    }) || sam.groups().any(|it| any_range(&it, digest([hashing(sam, &it), compared]), test))
 }
 
+/// Several steps are kept out of line, so that their stack frames do not add up.
 impl Audit<'_, '_> {
+    fn with_map<T>(&self, node: Node, look: impl FnOnce(Table) -> T) -> T {
+        let read = self.reader(node);
+        let sam = RnSam::new(&read);
+        look(Table(&|test| any_route(&sam, test)))
+    }
+
+    #[inline(never)]
+    fn map_digest(&self, node: Node) -> u64 {
+        self.with_map(node, |map| map.digest())
+    }
+
     /// The RN-SAM whose map stands for them all, if any has a region.
+    #[inline(never)]
     fn typical_map(&self) -> Option<Node> {
-        let written = self
-            .mesh
-            .all(NodeKind::RnSam)
-            .filter(|&node| routes(RnSam::new(&self.reader(node))).next().is_some());
-        typical(written, |node| Route::digest(routes(RnSam::new(&self.reader(node)))))
+        let is_written = |&node: &Node| self.with_map(node, |map| map.any(&mut |_| true));
+        let mut written = self.mesh.all(NodeKind::RnSam).filter(is_written);
+        typical(&mut written, &|node| self.map_digest(node))
     }
 
     /// Checks every map, and returns the typical one.
@@ -107,80 +97,81 @@ impl Audit<'_, '_> {
             self.flag(self.mesh.all(NodeKind::RnSam).next()?, rnsam_status, Problem::NotBroughtUp);
             return None;
         };
-        let read_model = self.reader(model);
-        let usual = RnSam::new(&read_model);
-        let usual_digest = Route::digest(routes(usual));
+        let usual_digest = self.map_digest(model);
         for node in self.mesh.all(NodeKind::RnSam) {
-            let read = self.reader(node);
-            let sam = RnSam::new(&read);
-            match sam.flow() {
+            let flow = Flow::of(self.read(node, rnsam_status));
+            match flow {
                 Flow::DefaultOnly => self.flag(node, rnsam_status, Problem::MapUnused),
                 Flow::Stalled => self.flag(node, rnsam_status, Problem::Stalled),
                 Flow::Mapped => {}
             }
-            if sam.flow() != Flow::DefaultOnly
-                && Route::digest(routes(sam)) != usual_digest
-                && let Some(Route { offset, range, .. }) =
-                    Route::difference(|| routes(sam), || routes(usual))
-            {
-                self.flag_at(node, offset, Problem::MapsDisagree { range, other: model.id() });
+            if flow != Flow::DefaultOnly && self.map_digest(node) != usual_digest {
+                self.compare_maps(node, model);
             }
-            self.unhashed_regions(node, sam);
-            self.groups(node, sam);
+            self.unhashed_regions(node);
+            self.groups(node);
         }
         Some(model)
     }
 
-    fn unhashed_regions(&self, node: Node, sam: RnSam) {
-        let (default, code) = sam.default_target();
-        self.check_targets(
-            (node, rnsam_status.offset()),
-            AddressRange::ALL,
-            Wanted::of(code),
-            [default].into_iter(),
-        );
-        self.check_ranges(node, || regions(sam).map(|(offset, region)| (offset, region.range)));
-        for (offset, Region { range, target, target_type, .. }) in unhashed(sam) {
-            match target {
-                Target::Ports(group) if sam.port_group(group).is_none() => {
-                    self.flag_at(node, offset, Problem::NoPortGroup { range, group });
-                }
-                _ => self.check_targets(
-                    (node, offset),
-                    range,
-                    Wanted::of(target_type),
-                    targets(sam, target),
-                ),
-            }
-        }
+    #[inline(never)]
+    fn compare_maps(&self, node: Node, model: Node) {
+        self.with_map(node, |own| {
+            self.with_map(model, |usual| self.check_same((node, own), (model, usual)));
+        });
     }
 
-    fn groups(&self, node: Node, sam: RnSam) {
-        self.check_ranges(node, || sam.groups().flat_map(ranges));
+    #[inline(never)]
+    fn unhashed_regions(&self, node: Node) {
+        let read = self.reader(node);
+        let sam = &RnSam::new(&read);
+        let (default, code) = sam.default_target();
+        let (status, default) = ((node, rnsam_status.offset()), &mut core::iter::once(default));
+        self.check_targets(status, AddressRange::ALL, Wanted::of(code), default);
+        let regions =
+            |test: Test| sam.regions().any(|it| test(&Route::anywhere(offset_of(&it), it.range)));
+        self.check_ranges(node, Table(&regions));
+        any_unhashed(sam, &mut |offset, &Region { range, target, target_type, .. }| {
+            let checked = with_targets(sam, target, |ids| {
+                self.check_targets((node, offset), range, Wanted::of(target_type), ids);
+            });
+            if let (None, Target::Ports(group)) = (checked, target) {
+                self.flag_at(node, offset, Problem::NoPortGroup { range, group });
+            }
+            false
+        });
+    }
+
+    #[inline(never)]
+    fn groups(&self, node: Node) {
+        let read = self.reader(node);
+        let sam = &RnSam::new(&read);
+        let hashed = Table(&|test| sam.groups().any(|group| any_range(&group, 0, test)));
+        self.check_ranges(node, hashed);
+        sam.groups().for_each(|group| self.members(node, sam, &group));
+
         let window = self.with_session(|session| session.window());
-        for group in sam.groups() {
-            let Some((offset, range)) = ranges(group).next() else { continue };
+        let unhashed =
+            Table(&|test| any_unhashed(sam, &mut |at, it| test(&Route::anywhere(at, it.range))));
+        hashed.for_each(|&Route { offset, range, .. }| {
+            if range.overlaps(window) && !unhashed.covers(range.intersection(window)) {
+                self.flag_at(node, offset, Problem::WindowHashed { range });
+            }
+        });
+    }
+
+    /// Its findings name the group's first range.
+    #[inline(never)]
+    fn members(&self, node: Node, sam: &RnSam, group: &Group) {
+        any_range(group, 0, &mut |&Route { offset, range, .. }| {
             let entries = group.spread.entries;
-            if !group.spread.is_sound() || sam.entries(group).count() < entries.into() {
-                self.flag(
-                    node,
-                    hash_control.at(group.number.into()),
-                    Problem::UnsoundHash { range, entries },
-                );
+            if !group.spread.is_sound() || sam.entries(*group).count() < entries.into() {
+                let control = hash_control.at(group.number.into());
+                self.flag(node, control, Problem::UnsoundHash { range, entries });
             }
-            self.check_targets(
-                (node, offset),
-                range,
-                Wanted::of(group.target_type),
-                sam.members(group),
-            );
-            for (offset, range) in ranges(group).filter(|(_, range)| range.overlaps(window)) {
-                if !is_covered(range.intersection(window), || {
-                    unhashed(sam).map(|(_, region)| region.range)
-                }) {
-                    self.flag_at(node, offset, Problem::WindowHashed { range });
-                }
-            }
-        }
+            let wanted = Wanted::of(group.target_type);
+            self.check_targets((node, offset), range, wanted, &mut sam.members(*group));
+            true
+        });
     }
 }

@@ -17,6 +17,7 @@ mod homes;
 mod ids;
 mod maps;
 mod problem;
+mod table;
 mod targets;
 mod tuning;
 
@@ -59,9 +60,10 @@ impl<B: Bus> Cmn<'_, B> {
     /// It changes nothing. Its only writes are to a home's MPAM selectors, which it puts back.
     pub fn audit(&mut self, report: &mut dyn FnMut(Finding)) -> Option<Severity> {
         let (secure, mesh) = (self.sees_secure_registers(), self.mesh());
+        let session = &mut self.session();
         let audit = Audit {
             mesh,
-            session: RefCell::new(self.session()),
+            session: RefCell::new(session),
             report: RefCell::new(report),
             worst: Cell::new(None),
         };
@@ -77,6 +79,7 @@ impl<B: Bus> Cmn<'_, B> {
 
     /// Whether Secure registers show their values: to this caller, or in the dump behind the bus.
     /// A denied read is zero, and these registers are never all zero. It writes nothing.
+    #[inline(never)]
     pub fn sees_secure_registers(&mut self) -> bool {
         let session = &mut self.session();
         let (mesh, has_maps) = (session.mesh, rnsam_status.exists_in(session.revision()));
@@ -94,7 +97,7 @@ impl<B: Bus> Cmn<'_, B> {
 /// The mesh under audit. The decoders read through shared references, hence the cells.
 struct Audit<'a, 'r> {
     mesh: Mesh<'a>,
-    session: RefCell<Session<'a>>,
+    session: RefCell<&'r mut Session<'a>>,
     report: RefCell<&'r mut dyn FnMut(Finding)>,
     worst: Cell<Option<Severity>>,
 }
@@ -105,15 +108,23 @@ impl<'a> Audit<'a, '_> {
         if self.mesh.revision() == Revision::R0 {
             self.flag(self.mesh.root(), node_info, Problem::UnknownLayout);
         } else if let Some(typical) = self.requester_maps() {
-            let read = self.reader(typical);
-            self.hashed_homes(RnSam::new(&read));
-            self.gateways(RnSam::new(&read));
+            self.beyond_the_map(typical);
+            self.ids();
         }
         self.mesh
             .all(NodeKind::External)
             .for_each(|node| self.flag(node, node_info, Problem::External));
         self.dvm();
         self.tuning();
+    }
+
+    /// The homes and the gateways that the map in `sam` leads to.
+    #[inline(never)]
+    fn beyond_the_map(&self, sam: Node) {
+        let read = self.reader(sam);
+        let map = &RnSam::new(&read);
+        self.hashed_homes(map);
+        self.mesh.all(NodeKind::CcgRa).for_each(|agent| self.gateway(agent, map));
     }
 
     /// No caller holds the session while it asks for it again.
@@ -147,10 +158,7 @@ impl<'a> Audit<'a, '_> {
 
 /// Of `nodes`, one whose `key` is that of the majority, if there is a majority. The odd ones out
 /// are then blamed, whichever comes first.
-fn typical<K: PartialEq>(
-    nodes: impl Iterator<Item = Node>,
-    key: impl Fn(Node) -> K,
-) -> Option<Node> {
+fn typical(nodes: &mut dyn Iterator<Item = Node>, key: &dyn Fn(Node) -> u64) -> Option<Node> {
     let (mut leader, mut lead) = (None, 0_u32);
     for node in nodes {
         match (key(node), &leader) {

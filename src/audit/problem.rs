@@ -188,7 +188,7 @@ problems! {
     Warning Corrected { fault: Fault }: "it has logged a {fault}",
         "none yet, but repeats foretell a failure",
         "clear the record, and watch for more";
-    Warning MpamLogged { code: ErrorCode, id: u16 }: "it has logged the MPAM error {code:?}, for number {id}",
+    Warning MpamLogged { code: ErrorCode, id: u16 }: "it has logged that {code}: number {id}",
         "a setting or a request's label was out of range, and did not act as meant",
         "keep PARTIDs, groups and monitors within what the page reports";
 }

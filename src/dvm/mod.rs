@@ -10,7 +10,9 @@ pub use filter::{FILTER_SLOTS, Filter};
 pub use scope::Scope;
 pub use targets::Targets;
 
-pub(crate) use domains::{check_members, domain_words, point_at_its_dn, require_one_domain};
+#[cfg(feature = "model")]
+pub(crate) use domains::domain_words;
+pub(crate) use domains::{Members, check_members, point_at_its_dn, require_one_domain, served_by};
 pub(crate) use filter::filter_in;
 #[cfg(feature = "model")]
 pub(crate) use filter::filter_words;

@@ -107,6 +107,11 @@ impl Targets {
         every
     }
 
+    /// The vectors, as the registers hold them.
+    pub(crate) const fn words(&self) -> &[u64; WORDS] {
+        &self.words
+    }
+
     /// The gateways among them, a bit for each logical ID.
     pub(crate) const fn gateway_bits(&self) -> u64 {
         self.words[CLASSES[2].1.start]

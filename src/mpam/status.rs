@@ -31,7 +31,7 @@ pub enum ErrorCode {
     #[error("the selected monitor was out of range")]
     SelectedMonitor,
     /// A code that the CMN-700's features give no cause for.
-    #[error("error code {0}")]
+    #[error("the error had code {0}")]
     Other(u8),
 }
 

@@ -69,6 +69,13 @@ fn mpam_limits_that_are_not_obeyed() {
 }
 
 #[test]
+fn a_limit_is_judged_by_the_home_of_its_page() {
+    spoil(&one_chip(R1)).set((MpamNonSecure, 0x49), 0x2000, 0xff).finds(&[
+        "warning: HN-F 0x49 por_hnf_cfg_ctl: PARTID 0 has cache portions, but the home does not obey portions",
+    ]);
+}
+
+#[test]
 fn logged_errors() {
     let good = one_chip(R1);
     let io = (HnI, 0x0);
@@ -82,6 +89,6 @@ fn logged_errors() {
         .set(HOME, 0x3010, 0x4100_0000)
         .finds(&["warning: HN-F 0x29 por_hnf_errstatus: it has logged a corrected error"]);
     spoil(&good).set((MpamNonSecure, 0x29), 0x10f8, 0x200_0028).finds(&[
-        "warning: MPAM_NS 0x29 por_hnf_ns_mpam_esr: it has logged the MPAM error RequestPartid, for number 40",
+        "warning: MPAM_NS 0x29 por_hnf_ns_mpam_esr: it has logged that a request's PARTID was out of range: number 40",
     ]);
 }

@@ -62,8 +62,17 @@ impl Area {
 
     /// The crosspoint that `id` is on.
     pub(super) fn under(mesh: Mesh, id: NodeId) -> Self {
-        let at = mesh.geometry().coordinates(id);
-        Self::NONE.rectangle(at, at)
+        let mut area = Self::NONE;
+        area.insert(mesh, id);
+        area
+    }
+
+    /// Adds that crosspoint.
+    pub(super) fn insert(&mut self, mesh: Mesh, id: NodeId) {
+        let (x, y) = mesh.geometry().coordinates(id);
+        if let Some(row) = self.rows.get_mut(usize::from(y)) {
+            *row |= 1_u16.unbounded_shl(x.into());
+        }
     }
 
     pub(super) fn holds(&self, mesh: Mesh, id: NodeId) -> bool {

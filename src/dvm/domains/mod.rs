@@ -6,7 +6,7 @@ mod rules;
 
 pub use area::Area;
 pub use rules::DomainFault;
-pub(crate) use rules::check_members;
+pub(crate) use rules::{Members, check_members};
 
 use super::Targets;
 use super::targets::WordOffsets;
@@ -173,7 +173,7 @@ pub(crate) fn point_at_its_dn(session: &mut Session, sam: Node) {
     }
 }
 
-fn served_by(session: &mut Session, dn: Node) -> Targets {
+pub(crate) fn served_by(session: &mut Session, dn: Node) -> Targets {
     match session.read(dn, por_dn_aux_ctl).is_set(por_dn_aux_ctl::disable_ddn) {
         true => Targets::all(session.mesh),
         false => Targets::read(session, dn, domain_words(session.revision())),

@@ -2,7 +2,7 @@
 
 use super::Area;
 use crate::dvm::Targets;
-use crate::mesh::{Mesh, NodeId, NodeKind};
+use crate::mesh::{Mesh, Node, NodeId, NodeKind};
 
 /// What is wrong with a set of domains.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
@@ -36,8 +36,7 @@ pub(crate) fn check_members(
     everyone: &Targets,
     linked: u64,
 ) -> Result<(), DomainFault> {
-    let mut unserved = *everyone;
-    for (n, domain @ (dn, members)) in domains.iter().enumerate() {
+    for (n, domain @ (dn, _)) in domains.iter().enumerate() {
         let own = occupied(mesh, domain);
         let mut room = Area::whole(mesh);
         for (_, other) in domains.iter().enumerate().filter(|&(m, _)| m != n) {
@@ -46,20 +45,29 @@ pub(crate) fn check_members(
             room = room.without(&theirs);
         }
         require_joined(mesh, *dn, &own, &room)?;
-        unserved = unserved.without(members);
     }
-    match unserved.iter().next() {
+    match first_unserved(everyone, domains) {
         Some((kind, logical_id)) => Err(DomainFault::Unserved { kind, logical_id }),
         None => require_together(domains.iter().map(|(dn, it)| (*dn, it.gateway_bits())), linked),
     }
 }
 
+// Out of line, so that its sets and the areas are not on the stack together.
+#[inline(never)]
+fn first_unserved(everyone: &Targets, domains: &[Members]) -> Option<(NodeKind, u16)> {
+    let unserved = domains.iter().fold(*everyone, |rest, (_, it)| rest.without(it));
+    unserved.iter().next()
+}
+
 /// The crosspoints of a DN and its members, or none if it serves nobody.
 fn occupied(mesh: Mesh, (dn, members): &Members) -> Area {
-    let nodes = members.iter().filter_map(|(kind, id)| mesh.find_logical(kind, id));
-    nodes.fold(Area::NONE, |area, node| {
-        area.union(&Area::under(mesh, node.id())).union(&Area::under(mesh, *dn))
-    })
+    let mut area = Area::NONE;
+    let is_member = |it: &&Node| !it.is_harvested() && members.contains(it.kind(), it.logical_id());
+    for node in mesh.nodes().iter().filter(is_member) {
+        area.insert(mesh, node.id());
+        area.insert(mesh, *dn);
+    }
+    area
 }
 
 pub(super) fn require_apart(
