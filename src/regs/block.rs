@@ -44,7 +44,6 @@ impl Block {
     pub(super) const fn prefix(self) -> &'static str {
         match self {
             Self::Xp => "por_mxp_",
-            Self::Dn => "por_dn_",
             Self::Home => "por_hnf_",
             Self::HnI => "por_hni_",
             Self::Sbsx => "por_sbsx_",

@@ -1,11 +1,9 @@
-//! What the nodes report of themselves, and the typed register blocks.
+//! What the nodes report of themselves.
 
 use crate::support::*;
 use cmn700::mesh::NodeKind::{self, *};
 use cmn700::model::Model;
-use cmn700::regs::dn::{por_dn_aux_ctl, por_dn_domain_rnd1, por_dn_vmf_ctrl};
-use cmn700::regs::{ReadWriteable, Readable};
-use cmn700::{Capacities, Error, Revision, Revision::*};
+use cmn700::{Capacities, Revision, Revision::*};
 
 /// The capacities of the first node of a kind, whose register at `offset` holds `value`.
 fn with(revision: Revision, kind: NodeKind, offset: u32, value: u64) -> Capacities {
@@ -41,21 +39,4 @@ fn fields_that_move_are_read_where_the_revision_has_them() {
     assert_eq!([R0, R1, R3].map(buffers), [Some(32), Some(8), Some(8)]);
     let depth = |revision| with(revision, CcgRa, 0x900, 64 << 18).queue_depth;
     assert_eq!([R0, R1, R3].map(depth), [Some(256), Some(64), Some(64)]);
-}
-
-#[test]
-fn a_typed_register_reaches_its_bits_and_no_others() {
-    each_split(&small_model(R1), |cmn| {
-        let (dn, home) = (node(cmn.model(), Dn, 0), node(cmn.model(), HnF, 0x20));
-        cmn.register(dn, por_dn_aux_ctl).unwrap().modify(por_dn_aux_ctl::disable_clk_gating.val(1));
-        assert_eq!(cmn.raw(Dn, 0xa08), [0xa, 0x8]);
-        assert_eq!(cmn.register(dn, por_dn_vmf_ctrl.at(15)).unwrap().get(), 0xffff_0000_0000);
-        for error in [
-            cmn.register(home, por_dn_aux_ctl).err(),
-            cmn.register(dn, por_dn_vmf_ctrl.at(16)).err(),
-            cmn.register(dn, por_dn_domain_rnd1).err(),
-        ] {
-            assert!(matches!(error, Some(Error::NoSuchRegister(_))), "{error:?}");
-        }
-    });
 }

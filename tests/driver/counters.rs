@@ -23,6 +23,14 @@ const EIGHT: [Event; 8] = [
     event::rnid_wrt_alloc,
 ];
 
+fn two_domains() -> Model {
+    Design::new(Geometry::new(3, 1).unwrap(), Revision::R1)
+        .with(0, 0, [Port::one(PortType::HN_D), Port::one(PortType::RN_F)])
+        .with(2, 0, [Port::one(PortType::HN_T), Port::one(PortType::HN_F)])
+        .model()
+        .unwrap()
+}
+
 fn homes(model: &Model) -> Vec<Node> {
     model.mesh().homes().collect()
 }
@@ -114,6 +122,96 @@ fn every_counter_is_exact_across_overflows() {
 }
 
 #[test]
+fn each_counter_reads_its_own_half_of_a_pair() {
+    let cmn = &mut driver(model("rdn2"));
+    let mut pmu = Pmu::claim(cmn).unwrap();
+    let counters = EIGHT.map(|event| {
+        let first = event.unit().nodes(cmn.mesh()).next().unwrap();
+        (first, pmu.add_at(cmn, event, &[first.id()]).unwrap())
+    });
+    for ((node, counter), wraps) in counters.iter().zip(1..) {
+        cmn.model().count(*node, counter.event(), 0x1_0001 * wraps);
+    }
+    let counts = counters.each_ref().map(|(_, counter)| pmu.read(cmn, counter).unwrap());
+    assert_eq!(counts, [1, 2, 3, 4, 5, 6, 7, 8].map(|wraps| 0x1_0001 * wraps));
+}
+
+#[test]
+fn removing_a_counter_frees_its_place_and_leaves_its_neighbours() {
+    let cmn = &mut driver(model("rdn2-cfg1"));
+    let (dn, xp) = (node(cmn.model(), NodeKind::Dn, 0x44), node(cmn.model(), NodeKind::Xp, 0x40));
+    let mut pmu = Pmu::claim(cmn).unwrap();
+    let [tlbi, bpi, pici, vici] = [0, 1, 2, 3].map(|n| pmu.add(cmn, EIGHT[n]).unwrap());
+    let full = Error::NoFreeCounter { kind: NodeKind::Xp, node: NodeId(0x40) };
+    assert_eq!(pmu.add(cmn, event::dn_dvmsync), Err(full));
+
+    cmn.model().count(dn, bpi.event(), 900);
+    assert_eq!(pmu.remove(cmn, bpi), Ok(900));
+    assert_eq!(cmn.model().read64(at(xp, 0x2210)) >> 4 & 0xf, 0b1101);
+    assert_eq!(cmn.model().read64(at(dn, 0x2000)), 0x0403_0001);
+    let syncs = pmu.add(cmn, event::dn_dvmsync).unwrap();
+    for (counter, times) in [(tlbi, 70_001), (pici, 70_002), (vici, 70_003), (syncs, 70_004)] {
+        cmn.model().count(dn, counter.event(), times);
+        assert_eq!(pmu.remove(cmn, counter), Ok(times));
+    }
+}
+
+#[test]
+fn a_counter_that_was_removed_holds_no_filter() {
+    let cmn = &mut driver(model("rdn2-cfg1"));
+    let mut pmu = Pmu::claim(cmn).unwrap();
+    let (reads, writes) = (event::hnf_qos_pocq_occupancy_read, event::hnf_qos_pocq_occupancy_write);
+    let first = pmu.add_at(cmn, reads, &[NodeId(0x29)]).unwrap();
+    pmu.remove(cmn, first).unwrap();
+    let _moved = pmu.add_at(cmn, reads, &[NodeId(0x48)]).unwrap();
+    assert!(pmu.add_at(cmn, writes, &[NodeId(0x29)]).is_ok());
+}
+
+#[test]
+fn only_the_first_controller_keeps_its_clock_running() {
+    let cmn = &mut driver(two_domains());
+    let pmu = Pmu::claim(cmn).unwrap();
+    assert_eq!(cmn.raw(NodeKind::Dtc, 0xa00), [0x401, 0x1]);
+    assert_eq!(cmn.raw(NodeKind::Dtc, 0x2100), [0x41, 0x41]);
+    pmu.release(cmn).unwrap();
+    assert_eq!((cmn.uniform(NodeKind::Dtc, 0xa00), cmn.uniform(NodeKind::Dtc, 0x2100)), (0x1, 0));
+}
+
+#[test]
+fn a_counter_from_before_the_last_claim_is_refused() {
+    let cmn = &mut driver(model("rdn2-cfg1"));
+    let old = Pmu::claim(cmn).unwrap().add(cmn, REQUESTS).unwrap();
+    let mut pmu = Pmu::claim(cmn).unwrap();
+    assert_eq!(pmu.read(cmn, &old), Err(Error::NotCounting(REQUESTS)));
+    let _new = pmu.add(cmn, event::dn_dvmsync).unwrap();
+    assert_eq!(pmu.remove(cmn, old), Err(Error::NotCounting(REQUESTS)));
+}
+
+#[test]
+fn a_counter_whose_writes_are_ignored_is_an_error_and_takes_no_place() {
+    let mut cmn = discover(Watched { model: model("rdn2-cfg1"), watcher: Forgetful(true) });
+    assert!(matches!(Pmu::claim(&mut cmn), Err(Error::WriteIgnored(_))));
+    cmn.bus().watcher.0 = false;
+    let mut pmu = Pmu::claim(&mut cmn).unwrap();
+    cmn.bus().watcher.0 = true;
+    for _ in 0..9 {
+        let outcome = pmu.add(&mut cmn, event::dn_dvmsync);
+        assert!(matches!(outcome, Err(Error::WriteIgnored(_))), "{outcome:?}");
+    }
+}
+
+/// While it is on, a register is zero again after each write.
+struct Forgetful(bool);
+
+impl Watcher for Forgetful {
+    fn written(&mut self, model: &mut Model, offset: u32) {
+        if self.0 {
+            model.write64(offset, 0);
+        }
+    }
+}
+
+#[test]
 fn polling_is_exact_without_the_interrupt() {
     let cmn = &mut driver(model("rdn2-cfg1"));
     let (mut pmu, home) = (Pmu::claim(cmn).unwrap(), homes(cmn.model())[0]);
@@ -140,11 +238,7 @@ fn cycles_are_exact_across_overflows() {
 
 #[test]
 fn an_event_only_in_the_second_domain_is_exact() {
-    let model = Design::new(Geometry::new(3, 1).unwrap(), Revision::R1)
-        .with(0, 0, [Port::one(PortType::HN_D), Port::one(PortType::RN_F)])
-        .with(2, 0, [Port::one(PortType::HN_T), Port::one(PortType::HN_F)])
-        .model()
-        .unwrap();
+    let model = two_domains();
     each_split(&model, |cmn| {
         let mut pmu = Pmu::claim(cmn).unwrap();
         let requests = pmu.add(cmn, REQUESTS).unwrap();
@@ -165,6 +259,33 @@ fn a_link_agents_event_is_selected_at_0x2008() {
         cmn.model().count(agent, event::ccla_tx_cxs, 66_000);
         assert_eq!(pmu.read(cmn, &flits), Ok(66_000));
     });
+}
+
+#[test]
+fn a_pcie_homes_two_parts_have_a_selector_each() {
+    let cmn = &mut driver(model("rdn2-cfg2"));
+    let (mut pmu, home) = (Pmu::claim(cmn).unwrap(), cmn.mesh().all(NodeKind::HnP).next().unwrap());
+    let _counters = [event::hni_rrt_rd_alloc, Event::numbered(Unit::HnP, 0x11)]
+        .map(|event| pmu.add_at(cmn, event, &[home.id()]).unwrap());
+    assert_eq!([0x2000, 0x2008].map(|it| cmn.model().read64(at(home, it))), [0x25, 0x1100]);
+}
+
+#[test]
+fn each_revisions_events_end_where_arms_do() {
+    use Revision::*;
+    for (unit, last) in [
+        (Unit::Dn, [0x13, 0x13, 0x13, 0x14]),
+        (Unit::Home, [0x29, 0x2c, 0x2c, 0x39]),
+        (Unit::CcgRa, [0x7f, 0x7f, 0x7f, 0xff]),
+        (Unit::Xp, [0x1ff; 4]),
+        (Unit::RnI, [0x3f; 4]),
+    ] {
+        for (revision, last) in [R0, R1, R2, R3].into_iter().zip(last) {
+            let exists =
+                [0, 1, last, last + 1].map(|n| Event::numbered(unit, n).exists_in(revision));
+            assert_eq!(exists, [false, true, true, false], "{unit:?} in {revision}");
+        }
+    }
 }
 
 #[test]

@@ -56,6 +56,11 @@ fn a_table_replaces_the_old_one_whole() {
         let full: Vec<_> = (0..16).map(|vmid| rnf(vmid, &[vmid % 2])).collect();
         apply_checked(cmn, &table(&full));
         assert_eq!((cmn.uniform(Dn, 0xf48), cmn.uniform(Dn, 0xf50)), (0xffff_0000_001f, 2));
+        assert_eq!(cmn.filter(15), Ok(Some(full[15])));
+        assert!(matches!(cmn.filter(16), Err(Error::OutOfRange { value: 16, max: 15, .. })));
+        cmn.take_writes();
+        cmn.apply(&table(&full)).unwrap();
+        assert_eq!(cmn.take_writes(), [], "a table that is in force is left alone");
         assert!(matches!(cmn.add_filter(&rnf(99, &[0])), Err(Error::OutOfRange { value: 17, .. })));
         assert!(matches!(cmn.verify(&table(&full[..15])), Err(Error::Mismatch { .. })));
         apply_checked(cmn, &table(&[]));
@@ -80,6 +85,16 @@ fn a_bad_table_writes_nothing() {
         let config = Dvm { early_completion: Some(true), ..table(filters) };
         assert_eq!(refusal(&small_model(R1), &config), expected);
     }
+}
+
+#[test]
+fn a_target_that_no_mesh_has_survives_a_union_to_be_refused() {
+    let (real, stray) = (Targets::NONE.rnf(&[0]), Targets::NONE.rnf(&[0, 256]));
+    let missing = Error::NoSuchTarget { kind: NodeKind::RnF, logical_id: 256 };
+    for targets in [real.union(&stray), stray.union(&real)] {
+        assert_eq!(refusal(&small_model(R1), &table(&[Filter::new(1, targets)])), missing);
+    }
+    assert_eq!(stray.intersection(&real), real);
 }
 
 #[test]

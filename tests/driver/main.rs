@@ -22,3 +22,4 @@ mod mmio;
 mod mpam;
 mod non_secure;
 mod random_maps;
+mod registers;

@@ -138,6 +138,25 @@ fn unsound_domains_are_refused_before_any_write() {
 }
 
 #[test]
+fn a_ring_is_in_one_piece() {
+    let rows = Area::NONE.rectangle((0, 0), (2, 0)).rectangle((0, 2), (2, 2));
+    let area = rows.rectangle((0, 0), (0, 2)).rectangle((2, 2), (2, 0));
+    assert_eq!(
+        [(2, 1), (1, 1), (16, 0), (0, 16)].map(|at| area.contains(at)),
+        [true, false, false, false]
+    );
+    // From the middle of a side, the two ways round meet in the middle of the opposite one.
+    for (x, y) in [(1, 0), (0, 1)] {
+        let design = Design::new(Geometry::new(3, 3).unwrap(), R3)
+            .with(x, y, [PortType::HN_D, PortType::RN_F].map(Port::one))
+            .with(2, 2, [PortType::HN_F, PortType::SN_F].map(Port::one));
+        let mut cmn = driver(design.model().unwrap());
+        let dn = cmn.mesh().root().id();
+        assert_eq!(cmn.apply(&Domains::List(&[Domain { dn, area }])), Ok(()));
+    }
+}
+
+#[test]
 fn r0_has_no_known_place_for_a_requesters_dn() {
     let unsupported = Error::Unsupported { setting: Setting::Domains, revision: R0 };
     assert_eq!(driver(model(R0)).apply(&HALVES), Err(unsupported));

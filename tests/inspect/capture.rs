@@ -8,6 +8,7 @@ use cmn700::mesh::NodeKind;
 use cmn700::model::files::{Cause, read_dump, read_lossy_dump};
 use cmn700::model::{Image, Model, View};
 use cmn700::mpam::Partition;
+use cmn700::mpam::Space::{NonSecure, Secure};
 use cmn700::{Bus, Cmn, NodeId, Revision};
 use std::fmt;
 
@@ -20,13 +21,21 @@ fn dump(cmn: &mut Cmn<impl Bus>, contents: Contents) -> String {
 #[test]
 fn a_dump_holds_the_whole_mesh() {
     each_split(&three_chips(Revision::R3), |cmn| {
-        for (id, portions) in [(2, 0xf0), (0, 0x1), (9, 0xf)] {
-            cmn.set_partition(&Partition { portions: Some(portions), ..Partition::new(id) })
-                .unwrap();
+        for (space, id, portions) in [
+            (NonSecure, 2, 0xf0),
+            (NonSecure, 0, 0x1),
+            (NonSecure, 9, 0xf),
+            (Secure, 1, 3),
+            (Secure, 4, 5),
+        ] {
+            let partition = Partition { space, portions: Some(portions), ..Partition::new(id) };
+            cmn.set_partition(&partition).unwrap();
         }
         let image = cmn.model().image();
         let text = dump(cmn, Contents::WithPartitions);
-        assert!(read_dump(&text).unwrap() == image && cmn.model().image() == image);
+        assert!(read_lossy_dump(&text) == Ok((image.clone(), 0)) && cmn.model().image() == image);
+        let values = text.lines().filter(|it| it.starts_with("R ") || it.starts_with("BANK "));
+        assert!(text.ends_with(&format!("END {:#x}\n", values.count())));
         assert_eq!(cmn.model().report().to_string(), "");
     });
 }
@@ -53,6 +62,25 @@ fn a_non_secure_dump_hides_and_invents_nothing() {
         headlines(&findings(Model::new(&read_dump(&text).unwrap()).unwrap())),
         ["warning: CFG 0x100 por_cfgm_secure_access: the Secure registers are hidden"]
     );
+}
+
+#[test]
+fn each_register_is_read_at_its_width_and_only_if_the_caller_may() {
+    for view in [View::Secure, View::NonSecure] {
+        let (trail, mut model) = (Box::new(Trail::<16384>::new()), small_model(Revision::R3));
+        model.set_view(view);
+        let [home, dtc] =
+            [(NodeKind::HnF, 0x21), (NodeKind::Dtc, 0)].map(|it| node(&model, it.0, it.1));
+        dump(&mut discover(trail.watch(model)), Contents::Registers);
+        let bytes = |node, offset| {
+            trail.accesses().find(|it| it.offset == at(node, offset)).map(|it| it.bytes)
+        };
+        // The Non-secure error record, and the register that only clears overflows.
+        assert_eq!([bytes(home, 0x3110), bytes(dtc, 0x2120)], [Some(8), None]);
+        // The Secure record, and the power policy.
+        let secure = if view == View::Secure { [Some(8), Some(4)] } else { [None; 2] };
+        assert_eq!([bytes(home, 0x3010), bytes(home, 0x1c00)], secure);
+    }
 }
 
 #[test]
@@ -126,7 +154,9 @@ impl Bus for Hanging {
         self.0.write64(offset, value);
     }
 
-    fn barrier(&mut self) {}
+    fn barrier(&mut self) {
+        self.1.push("barrier".into());
+    }
 }
 
 #[test]
@@ -145,4 +175,11 @@ fn a_trail_shows_the_access_that_hangs() {
         ["write64 +0x10 0x500000006", "read32 +0x14 0x5", "read64 +0x10 did not return"]
     );
     assert_eq!(TRAIL.accesses().last().unwrap().to_string(), "read64 +0x10 0x500000006");
+}
+
+#[test]
+fn a_barrier_passes_through_a_trail_and_a_borrow() {
+    let mut bus = Hanging(Image::new(0), Vec::new());
+    Trail::<1>::new().watch(&mut bus).barrier();
+    assert_eq!(bus.1, ["barrier"]);
 }

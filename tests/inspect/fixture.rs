@@ -36,18 +36,31 @@ pub fn one_chip(revision: Revision) -> Model {
 
 /// The first of three chips, with gateways 0x8, 0x10 and 0x18. Each chip has four RN-Fs and 14 agent IDs.
 pub fn three_chips(revision: Revision) -> Model {
+    linked(revision, 3, &[gateway(0, 1), gateway(1, 2)])
+}
+
+/// The first of two chips, with two gateways that share the traffic.
+pub fn aggregated(revision: Revision) -> Model {
+    linked(revision, 2, &[0, 1].map(|number| Gateway { aggregated: true, ..gateway(number, 1) }))
+}
+
+fn gateway(logical_id: u16, chip: u8) -> Gateway {
+    let range = AddressRange::new(u64::from(chip) * CHIP, CHIP);
+    Gateway {
+        haid: 1 + logical_id,
+        remote_haid: 11 + logical_id,
+        ..Gateway::new(logical_id, chip, range)
+    }
+}
+
+fn linked(revision: Revision, chips: u8, gateways: &[Gateway]) -> Model {
     let map = AddressMap {
         dram: Some(&[Dram::new(0, CHIP)]),
         io: Some(&[Io::new(0x1_4000_0000, 1 << 30, NodeId(0x100))]),
         memory: Some(Memory::Spread(&[Target::new(0x6c)])),
         ..AddressMap::KEEP
     };
-    let to = |chip: u8| Gateway {
-        haid: chip.into(),
-        remote_haid: 10 + u16::from(chip),
-        ..Gateway::new(u16::from(chip) - 1, chip, AddressRange::new(u64::from(chip) * CHIP, CHIP))
-    };
-    let links = Links { chips: 3, gateways: &[to(1), to(2)], ..Links::NONE };
+    let links = Links { chips, gateways, ..Links::NONE };
     configured(model_in("rdn2-cfg2", revision), &(map, links))
 }
 

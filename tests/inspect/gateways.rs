@@ -53,6 +53,11 @@ fn agent_ids() {
     spoil(&good)
         .bits(RA, 0x1000, 0x3ff << 16, 9 << 16)
         .finds(&[&format!("{table}: requester 0x8c has another agent ID in gateway 0x8")]);
+    for (offset, class, kind) in [(0xf00, "rnd", "RN-D"), (0xe00, "rni", "RN-I")] {
+        let found = spoil(&good).bits(RA, offset, 1 << 15, 0).findings();
+        let start = format!("error: CCG-RA 0x10 por_ccg_ra_{class}_ldid_to_exp_raid_reg0: {kind} ");
+        assert!(found.len() == 1 && found[0].starts_with(&start), "{found:#?}");
+    }
     spoil(&good).in_all(CcgRa, 0x1000, 0x8003_8002_8000_8000).finds_in(
         2,
         "error: CCG-RA 0x8 por_ccg_ra_rnf_ldid_to_exp_raid_reg0: agent ID 0 stands for two RN-Fs",
@@ -67,6 +72,10 @@ fn logical_ids() {
     spoil(&good)
         .set(HA, 0xc00, 0xc008 << 32)
         .finds(&[&format!("{table}_0: agent ID 2 stands for two RN-Fs")]);
+    // An entry counts only if it is both valid and an RN-F's.
+    for flag in [0x8000, 0x4000] {
+        spoil(&good).set(HA, 0xc00, (flag | 8) << 32).finds(&[]);
+    }
     spoil(&good)
         .bits(HA, 0xc38, 0x1ff, 3)
         .finds(&[&format!("{table}_7: logical ID 3 stands for two RN-Fs")]);
@@ -82,6 +91,8 @@ fn a_remote_rnf_that_a_home_cannot_snoop() {
     for (mask, value) in [(1 << 31, 0), (1 << 16, 0), (0x7ff, 0x4c)] {
         spoil(&good).bits((HnF, 0x49), 0x3d20, mask, value).finds(&[lost]);
     }
+    // In clusters of two, the entry could be anywhere.
+    spoil(&good).set((HnF, 0x49), 0x3d20, 0).bits((HnF, 0x49), 0x908, 0xf, 2).finds(&[]);
 }
 
 #[test]
@@ -98,6 +109,8 @@ fn remote_requesters_need_monitors_too() {
     let good = three_chips(R1);
     let monitors = |count: u64| spoil(&good).bits((HnF, 0x48), 0x908, 0xfff << 48, count << 48);
     monitors(28).finds(&[]);
+    // A dump that was made by hand may not say.
+    monitors(0).finds(&[]);
     monitors(27).finds(&[
         "warning: HN-F 0x48 por_hnf_unit_info_1: 28 requesters share 27 exclusive monitors",
     ]);

@@ -31,6 +31,15 @@ fn the_odd_map_out_is_blamed_even_if_it_comes_first() {
 }
 
 #[test]
+fn the_minority_is_blamed_even_if_it_comes_last() {
+    let good = one_chip(R1);
+    let last = good.mesh().all(RnSam).skip(5).map(|sam| (RnSam, sam.id().0));
+    let found = last.fold(spoil(&good), |it, sam| it.set(sam, 0xc00, 0)).findings();
+    assert_eq!(found.len(), 3, "{found:#?}");
+    assert!(found.iter().all(|it| it.ends_with("is not mapped as in node 0x4")), "{found:#?}");
+}
+
+#[test]
 fn the_same_ranges_in_other_slots_agree() {
     let good = one_chip(R1);
     spoil(&good)
@@ -91,6 +100,14 @@ fn three_members_under_the_power_of_two_hash() {
 }
 
 #[test]
+fn more_members_than_the_table_holds() {
+    // This table has room for only two of the four pairs of homes.
+    let found = spoil(&one_chip(R1)).bits(FIRST, 0x900, 0xff, 2).findings();
+    let unsound = "error: RN-SAM 0x4 hashed_target_grp_hash_cntl_reg0: the hash for 0x0..0x400000000000 cannot serve its 4 table entries";
+    assert_eq!(found.last().unwrap(), unsound);
+}
+
+#[test]
 fn the_window_in_a_hashed_range() {
     let good = one_chip(R1);
     let hashed = "error: RN-SAM 0x4 sys_cache_grp_region0: the mesh's own registers lie in the hashed range 0x0..0x400000000000, with no I/O range over them";
@@ -117,6 +134,20 @@ fn a_homes_map() {
         8,
         "error: HN-F 0x28 por_hnf_sam_memregion1: 0x4000000..0x8000000 overlaps 0x0..0x8000000, of the same priority",
     );
+}
+
+#[test]
+fn a_home_with_a_region_of_its_own_needs_no_default_memory() {
+    let good = one_chip(R1);
+    // One such region is built, and sends the first 64 MiB to one node.
+    let region_to = |node| {
+        let built = spoil(&good).bits(HOME, 0x908, 0xf << 23, 1 << 23).set(HOME, 0xd00, 0);
+        built.set(HOME, 0x5400, 1 << 63).set(HOME, 0x5600, node)
+    };
+    region_to(0x20).finds(&[]);
+    region_to(0x24).finds(&[
+        "error: HN-F 0x28 por_hnf_sam_htg_cfg1_memregion0: 0x0..0x4000000 goes to node 0x24, which is not a memory node or a gateway",
+    ]);
 }
 
 #[test]

@@ -15,6 +15,7 @@ fn a_correct_bring_up_has_no_finding() {
     for revision in [R1, R3] {
         assert_eq!(findings(one_chip(revision)), []);
         assert_eq!(findings(three_chips(revision)), []);
+        assert_eq!(findings(aggregated(revision)), []);
     }
 }
 
