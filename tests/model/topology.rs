@@ -57,6 +57,9 @@ fn the_files_own_nodes_and_numbers_are_kept() {
             { "id": 0x20, "type": 5, "logical_id": 9 }, { "id": 0x21, "type": 5, "logical_id": 4 }] },
         { "port": 1, "type": null },
     ]);
+    crosspoint.as_object_mut().unwrap().remove("n_ports");
+    system["elements"][0]["config"]["mpam_enabled"] = json!(null);
+    system["elements"].as_array_mut().unwrap().push(json!({ "type": "memory" }));
     let model = read_json(&format!("\u{feff}{system}")).unwrap()[0].model().unwrap();
     let homes: Vec<_> = model.mesh().homes().map(|home| (home.id().0, home.logical_id())).collect();
     assert_eq!(homes, [(0x21, 4), (0x20, 9)]);

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Deserialize, Serialize)]
 struct System {
+    #[serde(skip_deserializing)]
     version: u32,
     #[serde(skip_deserializing)]
     generator: &'static str,
@@ -21,6 +22,7 @@ struct System {
 struct Element {
     #[serde(rename = "type", skip_deserializing)]
     kind: &'static str,
+    #[serde(default)]
     product: String,
     version: Option<Product>,
     revision: Option<u8>,
@@ -37,8 +39,7 @@ enum Product {
 
 #[derive(Deserialize, Serialize)]
 struct Config {
-    #[serde(default)]
-    mpam_enabled: bool,
+    mpam_enabled: Option<bool>,
     #[serde(skip_deserializing)]
     chi_version: u8,
     #[serde(rename = "X")]
@@ -59,7 +60,8 @@ struct Xp {
     x: u8,
     #[serde(rename = "Y")]
     y: u8,
-    n_ports: u8,
+    /// Older files leave it out, and list every port.
+    n_ports: Option<u8>,
     id: Option<u16>,
     #[serde(skip_deserializing)]
     logical_id: u16,

@@ -52,7 +52,7 @@ fn design(element: Element) -> Result<Design, Fault> {
         fault(".config", format!("the size is {width}x{height}, but must be from 1x1 to 12x12"))
     })?;
     let mut design = Design::new(geometry, revision);
-    design.mpam = config.mpam_enabled;
+    design.mpam = config.mpam_enabled.unwrap_or(false);
     if let Some(base) = config.base {
         design.base = hex(Some(&base), "base").map_err(|cause| fault(".config.base", cause))?;
     }
@@ -85,14 +85,15 @@ fn crosspoint(geometry: Geometry, xp: Xp) -> Result<Crosspoint, String> {
     if let Some(id) = xp.id.filter(|&id| id != xp_id.0) {
         return Err(format!("has ID {id:#x}, but in a {geometry} mesh it must be {xp_id}"));
     }
-    let mut crosspoint = Crosspoint::new(vec![Port::EMPTY; xp.n_ports.into()]);
+    let ports = xp.n_ports.unwrap_or(xp.ports.len().try_into().unwrap_or(u8::MAX));
+    let mut crosspoint = Crosspoint::new(vec![Port::EMPTY; ports.into()]);
     crosspoint.dtc = xp.dtc;
     crosspoint.slices_east = xp.mcs_east.unwrap_or(0);
     crosspoint.slices_north = xp.mcs_north.unwrap_or(0);
     for listed in xp.ports {
-        let (number, bits) = (listed.port, device_bits(xp.n_ports));
+        let (number, bits) = (listed.port, device_bits(ports));
         let slot = (crosspoint.ports.get_mut(usize::from(number)))
-            .ok_or_else(|| format!("lists port {number}, but has {} ports", xp.n_ports))?;
+            .ok_or_else(|| format!("lists port {number}, but has {ports} ports"))?;
         if *slot != Port::EMPTY {
             return Err(format!("lists port {number} twice"));
         }

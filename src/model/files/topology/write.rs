@@ -18,7 +18,7 @@ pub fn write_json(model: &Model) -> String {
     let mut crosspoints: Vec<_> = mesh.all(NodeKind::Xp).collect();
     crosspoints.sort_by_key(|xp| xp.id());
     let config = Config {
-        mpam_enabled: global.is_set(por_info_global::mpam_en),
+        mpam_enabled: Some(global.is_set(por_info_global::mpam_en)),
         chi_version: global.read(por_info_global::chix_ver) as u8,
         width: mesh.geometry().width(),
         height: mesh.geometry().height(),
@@ -44,7 +44,7 @@ fn crosspoint(model: &Model, xp: Node) -> Xp {
     Xp {
         x,
         y,
-        n_ports: xp.ports(),
+        n_ports: Some(xp.ports()),
         id: Some(xp.id().0),
         logical_id: xp.logical_id(),
         ports: model.connections(xp).iter().map(|connection| port(model, connection)).collect(),
