@@ -4,10 +4,11 @@
 //! it the guest's accesses. These registers are the ones that do not follow from those.
 
 use alloc::vec::Vec;
+use core::mem::replace;
 
 use cmn700::Node;
 use cmn700::mesh::NodeKind;
-use cmn700::model::Model;
+use cmn700::model::{Model, Severity};
 use cmn700::regs::{self, Register, dtc, mpam, pmu, ras};
 
 use crate::host;
@@ -25,7 +26,11 @@ const MOVING: [&str; 9] = [
     mpam::msmon_csu::Register::DEF.ident,
 ];
 
-pub struct Mirror(Vec<Watched>);
+pub struct Mirror {
+    nodes: Vec<Watched>,
+    /// How often a rule had been broken when the error records were last looked at.
+    broken: u64,
+}
 
 struct Watched {
     node: Node,
@@ -44,29 +49,34 @@ impl Mirror {
             let registers: Vec<_> = own.map(|it| (it.offset(), read(it.offset()))).collect();
             (!registers.is_empty()).then_some(Watched { node, base, registers })
         });
-        Self(watched.collect())
+        Self { nodes: watched.collect(), broken: 0 }
     }
 
     /// An access moves the registers of its own node, and its time those of the DTCs.
     pub fn after_access(&mut self, site: Site, model: &Model, offset: u32) {
         let base = offset - offset % Node::SPAN;
-        let moved =
-            self.0.iter_mut().filter(|it| it.base == base || it.node.kind() == NodeKind::Dtc);
-        moved.for_each(|watched| watched.send_changes(site, model));
+        self.send(site, model, |it| it.base == base || it.node.kind() == NodeKind::Dtc);
     }
 
+    /// Traffic moves the counters while they run, and an error record only by breaking a rule.
     pub fn after_traffic(&mut self, site: Site, model: &Model) {
-        self.0.iter_mut().for_each(|watched| watched.send_changes(site, model));
+        let report = model.report();
+        let broken = report.count(Severity::Violation) + report.count(Severity::Warning);
+        if replace(&mut self.broken, broken) != broken {
+            self.send(site, model, |_| true);
+        } else if model.is_counting() {
+            self.send(site, model, |it| matches!(it.node.kind(), NodeKind::Xp | NodeKind::Dtc));
+        }
     }
-}
 
-impl Watched {
-    fn send_changes(&mut self, site: Site, model: &Model) {
-        let read = model.reader(self.node);
-        for (register, known) in &mut self.registers {
-            let (offset, value) = (self.base + u32::from(*register), read(*register));
-            if core::mem::replace(known, value) != value {
-                host::send(site, Event::Moved { offset, value });
+    fn send(&mut self, site: Site, model: &Model, may_have_moved: impl Fn(&Watched) -> bool) {
+        for watched in self.nodes.iter_mut().filter(|it| may_have_moved(it)) {
+            let read = model.reader(watched.node);
+            for (register, known) in &mut watched.registers {
+                let (offset, value) = (watched.base + u32::from(*register), read(*register));
+                if replace(known, value) != value {
+                    host::send(site, Event::Moved { offset, value });
+                }
             }
         }
     }
