@@ -39,6 +39,7 @@ fn a_home_without_registers_is_harvested() {
         let folder = dump(|offset| pages.contains(&(offset >> 16)).then_some(loss));
         let shown = folder.run("show a.dump").exits(0).complains("taken as harvested: 0x28\n");
         shown.prints("Harvested: HN-F 0x28\n7 homes");
+        folder.run("diff rdn2-cfg1 a.dump").exits(1).prints("HN-F 0x28:\n  harvested in a.dump\n");
         folder.run("apply --mesh a.dump c.toml --output b.dump").exits(0).prints(" 7 writes");
         assert_eq!(folder.run("show b.dump").prints("Harvested: HN-F 0x28\n").stderr, "");
     }

@@ -144,7 +144,7 @@ fn unusable_requests_are_refused() {
         .never_says("homes");
     run(&boot, &["--cores=9"]).exits(2).says("--cores");
     run(&boot, &["--initrd=initrd"]).exits(2).says("--initrd");
-    run(M7_EXAMPLE.image("control"), &["--trace"]).exits(2).says("do not link the model");
+    run(M7_EXAMPLE.image("control"), &["--trace"]).exits(2).says("machine cortex-m7, but --mesh");
     let not_a_kernel = Run::of(cmn700().args(["run", "--kernel"]).arg(&boot));
     not_a_kernel.exits(2).says("not an uncompressed arm64 kernel");
 }

@@ -9,6 +9,7 @@ use cmn700::model::Model;
 use cmn700::regs::Instance;
 use cmn700::{Bus, Node, NodeId};
 
+use crate::fields::fields;
 use crate::{Verdict, fold, mesh, output};
 
 #[derive(clap::Args)]
@@ -95,6 +96,10 @@ pub fn execute(args: &Args) -> Result<Verdict> {
     let names: BTreeSet<_> = a.nodes.keys().chain(b.nodes.keys()).collect();
     let changes = names.iter().flat_map(|&name @ &(kind, id, _)| {
         let lines = match (a.nodes.get(name), b.nodes.get(name)) {
+            (Some(in_a), Some(in_b)) if in_a.is_harvested() != in_b.is_harvested() => {
+                let side = if in_a.is_harvested() { &args.before } else { &args.after };
+                vec![format!("harvested in {}", side.display())]
+            }
             (Some(&in_a), Some(&in_b)) => node_changes((&a, in_a), (&b, in_b)),
             (Some(_), None) => vec![format!("only in {}", args.before.display())],
             _ => vec![format!("only in {}", args.after.display())],
@@ -148,15 +153,6 @@ fn node_changes((a, in_a): (&Side, Node), (b, in_b): (&Side, Node)) -> Vec<Strin
 
 /// The name and bits of each field that both revisions have in the same place.
 fn common_fields(registers: [Option<Instance>; 2]) -> Vec<(String, u64)> {
-    let [a, b] = registers.map(|register| {
-        let fields = register.into_iter().flat_map(|register| register.fields());
-        let lanes = fields.flat_map(|field| {
-            field.positions().enumerate().map(move |(lane, low)| match field.lanes {
-                1 => (field.name.to_owned(), field.max() << low),
-                _ => (format!("{}[{lane}]", field.name), field.max() << low),
-            })
-        });
-        lanes.collect::<Vec<_>>()
-    });
+    let [a, b] = registers.map(|it| it.into_iter().flat_map(fields).collect::<Vec<_>>());
     a.into_iter().filter(|field| b.contains(field)).collect()
 }

@@ -10,6 +10,7 @@ mod check;
 mod config;
 mod diff;
 mod elf;
+mod fields;
 mod fold;
 mod input;
 mod mesh;

@@ -19,6 +19,11 @@ pub fn line(text: impl Display) -> Result<()> {
     print(format_args!("{text}\n"))
 }
 
+/// For a picture. The libraries escape markup, but XML has no way to write these characters.
+pub fn xml_text(text: &str) -> String {
+    text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), "\u{fffd}")
+}
+
 /// Replaces the file at `path`. A failure leaves the old one as it was.
 pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     let replace = || -> Result<()> {

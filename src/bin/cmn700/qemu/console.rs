@@ -66,7 +66,9 @@ pub fn defmt(source: impl Read, table: &Table, sink: Sink) -> io::Result<()> {
 /// Prints QEMU's warnings, and returns the errors with which `program` gave up.
 pub fn diagnostics(source: impl Read, program: &str) -> Vec<String> {
     let mut errors = Vec::new();
-    for line in BufReader::new(source).lines().map_while(Result::ok) {
+    // The guest's standard error comes this way too, and can hold any bytes.
+    for line in BufReader::new(source).split(b'\n').map_while(Result::ok) {
+        let line = String::from_utf8_lossy(&line).into_owned();
         match line.strip_prefix(program) {
             // A board's built-in network card, which has no network on purpose.
             Some(warning) if warning.ends_with("has no peer") => {}

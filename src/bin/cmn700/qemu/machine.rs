@@ -1,5 +1,7 @@
 //! The machines that images run on, and which one an image asks for.
 
+use std::fmt;
+
 use anyhow::{Result, bail};
 use clap::ValueEnum;
 use object::elf::FileHeader32;
@@ -56,7 +58,9 @@ impl Machine {
         let architecture = elf.file.architecture();
         match (chosen, architecture) {
             (Some(machine), _) if machine.architecture() == architecture => Ok(machine),
-            (Some(_), _) => bail!("{name}: built for {architecture:?}, which --machine cannot run"),
+            (Some(machine), _) => {
+                bail!("{name}: built for {architecture:?}, which the machine {machine} cannot run")
+            }
             (None, Architecture::Aarch64) if links_the_model(elf) => Ok(Self::El3),
             (None, Architecture::Aarch64) => Ok(Self::Monitor),
             (None, Architecture::Arm) => match build_attribute(elf, TAG_CPU_ARCH_PROFILE) {
@@ -107,6 +111,13 @@ impl Machine {
             Self::Kzm => "-M kzm -m 256M",
             Self::Raspi0 => "-M raspi0",
         }
+    }
+}
+
+/// As `--machine` takes it.
+impl fmt::Display for Machine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.to_possible_value().expect("none is hidden").get_name())
     }
 }
 

@@ -44,7 +44,7 @@ pub struct Args {
 type Limit = Option<Duration>;
 
 pub fn seconds(text: &str) -> Result<Duration> {
-    Ok(Duration::try_from_secs_f32(text.parse()?)?)
+    Ok(Duration::try_from_secs_f64(text.parse()?)?)
 }
 
 pub fn execute(args: &Args) -> Result<Verdict> {
@@ -83,7 +83,7 @@ impl Args {
         }
         ensure!(
             self.monitor == Default::default(),
-            "{} runs on the machine {machine:?}, but --mesh and the other options of the monitor \
+            "{} runs on the machine {machine}, but --mesh and the other options of the monitor \
              are for AArch64 images that do not link the model",
             path.display()
         );

@@ -11,6 +11,7 @@ use cmn700::regs::Instance;
 
 use super::protocol::{END, Event, Site, Transfer};
 use crate::elf::{Elf, Symbols};
+use crate::fields::fields;
 use crate::fold::counted;
 use crate::output;
 
@@ -83,7 +84,8 @@ impl Listener<'_> {
             let (direction, bits) = (if write { 'W' } else { 'R' }, 8 * bytes);
             let address = self.model.window().base + u64::from(offset);
             let place = self.model.describe(offset);
-            let fields = place.register.map(|register| fields(register, value << (offset % 8 * 8)));
+            let fields =
+                place.register.map(|register| set_fields(register, value << (offset % 8 * 8)));
             let fields = fields.unwrap_or_default();
             output::line(format!("{direction}{bits} {address:#x} {value:#018x} {place}{fields}"))?;
         }
@@ -92,19 +94,10 @@ impl Listener<'_> {
 }
 
 /// ` name=value` for each field that is not zero.
-fn fields(register: Instance, value: u64) -> String {
-    let mut text = String::new();
-    for field in register.fields() {
-        for (lane, low) in field.positions().enumerate() {
-            let name = field.name;
-            _ = match value >> low & field.max() {
-                0 => continue,
-                set if field.lanes > 1 => write!(text, " {name}[{lane}]={set:#x}"),
-                set => write!(text, " {name}={set:#x}"),
-            };
-        }
-    }
-    text
+fn set_fields(register: Instance, value: u64) -> String {
+    let set = fields(register).filter(|(_, mask)| value & mask != 0);
+    set.map(|(name, mask)| format!(" {name}={:#x}", (value & mask) >> mask.trailing_zeros()))
+        .collect()
 }
 
 impl Tally {

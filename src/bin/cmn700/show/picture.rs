@@ -7,6 +7,7 @@ use svg::node::element::{Circle, Group, Line, Rectangle, Text};
 use svg::{Document, Node as _};
 
 use super::map;
+use crate::output;
 
 const TILE_WIDTH: i32 = 132;
 const ROW: i32 = 21;
@@ -164,9 +165,6 @@ fn line(from: (i32, i32), to: (i32, i32)) -> Line {
     Line::new().set("x1", from.0).set("y1", from.1).set("x2", to.0).set("y2", to.1)
 }
 
-/// The library escapes markup. XML has no way to write the other characters replaced here.
 fn text((x, y): (i32, i32), words: &str) -> Text {
-    let words =
-        words.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), "\u{fffd}");
-    Text::new(words).set("x", x).set("y", y)
+    Text::new(output::xml_text(words)).set("x", x).set("y", y)
 }

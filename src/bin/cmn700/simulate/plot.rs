@@ -5,6 +5,7 @@ use cmn700::model::traffic::{Results, Sample};
 use plotters::prelude::*;
 
 use super::Run;
+use crate::output;
 
 /// A title, what is drawn, and the most that it can be.
 type Panel = (&'static str, fn(&Sample) -> f64, fn(&Results) -> u16);
@@ -50,8 +51,7 @@ pub fn svg(runs: &[Run]) -> Result<String> {
     for (number, run) in runs.iter().enumerate() {
         let y = LEGEND_ROW * (number as i32 + 1);
         legend.draw(&PathElement::new([(60, y), (90, y)], line(number)))?;
-        // XML has no way to write most control characters.
-        let name = run.name.replace(char::is_control, "\u{fffd}");
+        let name = output::xml_text(&run.name);
         let label = format!("{name}: {} memory retries", run.results.memory.retries);
         legend.draw(&Text::new(label, (100, y - 6), (FONT, 17)))?;
     }
