@@ -44,6 +44,14 @@ impl Node {
         self.kind
     }
 
+    /// What to call it: as its kind, except that the HN-I in an HN-D, HN-T or HN-V is called that.
+    pub const fn name(self) -> &'static str {
+        match (self.kind, self.port_type().name()) {
+            (NodeKind::HnI, Some(device)) => device,
+            _ => self.kind.name(),
+        }
+    }
+
     /// Whether the caller named it as fused off.
     pub const fn is_harvested(self) -> bool {
         self.detail & Self::HARVESTED != 0
@@ -104,6 +112,6 @@ impl Node {
 
 impl fmt::Display for Node {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", self.kind, self.id)
+        write!(f, "{} {}", self.name(), self.id)
     }
 }

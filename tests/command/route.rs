@@ -29,7 +29,7 @@ fn it_prints_each_hop() {
     assert_eq!(outcome.stdout, path);
     folder.run("show after.dump --route 0XC0000000").prints("to SBSX 0x42, by sub-region 0");
     folder.run("show after.dump --route 1073741824").prints("HN-P 0x3, by non-hashed region 0");
-    folder.run("show after.dump --route 0").prints("HN-I 0x44, by the default target");
+    folder.run("show after.dump --route 0").prints("HN-D 0x44, by the default target");
     folder.run("show after.dump --route 0x8000000000").exits(0).prints("is not public");
 }
 

@@ -91,7 +91,7 @@ fn driver() {
         crosspoint(_, _) locate(_, _)
     });
     cover!(mesh::Node {
-        id(_) logical_id(_) kind(_) is_harvested(_) port_type(_) ports(_) offset(_)
+        id(_) name(_) logical_id(_) kind(_) is_harvested(_) port_type(_) ports(_) offset(_)
     });
     cover!(mesh::PortType { name(_) rnf_chi_issue(_) });
     cover!(mpam::ErrorCode { number(_) from_number(_) });
