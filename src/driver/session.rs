@@ -165,6 +165,13 @@ impl<'a> Session<'a> {
         self.store(Slot::of(node, register), fields.value);
     }
 
+    /// The same, keeping the rest.
+    #[inline(always)]
+    pub(crate) fn modify<R: Writable>(&mut self, node: Node, register: Reg<R>, fields: FieldValue<R>) {
+        let value = fields.modify(self.read(node, register).get());
+        self.store(Slot::of(node, register), value);
+    }
+
     /// Reads a 64-bit register that is one plain vector of bits.
     #[inline(always)]
     pub(crate) fn read_vector(&mut self, node: Node, offset: u16) -> u64 {

@@ -205,12 +205,10 @@ pub(crate) fn stall_before_change(session: &mut Session, sam: &Sam) {
     session.before_change = (sam.state == SamState::Live).then_some((stall as _, sam.node));
 }
 
+/// This runs at the bottom of the deepest calls, where [`Session::set`] would cost 100 bytes of stack.
 fn stall(session: &mut Session, node: Node) {
-    session.set(
-        node,
-        rnsam_status,
-        rnsam_status::use_default_node.val(1) + rnsam_status::nstall_req.val(0),
-    );
+    let stalled = rnsam_status::use_default_node.val(1) + rnsam_status::nstall_req.val(0);
+    session.modify(node, rnsam_status, stalled);
     session.barrier();
 }
 
