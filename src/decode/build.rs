@@ -13,37 +13,50 @@ use crate::regs::{Field, Revision, Value};
 
 /// A requester's map. No count is more than its table has registers for.
 #[derive(Clone, Copy, PartialEq, Eq)]
+// In twelve bytes, because the bring-up's deepest frames each hold two.
+#[repr(C, packed(4))]
 pub(crate) struct SamBuild {
     info: u64,
-    pub non_hashed_slots: u16,
-    pub groups: u16,
-    pub member_slots: u16,
-    pub non_hashed_format: Format,
-    pub hashed_format: Format,
-    pub port_groups: u8,
+    /// Its high half only counts prefetch regions, which are not used.
+    info1: u32,
 }
 
 impl SamBuild {
     pub fn new(built: Value<info::Register>, more: Value<info1::Register>) -> Self {
-        let count = |field, most: u16| (built.read(field) as u16).min(most);
-        let format = |ends, granule| Format::new(built.is_set(ends), more.read(granule), 16);
-        Self {
-            info: built.get(),
-            non_hashed_slots: count(
-                info::num_non_hash_group,
-                non_hash_mem_region_reg.len(Revision::R1),
-            ),
-            groups: count(info::num_htg, sys_cache_grp_region.len(Revision::R1)),
-            member_slots: count(info::num_hnf, 4 * sys_cache_grp_hn_nodeid_reg.len(Revision::R1)),
-            non_hashed_format: format(info::nonhash_range_comp_en, info1::nonhash_rcomp_lsb),
-            hashed_format: format(info::htg_range_comp_en, info1::htg_rcomp_lsb),
-            port_groups: more.read(info1::rnsam_num_cpa_groups) as u8,
-        }
+        Self { info: built.get(), info1: more.get() as u32 }
     }
 
     #[inline(always)]
     pub fn has(&self, flag: Field<info::Register>) -> bool {
         flag.is_set(self.info)
+    }
+
+    pub fn non_hashed_slots(&self) -> u16 {
+        (info::num_non_hash_group.read(self.info) as u16)
+            .min(non_hash_mem_region_reg.len(Revision::R1))
+    }
+
+    pub fn groups(&self) -> u16 {
+        (info::num_htg.read(self.info) as u16).min(sys_cache_grp_region.len(Revision::R1))
+    }
+
+    pub fn member_slots(&self) -> u16 {
+        (info::num_hnf.read(self.info) as u16)
+            .min(4 * sys_cache_grp_hn_nodeid_reg.len(Revision::R1))
+    }
+
+    pub fn port_groups(&self) -> u8 {
+        info1::rnsam_num_cpa_groups.read(self.info1.into()) as u8
+    }
+
+    pub fn non_hashed_format(&self) -> Format {
+        let granule = info1::nonhash_rcomp_lsb.read(self.info1.into());
+        Format::new(self.has(info::nonhash_range_comp_en), granule, 16)
+    }
+
+    pub fn hashed_format(&self) -> Format {
+        let granule = info1::htg_rcomp_lsb.read(self.info1.into());
+        Format::new(self.has(info::htg_range_comp_en), granule, 16)
     }
 }
 

@@ -191,7 +191,7 @@ impl<'a> RnSam<'a> {
 
     /// The valid regions that are not hashed, by slot.
     pub fn regions(self) -> impl Iterator<Item = Region> + 'a {
-        (0..self.build.non_hashed_slots).filter_map(move |slot| self.region(slot))
+        (0..self.build.non_hashed_slots()).filter_map(move |slot| self.region(slot))
     }
 
     fn region(self, slot: u16) -> Option<Region> {
@@ -201,7 +201,7 @@ impl<'a> RnSam<'a> {
         let mode = registers.entry(aggregation_mode, slot);
         Some(Region {
             slot: slot as u8,
-            range: region_range(self.build.non_hashed_format, word.get(), || {
+            range: region_range(self.build.non_hashed_format(), word.get(), || {
                 registers.get(region_end.at(slot)).get()
             }),
             target_type: TargetType(word.read(region::target_type) as u8),
@@ -218,7 +218,7 @@ impl<'a> RnSam<'a> {
     /// The groups in use, by number. One with no valid region takes no room in the member tables.
     pub fn groups(self) -> impl Iterator<Item = Group> + 'a {
         let (mut homes, mut pcie) = (0, 0);
-        (0..self.build.groups).filter_map(move |number| {
+        (0..self.build.groups()).filter_map(move |number| {
             let group = self.group(number, homes, pcie)?;
             match group.members {
                 Members::Homes(_) => homes += u16::from(group.spread.entries),
@@ -231,7 +231,7 @@ impl<'a> RnSam<'a> {
 
     fn group(self, number: u16, homes: u16, pcie: u16) -> Option<Group> {
         let registers = self.registers;
-        let format = self.build.hashed_format;
+        let format = self.build.hashed_format();
         let (one, two) =
             (registers.get(primary_word.at(number)), registers.get(secondary_word.at(number)));
         let first = one.is_set(primary_word::valid).then(|| {
@@ -296,7 +296,7 @@ impl<'a> RnSam<'a> {
     /// A group's table entries, as far as the table goes.
     pub fn entries(self, group: Group) -> impl Iterator<Item = NodeId> + 'a {
         let registers = self.registers;
-        let homes = self.build.member_slots;
+        let homes = self.build.member_slots();
         (0..u16::from(group.spread.entries)).map_while(move |n| match group.members {
             Members::Homes(first) => (first + n < homes)
                 .then(|| node_id(registers.entry(home_table, first + n), home_table::nodeid)),
@@ -329,7 +329,7 @@ impl<'a> RnSam<'a> {
             true => (0..number).filter_map(ports).map(u16::from).sum(),
             false => 2 * u16::from(number),
         };
-        let built = number < self.build.port_groups;
+        let built = number < self.build.port_groups();
         Some(PortGroup { first, ports: ports(number).filter(|_| built)? })
     }
 

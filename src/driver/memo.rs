@@ -1,5 +1,6 @@
 //! What one call has learnt of the address maps, so that it reads nothing twice.
 
+use crate::decode::SamBuild;
 use crate::regs::Revision;
 use crate::regs::rnsam::sys_cache_grp_region;
 
@@ -48,8 +49,7 @@ pub(crate) struct Shape {
 }
 
 pub(crate) struct Memo {
-    /// The RN-SAMs' two `unit_info` registers.
-    pub sam_build: Common<(u64, u64)>,
+    pub sam_build: Common<SamBuild>,
     pub sam_state: Common<SamState>,
     /// From this non-hashed slot on, every RN-SAM is as reset left it.
     pub unused_from: Option<u16>,
@@ -70,7 +70,7 @@ impl Memo {
             unused_from: None,
             home_build: Common::Unseen,
             address_bits: 0,
-            shapes: [Shape { entries: 0, cal: 0 }; GROUPS],
+            shapes: const { [Shape { entries: 0, cal: 0 }; GROUPS] },
         }
     }
 }

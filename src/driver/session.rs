@@ -167,7 +167,12 @@ impl<'a> Session<'a> {
 
     /// The same, keeping the rest.
     #[inline(always)]
-    pub(crate) fn modify<R: Writable>(&mut self, node: Node, register: Reg<R>, fields: FieldValue<R>) {
+    pub(crate) fn modify<R: Writable>(
+        &mut self,
+        node: Node,
+        register: Reg<R>,
+        fields: FieldValue<R>,
+    ) {
         let value = fields.modify(self.read(node, register).get());
         self.store(Slot::of(node, register), value);
     }
@@ -318,7 +323,7 @@ impl<'a> Session<'a> {
 
     fn update_bits(&mut self, slot: Slot, shift: usize, mask: u32, value: u32) {
         let in_place = |bits: u32| u64::from(bits) << (shift % 64);
-        self.update(slot, in_place(value & mask), in_place(mask));
+        self.update_from(slot, in_place(value & mask), in_place(mask), 0);
     }
 
     /// For a register that is not fresh, or that resets to zero.

@@ -5,6 +5,7 @@ use super::Session;
 use super::session::Slot;
 use crate::mesh::Node;
 use crate::regs::{FieldValue, Place, Reg, RegArray, Register, Revision, Value, Writable};
+use core::mem::take;
 use core::ops::Range;
 
 /// A node whose tables are to be written, and whether they are known to be as reset left them.
@@ -53,9 +54,9 @@ impl Packed {
     }
 
     /// The register that holds entry `index`, and the entry's lane in it.
-    fn locate(&self, tables: Tables, index: u32) -> (Slot, u32) {
-        let lanes = u32::from(self.lanes).max(1);
-        (tables.0.at(self.place.offset((index / lanes) as u16)), index % lanes)
+    fn locate(&self, tables: Tables, index: u16) -> (Slot, u16) {
+        let lanes = u16::from(self.lanes).max(1);
+        (tables.0.at(self.place.offset(index / lanes)), index % lanes)
     }
 }
 
@@ -63,45 +64,42 @@ impl Packed {
 struct Gather {
     table: &'static Packed,
     tables: Tables,
-    start: u32,
-    end: u32,
-    next: u32,
+    start: u16,
+    end: u16,
+    next: u16,
     /// The fields so far of the register that holds the next entry.
     mask: u64,
     value: u64,
+    /// That register, once it has all its fields.
+    complete: Option<Slot>,
 }
 
 impl Gather {
     #[inline(never)]
     fn new(tables: Tables, table: &'static Packed, start: u16, end: u16) -> Self {
-        Self {
-            table,
-            tables,
-            start: start.into(),
-            end: end.into(),
-            next: start.into(),
-            mask: 0,
-            value: 0,
-        }
+        Self { table, tables, start, end, next: start, complete: None, mask: 0, value: 0 }
     }
 
+    /// Writes the register that the last entry completed, and says whether there is another entry.
     #[inline(never)]
-    fn wants_more(&self, session: &Session) -> bool {
-        self.next < self.end && self.next < self.table.len(session.revision()).into()
+    fn advance(&mut self, session: &mut Session) -> bool {
+        if let Some(slot) = self.complete.take() {
+            let reset = self.table.reset[usize::from(session.revision() == Revision::R3)];
+            session.update_from(slot, take(&mut self.value), take(&mut self.mask), reset);
+        }
+        self.next < self.end && self.next < self.table.len(session.revision())
     }
 
-    fn push(&mut self, session: &mut Session, mask: u32, value: u32) {
+    fn push(&mut self, mask: u32, value: u32) {
         let (slot, lane) = self.table.locate(self.tables, self.next);
-        let shift = lane * u32::from(self.table.step) % 64;
+        let shift = u32::from(lane) * u32::from(self.table.step) % 64;
         self.mask |= u64::from(mask) << shift;
         self.value |= u64::from(value) << shift;
         self.next += 1;
-        if lane + 1 == u32::from(self.table.lanes) || self.next == self.end {
+        if lane + 1 == self.table.lanes.into() || self.next == self.end {
             // Entries before the first may be in use already.
             let fresh = self.tables.are_fresh() && self.next - lane > self.start;
-            let reset = self.table.reset[usize::from(session.revision() == Revision::R3)];
-            session.update_from(slot.with(Slot::FRESH, fresh), self.value, self.mask, reset);
-            (self.mask, self.value) = (0, 0);
+            self.complete = Some(slot.with(Slot::FRESH, fresh));
         }
     }
 }
@@ -151,10 +149,10 @@ impl Session<'_> {
         mut entry: impl FnMut(&mut Self, u16) -> FieldValue<R>,
     ) {
         let mut gather = Gather::new(tables, table, entries.start, entries.end);
-        while gather.wants_more(self) {
-            let fields = entry(self, gather.next as u16);
+        while gather.advance(self) {
+            let fields = entry(self, gather.next);
             // With two lanes or more, the first lies in the low half.
-            gather.push(self, fields.mask() as u32, fields.value as u32);
+            gather.push(fields.mask() as u32, fields.value as u32);
         }
     }
 
@@ -170,7 +168,7 @@ impl Session<'_> {
     }
 
     fn load_lane(&mut self, tables: Tables, table: &Packed, index: u16) -> u32 {
-        let (slot, lane) = table.locate(tables, index.into());
-        (self.load(slot) >> (lane * u32::from(table.step) % 64)) as u32
+        let (slot, lane) = table.locate(tables, index);
+        (self.load(slot) >> (u32::from(lane) * u32::from(table.step) % 64)) as u32
     }
 }

@@ -33,9 +33,8 @@ impl Links<'_> {
 
     /// Whether it is the first of its bundle, and so stands for it.
     pub(super) fn leads(&self, gateway: &Gateway) -> bool {
-        self.among(self.bundle(gateway))
-            .next()
-            .is_some_and(|first| first.logical_id == gateway.logical_id)
+        let first = self.gateways.iter().find(|other| other.is_with(gateway));
+        first.is_some_and(|first| first.logical_id == gateway.logical_id)
     }
 
     fn group_leaders(&self) -> Gateways {
@@ -70,7 +69,7 @@ impl Links<'_> {
             // Groups are packed only in flexible tables.
             let flexible = sam.build.has(por_rnsam_unit_info::flexible_targetid_en);
             sam.require(session, count <= 1 || flexible, Setting::Aggregated)?;
-            let built = u32::from(sam.build.port_groups);
+            let built = u32::from(sam.build.port_groups());
             session.at_most(sam.node, Setting::Aggregated, count, built.min(32))
         })
     }

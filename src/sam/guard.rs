@@ -41,7 +41,7 @@ pub(super) fn keep_window(map: &AddressMap, session: &mut Session) -> Checked {
     let first = first_sam(session)?;
     let (first, window) = (&Sam::open(session, first), &session.window());
     let mut uncarried = window.size as u32;
-    for slot in 0..first.build.non_hashed_slots {
+    for slot in 0..first.build.non_hashed_slots() {
         let entry =
             &if map.io.is_some() { map.at(slot) } else { non_hashed::read(session, first, slot) };
         if entry.valid && !entry.is_remote() {
@@ -53,7 +53,7 @@ pub(super) fn keep_window(map: &AddressMap, session: &mut Session) -> Checked {
         return Ok(());
     }
     for index in
-        0..2 * if map.dram.is_some() { map.groups() } else { first.extent(0, first.build.groups) }
+        0..2 * if map.dram.is_some() { map.groups() } else { first.extent(0, first.build.groups()) }
     {
         let range = match map.dram {
             Some(_) => map.hashed_range(index.into()),

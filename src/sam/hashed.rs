@@ -46,7 +46,7 @@ pub(super) fn read_range(session: &mut Session, sam: &Sam, index: u16) -> Option
     let word = session.read_vector(sam.node, word);
     first_word::valid
         .is_set(word)
-        .then(|| sam.read_range(session, &sam.build.hashed_format, end, word))
+        .then(|| sam.read_range(session, &sam.build.hashed_format(), end, word))
 }
 
 pub(super) fn shape(session: &Session, group: u16) -> Shape {
@@ -75,8 +75,13 @@ pub(super) fn check(map: &AddressMap, session: &mut Session) -> Checked {
     }
     check_each(session, |session, sam| {
         let (node, entries) = (sam.node, entries_of_first(session, map.groups()));
-        session.at_most(node, Setting::Dram, map.groups().into(), sam.build.groups.into())?;
-        session.at_most(node, Setting::DramHomes, entries.into(), sam.build.member_slots.into())?;
+        session.at_most(node, Setting::Dram, map.groups().into(), sam.build.groups().into())?;
+        session.at_most(
+            node,
+            Setting::DramHomes,
+            entries.into(),
+            sam.build.member_slots().into(),
+        )?;
         // Where later groups start in a table that is not flexible is not established.
         let flexible = sam.build.has(info::flexible_targetid_en);
         sam.require(session, map.groups() <= 1 || flexible, Setting::SeveralGroups)?;
@@ -92,7 +97,7 @@ pub(super) fn check(map: &AddressMap, session: &mut Session) -> Checked {
             };
             sam.require(session, built, setting)?;
         }
-        sam.build.hashed_format.check_all(session, ranges, node.id(), Setting::Dram)
+        sam.build.hashed_format().check_all(session, ranges, node.id(), Setting::Dram)
     })
 }
 
@@ -123,13 +128,13 @@ pub(super) fn write(map: &AddressMap, session: &mut Session, sam: &Sam, groups: 
 
 /// Clears the first words of the groups that are not in use, the lowest last.
 pub(super) fn clear_unused(map: &AddressMap, session: &mut Session, sam: &Sam) {
-    for group in (map.groups()..sam.extent(0, sam.build.groups)).rev() {
+    for group in (map.groups()..sam.extent(0, sam.build.groups())).rev() {
         put_first_word(map, session, sam, group);
     }
 }
 
 fn encode(map: &AddressMap, sam: &Sam, index: u16) -> Encoded {
-    sam.build.hashed_format.encode(map.hashed_range(index.into()).as_ref())
+    sam.build.hashed_format().encode(map.hashed_range(index.into()).as_ref())
 }
 
 fn put_first_word(map: &AddressMap, session: &mut Session, sam: &Sam, group: u16) {
@@ -146,7 +151,7 @@ fn put_other_bounds(map: &AddressMap, session: &mut Session, sam: &Sam, group: u
     let extent =
         in_place(second_word::base_addr, second.base) + second_word::size.val(second.size.into());
     session.put(sam.tables(), second_word.at(group), kind + extent);
-    if sam.build.hashed_format.has_ends() {
+    if sam.build.hashed_format().has_ends() {
         session.put(sam.tables(), first_end.at(group), in_place(first_end::end_addr, first.last));
         session.put(
             sam.tables(),
@@ -179,7 +184,7 @@ fn put_hash_control(map: &AddressMap, session: &mut Session, sam: &Sam, group: u
 
 /// How many groups it takes to reach the last one that `sam` has in use.
 pub(super) fn groups_in_use(session: &mut Session, sam: &Sam) -> u16 {
-    let last = (0..sam.extent(0, sam.build.groups))
+    let last = (0..sam.extent(0, sam.build.groups()))
         .rfind(|&group| session.read(sam.node, first_word.at(group)).is_set(first_word::valid));
     last.map_or(0, |group| group + 1)
 }

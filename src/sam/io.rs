@@ -109,7 +109,7 @@ impl<B: Bus> Cmn<'_, B> {
             // Finding the range already there lets a second call finish an interrupted one.
             let slot = non_hashed::find(session, first, 0, |held| held == entry)
                 .or_else(|| non_hashed::find(session, first, 0, |held| !held.valid));
-            change(session, first, slot.unwrap_or(first.build.non_hashed_slots), entry)
+            change(session, first, slot.unwrap_or(first.build.non_hashed_slots()), entry)
         })
     }
 
@@ -129,7 +129,7 @@ impl<B: Bus> Cmn<'_, B> {
             session.begin_bring_up(Setting::Io)?;
             let first = first_sam(session)?;
             let first = &Sam::open(session, first);
-            (0..first.build.non_hashed_slots)
+            (0..first.build.non_hashed_slots())
                 .filter_map(|slot| read_io(session, first, slot))
                 .for_each(&mut found);
             Ok(())
@@ -141,7 +141,7 @@ impl<B: Bus> Cmn<'_, B> {
             session.begin_bring_up(Setting::Io)?;
             let first = first_sam(session)?;
             let first = &Sam::open(session, first);
-            let mut ranges = (0..first.build.non_hashed_slots)
+            let mut ranges = (0..first.build.non_hashed_slots())
                 .filter_map(|slot| Some((slot, read_io(session, first, slot)?)));
             match ranges.find(|(_, io)| io.range.base == base) {
                 Some((slot, old)) => change(session, first, slot, &new(old)),
@@ -160,7 +160,7 @@ fn read_io(session: &mut Session, sam: &Sam, slot: u16) -> Option<Io> {
 fn change(session: &mut Session, first: &Sam, slot: u16, new: &Entry) -> Checked {
     let setting = Setting::Io;
     let fits = |session: &mut Session, sam: &Sam| {
-        sam.check_room(session, u32::from(slot.min(sam.build.non_hashed_slots)) + 1)
+        sam.check_room(session, u32::from(slot.min(sam.build.non_hashed_slots())) + 1)
     };
     fits(session, first)?;
     copy::require_whole(session, copy::HASHED, Setting::Dram)?;
@@ -168,7 +168,7 @@ fn change(session: &mut Session, first: &Sam, slot: u16, new: &Entry) -> Checked
     if window_carried(session, new, setting)? < window_share(session, &old.range) {
         return refuse_hiding_window(session, setting);
     }
-    for other in (0..first.build.non_hashed_slots).filter(|&other| new.valid && other != slot) {
+    for other in (0..first.build.non_hashed_slots()).filter(|&other| new.valid && other != slot) {
         let other = non_hashed::read(session, first, other).range;
         if overlap(&other, &new.range) != 0 {
             return session.refuse(Error::Overlap {
@@ -182,7 +182,7 @@ fn change(session: &mut Session, first: &Sam, slot: u16, new: &Entry) -> Checked
     check_each(session, |session, sam| {
         fits(session, sam)?;
         if new.valid {
-            sam.build.non_hashed_format.check(session, &new.range, sam.node.id(), setting)?;
+            sam.build.non_hashed_format().check(session, &new.range, sam.node.id(), setting)?;
         }
         let held = non_hashed::read(session, sam, slot);
         if held.valid && held.range.base != base && sam.state == SamState::Live {

@@ -115,8 +115,8 @@ impl AddressMap<'_> {
         if self.dram.is_some() {
             let entries = hashed::entries_of_first(session, self.groups());
             let (groups, entries) = (
-                sam.extent(self.groups(), sam.build.groups),
-                sam.extent(entries, sam.build.member_slots),
+                sam.extent(self.groups(), sam.build.groups()),
+                sam.extent(entries, sam.build.member_slots()),
             );
             hashed::write(self, session, sam, groups, entries);
         }

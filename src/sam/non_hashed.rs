@@ -79,7 +79,7 @@ pub(crate) fn read(session: &mut Session, sam: &Sam, slot: u16) -> Entry {
         return Entry::EMPTY;
     }
     let range =
-        sam.read_range(session, &sam.build.non_hashed_format, end.at(slot).offset(), found.get());
+        sam.read_range(session, &sam.build.non_hashed_format(), end.at(slot).offset(), found.get());
     let mode = session.read_lane(sam.tables(), aggregation, slot);
     Entry {
         valid: true,
@@ -97,7 +97,7 @@ pub(crate) fn find(
     start: u16,
     wanted: impl Fn(&Entry) -> bool,
 ) -> Option<u16> {
-    (start..sam.build.non_hashed_slots).find(|&slot| wanted(&read(session, sam, slot)))
+    (start..sam.build.non_hashed_slots()).find(|&slot| wanted(&read(session, sam, slot)))
 }
 
 /// The first slot from `start` on that holds a remote range with the base of `range`.
@@ -110,13 +110,14 @@ pub(crate) fn find_remote(
     find(session, sam, start, |held| held.is_remote() && held.range.base == range.base)
 }
 
+#[inline(always)]
 pub(crate) fn write_one(session: &mut Session, sam: &Sam, slot: u16, entry: &Entry) {
     write(session, sam, slot..slot + 1, entry);
 }
 
 pub(crate) fn write(session: &mut Session, sam: &Sam, slots: Range<u16>, entries: &dyn Entries) {
     let tables = Tables::new(sam.node, unused_from(session, sam, slots.start));
-    let (format, mut grouped) = (&sam.build.non_hashed_format, false);
+    let (format, mut grouped) = (&sam.build.non_hashed_format(), false);
     // The first words say whether a slot was ever used: first to be filled, last to be emptied.
     let filling = entries.at(slots.start).valid;
     if filling {
@@ -157,7 +158,7 @@ fn put_word(session: &mut Session, tables: Tables, slot: u16, entry: &Entry, for
 
 /// Empties every slot from `start` on whose contents `stale` accepts, the lowest last.
 pub(crate) fn sweep(session: &mut Session, sam: &Sam, start: u16, stale: impl Fn(&Entry) -> bool) {
-    let built = session.memo.unused_from.unwrap_or(sam.extent(0, sam.build.non_hashed_slots));
+    let built = session.memo.unused_from.unwrap_or(sam.extent(0, sam.build.non_hashed_slots()));
     let mut others_remain = false;
     for slot in (start..built).rev() {
         let entry = &read(session, sam, slot);
@@ -207,6 +208,20 @@ pub(crate) fn check(
     named: &dyn Ranges,
     setting: Setting,
 ) -> Checked {
+    let count = check_beside_others(session, plan, named, setting)?;
+    check_each(session, |session, sam| {
+        sam.check_room(session, count)?;
+        sam.build.non_hashed_format().check_all(session, named, sam.node.id(), setting)
+    })
+}
+
+/// Refuses overlaps, and returns how many slots the two sorts take.
+fn check_beside_others(
+    session: &mut Session,
+    plan: &Plan,
+    named: &dyn Ranges,
+    setting: Setting,
+) -> Checked<u32> {
     let naming_io = setting == Setting::Io;
     let others = if naming_io { plan.remote } else { plan.io };
     let first = first_sam(session)?;
@@ -215,7 +230,7 @@ pub(crate) fn check(
     // Before the searches for overlap, whose time grows with the square of the count.
     first.check_room(session, count)?;
     check_disjoint(session, named, setting)?;
-    for index in 0..others.map_or(first.build.non_hashed_slots.into(), Ranges::len) {
+    for index in 0..others.map_or(first.build.non_hashed_slots().into(), Ranges::len) {
         let other = match others {
             Some(others) => others.get(index),
             None => {
@@ -229,8 +244,5 @@ pub(crate) fn check(
             check_clear_of(session, other, named, named.len(), Setting::NonHashedRanges)?;
         }
     }
-    check_each(session, |session, sam| {
-        sam.check_room(session, count)?;
-        sam.build.non_hashed_format.check_all(session, named, sam.node.id(), setting)
-    })
+    Ok(count)
 }

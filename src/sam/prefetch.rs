@@ -53,12 +53,13 @@ fn striping_of(map: &AddressMap, session: &mut Session, home: Option<&Node>) -> 
     }
 }
 
+#[inline(never)]
 pub(super) fn write(map: &AddressMap, session: &mut Session, sam: &Sam) {
     if !sam.build.has(info::rnsam_prefetch_en) {
         return;
     }
     let in_use = if map.dram.is_some() { map.groups() } else { groups_in_use(session, sam) };
-    let (slots, listed, mut start) = (sam.build.member_slots, &mut Listed::default(), 0);
+    let (slots, listed, mut start) = (sam.build.member_slots(), &mut Listed::default(), 0);
     for group in 0..sam.extent(in_use, in_use.max(GROUPS_THAT_CAN_STRIPE)) {
         let own_end =
             slots.min(start + if group < in_use { entries(map, session, sam, group) } else { 0 });

@@ -8,7 +8,6 @@ use crate::decode::{Format, SamBuild, region_range};
 use crate::driver::{Checked, Common, SamState, Session, Tables};
 use crate::error::{Error, Setting};
 use crate::mesh::{Node, NodeKind};
-use crate::regs::Value;
 use crate::regs::rnsam::*;
 
 #[derive(Clone, Copy)]
@@ -20,10 +19,9 @@ pub(crate) struct Sam {
 
 impl Sam {
     pub fn open(session: &mut Session, node: &Node) -> Self {
-        let (info, info1) =
-            session.memo.sam_build.get().unwrap_or_else(|| read_build(session, node));
+        let build = session.memo.sam_build.get().unwrap_or_else(|| read_build(session, node));
         let state = session.memo.sam_state.get().unwrap_or_else(|| read_state(session, node));
-        Self { node: *node, state, build: SamBuild::new(Value::new(info), Value::new(info1)) }
+        Self { node: *node, state, build }
     }
 
     pub fn tables(&self) -> Tables {
@@ -49,13 +47,13 @@ impl Sam {
             self.node,
             Setting::NonHashedRanges,
             ranges,
-            self.build.non_hashed_slots.into(),
+            self.build.non_hashed_slots().into(),
         )
     }
 
     /// Fails the session for one non-hashed range too many.
     pub fn report_full(&self, session: &mut Session) {
-        let _refused = self.check_room(session, u32::from(self.build.non_hashed_slots) + 1);
+        let _refused = self.check_room(session, u32::from(self.build.non_hashed_slots()) + 1);
     }
 
     /// Fails unless the map was `built` with what `setting` needs.
@@ -79,8 +77,8 @@ impl Sam {
     }
 }
 
-fn read_build(session: &mut Session, &node: &Node) -> (u64, u64) {
-    (session.read(node, por_rnsam_unit_info).get(), session.read(node, por_rnsam_unit_info1).get())
+fn read_build(session: &mut Session, &node: &Node) -> SamBuild {
+    SamBuild::new(session.read(node, por_rnsam_unit_info), session.read(node, por_rnsam_unit_info1))
 }
 
 fn read_state(session: &mut Session, &node: &Node) -> SamState {
