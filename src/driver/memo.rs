@@ -1,8 +1,10 @@
 //! What one call has learnt of the address maps, so that it reads nothing twice.
 
+use super::Session;
 use crate::decode::SamBuild;
-use crate::regs::Revision;
 use crate::regs::rnsam::sys_cache_grp_region;
+use crate::regs::root::por_info_global;
+use crate::regs::{Revision, Value};
 
 const GROUPS: usize = sys_cache_grp_region.len(Revision::R1) as usize;
 
@@ -55,8 +57,8 @@ pub(crate) struct Memo {
     pub unused_from: Option<u16>,
     /// The homes' `unit_info_1`.
     pub home_build: Common<u64>,
-    /// How many address bits the mesh carries, or 0 until that has been read.
-    pub address_bits: u8,
+    /// The root's build parameters, or 0 until they have been read.
+    global: u64,
     /// The configuration's hashed groups, as its check worked them out.
     pub shapes: [Shape; GROUPS],
 }
@@ -69,8 +71,18 @@ impl Memo {
             sam_state: Common::Unseen,
             unused_from: None,
             home_build: Common::Unseen,
-            address_bits: 0,
+            global: 0,
             shapes: const { [Shape { entries: 0, cal: 0 }; GROUPS] },
         }
+    }
+}
+
+impl Session<'_> {
+    /// The build parameters of the whole mesh.
+    pub(crate) fn global(&mut self) -> Value<por_info_global::Register> {
+        if self.memo.global == 0 {
+            self.memo.global = self.read(self.mesh.root(), por_info_global).get();
+        }
+        Value::new(self.memo.global)
     }
 }

@@ -96,7 +96,7 @@ impl Gather {
         self.mask |= u64::from(mask) << shift;
         self.value |= u64::from(value) << shift;
         self.next += 1;
-        if lane + 1 == self.table.lanes.into() || self.next == self.end {
+        if lane + 1 == u16::from(self.table.lanes) || self.next == self.end {
             // Entries before the first may be in use already.
             let fresh = self.tables.are_fresh() && self.next - lane > self.start;
             self.complete = Some(slot.with(Slot::FRESH, fresh));

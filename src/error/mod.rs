@@ -160,6 +160,10 @@ pub enum Error {
     LinkToSelf { gateway: u16, remote_chip: u8 },
     #[error("gateway {gateway} must have the same range and mode as those it is aggregated with")]
     UnlikeAggregate { gateway: u16 },
+    #[error(
+        "the link carries the snoops for the chip behind gateway {other}, whose link must go down first"
+    )]
+    CarriesSnoops { other: u16 },
     #[error("gateway {gateway} was not programmed from these links")]
     GatewayNotApplied { gateway: u16 },
     #[error(

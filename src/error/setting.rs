@@ -79,5 +79,6 @@ settings! {
     Aggregated = "gateway.aggregated",
     AgentIds = "the agent IDs of all chips",
     RemoteRnfs = "the RN-Fs of all chips",
+    TrackedRnfs = "the RN-Fs of the other chips, which the homes must be built to track",
     RequesterLogicalId = "the logical ID of a requester in a gateway's table",
 }

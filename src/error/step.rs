@@ -16,6 +16,8 @@ pub enum Step {
     EnterCoherency,
     #[error("exit from coherency")]
     LeaveCoherency,
+    #[error("the link that carries the snoops for its chip")]
+    SnoopLink,
     #[error("the direct link to start")]
     DirectLink,
     #[error("the enabled link to show that it is down")]

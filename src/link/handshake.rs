@@ -76,6 +76,12 @@ impl<'n> Agents<'n> {
             || control_of(session, self.home).is_set(control::link_en)
     }
 
+    /// Whether the link agent has been joined straight to the far one.
+    pub fn is_direct(&self, session: &mut Session) -> bool {
+        let joined = direct_control::ull_to_ull_en;
+        self.link.is_some_and(|&link| session.read(link, direct_control).is_set(joined))
+    }
+
     /// Whether every step of coming up has been taken and answered.
     pub fn is_up(&self, session: &mut Session, smp: bool) -> bool {
         let mut progress = Ok(());
@@ -151,10 +157,13 @@ fn set_control(session: &mut Session, agent: &Node, shift: usize, on: bool) {
 
 /// An agent that has yet to request the link must first show that it is down.
 fn prepare_request(session: &mut Session, agent: &Node) -> Progress {
-    if !control_of(session, agent).is_set(control::link_req) {
+    let asked = control_of(session, agent);
+    if !asked.is_set(control::link_req) {
         shows(session, agent, DOWN, Step::LinkEnable)?;
         // Still set if going down was cut short.
-        set_control(session, agent, control::link_up.shift, false);
+        if asked.is_set(control::link_up) {
+            set_control(session, agent, control::link_up.shift, false);
+        }
     }
     Ok(())
 }

@@ -65,19 +65,36 @@ impl<'a> Links<'a> {
         self.those(Gateways::ALL, |gateway| gateway.logical_id == logical_id)
     }
 
-    /// The gateways whose links are up, and if `current`, that also hold what the table has.
-    fn up(&self, session: &mut Session, current: bool) -> Gateways {
-        self.those(Gateways::ALL, |gateway| {
-            Agents::of(&session.mesh, gateway.logical_id).as_ref().is_some_and(|agents| {
-                agents.is_up(session, gateway.smp) && !(current && self.outdates(session, agents))
+    /// Those of the `chosen` gateways whose links are up.
+    fn up(&self, session: &mut Session, chosen: Gateways) -> Gateways {
+        self.those(chosen, |gateway| {
+            let agents = Agents::of(&session.mesh, gateway.logical_id);
+            agents.as_ref().is_some_and(|agents| agents.is_up(session, gateway.smp))
+        })
+    }
+
+    /// Whether a gateway, or one that it needs, holds something else than the table has for it.
+    fn outdates(&self, session: &mut Session, logical_id: u16) -> bool {
+        let own = self.with_id(logical_id);
+        let Some(gateway) = self.among(own).next() else { return true };
+        self.among(own.and(self.needed_by(gateway))).any(|gateway| {
+            Agents::of(&session.mesh, gateway.logical_id).as_ref().is_none_or(|agents| {
+                // These two are settled before a link starts, but not by its own tables.
+                agents.is_enabled(session)
+                    && (agents.is_direct(session) != gateway.direct_link
+                        || self.reroutes(session, gateway))
+                    || session.would_change(|session| tables::write(self, session, agents))
             })
         })
     }
 
-    /// Whether a gateway holds something else than the table has for it.
-    fn outdates(&self, session: &mut Session, agents: &Agents) -> bool {
-        self.find(agents).is_none()
-            || session.would_change(|session| tables::write(self, session, agents))
+    /// Takes a link as far up as it can go without waiting.
+    fn advance(&self, session: &mut Session, agents: &Agents, gateway: &Gateway) -> Progress {
+        let needed = self.needed_by(gateway);
+        if self.up(session, needed) != needed {
+            return Err(Step::SnoopLink);
+        }
+        agents.come_up(session, gateway.smp, gateway.direct_link)
     }
 
     fn last_chip(&self) -> u32 {
@@ -141,7 +158,8 @@ impl<'a> Links<'a> {
             let agents = &agents;
             if !plan.may_remap
                 && handshake::control_of(session, agents.request).is_set(link_up)
-                && (self.withdraws_live_range(session)? || self.outdates(session, agents))
+                && (self.withdraws_live_range(session)?
+                    || self.outdates(session, agents.request.logical_id()))
             {
                 return session.refuse(Error::WouldRemap(Setting::Gateway));
             }
@@ -156,8 +174,7 @@ impl<'a> Links<'a> {
         self.declare(&mut plan);
         self.check_table(session, &plan)?;
         for gateway in self.among(chosen) {
-            let agents = &Agents::require(session, gateway.logical_id)?;
-            if self.outdates(session, agents) {
+            if self.outdates(session, gateway.logical_id) {
                 return session.refuse(Error::GatewayNotApplied { gateway: gateway.logical_id });
             }
         }
@@ -187,7 +204,7 @@ impl<'a> Links<'a> {
         chosen: Gateways,
         advance: impl Fn(&Agents, &mut Session, &Gateway) -> Progress,
     ) -> (Gateways, Stuck<'n>) {
-        let (mut waiting, mut stuck) = (chosen, None);
+        let (mut waiting, mut stuck): (_, Stuck) = (chosen, None);
         session.poll(|session| {
             stuck = None;
             waiting = self.those(waiting, |gateway| {
@@ -195,7 +212,10 @@ impl<'a> Links<'a> {
                     return true;
                 };
                 let Err(step) = advance(agents, session, gateway) else { return false };
-                stuck.get_or_insert((agents.request, step));
+                // A link that only waits for another is not the one to blame.
+                if stuck.is_none_or(|(_, step)| step == Step::SnoopLink) {
+                    stuck = Some((agents.request, step));
+                }
                 true
             });
             stuck.is_none()
@@ -207,7 +227,7 @@ impl<'a> Links<'a> {
     pub(crate) fn bring_up(&self, session: &mut Session, chosen: Gateways) -> Result<(), Error> {
         let chosen = if self.polled { Gateways::NONE } else { chosen };
         let (up, stuck) = self.drive(session, chosen, |agents, session, gateway| {
-            agents.come_up(session, gateway.smp, gateway.direct_link)
+            self.advance(session, agents, gateway)
         });
         self.publish(session, up);
         stuck.map_or(Ok(()), |(agent, step)| Err(stuck_at(session, agent, step)))
@@ -255,14 +275,15 @@ impl Section for Links<'_> {
     fn disconnect(&self, session: &mut Session) {
         rnsam::survey(session);
         if session.memo.unused_from.is_none() {
-            let current = self.up(session, true);
+            let up = self.up(session, Gateways::ALL);
+            let current = self.those(up, |it| !self.outdates(session, it.logical_id));
             self.withdraw_all_but(session, current);
             self.even_out(session, current);
         }
         let mesh = session.mesh;
         for agents in built(&mesh) {
             let agents = &agents;
-            if agents.is_enabled(session) && self.outdates(session, agents) {
+            if agents.is_enabled(session) && self.outdates(session, agents.request.logical_id()) {
                 let mut progress = Ok(());
                 session.poll(|session| {
                     progress = agents.go_down(session);

@@ -36,6 +36,15 @@ impl<'a> Links<'a> {
         };
         Ok((chosen, gateway, Agents::require(session, logical_id)?))
     }
+
+    /// Refuses to take down a link that carries the snoops for another that has been started.
+    fn check_unneeded(&self, session: &mut Session, chosen: Gateways) -> Checked {
+        let needs = |it: &&Gateway| chosen.without(self.needed_by(it)) != chosen;
+        match self.among(self.started(session)?).find(needs) {
+            Some(other) => session.refuse(Error::CarriesSnoops { other: other.logical_id }),
+            None => Ok(()),
+        }
+    }
 }
 
 /// Each of these takes the `links` that were applied, and the logical ID of one of their gateways.
@@ -48,11 +57,11 @@ impl<B: Bus> Cmn<'_, B> {
             if !agents.is_enabled(session) {
                 links.check_ready(session, chosen)?;
             }
-            let progress = agents.come_up(session, gateway.smp, gateway.direct_link);
+            let progress = links.advance(session, &agents, gateway);
             if progress.is_ok() {
                 // The I/O ranges may have changed since the first poll.
                 links.check_ready(session, chosen)?;
-                let up = links.up(session, false);
+                let up = links.up(session, Gateways::ALL);
                 links.publish(session, up);
             }
             Ok(LinkState::after(progress))
@@ -72,7 +81,7 @@ impl<B: Bus> Cmn<'_, B> {
     ) -> Result<LinkState, Error> {
         self.session().attempt(|session| {
             let (chosen, gateway, agents) = links.pick(session, gateway)?;
-            links.started(session)?;
+            links.check_unneeded(session, chosen)?;
             if super::ranges::may_be_published(session, gateway)? {
                 links.withdraw(session, chosen);
             }
@@ -89,7 +98,7 @@ impl<B: Bus> Cmn<'_, B> {
     pub unsafe fn link_down(&mut self, links: &Links, gateway: u16) -> Result<(), Error> {
         self.session().attempt(|session| {
             let (chosen, ..) = links.pick(session, gateway)?;
-            links.started(session)?;
+            links.check_unneeded(session, chosen)?;
             links.take_down(session, chosen);
             Ok(())
         })

@@ -50,6 +50,7 @@ pub(super) fn write(links: &Links, session: &mut Session, agents: &Agents) {
     let (request, home) = (Tables::new(*agents.request, fresh), Tables::new(*agents.home, fresh));
     if let Some(gateway) = gateway {
         put_region(session, request, 0, Some(gateway));
+        // Its reset value is a build parameter, so a gateway that is not in use keeps what it has.
         agents.set_both(session, control::smp_mode_en.shift, gateway.smp);
     }
     if let Some(&link) =

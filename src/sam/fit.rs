@@ -64,15 +64,11 @@ pub(crate) fn in_place<R: Register>(field: Field<R>, address: u64) -> FieldValue
 }
 
 fn address_bits(session: &mut Session) -> u8 {
-    if session.memo.address_bits == 0 {
-        let info = session.read(session.mesh.root(), por_info_global);
-        session.memo.address_bits = match info.read(por_info_global::physical_address_width) as u8 {
-            // A build that does not say.
-            0 => ADDRESS_BITS,
-            bits => bits.min(ADDRESS_BITS),
-        };
+    match session.global().read(por_info_global::physical_address_width) as u8 {
+        // A build that does not say.
+        0 => ADDRESS_BITS,
+        bits => bits.min(ADDRESS_BITS),
     }
-    session.memo.address_bits
 }
 
 /// Refuses `range` if it overlaps one of the first `count` of `others`.

@@ -53,6 +53,7 @@ fn striping_of(map: &AddressMap, session: &mut Session, home: Option<&Node>) -> 
     }
 }
 
+// In its caller, its locals would lie under the deepest calls of the bring-up.
 #[inline(never)]
 pub(super) fn write(map: &AddressMap, session: &mut Session, sam: &Sam) {
     if !sam.build.has(info::rnsam_prefetch_en) {

@@ -23,3 +23,4 @@ mod mpam;
 mod non_secure;
 mod random_maps;
 mod registers;
+mod snoop_links;
