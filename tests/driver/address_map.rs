@@ -7,28 +7,8 @@ use cmn700::mesh::PortType;
 use cmn700::model::design::{Port, RegionFormat};
 use cmn700::model::{Model, Rule};
 use cmn700::sam::{AddressMap, Dram, Hash, Io, Memory, Stripe, Subregion, Target};
-use cmn700::{AddressRange, Cmn, Error, Homes, NodeId, Revision::*, Setting};
+use cmn700::{AddressRange, Cmn, Error, NodeId, Revision::*, Setting};
 use std::collections::BTreeSet;
-
-fn over(base: u64, homes: &[u16]) -> Dram<'static> {
-    let homes = homes.iter().copied().map(NodeId).collect::<Vec<_>>().leak();
-    Dram { homes: Homes::List(homes), ..Dram::new(base, GIB) }
-}
-
-fn with_dram<'a>(dram: &'a [Dram]) -> AddressMap<'a> {
-    AddressMap { dram: Some(dram), ..MAP }
-}
-
-fn with_io(io: &[Io]) -> AddressMap<'_> {
-    AddressMap { io: Some(io), ..MAP }
-}
-
-fn applied(model: Model, map: &AddressMap) -> Driver {
-    let mut cmn = driver(model);
-    apply_checked(&mut cmn, map);
-    assert_clean(cmn.model());
-    cmn
-}
 
 /// The homes that the first thousand lines from `base` go to.
 fn homes_hit(model: &mut Model, base: u64) -> Vec<u16> {
@@ -37,13 +17,9 @@ fn homes_hit(model: &mut Model, base: u64) -> Vec<u16> {
     hit.collect::<BTreeSet<_>>().into_iter().collect()
 }
 
-/// `model` with these bits of each RN-SAM's `unit_info` cleared.
-fn built_without(model: &Model, bits: u64) -> Model {
-    let mut image = model.image();
-    for offset in model.mesh().all(RnSam).map(|sam| at(sam, 0x900)) {
-        image.set(offset, image.get(offset) & !bits);
-    }
-    Model::new(&image).unwrap()
+/// `model` with this bit of each RN-SAM's `unit_info` cleared.
+fn built_without(model: &Model, bit: u32) -> Model {
+    built_with(model, RnSam, 0x900, bit..=bit, 0)
 }
 
 /// RD-N2, its homes' IDs, and a map for it.
@@ -98,7 +74,7 @@ fn nine_targets_take_the_other_hash_or_are_refused() {
     let (model, homes, map) = rdn2();
     let dram = [over(DRAM, &homes[..9])];
     let map = AddressMap { dram: Some(&dram), ..map };
-    let error = refusal(&built_without(&model, 1 << 24), &map);
+    let error = refusal(&built_without(&model, 24), &map);
     assert!(matches!(error, Error::NotBuilt { setting: Setting::NonPowerOfTwoHash, .. }));
     let forced = [Dram { hash: Some(Hash::PowerOfTwo), ..dram[0] }];
     let error = refusal(&model, &AddressMap { dram: Some(&forced), ..map });
@@ -211,14 +187,14 @@ fn ranges_of_one_table_must_not_overlap() {
 
 #[test]
 fn each_table_is_written_in_its_own_format() {
-    let words = |cleared: u64| {
+    let words = |cleared: u32| {
         let mut cmn = applied(built_without(&board_model(R1), cleared), &MAP);
         assert_eq!(target(cmn.model(), 0x1fff_ffff), Some(HN_I));
         assert_eq!(target(cmn.model(), DRAM + 4 * GIB), None);
         [0xc00, 0xcc0, 0xe00, 0x3100].map(|at| cmn.uniform(RnSam, at))
     };
-    assert_eq!(words(1 << 27), [0x1000_0005, 0x1fff_0000, 0x0600_0080_0000_0001, 0]);
-    assert_eq!(words(1 << 31), [0x0200_0000_1000_0005, 0, 0x80_0000_0001, 0x80_ffff_0000]);
+    assert_eq!(words(27), [0x1000_0005, 0x1fff_0000, 0x0600_0080_0000_0001, 0]);
+    assert_eq!(words(31), [0x0200_0000_1000_0005, 0, 0x80_0000_0001, 0x80_ffff_0000]);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use cmn700::mesh::{Geometry, NodeKind, PortType as Type};
 use cmn700::model::design::Port;
 use cmn700::model::{ChipBus, Design, Destination, End, Matched, Model, System};
 use cmn700::sam::{AddressMap, Dram, Io, Memory, Target};
-use cmn700::{AddressRange, Cmn, NodeId, Revision, Timeout};
+use cmn700::{AddressRange, Cmn, Homes, NodeId, Revision, Timeout};
 
 pub const MIB: u64 = 1 << 20;
 pub const GIB: u64 = 1 << 30;
@@ -40,6 +40,24 @@ pub fn board(revision: Revision) -> Design {
 
 pub fn board_model(revision: Revision) -> Model {
     board(revision).model().unwrap()
+}
+
+/// The homes with these IDs.
+pub fn listed(ids: &[u16]) -> Homes<'static> {
+    Homes::List(ids.iter().copied().map(NodeId).collect::<Vec<_>>().leak())
+}
+
+/// 1 GiB from `base`, over these homes.
+pub fn over(base: u64, homes: &[u16]) -> Dram<'static> {
+    Dram { homes: listed(homes), ..Dram::new(base, GIB) }
+}
+
+pub fn with_dram<'a>(dram: &'a [Dram]) -> AddressMap<'a> {
+    AddressMap { dram: Some(dram), ..MAP }
+}
+
+pub fn with_io(io: &[Io]) -> AddressMap<'_> {
+    AddressMap { io: Some(io), ..MAP }
 }
 
 /// The logical ID of the gateway by which `chip` reaches `other`.

@@ -4,6 +4,7 @@
 use cmn700::mesh::{Mesh, NodeKind};
 use cmn700::model::{Design, Halves, Model, Recorder, Split, Write, files};
 use cmn700::{Bus, Cmn, Config, Error, Node, NodeId, Revision};
+use std::ops::RangeInclusive;
 
 /// Every way in which a 64-bit access can arrive.
 pub const HALVES: [Halves; 3] = [Halves::Together, Halves::LowFirst, Halves::HighFirst];
@@ -51,6 +52,48 @@ pub fn apply_checked(cmn: &mut Driver, config: &impl Config) {
     cmn.apply(config).unwrap();
     cmn.verify(config).unwrap();
     assert!(cmn.model().image() == after, "applying it again changed a register");
+}
+
+/// The driver over `model` once `config` has been applied and checked, with no writes on record.
+#[track_caller]
+pub fn applied(model: Model, config: &impl Config) -> Driver {
+    let mut cmn = driver(model);
+    apply_checked(&mut cmn, config);
+    assert_clean(cmn.model());
+    cmn.take_writes();
+    cmn
+}
+
+/// `model` with `value` in these `bits` of a register of every node of `kind`, read-only or not.
+pub fn built_with(
+    model: &Model,
+    kind: NodeKind,
+    offset: u32,
+    bits: RangeInclusive<u32>,
+    value: u64,
+) -> Model {
+    altered(model, model.mesh().all(kind), offset, bits, value)
+}
+
+/// The same, in just these `nodes`.
+pub fn altered(
+    model: &Model,
+    nodes: impl IntoIterator<Item = Node>,
+    offset: u32,
+    bits: RangeInclusive<u32>,
+    value: u64,
+) -> Model {
+    let (mut image, low) = (model.image(), *bits.start());
+    let mask: u64 = bits.map(|bit| 1 << bit).sum();
+    for offset in nodes.into_iter().map(|node| at(node, offset)) {
+        image.set(offset, image.get(offset) & !mask | value << low);
+    }
+    Model::new(&image).unwrap()
+}
+
+/// The error for a `value` above `max`.
+pub fn too_high(node: u16, setting: cmn700::Setting, value: u32, max: u32) -> Error {
+    Error::OutOfRange { node: NodeId(node), setting, value, min: 0, max }
 }
 
 /// The error that `config` gets, checking that nothing was written.

@@ -1,0 +1,163 @@
+//! What `apply` refuses and `remap` allows, and changes of I/O that would leave the maps unlike.
+
+use crate::board::*;
+use crate::support::*;
+use cmn700::link::{Gateway, Links};
+use cmn700::mesh::NodeKind::{CcgRa, RnSam};
+use cmn700::sam::{AddressMap, Dram, Io};
+use cmn700::{AddressRange, Config, Error, NodeId, Revision::*, Setting};
+
+/// From the board's root to the end of its last node.
+const WINDOW: AddressRange = AddressRange::new(0x1_4000_0000, 0x263_0000);
+const GRANULE: u64 = 0x1_0000;
+const KEEP: AddressMap = AddressMap::KEEP;
+
+fn hidden(setting: Setting) -> Error {
+    Error::WouldHideWindow { setting, window: WINDOW, root: HN_D }
+}
+
+/// Checks that `config` gets `error` from `apply` alone, and returns the mesh after `remap`.
+#[track_caller]
+fn takes_a_remap(cmn: &mut Driver, config: &impl Config, error: Error) -> Driver {
+    assert_eq!(refusal(cmn.model(), config), error);
+    let mut cmn = driver(cmn.model().clone());
+    // SAFETY: no traffic runs on the model.
+    unsafe { cmn.remap(config) }.unwrap();
+    cmn.verify(config).unwrap();
+    assert_clean(cmn.model());
+    cmn
+}
+
+#[test]
+fn dram_may_touch_the_window_but_not_enter_it() {
+    let last_node = board_model(R3).mesh().nodes().iter().filter_map(|node| node.offset()).max();
+    assert_eq!(last_node, Some(0x262_0000));
+    let (below, above) = (Dram::new(GIB, WINDOW.base - GIB), Dram::new(WINDOW.end(), GIB));
+    applied(board_model(R3), &with_dram(&[below, above]));
+    let last = AddressRange::new(WINDOW.end() - GRANULE, GRANULE);
+    for second in [Dram::new(WINDOW.base, GRANULE), Dram { secondary: Some(last), ..above }] {
+        let fresh = &mut driver(board_model(R3));
+        takes_a_remap(fresh, &with_dram(&[below, second]), hidden(Setting::Dram));
+    }
+}
+
+#[test]
+fn io_ranges_must_carry_the_whole_window_between_them() {
+    let second = Dram { secondary: Some(AddressRange::new(0, DRAM)), ..Dram::new(2 * DRAM, GIB) };
+    let dram = [Dram::new(DRAM, GIB), second];
+    let parts = |gap| {
+        [Io::new(WINDOW.base, MIB - gap, HN_D), Io::new(WINDOW.base + MIB, WINDOW.size - MIB, HN_D)]
+    };
+    let (whole, holed) = (parts(0), parts(GRANULE));
+    // Whichever of the two tables is in the registers already.
+    let mut cmn = applied(board_model(R3), &AddressMap { io: Some(&holed), ..KEEP });
+    let dram_only = AddressMap { io: None, ..with_dram(&dram) };
+    assert_eq!(refusal(cmn.model(), &dram_only), hidden(Setting::Dram));
+    cmn.resize_io(WINDOW.base, MIB).unwrap();
+    apply_checked(&mut cmn, &dram_only);
+    apply_checked(&mut cmn, &AddressMap { io: Some(&whole), ..KEEP });
+    takes_a_remap(&mut cmn, &AddressMap { io: Some(&holed), ..KEEP }, hidden(Setting::Dram));
+}
+
+#[test]
+fn no_other_node_may_have_any_of_the_window() {
+    let mut cmn = applied(board_model(R3), &MAP);
+    let io = Io::new(WINDOW.end() - GRANULE, GRANULE, HN_I);
+    takes_a_remap(&mut cmn, &with_io(&[io]), hidden(Setting::Io));
+    takes_a_remap(&mut cmn, &AddressMap { gic: Some(Some(io)), ..KEEP }, hidden(Setting::Gic));
+    assert_eq!(cmn.add_io(io), Err(hidden(Setting::Io)));
+    let links = config(0, 2).1;
+    let gateways = [Gateway { range: io.range, ..links.gateways[0] }];
+    takes_a_remap(&mut cmn, &Links { gateways: &gateways, ..links }, hidden(Setting::Gateway));
+    cmn.add_io(Io::new(WINDOW.end(), GRANULE, HN_I)).unwrap();
+}
+
+#[test]
+fn groups_may_be_added_after_live_ones_which_stay_as_they_are() {
+    let groups =
+        [over(DRAM, &[0x20, 0x24]), over(2 * DRAM, &[0x21, 0x25]), over(3 * DRAM, &[0x20])];
+    let mut cmn = applied(board_model(R1), &with_dram(&groups[..2]));
+    let [first, second, _] = groups;
+    for changed in [
+        &[first][..],
+        &[second, first],
+        &[first, over(2 * DRAM, &[0x21, 0x24])],
+        &[first, Dram { range: AddressRange::new(2 * DRAM, 2 * GIB), ..second }],
+    ] {
+        let map = AddressMap { dram: Some(changed), ..KEEP };
+        takes_a_remap(&mut cmn, &map, Error::WouldRemap(Setting::Dram));
+    }
+    apply_checked(&mut cmn, &with_dram(&groups));
+    assert_eq!(target(cmn.model(), 3 * DRAM), Some(NodeId(0x20)));
+    assert_clean(cmn.model());
+}
+
+#[test]
+fn a_link_that_is_up_stays_as_it_is() {
+    let (map, links) = config(0, 3);
+    let [first, second] = links.gateways.try_into().unwrap();
+    let mut cmn = applied(board_model(R3), &(map, Links { gateways: &[first], ..links }));
+    for changed in [
+        &[][..],
+        &[Gateway { haid: 9, ..first }],
+        &[Gateway { remote_haid: 9, ..first }],
+        &[Gateway { range: AddressRange::new(STRIDE, GIB), ..first }],
+        &[Gateway { smp: false, ..first }],
+        &[Gateway { direct_link: false, ..first }],
+        &[Gateway { aggregated: true, ..first }],
+    ] {
+        let changed = Links { gateways: changed, ..links };
+        takes_a_remap(&mut cmn, &changed, Error::WouldRemap(Setting::Gateway));
+    }
+    // Another may join it, and it is not touched.
+    apply_checked(&mut cmn, &Links { gateways: &[first, second], ..links });
+    let page = at(node(cmn.model(), CcgRa, GATEWAYS[0].0), 0);
+    assert!(cmn.take_writes().iter().all(|write| write.offset & !0xffff != page));
+    assert_eq!(target(cmn.model(), 2 * STRIDE), Some(GATEWAYS[1]));
+}
+
+#[test]
+fn io_and_remote_ranges_share_their_table_whichever_is_named() {
+    let model = built_with(&board_model(R3), RnSam, 0x900, 32..=39, 3);
+    let io = [0, 1, 2].map(|n| Io::new(n * GIB, MIB, HN_I));
+    let (one, two) = (config(0, 2).1, config(0, 3).1);
+    let full = too_high(0x4, Setting::NonHashedRanges, 4, 3);
+    assert_eq!(refusal(&model, &(with_io(&io), one)), full);
+    let mut cmn = applied(model.clone(), &with_io(&io[..2]));
+    assert_eq!(refusal(cmn.model(), &two), full);
+    apply_checked(&mut cmn, &one);
+    assert_eq!(refusal(cmn.model(), &with_io(&io)), full);
+    apply_checked(&mut cmn, &with_io(&io[1..]));
+
+    let inside = [io[0], Io::new(STRIDE + GIB, MIB, HN_I)];
+    let overlaps =
+        |error| matches!(error, Error::Overlap { setting: Setting::NonHashedRanges, .. });
+    assert!(overlaps(refusal(&model, &(with_io(&inside), one))));
+    assert!(overlaps(refusal(cmn.model(), &with_io(&inside))));
+    assert!(overlaps(refusal(applied(model, &with_io(&inside)).model(), &one)));
+}
+
+#[test]
+fn a_slot_that_another_map_uses_for_something_else_is_left_alone() {
+    let model = applied(board_model(R1), &MAP).model().clone();
+    let other = node(&model, RnSam, 0x44);
+    let mut cmn = driver(altered(&model, [other], 0xc08, 0..=63, 0x8000_0005));
+    let expected =
+        Error::NodesDisagree { setting: Setting::Io, first: NodeId(4), other: other.id() };
+    assert_eq!(cmn.add_io(Io::new(GIB, MIB, HN_I)), Err(expected));
+    assert_eq!(cmn.take_writes(), []);
+    // It may hold the same range, as after a call that was cut off.
+    cmn.add_io(Io::new(2 * GIB, MIB, HN_I)).unwrap();
+    assert_eq!(cmn.uniform(RnSam, 0xcc8), 0x800f_0000);
+}
+
+#[test]
+fn adding_a_range_twice_takes_one_slot() {
+    let (mut cmn, io) = (applied(board_model(R1), &MAP), Io::new(GIB, MIB, HN_I));
+    cmn.add_io(io).unwrap();
+    cmn.take_writes();
+    cmn.add_io(io).unwrap();
+    assert_eq!(cmn.take_writes(), []);
+    let other_target = cmn.add_io(Io { target: HN_D, ..io });
+    assert_eq!(other_target, Err(Error::Overlap { setting: Setting::Io, first: GIB, second: GIB }));
+}
