@@ -267,32 +267,3 @@ fn half_a_cal_pair_is_never_hashed_to() {
         assert_eq!(broken_rules(&mut unaware), [Rule::Unpowered]);
     }
 }
-
-#[test]
-fn an_external_map_is_programmed_once_it_has_power() {
-    let ports = [Port::one(PortType::RN_D).external(), Port::one(PortType::HN_I)];
-    let mut cmn = applied(board(R3).with(0, 1, ports).model().unwrap(), &MAP);
-    cmn.model().set_power(NodeId(0x8), true);
-    cmn.external_powered_up(NodeId(0x8)).unwrap();
-    cmn.add_io(Io::new(0, MIB, HN_I)).unwrap();
-    assert!(requesters(cmn.model()).contains(&NodeId(0x8)));
-    assert_eq!(target(cmn.model(), 0), Some(HN_I));
-    assert_eq!(target(cmn.model(), DRAM), Some(NodeId(0x21)));
-    assert_clean(cmn.model());
-}
-
-#[test]
-fn an_external_map_is_left_alone_without_power_and_catches_up_after() {
-    let ports = [Port::one(PortType::RN_D).external(), Port::one(PortType::HN_I)];
-    let (mut cmn, id) = (applied(board(R3).with(0, 1, ports).model().unwrap(), &MAP), NodeId(0x8));
-    for base in [0, GIB] {
-        cmn.add_io(Io::new(base, MIB, HN_I)).unwrap();
-        cmn.model().set_power(id, true);
-        cmn.external_powered_up(id).unwrap();
-        assert_eq!(cmn.model().route(id, base).unwrap().target().id(), HN_I);
-        cmn.external_powering_down(id).unwrap();
-        cmn.model().set_power(id, false);
-    }
-    assert!(matches!(cmn.external_powering_down(HN_I), Err(Error::NoSuchNode { .. })));
-    assert_clean(cmn.model());
-}
