@@ -97,6 +97,16 @@ fn diff_names_fields_and_folds_nodes() {
 }
 
 #[test]
+fn an_hnd_is_called_that() {
+    let folder = board();
+    // An uncorrected error in its record.
+    let logged = folder.read("up.dump") + "R 0x142113010 0x60000000\n";
+    let folder = folder.with("logged.dump", logged);
+    folder.run("check logged.dump").exits(1).prints("error: HN-D 0x44 por_hni_errstatus");
+    folder.run("diff up.dump logged.dump").prints("HN-D 0x44:\n  por_hni_errstatus");
+}
+
+#[test]
 fn diff_loses_nothing_that_it_cannot_name() {
     let folder = board();
     let odd = folder.read("up.dump") + "R 0x140000980 0x100\nR 0x140007000 0x5\n";

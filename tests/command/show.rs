@@ -13,7 +13,7 @@ revision = 3
 
 const DRAWING: &str = "\
 CMN-700 r3, 2x2, at 0x140000000, with MPAM
-2 HN-F, 1 HN-I, 1 DN, 1 DTC, 4 RN-F, 1 SN-F
+2 HN-F, 1 HN-D, 1 DN, 1 DTC, 4 RN-F, 1 SN-F
 2 homes, each with 1024 KiB of cache, 32 queue entries, 64 exclusive monitors
 
 (0,1)──────(1,1)

@@ -89,7 +89,7 @@ fn as_json(Recorder { bus: model, reads, writes }: &Recorder<Model>) -> String {
         json!({
             "address": address(model, write),
             "node": site.node.map(|node| node.id().0),
-            "kind": site.node.map(|node| node.kind().name()),
+            "kind": site.node.map(|node| node.name()),
             "register": site.register.map(|register| register.to_string()),
             "bytes": write.bytes,
             "value": format!("{:#x}", write.value),

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use cmn700::NodeId;
 use cmn700::audit::{Finding, Severity};
 use cmn700::mesh::Mesh;
+use cmn700::{Node, NodeId};
 
 use crate::{Verdict, fold, input, mesh, output};
 
@@ -47,8 +47,11 @@ pub fn execute(args: &Args) -> Result<Verdict> {
 fn describe(mesh: Mesh, alike: &[Finding]) -> String {
     let (first, kind) = (alike[0], alike[0].register.kind);
     let others: Vec<_> = alike[1..].iter().map(|finding| finding.register.node).collect();
+    // A finding knows only the kind of its node, and so not an HN-D from any other HN-I.
+    let node = mesh.all(kind).find(|node| node.id() == first.register.node);
+    let first = first.to_string().replacen(kind.name(), node.map_or(kind.name(), Node::name), 1);
     match others.len() {
-        0 => first.to_string(),
+        0 => first,
         count @ 2.. if count + 1 == mesh.all(kind).count() => {
             format!("{first}\n  also at: all {count} others of its kind")
         }

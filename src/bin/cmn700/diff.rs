@@ -23,8 +23,8 @@ pub struct Args {
     loading: mesh::Options,
 }
 
-/// A node's kind and ID, and how many came before it with both the same.
-type Name = (NodeKind, NodeId, usize);
+/// A node's kind with what it is called, its ID, and how many came before it with both the same.
+type Name = ((NodeKind, &'static str), NodeId, usize);
 
 /// A register's offset in its node and, for a banked MPAM register, its PARTID or monitor.
 type Place = (u16, Option<u16>);
@@ -38,8 +38,13 @@ struct Side {
 
 impl Side {
     fn new(model: Model) -> Self {
-        let by_id =
-            fold::fold(model.mesh().nodes().iter().map(|&node| ((node.kind(), node.id()), node)));
+        let by_id = fold::fold(
+            model
+                .mesh()
+                .nodes()
+                .iter()
+                .map(|&node| (((node.kind(), node.name()), node.id()), node)),
+        );
         let nodes = by_id.into_iter().flat_map(|((kind, id), nodes)| {
             nodes.into_iter().enumerate().map(move |(n, node)| ((kind, id, n), node))
         });
@@ -110,7 +115,7 @@ pub fn execute(args: &Args) -> Result<Verdict> {
     let by_nodes = fold::fold(changes).into_iter().map(|((kind, line), ids)| ((kind, ids), line));
     for ((kind, ids), lines) in fold::fold(by_nodes) {
         let total = names.iter().filter(|name| name.0 == kind).count();
-        sections.push(format!("{}:\n  {}", fold::nodes(kind, &ids, total), lines.join("\n  ")));
+        sections.push(format!("{}:\n  {}", fold::nodes(kind.1, &ids, total), lines.join("\n  ")));
     }
     sections.iter().try_for_each(output::line)?;
     Ok(if sections.is_empty() { Verdict::Fine } else { Verdict::Failed })

@@ -10,15 +10,15 @@ use crate::fold;
 
 pub fn summary(model: &Model) -> String {
     let mesh = model.mesh();
-    let mut counts = BTreeMap::<NodeKind, usize>::new();
+    let mut counts = BTreeMap::<(NodeKind, &str), usize>::new();
     for node in mesh.nodes() {
-        *counts.entry(node.kind()).or_default() += 1;
+        *counts.entry((node.kind(), node.name())).or_default() += 1;
     }
-    let mpam = if counts.contains_key(&NodeKind::MpamNonSecure) { ", with MPAM" } else { "" };
+    let mpam = if mesh.all(NodeKind::MpamNonSecure).next().is_some() { ", with MPAM" } else { "" };
     let (revision, size, base) = (mesh.revision(), mesh.geometry(), model.window().base);
     let mut lines = vec![format!("CMN-700 {revision}, {size}, at {base:#x}{mpam}")];
 
-    let devices = counts.iter().filter_map(|(kind, count)| match kind {
+    let devices = counts.iter().filter_map(|((kind, name), count)| match kind {
         NodeKind::CcgRa => Some(format!("{count} CCG")),
         NodeKind::CxRa => Some(format!("{count} CXRH")),
         NodeKind::External => Some(format!("{count} external")),
@@ -27,7 +27,7 @@ pub fn summary(model: &Model) -> String {
         NodeKind::Root | NodeKind::Xp | NodeKind::RnSam => None,
         NodeKind::MpamSecure | NodeKind::MpamNonSecure => None,
         NodeKind::CcgHa | NodeKind::CcgLa | NodeKind::CxHa | NodeKind::CxLa => None,
-        _ => Some(format!("{count} {kind}")),
+        _ => Some(format!("{count} {name}")),
     });
     lines.push(devices.collect::<Vec<_>>().join(", "));
 
