@@ -50,11 +50,16 @@ fn the_example_runs_new_code_from_user_mode() {
 #[test]
 fn sync_code_runs_on_aarch64() {
     run(AARCH64.image("sync_code"), &[]).exits(0);
+
+    // QEMU would run the new code without them, so look at the system instructions themselves.
     let code = code_of(&AARCH64.image("sync_code"));
-    // mrs ctr_el0, dc cvau and ic ivau, with any register.
-    for instruction in [0xd53b_0020, 0xd50b_7b20, 0xd50b_7520] {
-        assert!(code.iter().any(|word| word & !0x1f == instruction), "{instruction:#x}");
-    }
+    let system = code.iter().filter(|&word| word >> 24 == 0xd5).map(|word| word & !0x1f);
+    let steps: Vec<_> = system.skip_while(|&word| word != 0xd53b_0020).take(6).collect();
+    // mrs ctr_el0, dc cvau, dsb ish, ic ivau, dsb ish and isb, each without its register.
+    assert_eq!(
+        steps,
+        [0xd53b_0020, 0xd50b_7b20, 0xd503_3b80, 0xd50b_7520, 0xd503_3b80, 0xd503_3fc0]
+    );
 }
 
 #[test]
@@ -104,9 +109,11 @@ fn the_images_hold_the_armv6_encodings_and_no_armv7_ones() {
     let operations: Vec<_> = code.iter().map(|word| word & 0x0fff_0fff).collect();
 
     assert!(code.contains(&0xeff0_0000) && code.contains(&0xeff0_0001));
-    // DSB then prefetch flush, which no trap shows; and DMB.
+    // DSB then prefetch flush, which no trap shows; and the three free barriers, called in a row.
     let completion = |near: &[u32]| near[0] == 0x0e07_0f9a && near.contains(&0x0e07_0f95);
-    assert!(operations.windows(3).any(completion) && operations.contains(&0x0e07_0fba));
+    assert!(operations.windows(3).any(completion));
+    let in_c7: Vec<_> = operations.iter().copied().filter(|word| word >> 8 == 0x0e_070f).collect();
+    assert!(in_c7.windows(3).any(|near| near == [0x0e07_0f9a, 0x0e07_0fba, 0x0e07_0f95]));
 
     let masked = code.iter().position(|&word| word == 0xf10c_01c0).expect("cpsid aif");
     assert_eq!(operations[masked + 1..masked + 5], [0x0e07_0f15; 4]);

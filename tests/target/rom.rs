@@ -10,6 +10,7 @@ use regex_lite::Regex;
 use crate::support::{AARCH64, Build, CORTEX_M7, ROOT, Run};
 
 const ROM: Build = Build { package: "cmn700-rom", feature: "cpu", profile: "rom", ..AARCH64 };
+const CORTEX_M7_ROM: Build = Build { target: CORTEX_M7.target, feature: "link-check", ..ROM };
 
 #[test]
 fn aarch64_firmware_cannot_panic_format_or_allocate() {
@@ -18,12 +19,23 @@ fn aarch64_firmware_cannot_panic_format_or_allocate() {
 
 #[test]
 fn cortex_m7_firmware_cannot_panic_format_or_allocate() {
-    check(Build { target: CORTEX_M7.target, feature: "link-check", ..ROM });
+    check(CORTEX_M7_ROM);
 }
 
 #[test]
 fn arm11_firmware_cannot_panic_format_or_allocate() {
     check(Build { target: "armv6-none-eabi", ..ROM });
+}
+
+#[test]
+fn the_bus_has_the_processors_barrier() {
+    // `dsb sy` and `dmb sy`, which nothing else in these images has.
+    for (build, barrier) in [(ROM, 0xd503_3f9f_u32), (CORTEX_M7_ROM, 0x8f5f_f3bf)] {
+        let bytes = fs::read(build.image("everything")).unwrap();
+        let text = object::File::parse(&*bytes).unwrap().section_by_name(".text").unwrap().data();
+        let found = text.unwrap().windows(4).any(|word| word == barrier.to_le_bytes());
+        assert!(found, "{}", build.target);
+    }
 }
 
 fn check(build: Build) {
