@@ -13,6 +13,7 @@ use crate::regs::hnf_sam::{
     por_hnf_sam_control, por_hnf_sam_htg_cfg1_memregion as striped, por_hnf_sam_memregion as low,
     por_hnf_sam_nonhash_cfg1_memregion as high,
 };
+use crate::regs::node::node_info;
 
 /// The sub-regions, as a [`Table`]. Each leads to its target's ID.
 fn any_subregion(sam: &HomeSam, test: Test) -> bool {
@@ -29,17 +30,23 @@ fn any_subregion(sam: &HomeSam, test: Test) -> bool {
 impl Audit<'_, '_> {
     #[inline(never)]
     pub(super) fn hashed_homes(&self, map: &RnSam) {
+        let known = self.mesh.revision() != Revision::R2;
         for home in self.mesh.homes().filter(|home| is_hashed_to(map, home.id())) {
-            self.home(home);
+            if !serves(self.read(home, por_hnf_ppu_pwsr)) {
+                self.flag(home, por_hnf_ppu_pwsr, Problem::HomeOff);
+            }
+            if known {
+                self.home_map(home);
+            }
         }
-        map.groups().for_each(|group| self.subregions_agree(map, &group));
+        match known {
+            true => map.groups().for_each(|group| self.subregions_agree(map, &group)),
+            false => self.flag(self.mesh.root(), node_info, Problem::UnknownHomeLayout),
+        }
     }
 
     #[inline(never)]
-    fn home(&self, home: Node) {
-        if !serves(self.read(home, por_hnf_ppu_pwsr)) {
-            self.flag(home, por_hnf_ppu_pwsr, Problem::HomeOff);
-        }
+    fn home_map(&self, home: Node) {
         let read = self.reader(home);
         let sam = &HomeSam::new(self.mesh.revision(), &read);
         let lead_to_memory = |offset, range: AddressRange, targets: &[NodeId]| {

@@ -65,6 +65,9 @@ problems! {
     Warning UnknownLayout: "the layout of r0's address maps and gateways is not established",
         "they were not examined",
         "check them against the manual for r0";
+    Warning UnknownHomeLayout: "r1 and r3 differ in how a home describes its address map, so r2's is not established",
+        "the homes' memory nodes and sub-regions were not examined",
+        "check them against the manual for r2";
     Warning External: "it is outside the mesh's power domain, so it was not read",
         "if it is an RN-SAM, its map was not examined",
         "give it the same map as the others once it has power";

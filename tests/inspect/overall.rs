@@ -42,6 +42,10 @@ fn what_cannot_be_examined_is_named() {
         ]
     );
     let good = one_chip(R1);
+    // As r2, whose homes may describe themselves as r1's do, or as r3's.
+    spoil(&good).set((NodeKind::Root, 0x44), 0x10, 0x2b).finds(&[
+        "warning: CFG 0x44 node_info: r1 and r3 differ in how a home describes its address map, so r2's is not established",
+    ]);
     let xp = node(&good, NodeKind::Xp, 0x8);
     let slot = (0x100..0x200).step_by(8).find(|&slot| {
         good.image().get(at(xp, slot)) as u32 == at(node(&good, NodeKind::RnSam, 0x8), 0)
