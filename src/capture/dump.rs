@@ -12,6 +12,7 @@ use core::fmt;
 /// What goes into a dump.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
 pub enum Contents {
     /// The registers as they read. Nothing is written.
     Registers,

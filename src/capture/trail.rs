@@ -38,6 +38,7 @@ pub struct Trail<const N: usize> {
 /// One access of a [`Trail`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
 pub struct Traced {
     /// The offset from the root.
     pub offset: u32,

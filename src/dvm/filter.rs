@@ -158,13 +158,8 @@ pub(super) fn require_access(session: &mut Session) -> Result<(), Error> {
 }
 
 pub(super) fn check_table(session: &mut Session, filters: &[Filter]) -> Result<(), Error> {
-    check_range(
-        session.main_dn()?,
-        Setting::Filters,
-        filters.len() as u32,
-        0,
-        FILTER_SLOTS.into(),
-    )?;
+    let (count, most) = (filters.len() as u32, FILTER_SLOTS.into());
+    check_range(session.main_dn()?, Setting::Filters, count, 0, most)?;
     for (n, filter) in filters.iter().enumerate() {
         filter.check(session)?;
         if filters.iter().take(n).any(|earlier| earlier.pattern().is_equivalent(filter.pattern())) {
@@ -218,18 +213,10 @@ impl<B: Bus> Cmn<'_, B> {
     pub fn filter(&mut self, slot: u16) -> Result<Option<Filter>, Error> {
         let session = &mut self.session();
         require_access(session)?;
-        check_range(
-            session.main_dn()?,
-            Setting::Filters,
-            slot.into(),
-            0,
-            u32::from(FILTER_SLOTS) - 1,
-        )?;
-        session
-            .agreed(session.mesh.all(NodeKind::Dn), Setting::Filters, |session, dn| {
-                Slot { dn, number: slot }.filter(session)
-            })
-            .map(Option::flatten)
+        let last = u32::from(FILTER_SLOTS) - 1;
+        check_range(session.main_dn()?, Setting::Filters, slot.into(), 0, last)?;
+        let read = |session: &mut Session, dn| filter_in(session, dn, slot);
+        Ok(session.agreed(session.mesh.all(NodeKind::Dn), Setting::Filters, read)?.flatten())
     }
 
     /// Puts `filter` in the first free slot.
@@ -240,14 +227,8 @@ impl<B: Bus> Cmn<'_, B> {
                 if Slot::holding(session, dn, filter).is_ok() {
                     return Err(Error::Repeated { setting: Setting::Filters, value: filter.vmid });
                 }
-                let (value, max) = (u32::from(FILTER_SLOTS) + 1, FILTER_SLOTS.into());
-                let full = Error::OutOfRange {
-                    node: dn.id(),
-                    setting: Setting::Filters,
-                    value,
-                    min: 0,
-                    max,
-                };
+                let (node, setting, max) = (dn.id(), Setting::Filters, u32::from(FILTER_SLOTS));
+                let full = Error::OutOfRange { node, setting, value: max + 1, min: 0, max };
                 Slot::all(dn).find(|slot| slot.pattern(session).is_none()).ok_or(full)
             },
             &mut |session, slot| slot.fill(session, Some(filter.pattern()), &filter.targets),

@@ -23,7 +23,8 @@ pub(crate) use fault::{Misc, record};
 
 use crate::driver::Session;
 use crate::error::{Error, RegisterId};
-use crate::mesh::{Mesh, Node, NodeId};
+use crate::mesh::{Mesh, Node, NodeId, NodeKind};
+use crate::regs::FieldValue;
 use crate::regs::ras::{erraddr, errctlr, errfr, errstatus};
 use crate::{Bus, Cmn};
 use core::fmt;
@@ -31,6 +32,7 @@ use core::fmt;
 /// What the records do with an error.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
 pub enum Reporting {
     /// Nothing, as after reset.
     Off,
@@ -45,6 +47,7 @@ pub enum Reporting {
 /// What one record holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
 pub struct Record {
     /// The node that logged it.
     pub node: Node,
@@ -73,7 +76,7 @@ impl Record {
     ) -> Option<(Self, u64)> {
         let status = read(errstatus.at(record(space)).offset());
         let gravity = Gravity::worst(status).filter(|_| errstatus::V.is_set(status))?;
-        let address = errstatus::AV.is_set(status) && node.kind() != crate::mesh::NodeKind::Xp;
+        let address = errstatus::AV.is_set(status) && node.kind() != NodeKind::Xp;
         let address = address.then(|| erraddr::ADDR.read(read(erraddr.at(record(space)).offset())));
         let layout =
             Misc::of(node.kind(), space, mesh.revision()).filter(|_| errstatus::MV.is_set(status));
@@ -136,7 +139,7 @@ impl<B: Bus> Cmn<'_, B> {
                 Record::read(mesh, node, space, &mut |offset| session.read_vector(node, offset));
             if let Some((found, status)) = found {
                 // Only what was seen is cleared, so an error that arrived since stays for the next call.
-                let seen = crate::regs::FieldValue::<errstatus::Register>::new(u64::MAX, 0, status);
+                let seen = FieldValue::new(u64::MAX, 0, status);
                 session.command(node, errstatus.at(record(space)), seen);
                 return Ok(Some(found));
             }

@@ -59,6 +59,8 @@ extern "C" fn main() -> ! {
     a_supervisor_keeps_its_spsr();
 
     unwrap!(sync_code(0x8000..0x8004));
+    let (start, end) = (0x8004, 0x8000);
+    assert_eq!(sync_code(start..end), Err(Error::ReversedRange { start, end }));
     assert_eq!(last_call(), [0; 4], "privileged code needs no SWI");
     in_user_mode(|| unwrap!(sync_code(0x8000..0x8004)));
     assert_eq!(last_call(), [SERVED, 0xf0_0001, 0x8000, 0x8004]);
