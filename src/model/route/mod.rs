@@ -59,7 +59,7 @@ impl Model {
         self.report.add(Finding { rule, site, written: None, pc: None, count: 1 });
     }
 
-    #[inline]
+    #[inline(always)]
     fn through_home(
         &mut self,
         home: Node,

@@ -51,13 +51,18 @@ impl Cache {
         self.sets.get(line)
     }
 
+    #[inline]
+    pub fn warm(&self, line: u64) {
+        self.sets.warm(line);
+    }
+
     pub fn remove(&mut self, line: u64) -> Option<Line> {
         self.sets.remove(line).inspect(|held| self.occupancy.remove(held.tag))
     }
 
     /// Finds a way for a line that is not in the cache.
     pub fn allocate(&mut self, line: u64, new: Line, share: Share) -> Allocation {
-        let mut set = self.sets.set(line);
+        let set = self.sets.set(line);
         // A partition at its limit may only replace its own lines, and one near it prefers to.
         let own =
             if share.over_soft { set.holding(|held| held.tag.same_partition(new.tag)) } else { 0 };
@@ -68,7 +73,7 @@ impl Cache {
             _ => return Allocation::Refused(new),
         };
         self.occupancy.add(new.tag);
-        let Some((victim, old)) = set.replace(way, line, new) else { return Allocation::Filled };
+        let Some((victim, old)) = set.replace(way, new) else { return Allocation::Filled };
         self.occupancy.remove(old.tag);
         Allocation::Evicted(victim, old)
     }

@@ -1,121 +1,174 @@
-//! Set-associative storage that takes room only for the sets that have been used.
+//! Set-associative storage that takes room only for the sets and the lines that have been used.
+//!
+//! A large mesh's entries do not fit the host's caches. So a set is only a small word for each way,
+//! and a search reads no entry but the one that it finds.
 
 use alloc::vec::Vec;
 use core::ops::Range;
 
-/// No line has this number.
-const FREE: u64 = u64::MAX;
+/// Part of the hash of a line's number, above the index of its entry.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Way(u32);
+
+impl Way {
+    const ENTRIES: u32 = 1 << 20;
+    const FREE: Self = Self(u32::MAX);
+
+    const fn new(line: u64, entry: usize) -> Self {
+        Self(hash(line).wrapping_mul(Self::ENTRIES) | entry as u32)
+    }
+
+    const fn may_hold(self, line: u64) -> bool {
+        self.0 ^ Self::new(line, 0).0 < Self::ENTRIES
+    }
+
+    /// That of a free way is past the last.
+    const fn entry(self) -> usize {
+        (self.0 % Self::ENTRIES) as usize
+    }
+}
+
+/// A stand-in for the real index, which is not public. It has to spread the lines that are left
+/// once a hash of the same address has picked the home.
+const fn hash(line: u64) -> u32 {
+    (line.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32
+}
 
 /// The entries of a cache or a snoop filter, by line number.
 #[derive(Clone)]
 pub(super) struct Sets<T> {
     count: u16,
-    ways: u8,
+    ways_each: u8,
     /// For each set, one more than its place among those in use, or 0.
     places: Vec<u16>,
-    /// Apart from the entries, so that a search touches little of the host's memory.
-    lines: Vec<u64>,
-    entries: Vec<Option<T>>,
+    ways: Vec<Way>,
+    entries: Vec<Option<(u64, T)>>,
+    vacant: Vec<usize>,
 }
 
-/// The ways of one set.
+/// The ways of the set in which one line belongs.
 pub(super) struct Set<'a, T> {
-    lines: &'a mut [u64],
-    entries: &'a mut [Option<T>],
+    line: u64,
+    ways: Range<usize>,
+    sets: &'a mut Sets<T>,
 }
 
 impl<T> Sets<T> {
     /// Room for this many lines, in 1 to 32 ways.
     pub fn new(lines: u32, ways: u8) -> Self {
-        let count = (lines / u32::from(ways)).clamp(1, u16::MAX.into()) as u16;
-        Self { count, ways, places: Vec::new(), lines: Vec::new(), entries: Vec::new() }
+        let count = lines.min(Way::ENTRIES - 1) / u32::from(ways);
+        Self {
+            count: count.clamp(1, u16::MAX.into()) as u16,
+            ways_each: ways,
+            places: Vec::new(),
+            ways: Vec::new(),
+            entries: Vec::new(),
+            vacant: Vec::new(),
+        }
     }
 
-    /// A stand-in for the real index, which is not public. It has to spread the lines that are
-    /// left once a hash of the same address has picked the home.
     fn index(&self, line: u64) -> usize {
-        let hash = line.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32;
-        ((hash * u64::from(self.count)) >> 32) as usize
+        ((u64::from(hash(line)) * u64::from(self.count)) >> 32) as usize
     }
 
-    fn slots(&self, line: u64) -> Option<Range<usize>> {
+    fn ways_of(&self, line: u64) -> Option<Range<usize>> {
         let place = usize::from(self.places.get(self.index(line))?.checked_sub(1)?);
-        let ways = usize::from(self.ways);
+        let ways = usize::from(self.ways_each);
         Some(place * ways..(place + 1) * ways)
+    }
+
+    fn held(&self, way: Way) -> Option<&(u64, T)> {
+        self.entries.get(way.entry())?.as_ref()
     }
 
     #[inline]
     fn find(&self, line: u64) -> Option<usize> {
-        let slots = self.slots(line)?;
-        Some(slots.start + self.lines[slots].iter().position(|&held| held == line)?)
+        let holds =
+            |&way: &Way| way.may_hold(line) && self.held(way).is_some_and(|it| it.0 == line);
+        let ways = self.ways_of(line)?;
+        Some(ways.start + self.ways[ways].iter().position(holds)?)
+    }
+
+    #[inline]
+    fn vacate(&mut self, way: usize) -> Option<(u64, T)> {
+        let entry = core::mem::replace(&mut self.ways[way], Way::FREE).entry();
+        self.entries.get_mut(entry)?.take().inspect(|_| self.vacant.push(entry))
+    }
+
+    /// Brings the set of `line` into the host's cache.
+    #[inline]
+    pub fn warm(&self, line: u64) {
+        let ends = |ways: Range<usize>| (self.ways[ways.start], self.ways[ways.end - 1]);
+        core::hint::black_box(self.ways_of(line).map(ends));
     }
 
     /// The set in which `line` belongs.
     pub fn set(&mut self, line: u64) -> Set<'_, T> {
-        let slots = self.slots(line).unwrap_or_else(|| {
-            let (index, ways) = (self.index(line), usize::from(self.ways));
-            let slots = self.lines.len()..self.lines.len() + ways;
+        let ways = self.ways_of(line).unwrap_or_else(|| {
+            let (index, count) = (self.index(line), usize::from(self.ways_each));
+            let ways = self.ways.len()..self.ways.len() + count;
             self.places.resize(self.count.into(), 0);
-            self.places[index] = (slots.end / ways) as u16;
-            self.lines.resize(slots.end, FREE);
-            self.entries.resize_with(slots.end, || None);
-            slots
+            self.places[index] = (ways.end / count) as u16;
+            self.ways.resize(ways.end, Way::FREE);
+            ways
         });
-        Set { lines: &mut self.lines[slots.clone()], entries: &mut self.entries[slots] }
+        Set { line, ways, sets: self }
     }
 
     #[inline]
     pub fn get(&mut self, line: u64) -> Option<&mut T> {
-        let slot = self.find(line)?;
-        self.entries[slot].as_mut()
+        let entry = self.ways[self.find(line)?].entry();
+        self.entries[entry].as_mut().map(|(_, entry)| entry)
     }
 
     #[inline]
     pub fn remove(&mut self, line: u64) -> Option<T> {
-        let slot = self.find(line)?;
-        self.lines[slot] = FREE;
-        self.entries[slot].take()
+        self.vacate(self.find(line)?).map(|(_, entry)| entry)
     }
 
     pub fn iter_mut(&mut self) -> impl Iterator<Item = (u64, &mut T)> {
-        self.lines
-            .iter()
-            .zip(&mut self.entries)
-            .filter_map(|(&line, it)| Some((line, it.as_mut()?)))
+        self.entries.iter_mut().flatten().map(|(line, entry)| (*line, entry))
     }
 
     /// Removes the entries that `leaves` picks by line and way.
     pub fn extract(&mut self, leaves: impl Fn(u64, u8) -> bool) -> Vec<(u64, T)> {
-        let slots = self.lines.iter_mut().zip(&mut self.entries).zip((0..self.ways).cycle());
-        let leaving = slots.filter(|((line, _), way)| leaves(**line, *way));
-        leaving
-            .filter_map(|((line, it), _)| Some((core::mem::replace(line, FREE), it.take()?)))
-            .collect()
+        let ways = (0..self.ways.len()).zip((0..self.ways_each).cycle());
+        ways.filter_map(|(way, number)| {
+            self.held(self.ways[way]).filter(|(line, _)| leaves(*line, number))?;
+            self.vacate(way)
+        })
+        .collect()
     }
 }
 
 impl<T> Set<'_, T> {
+    fn bits(&self, wanted: impl Fn(Way) -> bool) -> u32 {
+        let ways = self.sets.ways[self.ways.clone()].iter();
+        ways.rfold(0, |bits, &way| bits << 1 | u32::from(wanted(way)))
+    }
+
     /// A bit for each way that holds no line.
     pub fn free(&self) -> u32 {
-        self.lines.iter().rfold(0, |ways, &line| ways << 1 | u32::from(line == FREE))
+        self.bits(|way| way == Way::FREE)
     }
 
     /// A bit for each way whose entry is `wanted`.
     pub fn holding(&self, wanted: impl Fn(&T) -> bool) -> u32 {
-        self.entries
-            .iter()
-            .rfold(0, |ways, it| ways << 1 | u32::from(it.as_ref().is_some_and(&wanted)))
+        self.bits(|way| self.sets.held(way).is_some_and(|(_, entry)| wanted(entry)))
     }
 
-    /// Puts a line in a way, and returns what was there.
-    pub fn replace(&mut self, way: u32, line: u64, entry: T) -> Option<(u64, T)> {
-        let old = core::mem::replace(&mut self.lines[way as usize], line);
-        let held = self.entries[way as usize].replace(entry);
-        if old == FREE {
-            // It is `None`. Not looking spares the host a cache miss.
-            core::mem::forget(held);
-            return None;
+    /// Puts the line in a way, and returns what was there.
+    #[inline]
+    pub fn replace(self, way: u32, entry: T) -> Option<(u64, T)> {
+        let Self { line, ways, sets } = self;
+        let way = ways.start + way as usize;
+        let old = sets.vacate(way);
+        let index = sets.vacant.pop().unwrap_or(sets.entries.len());
+        match sets.entries.get_mut(index) {
+            Some(vacant) => *vacant = Some((line, entry)),
+            None => sets.entries.push(Some((line, entry))),
         }
-        Some((old, held?))
+        sets.ways[way] = Way::new(line, index);
+        old
     }
 }

@@ -46,7 +46,7 @@ impl SnoopFilter {
 
     /// Starts to track a line, and returns the one that had to make room, if any did.
     pub fn insert(&mut self, line: u64, entry: Entry) -> Option<(u64, Entry)> {
-        let mut set = self.sets.set(line);
+        let set = self.sets.set(line);
         let way = match set.free() {
             0 => {
                 self.next_victim = (self.next_victim + 1) % self.ways;
@@ -54,6 +54,6 @@ impl SnoopFilter {
             }
             free => free.trailing_zeros(),
         };
-        set.replace(way, line, entry)
+        set.replace(way, entry)
     }
 }

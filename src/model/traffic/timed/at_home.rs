@@ -8,6 +8,19 @@ use crate::model::traffic::Op;
 use crate::pmu::event;
 
 impl Simulation<'_> {
+    /// On a large mesh each look-up misses the host's caches. Made together, the misses overlap.
+    pub(super) fn warm_caches(&self, events: &[Event]) {
+        for event in events {
+            if let Event::ReachHome { flight, .. } = *event
+                && let Flight { destination, request, .. } = &self.flights[flight as usize]
+                && let Destination::Memory { home, .. } = destination
+                && let Some(home) = self.chip.traffic.home(home.id())
+            {
+                home.cache.warm(request.line());
+            }
+        }
+    }
+
     pub(super) fn reach_home(&mut self, id: FlightId, has_credit: bool) {
         let (flight, now) = (&mut self.flights[id as usize], self.calendar.now());
         let station = &mut self.stations[usize::from(flight.station)];

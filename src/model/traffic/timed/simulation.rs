@@ -136,8 +136,11 @@ impl<'a> Simulation<'a> {
         let goal = self.completed().saturating_add(transactions);
         while self.completed() < goal {
             let Some(event) = self.calendar.next() else { return Ok(false) };
-            while self.trace.is_due(self.calendar.now()) {
-                self.trace.mark(&self.stations, &self.memories);
+            if let Some(events) = self.calendar.new_cycle() {
+                self.warm_caches(events);
+                while self.trace.is_due(self.calendar.now()) {
+                    self.trace.mark(&self.stations, &self.memories);
+                }
             }
             match event {
                 Event::Wake(agent) => self.wake(agent)?,

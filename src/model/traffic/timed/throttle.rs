@@ -26,7 +26,8 @@ pub(super) struct Throttle {
     depth: u16,
     window: u16,
     thresholds: [u16; 3],
-    /// The responses of this window, by level.
+    /// The responses of this window: all, and by level.
+    responses: u16,
     seen: [u16; 4],
     /// Memory's level, as of the last whole window.
     pub level: u8,
@@ -58,6 +59,7 @@ impl Throttle {
             depth,
             window: judgement.read(sn_ctl::cbusy_txn_cnt) as u16,
             thresholds: THRESHOLDS.map(|field| judgement.read(field) as u16),
+            responses: 0,
             seen: [0; 4],
             level: 0,
             limit: depth,
@@ -90,9 +92,11 @@ impl Throttle {
     pub fn answered(&mut self, level: u8) {
         self.outstanding -= 1;
         self.seen[usize::from(level)] += 1;
-        if self.seen.iter().sum::<u16>() < self.window {
+        self.responses += 1;
+        if self.responses < self.window {
             return;
         }
+        self.responses = 0;
         let seen = core::mem::take(&mut self.seen);
         let level = (1..=3).rfind(|&level| seen[level] > self.thresholds[level - 1]).unwrap_or(0);
         self.level = level as u8;
