@@ -90,7 +90,7 @@ impl Model {
             return self.set_raw(node, offset, old & !lanes | value);
         };
         let new = match register.def.access {
-            regs::Access::ReadOnly => return self.flag(access, written, Rule::ReadOnly),
+            regs::Access::ReadOnly => return self.flag_access(access, written, Rule::ReadOnly),
             regs::Access::ReadWrite => old & !(lanes & defined_bits) | value & defined_bits,
             regs::Access::WriteOneToClear => old & !(value & defined_bits),
             regs::Access::WriteOnly => value & defined_bits,
@@ -98,7 +98,7 @@ impl Model {
         // Writing back what a reserved bit reads is what a read-modify-write should do.
         let reserved = value & !old & !defined_bits;
         if reserved != 0 {
-            self.flag(access, written, Rule::Reserved(reserved));
+            self.flag_access(access, written, Rule::Reserved(reserved));
         }
         if register.def.access != regs::Access::WriteOnly {
             self.set_raw(node, offset, new);
@@ -123,14 +123,14 @@ impl Model {
                 if access.view == View::Secure || self.is_open(node, spec.map(|spec| spec.instance))
                 {
                     if spec.is_none() {
-                        self.flag(access, written, Rule::NotModelled);
+                        self.flag_access(access, written, Rule::NotModelled);
                     }
                     return Some((node, spec));
                 }
                 Rule::Denied
             }
         };
-        self.flag(access, written, rule);
+        self.flag_access(access, written, rule);
         None
     }
 
@@ -154,21 +154,26 @@ impl Model {
     }
 
     #[cold]
-    fn flag(&mut self, access: Access, written: Option<u64>, rule: Rule) {
-        self.report.add(Finding {
-            rule,
-            site: self.describe(access.offset),
-            written,
-            pc: access.pc,
-            count: 1,
-        });
+    fn flag_access(&mut self, access: Access, written: Option<u64>, rule: Rule) {
+        let site = self.describe(access.offset);
+        self.report.add(Finding { rule, site, written, pc: access.pc, count: 1 });
     }
 
-    /// Reports that the access behind `hit` broke `rule`, if `broken`.
+    /// Reports that the access behind `hit` broke `rule`.
+    pub(super) fn flag(&mut self, hit: &Hit, rule: Rule) {
+        self.flag_access(hit.access, hit.written, rule);
+    }
+
+    /// The same, if `broken`.
     pub(super) fn flag_if(&mut self, broken: bool, hit: &Hit, rule: Rule) {
         if broken {
-            self.flag(hit.access, hit.written, rule);
+            self.flag(hit, rule);
         }
+    }
+
+    /// Reports that traffic broke `rule`, and blames the register at `offset` from the root.
+    pub(super) fn flag_traffic(&mut self, rule: Rule, offset: u32, pc: Option<u64>) {
+        self.flag_access(Access { pc, ..self.bus_access(offset, 8) }, None, rule);
     }
 
     fn bus_access(&self, offset: u32, bytes: u8) -> Access {

@@ -1,5 +1,6 @@
 //! One modelled CMN-700: its nodes and their registers.
 
+use super::dvm::Absence;
 use super::handshake::Handshakes;
 use super::layout::Layouts;
 use super::link::FarEnds;
@@ -142,7 +143,7 @@ impl Model {
     /// Gives or takes the power of the device with this ID, as for an external or a harvested
     /// one. Any access to its registers without power is a violation.
     pub fn set_power(&mut self, id: NodeId, powered: bool) {
-        self.set_dvm_presence(id, powered);
+        self.set_dvm_presence(id, Absence::Unpowered, powered);
         let devices = self
             .pages
             .iter_mut()
@@ -153,7 +154,7 @@ impl Model {
 
     /// What `node` was built with.
     pub fn capacities(&self, node: Node) -> Capacities {
-        Capacities::decode(node.kind(), self.revision(), &mut |offset| self.raw(node, offset))
+        Capacities::decode(node.kind(), self.revision(), &mut self.reader(node))
     }
 
     /// Names the node and register at `offset`.

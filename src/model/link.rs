@@ -18,6 +18,7 @@ const LINKS: usize = 3;
 
 /// What can cross a link from this end.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct LinkState {
     /// Requests: this request agent and the far home agent are both up.
     pub up: bool,

@@ -14,12 +14,17 @@ const BY_MONITOR: [u16; 3] =
     [msmon_cfg_csu_flt.offset(), msmon_cfg_csu_ctl.offset(), msmon_csu.offset()];
 
 impl Model {
-    /// What a banked register of an MPAM page holds for one PARTID or monitor, with no side effect.
-    pub fn peek_bank<R: Register>(&self, page: Node, register: Reg<R>, selector: u16) -> Value<R> {
+    pub(super) fn peek_bank<R: Register>(
+        &self,
+        page: Node,
+        register: Reg<R>,
+        selector: u16,
+    ) -> Value<R> {
         Value::new(self.bank(page, register.offset(), selector))
     }
 
-    /// The same by offset in the page.
+    /// What the banked register at `offset` in an MPAM page holds for one PARTID or monitor, with
+    /// no side effect.
     pub fn bank(&self, page: Node, offset: u16, selector: u16) -> u64 {
         match self.selector_of(page, offset) == Some(selector) {
             true => self.raw(page, offset),
@@ -67,8 +72,7 @@ impl Model {
             let (max_partid, max_pmg) = self.mpam_limits(page);
             if partid > max_partid || pmg > max_pmg {
                 self.log_mpam_error(page, ErrorCode::MonitorFilter, partid, pmg);
-                self.flag_if(
-                    true,
+                self.flag(
                     hit,
                     Rule::IllegalValue("the monitor's PARTID or group is past the highest"),
                 );
@@ -91,7 +95,7 @@ impl Model {
                 _ => return true,
             };
         self.log_mpam_error(page, code, selector, 0);
-        self.flag_if(true, hit, Rule::IllegalValue(problem));
+        self.flag(hit, Rule::IllegalValue(problem));
         false
     }
 

@@ -1,5 +1,6 @@
 //! A home's power states and range flush, and the requesters' entry into coherency.
 
+use super::dvm::Absence;
 use super::handshake::{Handshake, Request};
 use super::traffic::Flush;
 use super::{Hit, Model, Rule};
@@ -54,7 +55,7 @@ impl Model {
         if !matches!(power, OFF | MEMORY_RETENTION | FUNCTIONAL_RETENTION | ON)
             || mode > WHOLE_CACHE
         {
-            return self.flag_if(true, hit, Rule::IllegalValue("no such power state or mode"));
+            return self.flag(hit, Rule::IllegalValue("no such power state or mode"));
         }
         if hit.old != hit.new && reached.read(status::op_mode_status) != NOTHING {
             let rule = "a home must reach mode 0, which flushes it, before it is turned off";
@@ -127,10 +128,10 @@ impl Model {
             let (was, is) = (old.is_set(bit), new.is_set(bit));
             let bits = device_bits(xp.ports());
             let device = NodeId(xp.id().0 | port << bits | number);
-            let is_rnf =
-                || number >> bits == 0 && self.mesh().find(NodeKind::RnF, device).is_some();
-            if is && !is_rnf() {
-                self.flag_if(!was, hit, Rule::Assumed("only an RN-F can enter coherency"));
+            // Past the crosspoint's ports or the port's devices, the ID would be another node's.
+            let exists = port < xp.ports().into() && number >> bits == 0;
+            if !exists || self.mesh().find(NodeKind::RnF, device).is_none() {
+                self.flag_if(is && !was, hit, Rule::Assumed("only an RN-F can enter coherency"));
                 continue;
             }
             if is && !was {
@@ -151,13 +152,13 @@ impl Model {
         if node.kind() == NodeKind::RnD {
             let asked = self.peek(node, rnd_request).get();
             if asked != self.peek(node, rnd_ack).get() {
-                self.set_dvm_presence(node.id(), asked != 0);
+                self.set_dvm_presence(node.id(), Absence::LeftCoherency, asked != 0);
             }
             return self.set_raw(node, rnd_ack.offset(), asked);
         }
         let asked =
             self.peek(node, rnf_request.at(port)).read(lane(rnf_request::snpdvm_req, number));
         self.poke(node, rnf_ack.at(port), lane(rnf_ack::snpdvm_ack, number).val(asked));
-        self.set_dvm_presence(request.device, asked != 0);
+        self.set_dvm_presence(request.device, Absence::LeftCoherency, asked != 0);
     }
 }

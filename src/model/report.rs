@@ -85,6 +85,7 @@ impl Rule {
 
 /// An address in the window, with whatever is known to be there.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Site {
     /// The offset from the root.
     pub offset: u32,
@@ -106,6 +107,7 @@ impl fmt::Display for Site {
 
 /// One broken rule, at the first access that broke it.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Finding {
     /// What was wrong.
     pub rule: Rule,

@@ -15,7 +15,7 @@ impl Model {
         self.traffic.reset();
         self.handshakes.abandon();
         self.far_ends.news = true;
-        self.dvm = Default::default();
+        self.dvm.reset();
         self.counting = false;
         for index in 0..self.pages.len() {
             let node = self.pages[index].node;

@@ -38,6 +38,7 @@ pub enum JoinError {
 
 /// The first part of a path that leaves its chip.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Crossing {
     /// The way to the gateway on the requester's chip.
     pub route: Route,
@@ -53,6 +54,7 @@ pub struct Crossing {
 
 /// The path of a request through a system.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Path {
     /// How it left the requester's chip, if it did.
     pub crossing: Option<Crossing>,
@@ -176,7 +178,7 @@ impl System {
                 let leads_back = |id| {
                     self.peer(End { chip: entry.chip, gateway: id }).is_some_and(|p| p.chip == chip)
                 };
-                let read = |offset| far.raw(home, offset);
+                let read = far.reader(home);
                 match HomeSam::new(far.revision(), &read).snoop_target(logical_id) {
                     Some(SnoopTarget { remote: true, target: Target::Ports(_) }) => {}
                     Some(SnoopTarget { remote: true, target: Target::Node(id) })
@@ -193,7 +195,7 @@ impl System {
     /// The same for a request that is really sent: one that cannot arrive is reported on `chip`.
     pub fn send(&self, chip: usize, requester: NodeId, address: u64) -> Result<Path, RouteError> {
         self.route(chip, requester, address)
-            .inspect_err(|&error| self.chip(chip).undeliverable(requester, error))
+            .inspect_err(|&error| self.chip(chip).undeliverable(requester, error, None))
     }
 
     /// Shows each gateway what its peer does, and says whether there was anything to show.
@@ -214,7 +216,7 @@ impl System {
 impl Model {
     /// What kind of node `requester` is, and the ID that `gateway` gives it.
     fn agent_id(&self, gateway: Node, requester: NodeId) -> Result<(NodeKind, u16), RouteError> {
-        let read = |offset| self.raw(gateway, offset);
+        let read = self.reader(gateway);
         let sam = GatewaySam::new(self.revision(), &read);
         let node = self.routes.requester(requester);
         node.and_then(|node| Some((node.kind(), sam.agent_id(node)?)))

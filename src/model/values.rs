@@ -55,10 +55,8 @@ impl Model {
                 hit.within(por_dn_vmf_rnf).map_or(hit.register.index, |(index, ..)| index / 4);
             let valid =
                 self.peek(hit.node, por_dn_vmf_ctrl.at(slot)).is_set(por_dn_vmf_ctrl::valid);
-            let empty = Targets::decode(filter_words(slot, self.revision()), |offset| {
-                self.raw(hit.node, offset)
-            })
-            .is_empty();
+            let empty = Targets::decode(filter_words(slot, self.revision()), self.reader(hit.node))
+                .is_empty();
             self.flag_if(
                 valid && empty,
                 hit,

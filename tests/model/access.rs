@@ -9,11 +9,6 @@ use cmn700::{Bus, NodeId, Revision::*};
 pub const DN: u32 = 0x12_0000;
 pub const HOME: u32 = 0x110_0000;
 
-/// The rules broken since the last call.
-pub fn rules(model: &mut Model) -> Vec<Rule> {
-    model.take_report().findings().iter().map(|finding| finding.rule).collect()
-}
-
 #[test]
 fn reset_values_follow_the_revision() {
     let offsets = [0x10, DN + 0xa00, DN + 0xa08, DN + 0xc00, HOME + 0xa00, HOME + 0x1008];
@@ -23,7 +18,7 @@ fn reset_values_follow_the_revision() {
     ] {
         let mut model = small_model(revision);
         assert_eq!(offsets.map(|offset| model.read64(offset)), expected);
-        assert_eq!(rules(&mut model), []);
+        assert_eq!(broken_rules(&mut model), []);
     }
 }
 
@@ -35,19 +30,22 @@ fn a_half_is_read_and_written_alone() {
     assert_eq!(model.read64(DN + 0xc08), 0x3333_3333_2222_2222);
     model.write32(DN + 0xc08, 0x4444_4444);
     assert_eq!([0xc08, 0xc0c].map(|at| model.read32(DN + at)), [0x4444_4444, 0x3333_3333]);
-    assert_eq!(rules(&mut model), []);
+    assert_eq!(broken_rules(&mut model), []);
 }
 
 #[test]
 fn read_only_registers_and_reserved_bits_keep_their_values() {
     let mut model = small_model(R1);
     model.write64(HOME, 0);
-    assert_eq!((model.read64(HOME), rules(&mut model)), (0x20_0005, vec![Rule::ReadOnly]));
+    assert_eq!((model.read64(HOME), broken_rules(&mut model)), (0x20_0005, vec![Rule::ReadOnly]));
     // Bit 11 is r3's broadcast_dvmop_outer.
     model.write64(DN + 0xa00, 0x811);
-    assert_eq!((model.read64(DN + 0xa00), rules(&mut model)), (0x11, vec![Rule::Reserved(0x800)]));
+    assert_eq!(
+        (model.read64(DN + 0xa00), broken_rules(&mut model)),
+        (0x11, vec![Rule::Reserved(0x800)])
+    );
     model.write32(DN + 0xa04, 1);
-    assert_eq!(rules(&mut model), [Rule::Reserved(1 << 32)]);
+    assert_eq!(broken_rules(&mut model), [Rule::Reserved(1 << 32)]);
 }
 
 #[test]
@@ -57,7 +55,7 @@ fn writing_one_clears() {
     let mut model = Model::new(&image).unwrap();
     model.write64(0x1c38, 0x15);
     model.write32(0x1c3c, 1);
-    assert_eq!((model.read64(0x1c38), rules(&mut model)), (0x2_0000_000a, vec![]));
+    assert_eq!((model.read64(0x1c38), broken_rules(&mut model)), (0x2_0000_000a, vec![]));
 }
 
 #[test]
@@ -66,7 +64,10 @@ fn misaligned_and_narrow_accesses_do_nothing() {
     for (offset, bytes) in [(0xc04, 8), (0xc02, 4), (0xc04, 2), (0xc04, 1), (0xc00, 16)] {
         let access = Access { offset: DN + offset, bytes, view: View::Secure, pc: None };
         model.write(access, 0);
-        assert_eq!((model.read(access), rules(&mut model)), (0, vec![Rule::Misaligned(bytes)]));
+        assert_eq!(
+            (model.read(access), broken_rules(&mut model)),
+            (0, vec![Rule::Misaligned(bytes)])
+        );
     }
     assert_eq!(model.read64(DN + 0xc00), 0xffff_0000_0000);
 }
@@ -77,11 +78,11 @@ fn holes_and_unpowered_nodes_are_violations() {
     let mut model = design.model().unwrap();
     for offset in [0x1_0000, 0x3fff_fff8, 0xffff_fff8] {
         model.write64(offset, 1);
-        assert_eq!((model.read64(offset), rules(&mut model)), (0, vec![Rule::Hole]));
+        assert_eq!((model.read64(offset), broken_rules(&mut model)), (0, vec![Rule::Hole]));
     }
-    assert_eq!((model.read64(0x50_0000), rules(&mut model)), (0, vec![Rule::Unpowered]));
+    assert_eq!((model.read64(0x50_0000), broken_rules(&mut model)), (0, vec![Rule::Unpowered]));
     model.set_power(NodeId(8), true);
-    assert_eq!((model.read64(0x50_0000), rules(&mut model)), (0x8_000f, vec![]));
+    assert_eq!((model.read64(0x50_0000), broken_rules(&mut model)), (0x8_000f, vec![]));
 }
 
 #[test]
@@ -90,7 +91,7 @@ fn an_undefined_register_is_plain_storage() {
     model.write64(DN + 0x7000, u64::MAX);
     assert_eq!(model.read32(DN + 0x7004), u32::MAX);
     assert!(model.report().is_clean());
-    assert_eq!(rules(&mut model), [Rule::NotModelled]);
+    assert_eq!(broken_rules(&mut model), [Rule::NotModelled]);
 }
 
 /// Which of a DN's node_info, filter, cfg_ctl, aux_ctl and domain a Non-secure read reaches.
@@ -101,7 +102,7 @@ fn reached(secure_access: u64, groups: u64) -> [bool; 5] {
     model.set_view(View::NonSecure);
     [0x0, 0xc00, 0xa00, 0xa08, 0xf80].map(|offset| {
         let open = model.read64(DN + offset) != 0;
-        assert_eq!(rules(&mut model), if open { vec![] } else { vec![Rule::Denied] });
+        assert_eq!(broken_rules(&mut model), if open { vec![] } else { vec![Rule::Denied] });
         open
     })
 }
@@ -120,7 +121,7 @@ fn a_denied_write_is_dropped() {
     let mut model = small_model(R1);
     model.set_view(View::NonSecure);
     model.write64(DN + 0x980, 3);
-    assert_eq!((model.image().get(DN + 0x980), rules(&mut model)), (0, vec![Rule::Denied]));
+    assert_eq!((model.image().get(DN + 0x980), broken_rules(&mut model)), (0, vec![Rule::Denied]));
 }
 
 #[test]

@@ -2,8 +2,11 @@
 
 use crate::support::*;
 use cmn700::mesh::NodeKind::{self, CcgHa, CcgLa, CcgRa, HnF, RnD, Xp};
+use cmn700::mesh::PortType;
 use cmn700::model::Severity::{Violation, Warning};
-use cmn700::model::{End, Handshake, JoinError, LinkState, Model, System};
+use cmn700::model::design::Port;
+use cmn700::model::dvm::Requester;
+use cmn700::model::{End, Handshake, JoinError, LinkState, Model, Rule, System};
 use cmn700::{Bus, NodeId, Revision::R3};
 
 const GATEWAY: NodeId = NodeId(0x28);
@@ -67,7 +70,8 @@ fn a_link_goes_up_and_down_and_a_dump_keeps_it() {
     }
     assert_clean(&model);
     let mut model = Model::new(&model.image()).unwrap();
-    assert_eq!(model.link(GATEWAY, 0), LinkState { up: true, smp: true, snoops: true, dvm: true });
+    let LinkState { up, smp, snoops, dvm, .. } = model.link(GATEWAY, 0);
+    assert_eq!([up, smp, snoops, dvm], [true; 4]);
     assert!(!model.link(GATEWAY, 1).up);
     control(&mut model, &[0x1_0007, 0x1_0005, 0x1_0001, 0]);
     assert_eq!(read(&mut model, CcgHa, 0x28, 0x1c08), 0b010);
@@ -96,6 +100,33 @@ fn steps_out_of_order_are_reported() {
         let [rule] = broken_rules(&mut model)[..] else { panic!("not one finding: {words}") };
         assert!(rule.severity() == severity && rule.to_string().contains(words), "{rule}");
     }
+}
+
+#[test]
+fn a_port_that_is_not_there_does_not_speak_for_another_crosspoints_core() {
+    // Port 2 of crosspoint 0 would have ID 8, which is port 0 of the next one.
+    let mut model = small(R3).with(0, 1, [Port::one(PortType::RN_F)]).model().unwrap();
+    write_all(&mut model, Xp, 0x0, &[(0x1c20, 1)]);
+    assert_eq!(read(&mut model, Xp, 0x0, 0x1c28), 0);
+    assert_eq!(broken_rules(&mut model), [Rule::Assumed("only an RN-F can enter coherency")]);
+}
+
+#[test]
+fn a_core_takes_snoops_only_while_it_is_both_coherent_and_powered() {
+    let snoops = |model: &mut Model| model.dvm().sync(Requester::rnf(0), 0).unwrap().snoops;
+    let join = |model: &mut Model, bit| write_all(model, Xp, 0x0, &[(0x1c10, bit)]);
+    let (model, core) = (&mut small_model(R3), NodeId(0x5));
+    let all = snoops(model);
+    model.set_power(core, false);
+    join(model, 0b10);
+    assert_eq!(snoops(model), all - 1);
+    model.reset();
+    assert_eq!(snoops(model), all - 1);
+    [0b10, 0].into_iter().for_each(|bit| join(model, bit));
+    model.set_power(core, true);
+    assert_eq!(snoops(model), all - 1);
+    join(model, 0b10);
+    assert_eq!(snoops(model), all);
 }
 
 #[test]

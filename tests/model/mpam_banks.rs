@@ -1,6 +1,5 @@
 //! The MPAM registers that are banked by PARTID or by monitor.
 
-use crate::access::rules;
 use crate::support::*;
 use cmn700::model::files::{Dump, read_dump};
 use cmn700::model::{Model, Rule, View};
@@ -30,7 +29,7 @@ fn each_partid_and_each_page_has_its_own_bank() {
     assert_eq!(select_and_read(&mut model, SECURE, 3), [0xffff, 0xfe00]);
     assert_eq!(select_and_read(&mut model, PAGE, 3), [0xf, 0]);
     assert_eq!(select_and_read(&mut model, PAGE, 3), [0xf, 0]);
-    assert_eq!(rules(&mut model), []);
+    assert_eq!(broken_rules(&mut model), []);
 }
 
 #[test]
@@ -64,7 +63,7 @@ fn what_is_out_of_range_is_logged() {
         let mut model = small_model(R1);
         model.write64(PAGE + 0x10f0, 1);
         writes.iter().for_each(|&(offset, value)| model.write64(PAGE + offset, value));
-        assert!(matches!(rules(&mut model)[..], [Rule::IllegalValue(_)]));
+        assert!(matches!(broken_rules(&mut model)[..], [Rule::IllegalValue(_)]));
         assert_eq!([PAGE + 0x10f8, 0x1c38, 0x1c28].map(|at| model.read64(at)), [status, 0b10, 0]);
     }
 }
@@ -73,7 +72,7 @@ fn what_is_out_of_range_is_logged() {
 fn an_empty_bitmap_is_illegal() {
     let mut model = small_model(R1);
     model.write64(PAGE + 0x2000, 0);
-    assert!(matches!(rules(&mut model)[..], [Rule::IllegalValue(_)]));
+    assert!(matches!(broken_rules(&mut model)[..], [Rule::IllegalValue(_)]));
 }
 
 #[test]

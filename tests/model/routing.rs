@@ -3,7 +3,8 @@
 use crate::support::*;
 use cmn700::decode::{Hash, Spread};
 use cmn700::mesh::NodeKind::{HnF, RnSam};
-use cmn700::model::{Destination, Matched, Model, RouteError, Rule, Severity};
+use cmn700::model::traffic::{Op, Request};
+use cmn700::model::{Destination, Matched, Model, RouteError, Rule, Severity, System};
 use cmn700::{NodeId, Revision::R3};
 use std::collections::BTreeMap;
 
@@ -152,6 +153,22 @@ fn a_live_map_must_not_change() {
     write_all(&mut model, RnSam, 0x4, &[(0xf00, 0x020_021)]);
     assert_eq!(broken_rules(&mut model), [Rule::NotStalled]);
     assert_eq!(target(&mut model, 0x8000_0000).1, 0x20);
+    write_all(&mut model, RnSam, 0x4, &[(0x1100, 0x100c_0000_0000_0c02)]);
+    assert_eq!(broken_rules(&mut model), [Rule::NotStalled], "the default target moved");
+}
+
+#[test]
+fn a_lost_request_is_reported_with_its_program_counter() {
+    let mut model = mapped(&[]);
+    write_all(&mut model, RnSam, 0x4, &[(0x1100, 0x1000_0000_0000_0000)]);
+    let system = System::new([model.clone()]).unwrap();
+    let request = Request { pc: Some(0x4000), ..Request::new(RNF, 0x8000_0000) };
+    model.transact(&request, Op::Read).unwrap_err();
+    system.transact(0, &request, Op::Read).unwrap_err();
+    for report in [model.report(), system.chip(0).report()] {
+        let [finding] = report.findings() else { panic!("{report}") };
+        assert_eq!((finding.site.offset, finding.pc), (0x11_1100, Some(0x4000)));
+    }
 }
 
 #[test]

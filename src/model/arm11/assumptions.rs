@@ -2,6 +2,7 @@
 
 /// The address bits that choose a BTAC entry. All the others are its tag.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum BtacIndex {
     /// Bits 9:3, which match the 8 bytes that a flush by address covers. Branches clash when they
     /// share a doubleword or lie a multiple of 1 KiB apart.
@@ -24,6 +25,7 @@ impl BtacIndex {
 
 /// The model's parameters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Assumptions {
     /// Default: bits 9:3.
     pub btac_index: BtacIndex,

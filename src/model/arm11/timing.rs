@@ -27,6 +27,7 @@ pub enum Mechanism {
 
 /// What one run of a branch cost.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Verdict {
     /// What predicted it.
     pub by: Mechanism,

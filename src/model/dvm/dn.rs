@@ -63,7 +63,7 @@ impl<'a> Dn<'a> {
             return everyone;
         }
         let words = domain_words(self.model.revision());
-        Targets::decode(words, |offset| self.model.raw(self.node, offset)).intersection(&everyone)
+        Targets::decode(words, self.model.reader(self.node)).intersection(&everyone)
     }
 
     pub fn completes_early(&self) -> bool {
@@ -131,7 +131,7 @@ impl<'a> Dn<'a> {
         });
         let targets = matching.map(|slot| {
             let words = filter_words(slot, self.model.revision());
-            (slot, Targets::decode(words, |offset| self.model.raw(self.node, offset)))
+            (slot, Targets::decode(words, self.model.reader(self.node)))
         });
         targets.reduce(|(first, all), (_, more)| (first, all.union(&more)))
     }

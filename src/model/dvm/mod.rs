@@ -22,7 +22,7 @@ pub use stale::{Cause, Stale};
 pub use timing::Timing;
 pub use tlb::TLB_ENTRIES;
 
-pub(super) use state::State;
+pub(super) use state::{Absence, State};
 
 use super::{Model, System};
 use crate::dvm::Targets;

@@ -148,6 +148,7 @@ pub struct Translation {
 
 /// What became of an operation or a Sync.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Completion {
     /// The cycle at which the requester has its answer.
     pub at: u64,

@@ -3,7 +3,7 @@
 use super::dn::Dn;
 use crate::dvm::{Targets, check_members, domain_words};
 use crate::mesh::{Node, NodeKind};
-use crate::model::{Finding, Hit, Model, Rule};
+use crate::model::{Hit, Model, Rule};
 use crate::regs::Block;
 use crate::regs::dn::{por_dn_aux_ctl, por_dn_domain_rnf};
 use crate::regs::rnsam::rnsam_status;
@@ -46,13 +46,8 @@ impl Model {
             }
             Some(_) => return index,
         };
-        self.flag_dvm(rule, self.dn_choice_offset(sender), pc);
+        self.flag_traffic(rule, self.status_offset(sender.id()), pc);
         index
-    }
-
-    /// The register that names the DN of `sender`.
-    pub(super) fn dn_choice_offset(&self, sender: Node) -> u32 {
-        self.sam_of(sender.id()).map_or(0, |sam| sam.address(rnsam_status.offset()))
     }
 
     #[cold]
@@ -70,7 +65,7 @@ impl Model {
             self.dvm_gateways().gateway_bits(),
         ) {
             let offset = first.0.address(por_dn_domain_rnf.at(0).offset());
-            self.flag_dvm(Rule::Domains(fault), offset, pc);
+            self.flag_traffic(Rule::Domains(fault), offset, pc);
         }
     }
 
@@ -83,10 +78,5 @@ impl Model {
     pub(super) fn dvm_gateways(&self) -> Targets {
         let linked = self.mesh().all(NodeKind::CcgRa).filter(|&it| self.carries_dvm(it));
         linked.fold(Targets::NONE, |linked, agent| linked.gateways(&[agent.logical_id()]))
-    }
-
-    #[cold]
-    pub(super) fn flag_dvm(&mut self, rule: Rule, offset: u32, pc: Option<u64>) {
-        self.report.add(Finding { rule, site: self.describe(offset), written: None, pc, count: 1 });
     }
 }

@@ -14,6 +14,7 @@ use core::ops::DerefMut;
 /// A translation that is still in a TLB after it was invalidated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
 #[error("{holder} keeps a stale translation of VMID {vmid}: {cause}")]
+#[non_exhaustive]
 pub struct Stale {
     /// Whose TLB it is.
     pub holder: Requester,
@@ -64,7 +65,7 @@ impl<M: DerefMut<Target = Model>> Network<'_, M> {
                 let holder = Requester { chip: chip as u8, kind, logical_id };
                 let (blamed, (cause, offset)) = self.blame(journey, operation, holder);
                 let rule = Rule::Stale(Stale { holder, vmid: translation.vmid, cause });
-                self.chips[blamed].flag_dvm(rule, offset, self.pc);
+                self.chips[blamed].flag_traffic(rule, offset, self.pc);
                 count += 1;
             }
         }
@@ -78,7 +79,7 @@ impl<M: DerefMut<Target = Model>> Network<'_, M> {
         let blamed = if journey.entered[chip].is_some() { chip } else { home };
         let model = &self.chips[blamed];
         let Some(entry) = journey.entered[blamed] else {
-            return (home, (Cause::NoDn, model.dn_choice_offset(journey.sender)));
+            return (home, (Cause::NoDn, model.status_offset(journey.sender.id())));
         };
         let blame = if Dn::new(model, entry).terminates(operation) {
             (Cause::Terminated, entry.address(por_dn_cfg_ctl.offset()))

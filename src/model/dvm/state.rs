@@ -28,6 +28,13 @@ pub(super) struct Unsynced {
     pub crossed: bool,
 }
 
+/// Why a requester takes no snoops. It takes them again once no reason is left.
+#[derive(Clone, Copy)]
+pub(in crate::model) enum Absence {
+    LeftCoherency,
+    Unpowered,
+}
+
 #[derive(Clone, Default)]
 pub(in crate::model) struct State {
     /// By the place of its bit in a [`Targets`]: an index into `members`, or `u16::MAX`.
@@ -37,8 +44,8 @@ pub(in crate::model) struct State {
     pub(super) dns: Vec<(Node, Tracker)>,
     /// The members that take snoops. They all do at first, as after a hardware handshake.
     pub(super) present: Targets,
-    /// Those that have since left coherency or lost power.
-    absent: Targets,
+    /// Those that have stopped since, by [`Absence`].
+    absent: [Targets; 2],
     /// Those whose TLB has ever been filled.
     pub(super) holders: Targets,
     /// How many members have operations without a Sync.
@@ -57,27 +64,32 @@ impl Model {
     }
 
     /// Takes the RN-F or RN-D with this ID out of DVM, or puts it back with an empty TLB.
-    pub(in crate::model) fn set_dvm_presence(&mut self, id: NodeId, present: bool) {
+    pub(in crate::model) fn set_dvm_presence(&mut self, id: NodeId, why: Absence, present: bool) {
         let changed =
             Targets::chosen(self.mesh(), &|node| node.id() == id).without(&Targets::GATEWAYS);
         let state = &mut self.dvm;
-        for place in changed.intersection(&state.absent).places() {
+        for place in changed.without(&state.present).places() {
             state.member_mut(place).into_iter().for_each(|member| member.tlb = Tlb::default());
         }
-        (state.present, state.absent) = match present {
-            true => (state.present.union(&changed), state.absent.without(&changed)),
-            false => (state.present.without(&changed), state.absent.union(&changed)),
-        };
+        let absent = &mut state.absent[why as usize];
+        *absent = if present { absent.without(&changed) } else { absent.union(&changed) };
+        state.present = state.absent.iter().fold(state.present.union(&changed), without);
         state.judged = false;
     }
 }
 
 impl State {
+    /// Forgets everything but who has no power.
+    pub fn reset(&mut self) {
+        let [_, unpowered] = self.absent;
+        *self = Self { absent: [Targets::NONE, unpowered], ..Self::default() };
+    }
+
     #[cold]
-    fn new(mesh: Mesh, absent: Targets) -> Self {
+    fn new(mesh: Mesh, absent: [Targets; 2]) -> Self {
         let mut state = Self {
             dns: mesh.all(NodeKind::Dn).map(|dn| (dn, Tracker::default())).collect(),
-            present: Targets::all(mesh).without(&absent),
+            present: absent.iter().fold(Targets::all(mesh), without),
             absent,
             ..Self::default()
         };
@@ -110,4 +122,8 @@ impl State {
     pub(super) fn member_mut(&mut self, place: usize) -> Option<&mut Member> {
         self.members.get_mut(usize::from(*self.index.get(place)?))
     }
+}
+
+fn without(members: Targets, absent: &Targets) -> Targets {
+    members.without(absent)
 }

@@ -6,13 +6,13 @@ use alloc::collections::VecDeque;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Timing {
     /// Through one crosspoint.
-    pub hop: u32,
+    pub hop: u16,
     /// Through a DN.
-    pub dn: u32,
+    pub dn: u16,
     /// For a requester to act on a snoop.
-    pub snoop: u32,
+    pub snoop: u16,
     /// Over a link, one way.
-    pub link: u32,
+    pub link: u16,
     /// The operations that a DN can track, of which there is at least one.
     pub tracker_entries: u8,
 }

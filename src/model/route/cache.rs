@@ -150,8 +150,8 @@ impl Model {
             return Err(RouteError::UnknownLayout);
         }
         self.powered(sam)?;
-        let read = |offset| self.raw(sam, offset);
-        let (flow, map) = (RnSam::new(&read).flow(), RequesterMap::decode(RnSam::new(&read)));
+        let flow = Flow::of(self.peek(sam, rnsam_status));
+        let map = RequesterMap::decode(RnSam::new(&self.reader(sam)));
         let decoded = (flow, self.routes.keep(map));
         self.routes.devices[usize::from(sam.id().0)].decoded = Some(decoded);
         Ok(decoded)
@@ -162,8 +162,8 @@ impl Model {
     pub(super) fn home_map(&mut self, home: Node) -> Result<&HomeMap, RouteError> {
         let index = usize::from(self.routes.devices[usize::from(home.id().0)].home);
         if self.routes.homes[index].is_none() && self.is_on(self.powered(home)?) {
-            let read = |offset| self.raw(home, offset);
-            self.routes.homes[index] = Some(HomeMap::decode(HomeSam::new(self.revision(), &read)));
+            let map = HomeMap::decode(HomeSam::new(self.revision(), &self.reader(home)));
+            self.routes.homes[index] = Some(map);
         }
         self.routes.homes[index].as_ref().ok_or(RouteError::HomeOff(home.id()))
     }

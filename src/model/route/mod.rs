@@ -8,7 +8,7 @@ mod rules;
 pub(super) use cache::Routes;
 pub use path::{Destination, Matched, Route, RouteError};
 
-use super::{Finding, Model, Rule};
+use super::{Model, Rule};
 use crate::AddressRange;
 use crate::decode::{Flow, GatewaySam};
 use crate::mesh::{Node, NodeId, NodeKind};
@@ -42,7 +42,8 @@ impl Model {
     /// The same for a request that is really sent: one that cannot arrive is reported too.
     #[inline]
     pub fn send(&mut self, requester: NodeId, address: u64) -> Result<Route, RouteError> {
-        self.route(requester, address).inspect_err(|&error| self.undeliverable(requester, error))
+        self.route(requester, address)
+            .inspect_err(|&error| self.undeliverable(requester, error, None))
     }
 
     /// The address map that a requester uses. RN-Fs on one port share one.
@@ -51,12 +52,14 @@ impl Model {
         self.routes.sam(requester)
     }
 
+    /// The register to blame for where a requester sends: its map's status, or else the root.
+    pub(super) fn status_offset(&self, requester: NodeId) -> u32 {
+        self.sam_of(requester).map_or(0, |sam| sam.address(rnsam_status.offset()))
+    }
+
     #[cold]
-    pub(super) fn undeliverable(&mut self, requester: NodeId, error: RouteError) {
-        let sam = self.sam_of(requester).unwrap_or(self.mesh().root());
-        let site = self.describe(sam.address(rnsam_status.offset()));
-        let rule = Rule::Undeliverable(error);
-        self.report.add(Finding { rule, site, written: None, pc: None, count: 1 });
+    pub(super) fn undeliverable(&mut self, requester: NodeId, error: RouteError, pc: Option<u64>) {
+        self.flag_traffic(Rule::Undeliverable(error), self.status_offset(requester), pc);
     }
 
     #[inline(always)]
@@ -86,7 +89,7 @@ impl Model {
 
     /// The link and the home agent to which a gateway sends `address`.
     fn exit(&self, gateway: Node, address: u64) -> Result<(u8, u16), RouteError> {
-        let read = |offset| self.raw(gateway, offset);
+        let read = self.reader(gateway);
         let sam = GatewaySam::new(self.revision(), &read);
         let region = sam.regions().find(|region| region.range.contains(address));
         let haid = region.ok_or(RouteError::NoRemoteRegion(gateway.id()))?.haid;

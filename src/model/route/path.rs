@@ -5,6 +5,7 @@ use core::fmt;
 
 /// The part of a requester's map that decided.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Matched {
     /// The region of the interrupt controller.
     Gic,
@@ -57,6 +58,7 @@ pub enum Destination {
 
 /// The path of a request across one chip.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Route {
     /// The requester's address map.
     pub sam: Node,

@@ -11,8 +11,11 @@ use alloc::vec::Vec;
 impl Model {
     pub(in crate::model) fn sam_written(&mut self, hit: &Hit) {
         if let Some((old, new)) = hit.on(rnsam_status) {
-            if Flow::of(new) == Flow::Mapped && Flow::of(old) != Flow::Mapped {
-                self.judge_release(hit);
+            let moved = rnsam_status::default_nodeid.read(hit.old ^ hit.new) != 0;
+            match [old, new].map(|status| Flow::of(status) == Flow::Mapped) {
+                [false, true] => self.judge_release(hit),
+                [true, true] => self.flag_if(moved, hit, Rule::NotStalled),
+                _ => {}
             }
         } else if hit.old != hit.new && hit.on(por_rnsam_secure_register_groups_override).is_none()
         {
@@ -76,7 +79,7 @@ impl Model {
             }
         }
         for rule in broken {
-            self.flag_if(true, hit, rule);
+            self.flag(hit, rule);
         }
     }
 

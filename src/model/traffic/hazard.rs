@@ -2,7 +2,7 @@
 
 use super::Request;
 use crate::mesh::Node;
-use crate::model::{Finding, Model, RouteError, Rule, Severity};
+use crate::model::{Model, RouteError, Rule, Severity};
 
 /// A request that software should not have made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
@@ -54,9 +54,7 @@ impl Model {
     pub(super) fn flag_hazard(&mut self, node: Node, request: &Request, hazard: Hazard) {
         // An RN-F has no registers, so its findings go by its address map.
         let place = node.offset().or_else(|| self.sam_of(node.id())?.offset());
-        let site = self.describe(place.unwrap_or(0));
-        let rule = Rule::Traffic(hazard);
-        self.report.add(Finding { rule, site, written: None, pc: request.pc, count: 1 });
+        self.flag_traffic(Rule::Traffic(hazard), place.unwrap_or(0), request.pc);
     }
 
     pub(super) fn refuse(&mut self, node: Node, request: &Request, hazard: Hazard) -> TrafficError {

@@ -84,6 +84,7 @@ impl Request {
 /// What a request does. Values are little-endian. Past 16 bytes, a write repeats its value and a
 /// read returns the first 16.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Op {
     /// Reads.
     Read,

@@ -34,7 +34,7 @@ impl Model {
         match &self.route(request.requester, request.address) {
             Ok(route) => self.perform(&route.destination, request, op),
             &Err(error) => {
-                self.undeliverable(request.requester, error);
+                self.undeliverable(request.requester, error, request.pc);
                 Err(error.into())
             }
         }
@@ -201,7 +201,9 @@ impl System {
         op: Op,
     ) -> Result<Response, TrafficError> {
         check(request, &op)?;
-        let path = self.send(chip, request.requester, request.address)?;
+        let path = self.route(chip, request.requester, request.address).inspect_err(|&error| {
+            self.chip(chip).undeliverable(request.requester, error, request.pc);
+        })?;
         let first = path.crossing.map_or(path.route, |crossing| crossing.route);
         let sent = self.chip(chip).depart(&first.destination, request, op)?;
         let mut far = self.chip(path.chip);

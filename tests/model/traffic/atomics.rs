@@ -100,7 +100,7 @@ fn an_io_home_answers_with_an_error_and_logs_it() {
     );
     assert_eq!(send(cmn, &request, Op::Read).value, 0);
     assert_eq!(cmn.model().report().findings()[0].pc, Some(0x1234));
-    assert_eq!(broken(cmn.model()), [Rule::Traffic(Hazard::AtomicToIo)]);
+    assert_eq!(broken_rules(cmn.model()), [Rule::Traffic(Hazard::AtomicToIo)]);
     let fault = cmn.take_error(Space::NonSecure).unwrap().unwrap().fault;
     let expected = (Some(Cause::Atomic), Some(DEVICE + 8), Some(request.requester));
     assert_eq!((fault.cause, fault.address, fault.requester), expected);
@@ -117,7 +117,7 @@ fn sparse_strobes_suit_a_write_but_not_an_atomic() {
         Err(TrafficError::Refused(Hazard::SparseAtomic))
     );
     assert_eq!(send(cmn, &Request { strobes: 0b1111, ..request }, ADD_ONE).value, 0x4400_2211);
-    assert_eq!(broken(cmn.model()), [Rule::Traffic(Hazard::SparseAtomic)]);
+    assert_eq!(broken_rules(cmn.model()), [Rule::Traffic(Hazard::SparseAtomic)]);
 }
 
 #[test]

@@ -75,7 +75,7 @@ fn monitors_run_out_at_the_count_that_the_node_reports() {
         let watched = cores.iter().filter(|request| load(cmn, request)).count();
         assert_eq!(watched, capacity);
         let overflow = (capacity < 8).then_some(Rule::Traffic(Hazard::MonitorOverflow));
-        assert_eq!(broken(cmn.model()).pop(), overflow);
+        assert_eq!(broken_rules(cmn.model()).pop(), overflow);
         assert_eq!(store(cmn, &cores[7], 1), capacity == 8);
         store(cmn, &cores[0], 1);
         assert!(load(cmn, &cores[7]), "a store frees the monitors");

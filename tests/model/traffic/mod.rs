@@ -8,6 +8,7 @@ mod mpam;
 mod power;
 mod queues;
 mod remote;
+mod scribbles;
 mod throttling;
 
 use cmn700::mesh::NodeKind;
@@ -67,11 +68,6 @@ fn core(cmn: &Driver, number: usize, address: u64, caching: Caching) -> Request 
 #[track_caller]
 fn send(cmn: &mut Driver, request: &Request, op: Op) -> Response {
     cmn.model().transact(request, op).unwrap()
-}
-
-/// The rules that have been broken since the last call.
-fn broken(model: &mut Model) -> Vec<Rule> {
-    model.take_report().findings().iter().map(|finding| finding.rule).collect()
 }
 
 /// Every RN-F reads its own stretch of DRAM, with twice as many requests as the homes can hold.

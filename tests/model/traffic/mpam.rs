@@ -125,7 +125,7 @@ fn a_label_out_of_range_is_logged_and_replaced() {
         (Label { pmg: 2, ..Label::partition(15) }, ErrorCode::RequestGroup, 15),
     ] {
         touch(cmn, label, label.partid.into()..u64::from(label.partid) + 1);
-        assert_eq!(broken(cmn.model()), [Rule::Traffic(Hazard::LabelOutOfRange)]);
+        assert_eq!(broken_rules(cmn.model()), [Rule::Traffic(Hazard::LabelOutOfRange)]);
         let error = cmn.take_mpam_error(Space::NonSecure).unwrap().unwrap();
         assert_eq!(
             (error.code, error.partid_or_monitor, error.pmg),

@@ -88,7 +88,7 @@ fn an_exclusive_crosses_only_from_an_rnf_over_an_smp_link() {
         assert_eq!((load.value, load.exclusive_ok), (3, false));
         assert!(!send(Op::StoreExclusive(4)).exclusive_ok);
         assert_eq!(send(Op::Read).value, 3);
-        assert_eq!(broken(&mut system.chip(0)), [Rule::Traffic(Hazard::RemoteExclusive)]);
+        assert_eq!(broken_rules(&mut system.chip(0)), [Rule::Traffic(Hazard::RemoteExclusive)]);
     }
 }
 

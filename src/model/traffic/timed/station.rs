@@ -65,7 +65,7 @@ impl Station {
 
 /// The memory nodes that a home's map puts in group 1.
 fn second_group(chip: &Model, home: Node) -> Vec<NodeId> {
-    let read = |offset| chip.raw(home, offset);
+    let read = chip.reader(home);
     let sam = HomeSam::new(chip.revision(), &read);
     let in_first =
         |number| chip.peek(home, properties1).is_set(lane(properties1::sn_group, number));

@@ -41,19 +41,19 @@ pub struct Timing {
 
 impl Default for Timing {
     fn default() -> Self {
-        const TWO: NonZeroU16 = NonZeroU16::new(2).unwrap();
+        let dvm::Timing { snoop, link, dn, tracker_entries, .. } = dvm::Timing::DEFAULT;
         Self {
-            hop: TWO,
+            hop: const { NonZeroU16::new(dvm::Timing::DEFAULT.hop).unwrap() },
             lookup: 12,
-            snoop: 20,
+            snoop,
             memory: 100,
             memory_interval: 4,
             memory_queue: None,
             io: 200,
-            link: 100,
-            dn: 4,
-            dn_tracker: 32,
-            throttle_floor: TWO,
+            link,
+            dn,
+            dn_tracker: tracker_entries,
+            throttle_floor: const { NonZeroU16::new(2).unwrap() },
             backoff: [85, 70, 50],
         }
     }
@@ -61,12 +61,7 @@ impl Default for Timing {
 
 impl Timing {
     pub(super) fn dvm(&self) -> dvm::Timing {
-        dvm::Timing {
-            hop: self.hop.get().into(),
-            dn: self.dn.into(),
-            snoop: self.snoop.into(),
-            link: self.link.into(),
-            tracker_entries: self.dn_tracker,
-        }
+        let Self { hop, dn, snoop, link, dn_tracker, .. } = *self;
+        dvm::Timing { hop: hop.get(), dn, snoop, link, tracker_entries: dn_tracker }
     }
 }

@@ -9,6 +9,7 @@ use core::ops::Range;
 /// What each requester of a group sends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(serde::Deserialize), serde(rename_all = "snake_case"))]
+#[non_exhaustive]
 pub enum Pattern {
     /// Whole lines in order, round and round its own slice of the range.
     Stream,
