@@ -9,9 +9,7 @@ use cmn700::{Cmn, Node};
 
 use crate::support::{ROOT, cmn700};
 use crate::table::{self, at_most};
-
-/// Where [`bring_up`] puts DRAM, and how much.
-pub const DRAM: u64 = 0x10_0000_0000;
+use crate::tour::DRAM;
 
 /// The configuration, its mesh, the discovery reads and all the accesses of SCP-firmware's
 /// `cmn700` module at b34e5ceb, and about the least that any driver could make.

@@ -1,89 +1,75 @@
-//! The time and memory of the command, as a whole process.
+//! Each command on each mesh, and at ten times the input.
 
-use std::path::Path;
-use std::process::{Command, Stdio};
-use std::time::Instant;
-use std::{fs, iter};
+use std::iter;
 
+use cmn700::mesh::NodeKind;
 use cmn700::model::files::{self, Dump};
-use cmn700::model::{Design, Image};
+use cmn700::model::{Image, Model};
 
 use crate::accesses::bring_up;
-use crate::support::{AARCH64, Build, Run, cmn700, run};
+use crate::branches::LONG;
+use crate::meshes::{self, MESHES};
+use crate::process::{Cost, cost, save, text};
+use crate::support::{AARCH64, Build};
 use crate::table::{self, at_most};
+use crate::tour::{DRAM, design};
 
-struct Cost {
-    milliseconds: f64,
-    mebibytes: f64,
-}
-
-/// The median time of five runs, and the peak resident size of the command or of its QEMU.
-fn cost(arguments: &[&str]) -> Cost {
-    let mut times = [(); 5].map(|()| {
-        let start = Instant::now();
-        let status = cmn700().args(arguments).stdout(Stdio::null()).stderr(Stdio::null()).status();
-        assert!(status.unwrap().success(), "cmn700 {arguments:?} failed");
-        start.elapsed().as_secs_f64() * 1e3
-    });
-    times.sort_by(f64::total_cmp);
-    let mut time = Command::new("time");
-    let peak = Run::of(time.args(["-f", "peak: %M"]).arg(cmn700().get_program()).args(arguments));
-    Cost { milliseconds: times[2], mebibytes: peak.number_after("peak: ") / 1024.0 }
-}
-
-fn text(path: &Path) -> String {
-    path.to_str().unwrap().into()
-}
-
-fn save(name: &str, contents: impl ToString) -> String {
-    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
-    fs::write(&path, contents.to_string()).unwrap();
-    text(&path)
-}
-
-pub fn trap() {
-    let times = run(AARCH64.image("trap_cost"), &[]);
-    let empty = times.exits(0).number_after("empty trap: ");
-    table::start("A trapped access", "Access | ns | Empty trap, ns | Ratio | Target");
-    for access in ["read", "write"] {
-        let time = times.number_after(&format!("register {access}: "));
-        let ratio = time / empty;
-        println!("| {access} | {time} | {empty} | {ratio:.2} | {} |", at_most(ratio, 1.5));
-    }
-}
+/// Each command line, and its exit status. The words in capitals stand for files.
+const COMMANDS: [(&str, i32); 12] = [
+    ("apply --mesh RESET CONFIG --output OUTPUT", 0),
+    ("show DUMP", 0),
+    ("show DUMP --json", 0),
+    ("show DUMP --svg OUTPUT", 0),
+    ("show DUMP --route 0x1000000000", 0),
+    ("check DUMP", 0),
+    ("diff RESET DUMP", 1),
+    ("simulate --mesh DUMP --transactions 200000 --workload stream --plot OUTPUT", 0),
+    ("simulate --mesh DUMP --transactions 200000 --workload mixed", 0),
+    ("simulate --mesh DUMP --transactions 200000 --workload lock", 0),
+    ("simulate --mesh DUMP --transactions 200000 --workload shootdown", 0),
+    ("run --mesh RESET EXAMPLE", 0),
+];
 
 pub fn by_mesh() {
     let example = text(&Build { package: "cmn700-examples", ..AARCH64 }.image("boot"));
-    let seed = fastrand::u32(..);
-    let built_in = |name: &str, python| (name.to_owned(), files::built_in(name).unwrap(), python);
-    // With the milliseconds in which Arm's Python tools turn such a dump into a topology.
-    let meshes = [
-        built_in("rdn2-cfg1", None),
-        built_in("rdn2", Some(200.0)),
-        built_in("max12x12", Some(260.0)),
-        (format!("seed {seed}"), Design::from_seed(seed.into()), None),
-    ];
-    table::start("Commands", "Mesh | Command | ms | MiB | Target, ms");
-    for (name, design, python) in meshes {
-        let model = bring_up(design);
-        let dump = &save("mesh.dump", Dump(&model.image()));
-        let mut commands = vec![
-            ("show", vec!["show", dump], None),
-            ("show --json", vec!["show", "--json", dump], python),
-            ("check", vec!["check", dump], None),
+    let costs = MESHES.each_ref().map(|mesh| {
+        let (model, has_mpam) = (bring_up(design(mesh)), design(mesh).mpam);
+        let memory = model.mesh().built(NodeKind::SnF)[0].id();
+        let config = format!(
+            "memory_targets = [{memory}]\ndram = [{{ base = {DRAM}, size = {DRAM} }}]\n\
+             cbusy.limits = [4, 8, 12]"
+        );
+        let files = [
+            ("RESET", meshes::dump(mesh)),
+            ("DUMP", save("after.dump", Dump(&model.image()).to_string())),
+            ("CONFIG", save("config.toml", config)),
+            ("OUTPUT", save("output", "")),
+            ("EXAMPLE", example.clone()),
         ];
-        // The example needs MPAM, which a generated mesh may lack.
-        if files::built_in(&name).is_some() {
-            commands.push(("run", vec!["run", "--mesh", &name, &example], Some(1000.0)));
-        }
-        for (command, arguments, limit) in commands {
-            let Cost { milliseconds, mebibytes } = cost(&arguments);
-            let target = limit.map(|limit| at_most(milliseconds, limit)).unwrap_or_default();
-            let size = model.mesh().geometry();
-            println!(
-                "| {name}, {size} | `{command}` | {milliseconds:.1} | {mebibytes:.0} | {target} |"
-            );
-        }
+        let path =
+            |word| files.iter().find(|(name, _)| *name == word).map_or(word, |it| it.1.as_str());
+        COMMANDS.map(|(line, status)| {
+            // The example needs MPAM, which a generated mesh may lack.
+            let runs = has_mpam || !line.contains("EXAMPLE");
+            runs.then(|| cost(&Vec::from_iter(line.split(' ').map(path)), status, 5))
+        })
+    });
+    let columns = format!("Command | {} | Most MiB | Target, ms", meshes::columns());
+    table::start("Commands, in milliseconds", &columns);
+    for (row, (line, _)) in COMMANDS.into_iter().enumerate() {
+        let costs = costs.each_ref().map(|costs| costs[row].as_ref());
+        let most =
+            |figure: fn(&Cost) -> f64| costs.into_iter().flatten().map(figure).fold(0.0, f64::max);
+        let limit = match line {
+            // A tenth of what Arm's Python tools take to turn a 12x12 dump into a topology.
+            "show DUMP --json" => Some(26.0),
+            _ => line.starts_with("run").then_some(1000.0),
+        };
+        let target = limit.map(|limit| at_most(most(|it| it.milliseconds), limit));
+        let times =
+            costs.map(|it| it.map_or(String::new(), |it| format!("{:.0}", it.milliseconds)));
+        let (times, memory) = (times.join(" | "), most(|it| it.mebibytes));
+        println!("| `{line}` | {times} | {memory:.0} | {} |", target.unwrap_or_default());
     }
 }
 
@@ -93,7 +79,7 @@ pub fn growth() {
         "Command | ms | Ten times | MiB | Ten times | Larger ratio (linear is 10)",
     );
     let compare = |name: &str, command: &[&str], inputs: [String; 2]| {
-        let [usual, large] = inputs.map(|input| cost(&[command, &[&input]].concat()));
+        let [usual, large] = inputs.map(|input| cost(&[command, &[&input]].concat(), 0, 5));
         let ratio =
             (large.milliseconds / usual.milliseconds).max(large.mebibytes / usual.mebibytes);
         println!(
@@ -101,8 +87,9 @@ pub fn growth() {
             usual.milliseconds, large.milliseconds, usual.mebibytes, large.mebibytes
         );
     };
-    let model = bring_up(files::built_in("max12x12").unwrap());
-    let dumps = [1, 10].map(|times| save(&format!("{times}.dump"), Dump(&padded(&model, times))));
+    let model = bring_up(design("max12x12"));
+    let dumps = [1, 10]
+        .map(|times| save(&format!("{times}.dump"), Dump(&padded(&model, times)).to_string()));
     compare("`show`, a 12x12 dump", &["show"], dumps);
 
     let topologies = [1, 10].map(|times| {
@@ -115,16 +102,12 @@ pub fn growth() {
     let simulate = ["simulate", "--mesh=rdn2", "--workload=stream", "--transactions"];
     compare("`simulate`, 200,000 transactions", &simulate, ["200000", "2000000"].map(Into::into));
 
-    let sorting = Build { target: "armv6-none-eabi", feature: "sorting", ..AARCH64 };
-    let programs = ["sort_once", "sort_ten_times"].map(|name| text(&sorting.image(name)));
-    compare("`branches`, a sort", &["branches"], programs.clone());
-    let instructions = Run::of(cmn700().args(["branches", "--json", &programs[1]]))
-        .number_after("\"instructions\": ");
-    println!("\nThe longer sort is {:.0} M instructions.", instructions / 1e6);
+    let programs = ["sort_once", "sort_ten_times"].map(|name| text(&LONG.image(name)));
+    compare("`branches`, a sort", &["branches"], programs);
 }
 
 /// The registers of `model`, with values at unused offsets that make them `times` as many.
-fn padded(model: &cmn700::model::Model, times: usize) -> Image {
+fn padded(model: &Model, times: usize) -> Image {
     let mut image = model.image();
     let nodes: Vec<_> = model.mesh().nodes().iter().filter_map(|node| node.offset()).collect();
     let unused = (0xe000..).step_by(8).flat_map(|at| nodes.iter().map(move |node| node + at));

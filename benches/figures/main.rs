@@ -1,25 +1,31 @@
 //! Measures each figure of docs/figures.md, and prints it beside its baseline or target.
 
 mod accesses;
+mod branches;
 mod commands;
+mod features;
+mod meshes;
+mod process;
 mod rom;
-mod routing;
 #[path = "../../tests/target/support.rs"]
 #[allow(dead_code, reason = "the tests use the rest")]
 mod support;
 mod table;
+#[path = "../../tests/firmware/src/features.rs"]
+mod tour;
 mod traffic;
 
-const PARTS: [(&str, fn()); 9] = [
+const PARTS: [(&str, fn()); 10] = [
     ("accesses", accesses::measure),
     ("code", rom::code),
     ("ram", rom::ram),
     ("field", rom::field_write),
-    ("trap", commands::trap),
+    ("features", features::measure),
+    ("trap", features::trap),
     ("commands", commands::by_mesh),
     ("growth", commands::growth),
-    ("routing", routing::measure),
     ("traffic", traffic::measure),
+    ("branches", branches::measure),
 ];
 
 fn main() {

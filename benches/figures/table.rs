@@ -10,6 +10,11 @@ pub fn at_most(figure: f64, limit: f64) -> String {
     format!("{limit}: {}", verdict(figure <= limit))
 }
 
-pub fn verdict(met: bool) -> &'static str {
+/// The same for a lower limit.
+pub fn at_least(figure: f64, limit: f64) -> String {
+    format!("{limit}: {}", verdict(figure >= limit))
+}
+
+fn verdict(met: bool) -> &'static str {
     if met { "met" } else { "MISSED" }
 }

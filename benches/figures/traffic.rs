@@ -4,48 +4,55 @@ use std::hint::black_box;
 
 use cmn700::NodeId;
 use cmn700::mesh::NodeKind;
+use cmn700::model::Model;
 use cmn700::model::dvm::{Operation, Requester};
 use cmn700::model::traffic::{
     Atomic, AtomicOp, Caching, Group, LINE, Op, Pattern, Request, Simulation, Timing, Workload,
 };
-use cmn700::model::{Model, files};
 use cpu_time::ThreadTime;
 use fastrand::Rng;
 use peak_alloc::PeakAlloc;
 
-use crate::accesses::{DRAM, bring_up};
-use crate::table::{self, at_most};
+use crate::accesses::bring_up;
+use crate::meshes::{self, MESHES};
+use crate::table::{self, at_least, at_most};
+use crate::tour::{DRAM, design};
 
 #[global_allocator]
 static HEAP: PeakAlloc = PeakAlloc;
-
-const MESHES: [&str; 2] = ["rdn2-cfg1", "max12x12"];
 
 /// A name, and what runs it and returns how many transactions or snoops that was.
 type Case = (&'static str, fn(&mut Model) -> u64);
 
 pub fn measure() {
-    let untimed: [Case; 5] = [
+    let untimed: [Case; 6] = [
+        ("routing alone", routes),
         ("reads, writes and atomics in 1 MiB", |chip| mix(chip, 1 << 20, Caching::System)),
         ("the same, Non-cacheable", |chip| mix(chip, 1 << 20, Caching::None)),
         ("exclusive pairs", exclusives),
         ("snoops of a line that all cores share", broadcasts),
         ("snoops of TLB shootdowns", shootdowns),
     ];
-    let timed: [Case; 3] = [
+    let timed: [Case; 4] = [
         ("stream", |chip| simulate(chip, Pattern::Stream, 1 << 30, 1_000_000)),
+        ("the same, until every cache is full", |chip| {
+            simulate(chip, Pattern::Stream, 1 << 30, 4_000_000)
+        }),
         ("random in 1 MiB", |chip| simulate(chip, Pattern::Random, 1 << 20, 1_000_000)),
         ("atomics in 4 KiB", |chip| simulate(chip, Pattern::Atomic, 1 << 12, 1_000_000)),
     ];
-    let chips = MESHES.map(|name| bring_up(files::built_in(name).unwrap()));
-    table::start("Traffic, in millions a second", "Case | 3x3 | 12x12 | Target | Ratio | Target");
-    for (kind, target, cases) in [("Untimed", 10, &untimed[..]), ("Timed", 2, &timed[..])] {
+    let chips = MESHES.each_ref().map(|mesh| bring_up(design(mesh)));
+    let columns = format!("Case | {} | Target | Ratio | Target", meshes::columns());
+    table::start("Traffic, in millions a second", &columns);
+    for (kind, target, cases) in [("Untimed", 10.0, &untimed[..]), ("Timed", 2.0, &timed[..])] {
         for (name, case) in cases {
-            let [small, large] = chips.each_ref().map(|chip| best_rate(chip, *case));
-            let (met, ratio) = (small.min(large) >= f64::from(target), small / large);
-            let (verdict, scaling) = (table::verdict(met), at_most(ratio, 2.0));
+            let rates @ [small, _, large, _] = chips.each_ref().map(|chip| best_rate(chip, *case));
+            let target = at_least(rates.into_iter().fold(f64::MAX, f64::min), target);
+            let (rates, ratio) =
+                (rates.map(|rate| format!("{rate:.1}")).join(" | "), small / large);
             println!(
-                "| {kind}: {name} | {small:.1} | {large:.1} | {target}: {verdict} | {ratio:.2} | {scaling} |"
+                "| {kind}: {name} | {rates} | {target} | {ratio:.2} | {} |",
+                at_most(ratio, 2.0)
             );
         }
     }
@@ -79,8 +86,17 @@ fn send(chip: &mut Model, request: &Request, op: Op) -> u16 {
     black_box(chip.transact(request, op).unwrap()).snoops
 }
 
+fn routes(chip: &mut Model) -> u64 {
+    const COUNT: u64 = 2_000_000;
+    let (cores, mut rng) = (cores(chip), Rng::new());
+    for _ in 0..COUNT {
+        black_box(chip.route(cores[rng.usize(..cores.len())], DRAM + rng.u64(..DRAM)).unwrap());
+    }
+    COUNT
+}
+
 fn mix(chip: &mut Model, bytes: u64, caching: Caching) -> u64 {
-    const COUNT: u64 = 4_000_000;
+    const COUNT: u64 = 2_000_000;
     let ops = [Op::Read, Op::Read, Op::Write(1), Op::Atomic(Atomic::Load(AtomicOp::Add, 1))];
     let (cores, mut rng) = (cores(chip), Rng::new());
     for _ in 0..COUNT {
@@ -92,7 +108,7 @@ fn mix(chip: &mut Model, bytes: u64, caching: Caching) -> u64 {
 }
 
 fn exclusives(chip: &mut Model) -> u64 {
-    const PAIRS: usize = 2_000_000;
+    const PAIRS: usize = 1_000_000;
     let mut rng = Rng::new();
     for &core in cores(chip).iter().cycle().take(PAIRS) {
         let request = Request {
@@ -127,7 +143,8 @@ fn shootdowns(chip: &mut Model) -> u64 {
     while let Some(sender) = senders.next().filter(|_| snoops < 4_000_000) {
         let sent = network.send(sender, black_box(&Operation::tlbi(5)), cycle).unwrap();
         let synced = network.sync(sender, sent.at).unwrap();
-        (snoops, cycle) = (snoops + u64::from(sent.snoops + synced.snoops), synced.at);
+        // A generated mesh may have nobody to snoop.
+        (snoops, cycle) = (snoops + u64::from(sent.snoops + synced.snoops).max(2), synced.at);
     }
     snoops
 }

@@ -3,15 +3,13 @@
 use std::fs;
 use std::path::Path;
 
-use object::{Object, ObjectSymbol};
 use serde_json::{Value, json};
 use tempfile::NamedTempFile;
 
 use crate::arm11::{ARM11, EXAMPLES};
-use crate::support::{AARCH64, CORTEX_M7, Run, cmn700};
+use crate::support::{AARCH64, CORTEX_M7, ENTRY, Run, cmn700, start_at};
 
 // Offsets in a 32-bit ELF file's header, and in a program header.
-const ENTRY: usize = 24;
 const PROGRAM_HEADERS: usize = 28;
 const SECTION_HEADERS: usize = 32;
 const PROGRAM_HEADER_COUNT: usize = 44;
@@ -25,10 +23,7 @@ fn change_word(elf: &mut [u8], offset: usize, change: impl FnOnce(u32) -> u32) {
 
 /// The paper image, made to start at `program`.
 fn paper(program: &str) -> Vec<u8> {
-    let mut elf = fs::read(ARM11.image("arm11_paper")).unwrap();
-    let entry = object::File::parse(&*elf).unwrap().symbol_by_name(program).unwrap().address();
-    change_word(&mut elf, ENTRY, |_| entry as u32);
-    elf
+    start_at(fs::read(ARM11.image("arm11_paper")).unwrap(), program)
 }
 
 /// `elf` loaded at `base`, with no sections: so no symbols, lines or build attributes.

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::{LazyLock, Mutex, PoisonError};
 
+use object::{Object, ObjectSymbol};
+
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 /// One build of a firmware package.
@@ -57,6 +59,16 @@ impl Build {
         }
         images
     }
+}
+
+/// The offset of the entry point in an ELF file's header.
+pub const ENTRY: usize = 24;
+
+/// A 32-bit ELF file, made to start at `symbol`.
+pub fn start_at(mut elf: Vec<u8>, symbol: &str) -> Vec<u8> {
+    let entry = object::File::parse(&*elf).unwrap().symbol_by_name(symbol).unwrap().address();
+    elf[ENTRY..][..4].copy_from_slice(&(entry as u32).to_le_bytes());
+    elf
 }
 
 pub fn cmn700() -> Command {

@@ -35,7 +35,7 @@ enum Task {
     },
     /// Set the machine up and measure every figure, beside its baseline or target
     Bench {
-        /// Only these: accesses, code, ram, field, trap, commands, growth, routing, traffic
+        /// Only these: accesses, code, ram, field, features, trap, commands, growth, traffic, branches
         parts: Vec<String>,
     },
     /// Set the machine up and install the `cmn700` command

@@ -1,0 +1,27 @@
+//! The meshes that the figures are taken on.
+
+use std::sync::LazyLock;
+
+use cmn700::model::files::Dump;
+
+use crate::process::save;
+use crate::tour::design;
+
+/// The smallest built-in mesh, one with gateways, the largest, and a seed that is new to this run.
+pub static MESHES: LazyLock<[String; 4]> = LazyLock::new(|| {
+    ["rdn2-cfg1", "rdn2-cfg2", "max12x12", &fastrand::u32(..).to_string()].map(Into::into)
+});
+
+/// A heading for each, separated as a table's columns are.
+pub fn columns() -> String {
+    let heading = |mesh: &String| match (design(mesh).geometry, mesh.parse::<u32>()) {
+        (size, Ok(seed)) => format!("Seed {seed}, {size}"),
+        (size, Err(_)) => size.to_string(),
+    };
+    MESHES.each_ref().map(heading).join(" | ")
+}
+
+/// The path of a dump of `mesh`, just out of reset.
+pub fn dump(mesh: &str) -> String {
+    save(&format!("{mesh}.dump"), Dump(&design(mesh).image().unwrap()).to_string())
+}
