@@ -73,8 +73,8 @@ pub struct Plan<'a> {
     pub(crate) dn_controls: FieldValue<por_dn_cfg_ctl::Register>,
     /// The caller has declared that invalidations need not leave this chip.
     pub(crate) chip_scope: bool,
-    /// The gateways with a coherent link, a bit for each logical ID, if the gateways are named.
-    pub(crate) coherent_links: Option<u64>,
+    /// The named gateways with a coherent link, a bit for each logical ID.
+    pub(crate) coherent_links: u64,
     /// There are DN domains.
     pub(crate) domains: bool,
     /// The I/O ranges, if they are named.
@@ -96,7 +96,7 @@ impl Plan<'_> {
         Self {
             dn_controls: FieldValue::none(),
             chip_scope: session.state.chip_scope,
-            coherent_links: None,
+            coherent_links: 0,
             domains: false,
             io: None,
             remote: None,

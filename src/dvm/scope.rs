@@ -50,7 +50,7 @@ pub(crate) fn require_broadcast_after(
 
 /// The gateways that will have a link enabled in SMP mode, a bit for each logical ID.
 pub(super) fn coherent_links(session: &mut Session, plan: &Plan) -> u64 {
-    plan.coherent_links.unwrap_or_else(|| linked_gateways(session))
+    if plan.remote.is_some() { plan.coherent_links } else { linked_gateways(session) }
 }
 
 /// Those that have one now.

@@ -45,7 +45,8 @@ impl fmt::Display for RegisterId {
     }
 }
 
-/// Why a call failed. Unless it is a time-out, an aborted flush or an ignored write, the call changed nothing.
+/// Why a call failed. Unless it is a time-out, an aborted flush, an ignored write or
+/// [`NoFreeSlot`](Self::NoFreeSlot), the call changed nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
@@ -114,6 +115,14 @@ pub enum Error {
     BadRange { node: NodeId, setting: Setting, range: AddressRange, problem: RangeProblem },
     #[error("{setting}: the ranges that start at {first:#x} and {second:#x} overlap")]
     Overlap { setting: Setting, first: u64, second: u64 },
+    #[error(
+        "all of the dram range at {dram:#x} lies under the I/O or gateway range at {under:#x}, which wins over it"
+    )]
+    DramHidden { dram: u64, under: u64 },
+    #[error(
+        "RN-SAM {node} holds other ranges than the rest, and had no slot left for a remote one"
+    )]
+    NoFreeSlot { node: NodeId },
     #[error("no I/O range starts at {base:#x}")]
     NoSuchRange { base: u64 },
     #[error("{setting}: node {id} is not an HN-I, HN-P, HN-D, HN-T or HN-V of this mesh")]

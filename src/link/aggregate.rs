@@ -95,9 +95,9 @@ impl Links<'_> {
             let bundle = self.bundle(leader);
             let (size, mut gateways) = (self.count(bundle), self.among(bundle));
             session.put_packed(tables, member_table, start..start + size, |session, _| {
-                let agent = gateways
-                    .next()
-                    .and_then(|it| session.mesh.numbered(NodeKind::CcgRa, it.logical_id));
+                let kind = if is_home { NodeKind::CcgHa } else { NodeKind::CcgRa };
+                let agent =
+                    gateways.next().and_then(|it| session.mesh.numbered(kind, it.logical_id));
                 members::pag_tgtid.val(agent.map_or(0, |agent| agent.id().0.into()))
             });
             session.put_packed(tables, group_table, group..group + 1, |session, _| {

@@ -24,7 +24,7 @@ use crate::driver::{
 use crate::error::{Error, Setting, Step};
 use crate::mesh::{Mesh, Node, NodeKind};
 use crate::regs::ccg_ra::por_ccg_ra_ccprtcl_link_ctl::link_up;
-use crate::sam::{copy, non_hashed, refuse_hiding_window, rnsam, window_share};
+use crate::sam::{AddressMap, copy, holes, non_hashed, refuse_hiding_window, rnsam, window_share};
 use handshake::{Agents, Progress, stuck_at};
 use ids::Numbering;
 
@@ -152,6 +152,7 @@ impl<'a> Links<'a> {
         self.check_table(session, plan)?;
         if !plan.names_dram {
             copy::require_whole(session, copy::HASHED, Setting::Dram)?;
+            holes::check(&AddressMap::KEEP, session, plan)?;
         }
         let mesh = session.mesh;
         for agents in built(&mesh) {
@@ -248,7 +249,7 @@ impl<'a> Links<'a> {
 
 /// Refuses coherent links that invalidations would not cross.
 fn check_dvm(session: &mut Session, plan: &Plan) -> Checked {
-    let coherent = plan.coherent_links.unwrap_or_default();
+    let coherent = plan.coherent_links;
     if !plan.domains {
         let together = crate::dvm::require_one_domain(session, coherent);
         session.adopt(together)?;
@@ -265,7 +266,7 @@ impl Section for Links<'_> {
         plan.repeated = plan.repeated.or(plan.remote.map(|_| Setting::Gateway));
         plan.remote = Some(self);
         let coherent = self.gateways.iter().filter(|gateway| gateway.smp);
-        plan.coherent_links = Some(coherent.fold(0, |bits, it| bits | 1 << (it.logical_id % 64)));
+        plan.coherent_links = coherent.fold(0, |bits, it| bits | 1 << (it.logical_id % 64));
     }
 
     fn check(&self, session: &mut Session, plan: &Plan) -> Result<(), Error> {
@@ -311,7 +312,9 @@ impl Section for Links<'_> {
         };
         write_gateways(session, true);
         self.write_snoops(session, fresh);
-        write_gateways(session, false);
+        if !fresh {
+            write_gateways(session, false);
+        }
     }
 
     fn connect(&self, session: &mut Session) {

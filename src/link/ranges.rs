@@ -2,6 +2,7 @@
 
 use super::{Gateway, Gateways, Links};
 use crate::driver::{Checked, SamState, Session};
+use crate::error::Error;
 use crate::mesh::{Mesh, NodeKind};
 use crate::sam::non_hashed::{self, Entries, Entry, find_remote};
 use crate::sam::rnsam::{self, Sam, first_sam};
@@ -63,17 +64,22 @@ impl Links<'_> {
         if remote.leaders == Gateways::NONE {
             return;
         }
+        let mut full = None;
         rnsam::change_each(session, |session, sam| {
             if let Some(first) = session.memo.unused_from {
                 // Nothing has been in these slots, so there is nothing to look for.
                 remote.first_slot = first;
                 non_hashed::write(session, sam, first..first + self.count(remote.leaders), remote);
             } else if !remote.place(session, sam) {
-                sam.report_full(session);
+                full = Some(sam.node.id());
             }
             self.write_groups(session, &sam.node);
         });
         session.memo.unused_from = None;
+        // Only now, since a failure would leave the maps stalled.
+        if let Some(node) = full {
+            session.fail(Error::NoFreeSlot { node });
+        }
     }
 
     /// After an interrupted call only some maps may have the ranges of the gateways in `up`. This

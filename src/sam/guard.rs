@@ -52,13 +52,8 @@ pub(super) fn keep_window(map: &AddressMap, session: &mut Session) -> Checked {
     if uncarried == 0 {
         return Ok(());
     }
-    for index in
-        0..2 * if map.dram.is_some() { map.groups() } else { first.extent(0, first.build.groups()) }
-    {
-        let range = match map.dram {
-            Some(_) => map.hashed_range(index.into()),
-            None => hashed::read_range(session, first, index),
-        };
+    for index in 0..hashed::ranges_after(map, first) {
+        let range = hashed::range_after(map, session, first, index);
         if range.as_ref().is_some_and(|range| overlap(range, window) != 0) {
             return refuse_hiding_window(session, Setting::Dram);
         }

@@ -36,8 +36,26 @@ impl<'a> AddressMap<'a> {
     }
 }
 
-/// The same, as `sam` holds them.
-pub(super) fn read_range(session: &mut Session, sam: &Sam, index: u16) -> Option<AddressRange> {
+/// How many such ranges there will be: the map's if it names them, and otherwise those in `sam`.
+pub(super) fn ranges_after(map: &AddressMap, sam: &Sam) -> u16 {
+    2 * if map.dram.is_some() { map.groups() } else { sam.extent(0, sam.build.groups()) }
+}
+
+/// One of those.
+pub(super) fn range_after(
+    map: &AddressMap,
+    session: &mut Session,
+    sam: &Sam,
+    index: u16,
+) -> Option<AddressRange> {
+    if map.dram.is_some() {
+        map.hashed_range(index.into())
+    } else {
+        read_range(session, sam, index)
+    }
+}
+
+fn read_range(session: &mut Session, sam: &Sam, index: u16) -> Option<AddressRange> {
     const { assert!(alike(first_word::valid, second_word::valid)) };
     let (word, end) = match index % 2 {
         0 => (first_word.at(index / 2).offset(), first_end.at(index / 2).offset()),

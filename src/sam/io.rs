@@ -1,11 +1,11 @@
 //! I/O ranges: their targets, the interrupt controller's, and changes at run time.
 
-use super::fit::{in_place, overlap};
+use super::fit::{Computed, in_place, overlap};
 use super::non_hashed::{self, Entries, Entry, IO_HOME};
 use super::rnsam::{Sam, change_each, check_each, first_sam};
-use super::{AddressMap, Io, copy};
+use super::{AddressMap, Io, copy, holes};
 use crate::decode::Format;
-use crate::driver::{Checked, Ranges, SamState, Session};
+use crate::driver::{Checked, Plan, Ranges, SamState, Session};
 use crate::error::{Error, RangeProblem, Setting};
 use crate::mesh::{NodeId, NodeKind};
 use crate::regs::rnsam::gic_mem_region_reg as gic;
@@ -178,6 +178,8 @@ fn change(session: &mut Session, first: &Sam, slot: u16, new: &Entry) -> Checked
             });
         }
     }
+    let io = &Computed(1, |index| (new.valid && index == 0).then_some(new.range));
+    holes::check(&AddressMap::KEEP, session, &Plan { io: Some(io), ..Plan::new(session, false) })?;
     let base = if old.valid { old.range.base } else { new.range.base };
     check_each(session, |session, sam| {
         fits(session, sam)?;

@@ -9,6 +9,7 @@ pub(crate) mod fit;
 mod group;
 mod guard;
 mod hashed;
+pub(crate) mod holes;
 mod io;
 mod memory;
 pub(crate) mod non_hashed;
@@ -74,6 +75,9 @@ impl AddressMap<'_> {
         }
         if self.io.is_none() && plan.remote.is_none() {
             copy::require_whole(session, copy::NON_HASHED, Setting::NonHashedRanges)?;
+        }
+        if self.dram.is_some() || self.io.is_some() {
+            holes::check(self, session, plan)?;
         }
         if !plan.may_remap {
             guard::keep_live_dram(self, session)?;

@@ -5,12 +5,16 @@ use super::rnsam::{Sam, check_each, first_sam};
 use crate::decode::{Encoded, Format};
 use crate::driver::{Checked, Plan, Ranges, Session, Tables};
 use crate::error::Setting;
+use crate::regs::Revision;
 use crate::regs::rnsam::{
     cml_port_aggr_mode_ctrl_reg as aggregation, non_hash_mem_region_cfg2_reg as end,
     non_hash_mem_region_reg as word, non_hash_tgt_nodeid as targets,
 };
 use crate::{AddressRange, NodeId};
 use core::ops::Range;
+
+/// No table has more slots, and no list of gateways is longer.
+pub(super) const MOST_RANGES: u16 = word.len(Revision::R1);
 
 /// Values of `target_type`.
 pub(super) const IO_HOME: u8 = 1;
@@ -87,6 +91,25 @@ pub(crate) fn read(session: &mut Session, sam: &Sam, slot: u16) -> Entry {
         target: NodeId(session.read_lane(sam.tables(), targets, slot).read(targets::nodeid) as u16),
         target_type: found.read(word::target_type) as u8,
         group: mode.is_set(aggregation::pag_en).then(|| mode.read(aggregation::pag_grpid) as u8),
+    }
+}
+
+/// Range `index` of one sort, as it will be: from `plan` if that names the sort, or else from `sam`.
+#[inline(never)]
+pub(super) fn range_after(
+    session: &mut Session,
+    plan: &Plan,
+    sam: &Sam,
+    remote: bool,
+    index: u16,
+) -> Option<AddressRange> {
+    match if remote { plan.remote } else { plan.io } {
+        Some(named) => named.get(index.into()),
+        None if index >= sam.build.non_hashed_slots() => None,
+        None => {
+            let held = read(session, sam, index);
+            (held.valid && held.is_remote() == remote).then_some(held.range)
+        }
     }
 }
 
@@ -196,10 +219,6 @@ pub(super) fn replace_io(session: &mut Session, sam: &Sam, count: u16, entries: 
     sweep(session, sam, count, |entry| !entry.is_remote());
 }
 
-fn count(ranges: &dyn Ranges) -> u32 {
-    (0..ranges.len()).filter(|&index| ranges.get(index).is_some()).count() as u32
-}
-
 /// Refuses `named` ranges that do not fit beside those of the other sort: the plan's if it names
 /// them too, and otherwise the ones in the table.
 pub(crate) fn check(
@@ -222,25 +241,15 @@ fn check_beside_others(
     named: &dyn Ranges,
     setting: Setting,
 ) -> Checked<u32> {
-    let naming_io = setting == Setting::Io;
-    let others = if naming_io { plan.remote } else { plan.io };
     let first = first_sam(session)?;
     let first = &Sam::open(session, first);
-    let mut count = count(named) + others.map_or(0, count);
+    let mut count = (0..named.len()).filter(|&index| named.get(index).is_some()).count() as u32;
     // Before the searches for overlap, whose time grows with the square of the count.
     first.check_room(session, count)?;
     check_disjoint(session, named, setting)?;
-    for index in 0..others.map_or(first.build.non_hashed_slots().into(), Ranges::len) {
-        let other = match others {
-            Some(others) => others.get(index),
-            None => {
-                let held = read(session, first, index as u16);
-                let kept = held.valid && held.is_remote() == naming_io;
-                count += u32::from(kept);
-                kept.then_some(held.range)
-            }
-        };
-        if let Some(other) = &other {
+    for index in 0..MOST_RANGES {
+        if let Some(other) = &range_after(session, plan, first, setting == Setting::Io, index) {
+            count += 1;
             check_clear_of(session, other, named, named.len(), Setting::NonHashedRanges)?;
         }
     }

@@ -51,11 +51,6 @@ impl Sam {
         )
     }
 
-    /// Fails the session for one non-hashed range too many.
-    pub fn report_full(&self, session: &mut Session) {
-        let _refused = self.check_room(session, u32::from(self.build.non_hashed_slots()) + 1);
-    }
-
     /// Fails unless the map was `built` with what `setting` needs.
     pub fn require(&self, session: &mut Session, built: bool, setting: Setting) -> Checked {
         if built {

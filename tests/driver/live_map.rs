@@ -225,3 +225,29 @@ fn a_suspend_that_fails_at_any_wait_can_be_undone() {
         assert_clean(cmn.model());
     }
 }
+
+#[test]
+fn no_range_may_cover_a_whole_dram_range() {
+    use cmn700::link::{Gateway, Links};
+    let over_dram = |size| {
+        let gateway =
+            Gateway { range: cmn700::AddressRange::new(DRAM, size), ..config(0, 2).1.gateways[0] };
+        Links { gateways: vec![gateway].leak(), ..config(0, 2).1 }
+    };
+    let io = [Io::new(DRAM - GIB, 5 * GIB, HN_I)];
+    let io_alone = AddressMap { io: Some(&io), ..AddressMap::KEEP };
+    let hidden = |under| Error::DramHidden { dram: DRAM, under };
+    let mut cmn = driver(board_model(R3));
+    assert_eq!(refusal(cmn.model(), &(MAP, over_dram(4 * GIB))), hidden(DRAM));
+    assert_eq!(refusal(cmn.model(), &AddressMap { io: Some(&io), ..MAP }), hidden(DRAM - GIB));
+
+    let mut io_first = driver(board_model(R3));
+    io_first.apply(&io_alone).unwrap();
+    assert_eq!(refusal(io_first.model(), &AddressMap { io: None, ..MAP }), hidden(DRAM - GIB));
+
+    cmn.apply(&MAP).unwrap();
+    assert_eq!(refusal(cmn.model(), &over_dram(4 * GIB)), hidden(DRAM));
+    assert_eq!(refusal(cmn.model(), &io_alone), hidden(DRAM - GIB));
+    assert_eq!(cmn.add_io(io[0]), Err(hidden(DRAM - GIB)));
+    apply_checked(&mut cmn, &over_dram(2 * GIB));
+}
