@@ -14,6 +14,7 @@ pub fn code() {
     let images = [
         ("discovery", None),
         ("map", Some(3908.0)),
+        ("const-map", None),
         ("links", Some(6528.0)),
         ("tuning", None),
         ("counters", None),
@@ -32,17 +33,18 @@ pub fn code() {
 }
 
 pub fn ram() {
-    let depths = run(Build { feature: "stack", profile: "rom", ..CORTEX_M7 }.image("stack"), &[]);
-    depths.exits(0);
+    let build = Build { feature: "stack", profile: "rom", ..CORTEX_M7 };
+    let [several, one] = ["stack", "stack_one_type"].map(|name| run(build.image(name), &[]));
     table::start("Cortex-M7 RAM, in bytes", "What | Bytes | Target");
-    for (what, limit) in [
-        ("a node", 8.0),
-        ("stack of discovery", 1024.0),
-        ("stack with a map", 1024.0),
-        ("stack with a map and links", 1024.0),
+    for (image, what, note, limit) in [
+        (&several, "a node", "", 8.0),
+        (&several, "stack of discovery", "", 1024.0),
+        (&several, "stack with a map", "", 1024.0),
+        (&one, "stack with a map and links", "", 1024.0),
+        (&several, "stack with a map and links", ", beside a map alone", 1024.0),
     ] {
-        let bytes = depths.number_after(&format!("{what}: "));
-        println!("| {what} | {bytes} | {} |", at_most(bytes, limit));
+        let bytes = image.exits(0).number_after(&format!("{what}: "));
+        println!("| {what}{note} | {bytes} | {} |", at_most(bytes, limit));
     }
 }
 
