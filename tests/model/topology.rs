@@ -99,3 +99,33 @@ fn a_fault_has_its_cause() {
         assert!(message.contains(expected), "{message}");
     }
 }
+
+#[test]
+fn what_was_not_working_or_not_seen_is_not_taken_as_working() {
+    let read = |pointer: &str, key: &str, value| {
+        let mut system = small_json();
+        let xps = &mut system["elements"][0]["config"]["xps"];
+        xps.pointer_mut(pointer).unwrap()[key] = value;
+        read_json(&system.to_string()).map(|designs| designs[0].model().unwrap())
+    };
+    let model = read("/2/ports/0/devices/0", "disabled", json!(true)).unwrap();
+    assert!(model.mesh().homes().map(|home| home.id().0).eq([0x21]));
+    let dump = cmn700::model::files::Dump(&model.image()).to_string();
+    assert!(dump.contains("HARVESTED 0x20"), "{dump}");
+
+    let model = read("/0/ports/1/devices/0", "is_external", json!(true)).unwrap();
+    assert!(model.mesh().all(NodeKind::External).map(|sam| sam.id().0).eq([0x4]));
+    assert!(read("/1", "skipped", json!(0)).is_ok());
+    for (pointer, key, value, expected) in [
+        ("/0/ports/1/devices/0", "disabled", json!(true), "has node 0x4 disabled"),
+        ("/1", "disabled", json!(true), "(0,1) is disabled or was skipped"),
+        ("/1", "skipped", json!(1), "(0,1) is disabled or was skipped"),
+    ] {
+        let message = read(pointer, key, value).err().unwrap().to_string();
+        assert!(message.contains(expected), "{message}");
+    }
+    let mut system = small_json();
+    system["elements"][0]["config"]["xps"][1]["ports"][0] = json!({ "port": 0, "base_id": 8 });
+    let message = read_json(&system.to_string()).unwrap_err().to_string();
+    assert!(message.contains("does not give the type of port 0"), "{message}");
+}

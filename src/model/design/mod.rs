@@ -25,7 +25,7 @@ pub use parameters::Parameters;
 pub use port::{Port, PortNode};
 
 use super::{Image, Model};
-use crate::mesh::Geometry;
+use crate::mesh::{Geometry, NodeId};
 use crate::regs::Revision;
 use alloc::{collections::BTreeMap, vec, vec::Vec};
 
@@ -49,6 +49,8 @@ pub struct Design {
     pub parameters: Parameters,
     /// The crosspoints, by X and Y. One that is absent has two empty ports.
     pub crosspoints: BTreeMap<(u8, u8), Crosspoint>,
+    /// The homes and RN-Fs that are fused off.
+    pub harvested: Vec<NodeId>,
 }
 
 /// How an address map was built to bound its regions.
@@ -103,6 +105,7 @@ impl Design {
             hn_sam: RegionFormat::Size,
             parameters: Parameters::DEFAULT,
             crosspoints: BTreeMap::new(),
+            harvested: Vec::new(),
         }
     }
 
@@ -126,7 +129,9 @@ impl Design {
 
     /// The mesh, just out of reset.
     pub fn model(&self) -> Result<Model, DesignError> {
-        let mut model = Model::new(&registers::image(self, &placement::place(self)?))?;
+        let mut image = registers::image(self, &placement::place(self)?);
+        image.harvested.clone_from(&self.harvested);
+        let mut model = Model::new(&image)?;
         // Some reset values follow from the build parameters.
         model.reset();
         Ok(model)

@@ -72,6 +72,11 @@ struct Xp {
     mcs_east: Option<u8>,
     #[serde(skip_serializing_if = "Option::is_none")]
     mcs_north: Option<u8>,
+    #[serde(default, skip_serializing)]
+    disabled: bool,
+    /// Not zero if some of its nodes were not read.
+    #[serde(skip_serializing)]
+    skipped: Option<u8>,
 }
 
 #[derive(Deserialize, Serialize)]
@@ -80,6 +85,9 @@ struct XpPort {
     /// Older files have `null` for a port that is not in use.
     #[serde(rename = "type")]
     kind: Option<u8>,
+    /// Stands alone on a port whose type was not captured.
+    #[serde(skip_serializing)]
+    base_id: Option<u16>,
     #[serde(skip_deserializing)]
     type_s: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -115,4 +123,8 @@ struct DeviceNode {
     type_s: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     logical_id: Option<u16>,
+    #[serde(default, skip_serializing)]
+    is_external: bool,
+    #[serde(default, skip_serializing)]
+    disabled: bool,
 }

@@ -1,7 +1,7 @@
 //! From Arm's JSON to designs.
 
-use super::{Cal, Element, Product, System, Xp, XpPort};
-use crate::mesh::{Geometry, PortType, device_bits};
+use super::{Cal, DeviceNode, Element, Product, System, Xp, XpPort};
+use crate::mesh::{Geometry, NodeId, NodeKind, PortType, device_bits};
 use crate::model::design::{Crosspoint, Design, Port, PortNode};
 use crate::model::files::{FileError, dump::hex, without_bom};
 use crate::regs::Revision;
@@ -60,7 +60,7 @@ fn design(element: Element) -> Result<Design, Fault> {
     for (index, xp) in config.xps.into_iter().enumerate() {
         let (x, y, path) = (xp.x, xp.y, format!(".config.xps[{index}]"));
         let at_xp = |problem| fault(&path, format!("crosspoint ({x},{y}) {problem}"));
-        let crosspoint = crosspoint(geometry, xp).map_err(at_xp)?;
+        let crosspoint = crosspoint(geometry, xp, &mut design.harvested).map_err(at_xp)?;
         if design.crosspoints.insert((x, y), crosspoint).is_some() {
             return Err(at_xp("is listed twice".into()));
         }
@@ -80,10 +80,17 @@ fn design(element: Element) -> Result<Design, Fault> {
     }
 }
 
-fn crosspoint(geometry: Geometry, xp: Xp) -> Result<Crosspoint, String> {
+fn crosspoint(
+    geometry: Geometry,
+    xp: Xp,
+    harvested: &mut Vec<NodeId>,
+) -> Result<Crosspoint, String> {
     let xp_id = geometry.xp_id(xp.x, xp.y);
     if let Some(id) = xp.id.filter(|&id| id != xp_id.0) {
         return Err(format!("has ID {id:#x}, but in a {geometry} mesh it must be {xp_id}"));
+    }
+    if xp.disabled || xp.skipped.is_some_and(|skipped| skipped != 0) {
+        return Err("is disabled or was skipped, so what is on it is not known".into());
     }
     let ports = xp.n_ports.unwrap_or(xp.ports.len().try_into().unwrap_or(u8::MAX));
     let mut crosspoint = Crosspoint::new(vec![Port::EMPTY; ports.into()]);
@@ -97,12 +104,30 @@ fn crosspoint(geometry: Geometry, xp: Xp) -> Result<Crosspoint, String> {
         if *slot != Port::EMPTY {
             return Err(format!("lists port {number} twice"));
         }
+        harvested.extend(disabled_homes(&listed)?);
         *slot = port(listed, xp_id.0.wrapping_add(u16::from(number) << bits), bits)?;
     }
     Ok(crosspoint)
 }
 
+/// Of the nodes that have registers, only a home can be fused off, with its MPAM pages.
+fn disabled_homes(port: &XpPort) -> Result<Vec<NodeId>, String> {
+    let disabled = || port.devices.iter().flatten().filter(|node| node.disabled);
+    let homes = disabled().filter(|node| NodeKind::from_type(node.node_type).is_home());
+    let homes: Vec<_> = homes.map(|home| NodeId(home.id)).collect();
+    match disabled().find(|node| !homes.contains(&NodeId(node.id))) {
+        Some(node) => Err(format!(
+            "has node {:#x} disabled, which is not a home; take it out of `devices` to do without it",
+            node.id
+        )),
+        None => Ok(homes),
+    }
+}
+
 fn port(listed: XpPort, first_id: u16, device_bits: u8) -> Result<Port, String> {
+    if listed.kind.is_none() && listed.base_id.is_some() {
+        return Err(format!("does not give the type of port {}", listed.port));
+    }
     let Some(kind @ 1..) = listed.kind else { return Ok(Port::EMPTY) };
     let devices = match listed.cal {
         Some(Cal::Devices(devices @ 1..)) => devices,
@@ -111,6 +136,8 @@ fn port(listed: XpPort, first_id: u16, device_bits: u8) -> Result<Port, String> 
     };
     let mut port = Port::cal(PortType(kind), devices);
     port.cal_slices = listed.ccs.unwrap_or(0);
+    let is_sam = |node: &&DeviceNode| NodeKind::from_type(node.node_type) == NodeKind::RnSam;
+    port.external = listed.devices.iter().flatten().filter(is_sam).any(|sam| sam.is_external);
     let nodes = listed.devices.map(|nodes| {
         let nodes = nodes.into_iter().map(|node| {
             let device = (node.id.checked_sub(first_id))

@@ -51,6 +51,8 @@ fn crosspoint(model: &Model, xp: Node) -> Xp {
         dtc: Some(model.peek(xp, por_dtm_unit_info).read(por_dtm_unit_info::dtc_domain) as u8),
         mcs_east: slices(model.peek(xp, east).read(east::num_mcs_east)),
         mcs_north: slices(model.peek(xp, north).read(north::num_mcs_north)),
+        disabled: false,
+        skipped: None,
     }
 }
 
@@ -68,12 +70,15 @@ fn port(model: &Model, connection: &Connection) -> XpPort {
             type_s: node_name(node_type),
             logical_id: (node.kind() != NodeKind::RnSam)
                 .then(|| info.read(node_info::logical_id) as u16),
+            is_external: false,
+            disabled: false,
         }
     });
     let nodes: Vec<_> = nodes.collect();
     XpPort {
         port: connection.port,
         kind: Some(connection.kind.0),
+        base_id: None,
         type_s: port_name(connection.kind),
         cal: connection.cal_slices.map(|_| Cal::Devices(connection.devices)),
         ccs: connection.cal_slices,
