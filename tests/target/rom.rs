@@ -23,6 +23,11 @@ fn cortex_m7_firmware_cannot_panic_format_or_allocate() {
 }
 
 #[test]
+fn that_does_not_take_link_time_optimisation() {
+    check(Build { target: CORTEX_M7.target, feature: "link-check", profile: "release", ..ROM });
+}
+
+#[test]
 fn arm11_firmware_cannot_panic_format_or_allocate() {
     check(Build { target: "armv6-none-eabi", ..ROM });
 }

@@ -47,8 +47,8 @@ impl Build {
             .output()
             .unwrap();
         assert!(output.status.success(), "cannot build {package}: run `cargo xtask test`");
-        let images =
-            Path::new(env!("CARGO_TARGET_TMPDIR")).join(target).join(package).join(feature);
+        let images = Path::new(env!("CARGO_TARGET_TMPDIR"))
+            .join([target, package, feature, profile].join("/"));
         _ = std::fs::remove_dir_all(&images);
         std::fs::create_dir_all(&images).unwrap();
         for message in serde_json::Deserializer::from_slice(&output.stdout).into_iter() {
