@@ -39,13 +39,19 @@ impl Homes<'_> {
         }
     }
 
-    /// Refuses an ID that is no home's, and a choice of none.
+    /// Refuses an ID that is no home's, a corner outside the mesh, and a choice of none.
     pub(crate) fn check(&self, mesh: Mesh) -> Result<(), Error> {
         if let Self::List(ids) = self
             && let Some(&id) =
                 ids.iter().find(|&&id| mesh.built_homes().iter().all(|home| home.id() != id))
         {
             return Err(Error::NoSuchNode { kind: NodeKind::HnF, id });
+        }
+        if let Self::Rectangle { from, to } = *self {
+            let (x, y, size) = (from.0.max(to.0), from.1.max(to.1), mesh.geometry());
+            if x >= size.width() || y >= size.height() {
+                return Err(Error::OutsideMesh { x, y, size });
+            }
         }
         let any = mesh.homes().any(|home| self.contains(mesh, home.id()));
         if any { Ok(()) } else { Err(Error::NoHomes) }

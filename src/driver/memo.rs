@@ -59,6 +59,8 @@ pub(crate) struct Memo {
     pub home_build: Common<u64>,
     /// The root's build parameters, or 0 until they have been read.
     global: u64,
+    /// The check of the gateways found a link that is enabled.
+    pub any_link_started: bool,
     /// The configuration's hashed groups, as its check worked them out.
     pub shapes: [Shape; GROUPS],
 }
@@ -72,6 +74,7 @@ impl Memo {
             unused_from: None,
             home_build: Common::Unseen,
             global: 0,
+            any_link_started: false,
             shapes: const { [Shape { entries: 0, cal: 0 }; GROUPS] },
         }
     }

@@ -8,7 +8,7 @@ pub use setting::Setting;
 pub use step::Step;
 
 use crate::AddressRange;
-use crate::mesh::{DiscoveryError, Node, NodeId, NodeKind};
+use crate::mesh::{DiscoveryError, Geometry, Node, NodeId, NodeKind};
 use crate::regs::{self, Block, Revision};
 use core::fmt;
 
@@ -77,6 +77,8 @@ pub enum Error {
     NoSuchTarget { kind: NodeKind, logical_id: u16 },
     #[error("{setting} would do nothing, because the mesh has no {kind}")]
     NoNodeFor { setting: Setting, kind: NodeKind },
+    #[error("homes: the rectangle reaches ({x},{y}), which is outside the {size} mesh")]
+    OutsideMesh { x: u8, y: u8, size: Geometry },
     #[error("no working HN-F or HN-S is among the chosen homes")]
     NoHomes,
     #[error("{0} does not exist")]

@@ -102,15 +102,19 @@ impl<'a> Links<'a> {
     }
 
     fn check_gateway(&self, session: &mut Session, index: usize, gateway: &Gateway) -> Checked {
-        let Gateway { logical_id, haid, remote_chip, .. } = *gateway;
+        let Gateway { logical_id, haid, remote_haid, remote_chip, .. } = *gateway;
         let agents = &Agents::require(session, logical_id)?;
-        if self.gateways.iter().take(index).any(|earlier| earlier.logical_id == logical_id) {
-            return session
-                .refuse(Error::Repeated { setting: Setting::GatewayId, value: logical_id });
-        }
-        let mut all = self.gateways.iter().enumerate();
-        if all.any(|(n, other)| other.remote_haid == haid || n < index && other.haid == haid) {
-            return session.refuse(Error::Repeated { setting: Setting::Haid, value: haid });
+        for (n, other) in self.gateways.iter().enumerate() {
+            let (setting, value) = if n < index && other.logical_id == logical_id {
+                (Setting::GatewayId, logical_id)
+            } else if other.remote_haid == haid || n < index && other.haid == haid {
+                (Setting::Haid, haid)
+            } else if n < index && other.remote_haid == remote_haid && other.smp && gateway.smp {
+                (Setting::RemoteHaid, remote_haid)
+            } else {
+                continue;
+            };
+            return session.refuse(Error::Repeated { setting, value });
         }
         if remote_chip == self.chip {
             return session.refuse(Error::LinkToSelf { gateway: logical_id, remote_chip });
@@ -157,7 +161,10 @@ impl<'a> Links<'a> {
         let mesh = session.mesh;
         for agents in built(&mesh) {
             let agents = &agents;
-            if !plan.may_remap
+            let enabled = agents.is_enabled(session);
+            session.memo.any_link_started |= enabled;
+            if enabled
+                && !plan.may_remap
                 && handshake::control_of(session, agents.request).is_set(link_up)
                 && (self.withdraws_live_range(session)?
                     || self.outdates(session, agents.request.logical_id()))
@@ -284,7 +291,10 @@ impl Section for Links<'_> {
         let mesh = session.mesh;
         for agents in built(&mesh) {
             let agents = &agents;
-            if agents.is_enabled(session) && self.outdates(session, agents.request.logical_id()) {
+            if session.memo.any_link_started
+                && agents.is_enabled(session)
+                && self.outdates(session, agents.request.logical_id())
+            {
                 let mut progress = Ok(());
                 session.poll(|session| {
                     progress = agents.go_down(session);

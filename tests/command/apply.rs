@@ -141,15 +141,21 @@ fn a_dump_carries_the_state_on_until_it_is_reset() {
 }
 
 #[test]
-fn a_hashed_window_is_reported() {
+fn what_only_remap_allows_is_reported() {
     let map = "memory_targets = [0x40]\ndram = [{ base = 0, size = 0x400_0000_0000 }]\n";
     let window = "io = [{ base = 0x1_4000_0000, size = 0x4000_0000, target = 0x104 }]";
-    let folder =
-        Folder::new().with("hashed.toml", map).with("carved.toml", format!("{map}{window}"));
+    let folder = Folder::new()
+        .with("hashed.toml", map)
+        .with("carved.toml", format!("{map}{window}"))
+        .with("astray.toml", window.replace("0x104", "0x0"));
     folder
         .run("apply --mesh rdn2 hashed.toml")
         .exits(0)
-        .complains("own registers lie in the hashed range");
+        .complains("refuses this configuration: dram would take the mesh's own window");
+    folder
+        .run("apply --mesh rdn2 astray.toml")
+        .exits(0)
+        .complains("io would take the mesh's own window");
     assert_eq!(folder.run("apply --mesh rdn2 carved.toml").exits(0).stderr, "");
 }
 
@@ -161,4 +167,15 @@ fn a_dump_remembers_which_nodes_are_harvested() {
     folder.run("apply --mesh rdn2 fuses.toml --output part.dump").exits(0);
     let tuned = folder.run("apply --mesh part.dump limits.toml").exits(0).prints("31 writes");
     assert!(tuned.stdout.contains("HN-F 0x48 ") && !tuned.stdout.contains("HN-F 0x49 "));
+}
+
+#[test]
+fn a_dump_is_not_written_under_another_formats_name() {
+    let mesh = "like = \"rdn2-cfg1\"";
+    let folder = Folder::new().with("mesh.toml", mesh).with("empty.toml", "");
+    for name in ["mesh.toml", "new.JSON"] {
+        let command = format!("apply --mesh mesh.toml empty.toml --output {name}");
+        folder.run(&command).exits(2).complains("would not be read as a dump");
+    }
+    assert_eq!(folder.read("mesh.toml"), mesh);
 }

@@ -58,7 +58,7 @@ fn check_folds_identical_findings_and_puts_errors_first() {
 fn check_is_told_of_harvested_nodes() {
     let folder = board();
     folder
-        .run("check up.dump --harvested 0x29,81")
+        .run("check up.dump --harvested 0x29,0x51")
         .exits(1)
         .prints("node 0x29, which is not a working HN-F");
     folder.run("check up.dump --harvested 0x44").exits(2).complains("0x44");

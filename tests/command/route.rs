@@ -49,6 +49,22 @@ fn unusable_arguments_are_named() {
     run("--route 0x10000000000000").complains("more than 52 bits");
     run("--route 0 --from 0x28").complains("0x28 is not a requester");
     run("--route 0 --from 0x10000").complains("too large");
+    run("--route 0 --from 044").complains("in hex after 0x");
     run("--route 0 --svg mesh.svg").complains("cannot be used with");
     run("--from 0x2c").complains("--route");
+}
+
+#[test]
+fn an_external_map_that_was_dumped_in_use_routes() {
+    let mesh = r#"size = "2x1"
+revision = 3
+crosspoints."0,0" = ["HN-D", "RN-F"]
+crosspoints."1,0" = ["HN-I", { type = "RN-D", external = true }]"#;
+    let map = "io = [{ base = 0, size = 0x1_0000, target = 0x20 }]\n";
+    for (external, status, says) in [("external = [0x24]", 0, "HN-I 0x20"), ("", 1, "no power")] {
+        let folder =
+            Folder::new().with("mesh.toml", mesh).with("map.toml", format!("{map}{external}"));
+        folder.run("apply --mesh mesh.toml map.toml --output after.dump").exits(0);
+        folder.run("show after.dump --route 0 --from 0x24").exits(status).prints(says);
+    }
 }

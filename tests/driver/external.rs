@@ -43,7 +43,13 @@ fn a_late_map_gets_every_table_and_loses_them_again() {
     let stripes = [Stripe { top_bits: &[30, 31], ..Stripe::new(&targets) }];
     let map = AddressMap { memory: Some(Memory::Striped(&stripes)), ..crowded() };
     let links = config(0, 2).1;
-    let shared = |n| Gateway { logical_id: n, haid: n, aggregated: true, ..links.gateways[0] };
+    let shared = |n| Gateway {
+        logical_id: n,
+        haid: n,
+        remote_haid: 4 + n,
+        aggregated: true,
+        ..links.gateways[0]
+    };
     let masked = built_with(&with_external(), RnSam, 0xe80, 6..=6, 0);
     let masked = built_with(&masked, RnSam, 0xe90, 51..=51, 0);
     let mut cmn = applied(masked, &(map, Links { gateways: &[0, 1].map(shared), ..links }));

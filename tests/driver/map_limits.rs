@@ -224,6 +224,11 @@ fn the_homes_of_a_group_are_real_and_named_once() {
     assert_eq!(refused(listed(&[0x20, 0x24, 0x24])), twice);
     assert_eq!(refused(listed(&[0x20, 0xc])), Error::NoSuchNode { kind: HnF, id: HN_I });
     assert_eq!(refused(listed(&[])), Error::NoHomes);
+    for (from, to, corner) in [((0, 0), (2, 2), "(2,2)"), ((3, 1), (0, 0), "(3,1)")] {
+        let message =
+            format!("homes: the rectangle reaches {corner}, which is outside the 3x2 mesh");
+        assert_eq!(refused(Homes::Rectangle { from, to }).to_string(), message);
+    }
     assert_eq!(refused(Homes::Rectangle { from: (0, 1), to: (2, 1) }), Error::NoHomes);
 }
 

@@ -118,3 +118,10 @@ fn the_homes_must_be_built_to_track_every_remote_rnf() {
         apply_checked(&mut driver(built_for(enough_or_unknown)), &config(0, 4));
     }
 }
+
+#[test]
+fn two_coherent_links_cannot_end_in_one_home_agent() {
+    let gateways = &[UPPER, Gateway { remote_haid: 4, ..CARRIER }];
+    let repeated = Error::Repeated { setting: Setting::RemoteHaid, value: 4 };
+    assert_eq!(refusal(&board_model(R3), &Links { gateways, ..BOTH }), repeated);
+}

@@ -4,8 +4,6 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use cmn700::Bus;
-use cmn700::audit::Problem;
-use cmn700::model::files::Dump;
 use cmn700::model::{Model, Recorder, Severity, Write};
 use serde_json::json;
 
@@ -29,41 +27,29 @@ pub struct Args {
 }
 
 pub fn execute(args: &Args) -> Result<Verdict> {
+    args.output.as_deref().map(output::check_dump).transpose()?;
     let config = Config::read(&args.config)?;
     let applied = config
         .discover(args.loading.load(&args.mesh)?)
-        .and_then(|mut cmn| config.apply(&mut cmn).map(|()| cmn.into_bus()));
-    let run = match applied {
-        Ok(run) => run,
+        .and_then(|mut cmn| config.apply(&mut cmn).map(|guard| (cmn.into_bus(), guard)));
+    let (run, guard) = match applied {
+        Ok(applied) => applied,
         Err(refusal) => {
             eprintln!("error: {}: {refusal:#}", args.config.display());
             return Ok(Verdict::Failed);
         }
     };
     if let Some(path) = &args.output {
-        output::write(path, Dump(&run.bus.image()).to_string())?;
+        output::write_dump(path, &run.bus.image())?;
     }
     output::line(if args.json { as_json(&run) } else { as_text(&run) })?;
     let report = run.bus.report();
     eprint!("{report}");
     let violations = report.count(Severity::Violation);
-    warn_of_hidden_window(run.bus)?;
-    Ok(if violations == 0 { Verdict::Fine } else { Verdict::Failed })
-}
-
-/// `remap` allows it, since a control processor may reach the window by another way.
-fn warn_of_hidden_window(model: Model) -> Result<()> {
-    let harvested = model.harvested();
-    let mut hidden = None;
-    mesh::driver(model, &harvested)?.audit(&mut |finding| {
-        if matches!(finding.problem, Problem::WindowHashed { .. }) {
-            hidden.get_or_insert(finding.problem);
-        }
-    });
-    if let Some(problem) = hidden {
-        eprintln!("warning: {problem}; the driver's safe `apply` refuses this map");
+    if let Some(guard) = guard {
+        eprintln!("warning: firmware's `apply` refuses this configuration: {guard}");
     }
-    Ok(())
+    Ok(if violations == 0 { Verdict::Fine } else { Verdict::Failed })
 }
 
 fn address(model: &Model, write: &Write) -> String {

@@ -50,7 +50,9 @@ pub fn number<T: TryFrom<u64>>(text: &str) -> Result<T> {
     T::try_from(number).ok().context("the number is too large")
 }
 
-/// A node ID, written as any other [`number`].
+/// A node ID. The diagram draws them in hex with no prefix, so bare digits could mean either.
 pub fn node_id(text: &str) -> Result<NodeId> {
+    let is_clear = text.len() == 1 || text.to_ascii_lowercase().starts_with("0x");
+    ensure!(is_clear, "write a node ID in hex after 0x, such as 0x2c");
     number(text).map(NodeId)
 }

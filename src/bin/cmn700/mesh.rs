@@ -3,8 +3,9 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail};
-use cmn700::mesh::Mesh;
+use cmn700::mesh::{Mesh, NodeKind};
 use cmn700::model::{Design, Model, files};
+use cmn700::regs::rnsam::rnsam_status;
 use cmn700::{Bus, Cmn, Node, NodeId};
 
 use crate::{fold, input};
@@ -12,6 +13,24 @@ use crate::{fold, input};
 /// For `#[arg(help = ..)]` on a mesh argument.
 pub const HELP: &str = "A built-in mesh (rdn2, rdn2-r3, rdn2-cfg1, rdn2-cfg2, hns-r3, max12x12), \
     a .toml description, Arm's .json topology, or a register dump";
+
+/// What a mesh file holds, which its extension tells.
+#[derive(PartialEq)]
+pub enum Format {
+    Topology,
+    Description,
+    Dump,
+}
+
+impl Format {
+    pub fn of(path: &Path) -> Self {
+        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("json") => Self::Topology,
+            Some("toml") => Self::Description,
+            _ => Self::Dump,
+        }
+    }
+}
 
 /// How to load a mesh. Subcommands take it with `#[command(flatten)]`.
 #[derive(clap::Args, Default, PartialEq)]
@@ -31,15 +50,14 @@ impl Options {
         if let Some(design) = mesh.to_str().and_then(files::built_in) {
             return self.choose(vec![design]).with_context(name);
         }
-        let extension = mesh.extension().map(|extension| extension.to_ascii_lowercase());
-        let designs = match extension.as_ref().and_then(|extension| extension.to_str()) {
-            Some("json") => input::parse(mesh, input::JSON_LIMIT, files::read_json)?,
-            Some("toml") => vec![input::parse(mesh, input::TOML_LIMIT, files::read_toml)?],
-            None if !mesh.exists() => {
+        let designs = match Format::of(mesh) {
+            Format::Topology => input::parse(mesh, input::JSON_LIMIT, files::read_json)?,
+            Format::Description => vec![input::parse(mesh, input::TOML_LIMIT, files::read_toml)?],
+            Format::Dump if mesh.extension().is_none() && !mesh.exists() => {
                 let names = files::BUILT_IN.map(|(name, _)| name).join(", ");
                 bail!("{} is neither a file nor a built-in mesh ({names})", name());
             }
-            _ => return self.load_dump(mesh),
+            Format::Dump => return self.load_dump(mesh),
         };
         self.choose(designs).with_context(name)
     }
@@ -65,7 +83,13 @@ impl Options {
         let mut model = Model::new(&image).with_context(name)?;
         if self.reset {
             model.reset();
-        } else if !driver(&mut model, &image.harvested)?.sees_secure_registers() {
+            return Ok(model);
+        }
+        // An external map that is in use had power when it was dumped.
+        let in_use = |&sam: &Node| model.peek(sam, rnsam_status).is_set(rnsam_status::nstall_req);
+        let powered: Vec<_> = model.mesh().all(NodeKind::External).filter(in_use).collect();
+        powered.iter().for_each(|sam| model.set_power(sam.id(), true));
+        if !driver(&mut model, &image.harvested)?.sees_secure_registers() {
             warn(
                 "it was taken without Secure access, so its Secure registers read as zero; \
                   --reset gives them their reset values"

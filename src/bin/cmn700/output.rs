@@ -7,7 +7,10 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use cmn700::model::{Image, files::Dump};
 use tempfile::NamedTempFile;
+
+use crate::mesh::Format;
 
 /// Unlike `print!`, this does not panic when the disk is full.
 pub fn print(text: impl Display) -> Result<()> {
@@ -41,6 +44,21 @@ pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
 /// Refuses before a long run a file that [`write`] would refuse after it.
 pub fn check(path: &Path) -> Result<()> {
     draft(path).map(drop).with_context(|| cannot_write(path))
+}
+
+/// The same for a dump, whose name must not be that of another kind of mesh file.
+pub fn check_dump(path: &Path) -> Result<()> {
+    let name = path.display();
+    ensure!(
+        Format::of(path) == Format::Dump,
+        "{name} would not be read as a dump; end it in .dump"
+    );
+    check(path)
+}
+
+/// Replaces the file at `path` with the registers of `image`.
+pub fn write_dump(path: &Path, image: &Image) -> Result<()> {
+    write(path, Dump(image).to_string())
 }
 
 fn cannot_write(path: &Path) -> String {

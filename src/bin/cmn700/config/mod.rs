@@ -18,7 +18,7 @@ use anyhow::{Result, bail};
 use cmn700::link::Links;
 use cmn700::model::{Model, Recorder, files};
 use cmn700::sam::{AddressMap, Memory};
-use cmn700::{Bus, Cmn, NodeId, Setting};
+use cmn700::{Cmn, Error, NodeId, Setting};
 use serde::Deserialize;
 
 use crate::{input, mesh};
@@ -71,13 +71,24 @@ impl Config {
         Ok(cmn)
     }
 
+    /// Applies it as firmware would. If only `remap` allows it, that is used, and the reason returned.
     /// An error means that the configuration is refused.
-    pub fn apply(&self, cmn: &mut Cmn<impl Bus>) -> Result<()> {
+    pub fn apply(&self, cmn: &mut Cmn<Recorder<Model>>) -> Result<Option<Error>> {
         let cbusy = each(&self.cbusy.0, cbusy::Table::section)?;
         let sections =
             (self.dvm.section()?, cbusy, self.mpam.section()?, self.address_map()?, self.links()?);
-        // SAFETY: the mesh is a model, and no software runs on it.
-        Ok(unsafe { cmn.remap(&sections) }?)
+        let (reads, writes) = (cmn.bus().reads, cmn.bus().writes.len());
+        match cmn.apply(&sections) {
+            Err(guard @ (Error::WouldRemap(_) | Error::WouldHideWindow { .. })) => {
+                // The refusal changed nothing, and is no part of the count.
+                cmn.bus().reads = reads;
+                cmn.bus().writes.truncate(writes);
+                // SAFETY: the mesh is a model, and no software runs on it.
+                unsafe { cmn.remap(&sections) }?;
+                Ok(Some(guard))
+            }
+            outcome => Ok(outcome.map(|()| None)?),
+        }
     }
 
     fn chip(&self) -> Result<u8> {

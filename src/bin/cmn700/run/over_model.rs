@@ -6,7 +6,6 @@ use std::thread;
 
 use anyhow::Result;
 use cmn700::model::View;
-use cmn700::model::files::Dump;
 
 use super::monitor::{self, Guest, Settings};
 use super::protocol::{LAST_ACCESS, MAX_CORES, MONITOR, Site};
@@ -51,7 +50,7 @@ impl Args {
         elf: Option<&Elf>,
         load: impl FnOnce(&mut Qemu, &Range<u64>) -> Result<Guest>,
     ) -> Result<Verdict> {
-        self.output.as_deref().map(output::check).transpose()?;
+        self.output.as_deref().map(output::check_dump).transpose()?;
         let mut model = self.loading.load(self.mesh.as_deref().unwrap_or("rdn2".as_ref()))?;
         let guest = load(&mut qemu, &monitor::window(&model))?;
         qemu.args(["-smp", &self.cores().to_string()]);
@@ -92,7 +91,7 @@ impl Args {
         if let Some(path) = &self.output {
             let mut image = model.image();
             tally.moved.iter().for_each(|(&offset, &value)| image.set(offset, value));
-            output::write(path, Dump(&image).to_string())?;
+            output::write_dump(path, &image)?;
         }
         Ok(if tally.violations > 0 { Verdict::Failed } else { verdict })
     }

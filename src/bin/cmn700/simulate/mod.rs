@@ -77,7 +77,7 @@ pub fn execute(args: &Args) -> Result<Verdict> {
     let mut chips = Vec::new();
     for (name, config) in configs {
         let applied =
-            config.discover(mesh.clone()).and_then(|mut cmn| config.apply(&mut cmn).map(|()| cmn));
+            config.discover(mesh.clone()).and_then(|mut cmn| config.apply(&mut cmn).map(|_| cmn));
         let Ok(mut cmn) = applied.inspect_err(|refusal| eprintln!("error: {name}: {refusal:#}"))
         else {
             return Ok(Verdict::Failed);
