@@ -68,7 +68,7 @@ impl Calls {
             return;
         };
         if let (Some(chain), Lookup::Miss | Lookup::Wrong) = (frame.lost_to, lookup) {
-            self.overflows.add(chain);
+            self.overflows.add(chain, 1);
         }
         self.frames.truncate(depth);
     }

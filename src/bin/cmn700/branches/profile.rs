@@ -1,5 +1,7 @@
 //! Feeds branches to the predictor model, and keeps counts from which any setting can be priced.
 
+use std::mem;
+
 use cmn700::cpu::arm11::Predictors;
 use cmn700::model::arm11::{Assumptions, Branch, Lookup, Observation, Outcome, Predictor, Verdict};
 use rustc_hash::FxHashMap;
@@ -17,6 +19,9 @@ pub struct SiteId(u32);
 struct Site {
     branch: Branch,
     place: PlaceId,
+    /// The branch that it last evicted, and how often in a row. In a loop that is always the same
+    /// one, so few evictions need a look-up in the tally.
+    evicted: (u32, u64),
     /// By lookup, then by whether it was taken, then by whether it landed on a branch.
     runs: [[[u64; 2]; 2]; LOOKUPS.len()],
 }
@@ -58,7 +63,7 @@ impl Profile {
     pub fn site(&mut self, branch: Branch) -> SiteId {
         *self.ids.entry(branch).or_insert_with(|| {
             let place = self.loops.place(branch.address);
-            self.sites.push(Site { branch, place, runs: Default::default() });
+            self.sites.push(Site { branch, place, evicted: (0, 0), runs: Default::default() });
             SiteId(self.sites.len() as u32 - 1)
         })
     }
@@ -70,7 +75,7 @@ impl Profile {
 
     #[inline]
     pub fn record(&mut self, SiteId(id): SiteId, outcome: Outcome) {
-        let Site { branch, place, runs } = &mut self.sites[id as usize];
+        let Site { branch, place, evicted, runs } = &mut self.sites[id as usize];
         let occupant = self.predictor.occupant(branch.address);
         let Observation { lookup, taken, lands_on_branch } =
             self.predictor.observe(branch, outcome);
@@ -78,8 +83,11 @@ impl Profile {
 
         let direct = branch.target().is_some();
         if direct {
-            if let (Lookup::Miss, Some(evicted)) = (lookup, occupant) {
-                self.evictions.add([evicted.min(branch.address), evicted.max(branch.address)]);
+            if let (Lookup::Miss, Some(occupant)) = (lookup, occupant) {
+                if occupant != evicted.0 {
+                    tally(&mut self.evictions, branch, mem::replace(evicted, (occupant, 0)));
+                }
+                evicted.1 += 1;
             }
             self.loops.record(*place, branch, taken, self.calls.activation());
         }
@@ -88,6 +96,14 @@ impl Profile {
         } else if taken && !direct {
             self.calls.leave(branch, outcome.next, lookup);
         }
+    }
+
+    /// Completes the counts, after the last branch.
+    pub fn finish(mut self) -> Self {
+        for Site { branch, evicted, .. } in &mut self.sites {
+            tally(&mut self.evictions, branch, mem::take(evicted));
+        }
+        self
     }
 
     /// Every run of every branch, priced as if the whole program had run under `switches`.
@@ -106,5 +122,11 @@ impl Profile {
                 })
             })
         })
+    }
+}
+
+fn tally(evictions: &mut Tally<[u32; 2]>, branch: &Branch, (evicted, count): (u32, u64)) {
+    if count > 0 {
+        evictions.add([evicted.min(branch.address), evicted.max(branch.address)], count);
     }
 }

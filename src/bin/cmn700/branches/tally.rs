@@ -17,8 +17,8 @@ impl<K> Default for Tally<K> {
 
 impl<K: Copy + Eq + Hash> Tally<K> {
     #[inline]
-    pub fn add(&mut self, key: K) {
-        *self.0.entry(key).or_default() += 1;
+    pub fn add(&mut self, key: K, count: u64) {
+        *self.0.entry(key).or_default() += count;
         if self.0.len() == MAX_KEYS {
             self.forget_rarer_half();
         }
@@ -44,7 +44,7 @@ mod tests {
     #[test]
     fn a_common_key_outlives_a_flood_of_rare_ones() {
         let mut tally = Tally::default();
-        [0, 0, 0].into_iter().chain(1..250_000).for_each(|key| tally.add(key));
+        [0, 0, 0].into_iter().chain(1..250_000).for_each(|key| tally.add(key, 1));
         assert!(tally.iter().count() < 200_000);
         assert!(tally.iter().any(|entry| entry == (0, 3)));
     }

@@ -84,7 +84,7 @@ impl Trace {
                 None => break,
             }
         }
-        Ok(trace.profile)
+        Ok(trace.profile.finish())
     }
 
     fn define(&mut self, start: u32, code: &[(u32, u32)]) -> Result<()> {

@@ -2,6 +2,7 @@
 //! build script compiles and the command embeds. All analysis is left to the command, on another
 //! processor.
 
+mod counter;
 mod qemu;
 #[path = "../wire.rs"]
 mod wire;
@@ -11,8 +12,9 @@ use std::ffi::{CStr, c_char, c_int};
 use std::fs::File;
 use std::io::Write;
 use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, OnceLock};
+use std::sync::{LazyLock, Mutex, OnceLock};
 
+use counter::Counter;
 use qemu::{Block, Info, NO_REGISTERS, PluginId};
 
 /// As much as a pipe holds.
@@ -22,8 +24,8 @@ const BUFFER_WORDS: usize = 16 * 1024;
 // are enough.
 static BUFFER: [AtomicU32; BUFFER_WORDS] = [const { AtomicU32::new(0) }; BUFFER_WORDS];
 static BUFFERED: AtomicUsize = AtomicUsize::new(0);
-/// [`wire::CUT_SHORT`] from the start of a block until its last instruction.
-static UNFINISHED: AtomicU32 = AtomicU32::new(0);
+/// Zero from the start of a block until its last instruction.
+static FINISHED: LazyLock<Counter> = LazyLock::new(Counter::new);
 
 /// Block numbers by definition, so that code which QEMU translates again keeps its number.
 static NUMBERS: Mutex<BTreeMap<Vec<u32>, usize>> = Mutex::new(BTreeMap::new());
@@ -76,17 +78,14 @@ extern "C" fn on_translation(_: PluginId, block: &Block) {
         next_number
     });
     qemu::qemu_plugin_register_vcpu_tb_exec_cb(block, on_start, NO_REGISTERS, number);
-    qemu::qemu_plugin_register_vcpu_insn_exec_cb(last, on_last_instruction, NO_REGISTERS, 0);
+    FINISHED.count(last);
 }
 
 extern "C" fn on_start(_: u32, number: usize) {
-    let word = number as u32 | UNFINISHED.load(Relaxed);
-    UNFINISHED.store(wire::CUT_SHORT, Relaxed);
-    send(word);
-}
-
-extern "C" fn on_last_instruction(_: u32, _: usize) {
-    UNFINISHED.store(0, Relaxed);
+    let finished = FINISHED.value;
+    let cut_short = if finished.load(Relaxed) == 0 { wire::CUT_SHORT } else { 0 };
+    finished.store(0, Relaxed);
+    send(number as u32 | cut_short);
 }
 
 extern "C" fn on_exit(_: PluginId, _: usize) {

@@ -1,6 +1,6 @@
 //! The few calls of QEMU's plugin interface that are needed, across its versions.
 
-use std::ffi::{c_char, c_int, c_void};
+use std::ffi::{CStr, c_char, c_int, c_void};
 use std::ptr;
 use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
 
@@ -43,12 +43,6 @@ unsafe extern "C" {
         flags: c_int,
         word: usize,
     );
-    pub safe fn qemu_plugin_register_vcpu_insn_exec_cb(
-        instruction: &Instruction,
-        call: OnRun,
-        flags: c_int,
-        word: usize,
-    );
     safe fn qemu_plugin_insn_vaddr(instruction: &Instruction) -> u64;
     safe fn qemu_plugin_insn_size(instruction: &Instruction) -> usize;
     safe fn qemu_plugin_tb_n_insns(block: &Block) -> usize;
@@ -70,12 +64,15 @@ static DECLARED_VERSION: AtomicI32 = AtomicI32::new(1);
 static ON_LOAD: extern "C" fn() = declare_version;
 
 extern "C" fn declare_version() {
-    // SAFETY: a null handle is RTLD_DEFAULT, and the name is a C string.
-    let new_in_version_2 =
-        unsafe { dlsym(ptr::null_mut(), c"qemu_plugin_scoreboard_new".as_ptr()) };
-    if !new_in_version_2.is_null() {
+    if !symbol(c"qemu_plugin_scoreboard_new").is_null() {
         DECLARED_VERSION.store(2, Relaxed);
     }
+}
+
+/// A function that only some versions have, or null.
+pub fn symbol(name: &CStr) -> *mut c_void {
+    // SAFETY: a null handle is RTLD_DEFAULT, and the name is a C string.
+    unsafe { dlsym(ptr::null_mut(), name.as_ptr()) }
 }
 
 impl Block {
