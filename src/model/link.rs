@@ -97,6 +97,15 @@ impl Model {
         }
     }
 
+    /// Whether a request agent has a link in SMP mode that has joined the DVM domain.
+    pub(super) fn carries_dvm(&self, agent: Node) -> bool {
+        // Most have not joined, which one register shows.
+        let joined = |&link: &u16| self.peek(agent, status.at(link)).is_set(status::dvmdomain_ack);
+        let mut links =
+            (0..LINKS as u16).filter(joined).map(|link| self.link(agent.id(), link as u8));
+        links.any(|link| link.dvm && link.smp)
+    }
+
     /// Injects a fault: nothing passes between this gateway and its far end until a repair.
     pub fn cut_link(&mut self, gateway: NodeId) {
         self.far_ends.cut.push(gateway);
@@ -123,21 +132,14 @@ impl Model {
         }
     }
 
-    /// One of the agents of the gateway whose request agent has this ID. They share a logical ID.
+    /// One of the agents of the gateway whose request agent has this ID.
     pub(super) fn gateway_part(&self, gateway: NodeId, kind: NodeKind) -> Option<Node> {
-        let request_agent = self.routes.target(gateway).filter(|n| n.kind() == NodeKind::CcgRa)?;
-        self.sibling(request_agent, kind)
-    }
-
-    fn sibling(&self, agent: Node, kind: NodeKind) -> Option<Node> {
-        let agents = self.mesh().built(kind);
-        let place = agents.binary_search_by_key(&agent.logical_id(), |node| node.logical_id());
-        place.ok().map(|place| agents[place])
+        self.routes.agents(gateway).find(|agent| agent.kind() == kind)
     }
 
     /// The node ID of the request agent beside `agent`, by which the gateway is known.
     fn gateway_of(&self, agent: Node) -> NodeId {
-        self.sibling(agent, NodeKind::CcgRa).unwrap_or(agent).id()
+        self.mesh().find_logical(NodeKind::CcgRa, agent.logical_id()).unwrap_or(agent).id()
     }
 
     fn agent(&self, gateway: NodeId, kind: NodeKind, link: usize) -> Agent {

@@ -69,12 +69,7 @@ impl Model {
         }
     }
 
-    /// Whether a request agent has a link in SMP mode that has joined the DVM domain.
-    pub(super) fn carries_dvm(&self, agent: Node) -> bool {
-        (0..3).map(|link| self.link(agent.id(), link)).any(|link| link.dvm && link.smp)
-    }
-
-    /// The gateways that have such a link.
+    /// The gateways that carry DVM to another chip.
     pub(super) fn dvm_gateways(&self) -> Targets {
         let linked = self.mesh().all(NodeKind::CcgRa).filter(|&it| self.carries_dvm(it));
         linked.fold(Targets::NONE, |linked, agent| linked.gateways(&[agent.logical_id()]))

@@ -24,8 +24,8 @@ struct Device {
     sam: Option<Node>,
     /// For a map's own ID: its state and its index in `Routes::maps`, once decoded.
     decoded: Option<(Flow, u16)>,
-    /// For a home: its index in `Routes::homes`.
-    home: u16,
+    /// For a home or a gateway: its index in `Routes::homes` or `Routes::gateways`.
+    index: u16,
 }
 
 #[derive(Clone, Default)]
@@ -36,6 +36,8 @@ pub(in crate::model) struct Routes {
     maps: Vec<RequesterMap>,
     /// Decoded for the homes that are on.
     homes: Vec<Option<HomeMap>>,
+    /// The agents of each, which share a logical ID.
+    gateways: Vec<[Option<Node>; 3]>,
 }
 
 impl Routes {
@@ -50,10 +52,15 @@ impl Routes {
             match node.kind() {
                 RnSam => device.sam = Some(node),
                 HnF | HnS => {
-                    (device.target, device.home) = (Some(node), routes.homes.len() as u16);
+                    (device.target, device.index) = (Some(node), routes.homes.len() as u16);
                     routes.homes.push(None);
                 }
-                HnI | HnP | SnF | Sbsx | Mtsx | CcgRa | CxRa => device.target = Some(node),
+                CcgRa => {
+                    (device.target, device.index) = (Some(node), routes.gateways.len() as u16);
+                    let agent = |kind| mesh.find_logical(kind, node.logical_id());
+                    routes.gateways.push([CcgRa, CcgHa, CcgLa].map(agent));
+                }
+                HnI | HnP | SnF | Sbsx | Mtsx | CxRa => device.target = Some(node),
                 _ => {}
             }
         }
@@ -82,6 +89,13 @@ impl Routes {
         self.devices.get(usize::from(id.0))?.target
     }
 
+    /// The agents of the gateway whose request agent has this ID.
+    pub fn agents(&self, gateway: NodeId) -> impl Iterator<Item = Node> {
+        let device = self.devices.get(usize::from(gateway.0));
+        let device = device.filter(|it| it.target.is_some_and(|it| it.kind() == NodeKind::CcgRa));
+        device.map_or([None; 3], |it| self.gateways[usize::from(it.index)]).into_iter().flatten()
+    }
+
     #[inline]
     pub(super) fn map(&self, index: u16) -> &RequesterMap {
         &self.maps[usize::from(index)]
@@ -108,7 +122,7 @@ impl Routes {
         if let Some(device) = self.devices.get_mut(usize::from(id.0)) {
             device.decoded = None;
             if device.target.is_some_and(|node| node.kind().is_home()) {
-                self.homes[usize::from(device.home)] = None;
+                self.homes[usize::from(device.index)] = None;
             }
         }
     }
@@ -160,7 +174,7 @@ impl Model {
     /// The map of a home that can serve requests.
     #[inline]
     pub(super) fn home_map(&mut self, home: Node) -> Result<&HomeMap, RouteError> {
-        let index = usize::from(self.routes.devices[usize::from(home.id().0)].home);
+        let index = usize::from(self.routes.devices[usize::from(home.id().0)].index);
         if self.routes.homes[index].is_none() && self.is_on(self.powered(home)?) {
             let map = HomeMap::decode(HomeSam::new(self.revision(), &self.reader(home)));
             self.routes.homes[index] = Some(map);
