@@ -31,7 +31,12 @@ impl Model {
         };
         let node = self.routes.target(target).ok_or(RouteError::NoHome(target))?;
         let (destination, stand_in) = match node.kind() {
-            NodeKind::HnF | NodeKind::HnS => self.through_home(node, address)?,
+            NodeKind::HnF | NodeKind::HnS => {
+                let found = self.home_map(node)?.look_up(address);
+                let (memory, subregion, stand_in) = found.ok_or(RouteError::NoMemory(target))?;
+                let memory = self.memory_node(target, memory)?;
+                (Destination::Memory { home: node, subregion, memory }, stand_in)
+            }
             NodeKind::CcgRa => (self.through_gateway(node, address)?, false),
             NodeKind::HnI | NodeKind::HnP => (Destination::Io(self.powered(node)?), false),
             _ => return Err(RouteError::NoHome(target)),
@@ -62,21 +67,12 @@ impl Model {
         self.flag_traffic(Rule::Undeliverable(error), self.status_offset(requester), pc);
     }
 
-    #[inline(always)]
-    fn through_home(
-        &mut self,
-        home: Node,
-        address: u64,
-    ) -> Result<(Destination, bool), RouteError> {
-        let map = self.home_map(home)?;
-        let (target, subregion, stand_in) =
-            map.look_up(address).ok_or(RouteError::NoMemory(home.id()))?;
-        let memory = self.routes.target(target).filter(|node| {
-            use NodeKind::{CcgRa, CxRa, Mtsx, Sbsx, SnF};
-            matches!(node.kind(), SnF | Sbsx | Mtsx | CcgRa | CxRa)
-        });
-        let memory = memory.ok_or(RouteError::NotMemory { home: home.id(), target })?;
-        Ok((Destination::Memory { home, subregion, memory: self.powered(memory)? }, stand_in))
+    #[inline]
+    fn memory_node(&self, home: NodeId, target: NodeId) -> Result<Node, RouteError> {
+        use NodeKind::{CcgRa, CxRa, Mtsx, Sbsx, SnF};
+        let is_memory = |node: &Node| matches!(node.kind(), SnF | Sbsx | Mtsx | CcgRa | CxRa);
+        let memory = self.routes.target(target).filter(is_memory);
+        self.powered(memory.ok_or(RouteError::NotMemory { home, target })?)
     }
 
     fn through_gateway(&self, gateway: Node, address: u64) -> Result<Destination, RouteError> {
