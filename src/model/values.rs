@@ -1,9 +1,10 @@
-//! Values that a tuning register must not be given.
+//! Values that a register must not be given.
 
 use super::{Hit, Model, Rule};
 use crate::regs::ccg_ra::{por_ccg_ra_cbusy_limit_ctl, por_ccg_ra_ccprtcl_link_ctl};
 use crate::regs::dn::*;
 use crate::regs::hnf::*;
+use crate::regs::rnsam::{non_hash_mem_region_reg, sys_cache_grp_region};
 use crate::regs::root::por_cfgm_secure_access;
 use crate::regs::sbsx::por_sbsx_cbusy_limit_ctl;
 use crate::regs::{Block, Revision, Value};
@@ -27,8 +28,17 @@ impl Model {
             let undefined = new.read(por_cfgm_secure_access::configure_secure_access) == 3;
             self.flag_if(undefined, hit, Rule::IllegalValue("secure access mode 3 is undefined"));
         } else if let Some((_, _, new)) = hit.within(por_ccg_ra_ccprtcl_link_ctl) {
-            let undefined = new.read(por_ccg_ra_ccprtcl_link_ctl::cbusy_prop_ctl) == 3;
+            use por_ccg_ra_ccprtcl_link_ctl::*;
+            let undefined = new.read(cbusy_prop_ctl) == 3;
             self.flag_if(undefined, hit, Rule::IllegalValue("CBusy source 3 is undefined"));
+            let downgrades = [excl_load_dwngrd, excl_store_dwngrd, excl_resperr_ovrd];
+            let wrong = new.is_set(smp_mode_en) && downgrades.into_iter().any(|it| new.is_set(it));
+            self.flag_if(wrong, hit, Rule::Assumed("an SMP link must not downgrade exclusives"));
+        } else if hit.within(non_hash_mem_region_reg).is_some()
+            || hit.within(sys_cache_grp_region).is_some()
+        {
+            let reserved = non_hash_mem_region_reg::secure.read(hit.new) == 3;
+            self.flag_if(reserved, hit, Rule::IllegalValue("trust level 3 is reserved"));
         } else if let Some(values) = hit.on(por_sbsx_cbusy_limit_ctl) {
             self.check_limits(hit, values);
         } else if let Some(values) = hit.on(por_ccg_ra_cbusy_limit_ctl) {

@@ -3,6 +3,7 @@
 use crate::support::*;
 use cmn700::decode::{Hash, Spread};
 use cmn700::mesh::NodeKind::{HnF, RnSam};
+use cmn700::model::design::RegionFormat;
 use cmn700::model::traffic::{Op, Request};
 use cmn700::model::{Destination, Matched, Model, RouteError, Rule, Severity, System};
 use cmn700::{NodeId, Revision::R3};
@@ -193,6 +194,30 @@ fn a_faulty_map_is_reported_when_it_is_released() {
     assert_eq!(rules(&[(0xea0, 0)]), [Rule::BadMap(RouteError::BadGroup(region))]);
     let overlap = rules(&[(0xe40, 0x9000_0001), (0x3300, 0x9000_0000)]);
     assert_eq!(overlap, [Rule::Assumed("regions of equal priority must not overlap")]);
+}
+
+#[test]
+fn a_region_that_covers_other_addresses_than_it_seems_to_is_a_warning() {
+    let misaligned = "a region's base must be aligned to its size, or to the granule";
+    // The GIC's is 128 KiB, and the other ends at 0x9000_ffff.
+    assert_eq!(broken_rules(&mut mapped(&[(0x1108, 0x9002_0015)])), []);
+    assert_eq!(broken_rules(&mut mapped(&[(0x1108, 0x9001_0015)])), [Rule::Assumed(misaligned)]);
+    let backwards = &mut mapped(&[(0xc00, 0x9002_0085), (0xcc0, 0x9000_0000)]);
+    assert_eq!(broken_rules(backwards), [Rule::Assumed("a region must not end before it starts")]);
+
+    let mut design = small(R3);
+    design.rn_sam = RegionFormat::Size;
+    // 128 MiB each, in slot 1 and then as both regions of group 0, whose one member is 0x20.
+    for word in [(0xc08, 0b101), (0xe00, 1), (0xe40, 1)] {
+        let rules = [0x8800_0000, 0x8400_0000].map(|base| {
+            let mut model = design.model().unwrap();
+            write_all(&mut model, HnF, 0x20, &[(0x1c00, 0x38)]);
+            let region = (word.0, 1 << 56 | base | word.1);
+            write_all(&mut model, RnSam, 0x4, &[region, (0xea0, 1), (0xf00, 0x20), RELEASE]);
+            broken_rules(&mut model)
+        });
+        assert_eq!(rules, [vec![], vec![Rule::Assumed(misaligned)]], "{word:x?}");
+    }
 }
 
 #[test]

@@ -1,10 +1,11 @@
-//! Values that the tuning registers must not be given.
+//! Values that registers must not be given.
 
 use crate::access::{DN, HOME};
 use crate::support::*;
 use cmn700::model::Severity::{self, Violation, Warning};
 use cmn700::{Bus, Revision, Revision::*};
 
+const RN_SAM: u32 = 0x11_0000;
 const GATEWAY: u32 = 0x150_0000;
 const BRIDGE: u32 = 0x158_0000;
 
@@ -35,6 +36,10 @@ fn each_rule_tells_good_from_bad() {
         (R1, BRIDGE + 0xa18, 0xff_3018, 0x2f_3018, Warning),
         (R1, GATEWAY + 0xa18, 0xff_1008, 0x0f_1008, Warning),
         (R1, GATEWAY + 0x1c00, 2 << 20, 3 << 20, Violation),
+        (R1, GATEWAY + 0x1c00, 0xe00, 0x1_0200, Warning),
+        (R3, GATEWAY + 0x1c10, 0x1_3000, 0x1_0800, Warning),
+        (R3, RN_SAM + 0xc08, 0x80, 0xc0, Violation),
+        (R3, RN_SAM + 0xe00, 0x40, 0xc0, Violation),
     ] {
         assert_eq!(verdict(revision, offset, good), None, "{offset:#x} <- {good:#x}");
         assert_eq!(verdict(revision, offset, bad), Some(severity), "{offset:#x} <- {bad:#x}");

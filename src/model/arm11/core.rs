@@ -8,6 +8,7 @@ const SCTLR_Z: u32 = 1 << 11;
 const ACTLR_DB: u32 = 1 << 1;
 const ACTLR_RA: u32 = 1 << 4;
 const PMNC_OVERFLOWS: u32 = 0x700;
+const PMNC_DIVIDER: u32 = 1 << 3;
 const PMNC_RESETS: u32 = 0b110;
 const CYCLE_EVENT: u8 = 0xff;
 
@@ -49,6 +50,8 @@ pub struct Core {
     in_effect: (u32, u32),
     /// Event counter 0, event counter 1 and cycles: the order of their overflow flags.
     counters: [u32; 3],
+    /// The cycles towards the next count, while they are divided by 64.
+    undivided: u64,
     code: CodePath,
 }
 
@@ -70,6 +73,7 @@ impl Core {
             midr,
             in_effect: (sctlr, actlr),
             counters: [0; 3],
+            undivided: 0,
             code: CodePath::default(),
         }
     }
@@ -99,12 +103,17 @@ impl Core {
         if self.pmnc & 1 == 0 {
             return;
         }
-        let divider = if self.pmnc & 1 << 3 != 0 { 64 } else { 1 };
-        let sources =
-            [((self.pmnc >> 20) as u8, 1), ((self.pmnc >> 12) as u8, 1), (CYCLE_EVENT, divider)];
-        for (index, (source, divider)) in sources.into_iter().enumerate() {
+        let mut ticks = times;
+        if event == CYCLE_EVENT && self.pmnc & PMNC_DIVIDER != 0 {
+            let cycles = self.undivided.saturating_add(times);
+            (ticks, self.undivided) = (cycles / 64, cycles % 64);
+        }
+        let [first, second] = [20, 12].map(|shift| ((self.pmnc >> shift) as u8, times));
+        for (index, (source, times)) in
+            [first, second, (CYCLE_EVENT, ticks)].into_iter().enumerate()
+        {
             if source == event {
-                let sum = u64::from(self.counters[index]).saturating_add(times / divider);
+                let sum = u64::from(self.counters[index]).saturating_add(times);
                 self.counters[index] = sum as u32;
                 self.pmnc |= u32::from(sum > u32::MAX.into()) << (8 + index);
             }
@@ -152,7 +161,7 @@ impl Core {
             self.counters[..2].fill(0);
         }
         if value & 0b100 != 0 {
-            self.counters[2] = 0;
+            (self.counters[2], self.undivided) = (0, 0);
         }
         let overflows = self.pmnc & PMNC_OVERFLOWS & !value;
         self.pmnc = value & !(PMNC_OVERFLOWS | PMNC_RESETS) | overflows;
@@ -182,4 +191,12 @@ impl Cp15 for Core {
     fn invalidate_icache_repeatedly(&mut self) {
         self.invalidate_icache();
     }
+}
+
+#[test]
+fn divided_cycles_add_up_from_small_steps() {
+    let mut core = Core::new(Core::ARM1176_R0P7);
+    core.pmnc = 0b1001;
+    (0..13).for_each(|_| core.count(0xff, 10));
+    assert_eq!(core.counters, [0, 0, 2]);
 }

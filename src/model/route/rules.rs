@@ -5,7 +5,10 @@ use super::{Matched, Model, RouteError};
 use crate::decode::{Flow, Hash};
 use crate::mesh::{Node, NodeId, NodeKind};
 use crate::model::{Hit, Rule};
-use crate::regs::rnsam::{por_rnsam_secure_register_groups_override, rnsam_status};
+use crate::regs::rnsam::{
+    gic_mem_region_reg, non_hash_mem_region_reg, por_rnsam_secure_register_groups_override,
+    rnsam_status, sys_cache_grp_region, sys_cache_grp_secondary_reg,
+};
 use alloc::vec::Vec;
 
 impl Model {
@@ -70,6 +73,7 @@ impl Model {
             broken.extend(difference.map(|address| Rule::MapsDisagree { other, address }));
         }
         for (n, entry) in map.entries.iter().enumerate() {
+            broken.extend(self.judge_range(hit.node, entry));
             broken.extend(self.judge_entry(entry));
             let clashes = |earlier: &Entry| {
                 priority(earlier) == priority(entry) && earlier.range.overlaps(entry.range)
@@ -83,7 +87,27 @@ impl Model {
         }
     }
 
-    /// The gravest thing that is wrong with one region.
+    /// Whether a region covers other addresses than its registers seem to say.
+    fn judge_range(&self, sam: Node, entry: &Entry) -> Option<Rule> {
+        let word = match entry.region {
+            Matched::Gic => gic_mem_region_reg.offset(),
+            Matched::NonHashed(slot) => non_hash_mem_region_reg.at(slot.into()).offset(),
+            Matched::Group(number) => sys_cache_grp_region.at(number.into()).offset(),
+            Matched::Secondary(number) => sys_cache_grp_secondary_reg.at(number.into()).offset(),
+            Matched::Default => return None,
+        };
+        // They all have the base in the same bits.
+        let base = gic_mem_region_reg::base_addr;
+        if entry.range.size == 0 {
+            Some(Rule::Assumed("a region must not end before it starts"))
+        } else if base.read(self.raw(sam, word)) != base.read(entry.range.base) {
+            Some(Rule::Assumed("a region's base must be aligned to its size, or to the granule"))
+        } else {
+            None
+        }
+    }
+
+    /// The gravest thing that is wrong with one region's targets.
     fn judge_entry(&self, entry: &Entry) -> Option<Rule> {
         if !entry.is_sound() {
             return Some(Rule::BadMap(RouteError::BadGroup(entry.region)));

@@ -172,3 +172,14 @@ impl<T> Set<'_, T> {
         old
     }
 }
+
+#[test]
+fn lines_of_one_set_with_like_hashes_are_told_apart() {
+    let alike: Vec<_> = (0..).filter(|&line| Way::new(0, 0).may_hold(line)).take(3).collect();
+    let mut sets = Sets::new(2, 2);
+    assert_eq!([0, 1].map(|way| sets.set(alike[way]).replace(way as u32, way)), [None; 2]);
+    assert_eq!([0, 1, 2].map(|n| sets.get(alike[n]).copied()), [Some(0), Some(1), None]);
+    assert_eq!(sets.set(alike[2]).replace(1, 2), Some((alike[1], 1)));
+    assert_eq!((sets.remove(alike[0]), sets.set(0).free()), (Some(0), 0b01));
+    assert_eq!(sets.extract(|_, way| way == 1), [(alike[2], 2)]);
+}

@@ -1,16 +1,16 @@
 //! Requests that cross a link.
 
-use cmn700::AddressRange;
 use cmn700::cbusy::{CBusy, Limits};
 use cmn700::link::{Gateway, Links};
 use cmn700::model::{End, System};
+use cmn700::{AddressRange, Bus};
 
 use super::*;
 
 const CHIP: u64 = 1 << 42;
 
 fn bring_up_chip(
-    cmn: &mut cmn700::Cmn<impl cmn700::Bus>,
+    cmn: &mut cmn700::Cmn<impl Bus>,
     chip: u8,
     smp: bool,
     polled: bool,
@@ -89,6 +89,21 @@ fn an_exclusive_crosses_only_from_an_rnf_over_an_smp_link() {
         assert!(!send(Op::StoreExclusive(4)).exclusive_ok);
         assert_eq!(send(Op::Read).value, 3);
         assert_eq!(broken_rules(&mut system.chip(0)), [Rule::Traffic(Hazard::RemoteExclusive)]);
+    }
+}
+
+#[test]
+fn a_link_that_downgrades_exclusives_lets_an_unwatched_store_through() {
+    // Send stores as ordinary ones; and also answer EXOK.
+    for (bits, ok) in [(0x400, false), (0x1c00, true)] {
+        let system = two_chips(false);
+        let gateway = system.chip(0).mesh().find_logical(NodeKind::CcgRa, 0).unwrap();
+        let (mut bus, control) = (system.bus(0), at(gateway, 0x1c00));
+        let up = bus.read64(control);
+        bus.write64(control, up | bits);
+        let request = request(&system, NodeKind::RnF, Caching::None);
+        let send = |op| system.transact(0, &request, op).unwrap();
+        assert_eq!((send(Op::StoreExclusive(4)).exclusive_ok, send(Op::Read).value), (ok, 4));
     }
 }
 
