@@ -26,6 +26,7 @@ extern crate alloc;
 mod capacity;
 mod driver;
 mod error;
+mod explained;
 mod external;
 mod range;
 mod suspend;

@@ -1,5 +1,6 @@
 //! Ranges of system addresses.
 
+use crate::explained::explained;
 use core::fmt;
 
 /// The widest address that any region register holds.
@@ -7,7 +8,6 @@ pub(crate) const ADDRESS_BITS: u8 = 52;
 
 /// `size` bytes from `base`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct AddressRange {
     /// The first address.
     pub base: u64,
@@ -57,22 +57,22 @@ impl fmt::Display for AddressRange {
     }
 }
 
-/// Why a range does not fit the registers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "each message says what the variant is; sizes are powers of two")]
-pub enum RangeProblem {
-    #[error("is empty")]
-    Empty,
-    #[error("ends past the mesh's {0} address bits")]
-    TooHigh(u8),
-    #[error("must start and end on multiples of {:#x}", 1u64 << (.0 % 64))]
-    OffGranule(u8),
-    #[error("must have a size that is a power of two, at least {:#x}", 1u64 << (.0 % 64))]
-    BadSize(u8),
-    #[error("must have a size of at most {:#x}", 1u64 << (.0 % 64))]
-    TooLarge(u8),
-    #[error("must start on a multiple of its size")]
-    Misaligned,
+#[cfg(feature = "defmt")]
+impl defmt::Format for AddressRange {
+    fn format(&self, f: defmt::Formatter<'_>) {
+        defmt::write!(f, "{=u64:#x}..{=u64:#x}", self.base, self.end());
+    }
+}
+
+explained! {
+    /// Why a range does not fit the registers.
+    pub enum RangeProblem {
+        Empty => "is empty";
+        TooHigh(bits: u8) => "ends past the mesh's {} address bits", bits;
+        OffGranule(log2: u8) => "must start and end on multiples of {:#x}", 1u64 << (log2 % 64);
+        BadSize(log2: u8)
+            => "must have a size that is a power of two, at least {:#x}", 1u64 << (log2 % 64);
+        TooLarge(log2: u8) => "must have a size of at most {:#x}", 1u64 << (log2 % 64);
+        Misaligned => "must start on a multiple of its size";
+    }
 }

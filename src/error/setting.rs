@@ -6,7 +6,6 @@ macro_rules! settings {
     ($($variant:ident = $name:literal,)+) => {
         /// A setting. It prints as its key in a configuration file, where it has one.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        #[cfg_attr(feature = "defmt", derive(defmt::Format))]
         #[non_exhaustive]
         pub enum Setting {
             $(#[doc = concat!("`", $name, "`")] $variant,)+
@@ -15,6 +14,13 @@ macro_rules! settings {
         impl fmt::Display for Setting {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
                 f.write_str(match self { $(Self::$variant => $name,)+ })
+            }
+        }
+
+        #[cfg(feature = "defmt")]
+        impl defmt::Format for Setting {
+            fn format(&self, f: defmt::Formatter<'_>) {
+                match self { $(Self::$variant => defmt::write!(f, $name),)+ }
             }
         }
     };
@@ -68,7 +74,7 @@ settings! {
     Subregion = "subregion",
     Power = "power",
     Flush = "the range to flush",
-    External = "external",
+    External = "the address map of an external node",
     Coherency = "coherency entry and exit",
     Chip = "chip",
     Gateway = "gateway",

@@ -117,7 +117,7 @@ fn unsound_domains_are_refused_before_any_write() {
         (&[domain(0, (0, 0), (3, 200))], DomainFault::Outside { dn: first }.into()),
         (
             &[LEFT, Domain { dn: first, ..RIGHT }],
-            Error::NamedTwice { kind: NodeKind::Dn, id: first },
+            Error::RepeatedNode { setting: cmn700::Setting::Domains, id: first },
         ),
         (&[domain(4, (0, 0), (3, 2))], Error::NoSuchNode { kind: NodeKind::Dn, id: NodeId(4) }),
     ];

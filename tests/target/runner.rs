@@ -26,6 +26,16 @@ fn an_exception_reaches_the_images_own_vectors() {
 }
 
 #[test]
+fn defmt_prints_an_errors_whole_message() {
+    run(CORTEX_M7.image("logs_errors"), &[])
+        .exits(0)
+        .says("io: 0x20000000..0x20001234 must start and end on multiples of 0x10000, at node 0x24")
+        .says("HnF 0x24 register 0xa18 holds 0x0, not 0x181008")
+        .says("timed out at gateway 2 (node 0x24), waiting for the answer to the link request")
+        .says("the mesh needs storage for 300 nodes, and there is room for 256");
+}
+
+#[test]
 fn a_hang_times_out_and_is_located() {
     for build in BOARDS {
         let hung = run(build.image("hangs"), &["--timeout=2"]);

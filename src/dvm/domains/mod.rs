@@ -92,7 +92,7 @@ fn check_list(mesh: Mesh, main_dn: Node, list: &[Domain]) -> Result<(), Error> {
         }
         for earlier in list.iter().take(n) {
             if earlier.dn == dn {
-                return Err(Error::NamedTwice { kind: NodeKind::Dn, id: dn });
+                return Err(Error::RepeatedNode { setting: Setting::Domains, id: dn });
             }
             rules::require_apart((earlier.dn, &earlier.area), (dn, area))?;
         }

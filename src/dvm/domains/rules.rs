@@ -2,26 +2,24 @@
 
 use super::Area;
 use crate::dvm::Targets;
+use crate::explained::explained;
 use crate::mesh::{Mesh, Node, NodeId, NodeKind};
 
-/// What is wrong with a set of domains.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "each message says what its fields are")]
-pub enum DomainFault {
-    #[error("the domain of DN {dn} reaches outside the mesh")]
-    Outside { dn: NodeId },
-    #[error("the domains of DNs {first} and {second} share crosspoint ({x}, {y})")]
-    Overlap { first: NodeId, second: NodeId, x: u8, y: u8 },
-    #[error("the {kind} with logical ID {logical_id} is in no DN's domain")]
-    Unserved { kind: NodeKind, logical_id: u16 },
-    #[error("crosspoint ({x}, {y}) is in the domain of DN {dn}, but not joined to that DN")]
-    Scattered { dn: NodeId, x: u8, y: u8 },
-    #[error(
-        "the domains of DNs {first} and {second} both have linked gateways, so DVM can deadlock"
-    )]
-    SplitGateways { first: NodeId, second: NodeId },
+explained! {
+    /// What is wrong with a set of domains.
+    #[derive(PartialOrd, Ord)]
+    pub enum DomainFault {
+        Outside { dn: NodeId } => "the domain of DN {} reaches outside the mesh", dn;
+        Overlap { first: NodeId, second: NodeId, x: u8, y: u8 }
+            => "the domains of DNs {} and {} share crosspoint ({}, {})", first, second, x, y;
+        Unserved { kind: NodeKind, logical_id: u16 }
+            => "the {} with logical ID {} is in no DN's domain", kind, logical_id;
+        Scattered { dn: NodeId, x: u8, y: u8 }
+            => "crosspoint ({}, {}) is in the domain of DN {}, but not joined to that DN", x, y, dn;
+        SplitGateways { first: NodeId, second: NodeId }
+            => "the domains of DNs {} and {} both have linked gateways, so DVM can deadlock",
+            first, second;
+    }
 }
 
 /// A DN and the members of its domain.
