@@ -9,4 +9,5 @@ mod partial_dumps;
 mod route;
 mod show;
 mod simulate;
+mod stored;
 mod support;

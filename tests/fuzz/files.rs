@@ -11,9 +11,9 @@ use crate::board::board_model;
 use crate::campaign::campaign;
 use crate::command::Folder;
 
-const MESH: &str = include_str!("mesh.toml");
-const CONFIG: &str = include_str!("config.toml");
-const WORKLOAD: &str = include_str!("workload.toml");
+const MESH: &str = include_str!("../stored/0.1/mesh.toml");
+const CONFIG: &str = include_str!("../stored/0.1/config.toml");
+const WORKLOAD: &str = include_str!("../stored/0.1/workload.toml");
 
 /// The commands that take any mesh, with `@` for its file.
 const ON_A_MESH: &[&str] = &[
