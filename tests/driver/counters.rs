@@ -443,6 +443,7 @@ fn events_have_perfs_names() {
         let event = Event::from_name(name).unwrap();
         assert_eq!((event.unit(), event.number(), event.to_string()), (unit, number, name.into()));
     }
+    assert!(Event::named().any(|event| event == REQUESTS));
     assert!(Event::named().all(|event| Event::from_name(&event.to_string()) == Some(event)));
     assert_eq!(Event::from_name("hns_pocq_reqs_recvd_all"), Some(REQUESTS));
     assert_eq!(Event::flit_stalls(Exit::Port1, Channel::Dat).number(), 0x76);

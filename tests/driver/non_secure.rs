@@ -6,7 +6,7 @@ use cmn700::dvm::{Dvm, Filter, Targets};
 use cmn700::mesh::NodeKind::{Dn, HnF};
 use cmn700::model::View;
 use cmn700::mpam::{Mpam, Partition, Space};
-use cmn700::{Bus, Error, Revision::*};
+use cmn700::{Bus, Error, Homes, NodeId, Revision::*};
 
 const FILTER: Filter = Filter::new(5, Targets::NONE.rnf(&[0]));
 const DVM: Dvm = Dvm { early_completion: Some(false), ..Dvm::KEEP };
@@ -108,6 +108,7 @@ fn a_secure_caller_is_recognised_where_the_registers_read_zero() {
 fn sections_that_name_nothing_need_no_secure_access() {
     let mut cmn = driver(small_model(R1));
     cmn.model().set_view(View::NonSecure);
-    assert_eq!(cmn.apply(&(Dvm::KEEP, CBusy::KEEP, Mpam::KEEP)), Ok(()));
+    let chosen = CBusy { homes: Homes::List(&[NodeId(0x20)]), ..CBusy::KEEP };
+    assert_eq!(cmn.apply(&(Dvm::KEEP, CBusy::KEEP, chosen, Mpam::KEEP)), Ok(()));
     assert_eq!(cmn.take_writes(), []);
 }

@@ -16,6 +16,8 @@ fn a_map_that_is_not_in_use() {
     spoil(&good)
         .bits(FIRST, 0x1100, 3, 1)
         .finds(&["error: RN-SAM 0x4 rnsam_status: use_default_node is still set"]);
+    // What such a map holds does not matter yet.
+    assert_eq!(spoil(&good).bits(FIRST, 0x1100, 3, 1).set(FIRST, 0xc00, 0).findings().len(), 1);
 }
 
 #[test]
