@@ -53,6 +53,7 @@ impl<B: Bus> Cmn<'_, B> {
         session.require_bring_up(Setting::Power)?;
         let (linked, asked) =
             (session.attempt(|session| links.started(session))?, Policy::asked(session));
+        session.attempt(|session| links.check_maps_whole(session))?;
         for rnf in session.mesh.all(NodeKind::RnF) {
             if power::is_asked_into_coherency(session, rnf) {
                 power::set_coherency(session, rnf, false);

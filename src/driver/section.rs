@@ -85,6 +85,10 @@ pub struct Plan<'a> {
     pub(crate) mapped: bool,
     /// It names the hashed ranges.
     pub(crate) names_dram: bool,
+    /// It names the homes' memory nodes.
+    pub(crate) names_memory: bool,
+    /// It names the interrupt controller's range.
+    pub(crate) names_gic: bool,
     /// A section that is there twice, and whose two parts could not be checked against each other.
     pub(crate) repeated: Option<Setting>,
     /// The caller vouches that nothing uses what is to be remapped.
@@ -102,6 +106,8 @@ impl Plan<'_> {
             remote: None,
             mapped: false,
             names_dram: false,
+            names_memory: false,
+            names_gic: false,
             repeated: None,
             may_remap,
         }

@@ -82,6 +82,12 @@ impl<'n> Agents<'n> {
         self.link.is_some_and(|&link| session.read(link, direct_control).is_set(joined))
     }
 
+    /// Whether the last request of coming up stands, whatever its answer.
+    pub fn is_fully_requested(&self, session: &mut Session, smp: bool) -> bool {
+        control_of(session, if smp { self.request } else { self.home })
+            .is_set(control::dvmdomain_req)
+    }
+
     /// Whether every step of coming up has been taken and answered.
     pub fn is_up(&self, session: &mut Session, smp: bool) -> bool {
         let mut progress = Ok(());

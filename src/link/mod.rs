@@ -24,7 +24,7 @@ use crate::driver::{
 use crate::error::{Error, Setting, Step};
 use crate::mesh::{Mesh, Node, NodeKind};
 use crate::regs::ccg_ra::por_ccg_ra_ccprtcl_link_ctl::link_up;
-use crate::sam::{AddressMap, copy, holes, non_hashed, refuse_hiding_window, rnsam, window_share};
+use crate::sam::{AddressMap, holes, non_hashed, refuse_hiding_window, rnsam, whole, window_share};
 use handshake::{Agents, Progress, stuck_at};
 use ids::Numbering;
 
@@ -154,8 +154,8 @@ impl<'a> Links<'a> {
     /// Refuses whatever would disturb links that are up, or release maps that are half written.
     fn check_change(&self, session: &mut Session, plan: &Plan) -> Checked {
         self.check_table(session, plan)?;
+        whole::check(session, plan, None)?;
         if !plan.names_dram {
-            copy::require_whole(session, copy::HASHED, Setting::Dram)?;
             holes::check(&AddressMap::KEEP, session, plan)?;
         }
         let mesh = session.mesh;
@@ -175,12 +175,23 @@ impl<'a> Links<'a> {
         Ok(())
     }
 
-    /// Fails unless the `chosen` gateways hold this table, and it still fits the mesh.
-    pub(crate) fn check_ready(&self, session: &mut Session, chosen: Gateways) -> Checked {
+    /// The plan of a call outside `apply`.
+    fn plan_alone(&self, session: &Session) -> Plan<'_> {
         // The window was checked, or vouched for, when the table was applied.
         let mut plan = Plan::new(session, true);
         self.declare(&mut plan);
-        self.check_table(session, &plan)?;
+        plan
+    }
+
+    /// Refuses maps in which more than the remote ranges is half written.
+    pub(crate) fn check_maps_whole(&self, session: &mut Session) -> Checked {
+        whole::check(session, &self.plan_alone(session), None)
+    }
+
+    /// Fails unless the `chosen` gateways hold this table, and it still fits the mesh.
+    pub(crate) fn check_ready(&self, session: &mut Session, chosen: Gateways) -> Checked {
+        self.check_table(session, &self.plan_alone(session))?;
+        self.check_maps_whole(session)?;
         for gateway in self.among(chosen) {
             if self.outdates(session, gateway.logical_id) {
                 return session.refuse(Error::GatewayNotApplied { gateway: gateway.logical_id });

@@ -62,6 +62,7 @@ impl<B: Bus> Cmn<'_, B> {
                 // The I/O ranges may have changed since the first poll.
                 links.check_ready(session, chosen)?;
                 let up = links.up(session, Gateways::ALL);
+                links.clear_up(session, up);
                 links.publish(session, up);
             }
             Ok(LinkState::after(progress))
@@ -82,7 +83,11 @@ impl<B: Bus> Cmn<'_, B> {
         self.session().attempt(|session| {
             let (chosen, gateway, agents) = links.pick(session, gateway)?;
             links.check_unneeded(session, chosen)?;
-            if super::ranges::may_be_published(session, gateway)? {
+            // The first step down shows that the range has left every map.
+            if agents.is_fully_requested(session, gateway.smp)
+                || super::ranges::is_published(session, gateway)?
+            {
+                links.check_maps_whole(session)?;
                 links.withdraw(session, chosen);
             }
             Ok(LinkState::after(agents.go_down(session)))
@@ -99,6 +104,7 @@ impl<B: Bus> Cmn<'_, B> {
         self.session().attempt(|session| {
             let (chosen, ..) = links.pick(session, gateway)?;
             links.check_unneeded(session, chosen)?;
+            links.check_maps_whole(session)?;
             links.take_down(session, chosen);
             Ok(())
         })

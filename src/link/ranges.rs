@@ -96,9 +96,19 @@ impl Links<'_> {
         }
     }
 
+    /// After an interrupted call, removes whatever is not the range of a gateway in `up`.
+    pub(super) fn clear_up(&self, session: &mut Session, up: Gateways) {
+        if session.memo.sam_state.get() != Some(SamState::Live) {
+            self.withdraw(session, Gateways::ALL.without(up));
+        }
+    }
+
     /// Removes the ranges of the `chosen` gateways, and leaves no map stalled.
     pub(super) fn withdraw(&self, session: &mut Session, chosen: Gateways) {
-        self.withdraw_all_but(session, Gateways::ALL.without(chosen));
+        let others = Gateways::ALL.without(chosen);
+        self.withdraw_all_but(session, others);
+        let up = self.up(session, others);
+        self.even_out(session, up);
         rnsam::release_interrupted(session);
     }
 
@@ -135,10 +145,9 @@ impl Links<'_> {
     }
 }
 
-/// Whether any map may still hold `gateway`'s range.
-pub(super) fn may_be_published(session: &mut Session, gateway: &Gateway) -> Checked<bool> {
+/// Whether the first map holds `gateway`'s range, as it may if other firmware entered it early.
+pub(super) fn is_published(session: &mut Session, gateway: &Gateway) -> Checked<bool> {
     let first = first_sam(session)?;
     let first = &Sam::open(session, first);
-    Ok(first.state == SamState::Interrupted
-        || find_remote(session, first, 0, &gateway.range).is_some())
+    Ok(find_remote(session, first, 0, &gateway.range).is_some())
 }

@@ -3,7 +3,7 @@
 use super::fit::{Computed, in_place, overlap};
 use super::non_hashed::{self, Entries, Entry, IO_HOME};
 use super::rnsam::{Sam, change_each, check_each, first_sam};
-use super::{AddressMap, Io, copy, holes};
+use super::{AddressMap, Io, holes, whole};
 use crate::decode::Format;
 use crate::driver::{Checked, Plan, Ranges, SamState, Session};
 use crate::error::{Error, RangeProblem, Setting};
@@ -106,8 +106,14 @@ impl<B: Bus> Cmn<'_, B> {
             check_target(session, io.target, Setting::Io)?;
             let first = first_sam(session)?;
             let (first, entry) = (&Sam::open(session, first), &Entry::io(io.range, io.target));
-            // Finding the range already there lets a second call finish an interrupted one.
-            let slot = non_hashed::find(session, first, 0, |held| held == entry)
+            // Finding the range there, or begun, lets a second call finish an interrupted one.
+            let begun = |held: &Entry| {
+                first.state == SamState::Interrupted
+                    && held.valid
+                    && !held.is_remote()
+                    && held.range.base == io.range.base
+            };
+            let slot = non_hashed::find(session, first, 0, |held| held == entry || begun(held))
                 .or_else(|| non_hashed::find(session, first, 0, |held| !held.valid));
             change(session, first, slot.unwrap_or(first.build.non_hashed_slots()), entry)
         })
@@ -145,7 +151,11 @@ impl<B: Bus> Cmn<'_, B> {
                 .filter_map(|slot| Some((slot, read_io(session, first, slot)?)));
             match ranges.find(|(_, io)| io.range.base == base) {
                 Some((slot, old)) => change(session, first, slot, &new(old)),
-                None => session.refuse(Error::NoSuchRange { base }),
+                None => {
+                    // A removal that was cut off may have reached just the first map.
+                    whole::check(session, &Plan::new(session, false), None)?;
+                    session.refuse(Error::NoSuchRange { base })
+                }
             }
         })
     }
@@ -163,7 +173,7 @@ fn change(session: &mut Session, first: &Sam, slot: u16, new: &Entry) -> Checked
         sam.check_room(session, u32::from(slot.min(sam.build.non_hashed_slots())) + 1)
     };
     fits(session, first)?;
-    copy::require_whole(session, copy::HASHED, Setting::Dram)?;
+    whole::check(session, &Plan::new(session, false), Some(slot))?;
     let old = &non_hashed::read(session, first, slot);
     if window_carried(session, new, setting)? < window_share(session, &old.range) {
         return refuse_hiding_window(session, setting);

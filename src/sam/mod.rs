@@ -17,6 +17,7 @@ mod prefetch;
 pub(crate) mod rnsam;
 mod striping;
 mod subregion;
+pub(crate) mod whole;
 
 pub use config::{AddressMap, Dram, Hash, Io, Memory, Properties, Stripe, Subregion, Target};
 pub(crate) use io::{refuse_hiding_window, window_share};
@@ -70,12 +71,7 @@ impl AddressMap<'_> {
             Some(memory) => memory.check(session)?,
             None => self.check_memory_in_place(session)?,
         }
-        if self.dram.is_none() {
-            copy::require_whole(session, copy::HASHED, Setting::Dram)?;
-        }
-        if self.io.is_none() && plan.remote.is_none() {
-            copy::require_whole(session, copy::NON_HASHED, Setting::NonHashedRanges)?;
-        }
+        whole::check(session, plan, None)?;
         if self.dram.is_some() || self.io.is_some() {
             holes::check(self, session, plan)?;
         }
@@ -141,6 +137,8 @@ impl Section for AddressMap<'_> {
         plan.repeated = plan.repeated.or(plan.mapped.then_some(Setting::AddressMap));
         plan.mapped = true;
         plan.names_dram = self.dram.is_some();
+        plan.names_memory = self.memory.is_some();
+        plan.names_gic = self.gic.is_some();
         plan.io = self.io.map(|_| self as _);
     }
 

@@ -3,7 +3,8 @@
 use crate::support::*;
 use cmn700::bus::Window;
 use cmn700::mesh::DiscoveryError::{self, *};
-use cmn700::mesh::NodeKind;
+use cmn700::mesh::{Geometry, NodeKind, PortType};
+use cmn700::model::design::Port;
 use cmn700::model::{Design, Image, Model, files};
 use cmn700::{Bus, Cmn, NodeId, Revision::R1};
 
@@ -57,6 +58,7 @@ fn all_zeros_and_all_ones_hold_no_root() {
     assert_eq!(error(1 << 30, |_| 0), Some(NoRoot { node_type: 0 }));
     assert_eq!(error(1 << 30, |_| u64::MAX), Some(NoRoot { node_type: 0xffff }));
     assert_eq!(error(0xfff8, |_| 2), Some(WindowTooSmall { size: 0xfff8 }));
+    assert_eq!(error(0x1_0000, |_| 0), Some(NoRoot { node_type: 0 }));
 }
 
 #[test]
@@ -68,6 +70,9 @@ fn each_corruption_has_its_error() {
         (0x80, 0x104_0004, BadChildList { offset: 0, count: 4, pointers: 0x104 }),
         (0x80, 0xfff8_0004, BadChildList { offset: 0, count: 4, pointers: 0xfff8 }),
         (XP + 0x80, 0x100_0021, BadChildList { offset: XP, count: 33, pointers: 0x100 }),
+        (0x80, 0xffe8_0004, BadChildList { offset: 0, count: 4, pointers: 0xffe8 }),
+        // A list may end where its node does. This one is all null.
+        (0x80, 0xffe0_0004, BadGeometry { crosspoints: 0 }),
         (0x80, 0x100_0000, BadGeometry { crosspoints: 0 }),
         (0x80, 0x100_0003, BadGeometry { crosspoints: 3 }),
         (0x100, 0x1000_0000, BadPointer { offset: 0x100, pointer: 0x1000_0000 }),
@@ -82,6 +87,7 @@ fn each_corruption_has_its_error() {
         (HOME_XP + 0x108, HOME.into(), ListedTwice { offset: HOME }),
         (0x108, XP.into(), ListedTwice { offset: XP }),
         (XP, 0x7_0000_0000_0006, BadPortCount { xp: NodeId(0), ports: 7 }),
+        (XP, 0x5_0000_0000_0006, BadPortCount { xp: NodeId(0), ports: 5 }),
         (XP + 0x910, 5, BadDeviceCount { xp: NodeId(0), port: 1, devices: 5 }),
         (XP + 0x910, 0, BadDeviceCount { xp: NodeId(0), port: 1, devices: 0 }),
         (HOME_XP, 0x2_0007_0020_0006, BadGeometry { crosspoints: 4 }),
@@ -114,7 +120,7 @@ fn random_corruption_never_panics_or_strays() {
     let (mut accepted, mut refused) = (0, 0);
     let (mut rng, storage) = (fastrand::Rng::with_seed(1), storage());
     for seed in 0..6 {
-        let geometry = cmn700::mesh::Geometry::new(1 + seed % 3, 1 + seed / 3).unwrap();
+        let geometry = Geometry::new(1 + seed % 3, 1 + seed / 3).unwrap();
         let sound = Design::from_seed_sized(seed.into(), geometry, R1).image().unwrap();
         let mut read = Vec::new();
         error(1 << 30, |at| {
@@ -141,4 +147,21 @@ fn random_corruption_never_panics_or_strays() {
         }
     }
     assert!(accepted > 100 && refused > 100, "{accepted} accepted, {refused} refused");
+}
+
+#[test]
+fn a_crosspoint_may_list_32_children() {
+    assert_eq!(error_with(XP + 0x80, 0x100_0020), None);
+}
+
+#[test]
+fn each_crosspoint_must_be_where_its_logical_id_puts_it() {
+    let hn_d = [Port::one(PortType::HN_D)];
+    let model = Design::new(Geometry::new(2, 3).unwrap(), R1).with(0, 0, hn_d).model().unwrap();
+    // The crosspoint at (0,2), with logical ID 4, claims to be at (1,2), (2,1) or (0,3).
+    let (image, info) = (model.image(), at(node(&model, NodeKind::Xp, 0x10), 0));
+    for id in [0x30, 0x48, 0x18] {
+        let moved = |at| if at == info { 0x2_0004_0000_0006 | id << 16 } else { image.get(at) };
+        assert_eq!(error(1 << 30, moved), Some(BadGeometry { crosspoints: 6 }), "{id:#x}");
+    }
 }

@@ -2,6 +2,7 @@
 
 use crate::board::*;
 use crate::support::*;
+use cmn700::dvm::{Dvm, Scope};
 use cmn700::link::{Gateway, Links};
 use cmn700::mesh::NodeKind::{CcgRa, RnSam};
 use cmn700::sam::{AddressMap, Dram, Io};
@@ -160,4 +161,64 @@ fn adding_a_range_twice_takes_one_slot() {
     assert_eq!(cmn.take_writes(), []);
     let other_target = cmn.add_io(Io { target: HN_D, ..io });
     assert_eq!(other_target, Err(Error::Overlap { setting: Setting::Io, first: GIB, second: GIB }));
+}
+
+#[test]
+fn a_gateway_that_was_given_the_window_does_not_bar_later_changes() {
+    let links = config(0, 2).1;
+    let gateways = [Gateway { range: AddressRange::new(WINDOW.base, GIB), ..links.gateways[0] }];
+    let links = Links { gateways: &gateways, ..links };
+    let mut cmn = takes_a_remap(&mut driver(board_model(R3)), &links, hidden(Setting::Gateway));
+    apply_checked(&mut cmn, &AddressMap { io: None, ..MAP });
+}
+
+#[test]
+fn a_hole_may_take_all_but_a_granule_of_any_hashed_range_in_force() {
+    // Each range has a size of its own, and the last group's registers are in the second bank.
+    let range = |n: u64| AddressRange::new(DRAM + n * GIB, (n + 1) * MIB);
+    let group = |n: u64| Dram {
+        range: range(2 * n),
+        secondary: Some(range(2 * n + 1)),
+        ..over(0, &[0x20])
+    };
+    let dram: Vec<_> = (0..32).map(group).collect();
+    let mut cmn = applied(board_model(R1), &with_dram(&dram));
+    for AddressRange { base, size } in [0, 1, 2, 3, 4, 7, 62, 63].map(range) {
+        let hidden = Error::DramHidden { dram: base, under: base };
+        assert_eq!(cmn.add_io(Io::new(base, size, HN_I)), Err(hidden));
+        cmn.add_io(Io::new(base, size - GRANULE, HN_I)).unwrap();
+    }
+}
+
+#[test]
+fn the_last_slot_of_a_full_table_counts_too() {
+    let io: Vec<_> = (1..=64).map(|n| Io::new(n * DRAM, GIB, HN_I)).collect();
+    let mut cmn = applied(board_model(R1), &AddressMap { io: Some(&io), ..KEEP });
+    let dram = [Dram::new(64 * DRAM, GIB)];
+    let error = refusal(cmn.model(), &AddressMap { io: None, ..with_dram(&dram) });
+    assert_eq!(error, Error::DramHidden { dram: 64 * DRAM, under: 64 * DRAM });
+}
+
+#[test]
+fn a_coherent_link_needs_the_broadcast_unless_the_scope_is_declared() {
+    let local = Dvm { broadcast_outer: Some(false), ..Dvm::KEEP };
+    let chip = Dvm { scope: Some(Scope::Chip), ..Dvm::KEEP };
+    let (mut cmn, links) = (applied(board_model(R3), &(&MAP, &local)), config(0, 2).1);
+    let device = [Gateway { smp: false, ..links.gateways[0] }];
+    applied(cmn.model().clone(), &Links { gateways: &device, ..links });
+    // A declaration in a configuration that is refused does not count.
+    cmn.apply(&(chip, Links { chip: 2, ..links })).unwrap_err();
+    let refused = Error::WouldLoseCoherency { setting: Setting::BroadcastOuter };
+    assert_eq!(cmn.apply(&links), Err(refused));
+    apply_checked(&mut cmn, &(chip, links));
+}
+
+#[test]
+fn a_map_with_no_slot_left_is_named_and_released() {
+    let model =
+        applied(built_with(&board_model(R1), RnSam, 0x900, 32..=39, 2), &MAP).model().clone();
+    let mut cmn = driver(altered(&model, [node(&model, RnSam, 0x8)], 0xc08, 0..=63, 0x8000_0005));
+    assert_eq!(cmn.apply(&config(0, 2).1), Err(Error::NoFreeSlot { node: NodeId(0x8) }));
+    assert_eq!(cmn.uniform(RnSam, 0x1100) & 3, 2);
+    assert_eq!(cmn.raw(RnSam, 0xc08)[..3], [STRIDE | 9, 0x8000_0005, STRIDE | 9]);
 }

@@ -135,6 +135,8 @@ fn a_link_that_will_not_go_down_keeps_its_tables() {
     cmn.model().jam(GATEWAYS[0], Handshake::LinkDown);
     let stuck = Error::LinkTimedOut { gateway: 0, node: GATEWAYS[0], step: Step::LinkDown };
     // SAFETY: no traffic runs on the model.
+    assert_eq!(unsafe { cmn.link_down(&config(0, 2).1, 0) }, Err(stuck));
+    // SAFETY: as above.
     assert_eq!(unsafe { cmn.remap(&Links::NONE) }, Err(stuck));
     assert_eq!(cmn.raw(CcgRa, 0xc00)[0], 0x8040_0400_0000_001a);
     assert_eq!((cmn.uniform(RnSam, 0x1100) & 3, target(cmn.model(), STRIDE)), (2, None));
@@ -349,4 +351,29 @@ fn barriers_part_the_stall_the_change_and_the_release() {
     // The gateway's tables, its handshake, and then its range.
     cmn.apply(&config(0, 2).1).unwrap();
     assert_eq!(spelled(&mut cmn), "w|ws|ws|ws|ws|ws|w|rrrrr|");
+}
+
+#[test]
+fn a_range_that_other_firmware_entered_early_is_withdrawn_too() {
+    let (map, links) = config(0, 2);
+    let model = applied(board_model(R3), &(map, links)).model().clone();
+    let mut cmn = driver(built_with(&model, CcgRa, 0x1c00, 3..=3, 0));
+    // SAFETY: no traffic runs on the model.
+    _ = unsafe { cmn.poll_link_down(&links, 0) }.unwrap();
+    assert_eq!(target(cmn.model(), STRIDE), None);
+}
+
+#[test]
+fn up_to_256_rnfs_are_remembered() {
+    let mut design = cmn700::model::Design::new(Geometry::new(6, 6).unwrap(), R3);
+    design = design.with(0, 0, [PortType::HN_D, PortType::HN_F, PortType::RN_I].map(Port::one));
+    for n in 1..=32 {
+        design = design.with(n % 6, n / 6, [(); 2].map(|()| Port::cal(PortType::RN_F, 4)));
+    }
+    let model = design.model().unwrap();
+    driver(model.clone()).running(&Links::NONE).unwrap();
+    // The RN-I's port says that it has one more.
+    let mut cmn = driver(altered(&model, [node(&model, Xp, 0)], 0x18, 0..=4, 0x19));
+    let error = cmn.running(&Links::NONE).unwrap_err();
+    assert!(matches!(error, Error::OutOfRange { value: 256, max: 255, .. }), "{error}");
 }

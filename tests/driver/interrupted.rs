@@ -5,16 +5,16 @@ use crate::live_map::{WHOLE, crowded};
 use crate::support::*;
 use cmn700::bus::Window;
 use cmn700::link::{Gateway, Links};
-use cmn700::mesh::PortType;
+use cmn700::mesh::{NodeKind, PortType};
 use cmn700::model::design::Port;
 use cmn700::model::{Halves, Handshake, Model, Recorder, Split};
 use cmn700::sam::{AddressMap, Io};
 use cmn700::{AddressRange, Bus, Cmn, Error, Node, NodeId, Revision::*, Step, Timeout};
 
 /// A processor that dies after some writes: none of its later ones reaches the mesh.
-struct Mortal<B> {
-    bus: B,
-    writes_left: usize,
+pub struct Mortal<B> {
+    pub bus: B,
+    pub writes_left: usize,
 }
 
 impl<B> Mortal<B> {
@@ -50,9 +50,9 @@ impl<B: Bus> Bus for Mortal<B> {
     fn barrier(&mut self) {}
 }
 
-type Firmware<'a> = &'a dyn Fn(&mut Cmn<&mut dyn Bus>) -> Result<(), Error>;
+pub type Firmware<'a> = &'a dyn Fn(&mut Cmn<&mut dyn Bus>) -> Result<(), Error>;
 
-fn boot(bus: &mut dyn Bus, firmware: Firmware) -> Result<(), Error> {
+pub fn boot(bus: &mut dyn Bus, firmware: Firmware) -> Result<(), Error> {
     let mut nodes = [Node::EMPTY; 64];
     let mut cmn = Cmn::discover(bus, &mut nodes)?;
     cmn.set_timeout(Timeout::polls(3));
@@ -79,7 +79,7 @@ fn cut_off(start: &Model, halves: Halves, first: Firmware, second: Firmware) {
 }
 
 /// The board with two maps and one gateway, which keeps hundreds of boots quick.
-fn lean() -> Model {
+pub fn lean() -> Model {
     let design = board(R3)
         .with(0, 1, [Port::EMPTY, Port::one(PortType::HN_I)])
         .with(2, 0, [Port::one(PortType::CCG), Port::EMPTY])
@@ -221,24 +221,34 @@ fn aggregated_links_cut_off_after_any_write_are_completed() {
 }
 
 #[test]
-fn a_half_written_table_is_not_put_to_use_by_a_call_that_does_not_name_it() {
-    let io_only = AddressMap { io: MAP.io, ..AddressMap::KEEP };
-    let dram_only = AddressMap { io: None, ..MAP };
-    let calls: [(Firmware, u32); 4] = [
-        (&|cmn| cmn.apply(&io_only), 0xe00),
-        (&|cmn| cmn.apply(&config(0, 2).1), 0xe00),
-        (&|cmn| cmn.add_io(Io::new(GIB, MIB, HN_I)), 0xe00),
-        (&|cmn| cmn.apply(&dram_only), 0xc00),
+fn a_map_with_no_links_cut_off_after_any_write_is_completed() {
+    let firmware: Firmware = &|cmn| cmn.apply(&MAP);
+    cut_off(&lean(), Halves::Together, firmware, firmware);
+}
+
+#[test]
+fn a_map_that_was_being_emptied_is_not_taken_for_a_fresh_one() {
+    let mut model = lean();
+    boot(&mut model, &|cmn| cmn.apply(&crowded())).unwrap();
+    let empty = AddressMap { dram: Some(&[]), io: Some(&[]), ..WHOLE };
+    let emptied: Firmware = &|cmn| remap(cmn, empty, Links::NONE);
+    // With one map, no other shows that the mesh has been in use.
+    let gateway = node(&model, NodeKind::RnSam, 0x40);
+    let model = altered(&model, [gateway], 0, 0..=15, 0x1000);
+    cut_off(&model, Halves::Together, emptied, &|cmn| remap(cmn, WHOLE, Links::NONE));
+}
+
+#[test]
+fn a_write_that_is_ignored_is_the_last() {
+    let range = AddressRange::new(DRAM, 64);
+    let calls: [(Firmware, &str); 2] = [
+        (&|cmn| cmn.apply(&config(0, 2)), "por_hnf_sam_control"),
+        (&|cmn| cmn.flush(range, cmn700::power::Flush::Clean), "por_hnf_abf_lo_addr"),
     ];
-    let mut whole = Recorder::new(lean());
-    boot(&mut whole, &|cmn| cmn.apply(&MAP)).unwrap();
-    for (call, first_word) in calls {
-        let writes_left =
-            1 + whole.writes.iter().position(|it| it.offset & 0xffff == first_word).unwrap();
-        let mut model = lean();
-        _ = boot(&mut Mortal { bus: &mut model, writes_left }, &|cmn| cmn.apply(&MAP));
-        let mut after = Recorder::new(model);
-        assert!(matches!(boot(&mut after, call), Err(Error::HalfProgrammed { .. })));
-        assert_eq!(after.writes, []);
+    for (call, register) in calls {
+        let mut deaf = Recorder::new(Mortal { bus: board_model(R1), writes_left: 0 });
+        let message = boot(&mut deaf, call).unwrap_err().to_string();
+        assert_eq!(message, format!("a write to HN-F 0x20 {register} did not take effect"));
+        assert_eq!(deaf.writes.len(), 1);
     }
 }

@@ -299,3 +299,22 @@ fn a_shared_range_waits_for_all_its_gateways() {
     assert!(matches!(error, Error::LinkTimedOut { gateway: 1, .. }), "{error}");
     assert_eq!([STRIDE, 2 * STRIDE].map(|at| target(cmn.model(), at)), [None, Some(GATEWAYS[2])]);
 }
+
+#[test]
+fn a_group_that_other_firmware_turned_off_is_made_valid() {
+    for (revision, in_maps, in_homes) in [(R1, 0x009, 0x001), (R3, 0x029, 0x009)] {
+        let model = built_with(&board_model(revision), RnSam, 0x1208, 0..=63, 0);
+        let model = built_with(&model, HnF, 0xfd0, 0..=63, 0);
+        let mut cmn = applied(model, &(MAP, links(0, 2, &[shared(1, 0), shared(1, 1)])));
+        assert_eq!((cmn.uniform(RnSam, 0x1208), cmn.uniform(HnF, 0xfd0)), (in_maps, in_homes));
+    }
+}
+
+#[test]
+fn homes_list_a_groups_home_agents_and_maps_its_request_agents() {
+    let model = board_model(R3);
+    let model = altered(&model, [node(&model, CcgHa, 0x44)], 0, 16..=31, 0x45);
+    let mut cmn = driver(model);
+    cmn.apply(&(MAP, links(0, 2, &[shared(1, 0), shared(1, 1)]))).unwrap();
+    assert_eq!((cmn.uniform(RnSam, 0x11f0), cmn.uniform(HnF, 0xfb0)), (0x044_040, 0x045_040));
+}

@@ -251,3 +251,34 @@ fn no_range_may_cover_a_whole_dram_range() {
     assert_eq!(cmn.add_io(io[0]), Err(hidden(DRAM - GIB)));
     apply_checked(&mut cmn, &over_dram(2 * GIB));
 }
+
+#[test]
+fn slot_0_shows_that_it_was_used_for_as_long_as_another_is() {
+    let io = [0, 1, 2].map(|n| Io::new((n + 1) * GIB, MIB, HN_I));
+    let (no_io, links) = (AddressMap { io: Some(&[]), ..AddressMap::KEEP }, config(0, 2).1);
+    let mut cmn = applied(board_model(R1), &(with_io(&io), links));
+    let words = |cmn: &mut Driver| [0xc00, 0xc08, 0xc10, 0xc18].map(|at| cmn.uniform(RnSam, at));
+    cmn.remove_io(3 * GIB).unwrap();
+    apply_checked(&mut cmn, &no_io);
+    assert_eq!(words(&mut cmn), [0x4000_0004, 0, 0, STRIDE | 9]);
+
+    // Alone, it is only cleared by the next `apply`, and `verify` does not mind.
+    let mut cmn = applied(board_model(R1), &MAP);
+    cmn.remove_io(0x1000_0000).unwrap();
+    cmn.verify(&no_io).unwrap();
+    assert_eq!(words(&mut cmn), [0x1000_0004, 0, 0, 0]);
+    cmn.apply(&no_io).unwrap();
+    assert_eq!(words(&mut cmn), [0; 4]);
+}
+
+#[test]
+fn modes_that_other_firmware_left_in_the_groups_are_cleared() {
+    let dram = [over(DRAM, &[0x20]), over(2 * DRAM, &[0x21]), over(3 * DRAM, &[0x24])];
+    let (map, mut model) = (with_dram(&dram), board_model(R1));
+    // One target with no hash, a hash by AXI ID over HN-Ps, and CAL devices by the low bits.
+    let left =
+        [(0xe00, 0x15), (0xe08, 0b11), (0xe10, 0b11), (0x3400, 0x100_0001), (0x1120, 0b1011)];
+    write_all(&mut model, RnSam, 0x8, &left);
+    let expected = applied(board_model(R1), &map).model().image();
+    assert_same(applied(model, &map).model(), &expected);
+}

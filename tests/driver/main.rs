@@ -3,6 +3,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod accesses;
 mod address_map;
 mod board;
 mod capacities;
@@ -18,6 +19,7 @@ mod filters;
 mod gateways;
 mod generated;
 mod guards;
+mod half_written;
 mod handshakes;
 mod harvest;
 mod interrupted;

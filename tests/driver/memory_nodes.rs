@@ -343,3 +343,10 @@ fn the_memory_behind_live_dram_takes_a_remap() {
     apply_checked(&mut cmn, &AddressMap { memory, subregions, ..keep });
     assert_eq!(cmn.uniform(HnF, 0xd00), 0x2c);
 }
+
+#[test]
+fn a_later_groups_stripe_starts_at_its_own_first_entry() {
+    let dram = [over(DRAM, &[0x20]), over(2 * DRAM, &[0x24])];
+    let map = AddressMap { dram: Some(&dram), ..striped(&[stripe(3)]) };
+    assert_eq!(applied(wide_model(R1), &map).uniform(RnSam, 0x1000), 0x044_042_040_040);
+}

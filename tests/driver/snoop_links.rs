@@ -125,3 +125,20 @@ fn two_coherent_links_cannot_end_in_one_home_agent() {
     let repeated = Error::Repeated { setting: Setting::RemoteHaid, value: 4 };
     assert_eq!(refusal(&board_model(R3), &Links { gateways, ..BOTH }), repeated);
 }
+
+#[test]
+fn a_live_chips_snoops_stay_where_other_firmware_sent_them() {
+    let model = applied(board_model(R3), &(MAP, BOTH)).model().clone();
+    let through_upper = built_with(&model, HnF, 0x3c40, 0..=10, 0x40);
+    assert_eq!(refusal(&through_upper, &BOTH), Error::WouldRemap(Setting::Gateway));
+}
+
+#[test]
+fn links_to_one_device_do_not_need_each_other() {
+    let gateways = &[UPPER, CARRIER].map(|gateway| Gateway { smp: false, ..gateway });
+    let to_device = Links { chips: 1, gateways, ..BOTH };
+    let mut cmn = applied(board_model(R3), &(MAP, to_device));
+    // SAFETY: no traffic runs on the model.
+    unsafe { cmn.link_down(&to_device, 1) }.unwrap();
+    assert_eq!(links(&mut cmn), [7, 0, 0]);
+}
