@@ -22,15 +22,11 @@ impl Audit<'_, '_> {
         let regions =
             Table(&|test| own.regions().any(|it| test(&Route::anywhere(first, it.range))));
         self.check_ranges(agent, regions);
-        let mut is_mapped = false;
         any_unhashed(map, &mut |_, &Region { range, target, .. }| {
             let is_here =
                 |mut ids: &mut dyn Iterator<Item = _>| (&mut ids).any(|id| id == agent.id());
-            if with_targets(map, target, is_here) == Some(true) {
-                is_mapped = true;
-                if !regions.covers(range) {
-                    self.flag_at(agent, first, Problem::NotForwarded { range });
-                }
+            if with_targets(map, target, is_here) == Some(true) && !regions.covers(range) {
+                self.flag_at(agent, first, Problem::NotForwarded { range });
             }
             false
         });
@@ -38,8 +34,7 @@ impl Audit<'_, '_> {
             self.flag(agent, por_ccg_ra_agentid_to_linkid_val, Problem::NoLink { haid: lost.haid });
         }
         for link in 0..control.len(self.mesh.revision()) as u8 {
-            let carries =
-                is_mapped && own.regions().any(|it| own.link(it.haid).unwrap_or(0) == link);
+            let carries = own.regions().any(|it| own.link(it.haid).unwrap_or(0) == link);
             if carries || self.read(agent, control.at(link.into())).is_set(control::link_en) {
                 self.link(agent, link);
             }

@@ -1,10 +1,11 @@
 //! The address maps and the power of the homes that requests are hashed to.
 
+use super::maps::any_unhashed;
 use super::table::{Route, Table, Test};
 use super::targets::Wanted;
 use super::{Audit, Problem, typical};
 use crate::AddressRange;
-use crate::decode::{Group, HomeSam, RnSam};
+use crate::decode::{Group, HomeSam, Region, RnSam, Target};
 use crate::mesh::{Node, NodeId};
 use crate::power::serves;
 use crate::regs::Revision;
@@ -37,6 +38,7 @@ impl Audit<'_, '_> {
             }
             if known {
                 self.home_map(home);
+                self.subregions_are_used(map, home);
             }
         }
         match known {
@@ -78,15 +80,29 @@ impl Audit<'_, '_> {
         }
     }
 
+    #[inline(never)]
+    fn subregions_are_used(&self, map: &RnSam, home: Node) {
+        let read = self.reader(home);
+        let sam = HomeSam::new(self.mesh.revision(), &read);
+        any_subregion(&sam, &mut |&Route { offset, range, .. }| {
+            let sent_directly = &mut |_, it: &Region| {
+                it.target == Target::Node(home.id()) && it.range.overlaps(range)
+            };
+            let is_used = map.groups().any(|group| overlaps(&group, range))
+                || any_unhashed(map, sent_directly);
+            // One that runs backwards has its own finding.
+            if !is_used && range.size != 0 {
+                self.flag_at(home, offset, Problem::UnusedSubregion { range });
+            }
+            false
+        });
+    }
+
     /// What `look` makes of those sub-regions of `home` that matter to `group`.
     fn with_subregions<T>(&self, home: Node, group: &Group, look: impl FnOnce(Table) -> T) -> T {
         let read = self.reader(home);
         let sam = HomeSam::new(self.mesh.revision(), &read);
-        let matters = |it: &Route| {
-            let overlaps = |range: AddressRange| range.overlaps(it.range);
-            group.primary.is_some_and(overlaps) || group.secondary.is_some_and(overlaps)
-        };
-        look(Table(&|test| any_subregion(&sam, &mut |it| matters(it) && test(it))))
+        look(Table(&|test| any_subregion(&sam, &mut |it| overlaps(group, it.range) && test(it))))
     }
 
     #[inline(never)]
@@ -103,6 +119,10 @@ impl Audit<'_, '_> {
             });
         }
     }
+}
+
+fn overlaps(group: &Group, range: AddressRange) -> bool {
+    [group.primary, group.secondary].iter().flatten().any(|own| own.overlaps(range))
 }
 
 #[inline(never)]

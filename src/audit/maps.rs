@@ -131,7 +131,15 @@ impl Audit<'_, '_> {
         let regions =
             |test: Test| sam.regions().any(|it| test(&Route::anywhere(offset_of(&it), it.range)));
         self.check_ranges(node, Table(&regions));
+        let (window, root) = (self.with_session(|session| session.window()), self.mesh.root().id());
         any_unhashed(sam, &mut |offset, &Region { range, target, target_type, .. }| {
+            if range.overlaps(window) && target != Target::Node(root) {
+                let problem = match target_type.fits(NodeKind::CcgRa) {
+                    true => Problem::WindowRemote { range },
+                    false => Problem::WindowElsewhere { range, root },
+                };
+                self.flag_at(node, offset, problem);
+            }
             let checked = with_targets(sam, target, |ids| {
                 self.check_targets((node, offset), range, Wanted::of(target_type), ids);
             });

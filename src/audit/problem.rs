@@ -103,6 +103,16 @@ problems! {
     Error WindowHashed { range: AddressRange }: "the mesh's own registers lie in the hashed range {range}, with no I/O range over them",
         "a processor's accesses to them go to DRAM",
         "add an I/O range for the window, with the HN-D as its target";
+    Error WindowElsewhere { range: AddressRange, root: NodeId }:
+        "the mesh's own registers lie in {range}, which does not go to node {root}",
+        "a processor's accesses to them reach another device",
+        "send the window to the HN-D, or keep it out of that range";
+    Warning WindowRemote { range: AddressRange }: "the mesh's own registers lie in {range}, which goes to another chip",
+        "unless their base here is only a control processor's view of them, accesses to them leave the chip",
+        "keep the window out of that range, or state the mesh's system address";
+    Warning UnusedSubregion { range: AddressRange }: "no requester sends the sub-region {range} to this home",
+        "it has no effect, and its memory is out of reach",
+        "move it into a hashed range, with the chip's offset if there is one";
     Error UnsoundStripe: "several ways of striping over memory nodes are enabled at once",
         "the memory node for an address is undefined",
         "set at most one of the enables";
@@ -110,9 +120,9 @@ problems! {
         "unless the dump merely lacks status bits, its addresses are not kept coherent",
         "request power with por_hnf_ppu_pwpr, and wait for this status";
 
-    Warning LinkDown { link: u8 }: "link {link} is in use, but does not report itself up",
-        "unless the dump merely lacks status bits, accesses to the other chip hang",
-        "bring the link up at both ends before its range is mapped";
+    Warning LinkDown { link: u8 }: "link {link} is set up, but does not report itself up",
+        "unless the dump merely lacks status bits, the other chip is out of reach, and accesses that are sent to it hang",
+        "bring the link up at both ends, or take the gateway out of the configuration";
     Error NotForwarded { range: AddressRange }: "requesters send {range} here, but the gateway's own map does not cover it",
         "requests there have no home on the other chip",
         "add the range to the gateway's map, with the remote home agent's ID";

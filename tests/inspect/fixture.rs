@@ -44,7 +44,7 @@ pub fn aggregated(revision: Revision) -> Model {
     linked(revision, 2, &[0, 1].map(|number| Gateway { aggregated: true, ..gateway(number, 1) }))
 }
 
-fn gateway(logical_id: u16, chip: u8) -> Gateway {
+pub fn gateway(logical_id: u16, chip: u8) -> Gateway {
     let range = AddressRange::new(u64::from(chip) * CHIP, CHIP);
     Gateway {
         haid: 1 + logical_id,
@@ -53,15 +53,17 @@ fn gateway(logical_id: u16, chip: u8) -> Gateway {
     }
 }
 
+/// The map of a chip that has gateways.
+pub const MAP: AddressMap = AddressMap {
+    dram: Some(&[Dram::new(0, CHIP)]),
+    io: Some(&[Io::new(0x1_4000_0000, 1 << 30, NodeId(0x100))]),
+    memory: Some(Memory::Spread(&[Target::new(0x6c)])),
+    ..AddressMap::KEEP
+};
+
 fn linked(revision: Revision, chips: u8, gateways: &[Gateway]) -> Model {
-    let map = AddressMap {
-        dram: Some(&[Dram::new(0, CHIP)]),
-        io: Some(&[Io::new(0x1_4000_0000, 1 << 30, NodeId(0x100))]),
-        memory: Some(Memory::Spread(&[Target::new(0x6c)])),
-        ..AddressMap::KEEP
-    };
     let links = Links { chips, gateways, ..Links::NONE };
-    configured(model_in("rdn2-cfg2", revision), &(map, links))
+    configured(model_in("rdn2-cfg2", revision), &(MAP, links))
 }
 
 pub fn findings(model: Model) -> Vec<Finding> {

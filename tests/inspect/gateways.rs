@@ -1,8 +1,11 @@
 //! Faults in the links and the ID tables.
 
 use crate::fixture::*;
+use crate::support::{discover, model_in};
 use cmn700::Revision::{R1, R3};
+use cmn700::link::{Gateway, Links};
 use cmn700::mesh::NodeKind::{self, CcgHa, CcgRa, Dn, HnF};
+use cmn700::{NodeId, Timeout};
 
 const RA: (NodeKind, u16) = (CcgRa, 0x10);
 const HA: (NodeKind, u16) = (CcgHa, 0x10);
@@ -10,13 +13,29 @@ const HA: (NodeKind, u16) = (CcgHa, 0x10);
 #[test]
 fn links() {
     let good = three_chips(R1);
-    let down = "warning: CCG-RA 0x10 por_ccg_ra_ccprtcl_link0_status: link 0 is in use, but does not report itself up";
+    let down = "warning: CCG-RA 0x10 por_ccg_ra_ccprtcl_link0_status: link 0 is set up, but does not report itself up";
     spoil(&good).set(RA, 0x1c08, 2).finds(&[down]);
     spoil(&good).set(HA, 0x1c08, 2).finds(&[down]);
     spoil(&good).set(RA, 0x1c00, 0).set(HA, 0x1c00, 0).finds(&[down]);
     spoil(&good).bits(HA, 0x1c00, 1 << 16, 0).finds(&[
         "error: CCG-RA 0x10 por_ccg_ra_ccprtcl_link0_ctl: link 0 is in SMP mode in only one of the gateway's two agents",
     ]);
+}
+
+#[test]
+fn a_link_that_never_came_up_though_nothing_is_sent_to_it() {
+    let mut model = model_in("rdn2-cfg2", R1);
+    model.cut_link(NodeId(0x8));
+    let mut cmn = discover(model);
+    cmn.set_timeout(Timeout::polls(3));
+    let gateways = &[Gateway { direct_link: true, ..gateway(0, 1) }];
+    assert!(cmn.apply(&(MAP, Links { chips: 2, gateways, ..Links::NONE })).is_err());
+    assert_eq!(
+        headlines(&findings(cmn.into_bus())),
+        [
+            "warning: CCG-RA 0x8 por_ccg_ra_ccprtcl_link0_status: link 0 is set up, but does not report itself up"
+        ]
+    );
 }
 
 #[test]

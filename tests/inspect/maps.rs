@@ -3,6 +3,7 @@
 use crate::fixture::*;
 use cmn700::Revision::{R1, R3};
 use cmn700::mesh::NodeKind::{self, HnF, RnSam};
+use cmn700::model::{Image, Model};
 
 const FIRST: (NodeKind, u16) = (RnSam, 0x4);
 const HOME: (NodeKind, u16) = (HnF, 0x28);
@@ -54,7 +55,7 @@ fn the_same_ranges_in_other_slots_agree() {
 #[test]
 fn regions_that_overlap_or_run_backwards() {
     let good = one_chip(R1);
-    spoil(&good).in_all(RnSam, 0xcc0, 0x1_4000_0000).finds_in(
+    spoil(&good).in_all(RnSam, 0xd80, 0x4_4044).in_all(RnSam, 0xcc0, 0x1_4000_0000).finds_in(
         8,
         "error: RN-SAM 0x4 non_hash_mem_region_reg1: 0x140000000..0x180000000 overlaps 0x8000000..0x140010000, of the same priority",
     );
@@ -117,7 +118,43 @@ fn the_window_in_a_hashed_range() {
     // An I/O range over only the first 16 MiB, and then a second one over the rest.
     let partly = || spoil(&good).in_all(RnSam, 0xcc8, 0x1_40ff_0000);
     partly().finds_in(8, hashed);
-    partly().in_all(RnSam, 0xc10, 0x1_4100_0005).in_all(RnSam, 0xcd0, 0x1_7fff_0000).finds(&[]);
+    partly()
+        .in_all(RnSam, 0xd80, 0x4404_4000)
+        .in_all(RnSam, 0xc10, 0x1_4100_0005)
+        .in_all(RnSam, 0xcd0, 0x1_7fff_0000)
+        .finds(&[]);
+}
+
+#[test]
+fn the_window_sent_to_another_node() {
+    spoil(&one_chip(R1)).in_all(RnSam, 0xd80, 0).finds_in(
+        8,
+        "error: RN-SAM 0x4 non_hash_mem_region_reg1: the mesh's own registers lie in 0x140000000..0x180000000, which does not go to node 0x44",
+    );
+    // As in a dump from a control processor that sees its mesh at another chip's address.
+    let mut image = Image::new(0x4001_4000_0000);
+    three_chips(R1).image().values().for_each(|(offset, value)| image.set(offset, value));
+    let found = headlines(&findings(Model::new(&image).unwrap()));
+    let remote = "lie in 0x400000000000..0x800000000000, which goes to another chip";
+    assert!(
+        !found.is_empty()
+            && found.iter().all(|it| it.starts_with("warning") && it.ends_with(remote)),
+        "{found:#?}"
+    );
+}
+
+#[test]
+fn a_subregion_that_nothing_is_sent_to() {
+    let good = one_chip(R1);
+    // 64 MiB, just past the hashed range.
+    let beyond = || spoil(&good).set(HOME, 0xd10, 1 << 63 | 0x4000_0000_0042);
+    beyond().finds(&[
+        "warning: HN-F 0x28 por_hnf_sam_memregion1: no requester sends the sub-region 0x400000000000..0x400004000000 to this home",
+    ]);
+    // A third range that is not hashed, to that home.
+    let sent =
+        beyond().in_all(RnSam, 0xc10, 0x4000_0000_0001).in_all(RnSam, 0xcd0, 0x4000_03ff_0000);
+    sent.in_all(RnSam, 0xd80, 0x28 << 24 | 0x44 << 12).finds(&[]);
 }
 
 #[test]
