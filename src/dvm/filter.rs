@@ -24,6 +24,7 @@ pub struct Filter {
     /// The bits of the VMID that are compared.
     pub mask: u16,
     /// Every requester that may hold one of their translations, and every gateway to a chip that may.
+    /// Harvested RN-Fs are left out, and at least one target must remain.
     pub targets: Targets,
 }
 
@@ -37,11 +38,19 @@ impl Filter {
         Pattern { vmid: self.vmid, mask: self.mask }
     }
 
+    /// Checks a change to the targets, which may name only harvested ones.
+    fn check_change(&self, session: &Session) -> Result<(), Error> {
+        self.targets.check(session)?;
+        self.require_target(&self.targets)
+    }
+
     fn check(&self, session: &Session) -> Result<(), Error> {
-        if self.targets.is_empty() {
-            return Err(Error::NoTargets { vmid: self.vmid });
-        }
-        self.targets.check(session)
+        self.targets.check(session)?;
+        self.require_target(&self.targets.working(session.mesh))
+    }
+
+    fn require_target(&self, targets: &Targets) -> Result<(), Error> {
+        if targets.is_empty() { Err(Error::NoTargets { vmid: self.vmid }) } else { Ok(()) }
     }
 }
 
@@ -123,7 +132,7 @@ impl Slot {
     }
 
     fn set_targets(self, session: &mut Session, targets: &Targets) {
-        targets.write(session, self.dn, self.words(session));
+        targets.working(session.mesh).write(session, self.dn, self.words(session));
     }
 
     /// The pattern spans both halves of its register, so it changes only while the slot is invalid.
@@ -171,7 +180,10 @@ pub(super) fn check_table(session: &mut Session, filters: &[Filter]) -> Result<(
 
 /// Whether the valid slots of `dn` are exactly `filters`.
 pub(super) fn table_is(session: &mut Session, dn: Node, filters: &[Filter]) -> bool {
-    Slot::all(dn).all(|slot| slot.filter(session).as_ref() == filters.get(usize::from(slot.number)))
+    let mesh = session.mesh;
+    let written = |it: &Filter| Filter { targets: it.targets.working(mesh), ..*it };
+    Slot::all(dn)
+        .all(|slot| slot.filter(session) == filters.get(usize::from(slot.number)).map(written))
 }
 
 /// Replaces the table of `dn` without ever targeting fewer than both the old and the new one do.
@@ -249,9 +261,12 @@ impl<B: Bus> Cmn<'_, B> {
     /// first runs on one of them.
     pub fn widen_filter(&mut self, more: &Filter) -> Result<(), Error> {
         self.in_each_dn(
-            &mut |session, dn| more.check(session).and_then(|()| Slot::holding(session, dn, more)),
+            &mut |session, dn| {
+                more.check_change(session).and_then(|()| Slot::holding(session, dn, more))
+            },
             &mut |session, slot| {
-                more.targets.write_members(session, slot.dn, slot.words(session), true)
+                let working = more.targets.working(session.mesh);
+                working.write_members(session, slot.dn, slot.words(session), true);
             },
         )
     }
@@ -261,12 +276,9 @@ impl<B: Bus> Cmn<'_, B> {
     pub fn narrow_filter(&mut self, fewer: &Filter) -> Result<(), Error> {
         self.in_each_dn(
             &mut |session, dn| {
-                fewer.check(session)?;
+                fewer.check_change(session)?;
                 let slot = Slot::holding(session, dn, fewer)?;
-                match slot.targets(session).without(&fewer.targets).is_empty() {
-                    true => Err(Error::NoTargets { vmid: fewer.vmid }),
-                    false => Ok(slot),
-                }
+                fewer.require_target(&slot.targets(session).without(&fewer.targets)).map(|()| slot)
             },
             &mut |session, slot| {
                 fewer.targets.write_members(session, slot.dn, slot.words(session), false)

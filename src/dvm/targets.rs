@@ -178,9 +178,17 @@ impl Targets {
         self
     }
 
-    /// Refuses a member that the mesh lacks or that its registers cannot name.
+    /// Without the members that are harvested.
+    pub(crate) fn working(&self, mesh: Mesh) -> Self {
+        self.intersection(&Self::all(mesh))
+    }
+
+    /// Refuses a member that the mesh was not built with, or that its registers cannot name.
     pub(crate) fn check(&self, session: &Session) -> Result<(), Error> {
-        match self.stray.or_else(|| self.without(&Self::all(session.mesh)).iter().next()) {
+        let is_absent = |&(kind, logical_id): &(NodeKind, u16)| {
+            session.mesh.built(kind).iter().all(|node| node.logical_id() != logical_id)
+        };
+        match self.stray.or_else(|| self.iter().find(is_absent)) {
             Some((kind, logical_id)) => Err(Error::NoSuchTarget { kind, logical_id }),
             None => session.require(
                 self.words[5] == 0 || session.revision() == Revision::R3,

@@ -99,7 +99,7 @@ impl Pmu {
         drive(cmn, |hardware| self.attach(hardware, event, None))
     }
 
-    /// The same over the nodes with these IDs.
+    /// The same over the nodes with these IDs, less any that are harvested.
     pub fn add_at(
         &mut self,
         cmn: &mut Cmn<impl Bus>,
@@ -183,13 +183,13 @@ impl Pmu {
         if !event.exists_in(mesh.revision()) {
             return Err(Error::Unsupported { setting: Setting::Event, revision: mesh.revision() });
         }
-        let sources = event.unit.nodes(mesh);
-        if let Some(&node) =
-            ids.into_iter().flatten().find(|&&id| sources.clone().all(|it| it.id() != id))
-        {
+        let has_it =
+            |id| mesh.nodes().iter().any(|it| it.id() == id && event.unit.is_in(it.kind()));
+        if let Some(&node) = ids.into_iter().flatten().find(|&&id| !has_it(id)) {
             return Err(Error::NotBuilt { node, setting: Setting::Event });
         }
-        let nodes = sources.filter(|node| ids.is_none_or(|ids| ids.contains(&node.id())));
+        let nodes =
+            event.unit.nodes(mesh).filter(|it| ids.is_none_or(|ids| ids.contains(&it.id())));
         nodes.clone().next().ok_or(Error::NoEventSource(event))?;
         for node in nodes.clone() {
             hardware.check_room(node, &mut nodes.clone())?;

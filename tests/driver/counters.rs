@@ -7,7 +7,7 @@ use cmn700::model::design::{Design, Port};
 use cmn700::model::{Model, Split, View};
 use cmn700::pmu::{Channel, Event, Exit, Pmu, Unit, event};
 use cmn700::regs::root::por_info_global;
-use cmn700::{Bus, Error, Node, NodeId, Revision, Setting};
+use cmn700::{Bus, Cmn, Error, Node, NodeId, Revision, Setting};
 
 const REQUESTS: Event = event::hnf_pocq_reqs_recvd;
 
@@ -165,6 +165,19 @@ fn a_counter_that_was_removed_holds_no_filter() {
     pmu.remove(cmn, first).unwrap();
     let _moved = pmu.add_at(cmn, reads, &[NodeId(0x48)]).unwrap();
     assert!(pmu.add_at(cmn, writes, &[NodeId(0x29)]).is_ok());
+}
+
+#[test]
+fn a_harvested_home_is_left_out_even_if_named() {
+    let (dead, live) = (NodeId(0x29), NodeId(0x48));
+    let cmn = &mut Cmn::discover_harvested(model("rdn2-cfg1"), storage(), &[dead]).unwrap();
+    cmn.bus().set_power(dead, false);
+    let (mut pmu, home) = (Pmu::claim(cmn).unwrap(), cmn.mesh().home(live).unwrap());
+    assert_eq!(pmu.add_at(cmn, REQUESTS, &[dead]), Err(Error::NoEventSource(REQUESTS)));
+    let requests = pmu.add_at(cmn, REQUESTS, &[dead, live]).unwrap();
+    cmn.bus().count(home, REQUESTS, 7);
+    assert_eq!(pmu.read(cmn, &requests), Ok(7));
+    assert_clean(cmn.bus());
 }
 
 #[test]

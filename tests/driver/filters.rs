@@ -3,7 +3,7 @@
 use crate::support::*;
 use cmn700::dvm::{Dvm, Filter, Scope, Targets};
 use cmn700::mesh::NodeKind::{self, Dn};
-use cmn700::model::{Model, Split};
+use cmn700::model::{Halves, Model, Recorder, Split};
 use cmn700::{Bus, Cmn, Error, NodeId, Revision::*, Setting};
 use std::collections::BTreeMap;
 
@@ -98,6 +98,22 @@ fn a_target_that_no_mesh_has_survives_a_union_to_be_refused() {
 }
 
 #[test]
+fn a_harvested_rnf_is_left_out_of_a_filter() {
+    // RN-F 0x4 has logical ID 0.
+    let bus = Recorder::new(Split { bus: small_model(R3), halves: Halves::Together });
+    let cmn = &mut Cmn::discover_harvested(bus, storage(), &[NodeId(0x4)]).unwrap();
+    apply_checked(cmn, &table(&[rnf(1, &[0, 1])]));
+    cmn.add_filter(&rnf(2, &[0, 1])).unwrap();
+    assert_eq!([0xc08, 0xc40].map(|offset| cmn.uniform(Dn, offset)), [0b10; 2]);
+    cmn.take_writes();
+    assert_eq!(cmn.apply(&table(&[rnf(1, &[0, 1]), rnf(2, &[0, 1])])), Ok(()));
+    assert_eq!([cmn.widen_filter(&rnf(1, &[0])), cmn.narrow_filter(&rnf(1, &[0]))], [Ok(()); 2]);
+    let nobody = Err(Error::NoTargets { vmid: 3 });
+    assert_eq!([cmn.apply(&table(&[rnf(3, &[0])])), cmn.add_filter(&rnf(3, &[0]))], [nobody; 2]);
+    assert_eq!(cmn.take_writes(), []);
+}
+
+#[test]
 fn filters_that_are_switched_off_are_refused() {
     let mut model = small_model(R3);
     model.write64(at(node(&model, Dn, 0xc), 0xa08), 1);
@@ -113,6 +129,7 @@ fn a_bad_change_to_one_filter_writes_nothing() {
     assert_eq!(cmn.widen_filter(&rnf(6, &[0])), absent);
     assert_eq!(cmn.remove_filter(&rnf(6, &[])), absent);
     assert_eq!(cmn.narrow_filter(&rnf(5, &[0, 1])), Err(Error::NoTargets { vmid: 5 }));
+    assert_eq!(cmn.widen_filter(&rnf(5, &[])), Err(Error::NoTargets { vmid: 5 }));
     assert!(matches!(cmn.widen_filter(&rnf(5, &[2])), Err(Error::NoSuchTarget { .. })));
     assert!(matches!(cmn.add_filter(&rnf(5, &[0])), Err(Error::Repeated { .. })));
     assert_eq!(cmn.take_writes(), []);

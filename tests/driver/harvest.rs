@@ -2,7 +2,6 @@
 
 use crate::support::*;
 use cmn700::cbusy::{CBusy, Limits};
-use cmn700::dvm::{Dvm, Filter, Targets};
 use cmn700::mesh::{DiscoveryError, NodeKind};
 use cmn700::model::{Model, Severity};
 use cmn700::mpam::{Mpam, Partition};
@@ -44,13 +43,8 @@ fn a_harvested_home_is_never_accessed() {
 
 #[test]
 fn a_shared_rn_sam_lives_as_long_as_one_of_its_rnfs() {
-    let mut one = harvested(&[0x4], &[]);
+    let one = harvested(&[0x4], &[]);
     assert!(one.mesh().find(NodeKind::RnSam, NodeId(4)).is_some());
-    let filters = [Filter::new(1, Targets::NONE.rnf(&[0]))];
-    assert_eq!(
-        one.apply(&Dvm { filters: Some(&filters), ..Dvm::KEEP }),
-        Err(Error::NoSuchTarget { kind: NodeKind::RnF, logical_id: 0 })
-    );
     let mut both = harvested(&[0x4, 0x5], &[0x4]);
     assert_eq!(both.mesh().find(NodeKind::RnSam, NodeId(4)), None);
     assert_clean(both.bus());
