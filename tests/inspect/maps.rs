@@ -151,10 +151,13 @@ fn a_subregion_that_nothing_is_sent_to() {
     beyond().finds(&[
         "warning: HN-F 0x28 por_hnf_sam_memregion1: no requester sends the sub-region 0x400000000000..0x400004000000 to this home",
     ]);
-    // A third range that is not hashed, to that home.
-    let sent =
-        beyond().in_all(RnSam, 0xc10, 0x4000_0000_0001).in_all(RnSam, 0xcd0, 0x4000_03ff_0000);
-    sent.in_all(RnSam, 0xd80, 0x28 << 24 | 0x44 << 12).finds(&[]);
+    // A third range that is not hashed lies over it, and goes to that home or to another.
+    let sent_to = |home: u64| {
+        let over =
+            beyond().in_all(RnSam, 0xc10, 0x4000_0000_0001).in_all(RnSam, 0xcd0, 0x4000_03ff_0000);
+        over.in_all(RnSam, 0xd80, home << 24 | 0x44 << 12).findings().len()
+    };
+    assert_eq!([0x28, 0x29].map(sent_to), [0, 1]);
 }
 
 #[test]
