@@ -179,3 +179,28 @@ fn a_dump_is_not_written_under_another_formats_name() {
     }
     assert_eq!(folder.read("mesh.toml"), mesh);
 }
+
+#[test]
+fn a_mesh_and_a_configuration_in_each_others_place_are_recognised() {
+    let folder = folder("cbusy.limits = [1, 2, 3]").with("empty.toml", "");
+    for (arguments, expected) in [
+        ("apply --mesh c.toml m.toml", "c.toml: it looks like a configuration"),
+        ("apply --mesh c.toml rdn2", "c.toml: it looks like a configuration"),
+        ("simulate --mesh c.toml rdn2 --workload lock", "c.toml: it looks like a configuration"),
+        ("apply --mesh rdn2 m.toml", "m.toml: it looks like a mesh"),
+        ("show empty.toml", "a mesh needs `size`"),
+    ] {
+        folder.run(arguments).exits(2).complains(expected);
+    }
+}
+
+#[test]
+fn the_manuals_board_file_is_whole() {
+    let (_, rest) = include_str!("../../docs/bring-up.md").split_once("```toml\n").unwrap();
+    let folder = Folder::new().with("board.toml", rest.split_once("```").unwrap().0);
+    let applied = folder.run("apply --mesh rdn2-cfg2 board.toml --output board.dump");
+    assert_eq!(applied.exits(0).stderr, "");
+    folder.run("check board.dump").exits(0).prints("0 errors, 0 warnings");
+    folder.run("show board.dump --route 0x8000_0000").exits(0).prints("sends a miss to SN-F");
+    folder.run("show board.dump").prints("link 0: SMP, up");
+}

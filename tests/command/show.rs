@@ -1,5 +1,9 @@
 //! `cmn700 show`, and the mesh argument that it shares.
 
+use cmn700::link::{Gateway, Links};
+use cmn700::model::files::{self, Dump};
+use cmn700::sam::{AddressMap, Dram, Memory, Target};
+use cmn700::{AddressRange, Cmn, Node};
 use serde_json::Value;
 
 use crate::support::Folder;
@@ -74,4 +78,24 @@ fn an_unusable_mesh_is_named_with_its_cause() {
     ] {
         assert_eq!(folder.run(&format!("show {name}")).exits(2).complains(expected).stdout, "");
     }
+}
+
+#[test]
+fn a_gateway_whose_link_never_started_is_shown_as_down() {
+    let mut model = files::built_in("rdn2-cfg2").unwrap().model().unwrap();
+    let gateway = Gateway::new(0, 1, AddressRange::new(1 << 42, 1 << 42));
+    let gateways = &[Gateway { haid: 1, remote_haid: 2, ..gateway }];
+    let map = AddressMap {
+        dram: Some(&[Dram::new(0x8000_0000, 0x8000_0000)]),
+        memory: Some(Memory::Spread(&[Target::new(0x6c)])),
+        ..AddressMap::KEEP
+    };
+    let nodes = &mut [Node::EMPTY; 512];
+    let mut cmn = Cmn::discover(&mut model, nodes).unwrap();
+    cmn.apply(&(map, Links { chip: 0, chips: 2, gateways, polled: true })).unwrap();
+    let folder = Folder::new().with("a.dump", Dump(&model.image()).to_string());
+    let shown = folder.run("show a.dump --svg a.svg").exits(0);
+    let shown = shown.prints("remote home agent 2\n    link 0: disabled, down\n").stdout;
+    assert_eq!(shown.matches("link 0").count(), 1, "the other gateways are not in use");
+    assert!(folder.read("a.svg").contains("link 0: disabled, down"));
 }

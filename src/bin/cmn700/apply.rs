@@ -28,9 +28,10 @@ pub struct Args {
 
 pub fn execute(args: &Args) -> Result<Verdict> {
     args.output.as_deref().map(output::check_dump).transpose()?;
+    let model = args.loading.load(&args.mesh)?;
     let config = Config::read(&args.config)?;
     let applied = config
-        .discover(args.loading.load(&args.mesh)?)
+        .discover(model)
         .and_then(|mut cmn| config.apply(&mut cmn).map(|guard| (cmn.into_bus(), guard)));
     let (run, guard) = match applied {
         Ok(applied) => applied,

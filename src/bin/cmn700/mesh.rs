@@ -4,10 +4,12 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail};
 use cmn700::mesh::{Mesh, NodeKind};
+use cmn700::model::files::FileError;
 use cmn700::model::{Design, Model, files};
 use cmn700::regs::rnsam::rnsam_status;
 use cmn700::{Bus, Cmn, Node, NodeId};
 
+use crate::config::Config;
 use crate::{fold, input};
 
 /// For `#[arg(help = ..)]` on a mesh argument.
@@ -52,7 +54,7 @@ impl Options {
         }
         let designs = match Format::of(mesh) {
             Format::Topology => input::parse(mesh, input::JSON_LIMIT, files::read_json)?,
-            Format::Description => vec![input::parse(mesh, input::TOML_LIMIT, files::read_toml)?],
+            Format::Description => vec![input::parse(mesh, input::TOML_LIMIT, description)?],
             Format::Dump if mesh.extension().is_none() && !mesh.exists() => {
                 let names = files::BUILT_IN.map(|(name, _)| name).join(", ");
                 bail!("{} is neither a file nor a built-in mesh ({names})", name());
@@ -111,6 +113,16 @@ impl Options {
                 .ok_or_else(|| anyhow!("--instance must be below {count}, its number of meshes")),
         }
     }
+}
+
+fn description(text: &str) -> Result<Design, FileError> {
+    files::read_toml(text).map_err(|error| match files::parse_toml::<Config>(text) {
+        // An error with no line is that keys are missing, as they are in an empty file.
+        Ok(_) if error.line.is_some() => {
+            String::from("it looks like a configuration, but a mesh is expected here").into()
+        }
+        _ => error,
+    })
 }
 
 /// The driver over a model's `bus`. Its storage is leaked: a run takes only a few meshes.

@@ -49,7 +49,13 @@ pub struct Config {
 impl Config {
     /// An error means that the file is unusable.
     pub fn read(path: &Path) -> Result<Self> {
-        input::parse(path, input::TOML_LIMIT, files::parse_toml)
+        input::parse(path, input::TOML_LIMIT, |text| {
+            files::parse_toml(text).map_err(|error| match files::read_toml(text) {
+                Ok(_) => String::from("it looks like a mesh, but a configuration is expected here")
+                    .into(),
+                Err(_) => error,
+            })
+        })
     }
 
     /// The driver over `model`, with the harvested and external nodes as the file has them. An

@@ -148,33 +148,42 @@ fn gateway(model: &Model, agent: Node) -> Vec<String> {
     let regions = GatewaySam::new(model.revision(), &read).regions();
     let rows =
         regions.map(|region| row(region.range, &format!("remote home agent {}", region.haid)));
-    rows.chain(links(model, agent).map(|link| link.to_string())).collect()
+    rows.chain(links(model, agent).iter().map(Link::to_string)).collect()
 }
 
-/// A gateway's link that is enabled.
+/// A gateway's link that is enabled, or that should be.
 pub struct Link {
     number: u16,
-    smp: bool,
+    /// Whether it is in SMP mode, if it is enabled.
+    smp: Option<bool>,
     pub up: bool,
 }
 
 impl std::fmt::Display for Link {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let (mode, state) =
-            (if self.smp { "SMP" } else { "not SMP" }, if self.up { "up" } else { "down" });
+        let mode = self.smp.map_or("disabled", |smp| if smp { "SMP" } else { "not SMP" });
+        let state = if self.up { "up" } else { "down" };
         write!(f, "link {}: {mode}, {state}", self.number)
     }
 }
 
-pub fn links(model: &Model, agent: Node) -> impl Iterator<Item = Link> {
-    (0..control.len(model.revision())).filter_map(move |number| {
+pub fn links(model: &Model, agent: Node) -> Vec<Link> {
+    let enabled = (0..control.len(model.revision())).filter_map(move |number| {
         let (asked, state) =
             (model.peek(agent, control.at(number)), model.peek(agent, status.at(number)));
         let up = asked.is_set(control::link_up) && state.is_set(status::link_ack);
         asked.is_set(control::link_en).then(|| Link {
             number,
-            smp: asked.is_set(control::smp_mode_en),
+            smp: Some(asked.is_set(control::smp_mode_en)),
             up,
         })
-    })
+    });
+    let mut links: Vec<_> = enabled.collect();
+    // A gateway with ranges is meant to have a link, even if bring-up never got as far.
+    if links.is_empty()
+        && GatewaySam::new(model.revision(), &model.reader(agent)).regions().next().is_some()
+    {
+        links.push(Link { number: 0, smp: None, up: false });
+    }
+    links
 }

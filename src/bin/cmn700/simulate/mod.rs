@@ -65,13 +65,13 @@ pub fn execute(args: &Args) -> Result<Verdict> {
     args.plot.as_deref().map(output::check).transpose()?;
     let recipe = Recipe::read(&args.workload)?;
     let timing = timing(&recipe, &args.timing)?;
+    let mesh = args.loading.load(&args.mesh)?;
     let configs =
         args.configs.iter().map(|path| Ok((path.display().to_string(), Config::read(path)?)));
     let mut configs = configs.collect::<Result<Vec<_>>>()?;
     if configs.is_empty() {
         configs.push((args.mesh.display().to_string(), Config::default()));
     }
-    let mesh = args.loading.load(&args.mesh)?;
 
     // Every configuration is applied before the first run, so that a refusal comes at once.
     let mut chips = Vec::new();
