@@ -2,6 +2,8 @@
 SECTIONS {
     .text : { KEEP(*(.text.start)) *(.text .text.*) } > RAM
     .rodata : { *(.rodata .rodata.*) } > RAM
+    /* With it, `cmn700 run` can say where the driver was called. */
+    .eh_frame : { *(.eh_frame) } > RAM
     .data : { *(.data .data.*) *(.got) } > RAM
     .bss (NOLOAD) : ALIGN(16) {
         __bss_start = .;
@@ -12,5 +14,5 @@ SECTIONS {
     .stacks (NOLOAD) : ALIGN(16) { *(.stacks) } > RAM
     __heap_start = .;
     __heap_end = ORIGIN(RAM) + LENGTH(RAM);
-    /DISCARD/ : { *(.ARM.exidx .ARM.exidx.* .eh_frame) }
+    /DISCARD/ : { *(.ARM.exidx .ARM.exidx.*) }
 }

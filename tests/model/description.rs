@@ -57,6 +57,7 @@ fn a_fault_has_its_line_and_cause() {
         ("\n\n", "\nwidth = 1\n", "line 3: unknown field `width`"),
         ("\n\n", "\n[parameters]\npartids = 3\n", "line 4: partids is 3"),
         ("\n\n", "\n[dtc]\n\"1,0\" = 1\n", "line 4: crosspoint (1,0) reports to DTC 1"),
+        ("\n\n", "\nharvested = [\n0x7ff]\n", "line 4: 0x7ff is named as harvested"),
         ("HN-V", "HNV", "line 6: \"HNV\" is not a port"),
         ("HN-F x2", "HN-F x5", "line 7: port 0 of crosspoint (1,0) has 5 devices"),
         ("1,1", "2,1", "line 8: crosspoint (2,1) lies outside"),

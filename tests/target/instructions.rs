@@ -31,7 +31,7 @@ fn tlbis_are_counted_and_a_wrong_filter_is_caught() {
 #[test]
 fn four_cores_add_to_one_counter_by_every_route_and_lose_nothing() {
     let contention = run(AARCH64.image("contention"), &["--cores=4", "--timeout=120"]);
-    contention.exits(0).never_says("warning");
+    contention.exits(0).never_says("warning").never_says("note");
     assert_eq!(contention.output.matches(": 4000\n").count(), 8, "{}", contention.output);
 }
 

@@ -6,6 +6,7 @@ use cmn700::NodeId;
 use cmn700::model::files::read_dump;
 use cmn700::model::{Destination, Model};
 use object::{Object, ObjectSymbol};
+use tempfile::TempDir;
 
 use crate::support::{AARCH64, Build, CORTEX_M7, Run, cmn700, run};
 
@@ -18,7 +19,11 @@ fn the_examples_tune_the_mesh() {
     for image in [EXAMPLE.image("boot"), M7_EXAMPLE.image("control")] {
         let example = run(image, &[]);
         example.exits(0).says("6x6 mesh, 32 homes").says("[8, 16, 24]").says("read back");
-        example.says("address map: RD-N2").never_says("warning").never_says("not modelled");
+        example
+            .says("address map: RD-N2")
+            .never_says("warning")
+            .never_says("not modelled")
+            .never_says("note");
     }
 }
 
@@ -132,6 +137,45 @@ fn the_dump_holds_what_the_guest_wrote_and_loads_again() {
     // The image expects a mesh from reset.
     run(AARCH64.image("tune_mmio"), &["--mesh", &dump]).exits(1).says("assertion failed");
     run(AARCH64.image("tune_mmio"), &["--mesh", &dump, "--reset"]).exits(0);
+}
+
+/// Writes a description of RD-N2 without the nodes `ids`, and returns the option that names it.
+fn harvested(folder: &TempDir, ids: &str) -> String {
+    let path = folder.path().join("part.toml");
+    fs::write(&path, format!("like = 'rdn2'\nharvested = [{ids}]")).unwrap();
+    format!("--mesh={}", path.display())
+}
+
+#[test]
+fn a_harvested_part_is_run_and_dumped_as_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let dump = folder.path().join("after.dump").display().to_string();
+    // 0x4c is the first RN-F, so the core has to be another.
+    let options = [&harvested(&folder, "0x49, 0x4c"), "--output", &dump];
+    run(AARCH64.image("harvested"), &options).exits(0).says("counted 100 requests");
+    Run::of(cmn700().args(["show", &dump])).says("Harvested: HN-F 0x49");
+    Run::of(cmn700().args(["check", &dump])).exits(0).says("0 errors");
+}
+
+#[test]
+fn counting_tells_once_of_hashed_memory_that_the_board_hides() {
+    let folder = tempfile::tempdir().unwrap();
+    let counted = run(AARCH64.image("harvested"), &[&harvested(&folder, "0x49, 0x4c")]);
+    counted.exits(0).says("the counters miss all accesses to 0x80000000..0xc0000000");
+    assert_eq!(counted.output.matches("note:").count(), 1);
+}
+
+#[test]
+fn a_violation_inside_the_driver_is_traced_to_its_caller() {
+    let source = include_str!("../firmware/src/bin/harvested.rs");
+    let line = 1 + source.lines().position(|line| line.contains("discover_harvested")).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let unaware = run(AARCH64.image("harvested"), &[&harvested(&folder, "0x48, 0x49, 0x4c")]);
+    unaware
+        .exits(1)
+        .says("1 violation")
+        .says("called from ")
+        .says(&format!("harvested.rs:{line})"));
 }
 
 #[test]

@@ -5,7 +5,7 @@ use core::arch::asm;
 use aarch64_cpu::asm::barrier::{SY, isb};
 use aarch64_cpu::registers::*;
 
-use crate::protocol::Site;
+use crate::protocol::{GUEST_RAM, Site};
 use crate::requester::Core;
 use crate::{crash, paging};
 
@@ -68,7 +68,7 @@ pub struct Frame {
 
 impl Frame {
     pub fn site(&self) -> Site {
-        Site { pc: ELR_EL2.get(), link: self.x[30] }
+        Site { pc: ELR_EL2.get(), link: self.x[30], frame: self.x[29] }
     }
 
     /// Resumes after the instruction that trapped. A single step counts it as the one that ran.
@@ -112,13 +112,29 @@ pub fn translated(translate: impl FnOnce()) -> u64 {
     result
 }
 
+/// Where both stages map the guest's virtual `address`.
+fn physical(address: u64) -> Option<u64> {
+    // SAFETY: an address translation changes only PAR_EL1, which `translated` puts back.
+    let result = translated(|| unsafe { asm!("at s12e1r, {}", in(reg) address) });
+    (result & 1 == 0).then_some(result & 0xffff_ffff_f000 | address & 0xfff)
+}
+
 /// The instruction at the guest's virtual address `pc`, if it can be read.
 pub fn instruction(pc: u64) -> Option<u32> {
-    // SAFETY: an address translation changes only PAR_EL1, which `translated` puts back.
-    let result = translated(|| unsafe { asm!("at s12e1r, {}", in(reg) pc) });
-    let address = result & 0xffff_ffff_f000 | pc & 0xffc;
     // SAFETY: stage 2 maps the address, so the monitor's own map holds it too.
-    (result & 1 == 0).then(|| unsafe { (address as *const u32).read_volatile() })
+    physical(pc & !3).map(|address| unsafe { (address as *const u32).read_volatile() })
+}
+
+/// The guest's stack pointer, and the words from there up for as long as they are in RAM.
+pub fn stack() -> (u64, impl Iterator<Item = u64>) {
+    const PAGE: u64 = 0x1000;
+    let pointer = if on_sp_el1() { SP_EL1.get() } else { SP_EL0.get() };
+    let pages = (pointer & !(PAGE - 1)..=u64::MAX).step_by(PAGE as usize);
+    let pages = pages.map_while(|page| physical(page).filter(|page| GUEST_RAM.contains(page)));
+    let addresses = pages.flat_map(|page| (page..page + PAGE).step_by(8));
+    // SAFETY: the address is aligned, and in RAM that the monitor's own map holds.
+    let read = |address| unsafe { (address as *const u64).read_volatile() };
+    (pointer, addresses.skip((pointer % PAGE / 8) as usize).map(read))
 }
 
 /// Lets `change` work on the guest's SIMD registers. The monitor is built without floating

@@ -10,6 +10,7 @@ use semihosting::fs::File;
 use semihosting::io::Write;
 use spin::Mutex;
 
+use crate::guest;
 use crate::protocol::{Event, Site};
 
 static EVENTS: Mutex<Option<File>> = Mutex::new(None);
@@ -19,8 +20,16 @@ pub fn connect(descriptor: u64) {
     *EVENTS.lock() = Some(File::create(path).expect("the command shared a pipe"));
 }
 
+/// Enough for the frames of an unoptimised driver.
+const STACK_WORDS: usize = 2048;
+
 pub fn send(site: Site, event: Event) {
     let mut record = String::new();
+    if matches!(event, Event::Violation(_) | Event::Warning(_) | Event::Stop(_)) {
+        let ((pointer, stack), mut words) = (guest::stack(), String::new());
+        stack.take(STACK_WORDS).for_each(|word| _ = write!(words, "{word:x} "));
+        _ = Event::Stack { pointer, words: &words }.encode(site, &mut record);
+    }
     _ = event.encode(site, &mut record);
     if let Some(events) = &mut *EVENTS.lock() {
         _ = events.write_all(record.as_bytes());

@@ -8,6 +8,7 @@ use alloc::vec::Vec;
 use core::fmt;
 use core::ops::Range;
 
+use cmn700::NodeId;
 use cmn700::model::Image;
 
 /// The memory that the guest sees.
@@ -59,19 +60,26 @@ pub type Register = [u64; 2];
 
 /// In a key, above the offset and the selector: the value is that of an unselected MPAM bank.
 const BANKED: u64 = 1 << 48;
+/// A key whose value is the ID of a harvested node.
+const HARVESTED: u64 = 1 << 49;
 
 pub fn pack(image: &Image) -> Vec<Register> {
     let banked = image.banked().map(|(offset, selector, value)| {
         [BANKED | u64::from(selector) << 32 | u64::from(offset), value]
     });
-    image.values().map(|(offset, value)| [offset.into(), value]).chain(banked).collect()
+    let harvested = image.harvested.iter().map(|id| [HARVESTED, id.0.into()]);
+    let plain = image.values().map(|(offset, value)| [offset.into(), value]);
+    plain.chain(banked).chain(harvested).collect()
 }
 
 pub fn unpack(base: u64, registers: &[Register]) -> Image {
-    let (plain, banked) = registers.split_at(registers.partition_point(|[key, _]| *key < BANKED));
+    let (plain, others) = registers.split_at(registers.partition_point(|[key, _]| *key < BANKED));
     let mut image = Image::from_values(base, plain.iter().map(|&[key, value]| (key as u32, value)));
-    for &[key, value] in banked {
-        image.set_banked(key as u32, (key >> 32) as u16, value);
+    for &[key, value] in others {
+        match key {
+            HARVESTED => image.harvested.push(NodeId(value as u16)),
+            _ => image.set_banked(key as u32, (key >> 32) as u16, value),
+        }
     }
     image
 }
@@ -82,6 +90,8 @@ pub struct Site {
     pub pc: u64,
     /// `x30`, which names the caller of a small accessor function.
     pub link: u64,
+    /// `x29`, without which a stack cannot be unwound.
+    pub frame: u64,
 }
 
 /// One access to the window.
@@ -102,6 +112,11 @@ pub enum Event<'a> {
         offset: u32,
         value: u64,
     },
+    /// The top of the guest's stack, as words in hex, for the event that follows.
+    Stack {
+        pointer: u64,
+        words: &'a str,
+    },
     Violation(&'a str),
     Warning(&'a str),
     NotModelled(&'a str),
@@ -112,13 +127,14 @@ pub enum Event<'a> {
 pub const END: u8 = 0;
 
 impl<'a> Event<'a> {
-    pub fn encode(self, Site { pc, link }: Site, out: &mut impl fmt::Write) -> fmt::Result {
-        write!(out, "{pc:x} {link:x} ")?;
+    pub fn encode(self, Site { pc, link, frame }: Site, out: &mut impl fmt::Write) -> fmt::Result {
+        write!(out, "{pc:x} {link:x} {frame:x} ")?;
         match self {
             Self::Access(Transfer { write, offset, bytes, value }) => {
                 write!(out, "access {:x} {offset:x} {bytes:x} {value:x}", u8::from(write))
             }
             Self::Moved { offset, value } => write!(out, "moved {offset:x} {value:x}"),
+            Self::Stack { pointer, words } => write!(out, "stack {pointer:x} {words}"),
             Self::Violation(text) => write!(out, "violation {text}"),
             Self::Warning(text) => write!(out, "warning {text}"),
             Self::NotModelled(text) => write!(out, "not-modelled {text}"),
@@ -130,8 +146,9 @@ impl<'a> Event<'a> {
     /// Reads a record without its [`END`].
     pub fn decode(record: &'a str) -> Option<(Site, Self)> {
         let hex = |word: Option<&str>| u64::from_str_radix(word?, 16).ok();
-        let mut words = record.splitn(4, ' ');
-        let site = Site { pc: hex(words.next())?, link: hex(words.next())? };
+        let mut words = record.splitn(5, ' ');
+        let site =
+            Site { pc: hex(words.next())?, link: hex(words.next())?, frame: hex(words.next())? };
         let event = match (words.next()?, words.next()?) {
             ("access", numbers) => {
                 let mut numbers = numbers.split(' ');
@@ -146,6 +163,10 @@ impl<'a> Event<'a> {
                 let mut numbers = numbers.split(' ');
                 let offset = hex(numbers.next())?.try_into().ok()?;
                 Self::Moved { offset, value: hex(numbers.next())? }
+            }
+            ("stack", rest) => {
+                let (pointer, words) = rest.split_once(' ')?;
+                Self::Stack { pointer: hex(Some(pointer))?, words }
             }
             ("violation", text) => Self::Violation(text),
             ("warning", text) => Self::Warning(text),

@@ -9,7 +9,7 @@ use spin::Mutex;
 use crate::counters::Counters;
 use crate::host;
 use crate::mirror::Mirror;
-use crate::protocol::{self, Boot, Event, LAST_ACCESS, Register, Site, Transfer};
+use crate::protocol::{self, Boot, Event, GUEST_RAM, LAST_ACCESS, Register, Site, Transfer};
 use crate::requester::memory;
 
 /// Where a guest talks to the monitor. It reads zero without the model, at the cost of a trap alone.
@@ -22,6 +22,8 @@ struct Window {
     view: View,
     trace: bool,
     mirror: Option<Mirror>,
+    /// The command has been told that the board hides some of the hashed memory.
+    told_of_hidden_memory: bool,
     /// How many of the model's findings the command has been sent.
     reported: usize,
 }
@@ -42,6 +44,7 @@ pub fn install(boot: &Boot, registers: &[Register]) -> Range<u64> {
         view,
         trace,
         mirror,
+        told_of_hidden_memory: false,
         reported: 0,
     });
     addresses
@@ -108,6 +111,9 @@ impl Window {
         let value = match stored {
             Some(value) => {
                 self.model.write(access, value);
+                if self.model.is_counting() && !self.told_of_hidden_memory {
+                    self.tell_of_hidden_memory(site);
+                }
                 value
             }
             None => self.model.read(access),
@@ -128,6 +134,20 @@ impl Window {
         if let Some(mirror) = &mut self.mirror {
             mirror.after_access(site, &self.model, transfer.offset);
         }
+    }
+
+    /// Most maps hash the board's RAM, and nothing but a counter shows that it bypasses the model.
+    #[cold]
+    fn tell_of_hidden_memory(&mut self, site: Site) {
+        let Some(hidden) = memory::hidden_by_board(&self.model) else { return };
+        let (base, end) = (hidden.base, hidden.end());
+        let text = &alloc::format!(
+            "note: the counters miss all accesses to {base:#x}..{end:#x}. The mesh hashes those \
+             addresses, but QEMU's board serves everything below {:#x} itself",
+            GUEST_RAM.end
+        );
+        host::send(site, Event::NotModelled(text));
+        self.told_of_hidden_memory = true;
     }
 
     fn after_traffic(&mut self, site: Site) {

@@ -124,7 +124,12 @@ impl Design {
 
     /// Whether such a mesh can be built.
     pub fn check(&self) -> Result<(), DesignError> {
-        placement::place(self).map(drop)
+        // Only discovery can tell what a node ID names.
+        if self.harvested.is_empty() {
+            placement::place(self).map(drop)
+        } else {
+            self.model().map(drop)
+        }
     }
 
     /// The mesh, just out of reset.

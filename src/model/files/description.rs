@@ -1,7 +1,7 @@
 //! The TOML description of a mesh, which a person can type.
 
 use super::{BUILT_IN, FileError, built_in, parse_toml};
-use crate::mesh::{Geometry, PortType};
+use crate::mesh::{DiscoveryError, Geometry, NodeId, PortType};
 use crate::model::design::{Crosspoint, Design, DesignError, Parameters, Port, RegionFormat};
 use crate::regs::Revision;
 use alloc::{collections::BTreeMap, format, string::String, vec::Vec};
@@ -21,6 +21,8 @@ struct File {
     rn_sam: Option<RegionFormat>,
     hn_sam: Option<RegionFormat>,
     parameters: Option<Parameters>,
+    #[serde(default)]
+    harvested: Vec<Spanned<u16>>,
     #[serde(default)]
     crosspoints: BTreeMap<Spanned<String>, Vec<PortEntry>>,
     #[serde(default)]
@@ -42,6 +44,7 @@ pub fn read_toml(text: &str) -> Result<Design, FileError> {
     design.rn_sam = file.rn_sam.unwrap_or(design.rn_sam);
     design.hn_sam = file.hn_sam.unwrap_or(design.hn_sam);
     design.parameters = file.parameters.unwrap_or(design.parameters);
+    design.harvested = file.harvested.iter().map(|id| NodeId(*id.get_ref())).collect();
     let mut places = BTreeMap::new();
     for (key, ports) in file.crosspoints {
         let xy = convert(text, &key, |key| coordinates(key))?;
@@ -64,6 +67,9 @@ pub fn read_toml(text: &str) -> Result<Design, FileError> {
             parameter_place(text, name)
         }
         DesignError::CacheSize { .. } => parameter_place(text, "cache_kib"),
+        DesignError::Undiscoverable(DiscoveryError::NotHarvestable(NodeId(id))) => {
+            file.harvested.iter().find(|it| *it.get_ref() == id).map(|it| it.span().start)
+        }
         DesignError::NoSuchDtc { x, y, .. } => dtc_places.get(&(x, y)).copied(),
         _ => error.crosspoint().and_then(|xy| places.get(&xy).or(dtc_places.get(&xy))).copied(),
     };

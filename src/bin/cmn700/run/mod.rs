@@ -7,6 +7,7 @@ mod over_model;
 #[path = "../../monitor/protocol.rs"]
 mod protocol;
 mod report;
+mod unwind;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 use std::path::PathBuf;
-use std::thread;
+use std::{iter, thread};
 
 use anyhow::Result;
 use cmn700::model::View;
@@ -85,7 +85,8 @@ impl Args {
             None => judge(&outcome, elf, limit),
         };
         if let Some([pc, link, offset]) = last_access {
-            let place = locate(elf.map(Elf::symbols).as_ref(), Site { pc, link });
+            let place =
+                locate(elf.map(Elf::symbols).as_ref(), Site { pc, link, frame: 0 }, iter::empty());
             eprintln!("  its last access to the mesh: {}\n{place}", model.describe(offset as u32));
         }
         if let Some(path) = &self.output {

@@ -10,6 +10,7 @@ use cmn700::model::{Access, Model, View};
 use cmn700::regs::Instance;
 
 use super::protocol::{END, Event, Site, Transfer};
+use super::unwind::Stack;
 use crate::elf::{Elf, Symbols};
 use crate::fields::fields;
 use crate::fold::counted;
@@ -42,8 +43,11 @@ pub struct Listener<'a> {
 impl Listener<'_> {
     pub fn listen(mut self, events: impl Read) -> Result<Tally> {
         let symbols = self.elf.map(Elf::symbols);
-        let place = |site| locate(symbols.as_ref(), site);
-        let mut tally = Tally::default();
+        let elf = self.elf;
+        let place = |site, stack: &Stack| {
+            locate(symbols.as_ref(), site, elf.into_iter().flat_map(|elf| stack.calls(elf, site)))
+        };
+        let (mut tally, mut stack) = (Tally::default(), Stack::default());
         for record in BufReader::new(events).split(END) {
             let record = String::from_utf8(record?)?;
             let (site, event) =
@@ -51,16 +55,17 @@ impl Listener<'_> {
             match event {
                 Event::Access(transfer) => self.follow(site, transfer)?,
                 Event::Moved { offset, value } => _ = tally.moved.insert(offset, value),
+                Event::Stack { pointer, words } => stack = Stack::new(pointer, words),
                 Event::Violation(text) => {
                     tally.violations += 1;
-                    writeln!(tally.held, "{text}\n{}", place(site))?;
+                    writeln!(tally.held, "{text}\n{}", place(site, &stack))?;
                 }
                 Event::Warning(text) => {
                     tally.warnings += 1;
-                    writeln!(tally.held, "{text}\n{}", place(site))?;
+                    writeln!(tally.held, "{text}\n{}", place(site, &stack))?;
                 }
                 Event::NotModelled(text) => writeln!(tally.held, "{text}")?,
-                Event::Stop(text) => tally.stop = Some(format!("{text}\n{}", place(site))),
+                Event::Stop(text) => tally.stop = Some(format!("{text}\n{}", place(site, &stack))),
             }
             if self.live {
                 output::print(std::mem::take(&mut tally.held))?;
@@ -112,14 +117,29 @@ impl Tally {
     }
 }
 
-/// Indented lines that say where the guest was.
-pub fn locate(symbols: Option<&Symbols>, site: Site) -> String {
+/// Indented lines that say where the guest was. `calls` led there, innermost first.
+pub fn locate(
+    symbols: Option<&Symbols>,
+    site: Site,
+    mut calls: impl Iterator<Item = u64>,
+) -> String {
     let Some(symbols) = symbols else { return format!("    at {:#x}", site.pc) };
     let mut text = symbols.locate(site.pc);
+    let own = calls.find(|&call| symbols.function(call).is_some_and(|name| !is_library(&name)));
     // Once a function has made a call of its own, the link register points into itself.
-    let call = site.link.wrapping_sub(4);
-    if symbols.function(call).is_some_and(|caller| Some(caller) != symbols.function(site.pc)) {
+    let linked = Some(site.link.wrapping_sub(4)).filter(|&call| {
+        symbols.function(call).is_some_and(|caller| Some(caller) != symbols.function(site.pc))
+    });
+    if let Some(call) = own.or(linked) {
         _ = write!(text, "\n    called from {}", symbols.frames(call).join("\n    inlined into "));
     }
     text
+}
+
+/// Whether `function` belongs to the driver or to what lies between its functions.
+fn is_library(function: &str) -> bool {
+    // Type arguments say nothing of whose function it is.
+    let path = function.split_once("::<").map_or(function, |(path, _)| path);
+    let mut crates = path.split(['<', ' ', '&']).filter_map(|path| Some(path.split_once("::")?.0));
+    crates.any(|name| matches!(name, "cmn700" | "core"))
 }

@@ -3,11 +3,13 @@
 use core::arch::asm;
 
 use aarch64_cpu::registers::{FAR_EL2, Readable};
+use cmn700::AddressRange;
+use cmn700::decode::RnSam;
 use cmn700::model::traffic::{Caching, Op, Request, Response, TrafficError};
 use cmn700::model::{Matched, Model, RouteError};
 
 use super::Core;
-use crate::protocol::Site;
+use crate::protocol::{GUEST_RAM, Site};
 use crate::{guest, host, window};
 
 /// Whether this core's RN-SAM claims `address`.
@@ -18,6 +20,14 @@ pub fn is_mapped(model: &mut Model, address: u64) -> bool {
         None | Some(Err(BadAddress(_) | NoRequester(_) | UnknownLayout)) => false,
         Some(Err(_)) => true,
     }
+}
+
+/// Addresses that this core's RN-SAM hashes, but that the board serves without a trap.
+pub fn hidden_by_board(model: &Model) -> Option<AddressRange> {
+    const BOARD: AddressRange = AddressRange::new(0, GUEST_RAM.end);
+    let read = model.reader(model.sam_of(Core::this().rnf(model)?.id())?);
+    let mut hashed = RnSam::new(&read).groups().flat_map(|it| [it.primary, it.secondary]).flatten();
+    hashed.find(|range| range.overlaps(BOARD)).map(|range| range.intersection(BOARD))
 }
 
 /// The bytes behind the access that has just trapped.

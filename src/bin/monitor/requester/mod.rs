@@ -46,10 +46,9 @@ impl Core {
         VMIDS[self.0].load(Ordering::SeqCst).try_into().ok()
     }
 
-    /// The RN-Fs are dealt out in the order of their logical IDs, and shared if they run out.
-    fn rnf(self, model: &Model) -> Option<Node> {
-        let rnfs = model.mesh().built(NodeKind::RnF);
-        Some(rnfs[self.0.checked_rem(rnfs.len())?])
+    /// The working RN-Fs are dealt out by logical ID, and shared if they run out.
+    pub fn rnf(self, model: &Model) -> Option<Node> {
+        model.mesh().all(NodeKind::RnF).cycle().nth(self.0)
     }
 }
 
