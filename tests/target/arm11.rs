@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 
 use object::{Object, ObjectSection};
 
-use crate::support::{AARCH64, Build, run};
+use crate::support::{AARCH64, Build, run, start_at};
 
 pub const ARM11: Build = Build { target: "armv6-none-eabi", feature: "arm11", ..AARCH64 };
 pub const EXAMPLES: Build = Build { package: "cmn700-arm11-examples", ..ARM11 };
@@ -39,6 +39,28 @@ fn the_swis_serve_every_caller_under_interrupts() {
 fn failures_are_seen_on_the_machine_that_the_image_picks() {
     run(ARM11.image("panics"), &[]).exits(1).says("42");
     run(ARM11.image("faults"), &[]).exits(1).says("unexpected exception");
+}
+
+#[test]
+fn an_exception_with_no_handler_is_named_with_its_place() {
+    let image = tempfile::NamedTempFile::new().unwrap();
+    let paper = std::fs::read(ARM11.image("arm11_paper")).unwrap();
+    for (program, machine, exception) in [
+        ("makes_a_swi", "--machine=arm1136", "a SWI"),
+        ("crashes", "--machine=arm11-ram", "an undefined instruction"),
+        ("calls_null", "--machine=raspi0", "a jump to the reset vector"),
+    ] {
+        std::fs::write(&image, start_at(paper.clone(), program)).unwrap();
+        let ended = run(image.path(), &[machine]);
+        ended.exits(1).says(&format!("no handler for {exception}")).says(&format!(" in {program}"));
+    }
+    run(ARM11.image("hangs"), &["--timeout=2"]).exits(1).says("timed out").says("spin_for_ever");
+}
+
+#[test]
+fn an_image_outside_the_boards_ram_is_refused() {
+    let refused = run(ARM11.image("panics"), &["--machine=kzm"]);
+    refused.exits(2).says("loads at 0x8000..").says("kzm has RAM at 0x80000000..0x90000000");
 }
 
 #[test]

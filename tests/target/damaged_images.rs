@@ -12,7 +12,8 @@ use std::path::Path;
 use fastrand::Rng;
 use object::{Object, ObjectSection};
 
-use crate::support::{AARCH64, Build, CORTEX_M7, cmn700};
+use crate::arm11::ARM11;
+use crate::support::{AARCH64, CORTEX_M7, cmn700};
 use campaign::campaign;
 
 /// Overwrites a few words, in the headers or in any one section.
@@ -34,9 +35,17 @@ fn damage(sound: &[u8], rng: &mut Rng) -> Vec<u8> {
 }
 
 #[test]
+fn no_dropped_function_is_found_at_zero() {
+    let bytes = fs::read(ARM11.image("arm11_paper")).unwrap();
+    assert_eq!(
+        elf::Elf::parse(Path::new("image"), &bytes).unwrap().symbols().locate(4),
+        "    at 0x4"
+    );
+}
+
+#[test]
 fn a_damaged_image_is_read_or_refused() {
-    let arm11 = Build { target: "armv6-none-eabi", feature: "arm11", ..AARCH64 };
-    let sound = [AARCH64, CORTEX_M7, arm11].map(|build| fs::read(build.image("hangs")).unwrap());
+    let sound = [AARCH64, CORTEX_M7, ARM11].map(|build| fs::read(build.image("hangs")).unwrap());
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("image");
     campaign(60, |rng| {

@@ -2,11 +2,13 @@
 
 use std::fmt::Write;
 use std::fs;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use addr2line::FrameIter;
 use addr2line::gimli::{self, EndianSlice, LittleEndian};
 use anyhow::{Context, Result, ensure};
+use object::elf::PT_LOAD;
 use object::{Object, ObjectKind, ObjectSection, ObjectSymbol, SectionKind, SymbolKind};
 
 /// The largest file that is loaded into a guest.
@@ -40,6 +42,21 @@ impl<'a> Elf<'a> {
         );
         ensure!(file.is_little_endian(), "{name}: big-endian images are not supported");
         Ok(Self { path: path.to_owned(), bytes, file })
+    }
+
+    /// Where each segment of a 32-bit image is loaded, and its `PF_` flags.
+    pub fn arm_segments(&self) -> impl Iterator<Item = (Range<u64>, u32)> {
+        let headers = match &self.file {
+            object::File::Elf32(file) => file.elf_program_headers(),
+            _ => &[],
+        };
+        let endian = self.file.endianness();
+        let loaded = headers.iter().filter(move |it| it.p_type.get(endian) == PT_LOAD);
+        let segments = loaded.map(move |it| {
+            let start = u64::from(it.p_paddr.get(endian));
+            (start..start + u64::from(it.p_memsz.get(endian)), it.p_flags.get(endian))
+        });
+        segments.filter(|(addresses, _)| !addresses.is_empty())
     }
 
     /// The image's debug information. What is absent or unreadable is left out.
@@ -121,15 +138,23 @@ impl<'a> Symbols<'a> {
     }
 
     fn find_frames(&self, address: u64) -> Option<FrameIter<'_, EndianSlice<'a, LittleEndian>>> {
-        // A crashed guest's PC can be anything, and addr2line adds one to it.
-        let dwarf = self.dwarf.as_ref().filter(|_| address < u64::MAX)?;
+        // A crashed guest's PC can be anything. addr2line adds one to it, and near 0 finds the
+        // functions that the linker dropped.
+        let mut code = self.file.sections().filter(|it| it.kind() == SectionKind::Text);
+        let is_code = code.any(|it| address.wrapping_sub(it.address()) < it.size());
+        let dwarf = self.dwarf.as_ref().filter(|_| is_code && address < u64::MAX)?;
         dwarf.find_frames(address).skip_all_loads().ok()
     }
 
     /// Indented lines that say where `pc` is.
     pub fn locate(&self, pc: u64) -> String {
+        format!("    at {pc:#x}{}", self.within(pc))
+    }
+
+    /// ` in` and the [frames](Self::frames) of `pc`, a line each, if it has any.
+    pub fn within(&self, pc: u64) -> String {
         let frames = self.frames(pc).join("\n    inlined into ");
-        format!("    at {pc:#x}{}{frames}", if frames.is_empty() { "" } else { " in " })
+        if frames.is_empty() { frames } else { format!(" in {frames}") }
     }
 }
 

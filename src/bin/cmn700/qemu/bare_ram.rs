@@ -1,8 +1,6 @@
 //! Loads an image into the machine that is nothing but RAM, where no board acts on `-kernel`.
 
 use anyhow::Result;
-use object::elf::PT_LOAD;
-use object::read::elf::ProgramHeader;
 
 use super::Qemu;
 use crate::elf::Elf;
@@ -16,14 +14,8 @@ const FENCE_SETBACK: u64 = 1 << 20;
 pub fn load(qemu: &mut Qemu, elf: &Elf, path: &str) -> Result<()> {
     qemu.args(["-device", &format!("loader,cpu-num=0,file={path}")]);
 
-    let object::File::Elf32(file) = &elf.file else { return Ok(()) };
-    let endian = file.endian();
     let near_image = |fence: &u64| {
-        let segments = file.elf_program_headers().iter();
-        segments.filter(|segment| segment.p_type(endian) == PT_LOAD).any(|segment| {
-            let room = u64::from(segment.p_memsz(endian)) + 2 * FENCE_SPACING;
-            fence.wrapping_sub(segment.p_paddr(endian).into()) < room
-        })
+        elf.arm_segments().any(|(at, _)| (at.start..at.end + 2 * FENCE_SPACING).contains(fence))
     };
     let byte = qemu.share_bytes(&[0])?;
     let fences = (1..=(1 << 32) / FENCE_SPACING).map(|index| index * FENCE_SPACING - FENCE_SETBACK);

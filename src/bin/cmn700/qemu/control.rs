@@ -9,26 +9,45 @@ const PROMPT: &[u8] = b"(qemu) ";
 pub struct Control(UnixStream);
 
 impl Control {
-    /// Stops the guest's cores. `None` if QEMU does not answer.
-    pub(super) fn pause(socket: UnixStream) -> Option<Self> {
+    /// `None` if QEMU does not answer.
+    pub(super) fn connect(socket: UnixStream) -> Option<Self> {
         socket.set_read_timeout(Some(Duration::from_secs(5))).ok()?;
         let mut control = Self(socket);
         control.reply()?;
-        control.ask("stop")?;
         Some(control)
+    }
+
+    /// Stops the guest's cores.
+    pub(super) fn pause(&mut self) -> Option<&mut Self> {
+        self.ask("stop").map(|_| self)
     }
 
     /// The first core's program counter.
     pub fn pc(&mut self) -> Option<u64> {
+        self.register(&["PC=", "R15="])
+    }
+
+    /// The first core's register that QEMU prints after one of `labels`.
+    pub(super) fn register(&mut self, labels: &[&str]) -> Option<u64> {
         let registers = self.ask("info registers")?;
         let mut words = registers.split_whitespace();
-        let pc = words.find_map(|word| word.strip_prefix("PC=").or(word.strip_prefix("R15=")))?;
-        u64::from_str_radix(pc, 16).ok()
+        let value =
+            words.find_map(|word| labels.iter().find_map(|label| word.strip_prefix(label)))?;
+        u64::from_str_radix(value, 16).ok()
+    }
+
+    /// The 32 bits at the first core's virtual `address`.
+    pub(super) fn instruction(&mut self, address: u64) -> Option<u32> {
+        self.numbers(&format!("x /1wx {address:#x}")).and_then(|[word]| word.try_into().ok())
     }
 
     /// The `N` 64-bit words at the physical `address`.
     pub fn words<const N: usize>(&mut self, address: u64) -> Option<[u64; N]> {
-        let reply = self.ask(&format!("xp /{N}gx {address:#x}"))?;
+        self.numbers(&format!("xp /{N}gx {address:#x}"))
+    }
+
+    fn numbers<const N: usize>(&mut self, command: &str) -> Option<[u64; N]> {
+        let reply = self.ask(command)?;
         // The first line echoes the command.
         let words = reply.lines().skip(1).flat_map(str::split_whitespace);
         let words = words.filter_map(|word| u64::from_str_radix(word.strip_prefix("0x")?, 16).ok());

@@ -1,10 +1,11 @@
 //! The machines that images run on, and which one an image asks for.
 
 use std::fmt;
+use std::ops::Range;
 
 use anyhow::{Result, bail};
 use clap::ValueEnum;
-use object::elf::FileHeader32;
+use object::elf::{FileHeader32, PF_W, PF_X};
 use object::read::elf::{AttributeReader, SectionHeader};
 use object::{Architecture, Endianness, Object, ObjectSegment, ObjectSymbol};
 
@@ -57,7 +58,19 @@ impl Machine {
         let name = elf.path.display();
         let architecture = elf.file.architecture();
         match (chosen, architecture) {
-            (Some(machine), _) if machine.architecture() == architecture => Ok(machine),
+            (Some(machine), _) if machine.architecture() == architecture => {
+                match machine.misfit(elf) {
+                    Some((at, ram)) => bail!(
+                        "{name}: it loads at {:#x}..{:#x}, but the machine {machine} has RAM at \
+                     {:#x}..{:#x}; arm11-ram has it everywhere",
+                        at.start,
+                        at.end,
+                        ram.start,
+                        ram.end
+                    ),
+                    None => Ok(machine),
+                }
+            }
             (Some(machine), _) => {
                 bail!("{name}: built for {architecture:?}, which the machine {machine} cannot run")
             }
@@ -80,6 +93,21 @@ impl Machine {
 
     pub fn is_arm11(self) -> bool {
         self.architecture() == Architecture::Arm && self != Self::CortexM7
+    }
+
+    /// Code or variables of `elf` that an ARM11 board has no RAM for, and the RAM that it has.
+    fn misfit(self, elf: &Elf) -> Option<(Range<u64>, Range<u64>)> {
+        let ram = match self {
+            Self::Arm1136 | Self::Arm1136R2 | Self::Arm1176 => 0..VERSATILE_RAM_END,
+            Self::Kzm => 0x8000_0000..0x9000_0000,
+            Self::Raspi0 => 0..0x2000_0000,
+            _ => return None,
+        };
+        // Linkers put the file's header just below the code, which may be below RAM.
+        let is_below = |at: &Range<u64>, flags| at.end <= ram.start && flags & (PF_W | PF_X) != 0;
+        let (at, _) =
+            elf.arm_segments().find(|(at, flags)| at.end > ram.end || is_below(at, *flags))?;
+        Some((at, ram))
     }
 
     fn architecture(self) -> Architecture {

@@ -7,14 +7,16 @@ mod bare_ram;
 mod console;
 mod control;
 mod machine;
+mod vectors;
 
+use std::cell::LazyCell;
 use std::ffi::OsStr;
 use std::io::{self, Seek, Write};
 use std::os::fd::{AsRawFd, OwnedFd, RawFd};
 use std::os::unix::net::UnixStream;
 use std::process::{Child, Command, Stdio};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 use defmt_decoder::Table;
@@ -23,6 +25,7 @@ use wait_timeout::ChildExt;
 
 pub use control::Control;
 pub use machine::Machine;
+pub use vectors::Unhandled;
 
 use crate::elf::Elf;
 use console::Sink;
@@ -33,6 +36,8 @@ pub enum Outcome<T> {
     Exited(i32),
     /// QEMU died, as it does when a Cortex-M core locks up.
     Died,
+    /// An ARM11 guest is stuck at one of its vectors.
+    Unhandled(Unhandled),
     /// The time ran out. Holds what was seen in the paused guest.
     TimedOut(Option<T>),
 }
@@ -43,6 +48,7 @@ pub struct Qemu {
     shared: Vec<OwnedFd>,
     defmt: Option<Table>,
     forward_input: bool,
+    watch_vectors: bool,
     sink: Sink,
 }
 
@@ -57,6 +63,7 @@ impl Qemu {
             shared: Vec::new(),
             defmt: None,
             forward_input: false,
+            watch_vectors: false,
             sink: Sink::Stdout,
         }
     }
@@ -73,12 +80,19 @@ impl Qemu {
     /// Loads `elf` and starts there. Its defmt frames, if it has any, will be decoded.
     pub fn boot(&mut self, elf: &Elf) -> Result<()> {
         self.defmt = Table::parse(elf.bytes).with_context(|| elf.path.display().to_string())?;
-        let path = self.share_bytes(elf.bytes)?;
+        let changed = self.watch_vectors.then(|| vectors::fill(self, elf)).transpose()?;
+        let path = self.share_bytes(changed.as_deref().unwrap_or(elf.bytes))?;
         match self.machine {
             Machine::Arm11Ram => bare_ram::load(self, elf, &path)?,
             _ => self.args(["-kernel", &path]),
         }
         Ok(())
+    }
+
+    /// Ends the run soon after an ARM11 takes an exception that it does not handle. Call it before
+    /// [`Qemu::boot`].
+    pub fn watch_vectors(&mut self) {
+        self.watch_vectors = true;
     }
 
     /// Puts `bytes` into the guest's memory at `address`.
@@ -155,15 +169,9 @@ impl Qemu {
                 }),
             ];
             let errors = scope.spawn(|| console::diagnostics(stderr, program));
-            let outcome = match child.wait_timeout(timeout.unwrap_or(FOREVER).min(FOREVER)) {
-                Ok(Some(status)) => Ok(status.code().map_or(Outcome::Died, Outcome::Exited)),
-                unfinished => {
-                    let seen = Control::pause(control).and_then(|mut guest| inspect(&mut guest));
-                    child.kill()?;
-                    child.wait()?;
-                    unfinished.map(|_| Outcome::TimedOut(seen))
-                }
-            };
+            let outcome = self.wait(&mut child, control, timeout, inspect);
+            child.kill()?;
+            child.wait()?;
             for printer in printers {
                 let printed = printer.join().expect("printing does not panic");
                 printed.context("cannot print the guest's output")?;
@@ -172,6 +180,31 @@ impl Qemu {
             ensure!(errors.is_empty(), "{}", errors.join("\n"));
             Ok(outcome?)
         })
+    }
+
+    fn wait<T>(
+        &self,
+        child: &mut Child,
+        control: UnixStream,
+        timeout: Option<Duration>,
+        inspect: impl FnOnce(&mut Control) -> Option<T>,
+    ) -> io::Result<Outcome<T>> {
+        let deadline = Instant::now() + timeout.unwrap_or(FOREVER).min(FOREVER);
+        let pause = if self.watch_vectors { Duration::from_millis(200) } else { FOREVER };
+        let mut control = LazyCell::new(|| Control::connect(control));
+        loop {
+            let left = deadline.saturating_duration_since(Instant::now());
+            if let Some(status) = child.wait_timeout(left.min(pause))? {
+                return Ok(status.code().map_or(Outcome::Died, Outcome::Exited));
+            }
+            let guest = control.as_mut();
+            if left <= pause {
+                return Ok(Outcome::TimedOut(guest.and_then(Control::pause).and_then(inspect)));
+            }
+            if let Some(unhandled) = guest.and_then(vectors::stuck) {
+                return Ok(Outcome::Unhandled(unhandled));
+            }
+        }
     }
 
     fn spawn(&mut self) -> Result<Child> {

@@ -15,7 +15,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 
 use crate::elf::{self, Elf};
-use crate::qemu::{Control, Machine, Outcome, Qemu};
+use crate::qemu::{Control, Machine, Outcome, Qemu, Unhandled};
 use crate::{Verdict, output};
 use monitor::Guest;
 
@@ -71,6 +71,9 @@ impl Args {
             return output::print(listing).map(|()| Verdict::Fine);
         }
         let (mut qemu, limit) = self.qemu(machine, Duration::from_secs(30));
+        if machine.is_arm11() && self.gdb.is_none() {
+            qemu.watch_vectors();
+        }
         qemu.boot(&elf)?;
         if !self.harness.arguments.is_empty() {
             let arguments = self.harness.arguments.join(" ");
@@ -109,6 +112,14 @@ pub fn judge(outcome: &Outcome<u64>, elf: Option<&Elf>, limit: Limit) -> Verdict
         Outcome::Exited(0) => return Verdict::Fine,
         Outcome::Exited(status) => eprintln!("error: the guest exited with status {status}"),
         Outcome::Died => eprintln!("error: the guest crashed, and QEMU with it"),
+        Outcome::Unhandled(Unhandled { exception, link }) => {
+            eprintln!("error: the guest has no handler for {exception}");
+            if let Some(elf) = elf {
+                // Two bytes back lies inside the instruction, whether it is ARM or Thumb.
+                let before = elf.symbols().within(link.wrapping_sub(2));
+                eprintln!("    just before {link:#x}{before}");
+            }
+        }
         Outcome::TimedOut(pc) => {
             let limit = limit.unwrap_or_default();
             eprintln!("error: timed out: the guest still ran after {limit:?} (see --timeout)");

@@ -188,6 +188,13 @@ program says_hello_and_fails
 program crashes
     udf     #0
 
+program makes_a_swi
+    svc     #0xf00000
+
+program calls_null
+    mov     r0, #0
+    blx     r0
+
 program never_ends
     b       .
 

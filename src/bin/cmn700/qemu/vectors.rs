@@ -1,0 +1,78 @@
+//! Catches an ARM11 guest that takes an exception for which it has no handler.
+//!
+//! Empty memory runs as instructions that do nothing, so the core would slide into whatever follows
+//! the vectors. Instead each starts as a branch to itself, until the guest writes its own.
+
+use anyhow::Result;
+use object::elf::{PT_LOAD, ProgramHeader32};
+use object::pod::slice_from_bytes_mut;
+
+use super::{Control, Qemu};
+use crate::elf::Elf;
+
+const BRANCH_TO_ITSELF: u32 = 0xeaff_fffe;
+const HIGH_VECTORS: u64 = 0xffff_0000;
+
+const EXCEPTIONS: [&str; 8] = [
+    "a jump to the reset vector",
+    "an undefined instruction",
+    "a SWI, such as imb() makes",
+    "a prefetch abort",
+    "a data abort",
+    "a jump to the unused vector",
+    "an IRQ",
+    "an FIQ",
+];
+
+/// An exception at whose vector the core is stuck.
+#[derive(Clone, Copy)]
+pub struct Unhandled {
+    pub exception: &'static str,
+    /// The address after the instruction that caused it.
+    pub link: u64,
+}
+
+/// Fills the vectors, unless the image has its own. Returns the file for QEMU to load.
+pub fn fill(qemu: &mut Qemu, elf: &Elf) -> Result<Vec<u8>> {
+    let table = BRANCH_TO_ITSELF.to_le_bytes().repeat(EXCEPTIONS.len());
+    let (size, mut bytes) = (table.len() as u32, elf.bytes.to_vec());
+    let object::File::Elf32(file) = &elf.file else { return Ok(bytes) };
+    let endian = file.endian();
+    let first = file.elf_header().e_phoff.get(endian) as usize;
+    let segments = bytes.get_mut(first..).unwrap_or_default();
+    let segments =
+        slice_from_bytes_mut::<ProgramHeader32<_>>(segments, file.elf_program_headers().len());
+    let mut taken = false;
+    for it in segments.map(|(segments, _)| segments).unwrap_or_default() {
+        let [kind, offset, address, length] =
+            [it.p_type, it.p_offset, it.p_paddr, it.p_filesz].map(|field| field.get(endian));
+        if (kind, offset, address) == (PT_LOAD, 0, 0) && length >= size {
+            // Linkers often load the file's own header at 0. That makes way.
+            for field in [&mut it.p_offset, &mut it.p_vaddr, &mut it.p_paddr] {
+                field.set(endian, field.get(endian).wrapping_add(size));
+            }
+            for field in [&mut it.p_filesz, &mut it.p_memsz] {
+                field.set(endian, field.get(endian).saturating_sub(size));
+            }
+        } else {
+            taken |= kind == PT_LOAD && address < size && it.p_memsz.get(endian) != 0;
+        }
+    }
+    if !taken {
+        qemu.load(0, &table)?;
+    }
+    Ok(bytes)
+}
+
+/// Looks at a guest as it runs.
+pub fn stuck(guest: &mut Control) -> Option<Unhandled> {
+    const DATA_ABORT: u64 = 0x10;
+    let pc = guest.pc()?;
+    let vector = pc.checked_sub(HIGH_VECTORS).unwrap_or(pc);
+    let exception = EXCEPTIONS.get(usize::try_from(vector / 4).ok()?)?;
+    if guest.instruction(pc)? != BRANCH_TO_ITSELF {
+        return None;
+    }
+    let link = guest.register(&["R14="])?.wrapping_sub(if vector == DATA_ABORT { 4 } else { 0 });
+    Some(Unhandled { exception, link })
+}
