@@ -8,9 +8,12 @@ use xshell::{Shell, cmd};
 use crate::root;
 use crate::setup::{self, ARM11};
 
-/// The page that a newcomer follows.
-const GUIDE: &str = include_str!("../../docs/testing.md");
-/// How the guide depends on the crate.
+/// The pages that a newcomer follows, each under a name for its crate.
+const GUIDES: [(&str, &str); 2] = [
+    ("mesh", include_str!("../../docs/testing.md")),
+    ("arm11", include_str!("../../docs/arm11.md")),
+];
+/// How a guide depends on the crate.
 const GUIDE_SOURCE: &str = r#"path = "../cmn700""#;
 
 pub fn check(sh: &Shell) -> Result<()> {
@@ -43,36 +46,52 @@ pub fn check(sh: &Shell) -> Result<()> {
     let url = format!("file://{}/checkout", scratch.display());
     cmd!(sh, "cargo install --git {url} cmn700 --features cli --root from-git").run()?;
 
-    // The guide's crate needs sources of its own, but never those that its command was built from.
+    // A guide's crate needs sources of its own, but never those that its command was built from.
     sh.remove_path("cmn700")?;
-    follow_guide(sh, "from-archive", &format!("git = {url:?}"), arm11_image)?;
+    try_command(sh, "from-archive", &format!("git = {url:?}"), arm11_image)?;
     sh.remove_path("checkout")?;
     unpack()?;
-    follow_guide(sh, "from-git", GUIDE_SOURCE, arm11_image)?;
+    try_command(sh, "from-git", GUIDE_SOURCE, arm11_image)?;
     println!("The crate installs and works from its archive and from git");
     Ok(())
 }
 
-/// Makes the guide's crate and runs its commands, with the `cmn700` that is under `installed`.
-fn follow_guide(sh: &Shell, installed: &str, source: &str, arm11_image: &Path) -> Result<()> {
+/// Follows each guide, and profiles an image, with the `cmn700` that is under `installed`.
+fn try_command(sh: &Shell, installed: &str, source: &str, arm11_image: &Path) -> Result<()> {
     let bin = sh.current_dir().join(installed).join("bin");
     let _path = sh.push_env("PATH", format!("{}:{}", bin.display(), sh.var("PATH")?));
-    let _dir = sh.push_dir(sh.create_dir(format!("board-{installed}"))?);
-    let section = GUIDE.split("\n## ").find(|section| section.starts_with("Your own crate"));
-    let mut commands = 0;
-    for block in section.context("the guide has no such section")?.split("```").skip(1).step_by(2) {
-        let (language, text) = block.split_once('\n').context("an empty code block")?;
-        if language == "sh" {
-            cmd!(sh, "sh -ec {text}").run()?;
-            commands += 1;
-        } else {
-            // A file's first line is a comment that names it.
-            let name = text.split_whitespace().nth(1).context("a file without a name")?;
-            sh.write_file(name, text.replace(GUIDE_SOURCE, source))?;
-        }
+    for (name, guide) in GUIDES {
+        let _dir = sh.push_dir(sh.create_dir(format!("{name}-{installed}"))?);
+        follow(sh, guide, source).with_context(|| format!("in the {name} guide"))?;
     }
-    ensure!(commands > 0, "the guide runs nothing");
     let profile = cmd!(sh, "{bin}/cmn700 branches --json {arm11_image}").read()?;
     ensure!(profile.contains("mispredicted"), "the profiler printed: {profile}");
     Ok(())
+}
+
+/// Makes the guide's crate, runs its commands, and looks for the output that it shows.
+fn follow(sh: &Shell, guide: &str, source: &str) -> Result<()> {
+    let section = guide.split("\n## ").find(|section| section.starts_with("Your own crate"));
+    let mut printed = None;
+    for block in section.context("it has no such section")?.split("```").skip(1).step_by(2) {
+        match block.split_once('\n').context("an empty code block")? {
+            ("sh", script) => {
+                let output = cmd!(sh, "sh -ec {script}").ignore_status().output()?;
+                let text =
+                    String::from_utf8_lossy(&[output.stderr, output.stdout].concat()).into_owned();
+                ensure!(output.status.success(), "{script}failed:\n{text}");
+                printed = Some(text);
+            }
+            ("text", shown) => {
+                let printed = printed.as_deref().unwrap_or_default();
+                ensure!(printed.contains(shown), "no {shown:?} in:\n{printed}");
+            }
+            (_, text) => {
+                // A file's first line is a comment that names it.
+                let name = text.split_whitespace().nth(1).context("a file without a name")?;
+                sh.write_file(name, text.replace(GUIDE_SOURCE, source))?;
+            }
+        }
+    }
+    printed.map(drop).context("it runs nothing")
 }
