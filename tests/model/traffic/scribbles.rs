@@ -16,7 +16,7 @@ const CASES: u64 = 40;
 /// Gives a register of some node a value that is random, or near to what it held.
 fn scribble(model: &mut Model, rng: &mut Rng) {
     let (mesh, revision) = (model.mesh(), model.revision());
-    let node = rng.choice(mesh.nodes()).unwrap();
+    let node = *rng.choice(mesh.nodes()).unwrap();
     let registers = regs::instances_in(node.kind().block(), revision);
     let writable = registers.filter(|register| register.def.access != Access::ReadOnly);
     // The long tables would crowd out the rest.
@@ -34,6 +34,36 @@ fn scribble(model: &mut Model, rng: &mut Rng) {
         true => model.write64(offset, value),
         false => model.write32(offset + 4 * rng.u32(..2), value as u32),
     }
+    // A map is judged as it is released.
+    if node.kind() == NodeKind::RnSam && rng.bool() {
+        let status = model.read64(base + 0x1100) & !3;
+        [status, status | 2].into_iter().for_each(|value| model.write64(base + 0x1100, value));
+    }
+}
+
+fn cases() -> u64 {
+    std::env::var("FUZZ_CASES").map_or(CASES, |cases| cases.parse().unwrap())
+}
+
+#[test]
+fn whatever_was_written_a_reset_restores_every_revision() {
+    for revision in [Revision::R0, Revision::R1, Revision::R2, Revision::R3] {
+        let (mut model, rng) = (small_model(revision), &mut Rng::with_seed(0));
+        let fresh = model.clone();
+        for cycle in 0..20 * cases() {
+            scribble(&mut model, rng);
+            model.dvm().send(Requester::rnf(0), &Operation::tlbi(0), cycle).unwrap();
+        }
+        model.reset();
+        let (after, before) = (model.image(), fresh.image());
+        for (offset, _) in after.values().chain(before.values()) {
+            let site = model.describe(offset);
+            let fields = site.register.into_iter().flat_map(|register| register.fields());
+            let built = fields.filter(|it| it.built).fold(0, |bits, it| bits | it.mask());
+            let changed = (after.get(offset) ^ before.get(offset)) & !built;
+            assert_eq!(changed, 0, "{revision}: {site}");
+        }
+    }
 }
 
 #[test]
@@ -49,9 +79,8 @@ fn no_register_value_makes_the_model_panic_or_route_by_an_old_map() {
         _ = Pmu::claim(&mut cmn).unwrap().add(&mut cmn, event::hnf_cache_miss).unwrap();
         ([NodeKind::RnF, NodeKind::RnD].map(|kind| ids(&cmn, kind)).concat(), cmn.model().clone())
     });
-    let cases = std::env::var("FUZZ_CASES").map_or(CASES, |cases| cases.parse().unwrap());
     let (mut served, mut simulated) = (0, 0);
-    for seed in 0..cases {
+    for seed in 0..cases() {
         let rng = &mut Rng::with_seed(seed);
         let (requesters, mut model) = chips[rng.usize(..2)].clone();
         model.set_delay(rng.u32(..3));
@@ -87,5 +116,5 @@ fn no_register_value_makes_the_model_panic_or_route_by_an_old_map() {
             simulated += 1;
         }
     }
-    assert!(served > 1000 && (1..cases).contains(&simulated), "{served}, {simulated}");
+    assert!(served > 1000 && (1..cases()).contains(&simulated), "{served}, {simulated}");
 }
