@@ -121,6 +121,14 @@ fn a_loop_is_oversized_from_129_branches() {
 }
 
 #[test]
+fn a_short_loop_is_found_though_it_is_left_by_a_taken_branch() {
+    let report = on_paper("small_loop_in_a_large_one");
+    let found =
+        ["/offset", "/turns_each", "/entered"].map(|key| column(&report, "short_loops", key));
+    assert_eq!(found, [12, 2, 10].map(|value| json!([value])));
+}
+
+#[test]
 fn thumb_is_told_from_arm() {
     assert_eq!(totals(&on_paper("thumb_calls")), [1 + 100 * 10 + 3, 100 * 9, 1]);
     assert_eq!(totals(&on_paper("thumb_loop_at_page_end")), [1 + 100 * 3 + 3, 100, 1]);

@@ -1,4 +1,4 @@
-//! Finds loops that outgrow the BTAC, and short ones that could be unrolled.
+//! Finds loops that outgrow the BTAC, and keeps the [`Trips`] of each jump.
 //!
 //! A loop is known by its backward jump. One turn runs from that jump being taken to the same
 //! activation reaching it again, and includes the functions called meanwhile.
@@ -7,6 +7,7 @@ use cmn700::model::arm11::{BTAC_ENTRIES, Branch, Kind};
 use rustc_hash::FxHashMap;
 
 use super::calls::Activation;
+use super::trips::Trips;
 
 /// One for each address that holds a branch.
 #[derive(Clone, Copy)]
@@ -20,13 +21,9 @@ pub struct Loop {
     pub turns: u64,
     /// The most different BTAC branches seen in one turn, if that is more than the BTAC holds.
     pub too_many_branches: Option<usize>,
-    /// How often the jump fell through.
-    pub exits: u64,
-    /// The turns before each exit, if there were always as many.
-    pub fixed_turns: Option<u64>,
     activation: Activation,
-    /// The turns since the loop was entered; 0 outside it.
-    streak: u64,
+    /// The jump was taken the last time.
+    inside: bool,
     /// Turns with enough branches, counting repeats, to be worth a survey.
     long_turns: u64,
 }
@@ -37,6 +34,7 @@ pub struct Loops {
     /// The direct branches run so far.
     clock: u64,
     last_run: Vec<u64>,
+    trips: Vec<Trips>,
     loops: Vec<Loop>,
 }
 
@@ -44,6 +42,7 @@ impl Loops {
     pub fn place(&mut self, address: u32) -> PlaceId {
         *self.places.entry(address).or_insert_with(|| {
             self.last_run.push(0);
+            self.trips.push(Trips::default());
             self.loops.push(Loop { jump: address, ..Loop::default() });
             PlaceId(self.loops.len() - 1)
         })
@@ -61,21 +60,15 @@ impl Loops {
         self.clock += 1;
         let turn_began = std::mem::replace(&mut self.last_run[place], self.clock);
         let Kind::Jump(head) = branch.kind else { return };
+        self.trips[place].record(taken, by);
         if head > branch.address {
             return;
         }
 
         let this = &mut self.loops[place];
-        let whole_turn = this.streak > 0 && this.activation == by;
-        let streak = if whole_turn { this.streak + 1 } else { 1 };
-        (this.head, this.activation) = (head, by);
+        let whole_turn = this.inside && this.activation == by;
+        (this.head, this.activation, this.inside) = (head, by, taken);
         this.turns += 1;
-        this.streak = if taken { streak } else { 0 };
-        if !taken {
-            let as_before = this.exits == 0 || this.fixed_turns == Some(streak);
-            this.fixed_turns = as_before.then_some(streak);
-            this.exits += 1;
-        }
         if whole_turn && self.clock - turn_began > BTAC_ENTRIES as u64 {
             this.long_turns += 1;
             // A survey visits every branch of the program, so they are made ever more rarely.
@@ -103,6 +96,11 @@ impl Loops {
         if branches > BTAC_ENTRIES {
             self.loops[place].too_many_branches = this.too_many_branches.max(Some(branches));
         }
+    }
+
+    /// By the jump's address.
+    pub fn trips(&self) -> impl Iterator<Item = (u32, &Trips)> {
+        self.loops.iter().map(|found| found.jump).zip(&self.trips)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Loop> {

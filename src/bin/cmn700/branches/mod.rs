@@ -12,6 +12,7 @@ mod report;
 mod tally;
 mod text;
 mod trace;
+mod trips;
 mod wire;
 
 use std::path::PathBuf;

@@ -2,7 +2,6 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::ops::RangeInclusive;
 
 use cmn700::cpu::arm11::Predictors;
 use cmn700::model::arm11::Mechanism;
@@ -12,8 +11,6 @@ use super::location::Location;
 use super::profile::{Profile, Runs};
 use crate::elf::Symbols;
 
-/// The turns of a loop that is worth writing out in full.
-const UNROLLABLE_TURNS: RangeInclusive<u64> = 2..=16;
 /// Two evictions may be no more than one branch passing through.
 const MIN_CLASH_EVICTIONS: u64 = 3;
 
@@ -78,10 +75,10 @@ pub struct OversizedLoop {
 
 #[derive(Serialize)]
 pub struct ShortLoop {
-    /// Its backward jump.
+    /// Its exit test.
     #[serde(flatten)]
     pub at: Location,
-    pub turns_each: u64,
+    pub turns_each: u8,
     pub entered: u64,
     pub lost_cycles: u64,
 }
@@ -123,10 +120,8 @@ impl Report {
         let clashes = profile.evictions.iter().filter(|&(_, count)| count >= MIN_CLASH_EVICTIONS);
         let oversized =
             profile.loops.iter().filter_map(|found| Some((found, found.too_many_branches?)));
-        let short = profile.loops.iter().filter_map(|found| {
-            let turns = found.fixed_turns.filter(|turns| UNROLLABLE_TURNS.contains(turns))?;
-            (found.exits > 1).then_some((found, turns))
-        });
+        let short =
+            profile.loops.trips().filter_map(|(at, it)| Some((at, it.unrollable()?, it.exits)));
 
         Self {
             modelled: true,
@@ -151,12 +146,12 @@ impl Report {
                     turns: found.turns,
                 })
                 .collect(),
-            short_loops: worst(short, top, |(found, _)| (lost_at(found.jump), found.jump))
-                .map(|(found, turns_each)| ShortLoop {
-                    at: locate(found.jump),
+            short_loops: worst(short, top, |&(test, ..)| (lost_at(test), test))
+                .map(|(test, turns_each, entered)| ShortLoop {
+                    at: locate(test),
                     turns_each,
-                    entered: found.exits,
-                    lost_cycles: lost_at(found.jump),
+                    entered,
+                    lost_cycles: lost_at(test),
                 })
                 .collect(),
             return_stack_overflows: worst(profile.calls.overflows.iter(), top, |&(chain, lost)| {
