@@ -67,7 +67,7 @@ pub fn by_mesh() {
         };
         let target = limit.map(|limit| at_most(most(|it| it.milliseconds), limit));
         let times =
-            costs.map(|it| it.map_or(String::new(), |it| format!("{:.0}", it.milliseconds)));
+            costs.map(|it| it.map_or(String::new(), |it| format!("{:.1}", it.milliseconds)));
         let (times, memory) = (times.join(" | "), most(|it| it.mebibytes));
         println!("| `{line}` | {times} | {memory:.0} | {} |", target.unwrap_or_default());
     }

@@ -35,7 +35,7 @@ pub fn measure() {
             ];
             let [host, linked, monitor] =
                 times.map(|runs| runs.into_iter().fold(f64::MAX, f64::min) / 1e3);
-            let times = format!("{host:.2} / {linked:.0} / {monitor:.0}");
+            let times = format!("{host:.3} / {linked:.1} / {monitor:.1}");
             cells.insert((feature, mesh), [accesses.to_string(), times]);
             if !features.contains(&feature) {
                 features.push(feature);

@@ -7,9 +7,11 @@ use cmn700::model::files::Dump;
 use crate::process::save;
 use crate::tour::design;
 
-/// The smallest built-in mesh, one with gateways, the largest, and a seed that is new to this run.
+/// The smallest built-in mesh, one with gateways, the largest, and a seed that is new to this run
+/// unless `BENCH_SEED` gives it.
 pub static MESHES: LazyLock<[String; 4]> = LazyLock::new(|| {
-    ["rdn2-cfg1", "rdn2-cfg2", "max12x12", &fastrand::u32(..).to_string()].map(Into::into)
+    let seed = std::env::var("BENCH_SEED").unwrap_or_else(|_| fastrand::u32(..).to_string());
+    ["rdn2-cfg1", "rdn2-cfg2", "max12x12", &seed].map(Into::into)
 });
 
 /// A heading for each, separated as a table's columns are.

@@ -121,7 +121,7 @@ fn exclusives(chip: &mut Model) -> u64 {
     2 * PAIRS as u64
 }
 
-/// Each snoop is charged with the read that made its sharer one.
+/// Each snoop is charged with the read that made its sharer one. The write counts as one too.
 fn broadcasts(chip: &mut Model) -> u64 {
     let (cores, mut snoops) = (cores(chip), 0);
     while snoops < 2_000_000 {
@@ -132,7 +132,7 @@ fn broadcasts(chip: &mut Model) -> u64 {
                 Op::Read,
             );
         }
-        snoops += u64::from(send(chip, &Request::new(cores[0], DRAM), Op::Write(1)));
+        snoops += 1 + u64::from(send(chip, &Request::new(cores[0], DRAM), Op::Write(1)));
     }
     snoops
 }
