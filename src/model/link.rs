@@ -19,7 +19,7 @@ const LINKS: usize = 3;
 /// What can cross a link from this end.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct LinkState {
+pub struct LinkStatus {
     /// Requests: this request agent and the far home agent are both up.
     pub up: bool,
     /// Both of those are in SMP mode.
@@ -81,15 +81,15 @@ impl FarEnds {
 
 impl Model {
     /// The state of link 0, 1 or 2 of the gateway with this node ID.
-    pub fn link(&self, gateway: NodeId, link: u8) -> LinkState {
+    pub fn link(&self, gateway: NodeId, link: u8) -> LinkStatus {
         let (far, link) = (self.far_ends.of(gateway), usize::from(link));
         if link >= LINKS {
-            return LinkState::default();
+            return LinkStatus::default();
         }
         let [ra, ha] =
             [NodeKind::CcgRa, NodeKind::CcgHa].map(|kind| self.agent(gateway, kind, link));
         let up = ra.up && far.home_agent[link].up;
-        LinkState {
+        LinkStatus {
             up,
             smp: ra.smp && far.home_agent[link].smp,
             snoops: ha.up && ha.in_domain && far.request_agent[link].up,

@@ -39,7 +39,7 @@ pub use connection::Connection;
 pub use design::Design;
 pub use handshake::Handshake;
 pub use image::Image;
-pub use link::LinkState;
+pub use link::LinkStatus;
 pub use report::{Finding, Report, Rule, Severity, Site};
 pub use route::{Destination, Matched, Route, RouteError};
 pub use system::{ChipBus, Crossing, End, JoinError, Path, System};

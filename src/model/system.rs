@@ -1,6 +1,6 @@
 //! Several chips, joined by links.
 
-use super::{Access, Destination, LinkState, Model, Route, RouteError};
+use super::{Access, Destination, LinkStatus, Model, Route, RouteError};
 use crate::bus::{Bus, Window};
 use crate::decode::{GatewaySam, HomeSam, SnoopTarget, Target};
 use crate::mesh::{Node, NodeId, NodeKind};
@@ -45,7 +45,7 @@ pub struct Crossing {
     /// Where the request enters the other chip.
     pub entry: End,
     /// The state of the link.
-    pub link: LinkState,
+    pub link: LinkStatus,
     /// The requester's ID in the system.
     pub agent: u16,
     /// Its logical ID on the other chip, if it is an RN-F on an SMP link.
@@ -135,7 +135,7 @@ impl System {
     }
 
     /// What can cross link 0, 1 or 2 from `end`.
-    pub fn link(&self, end: End, link: u8) -> LinkState {
+    pub fn link(&self, end: End, link: u8) -> LinkStatus {
         self.exchange();
         self.chip(end.chip).link(end.gateway, link)
     }

@@ -6,7 +6,7 @@ use cmn700::mesh::PortType;
 use cmn700::model::Severity::{Violation, Warning};
 use cmn700::model::design::Port;
 use cmn700::model::dvm::Requester;
-use cmn700::model::{End, Handshake, JoinError, LinkState, Model, Rule, System};
+use cmn700::model::{End, Handshake, JoinError, LinkStatus, Model, Rule, System};
 use cmn700::{Bus, NodeId, Revision::R3};
 
 const GATEWAY: NodeId = NodeId(0x28);
@@ -70,12 +70,12 @@ fn a_link_goes_up_and_down_and_a_dump_keeps_it() {
     }
     assert_clean(&model);
     let mut model = Model::new(&model.image()).unwrap();
-    let LinkState { up, smp, snoops, dvm, .. } = model.link(GATEWAY, 0);
+    let LinkStatus { up, smp, snoops, dvm, .. } = model.link(GATEWAY, 0);
     assert_eq!([up, smp, snoops, dvm], [true; 4]);
     assert!(!model.link(GATEWAY, 1).up);
     control(&mut model, &[0x1_0007, 0x1_0005, 0x1_0001, 0]);
     assert_eq!(read(&mut model, CcgHa, 0x28, 0x1c08), 0b010);
-    assert_eq!(model.link(GATEWAY, 0), LinkState::default());
+    assert_eq!(model.link(GATEWAY, 0), LinkStatus::default());
     assert_clean(&model);
 }
 
