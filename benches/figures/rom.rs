@@ -34,7 +34,8 @@ pub fn code() {
 
 pub fn ram() {
     let build = Build { feature: "stack", profile: "rom", ..CORTEX_M7 };
-    let [several, one] = ["stack", "stack_one_type"].map(|name| run(build.image(name), &[]));
+    let [several, one, after] =
+        ["stack", "stack_one_type", "stack_after_bring_up"].map(|name| run(build.image(name), &[]));
     table::start("Cortex-M7 RAM, in bytes", "What | Bytes | Target");
     for (image, what, note, limit) in [
         (&several, "a node", "", 8.0),
@@ -42,6 +43,10 @@ pub fn ram() {
         (&several, "stack with a map", "", 1024.0),
         (&one, "stack with a map and links", "", 1024.0),
         (&several, "stack with a map and links", ", beside a map alone", 1024.0),
+        (&after, "stack of tuning", "", 1024.0),
+        (&after, "stack of the counters", "", 1024.0),
+        (&after, "stack of an audit", "", 1024.0),
+        (&after, "stack of a dump", "", 1024.0),
     ] {
         let bytes = image.exits(0).number_after(&format!("{what}: "));
         println!("| {what}{note} | {bytes} | {} |", at_most(bytes, limit));

@@ -1,7 +1,8 @@
 //! What the registers of the address maps say, with no allocator and no side effect.
 //!
 //! Each decoder takes a function that reads one node's register at an offset, so it works on
-//! silicon, on the model and on a dump. The layouts are those of r1 to r3.
+//! silicon, on the model and on a dump. The layouts are those of r1 and r3. Where they differ, r2
+//! is assumed to have r3's.
 
 mod build;
 mod format;

@@ -1,4 +1,4 @@
-//! The deepest stack of discovery and bring-up on a Cortex-M7.
+//! The deepest stack of the driver's calls on a Cortex-M7.
 //!
 //! Each case runs on the model, and then again over painted stack with its reads replayed, so
 //! that none of the model's frames count.
@@ -38,35 +38,47 @@ pub const LINKS: Links = Links {
     polled: false,
 };
 
-/// Over both revisions, from reset and again as after a warm restart.
+pub type Driver<'n, 'b> = Cmn<'n, &'b mut dyn Bus>;
+
+/// Of `apply` and `verify`, from reset and again as after a warm restart.
 pub fn worst(configs: &[impl Config]) -> usize {
-    let (mut deepest, nodes) = (0, &mut [Node::EMPTY; 512]);
-    for revision in [Revision::R1, Revision::R3] {
-        for config in configs {
-            let design = files::built_in("rdn2-cfg2").unwrap().in_revision(revision);
-            let mut model = design.model().unwrap();
-            for _ in 0..2 {
-                let mut recording = Recording { model: &mut model, reads: Vec::new() };
-                assert!(bring_up(&mut recording, nodes, config));
-                let window = recording.window();
-                let mut replay = Replay { window, reads: recording.reads.into_iter() };
-                deepest = deepest.max(depth(&mut replay, nodes, black_box(config)));
-                assert!(replay.reads.len() == 0, "the replay took another path");
-            }
-        }
-    }
-    deepest
+    let depths = configs.iter().flat_map(|config| {
+        let bring_up = move |cmn: &mut Driver| {
+            let config = black_box(config);
+            cmn.apply(config).is_ok() && cmn.verify(config).is_ok()
+        };
+        models().flat_map(move |mut model| [(); 2].map(|()| measure(&mut model, &bring_up)))
+    });
+    depths.max().unwrap_or(0)
+}
+
+pub fn models() -> impl Iterator<Item = Model> {
+    let design = |revision| files::built_in("rdn2-cfg2").unwrap().in_revision(revision);
+    [Revision::R1, Revision::R3].into_iter().map(move |it| design(it).model().unwrap())
+}
+
+/// The stack of discovery and `work`, which must succeed.
+pub fn measure(model: &mut Model, work: &impl Fn(&mut Driver) -> bool) -> usize {
+    let nodes = &mut [Node::EMPTY; 512];
+    let mut recording = Recording { model, reads: Vec::new() };
+    assert!(discover_and(&mut recording, nodes, work));
+    let mut replay = Replay { window: recording.window(), reads: recording.reads.into_iter() };
+    let depth = depth(&mut replay, nodes, work);
+    assert!(replay.reads.len() == 0, "the replay took another path");
+    depth
 }
 
 #[inline(never)]
-fn bring_up(bus: impl Bus, nodes: &mut [Node], config: &impl Config) -> bool {
-    Cmn::discover(bus, nodes)
-        .as_mut()
-        .is_ok_and(|cmn| cmn.apply(config).is_ok() && cmn.verify(config).is_ok())
+fn discover_and(
+    bus: &mut dyn Bus,
+    nodes: &mut [Node],
+    work: &impl Fn(&mut Driver) -> bool,
+) -> bool {
+    Cmn::discover(bus, nodes).as_mut().is_ok_and(work)
 }
 
 #[inline(never)]
-fn depth(bus: &mut Replay, nodes: &mut [Node], config: &impl Config) -> usize {
+fn depth(bus: &mut Replay, nodes: &mut [Node], work: &impl Fn(&mut Driver) -> bool) -> usize {
     let bottom: *const u32;
     // SAFETY: nothing lives below the stack pointer, and no interrupt is enabled.
     unsafe {
@@ -80,7 +92,7 @@ fn depth(bus: &mut Replay, nodes: &mut [Node], config: &impl Config) -> usize {
             words = inout(reg) PAINTED_WORDS => _,
         );
     }
-    assert!(bring_up(bus, nodes, config));
+    assert!(discover_and(bus, nodes, work));
     // SAFETY: these are the painted words.
     let untouched = |&word: &usize| unsafe { bottom.add(word).read_volatile() } == PAINT;
     4 * (PAINTED_WORDS - (0..PAINTED_WORDS).take_while(untouched).count())
