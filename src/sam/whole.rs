@@ -65,11 +65,11 @@ fn lacks(session: &mut Session, plan: &Plan, sam: &Sam, slot: u16, other: &Sam) 
     if !held.valid || named.is_some() {
         return false;
     }
-    // New I/O ranges move a remote one to a later slot. If that was cut off, they will redo it.
+    // New I/O ranges move a remote one past them. A copy that was cut off there will be redone.
     let is_copy = plan.io.is_some_and(|io| {
         let moved = |it: &Entry| it.is_remote() && it.range.base == held.range.base;
         non_hashed::find(session, sam, 0, moved)
-            .is_some_and(|first| first < slot && usize::from(first) < io.len())
+            .is_some_and(|first| usize::from(first) < io.len() && io.len() <= slot.into())
     });
     !is_copy && non_hashed::find(session, other, 0, |it| it == held).is_none()
 }

@@ -68,7 +68,9 @@ fn cut_off(start: &Model, change: Firmware, others: &[Firmware]) {
 fn with_each_partial_call(linked: bool, change: Firmware) {
     let (mut model, links) = (built_with(&lean(), NodeKind::RnSam, 0x900, 32..=39, 6), links());
     boot(&mut model, &|cmn| cmn.apply(&(MAP, Links { polled: !linked, ..links }))).unwrap();
-    let others: [Firmware; 7] = [
+    let longer = [0, 1, 2].map(|n| Io::new(2 * GIB + n * MIB, MIB, HN_I));
+    let others: [Firmware; 8] = [
+        &|cmn| cmn.apply(&AddressMap { io: Some(&longer), ..KEEP }),
         &|cmn| cmn.apply(&AddressMap { io: MAP.io, ..KEEP }),
         &|cmn| cmn.apply(&(AddressMap { dram: MAP.dram, ..KEEP }, links)),
         &|cmn| cmn.apply(&links),
