@@ -68,6 +68,14 @@ fn each_bad_end_is_explained() {
 }
 
 #[test]
+fn the_caller_is_found_by_either_kind_of_unwind_table() {
+    for tables in ["-fasynchronous-unwind-tables", "-fno-asynchronous-unwind-tables"] {
+        let flags = ["-DHOW=late_stray_access", "-fno-unwind-tables", tables];
+        run_c("misbehave.c", &flags, &[]).exits(1).says("called from main (");
+    }
+}
+
+#[test]
 fn an_endless_poll_names_the_register() {
     let hung = run_c("misbehave.c", &["-DHOW=endless_poll"], &["--timeout=3"]);
     hung.exits(1).says("timed out").says("node_info").says("in endless_poll (");

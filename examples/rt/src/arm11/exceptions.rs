@@ -52,8 +52,6 @@ pub(super) extern "C" fn install_vectors() {
         "bl \\handler",
         "mov sp, r4",
         "ldm sp, {{r0-r12, lr}}^",
-        // ARMv6 forbids touching a banked register straight after that.
-        "mov r0, r0",
         "add sp, sp, #56",
         "rfeia sp!",
         ".endm",

@@ -3,6 +3,8 @@
 #![no_std]
 #![no_main]
 
+#[path = "../cores.rs"]
+mod cores;
 #[path = "../mesh_memory.rs"]
 mod mesh_memory;
 #[path = "../own_map.rs"]
@@ -15,7 +17,6 @@ use cmn700::Node;
 use cmn700::pmu::{Pmu, event};
 use mesh_memory::{CACHED, IO, UNCACHED};
 
-const CORES: u64 = 4;
 const ROUNDS: u64 = 1000;
 
 type Add = fn(u64);
@@ -59,24 +60,13 @@ fn exclusive(counter: u64) {
     unsafe { AtomicU64::from_ptr(counter as *mut u64) }.fetch_add(1, Ordering::AcqRel);
 }
 
-/// Returns once every core has called it `times` times.
-fn meet(times: u64) {
-    static ARRIVALS: AtomicU64 = AtomicU64::new(0);
-    ARRIVALS.fetch_add(1, Ordering::AcqRel);
-    while ARRIVALS.load(Ordering::Acquire) < times * CORES {
-        core::hint::spin_loop();
-    }
-}
-
 extern "C" fn work() {
-    static STARTED: AtomicU64 = AtomicU64::new(0);
-    let turn = STARTED.fetch_add(1, Ordering::AcqRel) as usize;
     mesh_memory::map_cached();
-    for (meeting, (_, counter, ways)) in (1..).zip(ROUTES) {
-        meet(meeting);
-        (0..ROUNDS).for_each(|_| ways[turn % ways.len()](counter));
+    for (_, counter, ways) in ROUTES {
+        cores::meet();
+        (0..ROUNDS).for_each(|_| ways[cores::this() % ways.len()](counter));
     }
-    meet(ROUTES.len() as u64 + 1);
+    cores::meet();
 }
 
 #[unsafe(no_mangle)]
@@ -85,11 +75,8 @@ extern "C" fn main() -> ! {
     let mut cmn = mesh_memory::bring_up(&mut nodes);
     let mut pmu = defmt::unwrap!(Pmu::claim(&mut cmn));
     let snoops = defmt::unwrap!(pmu.add(&mut cmn, event::hnf_snp_sent));
-    for core in 1..CORES as usize {
-        defmt::assert!(rt::start_core(core, work), "no core {}", core);
-    }
-    work();
-    defmt::assert!(defmt::unwrap!(pmu.read(&mut cmn, &snoops)) >= CORES - 1);
+    cores::all_do(work);
+    defmt::assert!(defmt::unwrap!(pmu.read(&mut cmn, &snoops)) >= cores::CORES as u64 - 1);
     for (route, counter, _) in ROUTES {
         // SAFETY: as above.
         defmt::println!("{}: {}", route, unsafe { (counter as *const u64).read_volatile() });

@@ -3,30 +3,20 @@
 #![no_std]
 #![no_main]
 
+#[path = "../cores.rs"]
+mod cores;
 #[path = "../own_map.rs"]
 mod own_map;
 
 use core::arch::asm;
-use core::sync::atomic::{AtomicU32, Ordering};
 
-use aarch64_cpu::registers::{MPIDR_EL1, Readable};
 use cmn700::dvm::{Filter, Targets};
 use cmn700::pmu::{Pmu, event::*};
 use cmn700::{Cmn, Mmio, Node};
 
 use own_map::GIB;
 
-const CORES: u32 = 4;
 const ROUNDS: u64 = 50;
-
-static STARTED: AtomicU32 = AtomicU32::new(0);
-static FINISHED: AtomicU32 = AtomicU32::new(0);
-
-fn wait_for_all(counter: &AtomicU32) {
-    while counter.load(Ordering::Acquire) < CORES {
-        core::hint::spin_loop();
-    }
-}
 
 fn set_vmid(vmid: u64) -> i64 {
     let status;
@@ -72,12 +62,10 @@ fn check_that_a_tlbi_takes_effect() {
 
 /// Cores 0 to 2 run virtual machine 5, and core 3 runs 6.
 extern "C" fn work() {
-    let core = MPIDR_EL1.get() & 0xff;
-    defmt::assert_eq!(set_vmid(if core == 3 { 6 } else { 5 }), 0);
-    STARTED.fetch_add(1, Ordering::AcqRel);
-    wait_for_all(&STARTED);
+    defmt::assert_eq!(set_vmid(if cores::this() == 3 { 6 } else { 5 }), 0);
+    cores::meet();
     (0..ROUNDS).for_each(|_| invalidate());
-    FINISHED.fetch_add(1, Ordering::AcqRel);
+    cores::meet();
 }
 
 #[unsafe(no_mangle)]
@@ -94,11 +82,7 @@ extern "C" fn main() -> ! {
     let counters = [dn_dvmop_tlbi, dn_dvmsync, dn_vmid_filtered]
         .map(|event| defmt::unwrap!(pmu.add(&mut cmn, event)));
 
-    for core in 1..CORES as usize {
-        defmt::assert!(rt::start_core(core, work), "no core {}", core);
-    }
-    work();
-    wait_for_all(&FINISHED);
+    cores::all_do(work);
     let counts = counters.map(|counter| defmt::unwrap!(pmu.read(&mut cmn, &counter)));
     defmt::println!("TLBIs, Syncs and filtered: {}", counts);
 
