@@ -50,7 +50,7 @@ pub enum Rule {
     Denied,
     #[error("a misaligned or {0}-byte access; only aligned 4- and 8-byte ones are allowed")]
     Misaligned(u8),
-    #[error("a hole: no node is at this address")]
+    #[error("a hole: no node is at this address, or it is harvested")]
     Hole,
     #[error("the node is unpowered, so the access would hang")]
     Unpowered,

@@ -34,9 +34,10 @@ fn the_largest_mesh_loads_from_a_file_at_its_limit() {
     let json = folder.run("show max12x12 --json").stdout;
     let texts = [r#"like = "max12x12""#.into(), json, folder.read("a.dump")];
     for ((name, mib), text) in SIZES.into_iter().zip(texts) {
-        // Long lines keep an unoptimised build quick.
-        let filler = if name == "a.dump" { "#" } else { " " };
-        folder = folder.with(name, text.clone() + &filler.repeat((mib << 20) - text.len()));
+        // Long lines keep an unoptimised build quick. The dump's is not even UTF-8.
+        let (text, filler) = if name == "a.dump" { (text + "#", 0xff) } else { (text, b' ') };
+        let filler = vec![filler; (mib << 20) - text.len()];
+        folder = folder.with(name, [text.as_bytes(), &filler].concat());
         folder.run_after(CAP, &format!("show {name} --json")).exits(0).prints(r#""X": 12"#);
     }
 }

@@ -7,6 +7,7 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow, ensure};
 use cmn700::NodeId;
 use cmn700::model::files::FileError;
+use encoding_rs::{Encoding, UTF_8};
 
 /// The most MiB in a register dump.
 pub const DUMP_LIMIT: u64 = 64;
@@ -18,16 +19,27 @@ pub const TOML_LIMIT: u64 = 1;
 /// The text of a file of at most `limit` MiB: UTF-8, or UTF-16 with a byte-order mark.
 fn read(path: &Path, limit: u64) -> Result<String> {
     let read = || {
-        let (file, most, mut bytes) = (File::open(path)?, limit << 20, Vec::new());
+        let (file, most) = (File::open(path)?, limit << 20);
+        let length = file.metadata()?.len();
+        let mut bytes = Vec::with_capacity(length.min(most) as usize);
         // A pipe has no length to ask for, so the read is bounded as well.
-        let fits = file.metadata()?.len() <= most
-            && file.take(most + 1).read_to_end(&mut bytes)? as u64 <= most;
+        let fits = length <= most && file.take(most + 1).read_to_end(&mut bytes)? as u64 <= most;
         ensure!(fits, "it is larger than the limit of {limit} MiB");
         // Plain UTF-8 needs no second copy, and every parser passes over its byte-order mark.
-        let decode = |bytes: &[u8]| encoding_rs::UTF_8.decode(bytes).0.into_owned();
-        Ok(String::from_utf8(bytes).unwrap_or_else(|other| decode(other.as_bytes())))
+        Ok(String::from_utf8(bytes).unwrap_or_else(|other| decode(other.into_bytes())))
     };
     read().with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// UTF-16, or text with bytes that are no UTF-8, such as the noise of a serial line.
+fn decode(mut bytes: Vec<u8>) -> String {
+    let (encoding, mark) = Encoding::for_bom(&bytes).unwrap_or((UTF_8, 0));
+    // A replacement character for each stray byte could triple a large file.
+    if encoding == UTF_8 && bytes.len() > 1 << 20 {
+        bytes[mark..].iter_mut().filter(|byte| !byte.is_ascii()).for_each(|byte| *byte = b'?');
+        return String::from_utf8(bytes).expect("all but the mark is ASCII");
+    }
+    encoding.decode(&bytes).0.into_owned()
 }
 
 /// Reads a file and parses it. An error names the file, the line and the cause.
