@@ -1,6 +1,6 @@
 //! What one call has learnt of the address maps, so that it reads nothing twice.
 
-use super::Session;
+use super::{Bits, Session};
 use crate::decode::SamBuild;
 use crate::regs::rnsam::sys_cache_grp_region;
 use crate::regs::root::por_info_global;
@@ -42,12 +42,35 @@ impl<T: Copy + PartialEq> Common<T> {
 }
 
 /// How a hashed group is laid out.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(crate) struct Shape {
     /// Entries in the member table.
     pub entries: u8,
-    /// The homes that one entry stands for: 1, 2 or 4. A group that is not in use has 0.
+    /// The homes that one entry stands for: 1, 2 or 4.
     pub cal: u8,
+}
+
+/// Each group's shape, packed to spare the stack. One that is not in use has no entries.
+pub(crate) struct Shapes {
+    entries: [u8; GROUPS],
+    cal2: Bits<1>,
+    cal4: Bits<1>,
+}
+
+impl Shapes {
+    pub const CAPACITY: u32 = GROUPS as u32;
+
+    pub fn get(&self, group: usize) -> Shape {
+        let cal =
+            if self.cal4.contains(group) { 4 } else { 1 + u8::from(self.cal2.contains(group)) };
+        Shape { entries: self.entries.get(group).copied().unwrap_or(0), cal }
+    }
+
+    pub fn set(&mut self, group: usize, shape: Shape) {
+        self.entries[group % GROUPS] = shape.entries;
+        self.cal2.set(group, shape.cal == 2);
+        self.cal4.set(group, shape.cal == 4);
+    }
 }
 
 pub(crate) struct Memo {
@@ -62,7 +85,7 @@ pub(crate) struct Memo {
     /// The check of the gateways found a link that is enabled.
     pub any_link_started: bool,
     /// The configuration's hashed groups, as its check worked them out.
-    pub shapes: [Shape; GROUPS],
+    pub shapes: Shapes,
 }
 
 impl Memo {
@@ -75,7 +98,7 @@ impl Memo {
             home_build: Common::Unseen,
             global: 0,
             any_link_started: false,
-            shapes: const { [Shape { entries: 0, cal: 0 }; GROUPS] },
+            shapes: Shapes { entries: [0; GROUPS], cal2: Bits::EMPTY, cal4: Bits::EMPTY },
         }
     }
 }

@@ -11,7 +11,7 @@ mod timeout;
 
 pub(crate) use bits::Bits;
 pub use homes::Homes;
-pub(crate) use memo::{Common, Memo, SamState, Shape};
+pub(crate) use memo::{Common, Memo, SamState, Shape, Shapes};
 pub(crate) use refusal::{Checked, LEFT_IN_SESSION, Refused, check_range, one_of};
 pub use section::Config;
 pub(crate) use section::{Plan, Ranges, Section, Stage, config_from_section};

@@ -179,11 +179,14 @@ pub(super) fn check_table(session: &mut Session, filters: &[Filter]) -> Result<(
 }
 
 /// Whether the valid slots of `dn` are exactly `filters`.
+// Its two sets stay out of the frame of `apply`.
+#[inline(never)]
 pub(super) fn table_is(session: &mut Session, dn: Node, filters: &[Filter]) -> bool {
-    let mesh = session.mesh;
-    let written = |it: &Filter| Filter { targets: it.targets.working(mesh), ..*it };
-    Slot::all(dn)
-        .all(|slot| slot.filter(session) == filters.get(usize::from(slot.number)).map(written))
+    Slot::all(dn).all(|slot| {
+        let filter = filters.get(usize::from(slot.number));
+        slot.pattern(session) == filter.map(Filter::pattern)
+            && filter.is_none_or(|it| slot.targets(session) == it.targets.working(session.mesh))
+    })
 }
 
 /// Replaces the table of `dn` without ever targeting fewer than both the old and the new one do.

@@ -57,21 +57,24 @@ impl Targets {
         self.with(&CLASSES[2], logical_ids)
     }
 
-    const fn with(
-        mut self,
-        (kind, words): &(NodeKind, Range<usize>),
-        mut logical_ids: &[u16],
-    ) -> Self {
+    const fn with(mut self, class: &(NodeKind, Range<usize>), mut logical_ids: &[u16]) -> Self {
         while let [id, rest @ ..] = logical_ids {
-            let word = words.start + *id as usize / 64;
-            if word < words.end && word < WORDS {
-                self.words[word] |= 1 << (*id % 64);
-            } else {
-                self.stray = Some((*kind, *id));
+            if !self.insert(class, *id) {
+                self.stray = Some((class.0, *id));
             }
             logical_ids = rest;
         }
         self
+    }
+
+    /// Says whether the registers have a bit for it.
+    const fn insert(&mut self, (_, words): &(NodeKind, Range<usize>), logical_id: u16) -> bool {
+        let word = words.start + logical_id as usize / 64;
+        let fits = word < words.end && word < WORDS;
+        if fits {
+            self.words[word] |= 1 << (logical_id % 64);
+        }
+        fits
     }
 
     /// Every working RN-F, RN-D and gateway of `mesh`.
@@ -84,10 +87,10 @@ impl Targets {
         let mut chosen = Self::NONE;
         for class in &CLASSES {
             for node in mesh.all(class.0).filter(|&node| choose(node)) {
-                chosen = chosen.with(class, &[node.logical_id()]);
+                chosen.insert(class, node.logical_id());
             }
         }
-        Self { stray: None, ..chosen }
+        chosen
     }
 
     /// The node of this kind with this logical ID alone, or nobody if it cannot be a member.
@@ -179,8 +182,9 @@ impl Targets {
     }
 
     /// Without the members that are harvested.
+    #[inline(always)]
     pub(crate) fn working(&self, mesh: Mesh) -> Self {
-        self.intersection(&Self::all(mesh))
+        Self::chosen(mesh, &|node| self.contains(node.kind(), node.logical_id()))
     }
 
     /// Refuses a member that the mesh was not built with, or that its registers cannot name.
@@ -214,7 +218,7 @@ impl Targets {
         offsets: WordOffsets,
         present: bool,
     ) {
-        for (offset, word) in offsets.into_iter().zip(self.words) {
+        for (&offset, &word) in offsets.iter().zip(&self.words) {
             if let Some(offset) = offset {
                 session.set_vector(dn, offset, word, if present { word } else { 0 });
             }
@@ -225,8 +229,10 @@ impl Targets {
     /// between lacks a member of both the old and the new set, or is empty.
     pub(crate) fn write(&self, session: &mut Session, dn: Node, offsets: WordOffsets) {
         self.write_members(session, dn, offsets, true);
-        Self { words: [u64::MAX; WORDS], stray: None }
-            .without(self)
-            .write_members(session, dn, offsets, false);
+        for (&offset, &word) in offsets.iter().zip(&self.words) {
+            if let Some(offset) = offset {
+                session.set_vector(dn, offset, !word, 0);
+            }
+        }
     }
 }

@@ -77,7 +77,7 @@ pub(super) struct Listed {
 impl Listed {
     pub fn next<'n>(&mut self, session: &Session<'n>, dram: &[Dram]) -> Option<&'n Node> {
         loop {
-            let (dram, shape) = (dram.get(self.group)?, session.memo.shapes.get(self.group)?);
+            let (dram, shape) = (dram.get(self.group)?, session.memo.shapes.get(self.group));
             match next_member(&session.mesh, &dram.homes, &mut self.cursor) {
                 None => *self = Self { group: self.group + 1, cursor: 0 },
                 Some(home) if shape.cal == 1 || device_number(&session.mesh, home.id()) == 0 => {

@@ -6,7 +6,7 @@ use super::rnsam::{Sam, check_each};
 use super::{AddressMap, Dram, Hash};
 use crate::AddressRange;
 use crate::decode::Encoded;
-use crate::driver::{Checked, Session, Shape, named};
+use crate::driver::{Checked, Session, Shape, Shapes, named};
 use crate::error::{Error, Setting};
 use crate::regs::rnsam::{
     hashed_target_grp_hash_cntl_reg as hash_control,
@@ -68,7 +68,7 @@ fn read_range(session: &mut Session, sam: &Sam, index: u16) -> Option<AddressRan
 }
 
 pub(super) fn shape(session: &Session, group: u16) -> Shape {
-    session.memo.shapes.get(usize::from(group)).copied().unwrap_or_default()
+    session.memo.shapes.get(group.into())
 }
 
 /// The entries of the first `groups` groups.
@@ -78,10 +78,11 @@ pub(super) fn entries_of_first(session: &Session, groups: u16) -> u16 {
 
 /// Also works out the groups' shapes, for the rest of the call.
 pub(super) fn check(map: &AddressMap, session: &mut Session) -> Checked {
-    let (drams, most) = (map.drams(), session.memo.shapes.len());
-    session.mesh_at_most(Setting::Dram, drams.len() as u32, most as u32)?;
+    let drams = map.drams();
+    session.mesh_at_most(Setting::Dram, drams.len() as u32, Shapes::CAPACITY)?;
     for (group, dram) in drams.iter().enumerate() {
-        session.memo.shapes[group % most] = Shape::of(session, dram, group as u8)?;
+        let shape = Shape::of(session, dram, group as u8)?;
+        session.memo.shapes.set(group, shape);
     }
     let ranges = &Computed(2 * drams.len(), |index| map.hashed_range(index));
     check_disjoint(session, ranges, Setting::Dram)?;
