@@ -63,6 +63,7 @@ pub fn execute(args: &Args) -> Result<Verdict> {
     );
 
     let mut qemu = Qemu::new(machine);
+    qemu.watch_vectors();
     qemu.boot(&elf)?;
     qemu.print_guest_output_on_stderr();
     let (blocks, plugin_end) = io::pipe()?;

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::io::{BufRead, BufReader, ErrorKind, Read};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use cmn700::model::arm11::{Branch, Instruction, Kind, Outcome};
 use rustc_hash::FxHashMap;
 
@@ -93,7 +93,6 @@ impl Trace {
             self.distinct_instructions <= MAX_DISTINCT_INSTRUCTIONS,
             "the program has run more than {MAX_DISTINCT_INSTRUCTIONS} different instructions"
         );
-        self.refuse_empty_vector(start, code)?;
 
         let thumb = code.iter().any(|&(size, _)| size == 2);
         let pair = |bits: u32| Instruction::ThumbPair(bits as u16, (bits >> 16) as u16);
@@ -129,29 +128,6 @@ impl Trace {
             is_vector: false,
         });
         Ok(())
-    }
-
-    /// With no handler, a fault would run through whatever lies at 0 until the time limit.
-    fn refuse_empty_vector(&self, start: u32, code: &[(u32, u32)]) -> Result<()> {
-        let (Some(running), [(4, first), ..]) = (self.running, code) else { return Ok(()) };
-        // Some linkers load the ELF header at 0, which puts these words on two of the vectors.
-        let in_header =
-            matches!((start, first.to_le_bytes()), (0x04, [1, 1, 1, _]) | (0x10, [2, 0, 40, 0]));
-        if *first != 0 && !in_header {
-            return Ok(());
-        }
-        let exception = match start {
-            0x04 => "an undefined instruction",
-            0x08 => "a SWI",
-            0x0c => "a prefetch abort",
-            0x10 => "a data abort",
-            0x18 | 0x1c => "an interrupt",
-            _ => return Ok(()),
-        };
-        let Block { start, end, .. } = self.blocks[running];
-        bail!(
-            "the program has no handler for {exception}, met after it entered {start:#x}..{end:#x}"
-        )
     }
 
     /// Notes `half` if it starts a split Thumb call, and gives the call if it ends one.
