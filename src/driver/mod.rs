@@ -3,9 +3,11 @@
 mod bits;
 mod homes;
 mod memo;
+mod permission;
 mod refusal;
 mod section;
 mod session;
+mod slot;
 mod tables;
 mod timeout;
 

@@ -4,63 +4,14 @@
 //! code then programs the mesh or, in a verifying session, compares it. The first failure sticks
 //! and stops all later writes, so that code needs no error handling after each register.
 
+use super::slot::Slot;
 use super::{Checked, Memo, Refused, State};
 use crate::AddressRange;
 use crate::bus::Bus;
 use crate::error::{Error, RegisterId, Setting, Step};
 use crate::mesh::{Mesh, Node, NodeKind, Nodes};
-use crate::regs::dn::por_dn_aux_ctl;
-use crate::regs::hnf::por_hnf_cbusy_limit_ctl;
 use crate::regs::{Field, FieldValue, Reg, Register, Revision, Value, Writable};
 use core::mem::replace;
-
-/// A register of a node, with its type erased, so that the code which accesses it exists once.
-/// It is one word: the register's address, with two flags in the low bits that alignment frees.
-#[derive(Clone, Copy)]
-pub(super) struct Slot(u32);
-
-impl Slot {
-    /// It has 32 bits, not 64.
-    const NARROW: u32 = 1;
-    /// It is known to be as reset left it.
-    pub const FRESH: u32 = 2;
-
-    #[inline(always)]
-    pub const fn wide(node: Node, offset: u16) -> Self {
-        Self(node.address(offset))
-    }
-
-    #[inline(always)]
-    pub const fn of<R: Register>(node: Node, register: Reg<R>) -> Self {
-        Self::wide(node, 0).to(register)
-    }
-
-    /// From the start of a node to one of its registers.
-    #[inline(always)]
-    pub const fn to<R: Register>(self, register: Reg<R>) -> Self {
-        self.at(
-            register.offset() | if const { R::DEF.bits == 32 } { Self::NARROW as u16 } else { 0 }
-        )
-    }
-
-    #[inline(always)]
-    pub const fn at(self, offset: u16) -> Self {
-        Self(self.0.wrapping_add(offset as u32))
-    }
-
-    #[inline(always)]
-    pub const fn with(self, flag: u32, set: bool) -> Self {
-        Self(if set { self.0 | flag } else { self.0 & !flag })
-    }
-
-    pub const fn is(self, flag: u32) -> bool {
-        self.0 & flag != 0
-    }
-
-    const fn address(self) -> u32 {
-        self.0 & !(Self::NARROW | Self::FRESH)
-    }
-}
 
 type Preparation = fn(&mut Session, Node);
 
@@ -72,7 +23,7 @@ pub struct Session<'a> {
     /// Compare instead of writing.
     pub(crate) verifying: bool,
     failed: bool,
-    known_secure: bool,
+    pub(super) known_secure: bool,
     writes_proven: bool,
     bus: &'a mut dyn Bus,
     pub(crate) state: &'a mut State,
@@ -257,70 +208,6 @@ impl<'a> Session<'a> {
         }
     }
 
-    pub(crate) fn require(&self, supported: bool, setting: Setting) -> Result<(), Error> {
-        if supported {
-            Ok(())
-        } else {
-            Err(Error::Unsupported { setting, revision: self.revision() })
-        }
-    }
-
-    /// Fails unless the revision's address maps, power and links are established, and the caller is Secure.
-    pub(crate) fn require_bring_up(&mut self, setting: Setting) -> Result<(), Error> {
-        self.require(matches!(self.revision(), Revision::R1 | Revision::R3), setting)?;
-        self.require_secure()
-    }
-
-    /// Fails unless the caller reaches Secure registers that no override group opens.
-    pub(crate) fn require_secure(&mut self) -> Result<(), Error> {
-        if !self.known_secure {
-            // A home's limits are hardly ever zero, which spares the write that `require_access` may need.
-            let home = self.mesh.homes().next();
-            if home.is_none_or(|home| self.read(home, por_hnf_cbusy_limit_ctl).get() == 0) {
-                self.require_access(
-                    self.main_dn()?,
-                    por_dn_aux_ctl,
-                    por_dn_aux_ctl::disable_clk_gating.val(1),
-                )?;
-            }
-            self.known_secure = true;
-        }
-        Ok(())
-    }
-
-    /// Fails unless the caller reaches `register`. A denied access reads zero, so a register that
-    /// does read zero has the `harmless` bits set for a moment, to tell the two apart.
-    #[inline(always)]
-    pub(crate) fn require_access<R: Writable>(
-        &mut self,
-        node: Node,
-        register: Reg<R>,
-        harmless: FieldValue<R>,
-    ) -> Result<(), Error> {
-        self.probe(Slot::of(node, register), harmless.value)
-    }
-
-    /// The DVM node in the HN-D, or failing that any.
-    pub(crate) fn main_dn(&self) -> Result<Node, Error> {
-        let (kind, id) = (NodeKind::Dn, self.mesh.root().id());
-        self.mesh
-            .find(kind, id)
-            .or_else(|| self.mesh.all(kind).next())
-            .ok_or(Error::NoSuchNode { kind, id })
-    }
-
-    fn probe(&mut self, slot: Slot, harmless: u64) -> Result<(), Error> {
-        if self.known_secure || self.load(slot) != 0 {
-            return Ok(());
-        }
-        self.store(slot, harmless);
-        if self.load(slot) == 0 {
-            return Err(Error::AccessDenied(self.name(slot)));
-        }
-        self.store(slot, 0);
-        Ok(())
-    }
-
     fn update_bits(&mut self, slot: Slot, shift: usize, mask: u32, value: u32) {
         let in_place = |bits: u32| u64::from(bits) << (shift % 64);
         self.update_from(slot, in_place(value & mask), in_place(mask), 0);
@@ -360,7 +247,7 @@ impl<'a> Session<'a> {
         }
     }
 
-    fn store(&mut self, slot: Slot, value: u64) {
+    pub(super) fn store(&mut self, slot: Slot, value: u64) {
         match slot.is(Slot::NARROW) {
             _ if self.failed => {}
             true => self.bus.write32(slot.address(), value as u32),
@@ -369,7 +256,7 @@ impl<'a> Session<'a> {
     }
 
     /// Only errors need the node, so it is looked up here and not carried through every access.
-    fn name(&self, slot: Slot) -> RegisterId {
+    pub(super) fn name(&self, slot: Slot) -> RegisterId {
         let offset = slot.address() % Node::SPAN;
         let mut nodes = self.mesh.nodes().iter();
         let node =

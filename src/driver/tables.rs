@@ -2,7 +2,7 @@
 //! a register gathered into one access.
 
 use super::Session;
-use super::session::Slot;
+use super::slot::Slot;
 use crate::mesh::Node;
 use crate::regs::{FieldValue, Place, Reg, RegArray, Register, Revision, Value, Writable};
 use core::mem::take;
