@@ -69,6 +69,7 @@ impl<B: Bus> Cmn<'_, B> {
 
     /// Turns the homes on, brings the links up and takes the RN-Fs into coherency, each as far as
     /// it was `running`. If a link fails, the rest still resumes before that is reported.
+    /// Links that are `polled` stay down, for [`Cmn::poll_link_up`].
     ///
     /// # Safety
     ///

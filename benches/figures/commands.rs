@@ -90,7 +90,9 @@ pub fn growth() {
     let model = bring_up(design("max12x12"));
     let dumps = [1, 10]
         .map(|times| save(&format!("{times}.dump"), Dump(&padded(&model, times)).to_string()));
-    compare("`show`, a 12x12 dump", &["show"], dumps);
+    compare("`show`, a 12x12 dump", &["show"], dumps.clone());
+    compare("`check`, the same", &["check"], dumps.clone());
+    compare("`apply`, the same", &["apply", &save("nothing.toml", String::new()), "--mesh"], dumps);
 
     let topologies = [1, 10].map(|times| {
         let mut topology: serde_json::Value = files::write_json(&model).parse().unwrap();

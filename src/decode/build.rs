@@ -12,7 +12,7 @@ use crate::regs::rnsam::{
 use crate::regs::{Field, Revision, Value};
 
 /// A requester's map. No count is more than its table has registers for.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 // In twelve bytes, because the bring-up's deepest frames each hold two.
 #[repr(C, packed(4))]
 pub(crate) struct SamBuild {

@@ -1,7 +1,7 @@
 //! Telling every home through which gateway each remote RN-F is snooped.
 //!
 //! All snoops for one chip go through one gateway, or one aggregated bundle: its *carrier*. Any
-//! other link to that chip is up only while the carrier is.
+//! other link to that chip starts after the carrier, which cannot be taken down alone beside it.
 
 use super::ids::{LOGICAL_IDS, Numbering};
 use super::{Gateway, Gateways, Links};

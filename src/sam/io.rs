@@ -151,11 +151,14 @@ impl<B: Bus> Cmn<'_, B> {
                 .filter_map(|slot| Some((slot, read_io(session, first, slot)?)));
             match ranges.find(|(_, io)| io.range.base == base) {
                 Some((slot, old)) => change(session, first, slot, &new(old)),
-                None => {
-                    // A removal that was cut off may have reached just the first map.
-                    whole::check(session, &Plan::new(session, false), None)?;
-                    session.refuse(Error::NoSuchRange { base })
-                }
+                // A removal that was cut off has emptied the first map's slot, and may have left any stalled.
+                None => match whole::stalled_after(session, None) {
+                    Some(sam) => session.refuse(Error::HalfProgrammed {
+                        node: sam.node.id(),
+                        setting: Setting::Io,
+                    }),
+                    None => session.refuse(Error::NoSuchRange { base }),
+                },
             }
         })
     }

@@ -71,7 +71,9 @@ impl AddressMap<'_> {
             Some(memory) => memory.check(session)?,
             None => self.check_memory_in_place(session)?,
         }
-        whole::check(session, plan, None)?;
+        if self.names_requesters_tables() || self.memory.is_some() {
+            whole::check(session, plan, None)?;
+        }
         if self.dram.is_some() || self.io.is_some() {
             holes::check(self, session, plan)?;
         }

@@ -6,6 +6,7 @@
 use super::copy::{GIC, HASHED, PORT_GROUPS, PREFETCH, Table, copy};
 use super::non_hashed::{self, Entry};
 use super::rnsam::{Sam, check_each, next_stored, survey};
+use crate::decode::SamBuild;
 use crate::driver::{Checked, Plan, SamState, Session};
 use crate::error::{Error, Setting};
 
@@ -13,21 +14,32 @@ use crate::error::{Error, Setting};
 #[inline(never)]
 pub(crate) fn check(session: &mut Session, plan: &Plan, slot: Option<u16>) -> Checked {
     survey(session);
-    let mut cursor = 0;
-    while let Some(node) = next_stored(session, &mut cursor) {
-        let stalled = &Sam::open(session, node);
-        if stalled.state == SamState::Interrupted {
-            return check_each(session, |session, sam| {
-                match difference(session, plan, slot, stalled, sam) {
-                    None => Ok(()),
-                    Some(setting) => {
-                        session.refuse(Error::HalfProgrammed { node: sam.node.id(), setting })
-                    }
-                }
-            });
-        }
+    let mut judged = None;
+    // There are no more builds than nodes, whatever the registers say.
+    for _ in session.mesh.nodes() {
+        let Some(stalled) = &stalled_after(session, judged) else { break };
+        check_each(session, |session, sam| match difference(session, plan, slot, stalled, sam) {
+            None => Ok(()),
+            Some(setting) => session.refuse(Error::HalfProgrammed { node: sam.node.id(), setting }),
+        })?;
+        judged = Some(stalled.build);
     }
     Ok(())
+}
+
+/// The first map that was left stalled, of the next build after `judged` that has one.
+pub(super) fn stalled_after(session: &mut Session, judged: Option<SamBuild>) -> Option<Sam> {
+    let (mut cursor, mut found) = (0, None::<Sam>);
+    while let Some(node) = next_stored(session, &mut cursor) {
+        let sam = Sam::open(session, node);
+        if sam.state == SamState::Interrupted
+            && judged < Some(sam.build)
+            && found.is_none_or(|found| sam.build < found.build)
+        {
+            found = Some(sam);
+        }
+    }
+    found
 }
 
 /// What differs between two maps, and would stay so.

@@ -177,6 +177,34 @@ fn a_removal_that_reached_only_the_first_map_is_not_taken_for_done() {
     let first = [node(&model, NodeKind::RnSam, 0x4)];
     let removed = altered(&model, first, 0xc00, 0..=0, 0);
     let mut cmn = driver(altered(&removed, first, 0x1100, 0..=1, 1));
-    let half = Error::HalfProgrammed { node: NodeId(0x40), setting: Setting::NonHashedRanges };
+    let half = Error::HalfProgrammed { node: NodeId(0x4), setting: Setting::Io };
     assert_eq!(cmn.remove_io(0x1000_0000), Err(half));
+}
+
+#[test]
+fn each_build_of_map_is_judged() {
+    let model = applied(board_model(R3), &MAP).model().clone();
+    let sams =
+        |ids: &[u16]| Vec::from_iter(ids.iter().map(|&id| node(&model, NodeKind::RnSam, id)));
+    // The gateways' maps have fewer slots or more than the rest, and all are stalled.
+    for slots in [8, 63] {
+        let mixed = altered(&model, sams(&[0x4, 0x8]), 0x900, 32..=39, 32);
+        let mixed = altered(&mixed, sams(&[0x40, 0x44, 0x48]), 0x900, 32..=39, slots);
+        let stalled = altered(&mixed, sams(&[0x4, 0x8, 0x40, 0x44, 0x48]), 0x1100, 0..=1, 1);
+        let torn = altered(&stalled, sams(&[0x48]), 0xf00, 0..=10, 0x24);
+        let error = refusal(&torn, &AddressMap { io: MAP.io, ..KEEP });
+        assert_eq!(error, Error::HalfProgrammed { node: NodeId(0x48), setting: Setting::Dram });
+        // This releases no map.
+        driver(torn).apply(&AddressMap { subregions: Some(&[]), ..KEEP }).unwrap();
+    }
+}
+
+#[test]
+fn a_removal_that_left_a_map_stalled_is_not_reported_as_done() {
+    let mut cmn = applied(lean(), &MAP);
+    cmn.remove_io(0x1000_0000).unwrap();
+    assert_eq!(cmn.remove_io(0x1000_0000), Err(Error::NoSuchRange { base: 0x1000_0000 }));
+    let last = node(cmn.model(), NodeKind::RnSam, 0x40);
+    let again = driver(altered(cmn.model(), [last], 0x1100, 0..=1, 1)).remove_io(0x1000_0000);
+    assert_eq!(again, Err(Error::HalfProgrammed { node: NodeId(0x40), setting: Setting::Io }));
 }

@@ -142,3 +142,18 @@ fn links_to_one_device_do_not_need_each_other() {
     unsafe { cmn.link_down(&to_device, 1) }.unwrap();
     assert_eq!(links(&mut cmn), [7, 0, 0]);
 }
+
+#[test]
+fn polled_links_resume_by_polling() {
+    let mut cmn = driver(board_model(R3));
+    apply_checked(&mut cmn, &(MAP, BOTH));
+    let polled = Links { polled: true, ..BOTH };
+    let running = cmn.running(&polled).unwrap();
+    // SAFETY: no traffic runs on the model.
+    unsafe { cmn.suspend(&polled).and_then(|()| cmn.resume(&polled, &running)) }.unwrap();
+    assert_eq!(links(&mut cmn), [0, 0, 0]);
+    for gateway in [1, 0] {
+        assert_eq!(cmn.poll_link_up(&polled, gateway), Ok(cmn700::link::LinkState::Done));
+    }
+    cmn.verify(&(MAP, BOTH)).unwrap();
+}

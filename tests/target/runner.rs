@@ -85,9 +85,15 @@ fn missing_qemu_comes_with_the_command_that_installs_it() {
 #[cfg(target_os = "linux")]
 fn qemu_ends_with_the_command_however_that_ends() {
     use rustix::process::{Pid, Signal, kill_process};
-    for signal in [Signal::INT, Signal::TERM, Signal::KILL] {
+    // With no signal, the time limit ends it.
+    for signal in [Some(Signal::INT), Some(Signal::TERM), Some(Signal::KILL), None] {
         let image = CORTEX_M7.image("hangs");
-        let mut command = cmn700().arg("run").arg(image).stdout(Stdio::piped()).spawn().unwrap();
+        let mut command = cmn700()
+            .args(["run", if signal.is_some() { "--timeout=60" } else { "--timeout=3" }])
+            .arg(image)
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
         BufReader::new(command.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
         let id = command.id();
         let qemu = fs::read_to_string(format!("/proc/{id}/task/{id}/children")).unwrap();
@@ -95,7 +101,7 @@ fn qemu_ends_with_the_command_however_that_ends() {
         let running =
             || fs::read(format!("/proc/{}/cmdline", qemu.trim())).is_ok_and(|c| !c.is_empty());
         assert!(running());
-        kill_process(Pid::from_child(&command), signal).unwrap();
+        signal.inspect(|&signal| kill_process(Pid::from_child(&command), signal).unwrap());
         command.wait().unwrap();
         eventually(|| (!running()).then_some(()));
     }

@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use clap::ValueEnum;
 use object::elf::{FileHeader32, PF_W, PF_X};
 use object::read::elf::{AttributeReader, SectionHeader};
-use object::{Architecture, Endianness, Object, ObjectSegment, ObjectSymbol};
+use object::{Architecture, Endianness, Object, ObjectSymbol};
 
 use crate::elf::Elf;
 
@@ -82,7 +82,7 @@ impl Machine {
                     Some(arch) if arch > ARCH_V6K => {
                         bail!("{name}: built for ARMv7 or later; give --machine to run it anyway")
                     }
-                    _ if !fits_versatile(elf) => Ok(Self::Arm11Ram),
+                    _ if Self::Arm1136.misfit(elf).is_some() => Ok(Self::Arm11Ram),
                     Some(ARCH_V6KZ) => Ok(Self::Arm1176),
                     _ => Ok(Self::Arm1136),
                 },
@@ -147,10 +147,6 @@ impl fmt::Display for Machine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.to_possible_value().expect("none is hidden").get_name())
     }
-}
-
-fn fits_versatile(elf: &Elf) -> bool {
-    elf.file.segments().all(|segment| segment.address() + segment.size() <= VERSATILE_RAM_END)
 }
 
 fn links_the_model(elf: &Elf) -> bool {
