@@ -4,6 +4,7 @@ use super::maps::{any_unhashed, with_targets};
 use super::table::{Route, Table};
 use super::{Audit, Problem};
 use crate::decode::{GatewaySam, Region, RnSam};
+use crate::link::downgrades_exclusives;
 use crate::mesh::{Node, NodeKind};
 use crate::regs::ccg_ha::{
     por_ccg_ha_cxprtcl_link_ctl as ha_control, por_ccg_ha_cxprtcl_link_status as ha_status,
@@ -58,9 +59,7 @@ impl Audit<'_, '_> {
         if !up {
             self.flag(agent, status.at(index), Problem::LinkDown { link });
         }
-        let downgrades =
-            [control::excl_load_dwngrd, control::excl_store_dwngrd, control::excl_resperr_ovrd];
-        if downgrades.into_iter().any(|bit| asked.is_set(bit)) {
+        if downgrades_exclusives(asked) {
             let problem =
                 if smp { Problem::SmpDowngrade { link } } else { Problem::Downgrade { link } };
             self.flag(agent, control.at(index), problem);

@@ -5,7 +5,7 @@ use super::table::{Route, Table, Test};
 use super::targets::Wanted;
 use super::{Audit, Problem, typical};
 use crate::AddressRange;
-use crate::decode::{Group, HomeSam, Region, RnSam, Target};
+use crate::decode::{Group, HomeBuild, HomeSam, Region, RnSam, Target};
 use crate::mesh::{Node, NodeId};
 use crate::power::serves;
 use crate::regs::Revision;
@@ -19,7 +19,7 @@ use crate::regs::node::node_info;
 /// The sub-regions, as a [`Table`]. Each leads to its target's ID.
 fn any_subregion(sam: &HomeSam, test: Test) -> bool {
     sam.subregions().any(|region| {
-        let offset = match u16::from(region.slot).checked_sub(low.len(Revision::R3)) {
+        let offset = match u16::from(region.slot).checked_sub(HomeBuild::EARLY_SLOTS) {
             None => low.at(region.slot.into()).offset(),
             Some(index) => high.at(index).offset(),
         };

@@ -17,6 +17,7 @@ mod tables;
 
 pub(crate) use chosen::Gateways;
 pub use config::{Gateway, Links};
+pub(crate) use handshake::downgrades_exclusives;
 pub use polled::LinkState;
 
 use crate::AddressRange;

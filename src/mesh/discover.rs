@@ -6,7 +6,7 @@ use super::{
     DiscoveryError as Error, Geometry, Mesh, Node, NodeId, NodeKind, Part, PortType, device_bits,
 };
 use crate::bus::Bus;
-use crate::regs::node::{child_info, node_info};
+use crate::regs::node::{EXTERNAL, child_info, node_info};
 use crate::regs::root::{
     por_cfgm_periph_id_0_periph_id_1 as part_id, por_cfgm_periph_id_2_periph_id_3 as revision_id,
 };
@@ -21,7 +21,6 @@ use core::ops::Range;
 const ROOT_POINTERS: u16 = crate::regs::root::por_cfgm_child_pointer.len(Revision::R1);
 const XP_POINTERS: u16 = crate::regs::xp::por_mxp_child_pointer.len(Revision::R1);
 const MAX_PORTS: usize = connect_info.len(Revision::R1) as usize;
-const EXTERNAL: u32 = 1 << 31;
 
 struct Walk<'a> {
     bus: &'a mut dyn Bus,

@@ -12,6 +12,7 @@ use crate::{
     Setting,
     cbusy::{HasLimits, Limits},
     dvm::{Targets, filter_words},
+    link::downgrades_exclusives,
 };
 
 impl Model {
@@ -31,8 +32,7 @@ impl Model {
             use por_ccg_ra_ccprtcl_link_ctl::*;
             let undefined = new.read(cbusy_prop_ctl) == 3;
             self.flag_if(undefined, hit, Rule::IllegalValue("CBusy source 3 is undefined"));
-            let downgrades = [excl_load_dwngrd, excl_store_dwngrd, excl_resperr_ovrd];
-            let wrong = new.is_set(smp_mode_en) && downgrades.into_iter().any(|it| new.is_set(it));
+            let wrong = new.is_set(smp_mode_en) && downgrades_exclusives(new);
             self.flag_if(wrong, hit, Rule::Assumed("an SMP link must not downgrade exclusives"));
         } else if hit.within(non_hash_mem_region_reg).is_some()
             || hit.within(sys_cache_grp_region).is_some()

@@ -21,3 +21,6 @@ registers! {
         child_ptr_offset [31:16].built(),
     }
 }
+
+/// Set in a child pointer that leads out of the mesh, to a node that need not answer.
+pub(crate) const EXTERNAL: u32 = 1 << 31;

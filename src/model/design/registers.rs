@@ -5,12 +5,11 @@ use super::{Design, RegionFormat};
 use crate::capacity::cache_sizes;
 use crate::mesh::{NodeId, NodeKind, Part, PortType};
 use crate::model::Image;
-use crate::regs::node::{child_info, node_info};
+use crate::regs::node::{EXTERNAL, child_info, node_info};
 use crate::regs::{self, Block, FieldValue, Reg, Register, Revision, lane};
 use crate::regs::{dn, hnf, hni, mpam, rni, rnsam, root, xp};
 use alloc::{collections::BTreeMap, vec::Vec};
 
-const EXTERNAL: u32 = 1 << 31;
 const CHI_E: u64 = 5;
 
 pub(super) fn image(design: &Design, placement: &Placement) -> Image {

@@ -6,12 +6,9 @@ use super::{Cause, FileError};
 use crate::bus::Window;
 use crate::mesh::{Mesh, Node, NodeId, NodeKind, PortType};
 use crate::model::Image;
-use crate::regs::node::{child_info, node_info};
+use crate::regs::node::{EXTERNAL, child_info, node_info};
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::{vec, vec::Vec};
-
-/// In a child pointer.
-const EXTERNAL: u64 = 1 << 31;
 
 /// What the nodes without registers were taken for.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -31,7 +28,7 @@ pub fn set_aside_silent_nodes(image: &mut Image) -> Result<SetAside, FileError> 
         return Ok(SetAside::default());
     }
     // Discovery places an external node on its port without reading it.
-    let toggle = |image: &mut Image, slot| image.set(slot, image.get(slot) ^ EXTERNAL);
+    let toggle = |image: &mut Image, slot| image.set(slot, image.get(slot) ^ u64::from(EXTERNAL));
     slots.values().for_each(|&slot| toggle(image, slot));
     let (mut storage, named) = (vec![Node::EMPTY; Mesh::MAX_NODES], image.harvested.clone());
     let mesh = Mesh::discover(image, &mut storage, &named);
