@@ -51,8 +51,8 @@ impl Dram {
 
 /// The lowest of the largest aligned stretches of hashed memory that nothing else lies over.
 fn find(chip: &mut Model, core: NodeId) -> Result<Option<Range<u64>>> {
-    let (image, base) = (chip.image(), chip.sam_of(core).and_then(|sam| sam.offset()).unwrap_or(0));
-    let read = |offset| image.get(base + u32::from(offset));
+    let Some(node) = chip.sam_of(core) else { return Ok(None) };
+    let read = chip.reader(node);
     let sam = RnSam::new(&read);
     let hashed: Vec<AddressRange> =
         sam.groups().flat_map(|it| [it.primary, it.secondary]).flatten().collect();
@@ -61,6 +61,7 @@ fn find(chip: &mut Model, core: NodeId) -> Result<Option<Range<u64>>> {
     }
     let others: Vec<AddressRange> =
         sam.gic().into_iter().chain(sam.regions()).map(|it| it.range).collect();
+    drop(read);
     for size in (SMALLEST..=LARGEST).rev().map(|bits| 1_u64 << bits) {
         let starts = hashed.iter().flat_map(|range| {
             let numbers = range.base.div_ceil(size)..range.end() / size;
