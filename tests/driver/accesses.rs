@@ -2,50 +2,33 @@
 
 use crate::board::*;
 use crate::support::*;
-use cmn700::bus::Window;
 use cmn700::mesh::NodeKind::{self, CcgHa, CcgRa, HnF, RnSam};
 use cmn700::model::Model;
 use cmn700::model::design::RegionFormat;
 use cmn700::sam::{AddressMap, Subregion};
-use cmn700::{Bus, Config, Error, Revision::R3};
+use cmn700::{Config, Error, Revision::R3};
 use std::collections::BTreeSet;
 
 /// Lists the offset of every 64-bit access.
+#[derive(Default)]
 struct Listed {
-    model: Model,
     reads: Vec<u32>,
     writes: Vec<u32>,
 }
 
-impl Bus for Listed {
-    fn window(&self) -> Window {
-        self.model.window()
-    }
-
-    fn read32(&mut self, offset: u32) -> u32 {
-        self.model.read32(offset)
-    }
-
-    fn write32(&mut self, offset: u32, value: u32) {
-        self.model.write32(offset, value);
-    }
-
-    fn read64(&mut self, offset: u32) -> u64 {
+impl Watcher for Listed {
+    fn reading64(&mut self, offset: u32) {
         self.reads.push(offset);
-        self.model.read64(offset)
     }
 
-    fn write64(&mut self, offset: u32, value: u64) {
+    fn writing64(&mut self, offset: u32, _: u64) {
         self.writes.push(offset);
-        self.model.write64(offset, value);
     }
-
-    fn barrier(&mut self) {}
 }
 
-fn accesses(model: Model, config: &impl Config) -> Listed {
-    let mut cmn = discover(Listed { model, reads: Vec::new(), writes: Vec::new() });
-    cmn.bus().reads.clear();
+fn accesses(model: Model, config: &impl Config) -> Watched<Listed> {
+    let mut cmn = discover(Watched { model, watcher: Listed::default() });
+    cmn.bus().watcher.reads.clear();
     cmn.apply(config).unwrap();
     cmn.into_bus()
 }
@@ -64,7 +47,7 @@ const SUBREGIONS: [Subregion; 1] = [Subregion::new(DRAM, GIB, SBSX)];
 #[test]
 fn from_reset_only_the_first_word_of_a_table_is_read() {
     let config = (AddressMap { subregions: Some(&SUBREGIONS), ..MAP }, config(0, 2).1);
-    let Listed { model, reads, writes } = accesses(board_model(R3), &config);
+    let Watched { model, watcher: Listed { reads, writes } } = accesses(board_model(R3), &config);
     for (kind, id, expected) in [
         // The remote range shares its register of targets with the I/O range.
         (RnSam, 0x48, &[0x900, 0x908, 0xc00, 0xd80, 0xe00, 0x1100][..]),
@@ -83,7 +66,7 @@ fn a_map_in_size_format_has_no_end_registers_to_touch() {
     let mut design = board(R3);
     design.rn_sam = RegionFormat::Size;
     let live = applied(design.model().unwrap(), &MAP).model().clone();
-    let Listed { model, reads, .. } = accesses(live, &MAP);
+    let Watched { model, watcher: Listed { reads, .. } } = accesses(live, &MAP);
     let read = within(&model, RnSam, 0x4, &reads);
     assert!([0xcc0, 0x3100, 0x3300].iter().all(|end| !read.contains(end)), "{read:x?}");
 }

@@ -3,7 +3,6 @@
 use crate::board::*;
 use crate::support::*;
 use cmn700::Revision::*;
-use cmn700::bus::Window;
 use cmn700::link::{LinkState, Links};
 use cmn700::mesh::NodeKind::{self, CcgHa, CcgLa, CcgRa, HnF, RnSam, Xp};
 use cmn700::mesh::{Geometry, PortType};
@@ -11,7 +10,7 @@ use cmn700::model::design::Port;
 use cmn700::model::{Handshake, Image, Model, Recorder};
 use cmn700::power::{Cache, Flush, Power};
 use cmn700::sam::{AddressMap, Io};
-use cmn700::{AddressRange, Bus, Cmn, Error, NodeId, RangeProblem, Setting, Step, Timeout};
+use cmn700::{AddressRange, Cmn, Error, NodeId, RangeProblem, Setting, Step, Timeout};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 type Plain = Cmn<'static, Recorder<Image>>;
@@ -301,36 +300,19 @@ fn resume_restores_just_what_was_running_and_gets_past_a_dead_link() {
 }
 
 /// Spells the writes to the maps: `s` stalls, `r` releases, `w` is any other, and `|` a barrier.
+#[derive(Default)]
 struct Spelled {
-    model: Model,
     letters: String,
 }
 
-impl Bus for Spelled {
-    fn window(&self) -> Window {
-        self.model.window()
-    }
-
-    fn read32(&mut self, offset: u32) -> u32 {
-        self.model.read32(offset)
-    }
-
-    fn read64(&mut self, offset: u32) -> u64 {
-        self.model.read64(offset)
-    }
-
-    fn write32(&mut self, offset: u32, value: u32) {
-        self.model.write32(offset, value);
-    }
-
-    fn write64(&mut self, offset: u32, value: u64) {
+impl Watcher for Spelled {
+    fn writing64(&mut self, offset: u32, value: u64) {
         match (offset as u16, value & 3) {
             (0x1100, 0b01) => self.letters.push('s'),
             (0x1100, 0b10) => self.letters.push('r'),
             _ if !self.letters.ends_with('w') => self.letters.push('w'),
             _ => {}
         }
-        self.model.write64(offset, value);
     }
 
     fn barrier(&mut self) {
@@ -342,8 +324,8 @@ impl Bus for Spelled {
 
 #[test]
 fn barriers_part_the_stall_the_change_and_the_release() {
-    let mut cmn = discover(Spelled { model: board_model(R3), letters: String::new() });
-    let spelled = |cmn: &mut Cmn<Spelled>| std::mem::take(&mut cmn.bus().letters);
+    let mut cmn = discover(Watched { model: board_model(R3), watcher: Spelled::default() });
+    let spelled = |cmn: &mut Cmn<Watched<Spelled>>| std::mem::take(&mut cmn.bus().watcher.letters);
     cmn.apply(&MAP).unwrap();
     assert_eq!(spelled(&mut cmn), "w|rrrrr|");
     cmn.add_io(Io::new(GIB, MIB, HN_I)).unwrap();

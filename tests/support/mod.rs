@@ -197,9 +197,17 @@ pub fn broken_rules(model: &mut Model) -> Vec<cmn700::model::Rule> {
     model.take_report().findings().iter().map(|finding| finding.rule).collect()
 }
 
-/// What runs after every write to a [`Watched`] model. A closure that takes the model is one.
+/// What follows the accesses to a [`Watched`] model. A closure that takes the model is one, and
+/// runs after every write.
 pub trait Watcher {
-    fn written(&mut self, model: &mut Model, offset: u32);
+    fn reading64(&mut self, _offset: u32) {}
+
+    fn writing64(&mut self, _offset: u32, _value: u64) {}
+
+    /// After a write of either width.
+    fn written(&mut self, _model: &mut Model, _offset: u32) {}
+
+    fn barrier(&mut self) {}
 }
 
 impl<F: FnMut(&mut Model)> Watcher for F {
@@ -208,7 +216,7 @@ impl<F: FnMut(&mut Model)> Watcher for F {
     }
 }
 
-/// A bus that shows the model to `watcher` between writes.
+/// A bus that shows its accesses to `watcher`, and the model between writes.
 pub struct Watched<W> {
     pub model: Model,
     pub watcher: W,
@@ -224,6 +232,7 @@ impl<W: Watcher> Bus for Watched<W> {
     }
 
     fn read64(&mut self, offset: u32) -> u64 {
+        self.watcher.reading64(offset);
         self.model.read64(offset)
     }
 
@@ -233,9 +242,12 @@ impl<W: Watcher> Bus for Watched<W> {
     }
 
     fn write64(&mut self, offset: u32, value: u64) {
+        self.watcher.writing64(offset, value);
         self.model.write64(offset, value);
         self.watcher.written(&mut self.model, offset);
     }
 
-    fn barrier(&mut self) {}
+    fn barrier(&mut self) {
+        self.watcher.barrier();
+    }
 }
