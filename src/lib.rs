@@ -23,41 +23,26 @@
 #[cfg(feature = "model")]
 extern crate alloc;
 
-mod capacity;
 mod driver;
-mod error;
-mod explained;
-mod external;
-mod range;
-mod suspend;
+mod hw;
 
-pub mod audit;
-pub mod bus;
-pub mod capture;
-pub mod cbusy;
 #[cfg(any(armv6, not(target_arch = "arm")))]
 pub mod cpu;
-pub mod decode;
-pub mod dvm;
-pub mod link;
-pub mod mesh;
 #[cfg(feature = "model")]
 pub mod model;
-pub mod mpam;
-pub mod pmu;
-pub mod power;
-pub mod ras;
-pub mod regs;
-pub mod sam;
 
-pub use bus::{Bus, Mmio};
-pub use capacity::Capacities;
-pub use driver::{Cmn, Config, Homes, Timeout};
-pub use error::{Error, RangeProblem, RegisterId, Setting, Step};
-pub use mesh::{Node, NodeId};
-pub use range::AddressRange;
-pub use regs::Revision;
-pub use suspend::Running;
+pub use driver::bringup::suspend::Running;
+pub use driver::bringup::{link, power, sam};
+pub use driver::diagnostics::{audit, capture, pmu, ras};
+pub use driver::engine::{Cmn, Config, Homes, Timeout};
+pub use driver::error::{Error, RangeProblem, RegisterId, Setting, Step};
+pub use driver::tuning::capacity::Capacities;
+pub use driver::tuning::{cbusy, dvm, mpam};
+pub use hw::bus::{Bus, Mmio};
+pub use hw::mesh::{Node, NodeId};
+pub use hw::range::AddressRange;
+pub use hw::regs::Revision;
+pub use hw::{bus, decode, mesh, regs};
 
 /// The manual's examples compile and run with the crate's own.
 #[cfg(doctest)]

@@ -2,10 +2,10 @@
 
 use super::layout::Spec;
 use super::{Finding, Model, Rule};
-use crate::bus::{Bus, Window};
-use crate::mesh::Node;
-use crate::regs::root::{por_cfgm_secure_access, por_cfgm_secure_register_groups_override};
-use crate::regs::{self, Block, Instance, Reg, RegArray, Register, Value, ccg_la, dn};
+use crate::hw::bus::{Bus, Window};
+use crate::hw::mesh::Node;
+use crate::hw::regs::root::{por_cfgm_secure_access, por_cfgm_secure_register_groups_override};
+use crate::hw::regs::{self, Block, Instance, Reg, RegArray, Register, Value, ccg_la, dn};
 
 /// The security state of an access.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

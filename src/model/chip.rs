@@ -7,12 +7,14 @@ use super::link::FarEnds;
 use super::route::Routes;
 use super::store::Store;
 use super::{Hit, Image, Report, Site, View};
-use crate::Capacities;
-use crate::bus::Window;
-use crate::mesh::{DiscoveryError, Mesh, Node, NodeId, NodeKind};
-use crate::regs::node::node_info;
-use crate::regs::{Block, FieldValue, Reg, Register, Revision, Value};
-use alloc::{collections::BTreeMap, vec, vec::Vec};
+use crate::driver::tuning::capacity::Capacities;
+use crate::hw::bus::Window;
+use crate::hw::mesh::{DiscoveryError, Mesh, Node, NodeId, NodeKind};
+use crate::hw::regs::node::node_info;
+use crate::hw::regs::{Block, FieldValue, Reg, Register, Revision, Value};
+use alloc::collections::BTreeMap;
+use alloc::vec;
+use alloc::vec::Vec;
 
 /// A node that has registers.
 #[derive(Clone)]
@@ -210,7 +212,7 @@ impl Model {
         self.tick();
         if matches!(hit.register.block, Block::MpamSecure | Block::MpamNonSecure) {
             self.mpam_selection_is_valid(hit);
-            if hit.on(crate::regs::mpam::msmon_csu).is_some() {
+            if hit.on(crate::hw::regs::mpam::msmon_csu).is_some() {
                 self.measure_occupancy(hit.node);
             }
         }

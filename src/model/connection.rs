@@ -1,10 +1,10 @@
 //! What is on each port of a modelled mesh.
 
 use super::Model;
-use crate::bus::Window;
-use crate::mesh::{Node, NodeId, PortType, device_bits};
-use crate::regs::node::child_info;
-use crate::regs::xp::{por_mxp_device_port_connect_info_p as connect_info, por_mxp_p_info};
+use crate::hw::bus::Window;
+use crate::hw::mesh::{Node, NodeId, PortType, device_bits};
+use crate::hw::regs::node::child_info;
+use crate::hw::regs::xp::{por_mxp_device_port_connect_info_p as connect_info, por_mxp_p_info};
 use alloc::vec::Vec;
 
 /// A crosspoint's port that is in use.

@@ -1,8 +1,9 @@
 //! When a status register follows its request: after a delay, or with a fault never.
 
 use super::Model;
-use crate::mesh::{Node, NodeId};
-use alloc::{collections::VecDeque, vec::Vec};
+use crate::hw::mesh::{Node, NodeId};
+use alloc::collections::VecDeque;
+use alloc::vec::Vec;
 
 /// Something that firmware asks for and then waits for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

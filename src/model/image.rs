@@ -1,8 +1,9 @@
 //! The contents of a mesh's registers, with no behaviour.
 
-use crate::bus::{Bus, Window};
-use crate::mesh::NodeId;
-use alloc::{collections::BTreeMap, vec::Vec};
+use crate::hw::bus::{Bus, Window};
+use crate::hw::mesh::NodeId;
+use alloc::collections::BTreeMap;
+use alloc::vec::Vec;
 
 /// The values in a configuration space, by offset from the root. What is absent is zero.
 ///

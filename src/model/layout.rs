@@ -1,6 +1,6 @@
 //! Finds the definition behind an offset in constant time.
 
-use crate::regs::{self, Block, Instance, Revision};
+use crate::hw::regs::{self, Block, Instance, Revision};
 use alloc::vec::Vec;
 
 /// A register, with what every access needs worked out in advance.

@@ -5,14 +5,15 @@
 
 use super::handshake::{Handshake, Request};
 use super::{Hit, Model, Rule};
-use crate::mesh::{Node, NodeId, NodeKind};
-use crate::regs::Value;
-use crate::regs::ccg_ha::por_ccg_ha_cxprtcl_link_ctl;
-use crate::regs::ccg_la::{por_ccla_ull_ctl as direct, por_ccla_ull_status as direct_status};
-use crate::regs::ccg_ra::{
+use crate::hw::mesh::{Node, NodeId, NodeKind};
+use crate::hw::regs::Value;
+use crate::hw::regs::ccg_ha::por_ccg_ha_cxprtcl_link_ctl;
+use crate::hw::regs::ccg_la::{por_ccla_ull_ctl as direct, por_ccla_ull_status as direct_status};
+use crate::hw::regs::ccg_ra::{
     por_ccg_ra_ccprtcl_link_ctl as control, por_ccg_ra_ccprtcl_link_status as status,
 };
-use alloc::{collections::BTreeMap, vec::Vec};
+use alloc::collections::BTreeMap;
+use alloc::vec::Vec;
 
 const LINKS: usize = 3;
 

@@ -3,11 +3,11 @@
 //! The selected bank lives in the register itself, so a dump shows what silicon would.
 
 use super::{Hit, Model, Rule};
-use crate::mesh::{Node, NodeKind};
-use crate::mpam::ErrorCode;
-use crate::regs::mpam::*;
-use crate::regs::root::{por_mpam_ns_err_int_status, por_mpam_s_err_int_status};
-use crate::regs::{Reg, Register, Value};
+use crate::driver::tuning::mpam::ErrorCode;
+use crate::hw::mesh::{Node, NodeKind};
+use crate::hw::regs::mpam::*;
+use crate::hw::regs::root::{por_mpam_ns_err_int_status, por_mpam_s_err_int_status};
+use crate::hw::regs::{Reg, Register, Value};
 
 const BY_PARTID: [u16; 2] = [mpamcfg_cmax.offset(), mpamcfg_cpbm.offset()];
 const BY_MONITOR: [u16; 3] =

@@ -1,13 +1,13 @@
 //! The counters: from a node's event selector, through its crosspoint, to a DTC.
 
 use super::{Hit, Model, Rule};
-use crate::mesh::{Node, NodeKind};
-use crate::pmu::{CYCLES_OVERFLOW, Event, Filter, SLOTS, Wiring};
-use crate::regs::dtc::*;
-use crate::regs::pmu::{por_dtm_pmevcnt, por_dtm_pmu_config as config};
-use crate::regs::root::por_info_global;
-use crate::regs::xp::por_dtm_unit_info;
-use crate::regs::{Field, Reg, Register, lane};
+use crate::driver::diagnostics::pmu::{CYCLES_OVERFLOW, Event, Filter, SLOTS, Wiring};
+use crate::hw::mesh::{Node, NodeKind};
+use crate::hw::regs::dtc::*;
+use crate::hw::regs::pmu::{por_dtm_pmevcnt, por_dtm_pmu_config as config};
+use crate::hw::regs::root::por_info_global;
+use crate::hw::regs::xp::por_dtm_unit_info;
+use crate::hw::regs::{Field, Reg, Register, lane};
 
 impl Model {
     /// Whether firmware has started the counters. While it has not, [`Self::count`] does nothing.

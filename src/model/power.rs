@@ -4,14 +4,16 @@ use super::dvm::Absence;
 use super::handshake::{Handshake, Request};
 use super::traffic::Flush;
 use super::{Hit, Model, Rule};
-use crate::mesh::{Node, NodeId, NodeKind, device_bits};
-use crate::regs::hnf::{
+use crate::hw::mesh::{Node, NodeId, NodeKind, device_bits};
+use crate::hw::regs::hnf::{
     por_hnf_abf_hi_addr as flush_last, por_hnf_abf_lo_addr as flush_first, por_hnf_abf_pr as flush,
     por_hnf_abf_sr as flushed, por_hnf_ppu_pwpr as policy, por_hnf_ppu_pwsr as status,
 };
-use crate::regs::lane;
-use crate::regs::rnd::{por_rnd_syscoack_status as rnd_ack, por_rnd_syscoreq_ctl as rnd_request};
-use crate::regs::xp::{
+use crate::hw::regs::lane;
+use crate::hw::regs::rnd::{
+    por_rnd_syscoack_status as rnd_ack, por_rnd_syscoreq_ctl as rnd_request,
+};
+use crate::hw::regs::xp::{
     por_mxp_p_syscoack_status as rnf_ack, por_mxp_p_syscoreq_ctl as rnf_request,
 };
 

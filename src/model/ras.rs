@@ -1,10 +1,10 @@
 //! The error records: logging into them, and the rules for clearing them.
 
 use super::{Hit, Model};
-use crate::mesh::{Node, NodeKind};
-use crate::ras::{Fault, Gravity, Misc, Space, has_records, record};
-use crate::regs::Field;
-use crate::regs::ras::{erraddr, errctlr, errstatus};
+use crate::driver::diagnostics::ras::{Fault, Gravity, Misc, Space, has_records, record};
+use crate::hw::mesh::{Node, NodeKind};
+use crate::hw::regs::Field;
+use crate::hw::regs::ras::{erraddr, errctlr, errstatus};
 
 impl Model {
     /// Makes `node` detect an error. It is logged if the node has a record and firmware has turned
@@ -47,7 +47,7 @@ impl Model {
 
     /// Whether any record of this security state asks for an interrupt.
     pub fn error_interrupt(&self, space: Space) -> bool {
-        crate::ras::keepers(self.mesh()).any(|node| {
+        crate::driver::diagnostics::ras::keepers(self.mesh()).any(|node| {
             let status = self.peek(node, errstatus.at(record(space)));
             let control = self.peek(node, errctlr.at(record(space)));
             [

@@ -1,9 +1,10 @@
 //! The rules that firmware broke.
 
 use super::RouteError;
-use crate::mesh::{Node, NodeId};
-use crate::regs::Instance;
-use alloc::{collections::BTreeMap, vec::Vec};
+use crate::hw::mesh::{Node, NodeId};
+use crate::hw::regs::Instance;
+use alloc::collections::BTreeMap;
+use alloc::vec::Vec;
 use core::fmt;
 
 /// How much a finding matters.
@@ -45,7 +46,7 @@ pub enum Rule {
     #[error(transparent)]
     Stale(super::dvm::Stale),
     #[error("{0} (assumed)")]
-    Domains(crate::dvm::DomainFault),
+    Domains(crate::driver::tuning::dvm::DomainFault),
     #[error("Non-secure access denied; it reads 0 and writes nothing")]
     Denied,
     #[error("a misaligned or {0}-byte access; only aligned 4- and 8-byte ones are allowed")]

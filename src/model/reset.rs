@@ -1,9 +1,9 @@
 //! Returning the registers to their reset values.
 
 use super::Model;
-use crate::mesh::Node;
-use crate::regs::hnf::{por_hnf_cbusy_resp_ctl, por_hnf_unit_info};
-use crate::regs::{Access, Revision};
+use crate::hw::mesh::Node;
+use crate::hw::regs::hnf::{por_hnf_cbusy_resp_ctl, por_hnf_unit_info};
+use crate::hw::regs::{Access, Revision};
 use alloc::vec::Vec;
 
 impl Model {

@@ -1,6 +1,6 @@
 //! Register storage: constant time to reach, and no memory for the stretches that are zero.
 
-use crate::mesh::Node;
+use crate::hw::mesh::Node;
 use alloc::vec::Vec;
 
 const CHUNK: usize = 32;

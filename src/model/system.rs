@@ -1,14 +1,14 @@
 //! Several chips, joined by links.
 
 use super::{Access, Destination, LinkStatus, Model, Route, RouteError};
-use crate::bus::{Bus, Window};
-use crate::decode::{GatewaySam, HomeSam, SnoopTarget, Target};
-use crate::mesh::{Node, NodeId, NodeKind};
-use crate::regs::ccg_ha::{
+use crate::hw::bus::{Bus, Window};
+use crate::hw::decode::{GatewaySam, HomeSam, SnoopTarget, Target};
+use crate::hw::mesh::{Node, NodeId, NodeKind};
+use crate::hw::regs::ccg_ha::{
     por_ccg_ha_agentid_to_linkid_val as linked, por_ccg_ha_id as home_agent_id,
     por_ccg_ha_rnf_exp_raid_to_ldid_reg as logical_ids,
 };
-use crate::regs::lane;
+use crate::hw::regs::lane;
 use alloc::vec::Vec;
 use core::cell::{RefCell, RefMut};
 

@@ -1,6 +1,6 @@
 //! Buses that wrap another, to watch or reshape a driver's accesses.
 
-use crate::bus::{Bus, Window};
+use crate::hw::bus::{Bus, Window};
 use alloc::vec::Vec;
 
 /// One write, as it was made.

@@ -1,19 +1,17 @@
 //! Values that a register must not be given.
 
 use super::{Hit, Model, Rule};
-use crate::regs::ccg_ra::{por_ccg_ra_cbusy_limit_ctl, por_ccg_ra_ccprtcl_link_ctl};
-use crate::regs::dn::*;
-use crate::regs::hnf::*;
-use crate::regs::rnsam::{non_hash_mem_region_reg, sys_cache_grp_region};
-use crate::regs::root::por_cfgm_secure_access;
-use crate::regs::sbsx::por_sbsx_cbusy_limit_ctl;
-use crate::regs::{Block, Revision, Value};
-use crate::{
-    Setting,
-    cbusy::{HasLimits, Limits},
-    dvm::{Targets, filter_words},
-    link::downgrades_exclusives,
-};
+use crate::driver::bringup::link::downgrades_exclusives;
+use crate::driver::error::Setting;
+use crate::driver::tuning::cbusy::{HasLimits, Limits};
+use crate::driver::tuning::dvm::{Targets, filter_words};
+use crate::hw::regs::ccg_ra::{por_ccg_ra_cbusy_limit_ctl, por_ccg_ra_ccprtcl_link_ctl};
+use crate::hw::regs::dn::*;
+use crate::hw::regs::hnf::*;
+use crate::hw::regs::rnsam::{non_hash_mem_region_reg, sys_cache_grp_region};
+use crate::hw::regs::root::por_cfgm_secure_access;
+use crate::hw::regs::sbsx::por_sbsx_cbusy_limit_ctl;
+use crate::hw::regs::{Block, Revision, Value};
 
 impl Model {
     pub(super) fn check_value(&mut self, hit: &Hit) {

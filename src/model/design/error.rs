@@ -1,7 +1,7 @@
 //! Why a design cannot be built.
 
-use crate::mesh::{DiscoveryError, Geometry, NodeKind};
-use crate::regs::Revision;
+use crate::hw::mesh::{DiscoveryError, Geometry, NodeKind};
+use crate::hw::regs::Revision;
 
 /// No CMN-700 fits the description.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

@@ -25,9 +25,11 @@ pub use parameters::Parameters;
 pub use port::{Port, PortNode};
 
 use super::{Image, Model};
-use crate::mesh::{Geometry, NodeId};
-use crate::regs::Revision;
-use alloc::{collections::BTreeMap, vec, vec::Vec};
+use crate::hw::mesh::{Geometry, NodeId};
+use crate::hw::regs::Revision;
+use alloc::collections::BTreeMap;
+use alloc::vec;
+use alloc::vec::Vec;
 
 /// A description of one mesh. Nothing is checked until it becomes a [`Model`] or an [`Image`].
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,8 +1,8 @@
 //! The sizes of what is inside the nodes.
 
 use super::DesignError;
-use crate::capacity::cache_sizes;
-use crate::regs::Revision;
+use crate::driver::tuning::capacity::cache_sizes;
+use crate::hw::regs::Revision;
 
 /// Build parameters. Each holds for every node that has it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

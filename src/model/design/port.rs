@@ -1,6 +1,6 @@
 //! What is on a port, and the nodes that it brings.
 
-use crate::mesh::{NodeKind, PortType};
+use crate::hw::mesh::{NodeKind, PortType};
 use alloc::vec::Vec;
 
 const RN_SAM: u16 = 0xf;

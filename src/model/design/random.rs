@@ -1,9 +1,10 @@
 //! Generated meshes, for property tests.
 
 use super::{Crosspoint, Design, Port, RegionFormat};
-use crate::mesh::{Geometry, PortType};
-use crate::regs::Revision;
-use alloc::{vec, vec::Vec};
+use crate::hw::mesh::{Geometry, PortType};
+use crate::hw::regs::Revision;
+use alloc::vec;
+use alloc::vec::Vec;
 use core::iter::repeat_n;
 use fastrand::Rng;
 

@@ -2,13 +2,16 @@
 
 use super::placement::{PlacedNode, PlacedXp, Placement};
 use super::{Design, RegionFormat};
-use crate::capacity::cache_sizes;
-use crate::mesh::{NodeId, NodeKind, Part, PortType};
+use crate::driver::tuning::capacity::cache_sizes;
+use crate::hw::mesh::{NodeId, NodeKind, Part, PortType};
+use crate::hw::regs::node::{EXTERNAL, child_info, node_info};
+use crate::hw::regs::{
+    self, Block, FieldValue, Reg, Register, Revision, dn, hnf, hni, lane, mpam, rni, rnsam, root,
+    xp,
+};
 use crate::model::Image;
-use crate::regs::node::{EXTERNAL, child_info, node_info};
-use crate::regs::{self, Block, FieldValue, Reg, Register, Revision, lane};
-use crate::regs::{dn, hnf, hni, mpam, rni, rnsam, root, xp};
-use alloc::{collections::BTreeMap, vec::Vec};
+use alloc::collections::BTreeMap;
+use alloc::vec::Vec;
 
 const CHI_E: u64 = 5;
 
@@ -73,9 +76,10 @@ impl Writer<'_> {
     }
 
     fn root(&mut self) {
-        use root::por_cfgm_periph_id_0_periph_id_1 as part;
-        use root::por_cfgm_periph_id_2_periph_id_3 as revision;
-        use root::por_info_global as global;
+        use root::{
+            por_cfgm_periph_id_0_periph_id_1 as part, por_cfgm_periph_id_2_periph_id_3 as revision,
+            por_info_global as global,
+        };
         let (design, placement) = (self.design, self.placement);
         self.begin(0, 0x2, placement.hnd, 0);
         self.set(part, part::periph_id_0.val(Part::CMN_700.0.into()));
@@ -92,12 +96,12 @@ impl Writer<'_> {
     }
 
     fn crosspoint(&mut self, placed: &PlacedXp, logical_id: u16) {
-        use xp::por_mxp_device_port_connect_info_p as connect;
-        use xp::por_mxp_device_port_connect_ldid_info_p as ldid;
-        use xp::por_mxp_mesh_port_connect_info_east as east;
-        use xp::por_mxp_mesh_port_connect_info_north as north;
         use xp::{
-            por_dtm_unit_info as dtm, por_mxp_node_info as info, por_mxp_p_info as port_info,
+            por_dtm_unit_info as dtm, por_mxp_device_port_connect_info_p as connect,
+            por_mxp_device_port_connect_ldid_info_p as ldid,
+            por_mxp_mesh_port_connect_info_east as east,
+            por_mxp_mesh_port_connect_info_north as north, por_mxp_node_info as info,
+            por_mxp_p_info as port_info,
         };
         let design = &placed.design;
         self.begin(placed.offset, 0x6, placed.id, logical_id);
@@ -209,8 +213,10 @@ impl Writer<'_> {
 
     /// Every requester starts in the domain of the DVM node in the HN-D.
     fn main_dn(&mut self) {
-        use dn::{por_dn_domain_cxra as cxra, por_dn_domain_rnf as rnf};
-        use dn::{por_dn_domain_rnd as rnd, por_dn_domain_rnd1 as rnd1};
+        use dn::{
+            por_dn_domain_cxra as cxra, por_dn_domain_rnd as rnd, por_dn_domain_rnd1 as rnd1,
+            por_dn_domain_rnf as rnf,
+        };
         let placement = self.placement;
         let members = |kind, word: u16| {
             let ids = placement.logical_ids(kind).into_iter().filter(|id| id / 64 == word);

@@ -1,6 +1,6 @@
 //! The chips that DVM traffic runs over: one alone, or those of a system.
 
-use crate::mesh::{Node, NodeKind};
+use crate::hw::mesh::{Node, NodeKind};
 use crate::model::{End, Model, System};
 use core::cell::RefMut;
 use core::ops::{DerefMut, Index, IndexMut};

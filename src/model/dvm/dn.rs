@@ -1,12 +1,12 @@
 //! What a DN's registers say of an operation: whom it goes to, and when it completes.
 
 use super::{Kind, Operation, Pages, Shareability};
-use crate::dvm::{FILTER_SLOTS, Targets, domain_words, filter_words};
-use crate::mesh::Node;
+use crate::driver::tuning::dvm::{FILTER_SLOTS, Targets, domain_words, filter_words};
+use crate::hw::mesh::Node;
+use crate::hw::regs::dn::*;
+use crate::hw::regs::rnsam::rnsam_status;
+use crate::hw::regs::{Field, Revision, Value};
 use crate::model::Model;
-use crate::regs::dn::*;
-use crate::regs::rnsam::rnsam_status;
-use crate::regs::{Field, Revision, Value};
 
 /// One DN's registers.
 pub(super) struct Dn<'a> {

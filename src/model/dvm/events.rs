@@ -3,9 +3,9 @@
 use super::Kind;
 use super::dn::Choice;
 use super::journey::Origin;
-use crate::mesh::Node;
+use crate::driver::diagnostics::pmu::event::*;
+use crate::hw::mesh::Node;
 use crate::model::Model;
-use crate::pmu::event::*;
 
 /// One operation's stay in one DN.
 pub(super) struct Visit {

@@ -4,10 +4,10 @@ use super::dn::Dn;
 use super::events::Visit;
 use super::state::Unsynced;
 use super::{Completion, Network, Operation, Requester};
-use crate::dvm::Targets;
-use crate::mesh::Node;
+use crate::driver::tuning::dvm::Targets;
+use crate::hw::mesh::Node;
+use crate::hw::regs::ccg_ra::por_ccg_ra_aux_ctl;
 use crate::model::{Model, System};
-use crate::regs::ccg_ra::por_ccg_ra_aux_ctl;
 use core::ops::DerefMut;
 
 const MAX_CHIPS: usize = System::MAX_CHIPS;

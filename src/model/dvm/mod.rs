@@ -25,10 +25,11 @@ pub use tlb::TLB_ENTRIES;
 pub(super) use state::{Absence, State};
 
 use super::{Model, System};
-use crate::dvm::Targets;
-use crate::mesh::NodeKind;
+use crate::driver::tuning::dvm::Targets;
+use crate::hw::mesh::NodeKind;
 use chips::Chips;
-use core::{cell::RefMut, ops::DerefMut};
+use core::cell::RefMut;
+use core::ops::DerefMut;
 use journey::Journey;
 use state::Member;
 

@@ -1,6 +1,6 @@
 //! What a requester sends, and what it gets back.
 
-use crate::mesh::NodeKind;
+use crate::hw::mesh::NodeKind;
 use core::fmt;
 
 /// An RN-F or RN-D.

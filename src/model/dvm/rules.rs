@@ -1,12 +1,12 @@
 //! The rules of domains. They bind only once there is traffic, so firmware may write in any order.
 
 use super::dn::Dn;
-use crate::dvm::{Targets, check_members, domain_words};
-use crate::mesh::{Node, NodeKind};
+use crate::driver::tuning::dvm::{Targets, check_members, domain_words};
+use crate::hw::mesh::{Node, NodeKind};
+use crate::hw::regs::Block;
+use crate::hw::regs::dn::{por_dn_aux_ctl, por_dn_domain_rnf};
+use crate::hw::regs::rnsam::rnsam_status;
 use crate::model::{Hit, Model, Rule};
-use crate::regs::Block;
-use crate::regs::dn::{por_dn_aux_ctl, por_dn_domain_rnf};
-use crate::regs::rnsam::rnsam_status;
 use alloc::vec::Vec;
 
 impl Model {

@@ -3,12 +3,12 @@
 use super::dn::Dn;
 use super::journey::Journey;
 use super::{Network, Operation, Requester};
-use crate::dvm::Targets;
-use crate::mesh::{Node, NodeKind};
-use crate::model::{Model, Rule};
-use crate::regs::dn::{
+use crate::driver::tuning::dvm::Targets;
+use crate::hw::mesh::{Node, NodeKind};
+use crate::hw::regs::dn::{
     por_dn_cfg_ctl, por_dn_domain_cxra, por_dn_domain_rnd, por_dn_domain_rnf, por_dn_vmf_ctrl,
 };
+use crate::model::{Model, Rule};
 use core::ops::DerefMut;
 
 /// A translation that is still in a TLB after it was invalidated.

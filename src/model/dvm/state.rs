@@ -2,8 +2,8 @@
 
 use super::timing::Tracker;
 use super::tlb::Tlb;
-use crate::dvm::Targets;
-use crate::mesh::{Mesh, Node, NodeId, NodeKind};
+use crate::driver::tuning::dvm::Targets;
+use crate::hw::mesh::{Mesh, Node, NodeId, NodeKind};
 use crate::model::Model;
 use alloc::vec::Vec;
 

@@ -1,13 +1,17 @@
 //! The TOML description of a mesh, which a person can type.
 
 use super::{BUILT_IN, FileError, built_in, parse_toml};
-use crate::mesh::{DiscoveryError, Geometry, NodeId, PortType};
+use crate::hw::mesh::{DiscoveryError, Geometry, NodeId, PortType};
+use crate::hw::regs::Revision;
 use crate::model::design::{Crosspoint, Design, DesignError, Parameters, Port, RegionFormat};
-use crate::regs::Revision;
-use alloc::{collections::BTreeMap, format, string::String, vec::Vec};
+use alloc::collections::BTreeMap;
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
 use core::fmt;
 use serde::Deserialize;
-use serde::de::{self, Deserializer, value::MapAccessDeserializer};
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{self, Deserializer};
 use toml::Spanned;
 
 #[derive(Deserialize)]

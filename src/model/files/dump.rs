@@ -4,11 +4,12 @@
 //! settings of a PARTID that is not selected, `HARVESTED <node ID>`, and `END <count of values>`.
 
 use super::{Cause, FileError, set_aside_silent_nodes, without_bom};
-use crate::bus::{Bus, Window};
-use crate::capture::{BANK, END, HARVESTED, Lines, PROMISE};
-use crate::mesh::NodeId;
+use crate::driver::diagnostics::capture::{BANK, END, HARVESTED, Lines, PROMISE};
+use crate::hw::bus::{Bus, Window};
+use crate::hw::mesh::NodeId;
 use crate::model::Image;
-use alloc::{format, vec::Vec};
+use alloc::format;
+use alloc::vec::Vec;
 use core::fmt;
 
 /// The most lines with a value. In the form that Arm's tools print, these take 64 MiB.

@@ -3,12 +3,13 @@
 //! Arm's tools leave out the nodes that they skip, and their format cannot say why.
 
 use super::{Cause, FileError};
-use crate::bus::Window;
-use crate::mesh::{Mesh, Node, NodeId, NodeKind, PortType};
+use crate::hw::bus::Window;
+use crate::hw::mesh::{Mesh, Node, NodeId, NodeKind, PortType};
+use crate::hw::regs::node::{EXTERNAL, child_info, node_info};
 use crate::model::Image;
-use crate::regs::node::{EXTERNAL, child_info, node_info};
 use alloc::collections::{BTreeMap, BTreeSet};
-use alloc::{vec, vec::Vec};
+use alloc::vec;
+use alloc::vec::Vec;
 
 /// What the nodes without registers were taken for.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -2,16 +2,18 @@
 
 use super::map::{HomeMap, RequesterMap};
 use super::{Model, RouteError};
-use crate::decode::{Flow, HomeSam, RnSam};
-use crate::mesh::{Node, NodeId, NodeKind};
-use crate::regs::hnf::{por_hnf_ppu_pwsr, por_hnf_unit_info_1};
-use crate::regs::hnf_sam::{
+use crate::hw::decode::{Flow, HomeSam, RnSam};
+use crate::hw::mesh::{Node, NodeId, NodeKind};
+use crate::hw::regs::Revision;
+use crate::hw::regs::hnf::{por_hnf_ppu_pwsr, por_hnf_unit_info_1};
+use crate::hw::regs::hnf_sam::{
     por_hnf_sam_cfg2_def_hashed_region, por_hnf_sam_control, por_hnf_sam_htg_sn_nodeid_reg,
     por_hnf_sam_nonhash_cfg1_memregion,
 };
-use crate::regs::root::por_info_global_1;
-use crate::regs::{Revision, rnsam::rnsam_status};
-use alloc::{vec, vec::Vec};
+use crate::hw::regs::rnsam::rnsam_status;
+use crate::hw::regs::root::por_info_global_1;
+use alloc::vec;
+use alloc::vec::Vec;
 
 /// What stands behind one node ID.
 #[derive(Clone, Copy, Default)]

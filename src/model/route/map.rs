@@ -1,10 +1,11 @@
 //! Address maps, decoded into the form in which a look-up is quickest.
 
 use super::{Matched, RouteError};
-use crate::AddressRange;
-use crate::decode::{HomeSam, RnSam, Spread, Striping, Subregion, Target, TargetType};
-use crate::mesh::NodeId;
-use alloc::{vec, vec::Vec};
+use crate::hw::decode::{HomeSam, RnSam, Spread, Striping, Subregion, Target, TargetType};
+use crate::hw::mesh::NodeId;
+use crate::hw::range::AddressRange;
+use alloc::vec;
+use alloc::vec::Vec;
 
 /// One region of a requester's map. A single target is a hash over one node.
 #[derive(Clone, PartialEq, Eq)]

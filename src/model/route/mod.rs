@@ -9,10 +9,10 @@ pub(super) use cache::Routes;
 pub use path::{Destination, Matched, Route, RouteError};
 
 use super::{Model, Rule};
-use crate::AddressRange;
-use crate::decode::{Flow, GatewaySam};
-use crate::mesh::{Node, NodeId, NodeKind};
-use crate::regs::rnsam::rnsam_status;
+use crate::hw::decode::{Flow, GatewaySam};
+use crate::hw::mesh::{Node, NodeId, NodeKind};
+use crate::hw::range::AddressRange;
+use crate::hw::regs::rnsam::rnsam_status;
 
 impl Model {
     /// The path of a request for `address` from the RN-F, RN-I, RN-D or gateway `requester`, as

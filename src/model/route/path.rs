@@ -1,6 +1,6 @@
 //! What routing answers.
 
-use crate::mesh::{Node, NodeId};
+use crate::hw::mesh::{Node, NodeId};
 use core::fmt;
 
 /// The part of a requester's map that decided.

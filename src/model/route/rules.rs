@@ -2,13 +2,13 @@
 
 use super::map::Entry;
 use super::{Matched, Model, RouteError};
-use crate::decode::{Flow, Hash};
-use crate::mesh::{Node, NodeId, NodeKind};
-use crate::model::{Hit, Rule};
-use crate::regs::rnsam::{
+use crate::hw::decode::{Flow, Hash};
+use crate::hw::mesh::{Node, NodeId, NodeKind};
+use crate::hw::regs::rnsam::{
     gic_mem_region_reg, non_hash_mem_region_reg, por_rnsam_secure_register_groups_override,
     rnsam_status, sys_cache_grp_region, sys_cache_grp_secondary_reg,
 };
+use crate::model::{Hit, Rule};
 use alloc::vec::Vec;
 
 impl Model {

@@ -4,7 +4,7 @@ use super::LINE;
 use super::memory::Data;
 use super::partition::{Occupancy, Share, Tag};
 use super::sets::Sets;
-use crate::mesh::NodeId;
+use crate::hw::mesh::NodeId;
 use alloc::vec::Vec;
 use fastrand::Rng;
 

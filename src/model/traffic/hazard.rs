@@ -1,7 +1,7 @@
 //! What can go wrong with a request.
 
 use super::Request;
-use crate::mesh::Node;
+use crate::hw::mesh::Node;
 use crate::model::{Model, RouteError, Rule, Severity};
 
 /// A request that software should not have made.

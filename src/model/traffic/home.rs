@@ -6,10 +6,10 @@ use super::exclusive::Monitors;
 use super::memory::Memory;
 use super::partition::Pages;
 use super::snoop_filter::SnoopFilter;
-use crate::mesh::{Node, NodeKind};
+use crate::hw::mesh::{Node, NodeKind};
+use crate::hw::regs::hnf::por_hnf_unit_info as unit_info;
 use crate::model::Model;
 use crate::model::design::Parameters;
-use crate::regs::hnf::por_hnf_unit_info as unit_info;
 use alloc::boxed::Box;
 use core::ops::RangeInclusive;
 

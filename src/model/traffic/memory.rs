@@ -1,7 +1,7 @@
 //! The contents of lines, and the memory behind the mesh. Zeroes take no room.
 
 use super::{LINE, Map, Op, Request};
-use crate::mesh::NodeId;
+use crate::hw::mesh::NodeId;
 use alloc::boxed::Box;
 
 /// The bytes of one line.

@@ -32,7 +32,7 @@ pub use timed::{
 pub(super) use home::Flush;
 pub(super) use state::State;
 
-use crate::mesh::NodeId;
+use crate::hw::mesh::NodeId;
 
 /// The bytes in a cache line.
 pub const LINE: u64 = 64;

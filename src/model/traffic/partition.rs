@@ -2,14 +2,14 @@
 
 use super::cache::Cache;
 use super::{Hazard, LINE, Label, Request};
-use crate::mesh::{Node, NodeKind};
-use crate::model::Model;
-use crate::mpam::{ErrorCode, Space};
-use crate::regs::hnf::{por_hnf_cfg_ctl, por_hnf_ppu_pwsr};
-use crate::regs::mpam::{
+use crate::driver::tuning::mpam::{ErrorCode, Space};
+use crate::hw::mesh::{Node, NodeKind};
+use crate::hw::regs::hnf::{por_hnf_cfg_ctl, por_hnf_ppu_pwsr};
+use crate::hw::regs::mpam::{
     mpamcfg_cmax, mpamcfg_cpbm, msmon_cfg_csu_ctl as control, msmon_cfg_csu_flt as filter,
     msmon_csu,
 };
+use crate::model::Model;
 use alloc::vec::Vec;
 
 /// A label as CHI carries it, in eleven bits: the PARTID, the security state and the group.

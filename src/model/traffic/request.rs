@@ -1,8 +1,8 @@
 //! What a requester asks for, and what it gets back.
 
 use super::{Atomic, LINE};
-use crate::mesh::NodeId;
-use crate::mpam::Space;
+use crate::driver::tuning::mpam::Space;
+use crate::hw::mesh::NodeId;
 
 /// The MPAM label that a request carries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

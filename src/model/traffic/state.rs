@@ -2,9 +2,10 @@
 
 use super::home::Home;
 use super::memory::Memory;
-use crate::mesh::NodeId;
+use crate::hw::mesh::NodeId;
 use crate::model::Model;
-use alloc::{boxed::Box, vec::Vec};
+use alloc::boxed::Box;
+use alloc::vec::Vec;
 
 /// Exact counts since the model was built, of the requests that this chip's nodes have served.
 /// Some have no event in the PMU.

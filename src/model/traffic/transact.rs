@@ -2,12 +2,12 @@
 
 use super::visit::Visit;
 use super::{Caching, Hazard, LINE, Op, Request, Response, Source, TrafficError};
-use crate::mesh::{Node, NodeKind};
+use crate::driver::diagnostics::pmu::event;
+use crate::driver::diagnostics::ras::{Cause, Fault, Gravity};
+use crate::hw::mesh::{Node, NodeKind};
+use crate::hw::regs::ccg_ra::por_ccg_ra_ccprtcl_link_ctl as link_ctl;
+use crate::hw::regs::hni::por_hni_cfg_ctl;
 use crate::model::{Destination, Model, RouteError, System};
-use crate::pmu::event;
-use crate::ras::{Cause, Fault, Gravity};
-use crate::regs::ccg_ra::por_ccg_ra_ccprtcl_link_ctl as link_ctl;
-use crate::regs::hni::por_hni_cfg_ctl;
 
 /// A request as its home sees it.
 struct Sent {

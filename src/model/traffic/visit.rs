@@ -9,9 +9,9 @@ use super::memory::Data;
 use super::partition::Tag;
 use super::snoop_filter::{Entry, Holder};
 use super::{Caching, Hazard, Op, Request, Response, Source};
-use crate::mesh::NodeId;
+use crate::driver::diagnostics::pmu::{Event, event};
+use crate::hw::mesh::NodeId;
 use crate::model::Model;
-use crate::pmu::{Event, event};
 use alloc::vec::Vec;
 
 pub(super) struct Visit<'a> {

@@ -6,7 +6,8 @@ mod write;
 pub use read::read_json;
 pub use write::write_json;
 
-use alloc::{string::String, vec::Vec};
+use alloc::string::String;
+use alloc::vec::Vec;
 use serde::{Deserialize, Serialize};
 
 #[derive(Deserialize, Serialize)]

@@ -1,12 +1,15 @@
 //! From Arm's JSON to designs.
 
 use super::{Cal, DeviceNode, Element, Product, System, Xp, XpPort};
-use crate::mesh::{Geometry, NodeId, NodeKind, PortType, device_bits};
+use crate::hw::mesh::{Geometry, NodeId, NodeKind, PortType, device_bits};
+use crate::hw::regs::Revision;
 use crate::model::design::{Crosspoint, Design, Port, PortNode};
-use crate::model::files::{FileError, dump::hex, without_bom};
-use crate::regs::Revision;
+use crate::model::files::dump::hex;
+use crate::model::files::{FileError, without_bom};
+use alloc::collections::BTreeMap;
 use alloc::string::{String, ToString};
-use alloc::{collections::BTreeMap, format, vec, vec::Vec};
+use alloc::vec::Vec;
+use alloc::{format, vec};
 
 /// Reads and checks every mesh of a system; there is at least one. The format does not hold the
 /// build parameters or the RN-Fs' logical IDs, so those get a [`Design`]'s defaults.

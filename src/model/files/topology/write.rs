@@ -1,15 +1,17 @@
 //! From a model to Arm's JSON.
 
 use super::{Cal, Config, Device, DeviceNode, Element, Product, System, Xp, XpPort};
-use crate::mesh::{Node, NodeKind, PortType};
-use crate::model::{Connection, Model};
-use crate::regs::node::node_info;
-use crate::regs::root::por_info_global;
-use crate::regs::xp::{
+use crate::hw::mesh::{Node, NodeKind, PortType};
+use crate::hw::regs::node::node_info;
+use crate::hw::regs::root::por_info_global;
+use crate::hw::regs::xp::{
     por_dtm_unit_info, por_mxp_mesh_port_connect_info_east as east,
     por_mxp_mesh_port_connect_info_north as north,
 };
-use alloc::{format, string::String, vec, vec::Vec};
+use crate::model::{Connection, Model};
+use alloc::string::String;
+use alloc::vec::Vec;
+use alloc::{format, vec};
 
 /// The model's topology, as Arm's `cmn_discover.py` would write it.
 pub fn write_json(model: &Model) -> String {

@@ -2,7 +2,7 @@
 
 use super::cbusy::Busy;
 use super::{Group, Pattern, Timing};
-use crate::mesh::{Node, NodeId, NodeKind};
+use crate::hw::mesh::{Node, NodeId, NodeKind};
 use crate::model::traffic::{Atomic, AtomicOp, LINE, Op, Request, Response};
 use core::ops::Range;
 use fastrand::Rng;

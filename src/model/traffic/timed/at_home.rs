@@ -3,9 +3,9 @@
 use super::cbusy::Kind;
 use super::simulation::{Event, Flight};
 use super::{FlightId, Simulation};
+use crate::driver::diagnostics::pmu::event;
 use crate::model::Destination;
 use crate::model::traffic::Op;
-use crate::pmu::event;
 
 impl Simulation<'_> {
     /// On a large mesh each look-up misses the host's caches. Made together, the misses overlap.

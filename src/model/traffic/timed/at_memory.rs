@@ -2,8 +2,8 @@
 
 use super::simulation::Event;
 use super::{FlightId, Simulation};
-use crate::mesh::Node;
-use crate::pmu::{self, event};
+use crate::driver::diagnostics::pmu::{self, event};
+use crate::hw::mesh::Node;
 
 /// By group and kind: a request is held back, and it is held back at the floor.
 const THROTTLE_EVENTS: [[(pmu::Event, pmu::Event); 2]; 2] = [

@@ -4,7 +4,7 @@ use super::cbusy::{Busy, Kind};
 use super::port::Shortage;
 use super::simulation::{Event, Flight};
 use super::{FlightId, Pattern, Simulation, WorkloadError};
-use crate::mesh::{NodeId, NodeKind};
+use crate::hw::mesh::{NodeId, NodeKind};
 use crate::model::dvm::{Operation, Pages, Requester, Translation};
 use crate::model::traffic::{Response, slot};
 

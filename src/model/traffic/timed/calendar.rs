@@ -1,6 +1,7 @@
 //! The events to come, at a constant cost each.
 
-use alloc::{collections::BinaryHeap, vec::Vec};
+use alloc::collections::BinaryHeap;
+use alloc::vec::Vec;
 use core::cmp::Reverse;
 
 /// How many cycles ahead have a slot of their own.

@@ -1,17 +1,17 @@
 //! The CBusy that a home or a gateway returns: from what its queue holds to a level.
 
 use super::throttle::Throttle;
-use crate::cbusy::{Limits, MultiSource, Source};
-use crate::mesh::{Node, NodeKind};
-use crate::model::Model;
-use crate::model::traffic::{Label, Map};
-use crate::mpam::Space;
-use crate::regs::ccg_ra::por_ccg_ra_cbusy_limit_ctl;
-use crate::regs::hnf::{
+use crate::driver::tuning::cbusy::{Limits, MultiSource, Source};
+use crate::driver::tuning::mpam::Space;
+use crate::hw::mesh::{Node, NodeKind};
+use crate::hw::regs::ccg_ra::por_ccg_ra_cbusy_limit_ctl;
+use crate::hw::regs::hnf::{
     por_hnf_cbusy_limit_ctl as limit_ctl, por_hnf_cbusy_mode_ctl as mode_ctl,
     por_hnf_cbusy_resp_ctl as resp_ctl, por_hnf_cbusy_write_limit_ctl, por_hnf_cfg_ctl as cfg_ctl,
 };
-use crate::regs::sbsx::por_sbsx_cbusy_limit_ctl;
+use crate::hw::regs::sbsx::por_sbsx_cbusy_limit_ctl;
+use crate::model::Model;
+use crate::model::traffic::{Label, Map};
 
 /// How many of its limits an occupancy has reached.
 pub(super) fn level(occupancy: u16, limits: [u16; 3]) -> u8 {

@@ -3,7 +3,7 @@
 use super::Timing;
 use super::cbusy::level;
 use super::queue::Queue;
-use crate::mesh::Node;
+use crate::hw::mesh::Node;
 
 pub(super) struct MemoryNode {
     pub node: Node,

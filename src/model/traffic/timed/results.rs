@@ -5,7 +5,8 @@ use super::histogram::Histogram;
 use super::queue::Queue;
 use super::{Sample, Simulation, ratio};
 use crate::model::traffic::{Response, Statistics};
-use alloc::{vec, vec::Vec};
+use alloc::vec;
+use alloc::vec::Vec;
 
 /// The figures of a whole run. Times are in mesh cycles.
 #[derive(Clone, Debug, PartialEq)]

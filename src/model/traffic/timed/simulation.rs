@@ -9,7 +9,7 @@ use super::results::Tally;
 use super::station::Station;
 use super::trace::Trace;
 use super::{FlightId, Group, Pattern, Results, Timing, Workload, WorkloadError};
-use crate::mesh::{Geometry, Node, NodeId, NodeKind};
+use crate::hw::mesh::{Geometry, Node, NodeId, NodeKind};
 use crate::model::traffic::{LINE, Op, Request, Response, slot};
 use crate::model::{Destination, Model};
 use alloc::vec::Vec;

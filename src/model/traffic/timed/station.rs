@@ -4,15 +4,15 @@ use super::cbusy::Indicator;
 use super::queue::Queue;
 use super::throttle::Throttle;
 use super::{FlightId, Timing};
-use crate::decode::HomeSam;
-use crate::mesh::{Node, NodeId};
-use crate::model::Model;
-use crate::model::design::Parameters;
-use crate::regs::hnf_sam::{
+use crate::hw::decode::HomeSam;
+use crate::hw::mesh::{Node, NodeId};
+use crate::hw::regs::hnf_sam::{
     por_hnf_sam_nonhash_cfg2_memregion as high, por_hnf_sam_sn_properties1 as properties1,
     por_hnf_sam_sn_properties2 as properties2,
 };
-use crate::regs::lane;
+use crate::hw::regs::lane;
+use crate::model::Model;
+use crate::model::design::Parameters;
 use alloc::vec::Vec;
 
 pub(super) struct Station {

@@ -1,12 +1,13 @@
 //! How a home judges its memory from the CBusy of its responses, and holds requests back.
 
 use super::FlightId;
-use crate::cbusy::{STATIC_LIMITS, THRESHOLDS};
-use crate::model::Model;
-use crate::regs::hnf::{
+use crate::driver::tuning::cbusy::{STATIC_LIMITS, THRESHOLDS};
+use crate::hw::mesh::Node;
+use crate::hw::regs::Revision;
+use crate::hw::regs::hnf::{
     por_hnf_cbusy_resp_ctl as resp_ctl, por_hnf_cbusy_sn_ctl as sn_ctl, por_hnf_cfg_ctl as cfg_ctl,
 };
-use crate::{Node, Revision};
+use crate::model::Model;
 use alloc::collections::VecDeque;
 
 #[derive(Clone, Copy)]

@@ -1,6 +1,6 @@
 //! What the requesters do during a simulation.
 
-use crate::mesh::NodeId;
+use crate::hw::mesh::NodeId;
 use crate::model::RouteError;
 use crate::model::traffic::{Caching, LINE, Label};
 use alloc::vec::Vec;

@@ -1,0 +1,83 @@
+//! The settings of the chip-to-chip links.
+
+use crate::hw::range::AddressRange;
+
+/// The gateway section of a configuration, for r1 and r3. It replaces the old table of gateways.
+///
+/// The chips must be built alike. Local RN-F, RN-D and RN-I number `n` each get agent ID
+/// `chip * stride + n`, where the stride is the largest of the three counts, harvested ones
+/// included. Remote RN-Fs get the logical IDs after the local ones, in the order of their chips.
+///
+/// ```
+/// use cmn700::AddressRange;
+/// use cmn700::link::{Gateway, Links};
+///
+/// const TO_CHIP_1: Gateway = Gateway {
+///     haid: 1,
+///     remote_haid: 2,
+///     ..Gateway::new(0, 1, AddressRange::new(0x400_0000_0000, 0x400_0000_0000))
+/// };
+/// const LINKS: Links = Links { chip: 0, chips: 2, gateways: &[TO_CHIP_1], ..Links::NONE };
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Links<'a> {
+    /// This chip's number.
+    pub chip: u8,
+    /// How many chips there are.
+    pub chips: u8,
+    /// The gateways that are in use.
+    pub gateways: &'a [Gateway],
+    /// Leaves the links for [`Cmn::poll_link_up`](crate::Cmn::poll_link_up) instead of waiting for them.
+    pub polled: bool,
+}
+
+impl Links<'_> {
+    /// One chip with no gateway in use.
+    pub const NONE: Self = Self { chip: 0, chips: 1, gateways: &[], polled: false };
+}
+
+/// A gateway (CCG), and what lies behind its link 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Gateway {
+    /// Its logical ID.
+    pub logical_id: u16,
+    /// The system-wide ID of its home agent.
+    pub haid: u16,
+    /// The chip at the far end. Outside SMP mode it may be a number from `chips` up, for a device.
+    pub remote_chip: u8,
+    /// The ID of the home agent at the far end.
+    pub remote_haid: u16,
+    /// The addresses behind it: a power of two, aligned to its size, with no chip offset added.
+    pub range: AddressRange,
+    /// The far end is a chip of the same coherent system, which also takes DVM operations.
+    pub smp: bool,
+    /// The two link agents are joined with no controller between them.
+    pub direct_link: bool,
+    /// Traffic is spread over all the gateways to `remote_chip` that say this. They share one
+    /// range, and number a power of two, or on r3 also three.
+    pub aggregated: bool,
+}
+
+impl Gateway {
+    /// An SMP link to `range` on `remote_chip`. Both home agent IDs are 0 until they are set.
+    pub const fn new(logical_id: u16, remote_chip: u8, range: AddressRange) -> Self {
+        Self {
+            logical_id,
+            haid: 0,
+            remote_chip,
+            remote_haid: 0,
+            range,
+            smp: true,
+            direct_link: false,
+            aggregated: false,
+        }
+    }
+
+    /// Whether the two carry one range between them. A gateway does with itself.
+    pub(super) fn is_with(&self, other: &Self) -> bool {
+        self.logical_id == other.logical_id
+            || self.aggregated && other.aggregated && self.remote_chip == other.remote_chip
+    }
+}

@@ -1,0 +1,7 @@
+//! Taking a mesh from reset to running: address maps, links and power.
+
+pub mod external;
+pub mod link;
+pub mod power;
+pub mod sam;
+pub mod suspend;

@@ -1,0 +1,223 @@
+//! The address map's settings.
+
+use crate::driver::bringup::power::Power;
+use crate::driver::engine::Homes;
+use crate::hw::mesh::NodeId;
+use crate::hw::range::AddressRange;
+
+/// The address map section of a configuration, for r1 and r3.
+///
+/// A table that is named replaces the old one whole, and `None` keeps it.
+///
+/// ```
+/// use cmn700::NodeId;
+/// use cmn700::sam::{AddressMap, Dram, Io, Memory, Target};
+///
+/// const MAP: AddressMap = AddressMap {
+///     dram: Some(&[Dram::new(0x8000_0000, 0x8000_0000)]),
+///     io: Some(&[Io::new(0x1000_0000, 0x1000_0000, NodeId(0x104))]),
+///     memory: Some(Memory::Spread(&[Target::new(0x40), Target::new(0x80)])),
+///     ..AddressMap::KEEP
+/// };
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct AddressMap<'a> {
+    /// Added to every range here, so that identical chips can share the tables.
+    pub offset: u64,
+    /// The hashed groups, in order.
+    pub dram: Option<&'a [Dram<'a>]>,
+    /// The ranges that go to one I/O home each. They win over DRAM, and so may lie inside it.
+    pub io: Option<&'a [Io]>,
+    /// The interrupt controller's range, or `Some(None)` for none: 64 KiB to 512 KiB, aligned to its size.
+    pub gic: Option<Option<Io>>,
+    /// Where the homes send what misses their caches.
+    pub memory: Option<Memory<'a>>,
+    /// The ranges that every home sends to another memory node than its own.
+    pub subregions: Option<&'a [Subregion]>,
+    /// The homes' power policy. Left unsaid, it becomes [`Power::FULL`] if there is a `dram` range.
+    pub power: Option<Power>,
+}
+
+impl AddressMap<'_> {
+    /// Names nothing.
+    pub const KEEP: Self = Self {
+        offset: 0,
+        dram: None,
+        io: None,
+        gic: None,
+        memory: None,
+        subregions: None,
+        power: None,
+    };
+}
+
+/// A range that is hashed over coherent homes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Dram<'a> {
+    /// The addresses.
+    pub range: AddressRange,
+    /// More addresses, hashed over the same homes.
+    pub secondary: Option<AddressRange>,
+    /// The homes: in the order of a list, or else by logical ID.
+    pub homes: Homes<'a>,
+    /// Whether one table entry stands for all the homes on a port. Left unsaid, it does if they
+    /// fill whole CAL2 ports or whole CAL4 ports.
+    pub cal: Option<bool>,
+    /// Left unsaid, the power-of-two hash if the entries allow it, and otherwise the other.
+    pub hash: Option<Hash>,
+}
+
+impl Dram<'_> {
+    /// `size` bytes from `base`, over all homes.
+    pub const fn new(base: u64, size: u64) -> Self {
+        Self {
+            range: AddressRange::new(base, size),
+            secondary: None,
+            homes: Homes::All,
+            cal: None,
+            hash: None,
+        }
+    }
+}
+
+/// How an address picks a home.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub enum Hash {
+    /// Among a power of two of table entries.
+    PowerOfTwo,
+    /// Among any number.
+    NonPowerOfTwo,
+    /// First a cluster, then an entry in it. The entries are dealt out in order.
+    Hierarchical {
+        /// 2, 4, 8, 16 or 32, each with the same number of entries, at most 32.
+        clusters: u8,
+    },
+}
+
+/// A range that goes to one I/O home.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Io {
+    /// The addresses.
+    pub range: AddressRange,
+    /// An HN-I, HN-P, HN-D, HN-T or HN-V.
+    pub target: NodeId,
+}
+
+impl Io {
+    /// `size` bytes from `base`, to `target`.
+    pub const fn new(base: u64, size: u64, target: NodeId) -> Self {
+        Self { range: AddressRange::new(base, size), target }
+    }
+}
+
+/// Where the homes send what misses their caches.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub enum Memory<'a> {
+    /// One memory node for each home, by logical ID. A shorter list is spread evenly: 8 entries
+    /// over 32 homes give the first to homes 0 to 3. Harvested homes keep their places in it.
+    Spread(&'a [Target]),
+    /// Each home stripes over several. Every home must be in exactly one of the stripes.
+    Striped(&'a [Stripe<'a>]),
+}
+
+/// A memory node: an SN-F, SBSX or MTSX.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Target {
+    /// Its node ID.
+    pub id: NodeId,
+    /// What the homes are told of it; `None` keeps what is there.
+    pub properties: Option<Properties>,
+}
+
+impl Target {
+    /// The node with this ID, with its properties left alone.
+    pub const fn new(id: u16) -> Self {
+        Self { id: NodeId(id), properties: None }
+    }
+}
+
+/// What a home needs to know of a memory node.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Properties {
+    /// Its data is 128 bits wide, not 256.
+    pub narrow: bool,
+    /// Cache maintenance is passed on to it.
+    pub forward_maintenance: bool,
+    /// Persistent cache maintenance is withheld from it.
+    pub withhold_persistence: bool,
+    /// PersistSep is sent to it as Persist. Not together with `withhold_persistence`.
+    pub plain_persistence: bool,
+    /// It speaks CHI-C.
+    pub chi_c: bool,
+    /// It never interleaves the data of two reads.
+    pub ordered_data: bool,
+    /// It speaks CHI-E.
+    pub chi_e: bool,
+    /// Its CBusy is judged in group 1, not group 0.
+    pub second_group: bool,
+    /// It takes no metadata.
+    pub no_metadata: bool,
+}
+
+impl Properties {
+    /// All false, as after reset.
+    pub const NONE: Self = Self {
+        narrow: false,
+        forward_maintenance: false,
+        withhold_persistence: false,
+        plain_persistence: false,
+        chi_c: false,
+        ordered_data: false,
+        chi_e: false,
+        second_group: false,
+        no_metadata: false,
+    };
+}
+
+/// Some homes, and the memory nodes over which each of them stripes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Stripe<'a> {
+    /// The homes.
+    pub homes: Homes<'a>,
+    /// 1, 2, 3, 4, 5, 6 or 8 different memory nodes.
+    pub targets: &'a [Target],
+    /// The address bits that tell the blocks of DRAM apart: rising, from 28 to 47. Three-way
+    /// striping needs two, five- and six-way three, and the others none.
+    pub top_bits: &'a [u8],
+    /// Inverts the last of them, where they would not otherwise tell the blocks apart.
+    pub invert: bool,
+    /// How far up the nine low bits that those stripes hash are moved: 0 to 5.
+    pub shift: u8,
+}
+
+impl<'a> Stripe<'a> {
+    /// Every home, over `targets`.
+    pub const fn new(targets: &'a [Target]) -> Self {
+        Self { homes: Homes::All, targets, top_bits: &[], invert: false, shift: 0 }
+    }
+}
+
+/// A range that every home sends to one memory node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Subregion {
+    /// The addresses.
+    pub range: AddressRange,
+    /// The memory node.
+    pub target: Target,
+}
+
+impl Subregion {
+    /// `size` bytes from `base`, to `target`.
+    pub const fn new(base: u64, size: u64, target: NodeId) -> Self {
+        Self { range: AddressRange::new(base, size), target: Target::new(target.0) }
+    }
+}

@@ -1,0 +1,113 @@
+//! The DN domains and the VMID filters.
+
+use super::{Audit, Problem, digest, typical};
+use crate::driver::error::Error;
+use crate::driver::tuning::dvm::{
+    FILTER_SLOTS, Filter, MAX_DOMAINS, Members, Targets, check_members, filter_in, linked_gateways,
+    require_broadcast, served_by,
+};
+use crate::hw::mesh::{Node, NodeId, NodeKind};
+use crate::hw::regs::Revision;
+use crate::hw::regs::dn::{por_dn_aux_ctl, por_dn_cfg_ctl, por_dn_domain_rnf, por_dn_vmf_ctrl};
+use crate::hw::regs::rnsam::rnsam_status;
+
+impl Audit<'_, '_> {
+    #[inline(never)]
+    pub(super) fn dvm(&self) {
+        let linked = self.with_session(linked_gateways);
+        self.domains(linked);
+        self.filters();
+        if self.mesh.revision() != Revision::R3 || linked == 0 {
+            return;
+        }
+        for dn in self.mesh.all(NodeKind::Dn) {
+            if let Err(Error::WouldLoseCoherency { setting }) =
+                require_broadcast(self.read(dn, por_dn_cfg_ctl).get())
+            {
+                self.flag(dn, por_dn_cfg_ctl, Problem::KeptOnChip { setting });
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn domains(&self, linked: u64) {
+        let Some(first) = self.mesh.all(NodeKind::Dn).next() else { return };
+        let domains = &mut [(first.id(), Targets::NONE); MAX_DOMAINS];
+        self.read_domains(domains);
+        let verdict = check_members(self.mesh, domains, &Targets::all(self.mesh), linked);
+        if let Err(fault) = verdict {
+            self.flag(first, por_dn_domain_rnf.at(0), Problem::Domains { fault });
+        }
+        if rnsam_status.exists_in(self.mesh.revision()) {
+            // While the domains are at fault, they cannot say whose a requester is.
+            self.senders(if verdict.is_ok() { domains } else { &[] });
+        }
+    }
+
+    /// A DN that forwards to no other is the only one that counts.
+    #[inline(never)]
+    fn read_domains(&self, domains: &mut [Members]) {
+        let dns = self.mesh.all(NodeKind::Dn);
+        let alone = (dns.clone())
+            .find(|&dn| self.read(dn, por_dn_aux_ctl).is_set(por_dn_aux_ctl::disable_ddn));
+        let counted = dns.filter(|&dn| alone.is_none_or(|alone| alone == dn));
+        for (domain, dn) in domains.iter_mut().zip(counted) {
+            *domain = (dn.id(), self.with_session(|session| served_by(session, dn)));
+        }
+    }
+
+    /// Checks that each RN-SAM names a DN, and the one that serves its requester.
+    #[inline(never)]
+    fn senders(&self, domains: &[Members]) {
+        for sam in self.mesh.all(NodeKind::RnSam) {
+            let named = NodeId(self.read(sam, rnsam_status).read(rnsam_status::dn_nodeid) as u16);
+            let find = |kind| self.mesh.find(kind, sam.id());
+            let owner = find(NodeKind::RnF).or_else(|| find(NodeKind::RnD)).and_then(|it| {
+                domains.iter().find(|(_, members)| members.contains(it.kind(), it.logical_id()))
+            });
+            if self.mesh.find(NodeKind::Dn, named).is_none()
+                || owner.is_some_and(|(dn, _)| *dn != named)
+            {
+                self.flag(sam, rnsam_status, Problem::WrongDn { named });
+            }
+        }
+    }
+
+    /// A digest of the filter in `slot`, if that is valid.
+    #[inline(never)]
+    fn filter_digest(&self, dn: Node, slot: u16) -> Option<u64> {
+        let Filter { vmid, mask, targets } = self.with_session(|it| filter_in(it, dn, slot))?;
+        Some(digest([digest(targets.words().iter().copied()), vmid.into(), mask.into()]))
+    }
+
+    #[inline(never)]
+    fn filters(&self) {
+        let table =
+            |dn| (0..FILTER_SLOTS).filter_map(move |n| Some((n, self.filter_digest(dn, n)?)));
+        let table_digest = |dn| table(dn).fold(0_u64, |sum, (_, it)| sum.wrapping_add(it));
+        let Some(model) = typical(&mut self.mesh.all(NodeKind::Dn), &table_digest) else { return };
+        let only_in =
+            |one, other| table(one).find(|(_, it)| table(other).all(|(_, theirs)| theirs != *it));
+        for dn in self.mesh.all(NodeKind::Dn) {
+            self.filter_targets(dn);
+            if dn != model
+                && let Some((slot, _)) = only_in(dn, model).or_else(|| only_in(model, dn))
+            {
+                let problem = Problem::FiltersDiffer { other: model.id() };
+                self.flag(dn, por_dn_vmf_ctrl.at(slot), problem);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn filter_targets(&self, dn: Node) {
+        let working = Targets::all(self.mesh);
+        for slot in 0..FILTER_SLOTS {
+            if let Some(filter) = &self.with_session(|session| filter_in(session, dn, slot))
+                && filter.targets.intersection(&working).is_empty()
+            {
+                self.flag(dn, por_dn_vmf_ctrl.at(slot), Problem::NoTargets { vmid: filter.vmid });
+            }
+        }
+    }
+}

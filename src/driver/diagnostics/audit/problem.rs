@@ -1,0 +1,207 @@
+//! Everything that an audit can find, with what it leads to and what to do.
+
+use crate::driver::diagnostics::ras::Fault;
+use crate::driver::error::Setting;
+use crate::driver::tuning::dvm::DomainFault;
+use crate::driver::tuning::mpam::ErrorCode;
+use crate::hw::mesh::{NodeId, NodeKind};
+use crate::hw::range::AddressRange;
+use core::fmt;
+
+/// How much a finding matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub enum Severity {
+    /// It may be meant, it rests on an assumption, or something could not be examined.
+    Warning,
+    /// The system can hang or lose data, or the hardware forbids it.
+    Error,
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if *self == Self::Error { "error" } else { "warning" })
+    }
+}
+
+macro_rules! problems {
+    ($($severity:ident $name:ident $({ $($field:ident: $type:ty),+ })?: $what:literal, $effect:literal, $fix:literal;)+) => {
+        /// What is wrong.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+        #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+        #[non_exhaustive]
+        #[allow(missing_docs, reason = "each message says what its fields are")]
+        pub enum Problem {
+            $(
+                #[doc = concat!(stringify!($severity), ": `", $what, "`.")]
+                #[error($what)]
+                $name $({ $($field: $type),+ })?,
+            )+
+        }
+
+        impl Problem {
+            /// How much it matters.
+            pub const fn severity(&self) -> Severity {
+                match self { $(Self::$name { .. } => Severity::$severity,)+ }
+            }
+
+            /// What it leads to.
+            pub const fn effect(&self) -> &'static str {
+                match self { $(Self::$name { .. } => $effect,)+ }
+            }
+
+            /// What to do about it.
+            pub const fn fix(&self) -> &'static str {
+                match self { $(Self::$name { .. } => $fix,)+ }
+            }
+        }
+    };
+}
+
+problems! {
+    Warning Hidden: "the Secure registers are hidden",
+        "address maps, power, links, DVM, CBusy, MPAM enables and Secure error records were not examined",
+        "audit or dump from Secure state, or with configure_secure_access set to 1";
+    Warning UnknownLayout: "the layout of r0's address maps and gateways is not established",
+        "they were not examined",
+        "check them against the manual for r0";
+    Warning UnknownHomeLayout: "r1 and r3 differ in how a home describes its address map, so r2's is not established",
+        "the homes' memory nodes and sub-regions were not examined",
+        "check them against the manual for r2";
+    Warning External: "it is outside the mesh's power domain, so it was not read",
+        "if it is an RN-SAM, its map was not examined",
+        "give it the same map as the others once it has power";
+    Error NotBroughtUp: "the mesh is not brought up: no RN-SAM has a region",
+        "every request goes to the default target, and there is no DRAM",
+        "apply an address map";
+
+    Error Stalled: "requests are still stalled",
+        "the requester hangs at its next access",
+        "set nstall_req once the map is written, also after a failure";
+    Error MapUnused: "use_default_node is still set",
+        "this requester sends everything to the default target",
+        "write the map, then clear use_default_node and set nstall_req";
+    Error MapsDisagree { range: AddressRange, other: NodeId }: "{range} is not mapped as in node {other}",
+        "one address has two homes or two memories, so data goes stale or is lost",
+        "give every such node the same regions, targets, hash and masks";
+    Error Overlap { range: AddressRange, other: AddressRange }: "{range} overlaps {other}, of the same priority",
+        "an address in both has no defined target",
+        "shrink or remove one of them";
+    Error Backwards { base: u64 }: "the region at {base:#x} ends before it starts",
+        "it matches nothing",
+        "write the address of its last granule to its end register";
+    Error WrongTarget { range: AddressRange, target: NodeId, wanted: &'static str }:
+        "{range} goes to node {target}, which is not {wanted}",
+        "requests there hang or come back with an error",
+        "name a working node of that kind, or correct the target type";
+    Error NoPortGroup { range: AddressRange, group: u8 }: "{range} goes to aggregation group {group}, which is not valid",
+        "requests there have no gateway",
+        "set the group up, or send the range to one gateway";
+    Error UnsoundHash { range: AddressRange, entries: u8 }: "the hash for {range} cannot serve its {entries} table entries",
+        "some addresses have no home",
+        "use a power of two, or enable a hash that fits the count and the table";
+    Error WindowHashed { range: AddressRange }: "the mesh's own registers lie in the hashed range {range}, with no I/O range over them",
+        "a processor's accesses to them go to DRAM",
+        "add an I/O range for the window, with the HN-D as its target";
+    Error WindowElsewhere { range: AddressRange, root: NodeId }:
+        "the mesh's own registers lie in {range}, which does not go to node {root}",
+        "a processor's accesses to them reach another device",
+        "send the window to the HN-D, or keep it out of that range";
+    Warning WindowRemote { range: AddressRange }: "the mesh's own registers lie in {range}, which goes to another chip",
+        "unless their base here is only a control processor's view of them, accesses to them leave the chip",
+        "keep the window out of that range, or state the mesh's system address";
+    Warning UnusedSubregion { range: AddressRange }: "no requester sends the sub-region {range} to this home",
+        "it has no effect, and its memory is out of reach",
+        "move it into a hashed range, with the chip's offset if there is one";
+    Error UnsoundStripe: "several ways of striping over memory nodes are enabled at once",
+        "the memory node for an address is undefined",
+        "set at most one of the enables";
+    Warning HomeOff: "the home is in a hashed group, but does not report its snoop filter as powered",
+        "unless the dump merely lacks status bits, its addresses are not kept coherent",
+        "request power with por_hnf_ppu_pwpr, and wait for this status";
+
+    Warning LinkDown { link: u8 }: "link {link} is set up, but does not report itself up",
+        "unless the dump merely lacks status bits, the other chip is out of reach, and accesses that are sent to it hang",
+        "bring the link up at both ends, or take the gateway out of the configuration";
+    Error NotForwarded { range: AddressRange }: "requesters send {range} here, but the gateway's own map does not cover it",
+        "requests there have no home on the other chip",
+        "add the range to the gateway's map, with the remote home agent's ID";
+    Warning NoLink { haid: u16 }: "the remote home agent {haid} is behind no link",
+        "requests to it may never leave the gateway",
+        "enter its ID in the agent-to-link table";
+    Error SmpMismatch { link: u8 }: "link {link} is in SMP mode in only one of the gateway's two agents",
+        "the chips do not stay coherent",
+        "set smp_mode_en in both, and keep it when enabling the link";
+    Error SmpDowngrade { link: u8 }: "SMP link {link} downgrades exclusives or overrides their response",
+        "locks that the chips share do not exclude",
+        "clear bits 9 to 11, which are only for a far end with no monitor";
+    Warning Downgrade { link: u8 }: "link {link} downgrades exclusives or overrides their response",
+        "a lock in memory behind it does not exclude",
+        "keep locks out of that memory, or clear bits 9 to 11";
+    Error NoAgentId { kind: NodeKind, requester: NodeId }: "{kind} {requester} has no agent ID",
+        "its requests cannot cross the link",
+        "enter every local requester in every gateway that is in use";
+    Error AgentIdsDisagree { requester: NodeId, other: NodeId }: "requester {requester} has another agent ID in gateway {other}",
+        "the other chips take it for two requesters, or for another one",
+        "number the agents alike in every gateway";
+    Error AgentIdShared { agent: u16 }: "agent ID {agent} stands for two RN-Fs",
+        "snoops and responses go to the wrong one",
+        "space the chips' agent IDs alike, by the largest count of RN-Fs, RN-Ds or RN-Is";
+    Error LogicalIdsDisagree { agent: u16, other: NodeId }: "agent {agent} has another logical ID in gateway {other}",
+        "the snoop filter takes it for two requesters, and misses copies",
+        "number the remote RN-Fs alike in every gateway";
+    Error LogicalIdShared { logical_id: u16 }: "logical ID {logical_id} stands for two RN-Fs",
+        "the snoop filter confuses them, and misses copies",
+        "give each remote RN-F its own logical ID, after the local ones";
+    Error NotSnooped { logical_id: u16 }: "the remote RN-F with logical ID {logical_id} has no entry that leads to a gateway",
+        "it is never snooped, so it keeps stale data",
+        "enter it in every home, with the gateway's home agent as its node";
+
+    Error Domains { fault: DomainFault }: "{fault}",
+        "invalidations miss a requester, arrive twice or deadlock",
+        "give each DN one connected piece of the mesh, cover every requester, and keep linked gateways together";
+    Error WrongDn { named: NodeId }: "DVM operations go to node {named}, which is not this requester's DN",
+        "TLB invalidations are lost",
+        "name the DN whose domain holds the requester, and keep dn_nodeid when unstalling";
+    Error FiltersDiffer { other: NodeId }: "this VMID filter is not the same in DN {other}",
+        "which TLBs are invalidated depends on who asks",
+        "give every DN the same filters";
+    Error NoTargets { vmid: u16 }: "the filter for VMID {vmid} has no working target",
+        "that VMID's invalidations may reach nobody",
+        "name its targets before setting valid, or clear valid";
+    Warning KeptOnChip { setting: Setting }: "{setting} keeps invalidations on this chip, which has a coherent link",
+        "the other chips can keep stale translations",
+        "let them leave, unless software confines those translations to one chip";
+
+    Error LimitsOutOfOrder { limits: [u8; 3] }: "the CBusy limits {limits:?} fall from one level to the next",
+        "a busier queue can report a lower level",
+        "order them low, medium, high";
+    Error LimitAboveDepth { limit: u8, depth: u16 }: "the CBusy limit {limit} is above the queue's depth of {depth}",
+        "that level is never reported, so requesters do not back off",
+        "keep the limits within the depth";
+    Error StaticLimits { limits: [u8; 3], depth: u16 }: "the throttle limits {limits:?} must fall, and lie from 1 to 2 below the depth of {depth}",
+        "the hardware forbids them, and throttling is undefined",
+        "give each level a lower limit than the one before";
+    Warning FewMonitors { requesters: u16, monitors: u16 }: "{requesters} requesters share {monitors} exclusive monitors",
+        "if more than that use non-cacheable exclusives at one home, the result is unpredictable",
+        "keep locks in cacheable memory, or limit who takes them";
+    Warning PortionsIgnored { partid: u16 }: "PARTID {partid} has cache portions, but the home does not obey portions",
+        "the partition can allocate anywhere",
+        "set slc_mpam_cpor_enable";
+    Warning CapacityIgnored { partid: u16 }: "PARTID {partid} has a capacity limit, but the home does not obey those",
+        "the partition can fill the cache",
+        "set slc_mpam_ccap_enable";
+
+    Error Logged { fault: Fault }: "it has logged an {fault}",
+        "a request failed or data was lost",
+        "remove the cause, then clear the record";
+    Error Poisoned { fault: Fault }: "it has logged a {fault}",
+        "whoever uses that data will take an error",
+        "remove the cause, then clear the record";
+    Warning Corrected { fault: Fault }: "it has logged a {fault}",
+        "none yet, but repeats foretell a failure",
+        "clear the record, and watch for more";
+    Warning MpamLogged { code: ErrorCode, id: u16 }: "it has logged that {code}: number {id}",
+        "a setting or a request's label was out of range, and did not act as meant",
+        "keep PARTIDs, groups and monitors within what the page reports";
+}

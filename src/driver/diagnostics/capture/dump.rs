@@ -1,0 +1,75 @@
+//! Dumping the registers of a running mesh.
+
+use super::Lines;
+use crate::driver::engine::{Cmn, Session};
+use crate::driver::tuning::mpam::{Space, each_limited};
+use crate::hw::bus::Bus;
+use crate::hw::mesh::{Node, NodeKind};
+use crate::hw::regs::mpam::{mpamcfg_cmax, mpamcfg_cpbm};
+use crate::hw::regs::node::node_info;
+use crate::hw::regs::{Block, each_readable};
+use core::fmt;
+
+/// What goes into a dump.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub enum Contents {
+    /// The registers as they read. Nothing is written.
+    Registers,
+    /// Also each MPAM partition's limits. That takes writes to the selectors, which are put back.
+    WithPartitions,
+}
+
+impl<B: Bus> Cmn<'_, B> {
+    /// Writes every register that the crate defines to `out`, as a dump. It fails only if `out` does.
+    ///
+    /// External and harvested nodes are not read, nor Secure registers by a Non-secure caller.
+    pub fn dump(&mut self, out: &mut impl fmt::Write, contents: Contents) -> fmt::Result {
+        let (base, secure) = (self.bus().window().base, self.sees_secure_registers());
+        let sink = &mut |text: &str| out.write_str(text);
+        let (session, mut lines) = (&mut self.session(), Lines::start(sink, base)?);
+        let mesh = session.mesh;
+        let mut harvested = mesh.nodes().iter().filter(|node| node.is_harvested());
+        harvested.try_for_each(|node| lines.harvested(node.id()))?;
+        for &node in mesh.nodes() {
+            if node.offset().is_some() && node.kind() != NodeKind::External {
+                dump_node(session, node, secure, &mut lines)?;
+            }
+        }
+        for space in Space::reachable(secure).filter(|_| contents == Contents::WithPartitions) {
+            space.pages(mesh).try_for_each(|page| dump_banks(session, space, page, &mut lines))?;
+        }
+        lines.end()
+    }
+}
+
+fn dump_node(session: &mut Session, node: Node, secure: bool, lines: &mut Lines) -> fmt::Result {
+    let (own, revision) = (node.kind().block(), session.revision());
+    let mut dump =
+        |offset, bits| lines.register(node.address(offset), session.read_sized(node, offset, bits));
+    each_readable(Block::Any, revision, secure, &mut dump)?;
+    if own == Block::Any {
+        return Ok(());
+    }
+    // A block may define `node_info` again, with more fields.
+    each_readable(own, revision, secure, &mut |offset, bits| match offset == node_info.offset() {
+        true => Ok(()),
+        false => dump(offset, bits),
+    })
+}
+
+fn dump_banks(session: &mut Session, space: Space, page: Node, lines: &mut Lines) -> fmt::Result {
+    let mut outcome = Ok(());
+    each_limited(session, space, page, &mut |session, partition, was_selected| {
+        let limits = [
+            partition.max_percent.map(|_| mpamcfg_cmax.offset()),
+            partition.portions.map(|_| mpamcfg_cpbm.offset()),
+        ];
+        for offset in limits.into_iter().flatten().filter(|_| !was_selected) {
+            let value = session.read_vector(page, offset);
+            outcome = outcome.and_then(|()| lines.bank(page.address(offset), partition.id, value));
+        }
+    });
+    outcome
+}

@@ -1,0 +1,176 @@
+//! What an error record says, and where each kind of node keeps it.
+
+use super::Space;
+use crate::hw::mesh::{NodeId, NodeKind};
+use crate::hw::regs::ras::*;
+use crate::hw::regs::{Block, Field, Revision};
+use core::fmt;
+
+/// How grave an error is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub enum Gravity {
+    /// The hardware put it right.
+    Corrected,
+    /// The data was poisoned, and whoever uses it will take the error.
+    Deferred,
+    /// Neither.
+    Uncorrected,
+}
+
+impl Gravity {
+    /// Its bit in the status register.
+    pub(crate) const fn flag(self) -> Field<errstatus::Register> {
+        match self {
+            Self::Corrected => errstatus::CE,
+            Self::Deferred => errstatus::DE,
+            Self::Uncorrected => errstatus::UE,
+        }
+    }
+
+    /// The gravest that a status register shows.
+    pub(crate) fn worst(status: u64) -> Option<Self> {
+        [Self::Uncorrected, Self::Deferred, Self::Corrected]
+            .into_iter()
+            .find(|it| it.flag().is_set(status))
+    }
+}
+
+impl fmt::Display for Gravity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Corrected => "corrected",
+            Self::Deferred => "deferred",
+            Self::Uncorrected => "uncorrected",
+        })
+    }
+}
+
+macro_rules! causes {
+    ($($block:ident { $($name:ident = $code:literal: $text:literal,)+ })+) => {
+        /// What went wrong.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+        #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+        #[non_exhaustive]
+        pub enum Cause {
+            $($(#[doc = concat!($text, ".")] #[error($text)] $name,)+)+
+            /// Any other value of `ERRSRC`, such as a crosspoint's channel and port.
+            #[error("error source {0:#x}")]
+            Other(u8),
+        }
+
+        impl Cause {
+            pub(crate) const fn decode(kind: NodeKind, code: u8) -> Self {
+                match (kind.block(), code) {
+                    $($((Block::$block, $code) => Self::$name,)+)+
+                    _ => Self::Other(code),
+                }
+            }
+
+            /// Its value in the record's `ERRSRC` field.
+            pub const fn code(self) -> u8 {
+                match self {
+                    $($(Self::$name => $code,)+)+
+                    Self::Other(code) => code,
+                }
+            }
+        }
+    };
+}
+
+causes! {
+    Home {
+        DataSingleBit = 1: "one bad bit in the system cache's data",
+        DataDoubleBit = 2: "two bad bits in the system cache's data",
+        SingleBitOverflow = 3: "the count of single-bit errors overflowed",
+        TagSingleBit = 4: "one bad bit in a system cache tag",
+        TagDoubleBit = 5: "two bad bits in a system cache tag",
+        FilterSingleBit = 7: "one bad bit in a snoop filter tag",
+        FilterDoubleBit = 8: "two bad bits in a snoop filter tag",
+        Parity = 10: "data with bad parity",
+        ParityAndPoison = 11: "poisoned data with bad parity",
+        NonData = 12: "a response that reported an error",
+    }
+    HnI {
+        CoherentRead = 0: "a coherent read reached an I/O home",
+        CoherentWrite = 1: "a coherent write reached an I/O home",
+        Ownership = 2: "a request for ownership reached an I/O home",
+        Atomic = 3: "an atomic reached an I/O home",
+        ConfigurationRead = 4: "an illegal read of the mesh's registers",
+        ConfigurationWrite = 5: "an illegal write to the mesh's registers",
+        PartialConfigurationWrite = 6: "a write to part of a register",
+        CorruptConfigurationWrite = 7: "a register write with bad parity or poison",
+        WriteResponse = 8: "the device answered a write with an error",
+        Poison = 9: "poisoned data",
+        WriteResponseAndPoison = 10: "the device answered a poisoned write with an error",
+        Exclusive = 11: "an exclusive reached a PCIe home",
+    }
+}
+
+/// One error.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Fault {
+    /// The record that holds it, which is that of the transaction's security state.
+    pub space: Space,
+    /// How grave it is.
+    pub gravity: Gravity,
+    /// What went wrong, if the record says.
+    pub cause: Option<Cause>,
+    /// The physical address, if the record has it.
+    pub address: Option<u64>,
+    /// Who sent the request, if the record says.
+    pub requester: Option<NodeId>,
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} error", self.gravity)?;
+        self.address.map_or(Ok(()), |address| write!(f, " at {address:#x}"))?;
+        self.requester.map_or(Ok(()), |requester| write!(f, " from {requester}"))?;
+        self.cause.map_or(Ok(()), |cause| write!(f, ": {cause}"))
+    }
+}
+
+/// The miscellaneous register of one record, with the type of its fields erased.
+pub(crate) struct Misc {
+    pub offset: u16,
+    pub cause: Option<Field<errstatus::Register>>,
+    pub requester: Field<errstatus::Register>,
+}
+
+impl Misc {
+    /// It is not established on r0.
+    pub fn of(kind: NodeKind, space: Space, revision: Revision) -> Option<Self> {
+        macro_rules! misc {
+            ($register:ident $(, $cause:ident)?) => {{
+                let register = $register.at(record(space));
+                register.exists_in(revision).then_some(Self {
+                    offset: register.offset(),
+                    cause: None$(.or(Some(Field::new($register::$cause.mask, $register::$cause.shift))))?,
+                    requester: Field::new($register::SRCID.mask, $register::SRCID.shift),
+                })
+            }};
+        }
+        match kind.block() {
+            Block::Xp => misc!(por_mxp_errmisc, ERRSRC),
+            Block::Home => misc!(por_hnf_errmisc, ERRSRC),
+            Block::HnI => misc!(por_hni_errmisc, ERRSRC),
+            Block::Sbsx => misc!(por_sbsx_errmisc),
+            // Before r3 the cause's top bit is reserved, and reads zero.
+            Block::CcgLa => misc!(por_ccla_errmisc, ERRSRC),
+            _ => None,
+        }
+    }
+}
+
+/// The index of a record's registers.
+pub(crate) const fn record(space: Space) -> u16 {
+    matches!(space, Space::NonSecure) as u16
+}
+
+/// Whether nodes of this kind have error records.
+pub const fn has_records(kind: NodeKind) -> bool {
+    const { <errstatus::Register as crate::hw::regs::Register>::DEF.blocks() }
+        .contains(kind.block())
+}

@@ -1,0 +1,150 @@
+//! The error records: turning them on, and reading and clearing what they log.
+//!
+//! Crosspoints, homes, memory bridges and link agents each have a Secure and a Non-secure record.
+//! After reset none logs anything.
+//!
+//! ```
+//! # use cmn700::{Bus, Cmn, Error};
+//! use cmn700::ras::{Reporting, Space};
+//!
+//! # fn example(cmn: &mut Cmn<impl Bus>) -> Result<(), Error> {
+//! cmn.set_error_reporting(Space::NonSecure, Reporting::Log)?;
+//! while let Some(record) = cmn.take_error(Space::NonSecure)? {
+//!     println!("{record}");
+//! }
+//! # Ok(()) }
+//! ```
+
+mod fault;
+
+pub use crate::driver::tuning::mpam::Space;
+pub use fault::{Cause, Fault, Gravity, has_records};
+pub(crate) use fault::{Misc, record};
+
+use crate::driver::engine::{Cmn, Session};
+use crate::driver::error::{Error, RegisterId};
+use crate::hw::bus::Bus;
+use crate::hw::mesh::{Mesh, Node, NodeId, NodeKind};
+use crate::hw::regs::FieldValue;
+use crate::hw::regs::ras::{erraddr, errctlr, errfr, errstatus};
+use core::fmt;
+
+/// What the records do with an error.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub enum Reporting {
+    /// Nothing, as after reset.
+    Off,
+    /// They log it.
+    Log,
+    /// They also interrupt, unless it was corrected.
+    Interrupt,
+    /// They interrupt for a corrected one too.
+    InterruptAlways,
+}
+
+/// What one record holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub struct Record {
+    /// The node that logged it.
+    pub node: Node,
+    /// The first of the gravest errors.
+    pub fault: Fault,
+    /// More as grave followed, and were lost.
+    pub overflowed: bool,
+    /// The miscellaneous register, if valid, for the fields that `fault` leaves out.
+    pub misc: Option<u64>,
+}
+
+impl fmt::Display for Record {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let more = if self.overflowed { " (and more)" } else { "" };
+        write!(f, "{}: {}{more}", self.node, self.fault)
+    }
+}
+
+impl Record {
+    /// Reads a record through `read`, which takes an offset in the node. The status comes with it.
+    pub(crate) fn read(
+        mesh: Mesh,
+        node: Node,
+        space: Space,
+        read: &mut dyn FnMut(u16) -> u64,
+    ) -> Option<(Self, u64)> {
+        let status = read(errstatus.at(record(space)).offset());
+        let gravity = Gravity::worst(status).filter(|_| errstatus::V.is_set(status))?;
+        let address = errstatus::AV.is_set(status) && node.kind() != NodeKind::Xp;
+        let address = address.then(|| erraddr::ADDR.read(read(erraddr.at(record(space)).offset())));
+        let layout =
+            Misc::of(node.kind(), space, mesh.revision()).filter(|_| errstatus::MV.is_set(status));
+        let misc = layout.map(|layout| (read(layout.offset), layout));
+        let fault = Fault {
+            space,
+            gravity,
+            address,
+            cause: (misc.as_ref()).and_then(|(misc, it)| {
+                Some(Cause::decode(node.kind(), it.cause?.read(*misc) as u8))
+            }),
+            requester: misc.as_ref().map(|(misc, it)| NodeId(it.requester.read(*misc) as u16)),
+        };
+        let overflowed = errstatus::OF.is_set(status);
+        Some((Self { node, fault, overflowed, misc: misc.map(|(misc, _)| misc) }, status))
+    }
+}
+
+/// The working nodes that have records.
+pub(crate) fn keepers(mesh: Mesh<'_>) -> impl Iterator<Item = Node> {
+    mesh.nodes().iter().copied().filter(|node| has_records(node.kind()) && !node.is_harvested())
+}
+
+/// Each node opens its Secure record separately. The feature register reads zero only if denied.
+fn require_access(session: &mut Session, space: Space) -> Result<(), Error> {
+    let features = errfr.at(record(space));
+    match keepers(session.mesh).find(|&node| session.read(node, features).get() == 0) {
+        Some(node) => {
+            Err(Error::AccessDenied(RegisterId::new(node, features.offset(), session.revision())))
+        }
+        None => Ok(()),
+    }
+}
+
+impl<B: Bus> Cmn<'_, B> {
+    /// Sets what every record of one security state does with an error.
+    pub fn set_error_reporting(&mut self, space: Space, reporting: Reporting) -> Result<(), Error> {
+        let session = &mut self.session();
+        require_access(session, space)?;
+        let from = |level| u64::from(reporting >= level);
+        let fields = errctlr::ED.val(from(Reporting::Log))
+            + errctlr::UI.val(from(Reporting::Interrupt))
+            + errctlr::FI.val(from(Reporting::Interrupt));
+        for node in keepers(session.mesh) {
+            // Only a home corrects errors.
+            let corrected =
+                if node.kind().is_home() { from(Reporting::InterruptAlways) } else { 0 };
+            session.set(node, errctlr.at(record(space)), fields + errctlr::CFI.val(corrected));
+        }
+        session.outcome()
+    }
+
+    /// Returns and clears the first record of this security state that holds an error. Call it
+    /// until it returns `None`.
+    pub fn take_error(&mut self, space: Space) -> Result<Option<Record>, Error> {
+        let session = &mut self.session();
+        let mesh = session.mesh;
+        for node in keepers(mesh) {
+            let found =
+                Record::read(mesh, node, space, &mut |offset| session.read_vector(node, offset));
+            if let Some((found, status)) = found {
+                // Only what was seen is cleared, so an error that arrived since stays for the next call.
+                let seen = FieldValue::new(u64::MAX, 0, status);
+                session.command(node, errstatus.at(record(space)), seen);
+                return Ok(Some(found));
+            }
+        }
+        // A record that is denied looks empty.
+        require_access(session, space).map(|()| None)
+    }
+}

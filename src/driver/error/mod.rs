@@ -1,0 +1,197 @@
+//! What the driver can refuse or report.
+
+mod setting;
+mod step;
+
+pub use crate::hw::range::RangeProblem;
+pub use setting::Setting;
+pub use step::Step;
+
+use crate::hw::explained::explained;
+use crate::hw::mesh::{DiscoveryError, Geometry, Node, NodeId, NodeKind};
+use crate::hw::range::AddressRange;
+use crate::hw::regs::{self, Block, Revision};
+use core::fmt;
+
+/// A register of a node. It prints with Arm's name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RegisterId {
+    /// The node's ID.
+    pub node: NodeId,
+    /// The node's kind.
+    pub kind: NodeKind,
+    /// The mesh's revision.
+    pub revision: Revision,
+    /// The offset within the node.
+    pub offset: u16,
+}
+
+impl RegisterId {
+    pub(crate) const fn new(node: Node, offset: u16, revision: Revision) -> Self {
+        Self { node: node.id(), kind: node.kind(), revision, offset }
+    }
+}
+
+impl fmt::Display for RegisterId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {} ", self.kind, self.node)?;
+        let blocks = [self.kind.block(), Block::Any];
+        match regs::instances(self.revision)
+            .find(|it| blocks.contains(&it.block) && it.offset() == self.offset)
+        {
+            Some(register) => write!(f, "{register}"),
+            None => write!(f, "register {:#x}", self.offset),
+        }
+    }
+}
+
+/// By offset, since the names are a table of many KiB.
+#[cfg(feature = "defmt")]
+impl defmt::Format for RegisterId {
+    fn format(&self, f: defmt::Formatter<'_>) {
+        defmt::write!(f, "{} {} register {=u16:#x}", self.kind, self.node, self.offset);
+    }
+}
+
+explained! {
+    /// Why a call failed. Unless it is a time-out, an aborted flush, an ignored write or
+    /// [`NoFreeSlot`](Self::NoFreeSlot), the call changed nothing.
+    pub enum Error {
+        Discovery(cause: DiscoveryError) => "{}", cause;
+
+        Unsupported { setting: Setting, revision: Revision }
+            => "{} is absent from {}, or its bits there are not established", setting, revision;
+        NotBuilt { node: NodeId, setting: Setting }
+            => "{}: node {} was built without it", setting, node;
+        OutOfRange { node: NodeId, setting: Setting, value: u32, min: u16, max: u32 }
+            => "{}: {} is outside {} to {}, at node {}", setting, value, min, max, node;
+        NotAllowed { setting: Setting, value: u16, allowed: &'static [u16] }
+            => "{}: {} is not one of {:?}", setting, value, allowed;
+        NotRising { setting: Setting, values: [u8; 3] }
+            => "{}: {:?} must not fall from one level to the next", setting, values;
+        NotFalling { setting: Setting, values: [u8; 3] }
+            => "{}: {:?} must fall from each level to the next", setting, values;
+        Repeated { setting: Setting, value: u16 } => "{}: {} is named twice", setting, value;
+        RepeatedNode { setting: Setting, id: NodeId } => "{}: node {} is named twice", setting, id;
+        NoSuchNode { kind: NodeKind, id: NodeId }
+            => "the mesh has no working {} with ID {}", kind, id;
+        NoSuchTarget { kind: NodeKind, logical_id: u16 }
+            => "the mesh has no working {} with logical ID {}", kind, logical_id;
+        NoNodeFor { setting: Setting, kind: NodeKind }
+            => "{} would do nothing, because the mesh has no {}", setting, kind;
+        OutsideMesh { x: u8, y: u8, size: Geometry }
+            => "homes: the rectangle reaches ({},{}), which is outside the {} mesh", x, y, size;
+        NoHomes => "no working HN-F or HN-S is among the chosen homes";
+        NoSuchRegister(register: RegisterId) => "{} does not exist", register;
+
+        NoTargets { vmid: u16 }
+            => "the filter for VMID {} would have no target, so its invalidations would reach nobody",
+            vmid;
+        NoSuchFilter { node: NodeId, vmid: u16, mask: u16 }
+            => "DN {} has no filter for VMID {} with mask {:#x}", node, vmid, mask;
+        FiltersOff { node: NodeId }
+            => "VMID filters are turned off in DN {}, by por_dn_aux_ctl.disable_vmf", node;
+        WouldLoseCoherency { setting: Setting }
+            => "{} keeps invalidations on this chip, which has a coherent link to another; if that is meant, declare dvm.scope = \"chip\"",
+            setting;
+        Domains(fault: crate::driver::tuning::dvm::DomainFault) => "{}", fault;
+        NodesDisagree { setting: Setting, first: NodeId, other: NodeId }
+            => "{} differs between nodes {} and {}", setting, first, other;
+        MonitorStopped { node: NodeId, monitor: u16 }
+            => "occupancy monitor {} is not running at node {}", monitor, node;
+        NoEventSource(event: crate::driver::diagnostics::pmu::Event)
+            => "no working node of the mesh, or of those named, has the event {}", event;
+        NotCounting(event: crate::driver::diagnostics::pmu::Event) => "these counters are not counting {}", event;
+        NoFreeCounter { kind: NodeKind, node: NodeId }
+            => "{} {} has no free counter left", kind, node;
+        FilterInUse { node: NodeId, held_by: crate::driver::diagnostics::pmu::Event }
+            => "the events of node {} share one filter, which {} holds at another value",
+            node, held_by;
+
+        BadRange { node: NodeId, setting: Setting, range: AddressRange, problem: RangeProblem }
+            => "{}: {} {}, at node {}", setting, range, problem, node;
+        Overlap { setting: Setting, first: u64, second: u64 }
+            => "{}: the ranges that start at {:#x} and {:#x} overlap", setting, first, second;
+        DramHidden { dram: u64, under: u64 }
+            => "all of the dram range at {:#x} lies under the I/O or gateway range at {:#x}, which wins over it",
+            dram, under;
+        NoFreeSlot { node: NodeId }
+            => "RN-SAM {} holds other ranges than the rest, and had no slot left for a remote one",
+            node;
+        NoSuchRange { base: u64 } => "no I/O range starts at {:#x}", base;
+        NotAnIoHome { setting: Setting, id: NodeId }
+            => "{}: node {} is not an HN-I, HN-P, HN-D, HN-T or HN-V of this mesh", setting, id;
+        NotMemory { setting: Setting, id: NodeId }
+            => "{}: node {} is not a memory node (SN-F, SBSX or MTSX) of this mesh", setting, id;
+        NoMemory { home: NodeId }
+            => "home {} would hold DRAM, but has no memory node; name memory_targets", home;
+        UnevenSpread { targets: u16, homes: u16 }
+            => "memory_targets: {} targets cannot be spread evenly over {} homes", targets, homes;
+        NotInOneStripe { home: NodeId } => "stripe: home {} must be in exactly one stripe", home;
+        BadTopBits { ways: u8, needed: u8 }
+            => "stripe: {}-way striping takes {} top_bits, rising, from 28 to 47, and can invert only one of those",
+            ways, needed;
+        ContraryProperties { id: NodeId }
+            => "memory node {} cannot have persistent cache maintenance both withheld and converted",
+            id;
+        UnlikeExternal { external: NodeId, other: NodeId }
+            => "external RN-SAM {} was built unlike {}, so its map cannot be copied; declare its power before `apply`",
+            external, other;
+        IncompleteCal { group: u8, homes: u16 }
+            => "dram.cal: the {} homes of group {} do not fill whole CAL ports of one size",
+            homes, group;
+        UnsuitableHash { group: u8, entries: u16 }
+            => "dram.hash: the {} hash targets of group {} do not suit that hash", entries, group;
+        CompactTables
+            => "the RN-SAMs have compact member tables, whose hash controls are not established";
+        HalfProgrammed { node: NodeId, setting: Setting }
+            => "an earlier call was cut off and left {} half written, at node {}; apply the whole configuration",
+            setting, node;
+        SectionTwice(setting: Setting) => "{} appears twice in one configuration", setting;
+        WouldRemap(setting: Setting)
+            => "{} would change memory or a link that is in use; that takes the unsafe `remap`",
+            setting;
+        WouldHideWindow { setting: Setting, window: AddressRange, root: NodeId }
+            => "{} would take the mesh's own window, {}, from node {}; an I/O range over it must lead there, and no other range win over it",
+            setting, window, root;
+        LinkToSelf { gateway: u16, remote_chip: u8 }
+            => "gateway {} cannot lead to chip {}, which is this one", gateway, remote_chip;
+        UnlikeAggregate { gateway: u16 }
+            => "gateway {} must have the same range and mode as those it is aggregated with",
+            gateway;
+        CarriesSnoops { other: u16 }
+            => "the link carries the snoops for the chip behind gateway {}, whose link must go down first",
+            other;
+        GatewayNotApplied { gateway: u16 }
+            => "gateway {} was not programmed from these links", gateway;
+        UnknownRnfTable { home: NodeId }
+            => "the RN-Fs are clustered or speak CHI-A, and how home {} would list remote ones is not established",
+            home;
+        ResetWhileSuspended
+            => "the mesh was reset while it was suspended; apply its configuration again";
+        FlushAborted { home: NodeId, status: u8 }
+            => "home {} gave up the flush, with status {:#x}", home, status;
+
+        AccessDenied(register: RegisterId)
+            => "{} is Secure and this caller cannot reach it, so writes would be ignored", register;
+        WriteIgnored(register: RegisterId) => "a write to {} did not take effect", register;
+        Mismatch { register: RegisterId, expected: u64, found: u64 }
+            => "{} holds {:#x}, not {:#x}", register, found, expected;
+        TimedOut { node: NodeId, step: Step } => "timed out at node {}, waiting for {}", node, step;
+        LinkTimedOut { gateway: u16, node: NodeId, step: Step }
+            => "timed out at gateway {} (node {}), waiting for {}", gateway, node, step;
+        NotReached { node: NodeId, step: Step } => "node {} is still waiting for {}", node, step;
+    }
+}
+
+impl From<DiscoveryError> for Error {
+    fn from(cause: DiscoveryError) -> Self {
+        Self::Discovery(cause)
+    }
+}
+
+impl From<crate::driver::tuning::dvm::DomainFault> for Error {
+    fn from(fault: crate::driver::tuning::dvm::DomainFault) -> Self {
+        Self::Domains(fault)
+    }
+}

@@ -1,0 +1,102 @@
+//! What makes a set of domains sound, judged from the members that the DNs list.
+
+use super::Area;
+use crate::driver::tuning::dvm::Targets;
+use crate::hw::explained::explained;
+use crate::hw::mesh::{Mesh, Node, NodeId, NodeKind};
+
+explained! {
+    /// What is wrong with a set of domains.
+    #[derive(PartialOrd, Ord)]
+    pub enum DomainFault {
+        Outside { dn: NodeId } => "the domain of DN {} reaches outside the mesh", dn;
+        Overlap { first: NodeId, second: NodeId, x: u8, y: u8 }
+            => "the domains of DNs {} and {} share crosspoint ({}, {})", first, second, x, y;
+        Unserved { kind: NodeKind, logical_id: u16 }
+            => "the {} with logical ID {} is in no DN's domain", kind, logical_id;
+        Scattered { dn: NodeId, x: u8, y: u8 }
+            => "crosspoint ({}, {}) is in the domain of DN {}, but not joined to that DN", x, y, dn;
+        SplitGateways { first: NodeId, second: NodeId }
+            => "the domains of DNs {} and {} both have linked gateways, so DVM can deadlock",
+            first, second;
+    }
+}
+
+/// A DN and the members of its domain.
+pub(crate) type Members = (NodeId, Targets);
+
+/// Fails unless the domains are disjoint and contiguous, cover `everyone`, and keep `linked` in one.
+///
+/// The registers do not say whose a crosspoint without a member is, so here it joins any domain.
+pub(crate) fn check_members(
+    mesh: Mesh,
+    domains: &[Members],
+    everyone: &Targets,
+    linked: u64,
+) -> Result<(), DomainFault> {
+    for (n, domain @ (dn, _)) in domains.iter().enumerate() {
+        let own = occupied(mesh, domain);
+        let mut room = Area::whole(mesh);
+        for (_, other) in domains.iter().enumerate().filter(|&(m, _)| m != n) {
+            let theirs = occupied(mesh, other);
+            require_apart((*dn, &own), (other.0, &theirs))?;
+            room = room.without(&theirs);
+        }
+        require_joined(mesh, *dn, &own, &room)?;
+    }
+    match first_unserved(everyone, domains) {
+        Some((kind, logical_id)) => Err(DomainFault::Unserved { kind, logical_id }),
+        None => require_together(domains.iter().map(|(dn, it)| (*dn, it.gateway_bits())), linked),
+    }
+}
+
+// Out of line, so that its sets and the areas are not on the stack together.
+#[inline(never)]
+fn first_unserved(everyone: &Targets, domains: &[Members]) -> Option<(NodeKind, u16)> {
+    let unserved = domains.iter().fold(*everyone, |rest, (_, it)| rest.without(it));
+    unserved.iter().next()
+}
+
+/// The crosspoints of a DN and its members, or none if it serves nobody.
+fn occupied(mesh: Mesh, (dn, members): &Members) -> Area {
+    let mut area = Area::NONE;
+    let is_member = |it: &&Node| !it.is_harvested() && members.contains(it.kind(), it.logical_id());
+    for node in mesh.nodes().iter().filter(is_member) {
+        area.insert(mesh, node.id());
+        area.insert(mesh, *dn);
+    }
+    area
+}
+
+pub(super) fn require_apart(
+    (first, one): (NodeId, &Area),
+    (second, other): (NodeId, &Area),
+) -> Result<(), DomainFault> {
+    let shared = one.intersection(other).iter().next();
+    shared.map_or(Ok(()), |(x, y)| Err(DomainFault::Overlap { first, second, x, y }))
+}
+
+/// Fails unless a path within `room` leads from `dn` to all of `area`.
+pub(super) fn require_joined(
+    mesh: Mesh,
+    dn: NodeId,
+    area: &Area,
+    room: &Area,
+) -> Result<(), DomainFault> {
+    let cut_off = area.without(&room.joined_to(&Area::under(mesh, dn))).iter().next();
+    cut_off.map_or(Ok(()), |(x, y)| Err(DomainFault::Scattered { dn, x, y }))
+}
+
+/// Fails if more than one of `domains` has a gateway of `linked`. Each set has a bit for each ID.
+pub(super) fn require_together(
+    domains: impl Iterator<Item = (NodeId, u64)>,
+    linked: u64,
+) -> Result<(), DomainFault> {
+    let mut holder = None;
+    for (second, _) in domains.filter(|(_, gateways)| gateways & linked != 0) {
+        if let Some(first) = holder.replace(second) {
+            return Err(DomainFault::SplitGateways { first, second });
+        }
+    }
+    Ok(())
+}

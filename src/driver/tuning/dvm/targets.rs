@@ -1,0 +1,238 @@
+//! Sets of the requesters that receive DVM operations.
+
+use crate::driver::engine::Session;
+use crate::driver::error::{Error, Setting};
+use crate::hw::mesh::{Mesh, Node, NodeKind};
+use crate::hw::regs::Revision;
+use core::ops::Range;
+
+/// Four words of RN-Fs, two of RN-Ds and one of gateways, as the hardware has them.
+pub(crate) const WORDS: usize = 7;
+
+/// The offset of each word in a DN, where the revision has it.
+pub(crate) type WordOffsets = [Option<u16>; WORDS];
+
+const CLASSES: [(NodeKind, Range<usize>); 3] =
+    [(NodeKind::RnF, 0..4), (NodeKind::RnD, 4..6), (NodeKind::CcgRa, 6..7)];
+
+/// A set of RN-Fs, RN-Ds and gateways, by logical ID.
+///
+/// ```
+/// # use cmn700::dvm::Targets;
+/// const TWO_CLUSTERS_AND_AN_SMMU: Targets = Targets::NONE.rnf(&[0, 1]).rnd(&[3]);
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Targets {
+    words: [u64; WORDS],
+    /// A member that no mesh can have, kept so that it is refused instead of lost.
+    stray: Option<(NodeKind, u16)>,
+}
+
+impl Targets {
+    /// Nobody.
+    pub const NONE: Self = Self { words: [0; WORDS], stray: None };
+
+    /// Every RN-D and every gateway that the registers can name.
+    #[cfg(feature = "model")]
+    pub(crate) const RNDS: Self = Self::every(&CLASSES[1]);
+    #[cfg(feature = "model")]
+    pub(crate) const GATEWAYS: Self = Self::every(&CLASSES[2]);
+
+    /// With these RN-Fs too.
+    #[must_use]
+    pub const fn rnf(self, logical_ids: &[u16]) -> Self {
+        self.with(&CLASSES[0], logical_ids)
+    }
+
+    /// With these RN-Ds too.
+    #[must_use]
+    pub const fn rnd(self, logical_ids: &[u16]) -> Self {
+        self.with(&CLASSES[1], logical_ids)
+    }
+
+    /// With these gateways too, and so the chips behind them.
+    #[must_use]
+    pub const fn gateways(self, logical_ids: &[u16]) -> Self {
+        self.with(&CLASSES[2], logical_ids)
+    }
+
+    const fn with(mut self, class: &(NodeKind, Range<usize>), mut logical_ids: &[u16]) -> Self {
+        while let [id, rest @ ..] = logical_ids {
+            if !self.insert(class, *id) {
+                self.stray = Some((class.0, *id));
+            }
+            logical_ids = rest;
+        }
+        self
+    }
+
+    /// Says whether the registers have a bit for it.
+    const fn insert(&mut self, (_, words): &(NodeKind, Range<usize>), logical_id: u16) -> bool {
+        let word = words.start + logical_id as usize / 64;
+        let fits = word < words.end && word < WORDS;
+        if fits {
+            self.words[word] |= 1 << (logical_id % 64);
+        }
+        fits
+    }
+
+    /// Every working RN-F, RN-D and gateway of `mesh`.
+    pub fn all(mesh: Mesh) -> Self {
+        Self::chosen(mesh, &|_| true)
+    }
+
+    /// Those of them that `choose` accepts.
+    pub(crate) fn chosen(mesh: Mesh, choose: &dyn Fn(Node) -> bool) -> Self {
+        let mut chosen = Self::NONE;
+        for class in &CLASSES {
+            for node in mesh.all(class.0).filter(|&node| choose(node)) {
+                chosen.insert(class, node.logical_id());
+            }
+        }
+        chosen
+    }
+
+    /// The node of this kind with this logical ID alone, or nobody if it cannot be a member.
+    #[cfg(feature = "model")]
+    pub(crate) fn only(kind: NodeKind, logical_id: u16) -> Self {
+        let class = CLASSES.iter().find(|class| class.0 == kind);
+        Self { stray: None, ..class.map_or(Self::NONE, |it| Self::NONE.with(it, &[logical_id])) }
+    }
+
+    #[cfg(feature = "model")]
+    const fn every((_, words): &(NodeKind, Range<usize>)) -> Self {
+        let (mut every, mut word) = (Self::NONE, words.start);
+        while word < words.end {
+            every.words[word] = u64::MAX;
+            word += 1;
+        }
+        every
+    }
+
+    /// The vectors, as the registers hold them.
+    pub(crate) const fn words(&self) -> &[u64; WORDS] {
+        &self.words
+    }
+
+    /// The gateways among them, a bit for each logical ID.
+    pub(crate) const fn gateway_bits(&self) -> u64 {
+        self.words[CLASSES[2].1.start]
+    }
+
+    /// Whether there is nobody in it.
+    pub fn is_empty(&self) -> bool {
+        *self == Self::NONE
+    }
+
+    /// The members, as kind (`RnF`, `RnD` or `CcgRa`) and logical ID.
+    pub fn iter(&self) -> impl Iterator<Item = (NodeKind, u16)> {
+        self.places().filter_map(|place| {
+            let (kind, words) = CLASSES.into_iter().find(|class| place / 64 < class.1.end)?;
+            Some((kind, (place - 64 * words.start) as u16))
+        })
+    }
+
+    /// The members, as the places of their bits.
+    pub(crate) fn places(&self) -> impl Iterator<Item = usize> {
+        self.words.iter().enumerate().flat_map(|(index, &word)| {
+            let mut rest = word;
+            core::iter::from_fn(move || {
+                let bit = (rest != 0).then(|| rest.trailing_zeros() as usize)?;
+                rest &= rest - 1;
+                Some(64 * index + bit)
+            })
+        })
+    }
+
+    /// Whether the node of this kind with this logical ID is a member.
+    pub fn contains(&self, kind: NodeKind, logical_id: u16) -> bool {
+        let words = CLASSES
+            .into_iter()
+            .find(|class| class.0 == kind)
+            .and_then(|class| self.words.get(class.1));
+        let word = words.and_then(|words| words.get(usize::from(logical_id / 64)));
+        word.is_some_and(|word| word >> (logical_id % 64) & 1 != 0)
+    }
+
+    /// The members of either set.
+    #[must_use]
+    pub fn union(&self, other: &Self) -> Self {
+        Self { stray: self.stray.or(other.stray), ..self.combine(other, |a, b| a | b) }
+    }
+
+    /// The members that are not in `other`.
+    #[must_use]
+    pub fn without(&self, other: &Self) -> Self {
+        self.combine(other, |a, b| a & !b)
+    }
+
+    /// The members of both sets.
+    #[must_use]
+    pub fn intersection(&self, other: &Self) -> Self {
+        Self { stray: None, ..self.combine(other, |a, b| a & b) }
+    }
+
+    fn combine(mut self, other: &Self, operation: impl Fn(u64, u64) -> u64) -> Self {
+        self.words
+            .iter_mut()
+            .zip(other.words)
+            .for_each(|(word, other)| *word = operation(*word, other));
+        self
+    }
+
+    /// Without the members that are harvested.
+    #[inline(always)]
+    pub(crate) fn working(&self, mesh: Mesh) -> Self {
+        Self::chosen(mesh, &|node| self.contains(node.kind(), node.logical_id()))
+    }
+
+    /// Refuses a member that the mesh was not built with, or that its registers cannot name.
+    pub(crate) fn check(&self, session: &Session) -> Result<(), Error> {
+        let is_absent = |&(kind, logical_id): &(NodeKind, u16)| {
+            session.mesh.built(kind).iter().all(|node| node.logical_id() != logical_id)
+        };
+        match self.stray.or_else(|| self.iter().find(is_absent)) {
+            Some((kind, logical_id)) => Err(Error::NoSuchTarget { kind, logical_id }),
+            None => session.require(
+                self.words[5] == 0 || session.revision() == Revision::R3,
+                Setting::FilterRnd,
+            ),
+        }
+    }
+
+    /// The set in the registers at `offsets`, as `read` returns them.
+    pub(crate) fn decode(offsets: WordOffsets, mut read: impl FnMut(u16) -> u64) -> Self {
+        Self { words: offsets.map(|offset| offset.map_or(0, &mut read)), stray: None }
+    }
+
+    pub(crate) fn read(session: &mut Session, dn: Node, offsets: WordOffsets) -> Self {
+        Self::decode(offsets, |offset| session.read_vector(dn, offset))
+    }
+
+    /// Adds the members to the registers at `offsets`, or with `present` false takes them out.
+    pub(crate) fn write_members(
+        &self,
+        session: &mut Session,
+        dn: Node,
+        offsets: WordOffsets,
+        present: bool,
+    ) {
+        for (&offset, &word) in offsets.iter().zip(&self.words) {
+            if let Some(offset) = offset {
+                session.set_vector(dn, offset, word, if present { word } else { 0 });
+            }
+        }
+    }
+
+    /// Makes the registers hold exactly this set. It adds before it removes, so that no state in
+    /// between lacks a member of both the old and the new set, or is empty.
+    pub(crate) fn write(&self, session: &mut Session, dn: Node, offsets: WordOffsets) {
+        self.write_members(session, dn, offsets, true);
+        for (&offset, &word) in offsets.iter().zip(&self.words) {
+            if let Some(offset) = offset {
+                session.set_vector(dn, offset, !word, 0);
+            }
+        }
+    }
+}

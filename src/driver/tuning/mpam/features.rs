@@ -1,0 +1,102 @@
+//! What the MPAM pages can do.
+
+use super::Space;
+use crate::driver::engine::{Cmn, Session};
+use crate::driver::error::{Error, Setting};
+use crate::hw::bus::Bus;
+use crate::hw::mesh::Node;
+use crate::hw::regs::Revision;
+use crate::hw::regs::mpam::*;
+use crate::hw::regs::root::por_info_global;
+
+/// The MPAM features of the system cache, in one security state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub struct Features {
+    /// The highest PARTID.
+    pub max_partid: u16,
+    /// The highest monitoring group.
+    pub max_pmg: u8,
+    /// The portions into which the cache divides; 0 if it does not.
+    pub portions: u8,
+    /// The bits of precision in a capacity limit; 0 if there is none.
+    pub capacity_bits: u8,
+    /// The occupancy monitors.
+    pub monitors: u16,
+}
+
+impl Features {
+    /// Every PARTID. No CMN-700 has more than 512, whatever a corrupt register claims.
+    pub fn partids(self) -> core::ops::Range<u16> {
+        0..self.max_partid.min(511) + 1
+    }
+
+    pub(super) fn read(session: &mut Session, page: Node, space: Space) -> Self {
+        let id = session.read(page, mpam_idr);
+        let (max_partid, max_pmg) = match space {
+            Space::NonSecure => (id.read(mpam_idr::partid_max), id.read(mpam_idr::pmg_max)),
+            Space::Secure => {
+                let id = session.read(page, mpam_sidr);
+                (id.read(mpam_sidr::s_partid_max), id.read(mpam_sidr::s_pmg_max))
+            }
+        };
+        let mut features = Self {
+            max_partid: max_partid as u16,
+            max_pmg: max_pmg as u8,
+            portions: 0,
+            capacity_bits: 0,
+            monitors: 0,
+        };
+        // The limits are those of the registers' fields, should a corrupt ID claim more.
+        if id.is_set(mpam_idr::has_cpor_part) {
+            features.portions =
+                session.read(page, mpam_cpor_idr).read(mpam_cpor_idr::cpbm_wd).min(16) as u8;
+        }
+        if id.is_set(mpam_idr::has_ccap_part) {
+            features.capacity_bits = Self::capacity_bits(session, page);
+        }
+        if id.is_set(mpam_idr::has_msmon)
+            && session.read(page, mpam_msmon_idr).is_set(mpam_msmon_idr::msmon_csu)
+        {
+            features.monitors =
+                session.read(page, mpam_csumon_idr).read(mpam_csumon_idr::num_mon) as u16;
+        }
+        features
+    }
+
+    pub(super) fn capacity_bits(session: &mut Session, page: Node) -> u8 {
+        let field = if session.revision() == Revision::R0 {
+            mpamcfg_cmax::cmax_r0
+        } else {
+            mpamcfg_cmax::cmax
+        };
+        session
+            .read(page, mpam_ccap_idr)
+            .read(mpam_ccap_idr::cmax_wd)
+            .min(field.mask.count_ones().into()) as u8
+    }
+
+    /// The features on which the pages of `space` agree, with the first page for errors to name.
+    /// It fails if the caller cannot reach them.
+    pub(super) fn survey(session: &mut Session, space: Space) -> Result<(Node, Self), Error> {
+        if space == Space::Secure {
+            session.require_secure()?;
+        }
+        let (root, mut pages) = (session.mesh.root(), space.pages(session.mesh));
+        let features = session.agreed(pages.clone(), Setting::Mpam, |session, page| {
+            Self::read(session, page, space)
+        })?;
+        // Without this, requests carry no PARTID, whatever the pages offer.
+        let carried = session.read(root, por_info_global).is_set(por_info_global::mpam_en);
+        let found = pages.next().zip(features).filter(|_| carried);
+        found.ok_or(Error::NotBuilt { node: root.id(), setting: Setting::Mpam })
+    }
+}
+
+impl<B: Bus> Cmn<'_, B> {
+    /// What every home's MPAM page for `space` can do.
+    pub fn mpam_features(&mut self, space: Space) -> Result<Features, Error> {
+        Features::survey(&mut self.session(), space).map(|(_, features)| features)
+    }
+}

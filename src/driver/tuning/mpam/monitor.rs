@@ -1,0 +1,123 @@
+//! Cache occupancy monitors. Each home has its own; the driver runs them as one.
+
+use super::{Features, Space};
+use crate::driver::engine::{Cmn, Session, check_range};
+use crate::driver::error::{Error, Setting, Step};
+use crate::hw::bus::Bus;
+use crate::hw::mesh::Node;
+use crate::hw::regs::Value;
+use crate::hw::regs::mpam::{
+    msmon_cfg_csu_ctl as control, msmon_cfg_csu_flt as filter, msmon_cfg_mon_sel, msmon_csu,
+};
+
+/// One of the occupancy monitors.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Monitor {
+    /// The security state that it belongs to.
+    pub space: Space,
+    /// Its number, below [`Features::monitors`].
+    pub number: u16,
+}
+
+/// Whose lines a monitor counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Watch {
+    /// The partition.
+    pub partid: u16,
+    /// One of its monitoring groups, or `None` for all.
+    pub pmg: Option<u8>,
+}
+
+impl Monitor {
+    fn check(self, session: &mut Session) -> Result<(Node, Features), Error> {
+        let (first, features) = Features::survey(session, self.space)?;
+        let last = features
+            .monitors
+            .checked_sub(1)
+            .ok_or(Error::NotBuilt { node: first.id(), setting: Setting::Monitor })?;
+        check_range(first, Setting::Monitor, self.number.into(), 0, last.into())?;
+        Ok((first, features))
+    }
+
+    fn select(self, session: &mut Session, page: Node) {
+        session.command(
+            page,
+            msmon_cfg_mon_sel,
+            msmon_cfg_mon_sel::mon_sel.val(self.number.into()),
+        );
+    }
+
+    fn watch(self, session: &mut Session, page: Node) -> Option<Watch> {
+        self.select(session, page);
+        let (state, matched) = (session.read(page, control), session.read(page, filter));
+        let pmg = state.is_set(control::match_pmg).then(|| matched.read(filter::pmg) as u8);
+        state
+            .is_set(control::ctl_en)
+            .then(|| Watch { partid: matched.read(filter::partid) as u16, pmg })
+    }
+}
+
+impl<B: Bus> Cmn<'_, B> {
+    /// Points `monitor` at `watch` in every home, or with `None` stops it.
+    pub fn set_monitor(&mut self, monitor: Monitor, watch: Option<Watch>) -> Result<(), Error> {
+        let session = &mut self.session();
+        let (first, features) = monitor.check(session)?;
+        if let Some(Watch { partid, pmg }) = watch {
+            check_range(first, Setting::PartitionId, partid.into(), 0, features.max_partid.into())?;
+            check_range(
+                first,
+                Setting::MonitorGroup,
+                pmg.unwrap_or(0).into(),
+                0,
+                features.max_pmg.into(),
+            )?;
+        }
+        for page in monitor.space.pages(session.mesh) {
+            monitor.select(session, page);
+            session.set(page, control, control::ctl_en.val(0));
+            if let Some(Watch { partid, pmg }) = watch {
+                session.set(
+                    page,
+                    filter,
+                    filter::partid.val(partid.into()) + filter::pmg.val(pmg.unwrap_or(0).into()),
+                );
+                let matching =
+                    control::match_partid.val(1) + control::match_pmg.val(pmg.is_some().into());
+                session.set(page, control, matching + control::ctl_en.val(1));
+            }
+        }
+        session.outcome()
+    }
+
+    /// What `monitor` watches, on which every home must agree, or `None` if it is stopped.
+    pub fn monitor(&mut self, monitor: Monitor) -> Result<Option<Watch>, Error> {
+        let session = &mut self.session();
+        monitor.check(session)?;
+        let pages = monitor.space.pages(session.mesh);
+        session
+            .agreed(pages, Setting::Monitor, |session, page| monitor.watch(session, page))
+            .map(Option::flatten)
+    }
+
+    /// The bytes of system cache that `monitor` counts, summed over the homes.
+    pub fn occupancy(&mut self, monitor: Monitor) -> Result<u64, Error> {
+        let session = &mut self.session();
+        monitor.check(session)?;
+        let mut bytes = 0;
+        for page in monitor.space.pages(session.mesh) {
+            monitor
+                .watch(session, page)
+                .ok_or(Error::MonitorStopped { node: page.id(), monitor: monitor.number })?;
+            let mut count = Value::new(0);
+            session.wait(page, Step::MonitorReady, &mut |session| {
+                count = session.read(page, msmon_csu);
+                !count.is_set(msmon_csu::nrdy)
+            });
+            session.outcome()?;
+            bytes += count.read(msmon_csu::value);
+        }
+        Ok(bytes)
+    }
+}

@@ -1,0 +1,148 @@
+//! One partition's share of the system cache.
+
+use super::{Features, Space};
+use crate::driver::engine::{Cmn, Session, check_range, named};
+use crate::driver::error::{Error, Setting};
+use crate::hw::bus::Bus;
+use crate::hw::mesh::Node;
+use crate::hw::regs::Field;
+use crate::hw::regs::mpam::{mpamcfg_cmax, mpamcfg_cpbm, mpamcfg_part_sel};
+
+/// The limits of one PARTID; `None` keeps what is there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Partition {
+    /// The security state that the PARTID belongs to.
+    pub space: Space,
+    /// The PARTID.
+    pub id: u16,
+    /// A bit for each portion of the cache that it may allocate in. At least one.
+    pub portions: Option<u16>,
+    /// The most of the cache that it may fill, rounded down to the hardware's steps.
+    pub max_percent: Option<u8>,
+}
+
+impl Partition {
+    /// Non-secure PARTID `id`, with no limit named.
+    pub const fn new(id: u16) -> Self {
+        Self { space: Space::NonSecure, id, portions: None, max_percent: None }
+    }
+
+    /// Only those of its limits that withhold some of the cache, if any does.
+    pub fn limits(self, features: Features) -> Option<Self> {
+        let portions = self.portions.filter(|bits| bits.trailing_ones() < features.portions.into());
+        let max_percent = self.max_percent.filter(|&percent| percent < 100);
+        (portions.is_some() || max_percent.is_some()).then_some(Self {
+            portions,
+            max_percent,
+            ..self
+        })
+    }
+
+    pub(super) fn check(&self, node: Node, features: Features) -> Result<(), Error> {
+        check_range(node, Setting::PartitionId, self.id.into(), 0, features.max_partid.into())?;
+        for (setting, value, width, min, max) in [
+            (
+                Setting::Portions,
+                self.portions,
+                features.portions,
+                1,
+                (1 << (features.portions % 32)) - 1,
+            ),
+            (Setting::MaxPercent, self.max_percent.map(u16::from), features.capacity_bits, 0, 100),
+        ] {
+            match value {
+                Some(_) if width == 0 => return Err(Error::NotBuilt { node: node.id(), setting }),
+                Some(value) => check_range(node, setting, value.into(), min, max)?,
+                None => {}
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn write(&self, session: &mut Session, page: Node) {
+        if self.portions.is_none() && self.max_percent.is_none() {
+            return;
+        }
+        self.select(session, page);
+        session.set(
+            page,
+            mpamcfg_cpbm,
+            named(self.portions, |portions| mpamcfg_cpbm::cpbm.val(portions.into())),
+        );
+        if let Some(percent) = self.max_percent {
+            let field = capacity_field(Features::capacity_bits(session, page));
+            let steps = u32::from(percent) * (field.mask as u32 + 1) / 100;
+            session.set(page, mpamcfg_cmax, field.val(u64::from(steps).min(field.mask)));
+        }
+    }
+
+    fn select(&self, session: &mut Session, page: Node) {
+        session.command(page, mpamcfg_part_sel, mpamcfg_part_sel::partid_sel.val(self.id.into()));
+    }
+
+    fn read(self, session: &mut Session, page: Node, features: Features) -> Self {
+        self.select(session, page);
+        let portions = (features.portions > 0)
+            .then(|| session.read(page, mpamcfg_cpbm).read(mpamcfg_cpbm::cpbm) as u16);
+        let max_percent = (features.capacity_bits > 0).then(|| {
+            let field = capacity_field(features.capacity_bits);
+            let steps = session.read(page, mpamcfg_cmax).read(field) as u32;
+            // Rounding up undoes the write's rounding down. All ones is the whole cache.
+            let percent = (steps * 100 + field.mask as u32) >> (features.capacity_bits % 32);
+            if steps == field.mask as u32 { 100 } else { percent as u8 }
+        });
+        Self { portions, max_percent, ..self }
+    }
+}
+
+/// Selects each partition of `page` that is limited, for `visit`, which is told whether that is
+/// the one that was selected before. That one is selected again afterwards.
+pub(crate) fn each_limited(
+    session: &mut Session,
+    space: Space,
+    page: Node,
+    visit: &mut dyn FnMut(&mut Session, Partition, bool),
+) {
+    let features = Features::read(session, page, space);
+    let selected = session.read(page, mpamcfg_part_sel).read(mpamcfg_part_sel::partid_sel) as u16;
+    for id in features.partids() {
+        let partition = Partition { space, ..Partition::new(id) }.read(session, page, features);
+        if let Some(limited) = partition.limits(features) {
+            visit(session, limited, id == selected);
+        }
+    }
+    Partition::new(selected).select(session, page);
+}
+
+/// The top `bits` of the fraction, which are those that the page implements.
+fn capacity_field(bits: u8) -> Field<mpamcfg_cmax::Register> {
+    let whole = mpamcfg_cmax::cmax;
+    let unused = whole.mask.count_ones().saturating_sub(bits.into());
+    Field::new(whole.mask >> unused, whole.shift + unused as usize)
+}
+
+impl<B: Bus> Cmn<'_, B> {
+    /// Sets one partition's limits in every home. Unlike the [`Mpam`](super::Mpam) section it
+    /// leaves the homes' Secure enables alone, so Non-secure software can call it.
+    pub fn set_partition(&mut self, partition: &Partition) -> Result<(), Error> {
+        let session = &mut self.session();
+        let (first, features) = Features::survey(session, partition.space)?;
+        partition.check(first, features)?;
+        partition.space.pages(session.mesh).for_each(|page| partition.write(session, page));
+        session.barrier();
+        session.outcome()
+    }
+
+    /// The limits of one PARTID, on which every home must agree.
+    pub fn partition(&mut self, space: Space, id: u16) -> Result<Partition, Error> {
+        let session = &mut self.session();
+        let (first, features) = Features::survey(session, space)?;
+        let blank = Partition { space, ..Partition::new(id) };
+        blank.check(first, features)?;
+        let found = session.agreed(space.pages(session.mesh), Setting::Mpam, |session, page| {
+            blank.read(session, page, features)
+        })?;
+        Ok(found.unwrap_or(blank))
+    }
+}

@@ -1,0 +1,99 @@
+//! The sizes and formats that the address maps were built with.
+
+use super::Format;
+use crate::hw::regs::hnf::por_hnf_unit_info_1 as home;
+use crate::hw::regs::hnf_sam::{
+    por_hnf_sam_htg_cfg1_memregion, por_hnf_sam_memregion, por_hnf_sam_nonhash_cfg1_memregion,
+};
+use crate::hw::regs::rnsam::{
+    non_hash_mem_region_reg, por_rnsam_unit_info as info, por_rnsam_unit_info1 as info1,
+    sys_cache_grp_hn_nodeid_reg, sys_cache_grp_region,
+};
+use crate::hw::regs::{Field, Revision, Value};
+
+/// A requester's map. No count is more than its table has registers for.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+// In twelve bytes, because the bring-up's deepest frames each hold two.
+#[repr(C, packed(4))]
+pub(crate) struct SamBuild {
+    info: u64,
+    /// Its high half only counts prefetch regions, which are not used.
+    info1: u32,
+}
+
+impl SamBuild {
+    pub fn new(built: Value<info::Register>, more: Value<info1::Register>) -> Self {
+        Self { info: built.get(), info1: more.get() as u32 }
+    }
+
+    #[inline(always)]
+    pub fn has(&self, flag: Field<info::Register>) -> bool {
+        flag.is_set(self.info)
+    }
+
+    pub fn non_hashed_slots(&self) -> u16 {
+        (info::num_non_hash_group.read(self.info) as u16)
+            .min(non_hash_mem_region_reg.len(Revision::R1))
+    }
+
+    pub fn groups(&self) -> u16 {
+        (info::num_htg.read(self.info) as u16).min(sys_cache_grp_region.len(Revision::R1))
+    }
+
+    pub fn member_slots(&self) -> u16 {
+        (info::num_hnf.read(self.info) as u16)
+            .min(4 * sys_cache_grp_hn_nodeid_reg.len(Revision::R1))
+    }
+
+    pub fn port_groups(&self) -> u8 {
+        info1::rnsam_num_cpa_groups.read(self.info1.into()) as u8
+    }
+
+    pub fn non_hashed_format(&self) -> Format {
+        let granule = info1::nonhash_rcomp_lsb.read(self.info1.into());
+        Format::new(self.has(info::nonhash_range_comp_en), granule, 16)
+    }
+
+    pub fn hashed_format(&self) -> Format {
+        let granule = info1::htg_rcomp_lsb.read(self.info1.into());
+        Format::new(self.has(info::htg_range_comp_en), granule, 16)
+    }
+}
+
+/// A home's map.
+#[derive(Clone, Copy)]
+pub(crate) struct HomeBuild {
+    pub info: Value<home::Register>,
+    pub revision: Revision,
+}
+
+impl HomeBuild {
+    /// The sub-regions whose registers have the first of the two layouts.
+    pub const EARLY_SLOTS: u16 = por_hnf_sam_memregion.len(Revision::R1);
+
+    pub fn subregions(self) -> u16 {
+        let most = Self::EARLY_SLOTS + por_hnf_sam_nonhash_cfg1_memregion.len(Revision::R1);
+        (self.info.read(home::hnsam_num_nonhash_regions) as u16).min(most)
+    }
+
+    pub fn striped_regions(self) -> u16 {
+        let built = self.moved(home::hnsam_num_htg_regions_r1, home::hnsam_num_htg_regions);
+        (built as u16).min(por_hnf_sam_htg_cfg1_memregion.len(Revision::R3))
+    }
+
+    pub fn has_default_region(self) -> bool {
+        self.moved(home::hnsam_default_hashed_region_en_r1, home::hnsam_default_hashed_region_en)
+            != 0
+    }
+
+    pub fn format(self) -> Format {
+        let has_ends = self.moved(home::hnsam_rcomp_en_r1, home::hnsam_rcomp_en) != 0;
+        Format::new(has_ends, self.moved(home::hnsam_rcomp_lsb_r1, home::hnsam_rcomp_lsb), 20)
+    }
+
+    /// A parameter that moves after r1.
+    #[inline(always)]
+    fn moved(self, r1: Field<home::Register>, later: Field<home::Register>) -> u64 {
+        if self.revision <= Revision::R1 { self.info.read(r1) } else { self.info.read(later) }
+    }
+}

@@ -1,0 +1,97 @@
+//! How a home spreads addresses over memory nodes.
+
+use super::hash::{LINE_BITS, fold};
+use super::node_id;
+use crate::hw::mesh::NodeId;
+use crate::hw::regs::hnf_sam::{
+    por_hnf_sam_6sn_nodeid as more_nodes, por_hnf_sam_control as control,
+    por_hnf_sam_control2 as control2,
+};
+use crate::hw::regs::{Value, lane};
+
+/// The memory nodes of a home, or of one of its regions, and how an address picks one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+// Aligned so that it is copied by words.
+#[repr(align(4))]
+pub struct Striping {
+    pub(crate) nodes: [NodeId; 8],
+    /// How many of `nodes` are in use.
+    pub(crate) ways: u8,
+    /// The high address bits that enter a stripe over three, five or six.
+    pub top_bits: [u8; 3],
+    /// The highest of those that is used is inverted.
+    pub invert: bool,
+    /// How far up the nine low bits of such a stripe are moved.
+    pub shift: u8,
+}
+
+impl Striping {
+    /// As after reset.
+    pub(crate) const NONE: Self =
+        Self { nodes: [NodeId(0); 8], ways: 1, top_bits: [0; 3], invert: false, shift: 0 };
+
+    /// That of a home's default region.
+    pub(crate) fn of(
+        main: Value<control::Register>,
+        more: Value<more_nodes::Register>,
+        powers: Value<control2::Register>,
+    ) -> Self {
+        let enables = [
+            (main.is_set(control::three_sn_en), 3),
+            (main.is_set(control::five_sn_en), 5),
+            (main.is_set(control::six_sn_en), 6),
+            (powers.is_set(control2::two_sn_en), 2),
+            (powers.is_set(control2::four_sn_en), 4),
+            (powers.is_set(control2::eight_sn_en), 8),
+        ];
+        let ways = enables.iter().fold(1, |so_far, &(on, ways)| match (on, so_far) {
+            (false, _) => so_far,
+            (true, 1) => ways,
+            (true, _) => 0,
+        });
+        let early = |n| node_id(main, lane(control::nodeid, n));
+        let late = |n| node_id(more, lane(more_nodes::nodeid, n));
+        Self {
+            nodes: [early(0), early(1), early(2), late(0), late(1), late(2), late(3), late(4)],
+            ways,
+            top_bits: [
+                main.read(control::top_address_bit0) as u8,
+                main.read(control::top_address_bit1) as u8,
+                main.read(control::top_address_bit2) as u8,
+            ],
+            invert: main.is_set(control::inv_top_address_bit),
+            shift: more.read(more_nodes::hash_addr_bits_sel) as u8,
+        }
+    }
+
+    /// The memory nodes. There are none if several ways of striping are enabled at once, or for a
+    /// region that aggregates gateways, which is not decoded.
+    pub fn nodes(&self) -> &[NodeId] {
+        self.nodes.get(..self.ways.into()).unwrap_or_default()
+    }
+
+    /// Whether silicon may pick another node than [`pick`](Self::pick) does, because Arm does not
+    /// publish the hash.
+    pub const fn is_stand_in(&self) -> bool {
+        !matches!(self.ways, 1 | 3 | 6)
+    }
+
+    /// The memory node for `address`.
+    #[inline]
+    pub fn pick(&self, address: u64) -> Option<NodeId> {
+        let way = match self.ways {
+            1 => 0,
+            2 | 4 | 8 => fold(address >> LINE_BITS, self.ways.trailing_zeros()),
+            ways => {
+                let low = (address >> (8 + (self.shift & 7))) as u32;
+                let [t0, t1, t2] = self.top_bits.map(|bit| (address >> (bit & 63)) as u32 & 1);
+                let invert = u32::from(self.invert);
+                let top = if ways == 3 { t1 ^ invert } else { 2 * (t2 ^ invert) + t1 };
+                ((low & 7) + (low >> 3 & 7) + (low >> 6 & 7) + 2 * top + t0)
+                    .checked_rem(ways.into())?
+            }
+        };
+        self.nodes().get(way as usize).copied()
+    }
+}

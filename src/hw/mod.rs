@@ -1,0 +1,8 @@
+//! What the silicon is. Nothing here decides what to write.
+
+pub mod bus;
+pub mod decode;
+pub mod explained;
+pub mod mesh;
+pub mod range;
+pub mod regs;
