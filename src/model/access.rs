@@ -188,7 +188,7 @@ fn lanes(access: Access) -> u64 {
 
 impl Bus for Model {
     fn window(&self) -> Window {
-        Window { base: self.base, size: Window::MAX_SIZE }
+        Window { base: self.system_address.unwrap_or(self.base), size: Window::MAX_SIZE }
     }
 
     fn read32(&mut self, offset: u32) -> u32 {

@@ -28,6 +28,7 @@ pub(super) struct Page {
 #[derive(Clone)]
 pub struct Model {
     pub(super) base: u64,
+    pub(super) system_address: Option<u64>,
     /// The size and revision; `nodes` completes it.
     outline: Mesh<'static>,
     nodes: Vec<Node>,
@@ -58,6 +59,7 @@ impl Model {
             Mesh::discover(&mut super::image::Frozen(image), &mut storage, &image.harvested)?;
         let mut model = Self {
             base: image.base(),
+            system_address: image.system_address,
             outline: mesh.over(&[]),
             nodes: mesh.nodes().to_vec(),
             layouts: Layouts::new(mesh.revision()),
@@ -105,6 +107,7 @@ impl Model {
         });
         let mut image =
             Image::from_values(self.base, values.chain(self.unreachable.iter().copied()));
+        image.system_address = self.system_address;
         image.harvested = self.harvested();
         for (&(offset, selector), &value) in &self.banks {
             image.set_banked(offset, selector, value);
@@ -115,6 +118,16 @@ impl Model {
     /// The nodes that the image named as fused off. They have no registers here.
     pub fn harvested(&self) -> Vec<NodeId> {
         self.nodes.iter().filter(|node| node.is_harvested()).map(|node| node.id()).collect()
+    }
+
+    /// The address of the root node in dumps, and for a guest of `cmn700 run`.
+    pub fn base(&self) -> u64 {
+        self.base
+    }
+
+    /// Says where requesters see the root node, as [`Mmio::with_system_address`](crate::Mmio::with_system_address) does.
+    pub fn set_system_address(&mut self, address: u64) {
+        self.system_address = (address != self.base).then_some(address);
     }
 
     /// The topology.

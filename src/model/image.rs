@@ -11,6 +11,8 @@ use alloc::vec::Vec;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Image {
     base: u64,
+    /// Where requesters see the root node, if that is not at the base, as on a chip other than the first.
+    pub system_address: Option<u64>,
     values: BTreeMap<u32, u64>,
     banked: BTreeMap<(u32, u16), u64>,
     /// The nodes that are fused off, so that their registers could not be read.
@@ -20,7 +22,13 @@ pub struct Image {
 impl Image {
     /// A space at `base` in which every register is zero.
     pub const fn new(base: u64) -> Self {
-        Self { base, values: BTreeMap::new(), banked: BTreeMap::new(), harvested: Vec::new() }
+        Self {
+            base,
+            system_address: None,
+            values: BTreeMap::new(),
+            banked: BTreeMap::new(),
+            harvested: Vec::new(),
+        }
     }
 
     /// A space at `base` with these offsets and values. Ascending offsets are quickest.
@@ -71,7 +79,7 @@ impl Image {
 
 impl Bus for Image {
     fn window(&self) -> Window {
-        Window { base: self.base, size: Window::MAX_SIZE }
+        Window { base: self.system_address.unwrap_or(self.base), size: Window::MAX_SIZE }
     }
 
     fn read32(&mut self, offset: u32) -> u32 {

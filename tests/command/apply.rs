@@ -141,25 +141,6 @@ fn a_dump_carries_the_state_on_until_it_is_reset() {
 }
 
 #[test]
-fn what_only_remap_allows_is_reported() {
-    let map = "memory_targets = [0x40]\ndram = [{ base = 0, size = 0x400_0000_0000 }]\n";
-    let window = "io = [{ base = 0x1_4000_0000, size = 0x4000_0000, target = 0x104 }]";
-    let folder = Folder::new()
-        .with("hashed.toml", map)
-        .with("carved.toml", format!("{map}{window}"))
-        .with("astray.toml", window.replace("0x104", "0x0"));
-    folder
-        .run("apply --mesh rdn2 hashed.toml")
-        .exits(0)
-        .complains("refuses this configuration: dram would take the mesh's own window");
-    folder
-        .run("apply --mesh rdn2 astray.toml")
-        .exits(0)
-        .complains("io would take the mesh's own window");
-    assert_eq!(folder.run("apply --mesh rdn2 carved.toml").exits(0).stderr, "");
-}
-
-#[test]
 fn a_dump_remembers_which_nodes_are_harvested() {
     let folder = Folder::new()
         .with("fuses.toml", "harvested = [0x49]")

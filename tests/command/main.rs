@@ -2,6 +2,7 @@
 
 mod apply;
 mod domains;
+mod guards;
 mod inspect;
 mod limits;
 mod output;

@@ -3,11 +3,10 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use cmn700::Bus;
 use cmn700::model::{Model, Recorder, Severity, Write};
 use serde_json::json;
 
-use crate::config::Config;
+use crate::config::{Config, Guards};
 use crate::{Verdict, mesh, output};
 
 #[derive(clap::Args)]
@@ -18,6 +17,8 @@ pub struct Args {
     loading: mesh::Options,
     /// The configuration, in TOML
     config: PathBuf,
+    #[command(flatten)]
+    guards: Guards,
     /// Write the registers afterwards to this file, as a dump
     #[arg(long, value_name = "DUMP")]
     output: Option<PathBuf>,
@@ -30,11 +31,8 @@ pub fn execute(args: &Args) -> Result<Verdict> {
     args.output.as_deref().map(output::check_dump).transpose()?;
     let model = args.loading.load(&args.mesh)?;
     let config = Config::read(&args.config)?;
-    let applied = config
-        .discover(model)
-        .and_then(|mut cmn| config.apply(&mut cmn).map(|guard| (cmn.into_bus(), guard)));
-    let (run, guard) = match applied {
-        Ok(applied) => applied,
+    let run = match config.bring_up(model, args.guards) {
+        Ok(cmn) => cmn.into_bus(),
         Err(refusal) => {
             eprintln!("error: {}: {refusal:#}", args.config.display());
             return Ok(Verdict::Failed);
@@ -47,14 +45,11 @@ pub fn execute(args: &Args) -> Result<Verdict> {
     let report = run.bus.report();
     eprint!("{report}");
     let violations = report.count(Severity::Violation);
-    if let Some(guard) = guard {
-        eprintln!("warning: firmware's `apply` refuses this configuration: {guard}");
-    }
     Ok(if violations == 0 { Verdict::Fine } else { Verdict::Failed })
 }
 
 fn address(model: &Model, write: &Write) -> String {
-    format!("{:#x}", model.window().base.wrapping_add(write.offset.into()))
+    format!("{:#x}", model.base().wrapping_add(write.offset.into()))
 }
 
 fn as_text(Recorder { bus: model, reads, writes }: &Recorder<Model>) -> String {

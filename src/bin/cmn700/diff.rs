@@ -7,7 +7,7 @@ use anyhow::Result;
 use cmn700::mesh::NodeKind;
 use cmn700::model::Model;
 use cmn700::regs::Instance;
-use cmn700::{Bus, Node, NodeId};
+use cmn700::{Node, NodeId};
 
 use crate::fields::fields;
 use crate::{Verdict, fold, mesh, output};
@@ -84,7 +84,7 @@ impl Side {
     fn outline(&self) -> [(&'static str, String); 3] {
         let mesh = self.model.mesh();
         [
-            ("base", format!("{:#x}", self.model.window().base)),
+            ("base", format!("{:#x}", self.model.base())),
             ("revision", mesh.revision().to_string()),
             ("size", mesh.geometry().to_string()),
         ]

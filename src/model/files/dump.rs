@@ -1,7 +1,7 @@
 //! Register dumps: lines of `R <address> <value or ERROR>`, among others that mean nothing.
 //!
 //! Ours add lines that Arm's tools pass over: `BANK <address> <selector> <value>` for the MPAM
-//! settings of a PARTID that is not selected, `HARVESTED <node ID>`, and `END <count of values>`.
+//! settings of a PARTID that is not selected, `HARVESTED <node ID>`, `WINDOW <address>`, and `END <count of values>`.
 
 use super::{Cause, FileError, set_aside_silent_nodes, without_bom};
 use crate::driver::diagnostics::capture::{BANK, END, HARVESTED, Lines, PROMISE};
@@ -11,6 +11,9 @@ use crate::model::Image;
 use alloc::format;
 use alloc::vec::Vec;
 use core::fmt;
+
+/// Starts the line for an image's [`system_address`](Image::system_address).
+const WINDOW: &str = "WINDOW";
 
 /// The most lines with a value. In the form that Arm's tools print, these take 64 MiB.
 pub(super) const MAX_VALUES: usize = 1 << 21;
@@ -34,7 +37,7 @@ pub fn read_dump(text: &str) -> Result<Image, FileError> {
 /// and those that its `END` counts but it lacks, as when a UART drops lines.
 pub fn read_lossy_dump(text: &str) -> Result<(Image, u64), FileError> {
     let (mut entries, mut harvested, mut malformed) = (Vec::new(), Vec::new(), None);
-    let (mut promised, mut counted, mut unread) = (false, None, 0);
+    let (mut promised, mut counted, mut unread, mut window) = (false, None, 0, None);
     let at = |line: u32, cause| FileError { line: Some(line as usize), cause };
     // A serial console can end a line with a carriage return alone.
     let lines = without_bom(text).lines().flat_map(|line| line.split('\r'));
@@ -50,6 +53,7 @@ pub fn read_lossy_dump(text: &str) -> Result<(Image, u64), FileError> {
             Ok(None) => {
                 promised |= words.trim().eq_ignore_ascii_case(PROMISE);
                 counted = tagged(words, END).or(counted);
+                window = tagged(words, WINDOW).or(window);
                 harvested.extend(tagged(words, HARVESTED).map(NodeId));
             }
             Err(cause) => malformed = malformed.or(Some(at(line, cause))),
@@ -85,6 +89,7 @@ pub fn read_lossy_dump(text: &str) -> Result<(Image, u64), FileError> {
     let is_whole = |entry: &&Entry| offset(entry).is_multiple_of(8);
     let whole = registers.iter().filter(is_whole).map(|entry| (offset(entry), entry.value));
     let mut image = Image::from_values(base, whole);
+    image.system_address = window;
     // A few 32-bit registers lie in the upper half of a 64-bit place.
     for entry in registers.iter().filter(|entry| !is_whole(entry)) {
         image.write32(offset(entry), entry.value as u32);
@@ -154,6 +159,7 @@ impl fmt::Display for Dump<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let sink = &mut |text: &str| f.write_str(text);
         let mut lines = Lines::start(sink, self.0.base())?;
+        self.0.system_address.map_or(Ok(()), |address| lines.line(WINDOW, &[(address, 1)]))?;
         self.0.harvested.iter().try_for_each(|&id| lines.harvested(id))?;
         self.0.values().try_for_each(|(offset, value)| lines.register(offset, value))?;
         self.0

@@ -7,6 +7,7 @@
 mod cbusy;
 mod dvm;
 mod gateway;
+mod guards;
 mod homes;
 mod map;
 mod mpam;
@@ -14,14 +15,15 @@ mod values;
 
 use std::path::Path;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use cmn700::link::Links;
 use cmn700::model::{Model, Recorder, files};
 use cmn700::sam::{AddressMap, Memory};
-use cmn700::{Cmn, Error, NodeId, Setting};
+use cmn700::{AddressRange, Cmn, NodeId, Setting};
 use serde::Deserialize;
 
 use crate::{input, mesh};
+pub use guards::Guards;
 use values::{Number, OneOrMany, each, optional};
 
 #[derive(Default, Deserialize)]
@@ -60,7 +62,7 @@ impl Config {
 
     /// The driver over `model`, with the harvested and external nodes as the file has them. An
     /// error means that the configuration is refused.
-    pub fn discover(&self, mut model: Model) -> Result<Cmn<'static, Recorder<Model>>> {
+    fn discover(&self, mut model: Model) -> Result<Cmn<'static, Recorder<Model>>> {
         let ids = |numbers, key| each(numbers, |id: &Number| id.fit(key).map(NodeId));
         let (harvested, external) =
             (ids(&self.harvested, "harvested")?, ids(&self.external, "external")?);
@@ -77,24 +79,44 @@ impl Config {
         Ok(cmn)
     }
 
-    /// Applies it as firmware would. If only `remap` allows it, that is used, and the reason returned.
-    /// An error means that the configuration is refused.
-    pub fn apply(&self, cmn: &mut Cmn<Recorder<Model>>) -> Result<Option<Error>> {
+    /// Discovers `model` and applies the configuration, as firmware would. An error is a refusal.
+    pub fn bring_up(
+        &self,
+        mut model: Model,
+        guards: Guards,
+    ) -> Result<Cmn<'static, Recorder<Model>>> {
         let cbusy = each(&self.cbusy.0, cbusy::Table::section)?;
         let sections =
             (self.dvm.section()?, cbusy, self.mpam.section()?, self.address_map()?, self.links()?);
-        let (reads, writes) = (cmn.bus().reads, cmn.bus().writes.len());
-        match cmn.apply(&sections) {
-            Err(guard @ (Error::WouldRemap(_) | Error::WouldHideWindow { .. })) => {
-                // The refusal changed nothing, and is no part of the count.
-                cmn.bus().reads = reads;
-                cmn.bus().writes.truncate(writes);
-                // SAFETY: the mesh is a model, and no software runs on it.
-                unsafe { cmn.remap(&sections) }?;
-                Ok(Some(guard))
-            }
-            outcome => Ok(outcome.map(|()| None)?),
+        // A base within the first chip's addresses is a local one, and moves with the local ranges.
+        if self.stride()?.is_some_and(|stride| model.base() < stride) {
+            model.set_system_address(model.base() + self.offset()?);
         }
+        let mut cmn = self.discover(model)?;
+        guards.apply(&mut cmn, &sections)?;
+        Ok(cmn)
+    }
+
+    fn stride(&self) -> Result<Option<u64>> {
+        optional(self.chip_stride, "chip_stride")
+    }
+
+    /// How far this chip's local ranges move up.
+    fn offset(&self) -> Result<u64> {
+        let (chip, stride) = match (self.chip()?, self.stride()?) {
+            (0, _) => return Ok(0),
+            (chip, Some(stride)) => (chip, stride),
+            (chip, None) => bail!(
+                "chip: {chip} needs `chip_stride`, the distance from one chip's addresses to the next's; \
+                 write `chip_stride = 0` if the ranges are already this chip's own"
+            ),
+        };
+        let offset = stride.saturating_mul(chip.into());
+        ensure!(
+            AddressRange::ALL.contains(offset),
+            "chip_stride: {stride:#x} puts chip {chip} past the 52 bits of an address"
+        );
+        Ok(offset)
     }
 
     fn chip(&self) -> Result<u8> {
@@ -121,9 +143,8 @@ impl Config {
         };
         let subregions = table(&self.subregion, |it| it.subregion(&mut targets))?;
         targets.finish()?;
-        let stride: u64 = optional(self.chip_stride, "chip_stride")?.unwrap_or(0);
         Ok(AddressMap {
-            offset: stride.saturating_mul(self.chip()?.into()),
+            offset: self.offset()?,
             dram: table(&self.dram, map::DramTable::dram)?,
             io: table(&self.io, |it| it.io(Setting::Io))?,
             gic: self.gic.as_ref().map(map::gic).transpose()?,

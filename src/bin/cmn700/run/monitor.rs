@@ -62,8 +62,7 @@ const FLASH: Range<u64> = 0..0x0800_0000;
 
 /// The addresses that `model` answers at.
 pub fn window(model: &Model) -> Range<u64> {
-    let window = model.window();
-    window.base..window.base.saturating_add(window.size.into())
+    model.base()..model.base().saturating_add(model.window().size.into())
 }
 
 /// What the monitor is to do, besides serving the window.

@@ -5,7 +5,6 @@ use std::fmt::Write;
 use std::io::{BufRead, BufReader, Read};
 
 use anyhow::{Context, Result};
-use cmn700::Bus;
 use cmn700::model::{Access, Model, View};
 use cmn700::regs::Instance;
 
@@ -87,7 +86,7 @@ impl Listener<'_> {
         }
         if self.trace {
             let (direction, bits) = (if write { 'W' } else { 'R' }, 8 * bytes);
-            let address = self.model.window().base + u64::from(offset);
+            let address = self.model.base() + u64::from(offset);
             let place = self.model.describe(offset);
             let fields =
                 place.register.map(|register| set_fields(register, value << (offset % 8 * 8)));

@@ -10,6 +10,8 @@ use cmn700::model::{Destination, Model, Recorder, RouteError};
 use cmn700::sam::{self, AddressMap, Memory, Target};
 use cmn700::{Bus, Cmn, Homes, NodeId};
 
+use crate::config::Guards;
+
 /// The most that a workload gets, which is many times any system cache.
 const LARGEST: u32 = 32;
 const SMALLEST: u32 = 20;
@@ -24,7 +26,7 @@ pub struct Dram {
 }
 
 impl Dram {
-    pub fn find_or_map(cmn: &mut Cmn<Recorder<Model>>, name: &str) -> Result<Self> {
+    pub fn find_or_map(cmn: &mut Cmn<Recorder<Model>>, name: &str, guards: Guards) -> Result<Self> {
         let mesh = cmn.mesh();
         let chip = &mut cmn.bus().bus;
         // A requester whose map is external, and has no power, can send nothing.
@@ -40,13 +42,38 @@ impl Dram {
         if let Some(range) = find(chip, cores[0]).with_context(|| name.to_owned())? {
             return Ok(Self { range, cores, is_default: false });
         }
-        let (range, homes, memories) = map(cmn).context("cannot bring up a default address map")?;
+        let free = free_range(chip, cores[0]);
+        let (homes, memories) =
+            map(cmn, free, guards).context("cannot bring up a default address map")?;
+        let range = free.base..free.end();
         eprintln!(
             "note: {name} maps no DRAM, so a default map is used: {:#x}..{:#x} (homes: {homes}, memory nodes: {memories})",
             range.start, range.end
         );
         Ok(Self { range, cores, is_default: true })
     }
+}
+
+/// The ranges that win over DRAM in the map of `core`.
+fn unhashed(chip: &Model, core: NodeId) -> Vec<AddressRange> {
+    let Some(node) = chip.sam_of(core) else { return Vec::new() };
+    let read = chip.reader(node);
+    let sam = RnSam::new(&read);
+    sam.gic().into_iter().chain(sam.regions()).map(|it| it.range).collect()
+}
+
+/// The lowest place for the default map from 8 GiB up, clear of the window and of `core`'s ranges.
+fn free_range(chip: &Model, core: NodeId) -> AddressRange {
+    let (mut taken, window) = (unhashed(chip, core), chip.window());
+    taken.push(AddressRange::new(window.base, window.size.into()));
+    taken.sort_by_key(|range| range.base);
+    let size = 1 << LARGEST;
+    taken.into_iter().fold(AddressRange::new(2 * size, size), |free, taken| {
+        match free.overlaps(taken) {
+            true => AddressRange::new(taken.end().next_multiple_of(size), size),
+            false => free,
+        }
+    })
 }
 
 /// The lowest of the largest aligned stretches of hashed memory that nothing else lies over.
@@ -59,9 +86,8 @@ fn find(chip: &mut Model, core: NodeId) -> Result<Option<Range<u64>>> {
     if hashed.is_empty() || sam.flow() == Flow::DefaultOnly {
         return Ok(None);
     }
-    let others: Vec<AddressRange> =
-        sam.gic().into_iter().chain(sam.regions()).map(|it| it.range).collect();
     drop(read);
+    let others = unhashed(chip, core);
     for size in (SMALLEST..=LARGEST).rev().map(|bits| 1_u64 << bits) {
         let starts = hashed.iter().flat_map(|range| {
             let numbers = range.base.div_ceil(size)..range.end() / size;
@@ -81,8 +107,13 @@ fn find(chip: &mut Model, core: NodeId) -> Result<Option<Range<u64>>> {
     bail!("its map has no MiB of plain DRAM on this chip")
 }
 
-/// Hashes one range over as many homes as the mesh can, and deals the memory nodes out to them.
-fn map(cmn: &mut Cmn<impl Bus>) -> Result<(Range<u64>, usize, usize)> {
+/// Hashes `range` over as many homes as the mesh can, and deals the memory nodes out to them.
+/// Returns how many of each it uses.
+fn map(
+    cmn: &mut Cmn<Recorder<Model>>,
+    range: AddressRange,
+    guards: Guards,
+) -> Result<(usize, usize)> {
     let mesh = cmn.mesh();
     let kinds = [NodeKind::SnF, NodeKind::Sbsx, NodeKind::Mtsx];
     let nodes = kinds.map(|kind| mesh.all(kind).collect::<Vec<_>>());
@@ -92,24 +123,23 @@ fn map(cmn: &mut Cmn<impl Bus>) -> Result<(Range<u64>, usize, usize)> {
     let memories = nodes.len().min(built);
     let targets: Vec<_> =
         (0..built).map(|n| Target::new(nodes[n * memories / built].id().0)).collect();
-    // Clear of the mesh's own window.
-    let size = 1 << LARGEST;
-    let base = if cmn.bus().window().base / size == 2 { 4 * size } else { 2 * size };
 
     let homes: Vec<_> = mesh.homes().map(|home| home.id()).collect();
     let mut refusal = None;
     for count in (1..=homes.len()).rev() {
-        let dram =
-            [sam::Dram { homes: Homes::List(&homes[..count]), ..sam::Dram::new(base, size) }];
+        let dram = [sam::Dram {
+            homes: Homes::List(&homes[..count]),
+            ..sam::Dram::new(range.base, range.size)
+        }];
         let map = AddressMap {
             dram: Some(&dram),
             memory: Some(Memory::Spread(&targets)),
             ..AddressMap::KEEP
         };
-        // SAFETY: the mesh is a model, and no software runs on it.
-        match unsafe { cmn.remap(&map) } {
-            Ok(()) => return Ok((base..base + size, count, (count * memories).div_ceil(built))),
-            Err(error) => refusal = refusal.or(Some(error)),
+        match guards.apply(cmn, &map) {
+            Ok(()) => return Ok((count, (count * memories).div_ceil(built))),
+            // Fewer homes may suit the hash, but they get past no guard.
+            Err(error) => refusal = refusal.or(Some(error.downcast()?)),
         }
     }
     Err(refusal.unwrap_or(cmn700::Error::NoHomes).into())

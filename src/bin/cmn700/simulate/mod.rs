@@ -12,7 +12,7 @@ use anyhow::{Context, Result, bail};
 use cmn700::model::traffic::{Results, Simulation, Timing, Workload};
 use cmn700::model::{Model, Report, Severity, files};
 
-use crate::config::Config;
+use crate::config::{Config, Guards};
 use crate::progress::Progress;
 use crate::{Verdict, mesh, output};
 use built_in::BuiltIn;
@@ -27,6 +27,8 @@ pub struct Args {
     /// Configurations to compare, in TOML. With none, the mesh runs as it is
     #[arg(value_name = "CONFIG")]
     configs: Vec<PathBuf>,
+    #[command(flatten)]
+    guards: Guards,
     /// stream, mixed, lock, shootdown, or a workload file
     #[arg(long, value_name = "W")]
     workload: PathBuf,
@@ -76,13 +78,15 @@ pub fn execute(args: &Args) -> Result<Verdict> {
     // Every configuration is applied before the first run, so that a refusal comes at once.
     let mut chips = Vec::new();
     for (name, config) in configs {
-        let applied =
-            config.discover(mesh.clone()).and_then(|mut cmn| config.apply(&mut cmn).map(|_| cmn));
+        let applied = config.bring_up(mesh.clone(), args.guards);
         let Ok(mut cmn) = applied.inspect_err(|refusal| eprintln!("error: {name}: {refusal:#}"))
         else {
             return Ok(Verdict::Failed);
         };
-        let dram = recipe.needs_dram().then(|| Dram::find_or_map(&mut cmn, &name)).transpose()?;
+        let dram = recipe
+            .needs_dram()
+            .then(|| Dram::find_or_map(&mut cmn, &name, args.guards))
+            .transpose()?;
         chips.push((name, cmn.into_bus().bus, dram.unwrap_or_default()));
     }
 

@@ -55,7 +55,7 @@ impl<'a> Lines<'a> {
     }
 
     /// Each number comes with the fewest digits that it is to have.
-    fn line(&mut self, tag: &str, numbers: &[(u64, u32)]) -> fmt::Result {
+    pub fn line(&mut self, tag: &str, numbers: &[(u64, u32)]) -> fmt::Result {
         (self.out)(tag)?;
         for &(number, least) in numbers {
             (self.out)(" 0x")?;
