@@ -29,7 +29,7 @@ pub fn measure() {
     );
     for (case, mesh, arms_discovery, arms, floor) in CASES {
         let discovery = discover(files::built_in(mesh).unwrap()).bus().reads;
-        let config = Path::new(ROOT).join(format!("benches/cases/{case}.toml"));
+        let config = Path::new(ROOT).join(format!("tests/reference/{case}.toml"));
         let output = cmn700().args(["apply", "--json", "--mesh", mesh]).arg(config).output();
         let counts: serde_json::Value = serde_json::from_slice(&output.unwrap().stdout).unwrap();
         let total = counts["reads"].as_f64().unwrap() + counts["writes"].as_f64().unwrap();

@@ -7,6 +7,7 @@ mod inspect;
 mod limits;
 mod output;
 mod partial_dumps;
+mod reference;
 mod route;
 mod show;
 mod simulate;
