@@ -11,6 +11,7 @@ mod guards;
 mod homes;
 mod map;
 mod mpam;
+mod nodes;
 mod values;
 
 use std::path::Path;
@@ -19,18 +20,18 @@ use anyhow::{Result, bail, ensure};
 use cmn700::link::Links;
 use cmn700::model::{Model, Recorder, files};
 use cmn700::sam::{AddressMap, Memory};
-use cmn700::{AddressRange, Cmn, NodeId, Setting};
+use cmn700::{AddressRange, Cmn, Setting};
 use serde::Deserialize;
 
-use crate::{input, mesh};
+use crate::input;
 pub use guards::Guards;
 use values::{Number, OneOrMany, each, optional};
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Config {
-    harvested: Vec<Number>,
-    external: Vec<Number>,
+    harvested: Vec<nodes::Harvested>,
+    external: Vec<nodes::External>,
     chip: Option<Number>,
     chips: Option<Number>,
     chip_stride: Option<Number>,
@@ -62,21 +63,8 @@ impl Config {
 
     /// The driver over `model`, with the harvested and external nodes as the file has them. An
     /// error means that the configuration is refused.
-    fn discover(&self, mut model: Model) -> Result<Cmn<'static, Recorder<Model>>> {
-        let ids = |numbers, key| each(numbers, |id: &Number| id.fit(key).map(NodeId));
-        let (harvested, external) =
-            (ids(&self.harvested, "harvested")?, ids(&self.external, "external")?);
-        if !harvested.is_empty() {
-            // The model then lacks them, and its dump names them.
-            let mut image = model.image();
-            image.harvested.extend(harvested);
-            model = Model::new(&image)?;
-        }
-        let harvested = &model.harvested();
-        external.iter().for_each(|&id| model.set_power(id, true));
-        let mut cmn = mesh::driver(Recorder::new(model), harvested)?;
-        external.iter().try_for_each(|&id| cmn.external_powered_up(id))?;
-        Ok(cmn)
+    fn discover(&self, model: Model) -> Result<Cmn<'static, Recorder<Model>>> {
+        nodes::discover(model, &self.harvested, &self.external)
     }
 
     /// Discovers `model` and applies the configuration, as firmware would. An error is a refusal.
