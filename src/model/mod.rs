@@ -30,6 +30,7 @@ mod route;
 mod store;
 mod system;
 mod taps;
+mod tree;
 mod values;
 
 use access::Hit;

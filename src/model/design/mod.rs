@@ -53,6 +53,8 @@ pub struct Design {
     pub crosspoints: BTreeMap<(u8, u8), Crosspoint>,
     /// The homes and RN-Fs that are fused off.
     pub harvested: Vec<NodeId>,
+    /// The seed by which its nodes are [shuffled](Image::shuffled), if they are.
+    pub shuffle: Option<u64>,
 }
 
 /// How an address map was built to bound its regions.
@@ -108,6 +110,7 @@ impl Design {
             parameters: Parameters::DEFAULT,
             crosspoints: BTreeMap::new(),
             harvested: Vec::new(),
+            shuffle: None,
         }
     }
 
@@ -124,6 +127,13 @@ impl Design {
         Self { revision, ..self }
     }
 
+    /// The same mesh, with the offsets of its nodes and the order of its child pointers
+    /// [shuffled](Image::shuffled).
+    #[must_use]
+    pub fn shuffled(self, seed: u64) -> Self {
+        Self { shuffle: Some(seed), ..self }
+    }
+
     /// Whether such a mesh can be built.
     pub fn check(&self) -> Result<(), DesignError> {
         // Only discovery can tell what a node ID names.
@@ -138,6 +148,9 @@ impl Design {
     pub fn model(&self) -> Result<Model, DesignError> {
         let mut image = registers::image(self, &placement::place(self)?);
         image.harvested.clone_from(&self.harvested);
+        if let Some(seed) = self.shuffle {
+            image = image.shuffled(seed);
+        }
         let mut model = Model::new(&image)?;
         // Some reset values follow from the build parameters.
         model.reset();
