@@ -3,6 +3,7 @@
 pub mod error;
 
 pub mod engine;
+pub mod old;
 
 pub mod bringup;
 

@@ -3,6 +3,8 @@
 pub mod bus;
 pub mod decode;
 pub mod explained;
+pub mod features;
 pub mod mesh;
 pub mod range;
 pub mod regs;
+pub mod rules;

@@ -71,7 +71,10 @@ fn the_registers_beside_the_tables_are_decoded() {
     assert_eq!((sam.flow(), sam.default_target()), (Flow::Mapped, (NodeId(0x104), TargetType(3))));
     assert_eq!((sam.hash_mask(), sam.compare_mask()), (0xf_ffff_ff00, 0xff_ff0f_ffff));
     let (range, target) = (AddressRange::new(0x3008_0000, 0x8_0000), Target::Node(NodeId(0xc)));
-    assert_eq!(sam.gic(), Some(Region { slot: 0, range, target_type: TargetType(1), target }));
+    assert_eq!(
+        sam.gic(),
+        Some(Region { slot: 0, range, target_type: TargetType(1), node: NodeId(0xc), target })
+    );
 }
 
 #[test]

@@ -2,8 +2,8 @@
 
 use crate::driver::bringup::sam::copy::copy_all;
 use crate::driver::bringup::sam::rnsam::{Sam, next_sam, release, stall_before_change};
-use crate::driver::engine::{Bits, Cmn, SamState, Session, check_range};
 use crate::driver::error::{Error, Setting};
+use crate::driver::old::{Bits, Cmn, SamState, Session, check_range};
 use crate::hw::bus::Bus;
 use crate::hw::mesh::{Node, NodeId, NodeKind};
 use crate::hw::regs::node::node_info;
@@ -32,14 +32,16 @@ impl<B: Bus> Cmn<'_, B> {
             release(session, new.node);
             session.barrier();
         }
-        session.outcome().inspect(|()| session.state.external_sams.set(index, true))
+        session.outcome()?;
+        self.state.external_sams.set(index, true);
+        Ok(())
     }
 
     /// Says that it is about to lose power. Nothing accesses it afterwards.
     pub fn external_powering_down(&mut self, id: NodeId) -> Result<(), Error> {
         let session = &mut self.session();
         let (index, _) = find_external(session, id)?;
-        session.state.external_sams.set(index, false);
+        self.state.external_sams.set(index, false);
         Ok(())
     }
 }

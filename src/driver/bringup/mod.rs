@@ -3,5 +3,6 @@
 pub mod external;
 pub mod link;
 pub mod power;
+pub mod reach;
 pub mod sam;
 pub mod suspend;

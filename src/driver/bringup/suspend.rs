@@ -3,8 +3,8 @@
 use crate::driver::bringup::link::{self, Links};
 use crate::driver::bringup::power::{self, Policy};
 use crate::driver::bringup::sam::rnsam::{Sam, first_sam};
-use crate::driver::engine::{Bits, Cmn, Session, check_range};
 use crate::driver::error::{Error, Setting};
+use crate::driver::old::{Bits, Cmn, Session, check_range};
 use crate::hw::bus::Bus;
 use crate::hw::mesh::NodeKind;
 

@@ -23,13 +23,12 @@ impl Timeout {
     }
 
     /// Starts a wait, whose first look is now.
-    pub(super) fn start(&self) -> Wait {
+    pub(crate) fn start(&self) -> Wait {
         Wait { start: self.now(), looks: self.polls }
     }
 
     /// After a look in vain, whether `wait` may have another.
-    #[inline(never)]
-    pub(super) fn allows_more(&self, wait: &mut Wait) -> bool {
+    pub(crate) fn allows_more(&self, wait: &mut Wait) -> bool {
         if wait.looks <= 1 {
             return false;
         }
@@ -45,7 +44,7 @@ impl Timeout {
 }
 
 /// A wait that is under way.
-pub(super) struct Wait {
+pub(crate) struct Wait {
     start: u64,
     /// The looks that are left, the current one among them.
     looks: u32,

@@ -1,6 +1,6 @@
 //! The capacities that each node was built with.
 
-use crate::driver::engine::Cmn;
+use crate::driver::old::Cmn;
 use crate::hw::bus::Bus;
 use crate::hw::mesh::{Node, NodeKind};
 use crate::hw::regs::ccg_ra::por_ccg_ra_unit_info;

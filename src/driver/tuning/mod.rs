@@ -4,3 +4,5 @@ pub mod capacity;
 pub mod cbusy;
 pub mod dvm;
 pub mod mpam;
+mod register;
+pub mod section;

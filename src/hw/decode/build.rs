@@ -1,6 +1,7 @@
 //! The sizes and formats that the address maps were built with.
 
-use super::Format;
+use super::format::Format;
+use crate::hw::range::ADDRESS_BITS;
 use crate::hw::regs::hnf::por_hnf_unit_info_1 as home;
 use crate::hw::regs::hnf_sam::{
     por_hnf_sam_htg_cfg1_memregion, por_hnf_sam_memregion, por_hnf_sam_nonhash_cfg1_memregion,
@@ -9,24 +10,38 @@ use crate::hw::regs::rnsam::{
     non_hash_mem_region_reg, por_rnsam_unit_info as info, por_rnsam_unit_info1 as info1,
     sys_cache_grp_hn_nodeid_reg, sys_cache_grp_region,
 };
+use crate::hw::regs::root::por_info_global;
 use crate::hw::regs::{Field, Revision, Value};
+
+/// How many bits the mesh's physical addresses have, by the root's build parameters.
+pub fn address_bits(global: Value<por_info_global::Register>) -> u8 {
+    match global.read(por_info_global::physical_address_width) as u8 {
+        // A build that does not say has zero.
+        0 => ADDRESS_BITS,
+        bits => bits.min(ADDRESS_BITS),
+    }
+}
 
 /// A requester's map. No count is more than its table has registers for.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-// In twelve bytes, because the bring-up's deepest frames each hold two.
-#[repr(C, packed(4))]
-pub(crate) struct SamBuild {
+pub struct SamBuild {
     info: u64,
-    /// Its high half only counts prefetch regions, which are not used.
-    info1: u32,
+    info1: u64,
 }
 
 impl SamBuild {
-    pub fn new(built: Value<info::Register>, more: Value<info1::Register>) -> Self {
-        Self { info: built.get(), info1: more.get() as u32 }
+    /// That of the map whose register at each offset `read` returns.
+    pub fn read(read: &dyn Fn(u16) -> u64) -> Self {
+        Self { info: read(info.offset()), info1: read(info1.offset()) }
     }
 
-    #[inline(always)]
+    /// How many groups, from the first, steer prefetch hints by a default prefetch table.
+    pub fn prefetch_groups(&self) -> u16 {
+        let built = self.has(info::rnsam_prefetch_en)
+            && info1::rnsam_pftgt_default_hashed_group_en.is_set(self.info1);
+        if built { info1::rnsam_pftgt_num_scg.read(self.info1) as u16 } else { 0 }
+    }
+
     pub fn has(&self, flag: Field<info::Register>) -> bool {
         flag.is_set(self.info)
     }
@@ -46,23 +61,23 @@ impl SamBuild {
     }
 
     pub fn port_groups(&self) -> u8 {
-        info1::rnsam_num_cpa_groups.read(self.info1.into()) as u8
+        info1::rnsam_num_cpa_groups.read(self.info1) as u8
     }
 
     pub fn non_hashed_format(&self) -> Format {
-        let granule = info1::nonhash_rcomp_lsb.read(self.info1.into());
+        let granule = info1::nonhash_rcomp_lsb.read(self.info1);
         Format::new(self.has(info::nonhash_range_comp_en), granule, 16)
     }
 
     pub fn hashed_format(&self) -> Format {
-        let granule = info1::htg_rcomp_lsb.read(self.info1.into());
+        let granule = info1::htg_rcomp_lsb.read(self.info1);
         Format::new(self.has(info::htg_range_comp_en), granule, 16)
     }
 }
 
 /// A home's map.
 #[derive(Clone, Copy)]
-pub(crate) struct HomeBuild {
+pub struct HomeBuild {
     pub info: Value<home::Register>,
     pub revision: Revision,
 }
@@ -92,8 +107,11 @@ impl HomeBuild {
     }
 
     /// A parameter that moves after r1.
-    #[inline(always)]
     fn moved(self, r1: Field<home::Register>, later: Field<home::Register>) -> u64 {
-        if self.revision <= Revision::R1 { self.info.read(r1) } else { self.info.read(later) }
+        if self.revision.features().early_home_build {
+            self.info.read(r1)
+        } else {
+            self.info.read(later)
+        }
     }
 }

@@ -1,10 +1,10 @@
 //! The two ways in which a table can state a range.
 
-use crate::hw::range::{ADDRESS_BITS, AddressRange};
+use crate::hw::range::{ADDRESS_BITS, AddressRange, RangeProblem};
 
 /// Sizes are given as powers of two.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Format {
+pub enum Format {
     /// A base, and a size that is `unit` times a power of two. The base is aligned to the size.
     Size { unit: u8 },
     /// A base, and the address of the last granule.
@@ -37,6 +37,23 @@ impl Format {
         matches!(self, Self::Ends { .. })
     }
 
+    /// Whether the table can hold `range` exactly, in a mesh with this many address `bits`.
+    pub fn fit(self, range: AddressRange, bits: u8) -> Result<(), RangeProblem> {
+        let (alignment, size) = (zeros(range.base), zeros(range.size));
+        Err(match self {
+            _ if range.size == 0 => RangeProblem::Empty,
+            _ if range.end() > bytes(bits) => RangeProblem::TooHigh(bits),
+            Self::Ends { granule } if alignment.min(size) < granule => {
+                RangeProblem::OffGranule(granule)
+            }
+            Self::Size { unit } if range.size != bytes(size) || size < unit => {
+                RangeProblem::BadSize(unit)
+            }
+            Self::Size { .. } if alignment < size => RangeProblem::Misaligned,
+            _ => return Ok(()),
+        })
+    }
+
     /// Encodes a range that has been checked. No range is all zeros.
     pub fn encode(&self, range: Option<&AddressRange>) -> Encoded {
         let Some(range) = range else { return Encoded::default() };
@@ -49,26 +66,29 @@ impl Format {
         Encoded { valid: true, base: range.base, size, last }
     }
 
+    /// The size field and the end register for a range that fits. The format leaves one at zero.
+    pub fn size_and_end(self, range: AddressRange) -> (u8, u64) {
+        match self {
+            Self::Size { unit } => (zeros(range.size).wrapping_sub(unit), 0),
+            Self::Ends { granule } => (0, range.end().wrapping_sub(bytes(granule))),
+        }
+    }
+
     /// The whole aligned blocks that the fields name: none, if the end lies below the base.
-    /// `last` reads the end register, in a table that has one.
-    pub fn decode(self, base: u64, size: u64, last: impl FnOnce() -> u64) -> AddressRange {
+    pub fn decode(self, base: u64, size: u8, last: u64) -> AddressRange {
         let (last, block) = match self {
-            Self::Size { unit } => (base, unit + size as u8 % 128),
-            Self::Ends { granule } => (last(), granule),
+            Self::Size { unit } => (base, unit + size % 128),
+            Self::Ends { granule } => (last, granule),
         };
         let within = bytes(block.min(ADDRESS_BITS)) - 1;
         AddressRange::new(base & !within, ((last | within) + 1).saturating_sub(base & !within))
     }
 }
 
-// On a 32-bit core each of these two takes a dozen instructions or more.
-
-#[inline(never)]
 pub(crate) fn bytes(power: u8) -> u64 {
     1 << (power % 64)
 }
 
-#[inline(never)]
 pub(crate) fn zeros(value: u64) -> u8 {
     value.trailing_zeros() as u8
 }

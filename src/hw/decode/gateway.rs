@@ -1,6 +1,8 @@
 //! A gateway's address map and ID tables.
 
-use super::{Format, Reader, in_place};
+use super::format::Format;
+use super::reader::Reader;
+use super::tables::REMOTE;
 use crate::hw::mesh::{Node, NodeKind};
 use crate::hw::range::AddressRange;
 use crate::hw::regs::ccg_ra::{
@@ -38,11 +40,10 @@ impl<'a> GatewaySam<'a> {
     pub fn regions(self) -> impl Iterator<Item = RemoteRegion> + 'a {
         let slots = self.registers.get(info).read(info::num_mem_regions) as u16;
         (0..slots.min(region.len(self.revision))).filter_map(move |slot| {
-            let word = self.registers.get(region.at(slot));
-            let base = in_place(word, region::base_addr);
-            word.is_set(region::valid).then(|| RemoteRegion {
-                range: Format::FROM_64_KIB.decode(base, word.read(region::size), || base),
-                haid: word.read(region::ha_tgtid) as u16,
+            let entry = REMOTE.read(self.registers.0, Format::FROM_64_KIB, slot)?;
+            Some(RemoteRegion {
+                range: entry.range,
+                haid: region::ha_tgtid.read(entry.word) as u16,
             })
         })
     }

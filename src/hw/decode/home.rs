@@ -1,19 +1,21 @@
 //! A home's address map, and its table of RN-Fs.
 
-use super::{HomeBuild, Reader, Striping, Target, in_place, node_id};
+use super::build::HomeBuild;
+use super::reader::{Reader, node_id};
+use super::requester::Target;
+use super::striping::Striping;
+use super::tables::{DEFAULT_BOUND, EARLY_SUBREGIONS, LATE_SUBREGIONS, STRIPED};
 use crate::hw::mesh::NodeId;
 use crate::hw::range::AddressRange;
-use crate::hw::regs::Revision;
 use crate::hw::regs::hnf::por_hnf_unit_info_1 as info;
 use crate::hw::regs::hnf_sam::{
     WAYS_BY_MODE, por_hnf_rn_cluster_physid_reg as rn_table, por_hnf_sam_6sn_nodeid as more_nodes,
-    por_hnf_sam_cfg1_def_hashed_region as bound, por_hnf_sam_cfg2_def_hashed_region as bound_end,
-    por_hnf_sam_control as control, por_hnf_sam_control2 as control2,
-    por_hnf_sam_htg_cfg1_memregion as striped, por_hnf_sam_htg_cfg2_memregion as striped_end,
-    por_hnf_sam_htg_cfg3_memregion as striping, por_hnf_sam_htg_sn_nodeid_reg as striped_nodes,
-    por_hnf_sam_memregion as low, por_hnf_sam_memregion_end_addr as low_end,
-    por_hnf_sam_nonhash_cfg1_memregion as high, por_hnf_sam_nonhash_cfg2_memregion as high_end,
+    por_hnf_sam_cfg1_def_hashed_region as bound, por_hnf_sam_control as control,
+    por_hnf_sam_control2 as control2, por_hnf_sam_htg_cfg3_memregion as striping,
+    por_hnf_sam_htg_sn_nodeid_reg as striped_nodes, por_hnf_sam_memregion as early,
+    por_hnf_sam_nonhash_cfg1_memregion as late,
 };
+use crate::hw::regs::{Revision, alike};
 
 /// A range that a home sends to one node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,8 +49,12 @@ pub struct HomeSam<'a> {
 impl<'a> HomeSam<'a> {
     /// The map whose register at each offset `read` returns.
     pub fn new(revision: Revision, read: &'a dyn Fn(u16) -> u64) -> Self {
-        let registers = Reader(read);
-        Self { registers, build: HomeBuild { info: registers.get(info), revision } }
+        Self::built_as(HomeBuild { info: Reader(read).get(info), revision }, read)
+    }
+
+    /// The same, where its build has been read already.
+    pub(crate) fn built_as(build: HomeBuild, read: &'a dyn Fn(u16) -> u64) -> Self {
+        Self { registers: Reader(read), build }
     }
 
     /// The valid sub-regions, by slot.
@@ -56,25 +62,16 @@ impl<'a> HomeSam<'a> {
         (0..self.build.subregions()).filter_map(move |slot| self.subregion(slot))
     }
 
-    fn subregion(self, slot: u16) -> Option<Subregion> {
-        let (registers, format) = (self.registers, self.build.format());
-        let (range, target) = match slot.checked_sub(HomeBuild::EARLY_SLOTS) {
-            None => {
-                let word = Some(registers.get(low.at(slot))).filter(|w| w.is_set(low::valid))?;
-                let end = || registers.address(low_end.at(slot), low_end::end_addr);
-                let range =
-                    format.decode(in_place(word, low::base_addr), word.read(low::size), end);
-                (range, node_id(word, low::nodeid))
-            }
-            Some(index) => {
-                let word = Some(registers.get(high.at(index))).filter(|w| w.is_set(high::valid))?;
-                let end = || registers.address(high_end.at(index), high_end::end_addr);
-                let range =
-                    format.decode(in_place(word, high::base_addr), word.read(high::size), end);
-                (range, node_id(word, high::tgtid))
-            }
+    /// The sub-region in `slot`, if it is valid.
+    pub(crate) fn subregion(self, slot: u16) -> Option<Subregion> {
+        const { assert!(alike(early::nodeid, late::tgtid)) };
+        let (table, index) = match slot.checked_sub(HomeBuild::EARLY_SLOTS) {
+            None => (&EARLY_SUBREGIONS, slot),
+            Some(index) => (&LATE_SUBREGIONS, index),
         };
-        Some(Subregion { slot: slot as u8, range, target })
+        let entry = table.read(self.registers.0, self.build.format(), index)?;
+        let target = NodeId(early::nodeid.read(entry.word) as u16);
+        Some(Subregion { slot: slot as u8, range: entry.range, target })
     }
 
     /// The valid regions that have memory nodes of their own.
@@ -82,10 +79,7 @@ impl<'a> HomeSam<'a> {
         let registers = self.registers;
         let mut next = 0;
         (0..self.build.striped_regions()).filter_map(move |slot| {
-            let word =
-                Some(registers.get(striped.at(slot))).filter(|w| w.is_set(striped::valid))?;
-            let end = || registers.address(striped_end.at(slot), striped_end::end_addr);
-            let (base, size) = (in_place(word, striped::base_addr), word.read(striped::size));
+            let range = STRIPED.read(registers.0, self.build.format(), slot)?.range;
             let how = registers.get(striping.at(slot));
             let mode = how.read(striping::sn_mode) as usize;
             let ways = WAYS_BY_MODE.get(mode).copied().unwrap_or(0);
@@ -106,30 +100,22 @@ impl<'a> HomeSam<'a> {
                 invert: how.is_set(striping::inv_top_address_bit),
                 shift: how.read(striping::hash_addr_bits_sel) as u8,
             };
-            Some((self.build.format().decode(base, size, end), stripe))
+            Some((range, stripe))
         })
     }
 
     /// The default memory nodes and the addresses that they serve, if there are any.
     pub fn default_region(self) -> Option<(AddressRange, Striping)> {
-        let registers = self.registers;
-        if !self.build.has_default_region() {
-            return None;
-        }
-        if !bound.exists_in(self.build.revision) {
-            return Some((AddressRange::ALL, self.default_stripe()));
-        }
-        let word = Some(registers.get(bound)).filter(|word| word.is_set(bound::valid))?;
-        let end = || registers.address(bound_end, bound_end::end_addr);
-        let range = self.build.format().decode(
-            in_place(word, bound::base_addr),
-            word.read(bound::size),
-            end,
-        );
+        let range = match bound.exists_in(self.build.revision) {
+            _ if !self.build.has_default_region() => return None,
+            true => DEFAULT_BOUND.read(self.registers.0, self.build.format(), 0)?.range,
+            false => AddressRange::ALL,
+        };
         Some((range, self.default_stripe()))
     }
 
-    fn default_stripe(self) -> Striping {
+    /// The default memory nodes, whether or not they serve any address.
+    pub(crate) fn default_stripe(self) -> Striping {
         let registers = self.registers;
         Striping::of(registers.get(control), registers.get(more_nodes), registers.get(control2))
     }

@@ -9,47 +9,16 @@ mod format;
 mod gateway;
 mod hash;
 mod home;
+mod reader;
 mod requester;
 mod striping;
+pub(crate) mod tables;
 
-pub(crate) use build::{HomeBuild, SamBuild};
+pub(crate) use build::{HomeBuild, SamBuild, address_bits};
 pub(crate) use format::{Encoded, Format, bytes, zeros};
 pub use gateway::{GatewaySam, RemoteRegion};
 pub use hash::{Hash, Spread};
 pub use home::{HomeSam, SnoopTarget, Subregion};
-pub(crate) use requester::region_range;
 pub use requester::{Flow, Group, Members, PortGroup, Region, RnSam, Target, TargetType};
 pub use striping::Striping;
-
-use crate::hw::mesh::NodeId;
-use crate::hw::regs::{Field, Reg, RegArray, Register, Value, lane};
-
-/// One node's registers.
-#[derive(Clone, Copy)]
-struct Reader<'a>(&'a dyn Fn(u16) -> u64);
-
-impl Reader<'_> {
-    fn get<R: Register>(self, register: Reg<R>) -> Value<R> {
-        Value::new(self.0(register.offset()))
-    }
-
-    /// An address field, whose bits lie in place.
-    fn address<R: Register>(self, register: Reg<R>, field: Field<R>) -> u64 {
-        in_place(self.get(register), field)
-    }
-
-    /// Entry `index` of a table that packs several into each register, moved down to lane 0.
-    fn entry<R: Register>(self, table: RegArray<R>, index: u16) -> Value<R> {
-        let lanes = const { R::DEF.lanes().0 as u16 }.max(1);
-        let shift = lane(Field::<R>::new(0, 0), index % lanes).shift;
-        Value::new(self.get(table.at(index / lanes)).get() >> shift)
-    }
-}
-
-fn in_place<R: Register>(value: Value<R>, field: Field<R>) -> u64 {
-    value.read(field) << field.shift
-}
-
-fn node_id<R: Register>(value: Value<R>, field: Field<R>) -> NodeId {
-    NodeId(value.read(field) as u16)
-}
+pub(crate) use tables::{Lanes, RangeTable};

@@ -1,38 +1,23 @@
 //! A requester's address map.
 
-use super::{Format, Hash, Reader, SamBuild, Spread, in_place, node_id};
+use super::build::SamBuild;
+use super::format::Format;
+use super::hash::{Hash, Spread};
+use super::reader::{Reader, node_id};
+use super::tables::{GIC, NON_HASHED, PRIMARY, RangeEntry, SECONDARY};
 use crate::hw::mesh::{NodeId, NodeKind};
 use crate::hw::range::AddressRange;
 use crate::hw::regs::rnsam::{
     cml_port_aggr_ctrl_reg as aggregation, cml_port_aggr_grp_reg as aggregated,
     cml_port_aggr_mode_ctrl_reg as aggregation_mode, gic_mem_region_reg as gic,
     hashed_target_grp_hash_cntl_reg as hash_control, hashed_target_grp_hnp_nodeid_reg as hnp_table,
-    hashed_target_grp_secondary_cfg2_reg as secondary_end,
-    hashed_tgt_grp_cfg2_region as primary_end, non_hash_mem_region_cfg2_reg as region_end,
     non_hash_mem_region_reg as region, non_hash_tgt_nodeid as region_target,
-    por_rnsam_unit_info as info, por_rnsam_unit_info1 as info1, rnsam_hash_addr_mask_reg,
-    rnsam_region_cmp_addr_mask_reg, rnsam_status as status, sys_cache_group_hn_count as counts,
-    sys_cache_grp_cal_mode_reg as cal, sys_cache_grp_hn_nodeid_reg as home_table,
-    sys_cache_grp_nonhash_nodeid as single_target, sys_cache_grp_region as primary_word,
-    sys_cache_grp_secondary_reg as secondary_word,
+    por_rnsam_unit_info as info, rnsam_hash_addr_mask_reg, rnsam_region_cmp_addr_mask_reg,
+    rnsam_status as status, sys_cache_group_hn_count as counts, sys_cache_grp_cal_mode_reg as cal,
+    sys_cache_grp_hn_nodeid_reg as home_table, sys_cache_grp_nonhash_nodeid as single_target,
+    sys_cache_grp_region as primary_word, sys_cache_grp_secondary_reg as secondary_word,
 };
 use crate::hw::regs::{Revision, Value, alike};
-
-/// The range of a region whose first register holds `word`, and whose second `end` reads.
-pub(crate) fn region_range(format: Format, word: u64, end: impl FnOnce() -> u64) -> AddressRange {
-    // Hashed and secondary regions are read as non-hashed ones.
-    const {
-        assert!(alike(primary_word::base_addr, region::base_addr));
-        assert!(alike(secondary_word::base_addr, region::base_addr));
-        assert!(alike(primary_word::size, region::size));
-        assert!(alike(secondary_word::size, region::size));
-        assert!(alike(primary_end::end_addr, region_end::end_addr));
-        assert!(alike(secondary_end::end_addr, region_end::end_addr));
-    }
-    let word = Value::new(word);
-    let last = || in_place(Value::new(end()), region_end::end_addr);
-    format.decode(in_place(word, region::base_addr), word.read(region::size), last)
-}
 
 /// What an RN-SAM does with requests.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,6 +48,15 @@ impl Flow {
 pub struct TargetType(pub u8);
 
 impl TargetType {
+    pub(crate) const HOME: Self = Self(0);
+    pub(crate) const IO_HOME: Self = Self(1);
+    pub(crate) const GATEWAY: Self = Self(2);
+
+    /// Whether the region leaves the chip.
+    pub(crate) const fn is_remote(self) -> bool {
+        self.fits(NodeKind::CcgRa)
+    }
+
     /// Whether a node of this kind can stand behind the code.
     pub const fn fits(self, kind: NodeKind) -> bool {
         match self.0 {
@@ -94,6 +88,8 @@ pub struct Region {
     pub range: AddressRange,
     /// What it says its target is.
     pub target_type: TargetType,
+    /// The node that its slot names. An aggregation group takes that node's place.
+    pub node: NodeId,
     /// Its target.
     pub target: Target,
 }
@@ -149,8 +145,16 @@ pub struct RnSam<'a> {
 impl<'a> RnSam<'a> {
     /// The map whose register at each offset `read` returns.
     pub fn new(read: &'a dyn Fn(u16) -> u64) -> Self {
-        let registers = Reader(read);
-        Self { registers, build: SamBuild::new(registers.get(info), registers.get(info1)) }
+        Self::built_as(SamBuild::read(read), read)
+    }
+
+    /// The same, where its build has been read already.
+    pub(crate) fn built_as(build: SamBuild, read: &'a dyn Fn(u16) -> u64) -> Self {
+        Self { registers: Reader(read), build }
+    }
+
+    pub(crate) fn build(&self) -> &SamBuild {
+        &self.build
     }
 
     /// Whether requests follow the map.
@@ -179,14 +183,10 @@ impl<'a> RnSam<'a> {
 
     /// The region of the interrupt controller, if it is valid.
     pub fn gic(self) -> Option<Region> {
-        let word = self.registers.get(gic);
-        let base = in_place(word, gic::base_addr);
-        word.is_set(gic::valid).then(|| Region {
-            slot: 0,
-            range: Format::FROM_64_KIB.decode(base, word.read(gic::size), || base),
-            target_type: TargetType(word.read(gic::target_type) as u8),
-            target: Target::Node(node_id(word, gic::nodeid)),
-        })
+        let RangeEntry { word, range } = GIC.read(self.registers.0, Format::FROM_64_KIB, 0)?;
+        let node = NodeId(gic::nodeid.read(word) as u16);
+        let target_type = TargetType(gic::target_type.read(word) as u8);
+        Some(Region { slot: 0, range, target_type, node, target: Target::Node(node) })
     }
 
     /// The valid regions that are not hashed, by slot.
@@ -194,25 +194,31 @@ impl<'a> RnSam<'a> {
         (0..self.build.non_hashed_slots()).filter_map(move |slot| self.region(slot))
     }
 
-    fn region(self, slot: u16) -> Option<Region> {
-        let registers = self.registers;
-        let word =
-            Some(registers.get(region.at(slot))).filter(|word| word.is_set(region::valid))?;
+    /// The region in `slot`, if the table has that slot and it is valid.
+    pub(crate) fn region(&self, slot: u16) -> Option<Region> {
+        let (registers, format) = (self.registers, self.build.non_hashed_format());
+        if slot >= self.build.non_hashed_slots() {
+            return None;
+        }
+        let RangeEntry { word, range } = NON_HASHED.read(registers.0, format, slot)?;
+        let node = node_id(registers.entry(region_target, slot), region_target::nodeid);
         let mode = registers.entry(aggregation_mode, slot);
         Some(Region {
             slot: slot as u8,
-            range: region_range(self.build.non_hashed_format(), word.get(), || {
-                registers.get(region_end.at(slot)).get()
-            }),
-            target_type: TargetType(word.read(region::target_type) as u8),
+            range,
+            target_type: TargetType(region::target_type.read(word) as u8),
+            node,
             target: match mode.is_set(aggregation_mode::pag_en) {
                 true => Target::Ports(mode.read(aggregation_mode::pag_grpid) as u8),
-                false => Target::Node(node_id(
-                    registers.entry(region_target, slot),
-                    region_target::nodeid,
-                )),
+                false => Target::Node(node),
             },
         })
+    }
+
+    /// The first range of group `index / 2`, or for an odd `index` its second, if that is valid.
+    pub(crate) fn hashed_range(&self, index: u16) -> Option<RangeEntry> {
+        let table = if index % 2 == 1 { &SECONDARY } else { &PRIMARY };
+        table.read(self.registers.0, self.build.hashed_format(), index / 2)
     }
 
     /// The groups in use, by number. One with no valid region takes no room in the member tables.
@@ -231,19 +237,13 @@ impl<'a> RnSam<'a> {
 
     fn group(self, number: u16, homes: u16, pcie: u16) -> Option<Group> {
         let registers = self.registers;
-        let format = self.build.hashed_format();
-        let (one, two) =
-            (registers.get(primary_word.at(number)), registers.get(secondary_word.at(number)));
-        let first = one.is_set(primary_word::valid).then(|| {
-            region_range(format, one.get(), || registers.get(primary_end.at(number)).get())
-        });
-        let second = two.is_set(secondary_word::valid).then(|| {
-            region_range(format, two.get(), || registers.get(secondary_end.at(number)).get())
-        });
-        first.or(second)?;
+        let (first, second) = (self.hashed_range(2 * number), self.hashed_range(2 * number + 1));
+        const { assert!(alike(primary_word::target_type, secondary_word::target_type)) };
+        let target_type = primary_word::target_type.read(first.or(second)?.word);
+        let single = first.is_some_and(|first| primary_word::nonhash_reg_en.is_set(first.word));
         let control = registers.get(hash_control.at(number));
         let (members, spread) = match number.checked_sub(1) {
-            Some(entry) if one.is_set(primary_word::nonhash_reg_en) => {
+            Some(entry) if single => {
                 let target = node_id(registers.entry(single_target, entry), single_target::nodeid);
                 // The last group's target lies elsewhere, and is not decoded.
                 let known = entry < 5 * single_target.len(Revision::R3);
@@ -254,14 +254,10 @@ impl<'a> RnSam<'a> {
             }
             _ => (Members::Homes(homes), self.spread(number, control)),
         };
-        let target_type = match first {
-            Some(_) => one.read(primary_word::target_type),
-            None => two.read(secondary_word::target_type),
-        };
         Some(Group {
             number: number as u8,
-            primary: first,
-            secondary: second,
+            primary: first.map(|it| it.range),
+            secondary: second.map(|it| it.range),
             target_type: TargetType(target_type as u8),
             members,
             spread,

@@ -1,7 +1,7 @@
 //! How a home spreads addresses over memory nodes.
 
 use super::hash::{LINE_BITS, fold};
-use super::node_id;
+use super::reader::node_id;
 use crate::hw::mesh::NodeId;
 use crate::hw::regs::hnf_sam::{
     por_hnf_sam_6sn_nodeid as more_nodes, por_hnf_sam_control as control,
@@ -12,8 +12,6 @@ use crate::hw::regs::{Value, lane};
 /// The memory nodes of a home, or of one of its regions, and how an address picks one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
-// Aligned so that it is copied by words.
-#[repr(align(4))]
 pub struct Striping {
     pub(crate) nodes: [NodeId; 8],
     /// How many of `nodes` are in use.
@@ -30,6 +28,15 @@ impl Striping {
     /// As after reset.
     pub(crate) const NONE: Self =
         Self { nodes: [NodeId(0); 8], ways: 1, top_bits: [0; 3], invert: false, shift: 0 };
+
+    /// How many of the top address bits enter a stripe over this many nodes.
+    pub(crate) const fn top_bits_for(ways: u8) -> usize {
+        match ways {
+            3 => 2,
+            5 | 6 => 3,
+            _ => 0,
+        }
+    }
 
     /// That of a home's default region.
     pub(crate) fn of(

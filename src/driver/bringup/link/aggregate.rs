@@ -4,8 +4,8 @@
 
 use super::{Gateway, Gateways, Links};
 use crate::driver::bringup::sam::rnsam::check_each;
-use crate::driver::engine::{Checked, Packed, Session, Tables, named, one_of};
 use crate::driver::error::{Error, Setting};
+use crate::driver::old::{Checked, Packed, Session, Tables, named, one_of};
 use crate::hw::mesh::{Node, NodeKind};
 use crate::hw::regs::hnf_sam::{
     por_hnf_cml_port_aggr_ctrl_reg as home_groups, por_hnf_cml_port_aggr_grp_reg as home_members,

@@ -6,8 +6,8 @@ use super::{Gateway, Gateways, Links, built, tables};
 use crate::driver::bringup::sam::{
     AddressMap, holes, non_hashed, refuse_hiding_window, rnsam, whole, window_share,
 };
-use crate::driver::engine::{Checked, Plan, Section, Session};
 use crate::driver::error::{Error, Setting};
+use crate::driver::old::{Checked, Plan, Section, Session};
 use crate::hw::regs::ccg_ra::por_ccg_ra_ccprtcl_link_ctl::link_up;
 
 impl Links<'_> {

@@ -2,8 +2,8 @@
 
 use super::handshake::{Agents, Progress, stuck_at};
 use super::{Gateway, Gateways, Links, built};
-use crate::driver::engine::{Checked, Session};
 use crate::driver::error::{Error, Step};
+use crate::driver::old::{Checked, Session};
 use crate::hw::mesh::Node;
 
 /// A request agent, and the step that its link has not completed.

@@ -3,8 +3,8 @@
 //! The registers say how far a link has come, so each call takes it as far as it can from
 //! wherever it is, also after a restart, and returns what it then waits for.
 
-use crate::driver::engine::{Checked, Session};
 use crate::driver::error::{Error, Step};
+use crate::driver::old::{Checked, Session};
 use crate::hw::mesh::{Mesh, Node, NodeKind};
 use crate::hw::regs::ccg_ha::{
     por_ccg_ha_cxprtcl_link_ctl as ha_control, por_ccg_ha_cxprtcl_link_status as ha_status,

@@ -1,8 +1,8 @@
 //! The numbering of agents across chips.
 
 use super::Links;
-use crate::driver::engine::{Checked, Packed, Session};
 use crate::driver::error::Setting;
+use crate::driver::old::{Checked, Packed, Session};
 use crate::hw::mesh::{Mesh, NodeKind};
 use crate::hw::regs::alike;
 use crate::hw::regs::ccg_ra::{

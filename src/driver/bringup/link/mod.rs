@@ -21,8 +21,8 @@ pub(crate) use handshake::downgrades_exclusives;
 pub use polled::LinkState;
 
 use crate::driver::bringup::sam::rnsam;
-use crate::driver::engine::{LEFT_IN_SESSION, Plan, Ranges, Section, Session, config_from_section};
 use crate::driver::error::{Error, Setting};
+use crate::driver::old::{LEFT_IN_SESSION, Plan, Ranges, Section, Session, config_from_section};
 use crate::hw::mesh::{Mesh, NodeKind};
 use crate::hw::range::AddressRange;
 use handshake::{Agents, stuck_at};

@@ -2,8 +2,8 @@
 
 use super::handshake::{Agents, Progress};
 use super::{Gateway, Gateways, Links};
-use crate::driver::engine::{Checked, Cmn, Session};
 use crate::driver::error::{Error, Setting, Step};
+use crate::driver::old::{Checked, Cmn, Session};
 use crate::hw::bus::Bus;
 
 /// How far a polled link has come.

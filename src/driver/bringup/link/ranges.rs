@@ -3,8 +3,8 @@
 use super::{Gateway, Gateways, Links};
 use crate::driver::bringup::sam::non_hashed::{self, Entries, Entry, find_remote};
 use crate::driver::bringup::sam::rnsam::{self, Sam, first_sam};
-use crate::driver::engine::{Checked, SamState, Session};
 use crate::driver::error::Error;
+use crate::driver::old::{Checked, SamState, Session};
 use crate::hw::mesh::{Mesh, NodeKind};
 
 /// The ranges of the bundles whose gateways are all up.

@@ -5,8 +5,8 @@
 
 use super::ids::{LOGICAL_IDS, Numbering};
 use super::{Gateway, Gateways, Links};
-use crate::driver::engine::{Checked, Session, Tables};
 use crate::driver::error::{Error, Setting};
+use crate::driver::old::{Checked, Session, Tables};
 use crate::hw::mesh::{Mesh, Node, NodeKind};
 use crate::hw::regs::FieldValue;
 use crate::hw::regs::hnf::por_hnf_unit_info_1 as info;

@@ -5,8 +5,8 @@ use super::handshake::Agents;
 use super::ids::{Numbering, REQUESTERS};
 use super::{Gateway, Links};
 use crate::driver::bringup::sam::fit::in_place;
-use crate::driver::engine::{Checked, Session, Tables};
 use crate::driver::error::{Error, Setting};
+use crate::driver::old::{Checked, Session, Tables};
 use crate::hw::decode::Format;
 use crate::hw::mesh::{Node, NodeKind};
 use crate::hw::regs::ccg_ha::{

@@ -1,7 +1,7 @@
 //! Taking an RN-F into and out of coherency through its crosspoint.
 
-use crate::driver::engine::{Cmn, Session};
 use crate::driver::error::{Error, Setting, Step};
+use crate::driver::old::{Cmn, Session};
 use crate::hw::bus::Bus;
 use crate::hw::mesh::{Node, NodeId, NodeKind};
 use crate::hw::regs::lane;

@@ -1,7 +1,7 @@
 //! Flushing a range of addresses out of every cache.
 
-use crate::driver::engine::Cmn;
 use crate::driver::error::{Error, RangeProblem, Setting, Step};
+use crate::driver::old::Cmn;
 use crate::hw::bus::Bus;
 use crate::hw::range::AddressRange;
 use crate::hw::regs::Value;

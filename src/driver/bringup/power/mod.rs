@@ -6,8 +6,8 @@ mod flush;
 pub(crate) use coherency::{is_asked_into_coherency, set_coherency};
 pub use flush::Flush;
 
-use crate::driver::engine::{Cmn, Session};
 use crate::driver::error::{Error, Setting, Step};
+use crate::driver::old::{Cmn, Session};
 use crate::hw::bus::Bus;
 use crate::hw::regs::Value;
 use crate::hw::regs::hnf::{por_hnf_ppu_pwpr as request, por_hnf_ppu_pwsr as status};

@@ -1,7 +1,7 @@
 //! The address map's settings.
 
 use crate::driver::bringup::power::Power;
-use crate::driver::engine::Homes;
+use crate::driver::old::Homes;
 use crate::hw::mesh::NodeId;
 use crate::hw::range::AddressRange;
 

@@ -1,6 +1,6 @@
 //! Copying and comparing whole tables between requesters' maps that were built alike.
 
-use crate::driver::engine::Session;
+use crate::driver::old::Session;
 use crate::hw::mesh::Node;
 use crate::hw::regs::rnsam::*;
 use crate::hw::regs::{Place, RegArray, Register, Revision};

@@ -1,7 +1,7 @@
 //! Whether ranges fit a table, and keep clear of each other.
 
-use crate::driver::engine::{Checked, Ranges, Session};
 use crate::driver::error::{Error, RangeProblem, Setting};
+use crate::driver::old::{Checked, Ranges, Session};
 use crate::hw::decode::{Format, bytes, zeros};
 use crate::hw::mesh::NodeId;
 use crate::hw::range::{ADDRESS_BITS, AddressRange};

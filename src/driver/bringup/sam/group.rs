@@ -1,8 +1,8 @@
 //! From a hashed range's homes to its table entries, CAL mode and hash.
 
 use super::{Dram, Hash};
-use crate::driver::engine::{Checked, Homes, Session, Shape, one_of};
 use crate::driver::error::{Error, Setting};
+use crate::driver::old::{Checked, Homes, Session, Shape, one_of};
 use crate::hw::mesh::{Mesh, Node, NodeId};
 
 impl Shape {

@@ -6,8 +6,8 @@ use super::hashed::{self, entries_of_first, groups_in_use};
 use super::io::{refuse_hiding_window, window_carried};
 use super::non_hashed::{self, Entries};
 use super::rnsam::{Sam, check_each, first_sam};
-use crate::driver::engine::{Checked, SamState, Session};
 use crate::driver::error::{Error, Setting};
+use crate::driver::old::{Checked, SamState, Session};
 
 /// Refuses a change to where DRAM that is in use goes. Groups may be added after the last.
 pub(super) fn keep_live_dram(map: &AddressMap, session: &mut Session) -> Checked {

@@ -4,8 +4,8 @@ use super::fit::{Computed, check_disjoint, in_place};
 use super::group::Listed;
 use super::rnsam::{Sam, check_each};
 use super::{AddressMap, Dram, Hash};
-use crate::driver::engine::{Checked, Session, Shape, Shapes, named};
 use crate::driver::error::{Error, Setting};
+use crate::driver::old::{Checked, Session, Shape, Shapes, named};
 use crate::hw::decode::Encoded;
 use crate::hw::range::AddressRange;
 use crate::hw::regs::rnsam::{

@@ -4,8 +4,8 @@ use super::fit::overlap;
 use super::non_hashed::MOST_RANGES;
 use super::rnsam::{Sam, first_sam};
 use super::{AddressMap, hashed, non_hashed};
-use crate::driver::engine::{Checked, Plan, Session};
 use crate::driver::error::Error;
+use crate::driver::old::{Checked, Plan, Session};
 
 /// Refuses a hashed range that lies wholly under one I/O or remote range. Each sort comes from
 /// `map` or `plan` if it is named there, and otherwise from the registers.

@@ -1,8 +1,8 @@
 //! Which memory nodes each home gets, and what it is told of them.
 
 use super::{Memory, Properties, Stripe, Target};
-use crate::driver::engine::{Checked, Session, one_of};
 use crate::driver::error::{Error, Setting};
+use crate::driver::old::{Checked, Session, one_of};
 use crate::hw::decode::Striping;
 use crate::hw::mesh::{Mesh, Node, NodeId, NodeKind};
 use crate::hw::regs::hnf_sam::{

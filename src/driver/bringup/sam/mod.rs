@@ -23,10 +23,10 @@ pub use config::{AddressMap, Dram, Hash, Io, Memory, Properties, Stripe, Subregi
 pub(crate) use io::{refuse_hiding_window, window_share};
 
 use crate::driver::bringup::power::Power;
-use crate::driver::engine::{
+use crate::driver::error::{Error, Setting};
+use crate::driver::old::{
     Checked, LEFT_IN_SESSION, Plan, Ranges, SamState, Section, Session, config_from_section,
 };
-use crate::driver::error::{Error, Setting};
 use crate::hw::decode::Striping;
 use crate::hw::range::AddressRange;
 use rnsam::Sam;

@@ -2,8 +2,8 @@
 
 use super::fit::{check_clear_of, check_disjoint, in_place};
 use super::rnsam::{Sam, check_each, first_sam};
-use crate::driver::engine::{Checked, Plan, Ranges, Session, Tables};
 use crate::driver::error::Setting;
+use crate::driver::old::{Checked, Plan, Ranges, Session, Tables};
 use crate::hw::decode::{Encoded, Format};
 use crate::hw::mesh::NodeId;
 use crate::hw::range::AddressRange;

@@ -8,7 +8,7 @@ use super::AddressMap;
 use super::group::Listed;
 use super::hashed::{groups_in_use, shape};
 use super::rnsam::Sam;
-use crate::driver::engine::Session;
+use crate::driver::old::Session;
 use crate::hw::decode::Striping;
 use crate::hw::mesh::{Node, NodeId};
 use crate::hw::regs::Revision;

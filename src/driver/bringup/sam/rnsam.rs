@@ -3,9 +3,9 @@
 //! The first word of each table is the first to be written and the last to be cleared. So a
 //! stalled map whose first words are at reset is known to be untouched, and needs no sweep.
 
-use crate::driver::engine::{Checked, Common, SamState, Session, Tables};
 use crate::driver::error::{Error, Setting};
-use crate::hw::decode::{Format, SamBuild, region_range};
+use crate::driver::old::{Checked, Common, SamState, Session, Tables};
+use crate::hw::decode::{Format, SamBuild};
 use crate::hw::mesh::{Node, NodeKind};
 use crate::hw::range::AddressRange;
 use crate::hw::regs::rnsam::*;
@@ -68,12 +68,14 @@ impl Sam {
         end: u16,
         word: u64,
     ) -> AddressRange {
-        region_range(*format, word, || session.read_vector(self.node, end))
+        let mask = crate::hw::decode::tables::NON_HASHED.address_mask();
+        let last = if format.has_ends() { session.read_vector(self.node, end) } else { 0 };
+        format.decode(word & mask, (word >> 56) as u8, last & mask)
     }
 }
 
 fn read_build(session: &mut Session, &node: &Node) -> SamBuild {
-    SamBuild::new(session.read(node, por_rnsam_unit_info), session.read(node, por_rnsam_unit_info1))
+    SamBuild::read(&session.reader(node))
 }
 
 fn read_state(session: &mut Session, &node: &Node) -> SamState {

@@ -1,6 +1,6 @@
 //! Reading and writing the memory nodes of one home.
 
-use crate::driver::engine::{Session, Tables};
+use crate::driver::old::{Session, Tables};
 use crate::hw::decode::Striping;
 use crate::hw::mesh::{Node, NodeId};
 use crate::hw::regs::hnf_sam::{

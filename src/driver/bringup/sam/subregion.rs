@@ -5,8 +5,8 @@
 
 use super::fit::{Computed, check_disjoint, in_place};
 use super::{AddressMap, Properties, Subregion};
-use crate::driver::engine::{Checked, Session, Tables, named};
 use crate::driver::error::Setting;
+use crate::driver::old::{Checked, Session, Tables, named};
 use crate::hw::decode::{Encoded, HomeBuild};
 use crate::hw::mesh::{Node, NodeId};
 use crate::hw::range::AddressRange;

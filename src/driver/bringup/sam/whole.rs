@@ -6,8 +6,8 @@
 use super::copy::{GIC, HASHED, PORT_GROUPS, PREFETCH, Table, copy};
 use super::non_hashed::{self, Entry};
 use super::rnsam::{Sam, check_each, next_stored, survey};
-use crate::driver::engine::{Checked, Plan, SamState, Session};
 use crate::driver::error::{Error, Setting};
+use crate::driver::old::{Checked, Plan, SamState, Session};
 use crate::hw::decode::SamBuild;
 
 /// For a call that will release the maps, and writes only what `plan` names and non-hashed `slot`.

@@ -1,7 +1,7 @@
 //! The tables that turn logical IDs into agent IDs and back, across coherent links.
 
 use super::{Audit, Problem, digest, typical};
-use crate::driver::engine::Bits;
+use crate::driver::old::Bits;
 use crate::driver::tuning::dvm::linked_gateways;
 use crate::hw::decode::{GatewaySam, HomeSam, SnoopTarget, Target};
 use crate::hw::mesh::{Node, NodeKind};

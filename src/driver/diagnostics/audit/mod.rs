@@ -23,8 +23,8 @@ mod tuning;
 
 pub use problem::{Problem, Severity};
 
-use crate::driver::engine::{Cmn, Session};
 use crate::driver::error::RegisterId;
+use crate::driver::old::{Cmn, Session};
 use crate::hw::bus::Bus;
 use crate::hw::decode::RnSam;
 use crate::hw::mesh::{Mesh, Node, NodeKind};

@@ -1,7 +1,7 @@
 //! Dumping the registers of a running mesh.
 
 use super::Lines;
-use crate::driver::engine::{Cmn, Session};
+use crate::driver::old::{Cmn, Session};
 use crate::driver::tuning::mpam::{Space, each_limited};
 use crate::hw::bus::Bus;
 use crate::hw::mesh::{Node, NodeKind};

@@ -3,8 +3,8 @@
 
 use super::wiring::{CYCLES_OVERFLOW, GLOBALS, SLOTS, Wiring};
 use super::{Event, Unit};
-use crate::driver::engine::{Cmn, Session};
 use crate::driver::error::{Error, Setting};
+use crate::driver::old::{Cmn, Session};
 use crate::hw::bus::Bus;
 use crate::hw::mesh::{Mesh, Node, NodeKind};
 use crate::hw::regs::dtc::*;

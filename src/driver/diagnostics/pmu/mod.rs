@@ -26,8 +26,8 @@ pub use kinds::{Channel, Event, Exit, Unit};
 #[cfg(feature = "model")]
 pub(crate) use wiring::{CYCLES_OVERFLOW, SLOTS, Wiring};
 
-use crate::driver::engine::Cmn;
 use crate::driver::error::{Error, Setting};
+use crate::driver::old::Cmn;
 use crate::hw::bus::Bus;
 use crate::hw::mesh::{Node, NodeId, NodeKind};
 use hardware::{Hardware, Sample, drive};

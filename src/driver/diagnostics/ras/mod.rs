@@ -21,8 +21,8 @@ pub use crate::driver::tuning::mpam::Space;
 pub use fault::{Cause, Fault, Gravity, has_records};
 pub(crate) use fault::{Misc, record};
 
-use crate::driver::engine::{Cmn, Session};
 use crate::driver::error::{Error, RegisterId};
+use crate::driver::old::{Cmn, Session};
 use crate::hw::bus::Bus;
 use crate::hw::mesh::{Mesh, Node, NodeId, NodeKind};
 use crate::hw::regs::FieldValue;

@@ -1,8 +1,8 @@
 //! The CBusy registers of one home.
 
 use super::{CBusy, Limits, MultiSource, Source, Throttle, WriteLimits, three};
-use crate::driver::engine::{Session, check_range, named, one_of};
 use crate::driver::error::{Error, Setting};
+use crate::driver::old::{Session, check_range, named, one_of};
 use crate::hw::mesh::Node;
 use crate::hw::regs::hnf::{
     por_hnf_cbusy_limit_ctl as limit_ctl, por_hnf_cbusy_mode_ctl as mode_ctl,

@@ -9,10 +9,10 @@ pub use config::{CBusy, Limits, MultiSource, Source, Throttle, WriteLimits};
 pub(crate) use home::{STATIC_LIMITS, THRESHOLDS};
 pub(crate) use home::{check_static_limits, read as home_settings};
 
-use crate::driver::engine::{
+use crate::driver::error::{Error, Setting};
+use crate::driver::old::{
     Cmn, Homes, Plan, Section, Session, check_range, config_from_section, named,
 };
-use crate::driver::error::{Error, Setting};
 use crate::driver::tuning::capacity::tracker_depth;
 use crate::hw::bus::Bus;
 use crate::hw::mesh::{Node, NodeKind};

@@ -5,8 +5,8 @@
 
 use super::Targets;
 use super::targets::WordOffsets;
-use crate::driver::engine::{Cmn, Session, check_range};
 use crate::driver::error::{Error, Setting};
+use crate::driver::old::{Cmn, Session, check_range};
 use crate::hw::bus::Bus;
 use crate::hw::mesh::{Node, NodeKind};
 use crate::hw::regs::dn::*;

@@ -18,8 +18,8 @@ pub(crate) use filter::filter_in;
 pub(crate) use filter::filter_words;
 pub(crate) use scope::{linked_gateways, require_broadcast, require_broadcast_after};
 
-use crate::driver::engine::{Cmn, Plan, Section, Session, config_from_section, named};
 use crate::driver::error::{Error, Setting};
+use crate::driver::old::{Cmn, Plan, Section, Session, config_from_section, named};
 use crate::hw::bus::Bus;
 use crate::hw::mesh::{Node, NodeKind};
 use crate::hw::regs::ccg_ra::por_ccg_ra_aux_ctl;

@@ -1,7 +1,7 @@
 //! The guard against settings that keep invalidations from a chip that needs them.
 
-use crate::driver::engine::{Plan, Session};
 use crate::driver::error::{Error, Setting};
+use crate::driver::old::{Plan, Session};
 use crate::hw::mesh::NodeKind;
 use crate::hw::regs::ccg_ra::por_ccg_ra_ccprtcl_link_ctl as link_control;
 use crate::hw::regs::dn::por_dn_cfg_ctl;

@@ -1,7 +1,7 @@
 //! Sets of the requesters that receive DVM operations.
 
-use crate::driver::engine::Session;
 use crate::driver::error::{Error, Setting};
+use crate::driver::old::Session;
 use crate::hw::mesh::{Mesh, Node, NodeKind};
 use crate::hw::regs::Revision;
 use core::ops::Range;

@@ -1,8 +1,8 @@
 //! What the MPAM pages can do.
 
 use super::Space;
-use crate::driver::engine::{Cmn, Session};
 use crate::driver::error::{Error, Setting};
+use crate::driver::old::{Cmn, Session};
 use crate::hw::bus::Bus;
 use crate::hw::mesh::Node;
 use crate::hw::regs::Revision;

@@ -11,8 +11,8 @@ pub use partition::Partition;
 pub(crate) use partition::each_limited;
 pub use status::{ErrorCode, ErrorStatus};
 
-use crate::driver::engine::{Cmn, Plan, Section, Session, config_from_section, named};
 use crate::driver::error::{Error, Setting};
+use crate::driver::old::{Cmn, Plan, Section, Session, config_from_section, named};
 use crate::hw::bus::Bus;
 use crate::hw::mesh::{Mesh, NodeKind, Nodes};
 use crate::hw::regs::hnf::por_hnf_cfg_ctl;

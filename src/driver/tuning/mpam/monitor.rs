@@ -1,8 +1,8 @@
 //! Cache occupancy monitors. Each home has its own; the driver runs them as one.
 
 use super::{Features, Space};
-use crate::driver::engine::{Cmn, Session, check_range};
 use crate::driver::error::{Error, Setting, Step};
+use crate::driver::old::{Cmn, Session, check_range};
 use crate::hw::bus::Bus;
 use crate::hw::mesh::Node;
 use crate::hw::regs::Value;

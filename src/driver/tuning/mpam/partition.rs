@@ -1,8 +1,8 @@
 //! One partition's share of the system cache.
 
 use super::{Features, Space};
-use crate::driver::engine::{Cmn, Session, check_range, named};
 use crate::driver::error::{Error, Setting};
+use crate::driver::old::{Cmn, Session, check_range, named};
 use crate::hw::bus::Bus;
 use crate::hw::mesh::Node;
 use crate::hw::regs::Field;

@@ -1,8 +1,8 @@
 //! The errors that the MPAM pages log.
 
 use super::{Features, Space};
-use crate::driver::engine::{Cmn, Session};
 use crate::driver::error::Error;
+use crate::driver::old::{Cmn, Session};
 use crate::hw::bus::Bus;
 use crate::hw::mesh::NodeId;
 use crate::hw::regs::mpam::mpam_esr;

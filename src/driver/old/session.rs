@@ -5,7 +5,8 @@
 //! and stops all later writes, so that code needs no error handling after each register.
 
 use super::slot::Slot;
-use super::{Checked, Memo, Refused, State};
+use super::{Checked, Memo, Refused};
+use crate::driver::engine::{Address, Chip};
 use crate::driver::error::{Error, RegisterId, Setting, Step};
 use crate::hw::bus::Bus;
 use crate::hw::mesh::{Mesh, Node, NodeKind, Nodes};
@@ -25,8 +26,7 @@ pub struct Session<'a> {
     failed: bool,
     pub(super) known_secure: bool,
     writes_proven: bool,
-    bus: &'a mut dyn Bus,
-    pub(crate) state: &'a mut State,
+    chip: Chip<'a>,
     /// Runs once, on this node, before the next change to any register.
     pub(crate) before_change: Option<(Preparation, Node)>,
     pub(crate) memo: Memo,
@@ -35,15 +35,14 @@ pub struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    pub(super) fn new(bus: &'a mut dyn Bus, mesh: Mesh<'a>, state: &'a mut State) -> Self {
+    pub(super) fn new(chip: Chip<'a>) -> Self {
         Self {
-            mesh,
+            mesh: chip.mesh,
             verifying: false,
             failed: false,
             known_secure: false,
             writes_proven: false,
-            bus,
-            state,
+            chip,
             before_change: None,
             memo: Memo::new(),
             failure: Error::NoHomes,
@@ -153,14 +152,8 @@ impl<'a> Session<'a> {
         replace(&mut self.failed, failed)
     }
 
-    /// The mesh's own registers, as far as they reach, in the system address map.
-    pub(crate) fn window(&self) -> AddressRange {
-        let last = self.mesh.nodes().iter().map(|node| node.address(0)).max().unwrap_or(0);
-        AddressRange::new(self.bus.window().base, (last + Node::SPAN).into())
-    }
-
     pub(crate) fn barrier(&mut self) {
-        self.bus.barrier();
+        _ = self.chip.write(|sink| sink.barrier());
     }
 
     /// Waits for `done`, within the caller's bound. A verifying session looks once.
@@ -241,17 +234,14 @@ impl<'a> Session<'a> {
     }
 
     pub(super) fn load(&mut self, slot: Slot) -> u64 {
-        match slot.is(Slot::NARROW) {
-            true => self.bus.read32(slot.address()).into(),
-            false => self.bus.read64(slot.address()),
-        }
+        self.chip.load(Address(slot.address() | u32::from(slot.is(Slot::NARROW))))
     }
 
     pub(super) fn store(&mut self, slot: Slot, value: u64) {
-        match slot.is(Slot::NARROW) {
-            _ if self.failed => {}
-            true => self.bus.write32(slot.address(), value as u32),
-            false => self.bus.write64(slot.address(), value),
+        let register = Address(slot.address() | u32::from(slot.is(Slot::NARROW)));
+        let change = crate::driver::engine::Change { register, mask: 0, value };
+        if !self.failed {
+            _ = self.chip.write(|sink| sink.take(&crate::driver::engine::Action::Command(change)));
         }
     }
 
@@ -267,11 +257,10 @@ impl<'a> Session<'a> {
     }
 }
 
-/// The fields for a setting that is named, and none for one that is not.
-#[inline(always)]
-pub(crate) fn named<T, R: Register>(
-    setting: Option<T>,
-    fields: impl FnOnce(T) -> FieldValue<R>,
-) -> FieldValue<R> {
-    setting.map_or(FieldValue::none(), fields)
+impl<'a> core::ops::Deref for Session<'a> {
+    type Target = Chip<'a>;
+
+    fn deref(&self) -> &Chip<'a> {
+        &self.chip
+    }
 }

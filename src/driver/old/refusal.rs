@@ -66,26 +66,3 @@ impl Session<'_> {
         Ok(())
     }
 }
-
-/// Fails unless `value` lies from `min` to `max`.
-pub(crate) fn check_range(
-    node: Node,
-    setting: Setting,
-    value: u32,
-    min: u16,
-    max: u32,
-) -> Result<(), Error> {
-    match (min.into()..=max).contains(&value) {
-        true => Ok(()),
-        false => Err(Error::OutOfRange { node: node.id(), setting, value, min, max }),
-    }
-}
-
-/// Fails unless `value` is one of `allowed`.
-pub(crate) fn one_of(setting: Setting, value: u16, allowed: &'static [u16]) -> Result<(), Error> {
-    if allowed.contains(&value) {
-        Ok(())
-    } else {
-        Err(Error::NotAllowed { setting, value, allowed })
-    }
-}

@@ -120,7 +120,7 @@ pub(super) fn run(
     config: &(impl Config + ?Sized),
     session: &mut Session,
     may_remap: bool,
-) -> Result<(), Error> {
+) -> Result<bool, Error> {
     let plan = &mut Plan::new(session, may_remap);
     config.step(Stage::Declare, session, plan);
     if let Some(setting) = plan.repeated {
@@ -128,27 +128,24 @@ pub(super) fn run(
     }
     config.step(Stage::Check, session, plan);
     if !session.has_failed() {
-        if !session.verifying {
-            session.state.chip_scope = plan.chip_scope;
-        }
         config.step(Stage::Disconnect, session, plan);
         config.step(Stage::Write, session, plan);
         session.barrier();
         config.step(Stage::Connect, session, plan);
     }
-    session.outcome()
+    session.outcome().map(|()| plan.chip_scope)
 }
 
 /// Makes a section a whole configuration.
 macro_rules! config_from_section {
     ($section:ty) => {
-        impl $crate::driver::engine::Config for $section {
+        impl $crate::driver::old::Config for $section {
             #[inline(always)]
             fn step<'a>(
                 &'a self,
-                stage: $crate::driver::engine::Stage,
-                session: &mut $crate::driver::engine::Session,
-                plan: &mut $crate::driver::engine::Plan<'a>,
+                stage: $crate::driver::old::Stage,
+                session: &mut $crate::driver::old::Session,
+                plan: &mut $crate::driver::old::Plan<'a>,
             ) {
                 stage.of(self, session, plan);
             }
@@ -156,6 +153,55 @@ macro_rules! config_from_section {
     };
 }
 pub(crate) use config_from_section;
+
+/// The same, for one that has been ported to the engine.
+macro_rules! config_from_tuning {
+    ($section:ty) => {
+        impl $crate::driver::old::Config for $section {
+            fn step<'a>(
+                &'a self,
+                stage: $crate::driver::old::Stage,
+                session: &mut $crate::driver::old::Session,
+                plan: &mut $crate::driver::old::Plan<'a>,
+            ) {
+                stage.of_tuning(self, session, plan);
+            }
+        }
+    };
+}
+pub(crate) use config_from_tuning;
+
+impl Stage {
+    pub(crate) fn of_tuning(
+        self,
+        section: &dyn crate::driver::tuning::section::Tuning,
+        session: &mut Session,
+        plan: &mut Plan,
+    ) {
+        let mut reach = crate::driver::bringup::reach::Reach {
+            dn_controls: plan.dn_controls,
+            chip_scope: plan.chip_scope,
+            new_domains: plan.domains.into(),
+            coherent_links: plan.remote.map(|_| plan.coherent_links),
+        };
+        let outcome = match self {
+            Self::Declare => {
+                section.declare(&mut reach);
+                plan.repeated =
+                    plan.repeated.or((reach.new_domains > 1).then_some(Setting::Domains));
+                (plan.dn_controls, plan.chip_scope, plan.domains) =
+                    (reach.dn_controls, reach.chip_scope, reach.new_domains > 0);
+                Ok(())
+            }
+            _ if session.has_failed() => Ok(()),
+            Self::Check => section.check(session, &reach),
+            Self::Write if session.verifying => session.compare(|it| section.emit(session, it)),
+            Self::Write => session.write(|it| section.emit(session, it)),
+            _ => Ok(()),
+        };
+        outcome.unwrap_or_else(|error| session.fail(error));
+    }
+}
 
 impl<C: Config + ?Sized> Config for &C {
     #[inline(always)]

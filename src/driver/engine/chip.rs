@@ -1,0 +1,143 @@
+//! The mesh as one call sees it.
+
+use super::address::Address;
+use super::bits::Bits;
+use super::timeout::Timeout;
+use crate::driver::error::{Error, RegisterId, Setting, Step};
+use crate::hw::bus::Bus;
+use crate::hw::features::Features;
+use crate::hw::mesh::{Mesh, Node, NodeKind, Nodes};
+use crate::hw::range::AddressRange;
+use crate::hw::regs::{Reg, Register, Revision, Value};
+use core::cell::Cell;
+
+/// What the driver remembers between calls. It asks the mesh for everything else.
+#[derive(Debug)]
+pub struct State {
+    pub timeout: Timeout,
+    /// The caller has declared that invalidations need not leave this chip.
+    pub chip_scope: bool,
+    /// Which of the external nodes are RN-SAMs that have power.
+    pub external_sams: Bits<4>,
+    /// The gateways, by logical ID, whose last poll stopped for the chips to meet.
+    pub meeting: Bits<2>,
+}
+
+impl State {
+    pub const NEW: Self = Self {
+        timeout: Timeout::DEFAULT,
+        chip_scope: false,
+        external_sams: Bits::EMPTY,
+        meeting: Bits::EMPTY,
+    };
+}
+
+/// The bus and the topology, borrowed for one call. Anyone may read through it, but only the
+/// sinks write.
+pub struct Chip<'a> {
+    pub mesh: Mesh<'a>,
+    pub state: &'a State,
+    /// The decoders read through shared references. A `Cell` lends the bus without a panic path.
+    bus: Cell<Option<&'a mut dyn Bus>>,
+    /// A write of this call has been read back, which shows that the caller's writes take effect.
+    pub(super) writes_proven: Cell<bool>,
+}
+
+impl<'a> Chip<'a> {
+    pub(super) fn new(bus: &'a mut dyn Bus, mesh: Mesh<'a>, state: &'a State) -> Self {
+        Self { mesh, state, bus: Cell::new(Some(bus)), writes_proven: Cell::new(false) }
+    }
+
+    pub fn revision(&self) -> Revision {
+        self.mesh.revision()
+    }
+
+    pub fn features(&self) -> &'static Features {
+        self.revision().features()
+    }
+
+    pub fn read<R: Register>(&self, node: Node, register: Reg<R>) -> Value<R> {
+        Value::new(self.load(Address::of(node, register)))
+    }
+
+    /// What a decoder needs to read the 64-bit registers of `node`.
+    pub fn reader(&self, node: Node) -> impl Fn(u16) -> u64 {
+        move |offset| self.load(Address::new(node, offset, 64))
+    }
+
+    pub fn load(&self, register: Address) -> u64 {
+        let offset = register.offset_from_root();
+        self.with_bus(|bus| match register.is_narrow() {
+            true => bus.read32(offset).into(),
+            false => bus.read64(offset),
+        })
+    }
+
+    pub(super) fn store(&self, register: Address, value: u64) {
+        let offset = register.offset_from_root();
+        self.with_bus(|bus| match register.is_narrow() {
+            true => bus.write32(offset, value as u32),
+            false => bus.write64(offset, value),
+        });
+    }
+
+    pub(super) fn barrier(&self) {
+        self.with_bus(|bus| bus.barrier());
+    }
+
+    fn with_bus<T: Default>(&self, access: impl FnOnce(&mut dyn Bus) -> T) -> T {
+        let Some(bus) = self.bus.take() else { return T::default() };
+        let result = access(bus);
+        self.bus.set(Some(bus));
+        result
+    }
+
+    /// Where the mesh's own registers lie in the system address map, up to the last node.
+    pub fn window(&self) -> AddressRange {
+        let last = self.mesh.nodes().iter().fold(0, |last, node| node.address(0).max(last));
+        AddressRange::new(self.with_bus(|bus| bus.window().base), (last + Node::SPAN).into())
+    }
+
+    /// Looks until `done` says yes, and returns false if the caller's time-out ends first.
+    pub fn poll(&self, mut done: impl FnMut() -> bool) -> bool {
+        let mut wait = self.state.timeout.start();
+        while !done() {
+            if !self.state.timeout.allows_more(&mut wait) {
+                return false;
+            }
+        }
+        true
+    }
+
+    /// Looks until `done` says that `node` has completed `step`, within the caller's time-out.
+    pub fn wait(&self, node: Node, step: Step, done: impl FnMut() -> bool) -> Result<(), Error> {
+        if self.poll(done) { Ok(()) } else { Err(Error::TimedOut { node: node.id(), step }) }
+    }
+
+    /// What `read` finds in every one of `nodes`, or `None` if there are none.
+    pub fn agreed<T: PartialEq>(
+        &self,
+        mut nodes: Nodes,
+        setting: Setting,
+        read: impl Fn(Node) -> T,
+    ) -> Result<Option<T>, Error> {
+        let Some(first) = nodes.next() else { return Ok(None) };
+        let value = read(first);
+        match nodes.find(|&node| read(node) != value) {
+            Some(other) => {
+                Err(Error::NodesDisagree { setting, first: first.id(), other: other.id() })
+            }
+            None => Ok(Some(value)),
+        }
+    }
+
+    /// The node and the register behind an address, for an error.
+    pub(super) fn name(&self, register: Address) -> RegisterId {
+        let offset = register.offset_from_root() as u16;
+        let is_owner = |node: &&Node| node.address(offset) == register.offset_from_root();
+        let node = *self.mesh.nodes().iter().find(is_owner).unwrap_or(&Node::EMPTY);
+        // RN-SAMs are the only external nodes that are ever written.
+        let kind = if node.kind() == NodeKind::External { NodeKind::RnSam } else { node.kind() };
+        RegisterId::new(node.identified_as(kind), offset, self.revision())
+    }
+}

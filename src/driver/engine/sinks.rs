@@ -1,0 +1,105 @@
+//! The two things that the driver does with steps: write them, or compare them with the mesh.
+
+use super::action::{Action, Change, Sink};
+use super::address::Address;
+use super::chip::Chip;
+use crate::driver::error::Error;
+use core::cell::Cell;
+
+impl Chip<'_> {
+    /// Carries out the steps that `emit` gives, up to the first that fails. It writes only the
+    /// registers that differ.
+    pub fn write(&self, emit: impl FnOnce(&dyn Sink)) -> Result<(), Error> {
+        self.commit(Self::carry_out, emit)
+    }
+
+    /// Fails with the first of the steps that the mesh does not reflect. It waits for nothing.
+    pub fn compare(&self, emit: impl FnOnce(&dyn Sink)) -> Result<(), Error> {
+        self.commit(Self::confirm, emit)
+    }
+
+    fn commit(&self, handle: Handler<Self>, emit: impl FnOnce(&dyn Sink)) -> Result<(), Error> {
+        let sink = UntilFailure { chip: self, handle, outcome: Cell::new(Ok(())) };
+        emit(&sink);
+        sink.outcome.into_inner()
+    }
+
+    fn carry_out(&self, action: &Action) -> Result<(), Error> {
+        match *action {
+            Action::Set(change) | Action::Incidental(change) => {
+                if let Some((_, expected)) = self.difference(&change) {
+                    return self.store_checked(&Change { value: expected, ..change });
+                }
+            }
+            Action::Put(change) => return self.store_checked(&change),
+            Action::Command(change) => self.store(change.register, change.value),
+            Action::Barrier => self.barrier(),
+            Action::Wait { register, mask, values, step } => {
+                if !self.poll(|| self.shows(register, mask, values)) {
+                    return Err(Error::TimedOut { node: self.name(register).node, step });
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn confirm(&self, action: &Action) -> Result<(), Error> {
+        match *action {
+            Action::Set(change) | Action::Put(change) => {
+                if let Some((found, expected)) = self.difference(&change) {
+                    let register = self.name(change.register);
+                    return Err(Error::Mismatch { register, expected, found });
+                }
+            }
+            Action::Command(change) => self.store(change.register, change.value),
+            Action::Incidental(_) | Action::Barrier => {}
+            Action::Wait { register, mask, values, step } => {
+                if !self.shows(register, mask, values) {
+                    return Err(Error::NotReached { node: self.name(register).node, step });
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// What the register holds and what it would hold after `change`, if the two differ.
+    fn difference(&self, &Change { register, mask, value }: &Change) -> Option<(u64, u64)> {
+        if mask == 0 {
+            return None;
+        }
+        let found = self.load(register);
+        let expected = found & !mask | value & mask;
+        (found != expected).then_some((found, expected))
+    }
+
+    /// Writes a whole register. The first such write of a call is read back.
+    fn store_checked(&self, change: &Change) -> Result<(), Error> {
+        self.store(change.register, change.value);
+        if !self.writes_proven.replace(true) && self.difference(change).is_some() {
+            return Err(Error::WriteIgnored(self.name(change.register)));
+        }
+        Ok(())
+    }
+
+    fn shows(&self, register: Address, mask: u32, [one, other]: [u32; 2]) -> bool {
+        let shown = self.load(register) as u32 & mask;
+        shown == one || shown == other
+    }
+}
+
+type Handler<C> = fn(&C, &Action) -> Result<(), Error>;
+
+/// Passes each step to `handle`, until one fails.
+struct UntilFailure<'c, 'a> {
+    chip: &'c Chip<'a>,
+    handle: Handler<Chip<'a>>,
+    outcome: Cell<Result<(), Error>>,
+}
+
+impl Sink for UntilFailure<'_, '_> {
+    fn take(&self, action: &Action) {
+        if self.outcome.get().is_ok() {
+            self.outcome.set((self.handle)(self.chip, action));
+        }
+    }
+}

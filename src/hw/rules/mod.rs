@@ -1,0 +1,14 @@
+//! What makes a configuration sound, stated once and on decoded values.
+//!
+//! `apply` holds the state that it is about to write to these rules. The audit and the model hold
+//! the present state to them.
+
+mod memory;
+mod ranges;
+mod regions;
+mod requester;
+
+pub use memory::{HomeFault, HomeMap, is_memory, unequal_shares};
+pub use ranges::{Computed, Ranges};
+pub use regions::Regions;
+pub use requester::{MapEntry, MapFault, RequesterMap, leads_to};
