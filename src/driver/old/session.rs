@@ -35,7 +35,7 @@ pub struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    pub(super) fn new(chip: Chip<'a>) -> Self {
+    pub(crate) fn new(chip: Chip<'a>) -> Self {
         Self {
             mesh: chip.mesh,
             verifying: false,

@@ -153,13 +153,6 @@ pub(super) fn control_of(session: &mut Session, agent: &Node) -> Value<control::
     session.read(*agent, control.at(0))
 }
 
-/// Whether a request agent with this control changes exclusives, or the answers to them.
-pub(crate) fn downgrades_exclusives(asked: Value<control::Register>) -> bool {
-    [control::excl_load_dwngrd, control::excl_store_dwngrd, control::excl_resperr_ovrd]
-        .into_iter()
-        .any(|bit| asked.is_set(bit))
-}
-
 fn status_of(session: &mut Session, agent: &Node) -> Value<status::Register> {
     session.read(*agent, status.at(0))
 }

@@ -17,7 +17,6 @@ mod tables;
 
 pub(crate) use chosen::Gateways;
 pub use config::{Gateway, Links};
-pub(crate) use handshake::downgrades_exclusives;
 pub use polled::LinkState;
 
 use crate::driver::bringup::sam::rnsam;

@@ -3,7 +3,7 @@
 use super::maps::{any_unhashed, with_targets};
 use super::table::{Route, Table};
 use super::{Audit, Problem};
-use crate::driver::bringup::link::downgrades_exclusives;
+use crate::hw::decode::downgrades_exclusives;
 use crate::hw::decode::{GatewaySam, Region, RnSam};
 use crate::hw::mesh::{Node, NodeKind};
 use crate::hw::regs::ccg_ha::{

@@ -1,8 +1,8 @@
 //! The tables that turn logical IDs into agent IDs and back, across coherent links.
 
 use super::{Audit, Problem, digest, typical};
-use crate::driver::old::Bits;
-use crate::driver::tuning::dvm::linked_gateways;
+use crate::driver::bringup::reach::linked_gateways;
+use crate::driver::engine::Bits;
 use crate::hw::decode::{GatewaySam, HomeSam, SnoopTarget, Target};
 use crate::hw::mesh::{Node, NodeKind};
 use crate::hw::regs::ccg_ha::por_ccg_ha_rnf_exp_raid_to_ldid_reg as logical_ids;
@@ -49,7 +49,7 @@ impl Audit<'_, '_> {
 
     /// The agents of this kind in the gateways that have a coherent link.
     fn coherent(&self, kind: NodeKind) -> impl Iterator<Item = Node> {
-        let linked = self.with_session(linked_gateways);
+        let linked = linked_gateways(self.chip);
         self.mesh.all(kind).filter(move |agent| linked >> (agent.logical_id() % 64) & 1 != 0)
     }
 

@@ -131,7 +131,7 @@ impl Audit<'_, '_> {
         let regions =
             |test: Test| sam.regions().any(|it| test(&Route::anywhere(offset_of(&it), it.range)));
         self.check_ranges(node, Table(&regions));
-        let (window, root) = (self.with_session(|session| session.window()), self.mesh.root().id());
+        let (window, root) = (self.chip.window(), self.mesh.root().id());
         any_unhashed(sam, &mut |offset, &Region { range, target, target_type, .. }| {
             if range.overlaps(window) && target != Target::Node(root) {
                 let problem = match target_type.fits(NodeKind::CcgRa) {
@@ -158,7 +158,7 @@ impl Audit<'_, '_> {
         self.check_ranges(node, hashed);
         sam.groups().for_each(|group| self.members(node, sam, &group));
 
-        let window = self.with_session(|session| session.window());
+        let window = self.chip.window();
         let unhashed =
             Table(&|test| any_unhashed(sam, &mut |at, it| test(&Route::anywhere(at, it.range))));
         hashed.for_each(|&Route { offset, range, .. }| {
