@@ -18,9 +18,25 @@ pub struct Features {
     pub port_group_modes: bool,
     /// A DN can keep invalidations from leaving the chip.
     pub dvm_broadcast_controls: bool,
+    /// Where a DN has the bit that turns early completion off.
+    pub early_completion_in: Option<DnRegister>,
+    /// A DN can spare the RN-Ds its instruction-cache operations.
+    pub rnd_icache_filter: bool,
+    /// A DN has a control for how many operations have snoops in flight.
+    pub dvm_snoop_limit: bool,
+    /// Software may turn a DN's VMID filters off and on.
+    pub filter_switch: bool,
 }
 
-const R0: Features = Features { bring_up: false, ..R1 };
+/// One of a DN's two control registers.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum DnRegister {
+    Main,
+    Auxiliary,
+}
+
+const R0: Features =
+    Features { bring_up: false, rnd_icache_filter: false, filter_switch: true, ..R1 };
 
 const R1: Features = Features {
     bring_up: true,
@@ -30,9 +46,19 @@ const R1: Features = Features {
     port_group_sizes: &[1, 2, 4, 8, 16, 32],
     port_group_modes: false,
     dvm_broadcast_controls: false,
+    early_completion_in: Some(DnRegister::Auxiliary),
+    rnd_icache_filter: true,
+    dvm_snoop_limit: false,
+    filter_switch: false,
 };
 
-const R2: Features = Features { bring_up: false, early_home_build: false, ..R1 };
+const R2: Features = Features {
+    bring_up: false,
+    early_home_build: false,
+    early_completion_in: None,
+    filter_switch: true,
+    ..R1
+};
 
 const R3: Features = Features {
     bring_up: true,
@@ -42,6 +68,10 @@ const R3: Features = Features {
     port_group_sizes: &[1, 2, 3, 4, 8, 16, 32],
     port_group_modes: true,
     dvm_broadcast_controls: true,
+    early_completion_in: Some(DnRegister::Main),
+    rnd_icache_filter: true,
+    dvm_snoop_limit: true,
+    filter_switch: true,
 };
 
 impl Revision {

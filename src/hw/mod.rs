@@ -2,6 +2,7 @@
 
 pub mod bus;
 pub mod decode;
+pub mod events;
 pub mod explained;
 pub mod features;
 pub mod mesh;

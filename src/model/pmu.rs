@@ -1,7 +1,7 @@
 //! The counters: from a node's event selector, through its crosspoint, to a DTC.
 
 use super::{Hit, Model, Rule};
-use crate::driver::diagnostics::pmu::{CYCLES_OVERFLOW, Event, Filter, SLOTS, Wiring};
+use crate::hw::events::{CYCLES_OVERFLOW, Event, Filter, SLOTS, Wiring};
 use crate::hw::mesh::{Node, NodeKind};
 use crate::hw::regs::dtc::*;
 use crate::hw::regs::pmu::{por_dtm_pmevcnt, por_dtm_pmu_config as config};

@@ -3,8 +3,8 @@
 use super::{Hit, Model, Rule};
 use crate::driver::error::Setting;
 use crate::driver::tuning::cbusy::{HasLimits, Limits};
-use crate::driver::tuning::dvm::{Targets, filter_words};
 use crate::hw::decode::downgrades_exclusives;
+use crate::hw::decode::dvm::{Targets, filter_words};
 use crate::hw::regs::ccg_ra::{por_ccg_ra_cbusy_limit_ctl, por_ccg_ra_ccprtcl_link_ctl};
 use crate::hw::regs::dn::*;
 use crate::hw::regs::hnf::*;

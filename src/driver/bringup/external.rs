@@ -23,7 +23,9 @@ impl<B: Bus> Cmn<'_, B> {
         }
         let new = Sam::open(session, &node.identified_as(NodeKind::RnSam));
         let source = source_for(session, &new)?;
-        crate::driver::tuning::dvm::point_at_its_dn(session, new.node);
+        let pointed = session
+            .write(|sink| crate::driver::tuning::dvm::point_at_its_dn(session, sink, new.node));
+        _ = session.adopt(pointed);
         if let Some(source) = source {
             stall_before_change(session, &new);
             copy_all(session, source, new.node);

@@ -7,10 +7,12 @@ pub use crate::hw::range::RangeProblem;
 pub use setting::Setting;
 pub use step::Step;
 
+use crate::hw::events::Event;
 use crate::hw::explained::explained;
 use crate::hw::mesh::{DiscoveryError, Geometry, Node, NodeId, NodeKind};
 use crate::hw::range::AddressRange;
 use crate::hw::regs::{self, Block, Revision};
+use crate::hw::rules::DomainFault;
 use core::fmt;
 
 /// A register of a node. It prints with Arm's name.
@@ -94,17 +96,17 @@ explained! {
         WouldLoseCoherency { setting: Setting }
             => "{} keeps invalidations on this chip, which has a coherent link to another; if that is meant, declare dvm.scope = \"chip\"",
             setting;
-        Domains(fault: crate::driver::tuning::dvm::DomainFault) => "{}", fault;
+        Domains(fault: DomainFault) => "{}", fault;
         NodesDisagree { setting: Setting, first: NodeId, other: NodeId }
             => "{} differs between nodes {} and {}", setting, first, other;
         MonitorStopped { node: NodeId, monitor: u16 }
             => "occupancy monitor {} is not running at node {}", monitor, node;
-        NoEventSource(event: crate::driver::diagnostics::pmu::Event)
+        NoEventSource(event: Event)
             => "no working node of the mesh, or of those named, has the event {}", event;
-        NotCounting(event: crate::driver::diagnostics::pmu::Event) => "these counters are not counting {}", event;
+        NotCounting(event: Event) => "these counters are not counting {}", event;
         NoFreeCounter { kind: NodeKind, node: NodeId }
             => "{} {} has no free counter left", kind, node;
-        FilterInUse { node: NodeId, held_by: crate::driver::diagnostics::pmu::Event }
+        FilterInUse { node: NodeId, held_by: Event }
             => "the events of node {} share one filter, which {} holds at another value",
             node, held_by;
 
@@ -190,8 +192,8 @@ impl From<DiscoveryError> for Error {
     }
 }
 
-impl From<crate::driver::tuning::dvm::DomainFault> for Error {
-    fn from(fault: crate::driver::tuning::dvm::DomainFault) -> Self {
+impl From<DomainFault> for Error {
+    fn from(fault: DomainFault) -> Self {
         Self::Domains(fault)
     }
 }

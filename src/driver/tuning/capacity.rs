@@ -1,6 +1,6 @@
 //! The capacities that each node was built with.
 
-use crate::driver::old::Cmn;
+use crate::driver::engine::Cmn;
 use crate::hw::bus::Bus;
 use crate::hw::mesh::{Node, NodeKind};
 use crate::hw::regs::ccg_ra::por_ccg_ra_unit_info;
@@ -80,11 +80,9 @@ impl Capacities {
 impl<B: Bus> Cmn<'_, B> {
     /// What `node` was built with. A harvested node has nothing.
     pub fn capacities(&mut self, node: Node) -> Capacities {
-        let mut session = self.session();
+        let chip = self.chip();
         let kind = if node.is_harvested() { NodeKind::Other } else { node.kind() };
-        Capacities::decode(kind, session.revision(), &mut |offset| {
-            session.read_vector(node, offset)
-        })
+        Capacities::decode(kind, chip.revision(), &mut chip.reader(node))
     }
 }
 

@@ -5,6 +5,7 @@
 //! is assumed to have r3's.
 
 mod build;
+pub(crate) mod dvm;
 mod format;
 mod gateway;
 mod hash;

@@ -3,11 +3,18 @@
 //! `apply` holds the state that it is about to write to these rules. The audit and the model hold
 //! the present state to them.
 
+mod area;
+mod domains;
 mod memory;
 mod ranges;
 mod regions;
 mod requester;
 
+pub use area::Area;
+pub use domains::{
+    DomainFault, MAX_DOMAINS, Members, check_members, require_apart, require_joined,
+    require_together,
+};
 pub use memory::{HomeFault, HomeMap, is_memory, unequal_shares};
 pub use ranges::{Computed, Ranges};
 pub use regions::Regions;

@@ -1,7 +1,7 @@
 //! What a DN's registers say of an operation: whom it goes to, and when it completes.
 
 use super::{Kind, Operation, Pages, Shareability};
-use crate::driver::tuning::dvm::{FILTER_SLOTS, Targets, domain_words, filter_words};
+use crate::hw::decode::dvm::{FILTER_SLOTS, Targets, domain_words, filter_words};
 use crate::hw::mesh::Node;
 use crate::hw::regs::dn::*;
 use crate::hw::regs::rnsam::rnsam_status;

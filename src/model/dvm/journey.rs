@@ -4,7 +4,7 @@ use super::dn::Dn;
 use super::events::Visit;
 use super::state::Unsynced;
 use super::{Completion, Network, Operation, Requester};
-use crate::driver::tuning::dvm::Targets;
+use crate::hw::decode::dvm::Targets;
 use crate::hw::mesh::Node;
 use crate::hw::regs::ccg_ra::por_ccg_ra_aux_ctl;
 use crate::model::{Model, System};

@@ -25,7 +25,7 @@ pub use tlb::TLB_ENTRIES;
 pub(super) use state::{Absence, State};
 
 use super::{Model, System};
-use crate::driver::tuning::dvm::Targets;
+use crate::hw::decode::dvm::Targets;
 use crate::hw::mesh::NodeKind;
 use chips::Chips;
 use core::cell::RefMut;

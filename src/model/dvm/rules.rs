@@ -1,11 +1,12 @@
 //! The rules of domains. They bind only once there is traffic, so firmware may write in any order.
 
 use super::dn::Dn;
-use crate::driver::tuning::dvm::{Targets, check_members, domain_words};
+use crate::hw::decode::dvm::{Targets, domain_words};
 use crate::hw::mesh::{Node, NodeKind};
 use crate::hw::regs::Block;
 use crate::hw::regs::dn::{por_dn_aux_ctl, por_dn_domain_rnf};
 use crate::hw::regs::rnsam::rnsam_status;
+use crate::hw::rules::check_members;
 use crate::model::{Hit, Model, Rule};
 use alloc::vec::Vec;
 

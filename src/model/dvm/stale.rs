@@ -3,7 +3,7 @@
 use super::dn::Dn;
 use super::journey::Journey;
 use super::{Network, Operation, Requester};
-use crate::driver::tuning::dvm::Targets;
+use crate::hw::decode::dvm::Targets;
 use crate::hw::mesh::{Node, NodeKind};
 use crate::hw::regs::dn::{
     por_dn_cfg_ctl, por_dn_domain_cxra, por_dn_domain_rnd, por_dn_domain_rnf, por_dn_vmf_ctrl,

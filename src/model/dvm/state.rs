@@ -2,7 +2,7 @@
 
 use super::timing::Tracker;
 use super::tlb::Tlb;
-use crate::driver::tuning::dvm::Targets;
+use crate::hw::decode::dvm::Targets;
 use crate::hw::mesh::{Mesh, Node, NodeId, NodeKind};
 use crate::model::Model;
 use alloc::vec::Vec;

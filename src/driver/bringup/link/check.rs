@@ -114,13 +114,18 @@ impl Links<'_> {
 /// Refuses coherent links that invalidations would not cross.
 fn check_dvm(session: &mut Session, plan: &Plan) -> Checked {
     let coherent = plan.coherent_links;
-    if !plan.domains {
-        let together = crate::driver::tuning::dvm::require_one_domain(session, coherent);
+    let dns = session.mesh.built(crate::hw::mesh::NodeKind::Dn);
+    if !plan.domains && dns.len() > 1 && coherent.count_ones() > 1 {
+        let gateways = crate::hw::regs::dn::por_dn_domain_cxra;
+        let served = dns.iter().map(|&dn| (dn.id(), session.read(dn, gateways).get()));
+        let together = crate::hw::rules::require_together(served, coherent).map_err(Error::from);
         session.adopt(together)?;
     }
     if coherent != 0 && !plan.chip_scope {
-        let broadcast =
-            crate::driver::tuning::dvm::require_broadcast_after(session, plan.dn_controls);
+        use crate::driver::bringup::reach::Reach;
+        let unchanged = Reach::unchanged(session);
+        let reach = Reach { dn_controls: plan.dn_controls, chip_scope: false, ..unchanged };
+        let broadcast = reach.require_broadcast(session);
         session.adopt(broadcast)?;
     }
     Ok(())

@@ -99,12 +99,15 @@ pub(crate) fn first_sam<'n>(session: &mut Session<'n>) -> Checked<&'n Node> {
 }
 
 /// The next map from `cursor` on that can be reached: internal, or external with power.
-pub(crate) fn next_sam(session: &Session, cursor: &mut usize) -> Option<Node> {
+pub(crate) fn next_sam(session: &crate::driver::engine::Chip, cursor: &mut usize) -> Option<Node> {
     Node::copy_of(next_stored(session, cursor))
 }
 
 /// The same, where it lies in the storage.
-pub(super) fn next_stored<'n>(session: &Session<'n>, cursor: &mut usize) -> Option<&'n Node> {
+pub(super) fn next_stored<'n>(
+    session: &crate::driver::engine::Chip<'n>,
+    cursor: &mut usize,
+) -> Option<&'n Node> {
     let (internal, external) =
         (session.mesh.built(NodeKind::RnSam), session.mesh.built(NodeKind::External));
     loop {

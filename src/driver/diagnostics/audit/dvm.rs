@@ -1,32 +1,31 @@
 //! The DN domains and the VMID filters.
 
 use super::{Audit, Problem, digest, typical};
-use crate::driver::error::Error;
-use crate::driver::tuning::dvm::{
-    FILTER_SLOTS, Filter, MAX_DOMAINS, Members, Targets, check_members, filter_in, linked_gateways,
-    require_broadcast, served_by,
-};
+use crate::driver::bringup::reach::{kept_on_chip, linked_gateways};
+use crate::hw::decode::dvm::{Dn, FILTER_SLOTS, Filter, Targets};
 use crate::hw::mesh::{Node, NodeId, NodeKind};
-use crate::hw::regs::Revision;
-use crate::hw::regs::dn::{por_dn_aux_ctl, por_dn_cfg_ctl, por_dn_domain_rnf, por_dn_vmf_ctrl};
+use crate::hw::regs::dn::{por_dn_cfg_ctl, por_dn_domain_rnf, por_dn_vmf_ctrl};
 use crate::hw::regs::rnsam::rnsam_status;
+use crate::hw::rules::{MAX_DOMAINS, Members, check_members};
 
 impl Audit<'_, '_> {
     #[inline(never)]
     pub(super) fn dvm(&self) {
-        let linked = self.with_session(linked_gateways);
+        let linked = linked_gateways(self.chip);
         self.domains(linked);
         self.filters();
-        if self.mesh.revision() != Revision::R3 || linked == 0 {
+        if !self.mesh.revision().features().dvm_broadcast_controls || linked == 0 {
             return;
         }
         for dn in self.mesh.all(NodeKind::Dn) {
-            if let Err(Error::WouldLoseCoherency { setting }) =
-                require_broadcast(self.read(dn, por_dn_cfg_ctl).get())
-            {
+            if let Some(setting) = kept_on_chip(self.read(dn, por_dn_cfg_ctl).get()) {
                 self.flag(dn, por_dn_cfg_ctl, Problem::KeptOnChip { setting });
             }
         }
+    }
+
+    fn dn(&self, dn: Node) -> Dn<impl Fn(u16) -> u64> {
+        Dn::new(self.reader(dn), self.mesh.revision())
     }
 
     #[inline(never)]
@@ -48,11 +47,10 @@ impl Audit<'_, '_> {
     #[inline(never)]
     fn read_domains(&self, domains: &mut [Members]) {
         let dns = self.mesh.all(NodeKind::Dn);
-        let alone = (dns.clone())
-            .find(|&dn| self.read(dn, por_dn_aux_ctl).is_set(por_dn_aux_ctl::disable_ddn));
+        let alone = (dns.clone()).find(|&dn| self.dn(dn).is_alone());
         let counted = dns.filter(|&dn| alone.is_none_or(|alone| alone == dn));
         for (domain, dn) in domains.iter_mut().zip(counted) {
-            *domain = (dn.id(), self.with_session(|session| served_by(session, dn)));
+            *domain = (dn.id(), self.dn(dn).served(self.mesh));
         }
     }
 
@@ -76,7 +74,7 @@ impl Audit<'_, '_> {
     /// A digest of the filter in `slot`, if that is valid.
     #[inline(never)]
     fn filter_digest(&self, dn: Node, slot: u16) -> Option<u64> {
-        let Filter { vmid, mask, targets } = self.with_session(|it| filter_in(it, dn, slot))?;
+        let Filter { vmid, mask, targets } = self.dn(dn).filter(slot)?;
         Some(digest([digest(targets.words().iter().copied()), vmid.into(), mask.into()]))
     }
 
@@ -101,10 +99,9 @@ impl Audit<'_, '_> {
 
     #[inline(never)]
     fn filter_targets(&self, dn: Node) {
-        let working = Targets::all(self.mesh);
         for slot in 0..FILTER_SLOTS {
-            if let Some(filter) = &self.with_session(|session| filter_in(session, dn, slot))
-                && filter.targets.intersection(&working).is_empty()
+            if let Some(filter) = &self.dn(dn).filter(slot)
+                && !filter.reaches_anyone(self.mesh)
             {
                 self.flag(dn, por_dn_vmf_ctrl.at(slot), Problem::NoTargets { vmid: filter.vmid });
             }

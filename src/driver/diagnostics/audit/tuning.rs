@@ -51,7 +51,7 @@ impl Audit<'_, '_> {
     }
 
     fn cbusy(&self, home: Node) {
-        let settings = self.with_session(|session| home_settings(session, home));
+        let settings = home_settings(self.chip, home);
         self.limits(home, por_hnf_cbusy_limit_ctl);
         if let Some(WriteLimits::Separate(_)) = settings.write_limits {
             self.limits(home, por_hnf_cbusy_write_limit_ctl);
@@ -76,11 +76,9 @@ impl Audit<'_, '_> {
             let Some(page) = space.pages(self.mesh).find(|page| page.id() == home.id()) else {
                 continue;
             };
-            self.with_session(|session| {
-                each_limited(session, space, page, &mut |_, it, _| {
-                    with_portions = with_portions.or(it.portions.map(|_| it.id));
-                    with_capacity = with_capacity.or(it.max_percent.map(|_| it.id));
-                });
+            each_limited(self.chip, space, page, &mut |it, _| {
+                with_portions = with_portions.or(it.portions.map(|_| it.id));
+                with_capacity = with_capacity.or(it.max_percent.map(|_| it.id));
             });
         }
         if let Some(partid) = with_portions.filter(|_| !obeys_portions) {

@@ -1,7 +1,7 @@
 //! Dumping the registers of a running mesh.
 
 use super::Lines;
-use crate::driver::old::{Cmn, Session};
+use crate::driver::engine::{Address, Chip, Cmn};
 use crate::driver::tuning::mpam::{Space, each_limited};
 use crate::hw::bus::Bus;
 use crate::hw::mesh::{Node, NodeKind};
@@ -28,26 +28,27 @@ impl<B: Bus> Cmn<'_, B> {
     pub fn dump(&mut self, out: &mut impl fmt::Write, contents: Contents) -> fmt::Result {
         let (base, secure) = (self.bus().window().base, self.sees_secure_registers());
         let sink = &mut |text: &str| out.write_str(text);
-        let (session, mut lines) = (&mut self.session(), Lines::start(sink, base)?);
-        let mesh = session.mesh;
+        let (chip, mut lines) = (&self.chip(), Lines::start(sink, base)?);
+        let mesh = chip.mesh;
         let mut harvested = mesh.nodes().iter().filter(|node| node.is_harvested());
         harvested.try_for_each(|node| lines.harvested(node.id()))?;
         for &node in mesh.nodes() {
             if node.offset().is_some() && node.kind() != NodeKind::External {
-                dump_node(session, node, secure, &mut lines)?;
+                dump_node(chip, node, secure, &mut lines)?;
             }
         }
         for space in Space::reachable(secure).filter(|_| contents == Contents::WithPartitions) {
-            space.pages(mesh).try_for_each(|page| dump_banks(session, space, page, &mut lines))?;
+            space.pages(mesh).try_for_each(|page| dump_banks(chip, space, page, &mut lines))?;
         }
         lines.end()
     }
 }
 
-fn dump_node(session: &mut Session, node: Node, secure: bool, lines: &mut Lines) -> fmt::Result {
-    let (own, revision) = (node.kind().block(), session.revision());
-    let mut dump =
-        |offset, bits| lines.register(node.address(offset), session.read_sized(node, offset, bits));
+fn dump_node(chip: &Chip, node: Node, secure: bool, lines: &mut Lines) -> fmt::Result {
+    let (own, revision) = (node.kind().block(), chip.revision());
+    let mut dump = |offset, bits| {
+        lines.register(node.address(offset), chip.load(Address::new(node, offset, bits)))
+    };
     each_readable(Block::Any, revision, secure, &mut dump)?;
     if own == Block::Any {
         return Ok(());
@@ -59,15 +60,15 @@ fn dump_node(session: &mut Session, node: Node, secure: bool, lines: &mut Lines)
     })
 }
 
-fn dump_banks(session: &mut Session, space: Space, page: Node, lines: &mut Lines) -> fmt::Result {
+fn dump_banks(chip: &Chip, space: Space, page: Node, lines: &mut Lines) -> fmt::Result {
     let mut outcome = Ok(());
-    each_limited(session, space, page, &mut |session, partition, was_selected| {
+    each_limited(chip, space, page, &mut |partition, was_selected| {
         let limits = [
             partition.max_percent.map(|_| mpamcfg_cmax.offset()),
             partition.portions.map(|_| mpamcfg_cpbm.offset()),
         ];
         for offset in limits.into_iter().flatten().filter(|_| !was_selected) {
-            let value = session.read_vector(page, offset);
+            let value = chip.load(Address::new(page, offset, 64));
             outcome = outcome.and_then(|()| lines.bank(page.address(offset), partition.id, value));
         }
     });

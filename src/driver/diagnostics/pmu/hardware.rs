@@ -1,11 +1,9 @@
 //! The counters' registers. They, not the driver, record which local counters are taken: one is in
 //! use exactly while it is paired with a global counter.
 
-use super::wiring::{CYCLES_OVERFLOW, GLOBALS, SLOTS, Wiring};
-use super::{Event, Unit};
+use crate::driver::engine::{Action, Address, Change, Chip, Sink};
 use crate::driver::error::{Error, Setting};
-use crate::driver::old::{Cmn, Session};
-use crate::hw::bus::Bus;
+use crate::hw::events::{CYCLES_OVERFLOW, Event, GLOBALS, SLOTS, Unit, Wiring};
 use crate::hw::mesh::{Mesh, Node, NodeKind};
 use crate::hw::regs::dtc::*;
 use crate::hw::regs::pmu::{por_dtm_pmevcnt, por_dtm_pmu_config as config};
@@ -40,107 +38,107 @@ impl Sample {
     }
 }
 
-pub(super) struct Hardware<'s, 'a> {
-    session: &'s mut Session<'a>,
+pub(super) struct Hardware<'a> {
+    chip: Chip<'a>,
     first_dtc: Node,
     multi_dtm: bool,
 }
 
-/// Runs `work` on the counters of `cmn`, and fails if any of its accesses did.
-// Out of line, so that the sessions of a caller's several calls do not add up in its frame.
-#[inline(never)]
-pub(super) fn drive<T>(
-    cmn: &mut Cmn<impl Bus>,
-    work: impl FnOnce(&mut Hardware) -> Result<T, Error>,
-) -> Result<T, Error> {
-    let session = &mut cmn.session();
-    let result = work(&mut Hardware::new(session)?)?;
-    session.outcome().map(|()| result)
+/// Sets some bits of the event selector that `unit` has in `node`.
+fn set_selector(sink: &dyn Sink, node: Node, unit: Unit, mask: u64, value: u64) {
+    sink.take(&Action::Set(Change {
+        register: Address::new(node, unit.selector(), 64),
+        mask,
+        value,
+    }));
 }
 
-impl<'s, 'a> Hardware<'s, 'a> {
-    fn new(session: &'s mut Session<'a>) -> Result<Self, Error> {
-        let root = session.mesh.root();
-        let first_dtc = (session.mesh.all(NodeKind::Dtc).next())
+/// Clears the overflows of a DTC.
+fn acknowledge(sink: &dyn Sink, dtc: Node) {
+    let all = por_dt_pmovsr_clr::pmovsr_clr.val(CYCLES_OVERFLOW | (CYCLES_OVERFLOW - 1));
+    sink.command(dtc, por_dt_pmovsr_clr, all);
+}
+
+impl<'a> Hardware<'a> {
+    pub fn new(chip: Chip<'a>) -> Result<Self, Error> {
+        let root = chip.mesh.root();
+        let first_dtc = (chip.mesh.all(NodeKind::Dtc).next())
             .ok_or(Error::NotBuilt { node: root.id(), setting: Setting::Counters })?;
         let multi_dtm =
-            session.read(root, por_info_global).is_set(por_info_global::mxp_multiple_dtm_en);
-        Ok(Self { session, first_dtc, multi_dtm })
+            chip.read(root, por_info_global).is_set(por_info_global::mxp_multiple_dtm_en);
+        Ok(Self { chip, first_dtc, multi_dtm })
     }
 
     pub const fn mesh(&self) -> Mesh<'a> {
-        self.session.mesh
+        self.chip.mesh
     }
 
     pub const fn first_dtc(&self) -> Node {
         self.first_dtc
     }
 
-    pub fn outcome(&self) -> Result<(), Error> {
-        self.session.outcome()
-    }
-
     /// Stops everything, and leaves no event selected and no overflow pending.
-    pub fn clear(&mut self) {
+    pub fn clear(&self) -> Result<(), Error> {
         let mesh = self.mesh();
-        for dtc in mesh.all(NodeKind::Dtc) {
-            self.session.command(dtc, por_dt_pmcr, FieldValue::none());
-            self.session.set(dtc, por_dt_dtc_ctl, por_dt_dtc_ctl::cg_disable.val(0));
-            self.acknowledge(dtc);
-        }
-        for xp in mesh.all(NodeKind::Xp) {
-            for dtm in 0..if self.multi_dtm { xp.ports().div_ceil(2) } else { 1 } {
-                self.session.command(xp, config.at(dtm.into()), FieldValue::none());
+        self.chip.write(|sink| {
+            for dtc in mesh.all(NodeKind::Dtc) {
+                sink.command(dtc, por_dt_pmcr, FieldValue::none());
+                sink.set(dtc, por_dt_dtc_ctl, por_dt_dtc_ctl::cg_disable.val(0));
+                acknowledge(sink, dtc);
             }
-        }
-        // The parts of a device share their lines, so one's old event would be counted as another's.
-        for unit in Unit::ALL {
-            unit.nodes(mesh)
-                .for_each(|node| self.session.set_vector(node, unit.selector(), u64::MAX, 0));
-        }
+            for xp in mesh.all(NodeKind::Xp) {
+                for dtm in 0..if self.multi_dtm { xp.ports().div_ceil(2) } else { 1 } {
+                    sink.command(xp, config.at(dtm.into()), FieldValue::none());
+                }
+            }
+            // The parts of a device share their lines, so one's old event would count as another's.
+            for unit in Unit::ALL {
+                unit.nodes(mesh).for_each(|node| set_selector(sink, node, unit, u64::MAX, 0));
+            }
+        })
     }
 
-    pub fn start(&mut self) {
-        for dtc in self.mesh().all(NodeKind::Dtc) {
-            let ungated = por_dt_dtc_ctl::cg_disable.val((dtc == self.first_dtc).into());
-            self.session.set(dtc, por_dt_dtc_ctl, por_dt_dtc_ctl::dt_en.val(1) + ungated);
-            let follows = por_dt_pmcr::pmu_en.val((dtc != self.first_dtc).into());
-            self.session.set(dtc, por_dt_pmcr, por_dt_pmcr::ovfl_intr_en.val(1) + follows);
-        }
-        self.arm();
-        self.set_running(true);
+    pub fn start(&self) -> Result<(), Error> {
+        self.chip.write(|sink| {
+            for dtc in self.mesh().all(NodeKind::Dtc) {
+                let ungated = por_dt_dtc_ctl::cg_disable.val((dtc == self.first_dtc).into());
+                sink.set(dtc, por_dt_dtc_ctl, por_dt_dtc_ctl::dt_en.val(1) + ungated);
+                let follows = por_dt_pmcr::pmu_en.val((dtc != self.first_dtc).into());
+                sink.set(dtc, por_dt_pmcr, por_dt_pmcr::ovfl_intr_en.val(1) + follows);
+            }
+        })?;
+        self.arm()?;
+        self.set_running(true)
     }
 
-    pub fn set_running(&mut self, running: bool) {
-        self.session.barrier();
-        self.session.set(self.first_dtc, por_dt_pmcr, por_dt_pmcr::pmu_en.val(running.into()));
-        self.session.barrier();
+    pub fn set_running(&self, running: bool) -> Result<(), Error> {
+        self.chip.write(|sink| {
+            sink.barrier();
+            sink.set(self.first_dtc, por_dt_pmcr, por_dt_pmcr::pmu_en.val(running.into()));
+            sink.barrier();
+        })
     }
 
     /// Sets the DTCs' counters half way, and clears their overflows. The mesh must be stopped.
-    pub fn arm(&mut self) {
+    pub fn arm(&self) -> Result<(), Error> {
         let half = |number| lane(por_dt_pmevcnt::pmevcnt, number).val(HALF_OF_GLOBAL.into());
-        for dtc in self.mesh().all(NodeKind::Dtc) {
-            for pair in 0..GLOBALS / 2 {
-                self.session.command(dtc, por_dt_pmevcnt.at(pair), half(0) + half(1));
+        self.chip.write(|sink| {
+            for dtc in self.mesh().all(NodeKind::Dtc) {
+                for pair in 0..GLOBALS / 2 {
+                    sink.command(dtc, por_dt_pmevcnt.at(pair), half(0) + half(1));
+                }
+                sink.command(dtc, por_dt_pmccntr, por_dt_pmccntr::pmccntr.val(HALF_OF_CYCLES));
+                acknowledge(sink, dtc);
             }
-            self.session.command(dtc, por_dt_pmccntr, por_dt_pmccntr::pmccntr.val(HALF_OF_CYCLES));
-            self.acknowledge(dtc);
-        }
+        })
     }
 
-    fn acknowledge(&mut self, dtc: Node) {
-        let all = por_dt_pmovsr_clr::pmovsr_clr.val(CYCLES_OVERFLOW | (CYCLES_OVERFLOW - 1));
-        self.session.command(dtc, por_dt_pmovsr_clr, all);
+    pub fn has_overflowed(&self) -> bool {
+        self.mesh().all(NodeKind::Dtc).any(|dtc| self.chip.read(dtc, por_dt_pmovsr).get() != 0)
     }
 
-    pub fn has_overflowed(&mut self) -> bool {
-        self.mesh().all(NodeKind::Dtc).any(|dtc| self.session.read(dtc, por_dt_pmovsr).get() != 0)
-    }
-
-    pub fn cycles(&mut self) -> u64 {
-        let mut read =
-            || self.session.read(self.first_dtc, por_dt_pmccntr).read(por_dt_pmccntr::pmccntr);
+    pub fn cycles(&self) -> u64 {
+        let read = || self.chip.read(self.first_dtc, por_dt_pmccntr).read(por_dt_pmccntr::pmccntr);
         // A 32-bit processor reads the halves apart. A carry between them shows in the neighbouring
         // reads, and the next is seconds away.
         let (before, cycles, after) = (read(), read(), read());
@@ -148,11 +146,7 @@ impl<'s, 'a> Hardware<'s, 'a> {
     }
 
     /// Fails unless `node`'s monitor has a free counter for each of `all` that reports to it.
-    pub fn check_room(
-        &mut self,
-        node: Node,
-        all: &mut dyn Iterator<Item = Node>,
-    ) -> Result<(), Error> {
+    pub fn check_room(&self, node: Node, all: &mut dyn Iterator<Item = Node>) -> Result<(), Error> {
         let wiring = self
             .wiring(node)
             .ok_or(Error::NotBuilt { node: node.id(), setting: Setting::Counters })?;
@@ -167,37 +161,41 @@ impl<'s, 'a> Hardware<'s, 'a> {
     }
 
     /// Gives `node` a local counter that feeds `global`. No event reaches it yet.
-    pub fn connect(&mut self, node: Node, global: u16) {
-        let Some(wiring) = self.wiring(node) else { return };
+    pub fn connect(&self, node: Node, global: u16) -> Result<(), Error> {
+        let Some(wiring) = self.wiring(node) else { return Ok(()) };
         let paired = self.setup(wiring).read(config::pmevcnt_paired);
         let slot = paired.trailing_ones() as u16;
         let fields = config::pmu_en.val(1)
             + config::pmevcnt_paired.val(paired | 1 << (slot % SLOTS))
             + lane(config::pmevcnt_global_num, slot).val(global.into())
             + lane(config::pmevcnt_input_sel, slot).val(wiring.input(slot));
-        self.session.set(wiring.xp, config.at(wiring.dtm), fields);
+        self.chip.write(|sink| sink.set(wiring.xp, config.at(wiring.dtm), fields))
     }
 
-    pub fn select(&mut self, node: Node, event: Event, global: u16) {
-        let Some((_, slot)) = self.slot(node, global) else { return };
+    pub fn select(&self, node: Node, event: Event, global: u16) -> Result<(), Error> {
+        let Some((_, slot)) = self.slot(node, global) else { return Ok(()) };
         // The filter goes first: it lies in the other half of the register.
         let filter = event.filter.map(|(filter, value)| (filter.bits(), value.into()));
-        for (bits, value) in filter.into_iter().chain([(event.unit.slot(slot), event.number)]) {
-            self.session.set_vector(node, event.unit.selector(), bits.mask(), bits.val(value));
-        }
+        self.chip.write(|sink| {
+            for (bits, value) in filter.into_iter().chain([(event.unit.slot(slot), event.number)]) {
+                set_selector(sink, node, event.unit, bits.mask(), bits.val(value));
+            }
+        })
     }
 
-    pub fn disconnect(&mut self, unit: Unit, global: u16) {
-        for node in unit.nodes(self.mesh()) {
-            let Some((wiring, slot)) = self.slot(node, global) else { continue };
-            self.session.set_vector(node, unit.selector(), unit.slot(slot).mask(), 0);
-            let paired = self.setup(wiring).read(config::pmevcnt_paired) & !(1 << slot);
-            self.session.set(wiring.xp, config.at(wiring.dtm), config::pmevcnt_paired.val(paired));
-        }
+    pub fn disconnect(&self, unit: Unit, global: u16) -> Result<(), Error> {
+        self.chip.write(|sink| {
+            for node in unit.nodes(self.mesh()) {
+                let Some((wiring, slot)) = self.slot(node, global) else { continue };
+                let paired = self.setup(wiring).read(config::pmevcnt_paired) & !(1 << slot);
+                set_selector(sink, node, unit, unit.slot(slot).mask(), 0);
+                sink.set(wiring.xp, config.at(wiring.dtm), config::pmevcnt_paired.val(paired));
+            }
+        })
     }
 
     /// The local counter through which `node` feeds `global`.
-    pub fn slot(&mut self, node: Node, global: u16) -> Option<(Wiring, u16)> {
+    pub fn slot(&self, node: Node, global: u16) -> Option<(Wiring, u16)> {
         let wiring = self.wiring(node)?;
         let setup = self.setup(wiring);
         let slot = (0..SLOTS).find(|&slot| {
@@ -210,34 +208,33 @@ impl<'s, 'a> Hardware<'s, 'a> {
 
     /// A local counter that wraps while the others are read would put the sum out by 65536, so such
     /// a sample is taken again. Only if that keeps happening is the mesh stopped.
-    pub fn sample(&mut self, unit: Unit, global: u16) -> Sample {
+    pub fn sample(&self, unit: Unit, global: u16) -> Result<Sample, Error> {
         for _ in 0..ATTEMPTS {
             let sample = self.sample_once(unit, global);
             if sample.globals == self.globals(global) {
-                return sample;
+                return Ok(sample);
             }
         }
-        self.set_running(false);
+        self.set_running(false)?;
         let sample = self.sample_once(unit, global);
-        self.set_running(true);
-        sample
+        self.set_running(true).map(|()| sample)
     }
 
-    fn sample_once(&mut self, unit: Unit, global: u16) -> Sample {
+    fn sample_once(&self, unit: Unit, global: u16) -> Sample {
         let mut sample = Sample { globals: self.globals(global), locals: 0 };
         for node in unit.nodes(self.mesh()) {
             if let Some((Wiring { xp, dtm, .. }, slot)) = self.slot(node, global) {
-                let counts = self.session.read(xp, por_dtm_pmevcnt.at(dtm));
+                let counts = self.chip.read(xp, por_dtm_pmevcnt.at(dtm));
                 sample.locals += counts.read(lane(por_dtm_pmevcnt::pmevcnt, slot)) as u32;
             }
         }
         sample
     }
 
-    fn globals(&mut self, global: u16) -> [u32; MAX_DTCS] {
+    fn globals(&self, global: u16) -> [u32; MAX_DTCS] {
         let mut counts = [HALF_OF_GLOBAL; MAX_DTCS];
         for (count, dtc) in counts.iter_mut().zip(self.mesh().all(NodeKind::Dtc)) {
-            let pair = self.session.read(dtc, por_dt_pmevcnt.at(global / 2));
+            let pair = self.chip.read(dtc, por_dt_pmevcnt.at(global / 2));
             *count = pair.read(lane(por_dt_pmevcnt::pmevcnt, global % 2)) as u32;
         }
         counts
@@ -247,7 +244,7 @@ impl<'s, 'a> Hardware<'s, 'a> {
         Wiring::of(self.mesh(), node, self.multi_dtm)
     }
 
-    fn setup(&mut self, wiring: Wiring) -> Value<config::Register> {
-        self.session.read(wiring.xp, config.at(wiring.dtm))
+    fn setup(&self, wiring: Wiring) -> Value<config::Register> {
+        self.chip.read(wiring.xp, config.at(wiring.dtm))
     }
 }

@@ -15,23 +15,16 @@
 //! # Ok(()) }
 //! ```
 
-pub mod event;
-
 mod hardware;
-mod kinds;
-mod wiring;
 
-pub(crate) use kinds::Filter;
-pub use kinds::{Channel, Event, Exit, Unit};
-#[cfg(feature = "model")]
-pub(crate) use wiring::{CYCLES_OVERFLOW, SLOTS, Wiring};
+pub use crate::hw::events::{Channel, Event, Exit, Unit, named as event};
 
+use crate::driver::engine::Cmn;
 use crate::driver::error::{Error, Setting};
-use crate::driver::old::Cmn;
 use crate::hw::bus::Bus;
+use crate::hw::events::GLOBALS;
 use crate::hw::mesh::{Node, NodeId, NodeKind};
-use hardware::{Hardware, Sample, drive};
-use wiring::GLOBALS;
+use hardware::{Hardware, Sample};
 
 /// One event that is being counted. Only the [`Pmu`] that gave it out knows it.
 #[derive(Debug, PartialEq, Eq)]
@@ -79,25 +72,20 @@ impl Pmu {
     /// Takes the counters over from whoever had them, clears any overflow that is pending, and
     /// starts counting cycles.
     pub fn claim(cmn: &mut Cmn<impl Bus>) -> Result<Self, Error> {
-        drive(cmn, |hardware| {
-            hardware.clear();
-            hardware.start();
-            Ok(())
-        })?;
+        let hardware = Hardware::new(cmn.chip())?;
+        hardware.clear()?;
+        hardware.start()?;
         Ok(Self { tallies: [None; _], last_cycles: hardware::HALF_OF_CYCLES, cycles: 0 })
     }
 
     /// Stops every counter, and with them the interrupt.
     pub fn release(self, cmn: &mut Cmn<impl Bus>) -> Result<(), Error> {
-        drive(cmn, |hardware| {
-            hardware.clear();
-            Ok(())
-        })
+        Hardware::new(cmn.chip())?.clear()
     }
 
     /// Starts counting `event`, summed over every working node that has it.
     pub fn add(&mut self, cmn: &mut Cmn<impl Bus>, event: Event) -> Result<Counter, Error> {
-        drive(cmn, |hardware| self.attach(hardware, event, None))
+        self.attach(&Hardware::new(cmn.chip())?, event, None)
     }
 
     /// The same over the nodes with these IDs, less any that are harvested.
@@ -107,68 +95,66 @@ impl Pmu {
         event: Event,
         ids: &[NodeId],
     ) -> Result<Counter, Error> {
-        drive(cmn, |hardware| self.attach(hardware, event, Some(ids)))
+        self.attach(&Hardware::new(cmn.chip())?, event, Some(ids))
     }
 
     /// How often the event has happened since it was added.
     pub fn read(&mut self, cmn: &mut Cmn<impl Bus>, counter: &Counter) -> Result<u64, Error> {
-        drive(cmn, |hardware| self.count(hardware, counter))
+        self.count(&Hardware::new(cmn.chip())?, counter)
     }
 
     /// Frees a counter, and returns its last count.
     pub fn remove(&mut self, cmn: &mut Cmn<impl Bus>, counter: Counter) -> Result<u64, Error> {
-        drive(cmn, |hardware| {
-            let total = self.count(hardware, &counter)?;
-            hardware.disconnect(counter.event.unit, counter.global);
-            self.tallies.get_mut(usize::from(counter.global)).map(Option::take);
-            Ok(total)
-        })
+        let hardware = &Hardware::new(cmn.chip())?;
+        let total = self.count(hardware, &counter)?;
+        hardware.disconnect(counter.event.unit, counter.global)?;
+        self.tallies.get_mut(usize::from(counter.global)).map(Option::take);
+        Ok(total)
     }
 
     /// The cycles of the mesh's clock since the counters were claimed.
     pub fn cycles(&mut self, cmn: &mut Cmn<impl Bus>) -> Result<u64, Error> {
-        drive(cmn, |hardware| Ok(self.update_cycles(hardware)))
+        Ok(self.update_cycles(&Hardware::new(cmn.chip())?))
     }
 
     /// Serves the overflow interrupt of any DTC, and says whether one was pending. The mesh does
     /// not count while it runs.
     pub fn handle_overflow(&mut self, cmn: &mut Cmn<impl Bus>) -> Result<bool, Error> {
-        drive(cmn, |hardware| {
-            let pending = hardware.has_overflowed();
-            if pending {
-                self.rearm(hardware);
-            }
-            Ok(pending)
-        })
+        let hardware = &Hardware::new(cmn.chip())?;
+        let pending = hardware.has_overflowed();
+        if pending {
+            self.rearm(hardware)?;
+        }
+        Ok(pending)
     }
 
     /// Brings every total up to date, and sets the counters half way again.
-    fn rearm(&mut self, hardware: &mut Hardware) {
-        hardware.set_running(false);
+    fn rearm(&mut self, hardware: &Hardware) -> Result<(), Error> {
+        hardware.set_running(false)?;
         for (global, tally) in (0..).zip(&mut self.tallies) {
             if let Some(tally) = tally {
-                tally.update(hardware.sample(tally.event.unit, global));
+                tally.update(hardware.sample(tally.event.unit, global)?);
                 tally.last = tally.last.armed();
             }
         }
         self.update_cycles(hardware);
         self.last_cycles = hardware::HALF_OF_CYCLES;
-        hardware.arm();
-        hardware.set_running(true);
+        hardware.arm()?;
+        hardware.set_running(true)
     }
 
-    fn update_cycles(&mut self, hardware: &mut Hardware) -> u64 {
+    fn update_cycles(&mut self, hardware: &Hardware) -> u64 {
         let now = hardware.cycles();
         let passed = now.wrapping_sub(self.last_cycles) % (2 * hardware::HALF_OF_CYCLES);
         (self.cycles, self.last_cycles) = (self.cycles.wrapping_add(passed), now);
         self.cycles
     }
 
-    fn count(&mut self, hardware: &mut Hardware, counter: &Counter) -> Result<u64, Error> {
+    fn count(&mut self, hardware: &Hardware, counter: &Counter) -> Result<u64, Error> {
         let &Counter { global, event } = counter;
         match self.tallies.get_mut(usize::from(global)) {
             Some(Some(tally)) if tally.event == event => {
-                Ok(tally.update(hardware.sample(event.unit, global)))
+                Ok(tally.update(hardware.sample(event.unit, global)?))
             }
             _ => Err(Error::NotCounting(event)),
         }
@@ -176,7 +162,7 @@ impl Pmu {
 
     fn attach(
         &mut self,
-        hardware: &mut Hardware,
+        hardware: &Hardware,
         event: Event,
         ids: Option<&[NodeId]>,
     ) -> Result<Counter, Error> {
@@ -201,15 +187,14 @@ impl Pmu {
             .find(|(_, tally)| tally.is_none())
             .ok_or(Error::NoFreeCounter { kind: NodeKind::Dtc, node: hardware.first_dtc().id() })?;
         // The count starts between two passes, since a local counter keeps its old value.
-        nodes.clone().for_each(|node| hardware.connect(node, global));
-        let last = hardware.sample(event.unit, global);
-        nodes.for_each(|node| hardware.select(node, event, global));
-        hardware.outcome()?;
+        nodes.clone().try_for_each(|node| hardware.connect(node, global))?;
+        let last = hardware.sample(event.unit, global)?;
+        nodes.clone().try_for_each(|node| hardware.select(node, event, global))?;
         *place = Some(Tally { event, last, total: 0 });
         Ok(Counter { global, event })
     }
 
-    fn check_filter(&self, hardware: &mut Hardware, node: Node, event: Event) -> Result<(), Error> {
+    fn check_filter(&self, hardware: &Hardware, node: Node, event: Event) -> Result<(), Error> {
         for (global, tally) in (0..).zip(&self.tallies) {
             if let Some(Tally { event: held_by, .. }) = *tally
                 && let (Some((held, at)), Some((wanted, value))) = (held_by.filter, event.filter)

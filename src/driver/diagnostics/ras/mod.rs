@@ -21,8 +21,8 @@ pub use crate::driver::tuning::mpam::Space;
 pub use fault::{Cause, Fault, Gravity, has_records};
 pub(crate) use fault::{Misc, record};
 
+use crate::driver::engine::{Chip, Cmn};
 use crate::driver::error::{Error, RegisterId};
-use crate::driver::old::{Cmn, Session};
 use crate::hw::bus::Bus;
 use crate::hw::mesh::{Mesh, Node, NodeId, NodeKind};
 use crate::hw::regs::FieldValue;
@@ -101,11 +101,11 @@ pub(crate) fn keepers(mesh: Mesh<'_>) -> impl Iterator<Item = Node> {
 }
 
 /// Each node opens its Secure record separately. The feature register reads zero only if denied.
-fn require_access(session: &mut Session, space: Space) -> Result<(), Error> {
+fn require_access(chip: &Chip, space: Space) -> Result<(), Error> {
     let features = errfr.at(record(space));
-    match keepers(session.mesh).find(|&node| session.read(node, features).get() == 0) {
+    match keepers(chip.mesh).find(|&node| chip.read(node, features).get() == 0) {
         Some(node) => {
-            Err(Error::AccessDenied(RegisterId::new(node, features.offset(), session.revision())))
+            Err(Error::AccessDenied(RegisterId::new(node, features.offset(), chip.revision())))
         }
         None => Ok(()),
     }
@@ -114,37 +114,37 @@ fn require_access(session: &mut Session, space: Space) -> Result<(), Error> {
 impl<B: Bus> Cmn<'_, B> {
     /// Sets what every record of one security state does with an error.
     pub fn set_error_reporting(&mut self, space: Space, reporting: Reporting) -> Result<(), Error> {
-        let session = &mut self.session();
-        require_access(session, space)?;
+        let chip = &self.chip();
+        require_access(chip, space)?;
         let from = |level| u64::from(reporting >= level);
         let fields = errctlr::ED.val(from(Reporting::Log))
             + errctlr::UI.val(from(Reporting::Interrupt))
             + errctlr::FI.val(from(Reporting::Interrupt));
-        for node in keepers(session.mesh) {
-            // Only a home corrects errors.
-            let corrected =
-                if node.kind().is_home() { from(Reporting::InterruptAlways) } else { 0 };
-            session.set(node, errctlr.at(record(space)), fields + errctlr::CFI.val(corrected));
-        }
-        session.outcome()
+        chip.write(|sink| {
+            for node in keepers(chip.mesh) {
+                // Only a home corrects errors.
+                let corrected =
+                    if node.kind().is_home() { from(Reporting::InterruptAlways) } else { 0 };
+                sink.set(node, errctlr.at(record(space)), fields + errctlr::CFI.val(corrected));
+            }
+        })
     }
 
     /// Returns and clears the first record of this security state that holds an error. Call it
     /// until it returns `None`.
     pub fn take_error(&mut self, space: Space) -> Result<Option<Record>, Error> {
-        let session = &mut self.session();
-        let mesh = session.mesh;
+        let chip = &self.chip();
+        let mesh = chip.mesh;
         for node in keepers(mesh) {
-            let found =
-                Record::read(mesh, node, space, &mut |offset| session.read_vector(node, offset));
+            let found = Record::read(mesh, node, space, &mut chip.reader(node));
             if let Some((found, status)) = found {
                 // Only what was seen is cleared, so an error that arrived since stays for the next call.
                 let seen = FieldValue::new(u64::MAX, 0, status);
-                session.command(node, errstatus.at(record(space)), seen);
+                chip.write(|sink| sink.command(node, errstatus.at(record(space)), seen))?;
                 return Ok(Some(found));
             }
         }
         // A record that is denied looks empty.
-        require_access(session, space).map(|()| None)
+        require_access(chip, space).map(|()| None)
     }
 }

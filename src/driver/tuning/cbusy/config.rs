@@ -1,6 +1,6 @@
 //! The CBusy settings.
 
-use crate::driver::old::Homes;
+use crate::driver::engine::Homes;
 
 /// The queue occupancies, in entries, at which a node reports levels 1, 2 and 3. They must not
 /// fall, nor pass the queue's depth.

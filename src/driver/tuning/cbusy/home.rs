@@ -1,8 +1,8 @@
 //! The CBusy registers of one home.
 
 use super::{CBusy, Limits, MultiSource, Source, Throttle, WriteLimits, three};
+use crate::driver::engine::{Chip, Sink, check_range, named, one_of};
 use crate::driver::error::{Error, Setting};
-use crate::driver::old::{Session, check_range, named, one_of};
 use crate::hw::mesh::Node;
 use crate::hw::regs::hnf::{
     por_hnf_cbusy_limit_ctl as limit_ctl, por_hnf_cbusy_mode_ctl as mode_ctl,
@@ -24,18 +24,16 @@ pub(crate) const THRESHOLDS: [Field<sn_ctl::Register>; 3] = [
 ];
 
 /// Refuses what no home of this revision can do.
-pub(super) fn check_revision(config: &CBusy, session: &Session) -> Result<(), Error> {
-    let (after_r0, r3) = (session.revision() != Revision::R0, session.revision() == Revision::R3);
-    session.require(after_r0 || config.per_partition.is_none(), Setting::PerPartition)?;
-    session.require(
+pub(super) fn check_revision(config: &CBusy, chip: &Chip) -> Result<(), Error> {
+    let (after_r0, r3) = (chip.revision() != Revision::R0, chip.revision() == Revision::R3);
+    chip.require(after_r0 || config.per_partition.is_none(), Setting::PerPartition)?;
+    chip.require(
         after_r0 || !matches!(config.multi_source, Some(MultiSource::Watermark(_))),
         Setting::MultiSource,
     )?;
     match config.throttle {
-        Some(Throttle::Off) => session.require(after_r0, Setting::ThrottleOff)?,
-        Some(Throttle::Static { limits: Some(_) }) => {
-            session.require(r3, Setting::ThrottleLimits)?
-        }
+        Some(Throttle::Off) => chip.require(after_r0, Setting::ThrottleOff)?,
+        Some(Throttle::Static { limits: Some(_) }) => chip.require(r3, Setting::ThrottleLimits)?,
         Some(Throttle::Dynamic { step: Some(step) }) => {
             one_of(
                 Setting::ThrottleStep,
@@ -49,8 +47,8 @@ pub(super) fn check_revision(config: &CBusy, session: &Session) -> Result<(), Er
 }
 
 /// Refuses what does not fit this home.
-pub(super) fn check(config: &CBusy, session: &mut Session, home: Node) -> Result<(), Error> {
-    let depth = session.read(home, unit_info).read(unit_info::num_poc_entries) as u16;
+pub(super) fn check(config: &CBusy, chip: &Chip, home: Node) -> Result<(), Error> {
+    let depth = chip.read(home, unit_info).read(unit_info::num_poc_entries) as u16;
     if let Some(limits) = config.limits {
         limits.check(home, Setting::Limits, depth)?;
     }
@@ -60,12 +58,11 @@ pub(super) fn check(config: &CBusy, session: &mut Session, home: Node) -> Result
     if let Some(MultiSource::Watermark(entries)) = config.multi_source {
         check_range(home, Setting::MultiSource, entries.into(), 0, depth.into())?;
     }
-    if let (Some(Throttle::Static { limits }), Revision::R3) = (config.throttle, session.revision())
-    {
-        check_static_limits(home, limits.unwrap_or_else(|| static_limits(session, home)), depth)?;
+    if let (Some(Throttle::Static { limits }), Revision::R3) = (config.throttle, chip.revision()) {
+        check_static_limits(home, limits.unwrap_or_else(|| static_limits(chip, home)), depth)?;
     }
     if config.window.is_some() || config.thresholds.is_some() {
-        let (window, thresholds) = judgement(session, home);
+        let (window, thresholds) = judgement(chip, home);
         for threshold in config.thresholds.unwrap_or(thresholds) {
             check_range(
                 home,
@@ -90,13 +87,13 @@ pub(crate) fn check_static_limits(home: Node, values: [u8; 3], depth: u16) -> Re
     check_range(home, Setting::ThrottleLimits, level3.into(), 1, most)
 }
 
-pub(super) fn write(config: &CBusy, session: &mut Session, home: Node) {
-    let after_r0 = session.revision() != Revision::R0;
+pub(super) fn emit(config: &CBusy, chip: &Chip, sink: &dyn Sink, home: Node) {
+    let after_r0 = chip.revision() != Revision::R0;
     let write_limits = match config.write_limits {
         Some(WriteLimits::Separate(limits)) => Some(limits),
         _ => None,
     };
-    session.set(home, write_limit_ctl, named(write_limits, Limits::fields));
+    sink.set(home, write_limit_ctl, named(write_limits, Limits::fields));
     let exclude_rni = match config.multi_source {
         Some(MultiSource::Watermark(_)) | None => None,
         Some(counted) => Some(counted == MultiSource::ExcludeRni),
@@ -106,7 +103,7 @@ pub(super) fn write(config: &CBusy, session: &mut Session, home: Node) {
             limit_ctl::cbusy_rd_wr_types_en.val(write_limits.is_some().into())
         })
         + named(exclude_rni, |exclude| limit_ctl::cbusy_mtbit_exclude_rni.val(exclude.into()));
-    session.set(home, limit_ctl, limits);
+    sink.set(home, limit_ctl, limits);
 
     let third_bit = named(config.multi_source.filter(|_| after_r0), |meaning| match meaning {
         MultiSource::Watermark(entries) => {
@@ -114,14 +111,14 @@ pub(super) fn write(config: &CBusy, session: &mut Session, home: Node) {
         }
         _ => mode_ctl::mt_alt_mode_en.val(0),
     });
-    session.set(
+    sink.set(
         home,
         mode_ctl,
         third_bit + named(config.per_partition, |on| mode_ctl::mpam_tbl_en.val(on.into())),
     );
 
     let window = named(config.window, |window| sn_ctl::cbusy_txn_cnt.val(window.into()));
-    session.set(
+    sink.set(
         home,
         sn_ctl,
         window + named(config.thresholds, |thresholds| three(THRESHOLDS, thresholds)),
@@ -129,20 +126,20 @@ pub(super) fn write(config: &CBusy, session: &mut Session, home: Node) {
 
     if let Some(Throttle::Static { limits: Some(limits) }) = config.throttle {
         // The limits straddle the register's halves, so they change only while they are not in use.
-        if !session.verifying && static_limits(session, home) != limits {
-            session.set(home, resp_ctl, resp_ctl::cbusy_sn_static_ot_mode_en.val(0));
+        if static_limits(chip, home) != limits {
+            sink.incidental(home, resp_ctl, resp_ctl::cbusy_sn_static_ot_mode_en.val(0));
         }
-        session.set(home, resp_ctl, three(STATIC_LIMITS, limits));
+        sink.set(home, resp_ctl, three(STATIC_LIMITS, limits));
     }
     let throttle = named(config.throttle, |throttle| throttle_mode(throttle, after_r0));
-    session.set(home, resp_ctl, named(config.source, source_mode) + throttle);
+    sink.set(home, resp_ctl, named(config.source, source_mode) + throttle);
 
     // Last, so that the settings take effect together.
     let advanced = write_limits.is_some()
         || config.source.is_some_and(|source| source != Source::Home)
         || config.throttle.is_some_and(|throttle| throttle != Throttle::Off);
     if advanced {
-        session.set(home, cfg_ctl, cfg_ctl::adv_cbusy_mode_en.val(1));
+        sink.set(home, cfg_ctl, cfg_ctl::adv_cbusy_mode_en.val(1));
     }
 }
 
@@ -168,24 +165,24 @@ fn throttle_mode(throttle: Throttle, can_disable: bool) -> FieldValue<resp_ctl::
     })
 }
 
-fn static_limits(session: &mut Session, home: Node) -> [u8; 3] {
-    let value = session.read(home, resp_ctl);
+fn static_limits(chip: &Chip, home: Node) -> [u8; 3] {
+    let value = chip.read(home, resp_ctl);
     STATIC_LIMITS.map(|field| value.read(field) as u8)
 }
 
 /// The window and the thresholds.
-fn judgement(session: &mut Session, home: Node) -> (u16, [u16; 3]) {
-    let value = session.read(home, sn_ctl);
+fn judgement(chip: &Chip, home: Node) -> (u16, [u16; 3]) {
+    let value = chip.read(home, sn_ctl);
     (value.read(sn_ctl::cbusy_txn_cnt) as u16, THRESHOLDS.map(|field| value.read(field) as u16))
 }
 
-pub(crate) fn read(session: &mut Session, home: Node) -> CBusy<'static> {
-    let revision = session.revision();
-    let advanced = session.read(home, cfg_ctl).is_set(cfg_ctl::adv_cbusy_mode_en);
-    let (limits, response) = (session.read(home, limit_ctl), session.read(home, resp_ctl));
-    let mode = mode_ctl.exists_in(revision).then(|| session.read(home, mode_ctl));
+pub(crate) fn read(chip: &Chip, home: Node) -> CBusy<'static> {
+    let revision = chip.revision();
+    let advanced = chip.read(home, cfg_ctl).is_set(cfg_ctl::adv_cbusy_mode_en);
+    let (limits, response) = (chip.read(home, limit_ctl), chip.read(home, resp_ctl));
+    let mode = mode_ctl.exists_in(revision).then(|| chip.read(home, mode_ctl));
     let write_limits = match advanced && limits.is_set(limit_ctl::cbusy_rd_wr_types_en) {
-        true => WriteLimits::Separate(Limits::decode(session.read(home, write_limit_ctl))),
+        true => WriteLimits::Separate(Limits::decode(chip.read(home, write_limit_ctl))),
         false => WriteLimits::Shared,
     };
     let source = match advanced {
@@ -203,13 +200,11 @@ pub(crate) fn read(session: &mut Session, home: Node) -> CBusy<'static> {
     {
         Throttle::Off
     } else if response.is_set(resp_ctl::cbusy_sn_static_ot_mode_en) {
-        Throttle::Static {
-            limits: (revision == Revision::R3).then(|| static_limits(session, home)),
-        }
+        Throttle::Static { limits: (revision == Revision::R3).then(|| static_limits(chip, home)) }
     } else {
         Throttle::Dynamic { step: Some(response.read(resp_ctl::cbusy_sn_dynamic_ot_count) as u8) }
     };
-    let (window, thresholds) = judgement(session, home);
+    let (window, thresholds) = judgement(chip, home);
     CBusy {
         limits: Some(Limits::decode(limits)),
         write_limits: Some(write_limits),

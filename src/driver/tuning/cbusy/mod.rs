@@ -9,11 +9,12 @@ pub use config::{CBusy, Limits, MultiSource, Source, Throttle, WriteLimits};
 pub(crate) use home::{STATIC_LIMITS, THRESHOLDS};
 pub(crate) use home::{check_static_limits, read as home_settings};
 
+use crate::driver::bringup::reach::Reach;
+use crate::driver::engine::{Chip, Cmn, Homes, Sink, check_range, named};
 use crate::driver::error::{Error, Setting};
-use crate::driver::old::{
-    Cmn, Homes, Plan, Section, Session, check_range, config_from_section, named,
-};
+use crate::driver::old::config_from_tuning;
 use crate::driver::tuning::capacity::tracker_depth;
+use crate::driver::tuning::section::Tuning;
 use crate::hw::bus::Bus;
 use crate::hw::mesh::{Node, NodeKind};
 use crate::hw::regs::ccg_ra::{por_ccg_ra_cbusy_limit_ctl, por_ccg_ra_unit_info};
@@ -66,7 +67,7 @@ fn three<R: Register, T: Into<u64>>(
     f1.val(v1.into()) + f2.val(v2.into()) + f3.val(v3.into())
 }
 
-config_from_section!(CBusy<'_>);
+config_from_tuning!(CBusy<'_>);
 
 impl CBusy<'_> {
     fn has_home_settings(&self) -> bool {
@@ -74,16 +75,16 @@ impl CBusy<'_> {
     }
 }
 
-impl Section for CBusy<'_> {
-    fn check(&self, session: &mut Session, _: &Plan) -> Result<(), Error> {
-        let (mesh, for_homes) = (session.mesh, self.has_home_settings());
+impl Tuning for CBusy<'_> {
+    fn check(&self, chip: &Chip, _: &Reach) -> Result<(), Error> {
+        let (mesh, for_homes) = (chip.mesh, self.has_home_settings());
         if for_homes || !matches!(self.homes, Homes::All) {
             self.homes.check(mesh)?;
         }
         if for_homes {
-            home::check_revision(self, session)?;
-            session.require_secure()?;
-            self.homes.of(mesh).try_for_each(|node| home::check(self, session, node))?;
+            home::check_revision(self, chip)?;
+            chip.require_secure()?;
+            self.homes.of(mesh).try_for_each(|node| home::check(self, chip, node))?;
         }
         for (kind, setting, limits) in [
             (NodeKind::Sbsx, Setting::SbsxLimits, self.sbsx_limits),
@@ -91,11 +92,11 @@ impl Section for CBusy<'_> {
         ] {
             let Some(limits) = limits else { continue };
             mesh.all(kind).next().ok_or(Error::NoNodeFor { setting, kind })?;
-            session.require_secure()?;
+            chip.require_secure()?;
             for node in mesh.all(kind) {
                 let depth = match kind {
                     NodeKind::Sbsx => u16::MAX,
-                    _ => tracker_depth(session.read(node, por_ccg_ra_unit_info), mesh.revision()),
+                    _ => tracker_depth(chip.read(node, por_ccg_ra_unit_info), mesh.revision()),
                 };
                 limits.check(node, setting, depth)?;
             }
@@ -103,18 +104,14 @@ impl Section for CBusy<'_> {
         Ok(())
     }
 
-    fn write(&self, session: &mut Session) {
-        let mesh = session.mesh;
-        self.homes.of(mesh).for_each(|node| home::write(self, session, node));
+    fn emit(&self, chip: &Chip, sink: &dyn Sink) {
+        let mesh = chip.mesh;
+        self.homes.of(mesh).for_each(|node| home::emit(self, chip, sink, node));
         for node in mesh.all(NodeKind::Sbsx) {
-            session.set(node, por_sbsx_cbusy_limit_ctl, named(self.sbsx_limits, Limits::fields));
+            sink.set(node, por_sbsx_cbusy_limit_ctl, named(self.sbsx_limits, Limits::fields));
         }
         for node in mesh.all(NodeKind::CcgRa) {
-            session.set(
-                node,
-                por_ccg_ra_cbusy_limit_ctl,
-                named(self.gateway_limits, Limits::fields),
-            );
+            sink.set(node, por_ccg_ra_cbusy_limit_ctl, named(self.gateway_limits, Limits::fields));
         }
     }
 }
@@ -123,18 +120,16 @@ impl<B: Bus> Cmn<'_, B> {
     /// The CBusy settings in force at a home, an SBSX or a gateway's request agent. What that
     /// node or the revision lacks is `None`.
     pub fn cbusy(&mut self, node: Node) -> Result<CBusy<'static>, Error> {
-        let session = &mut self.session();
-        session.require_secure()?;
+        let chip = &self.chip();
+        chip.require_secure()?;
         match node.kind() {
-            NodeKind::HnF | NodeKind::HnS if !node.is_harvested() => Ok(home::read(session, node)),
+            NodeKind::HnF | NodeKind::HnS if !node.is_harvested() => Ok(home::read(chip, node)),
             NodeKind::Sbsx => Ok(CBusy {
-                sbsx_limits: Some(Limits::decode(session.read(node, por_sbsx_cbusy_limit_ctl))),
+                sbsx_limits: Some(Limits::decode(chip.read(node, por_sbsx_cbusy_limit_ctl))),
                 ..CBusy::KEEP
             }),
             NodeKind::CcgRa => Ok(CBusy {
-                gateway_limits: Some(Limits::decode(
-                    session.read(node, por_ccg_ra_cbusy_limit_ctl),
-                )),
+                gateway_limits: Some(Limits::decode(chip.read(node, por_ccg_ra_cbusy_limit_ctl))),
                 ..CBusy::KEEP
             }),
             _ => Err(Error::NoSuchNode { kind: NodeKind::HnF, id: node.id() }),

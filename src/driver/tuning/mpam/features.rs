@@ -1,8 +1,8 @@
 //! What the MPAM pages can do.
 
 use super::Space;
+use crate::driver::engine::{Chip, Cmn};
 use crate::driver::error::{Error, Setting};
-use crate::driver::old::{Cmn, Session};
 use crate::hw::bus::Bus;
 use crate::hw::mesh::Node;
 use crate::hw::regs::Revision;
@@ -32,12 +32,12 @@ impl Features {
         0..self.max_partid.min(511) + 1
     }
 
-    pub(super) fn read(session: &mut Session, page: Node, space: Space) -> Self {
-        let id = session.read(page, mpam_idr);
+    pub(super) fn read(chip: &Chip, page: Node, space: Space) -> Self {
+        let id = chip.read(page, mpam_idr);
         let (max_partid, max_pmg) = match space {
             Space::NonSecure => (id.read(mpam_idr::partid_max), id.read(mpam_idr::pmg_max)),
             Space::Secure => {
-                let id = session.read(page, mpam_sidr);
+                let id = chip.read(page, mpam_sidr);
                 (id.read(mpam_sidr::s_partid_max), id.read(mpam_sidr::s_pmg_max))
             }
         };
@@ -51,44 +51,42 @@ impl Features {
         // The limits are those of the registers' fields, should a corrupt ID claim more.
         if id.is_set(mpam_idr::has_cpor_part) {
             features.portions =
-                session.read(page, mpam_cpor_idr).read(mpam_cpor_idr::cpbm_wd).min(16) as u8;
+                chip.read(page, mpam_cpor_idr).read(mpam_cpor_idr::cpbm_wd).min(16) as u8;
         }
         if id.is_set(mpam_idr::has_ccap_part) {
-            features.capacity_bits = Self::capacity_bits(session, page);
+            features.capacity_bits = Self::capacity_bits(chip, page);
         }
         if id.is_set(mpam_idr::has_msmon)
-            && session.read(page, mpam_msmon_idr).is_set(mpam_msmon_idr::msmon_csu)
+            && chip.read(page, mpam_msmon_idr).is_set(mpam_msmon_idr::msmon_csu)
         {
             features.monitors =
-                session.read(page, mpam_csumon_idr).read(mpam_csumon_idr::num_mon) as u16;
+                chip.read(page, mpam_csumon_idr).read(mpam_csumon_idr::num_mon) as u16;
         }
         features
     }
 
-    pub(super) fn capacity_bits(session: &mut Session, page: Node) -> u8 {
-        let field = if session.revision() == Revision::R0 {
+    pub(super) fn capacity_bits(chip: &Chip, page: Node) -> u8 {
+        let field = if chip.revision() == Revision::R0 {
             mpamcfg_cmax::cmax_r0
         } else {
             mpamcfg_cmax::cmax
         };
-        session
-            .read(page, mpam_ccap_idr)
+        chip.read(page, mpam_ccap_idr)
             .read(mpam_ccap_idr::cmax_wd)
             .min(field.mask.count_ones().into()) as u8
     }
 
     /// The features on which the pages of `space` agree, with the first page for errors to name.
     /// It fails if the caller cannot reach them.
-    pub(super) fn survey(session: &mut Session, space: Space) -> Result<(Node, Self), Error> {
+    pub(super) fn survey(chip: &Chip, space: Space) -> Result<(Node, Self), Error> {
         if space == Space::Secure {
-            session.require_secure()?;
+            chip.require_secure()?;
         }
-        let (root, mut pages) = (session.mesh.root(), space.pages(session.mesh));
-        let features = session.agreed(pages.clone(), Setting::Mpam, |session, page| {
-            Self::read(session, page, space)
-        })?;
+        let (root, mut pages) = (chip.mesh.root(), space.pages(chip.mesh));
+        let features =
+            chip.agreed(pages.clone(), Setting::Mpam, |page| Self::read(chip, page, space))?;
         // Without this, requests carry no PARTID, whatever the pages offer.
-        let carried = session.read(root, por_info_global).is_set(por_info_global::mpam_en);
+        let carried = chip.read(root, por_info_global).is_set(por_info_global::mpam_en);
         let found = pages.next().zip(features).filter(|_| carried);
         found.ok_or(Error::NotBuilt { node: root.id(), setting: Setting::Mpam })
     }
@@ -97,6 +95,6 @@ impl Features {
 impl<B: Bus> Cmn<'_, B> {
     /// What every home's MPAM page for `space` can do.
     pub fn mpam_features(&mut self, space: Space) -> Result<Features, Error> {
-        Features::survey(&mut self.session(), space).map(|(_, features)| features)
+        Features::survey(&self.chip(), space).map(|(_, features)| features)
     }
 }

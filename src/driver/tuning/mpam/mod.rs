@@ -11,8 +11,11 @@ pub use partition::Partition;
 pub(crate) use partition::each_limited;
 pub use status::{ErrorCode, ErrorStatus};
 
+use crate::driver::bringup::reach::Reach;
+use crate::driver::engine::{Chip, Cmn, Sink, named};
 use crate::driver::error::{Error, Setting};
-use crate::driver::old::{Cmn, Plan, Section, Session, config_from_section, named};
+use crate::driver::old::config_from_tuning;
+use crate::driver::tuning::section::Tuning;
 use crate::hw::bus::Bus;
 use crate::hw::mesh::{Mesh, NodeKind, Nodes};
 use crate::hw::regs::hnf::por_hnf_cfg_ctl;
@@ -66,15 +69,15 @@ impl Mpam<'_> {
     pub const KEEP: Self = Self { partitions: &[], enforce_portions: None, enforce_capacity: None };
 }
 
-config_from_section!(Mpam<'_>);
+config_from_tuning!(Mpam<'_>);
 
-impl Section for Mpam<'_> {
-    fn check(&self, session: &mut Session, _: &Plan) -> Result<(), Error> {
+impl Tuning for Mpam<'_> {
+    fn check(&self, chip: &Chip, _: &Reach) -> Result<(), Error> {
         if *self == Self::KEEP {
             return Ok(());
         }
-        session.require_secure()?;
-        let (first, features) = Features::survey(session, Space::NonSecure)?;
+        chip.require_secure()?;
+        let (first, features) = Features::survey(chip, Space::NonSecure)?;
         for (enforce, width, setting) in [
             (self.enforce_portions, features.portions, Setting::EnforcePortions),
             (self.enforce_capacity, features.capacity_bits, Setting::EnforceCapacity),
@@ -84,7 +87,7 @@ impl Section for Mpam<'_> {
             }
         }
         let secure = match self.partitions.iter().any(|it| it.space == Space::Secure) {
-            true => Features::survey(session, Space::Secure)?.1,
+            true => Features::survey(chip, Space::Secure)?.1,
             false => features,
         };
         for (n, partition @ Partition { space, id, .. }) in self.partitions.iter().enumerate() {
@@ -96,9 +99,9 @@ impl Section for Mpam<'_> {
         Ok(())
     }
 
-    fn write(&self, session: &mut Session) {
+    fn emit(&self, chip: &Chip, sink: &dyn Sink) {
         for partition in self.partitions {
-            partition.space.pages(session.mesh).for_each(|page| partition.write(session, page));
+            partition.space.pages(chip.mesh).for_each(|page| partition.emit(chip, sink, page));
         }
         let implied =
             |names: fn(&Partition) -> bool| self.partitions.iter().any(names).then_some(true);
@@ -107,17 +110,17 @@ impl Section for Mpam<'_> {
             self.enforce_capacity.or(implied(|partition| partition.max_percent.is_some()));
         let enables = named(portions, |on| slc_mpam_cpor_enable.val(on.into()))
             + named(capacity, |on| slc_mpam_ccap_enable.val(on.into()));
-        session.mesh.homes().for_each(|home| session.set(home, por_hnf_cfg_ctl, enables));
+        chip.mesh.homes().for_each(|home| sink.set(home, por_hnf_cfg_ctl, enables));
     }
 }
 
 impl<B: Bus> Cmn<'_, B> {
     /// Which limits the homes obey, on which they must agree. Read the limits with [`Cmn::partition`].
     pub fn mpam(&mut self) -> Result<Mpam<'static>, Error> {
-        let session = &mut self.session();
-        session.require_secure()?;
-        let found = session.agreed(session.mesh.homes(), Setting::Mpam, |session, home| {
-            let controls = session.read(home, por_hnf_cfg_ctl);
+        let chip = &self.chip();
+        chip.require_secure()?;
+        let found = chip.agreed(chip.mesh.homes(), Setting::Mpam, |home| {
+            let controls = chip.read(home, por_hnf_cfg_ctl);
             let [enforce_portions, enforce_capacity] =
                 [slc_mpam_cpor_enable, slc_mpam_ccap_enable].map(|it| Some(controls.is_set(it)));
             Mpam { partitions: &[], enforce_portions, enforce_capacity }

@@ -1,8 +1,8 @@
 //! Cache occupancy monitors. Each home has its own; the driver runs them as one.
 
 use super::{Features, Space};
+use crate::driver::engine::{Chip, Cmn, Sink, check_range};
 use crate::driver::error::{Error, Setting, Step};
-use crate::driver::old::{Cmn, Session, check_range};
 use crate::hw::bus::Bus;
 use crate::hw::mesh::Node;
 use crate::hw::regs::Value;
@@ -31,8 +31,8 @@ pub struct Watch {
 }
 
 impl Monitor {
-    fn check(self, session: &mut Session) -> Result<(Node, Features), Error> {
-        let (first, features) = Features::survey(session, self.space)?;
+    fn check(self, chip: &Chip) -> Result<(Node, Features), Error> {
+        let (first, features) = Features::survey(chip, self.space)?;
         let last = features
             .monitors
             .checked_sub(1)
@@ -41,17 +41,14 @@ impl Monitor {
         Ok((first, features))
     }
 
-    fn select(self, session: &mut Session, page: Node) {
-        session.command(
-            page,
-            msmon_cfg_mon_sel,
-            msmon_cfg_mon_sel::mon_sel.val(self.number.into()),
-        );
+    fn select(self, sink: &dyn Sink, page: Node) {
+        sink.command(page, msmon_cfg_mon_sel, msmon_cfg_mon_sel::mon_sel.val(self.number.into()));
     }
 
-    fn watch(self, session: &mut Session, page: Node) -> Option<Watch> {
-        self.select(session, page);
-        let (state, matched) = (session.read(page, control), session.read(page, filter));
+    fn watch(self, chip: &Chip, page: Node) -> Option<Watch> {
+        // A selector is not read back, so its write cannot fail.
+        _ = chip.write(|sink| self.select(sink, page));
+        let (state, matched) = (chip.read(page, control), chip.read(page, filter));
         let pmg = state.is_set(control::match_pmg).then(|| matched.read(filter::pmg) as u8);
         state
             .is_set(control::ctl_en)
@@ -62,8 +59,8 @@ impl Monitor {
 impl<B: Bus> Cmn<'_, B> {
     /// Points `monitor` at `watch` in every home, or with `None` stops it.
     pub fn set_monitor(&mut self, monitor: Monitor, watch: Option<Watch>) -> Result<(), Error> {
-        let session = &mut self.session();
-        let (first, features) = monitor.check(session)?;
+        let chip = &self.chip();
+        let (first, features) = monitor.check(chip)?;
         if let Some(Watch { partid, pmg }) = watch {
             check_range(first, Setting::PartitionId, partid.into(), 0, features.max_partid.into())?;
             check_range(
@@ -74,48 +71,47 @@ impl<B: Bus> Cmn<'_, B> {
                 features.max_pmg.into(),
             )?;
         }
-        for page in monitor.space.pages(session.mesh) {
-            monitor.select(session, page);
-            session.set(page, control, control::ctl_en.val(0));
-            if let Some(Watch { partid, pmg }) = watch {
-                session.set(
-                    page,
-                    filter,
-                    filter::partid.val(partid.into()) + filter::pmg.val(pmg.unwrap_or(0).into()),
-                );
-                let matching =
-                    control::match_partid.val(1) + control::match_pmg.val(pmg.is_some().into());
-                session.set(page, control, matching + control::ctl_en.val(1));
+        chip.write(|sink| {
+            for page in monitor.space.pages(chip.mesh) {
+                monitor.select(sink, page);
+                sink.set(page, control, control::ctl_en.val(0));
+                if let Some(Watch { partid, pmg }) = watch {
+                    sink.set(
+                        page,
+                        filter,
+                        filter::partid.val(partid.into())
+                            + filter::pmg.val(pmg.unwrap_or(0).into()),
+                    );
+                    let matching =
+                        control::match_partid.val(1) + control::match_pmg.val(pmg.is_some().into());
+                    sink.set(page, control, matching + control::ctl_en.val(1));
+                }
             }
-        }
-        session.outcome()
+        })
     }
 
     /// What `monitor` watches, on which every home must agree, or `None` if it is stopped.
     pub fn monitor(&mut self, monitor: Monitor) -> Result<Option<Watch>, Error> {
-        let session = &mut self.session();
-        monitor.check(session)?;
-        let pages = monitor.space.pages(session.mesh);
-        session
-            .agreed(pages, Setting::Monitor, |session, page| monitor.watch(session, page))
-            .map(Option::flatten)
+        let chip = &self.chip();
+        monitor.check(chip)?;
+        let pages = monitor.space.pages(chip.mesh);
+        chip.agreed(pages, Setting::Monitor, |page| monitor.watch(chip, page)).map(Option::flatten)
     }
 
     /// The bytes of system cache that `monitor` counts, summed over the homes.
     pub fn occupancy(&mut self, monitor: Monitor) -> Result<u64, Error> {
-        let session = &mut self.session();
-        monitor.check(session)?;
+        let chip = &self.chip();
+        monitor.check(chip)?;
         let mut bytes = 0;
-        for page in monitor.space.pages(session.mesh) {
+        for page in monitor.space.pages(chip.mesh) {
             monitor
-                .watch(session, page)
+                .watch(chip, page)
                 .ok_or(Error::MonitorStopped { node: page.id(), monitor: monitor.number })?;
             let mut count = Value::new(0);
-            session.wait(page, Step::MonitorReady, &mut |session| {
-                count = session.read(page, msmon_csu);
+            chip.wait(page, Step::MonitorReady, || {
+                count = chip.read(page, msmon_csu);
                 !count.is_set(msmon_csu::nrdy)
-            });
-            session.outcome()?;
+            })?;
             bytes += count.read(msmon_csu::value);
         }
         Ok(bytes)

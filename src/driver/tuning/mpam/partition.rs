@@ -1,8 +1,8 @@
 //! One partition's share of the system cache.
 
 use super::{Features, Space};
+use crate::driver::engine::{Chip, Cmn, Sink, check_range, named};
 use crate::driver::error::{Error, Setting};
-use crate::driver::old::{Cmn, Session, check_range, named};
 use crate::hw::bus::Bus;
 use crate::hw::mesh::Node;
 use crate::hw::regs::Field;
@@ -60,34 +60,35 @@ impl Partition {
         Ok(())
     }
 
-    pub(super) fn write(&self, session: &mut Session, page: Node) {
+    pub(super) fn emit(&self, chip: &Chip, sink: &dyn Sink, page: Node) {
         if self.portions.is_none() && self.max_percent.is_none() {
             return;
         }
-        self.select(session, page);
-        session.set(
+        self.select(sink, page);
+        sink.set(
             page,
             mpamcfg_cpbm,
             named(self.portions, |portions| mpamcfg_cpbm::cpbm.val(portions.into())),
         );
         if let Some(percent) = self.max_percent {
-            let field = capacity_field(Features::capacity_bits(session, page));
+            let field = capacity_field(Features::capacity_bits(chip, page));
             let steps = u32::from(percent) * (field.mask as u32 + 1) / 100;
-            session.set(page, mpamcfg_cmax, field.val(u64::from(steps).min(field.mask)));
+            sink.set(page, mpamcfg_cmax, field.val(u64::from(steps).min(field.mask)));
         }
     }
 
-    fn select(&self, session: &mut Session, page: Node) {
-        session.command(page, mpamcfg_part_sel, mpamcfg_part_sel::partid_sel.val(self.id.into()));
+    fn select(&self, sink: &dyn Sink, page: Node) {
+        sink.command(page, mpamcfg_part_sel, mpamcfg_part_sel::partid_sel.val(self.id.into()));
     }
 
-    fn read(self, session: &mut Session, page: Node, features: Features) -> Self {
-        self.select(session, page);
+    fn read(self, chip: &Chip, page: Node, features: Features) -> Self {
+        // A selector is not read back, so its write cannot fail.
+        _ = chip.write(|sink| self.select(sink, page));
         let portions = (features.portions > 0)
-            .then(|| session.read(page, mpamcfg_cpbm).read(mpamcfg_cpbm::cpbm) as u16);
+            .then(|| chip.read(page, mpamcfg_cpbm).read(mpamcfg_cpbm::cpbm) as u16);
         let max_percent = (features.capacity_bits > 0).then(|| {
             let field = capacity_field(features.capacity_bits);
-            let steps = session.read(page, mpamcfg_cmax).read(field) as u32;
+            let steps = chip.read(page, mpamcfg_cmax).read(field) as u32;
             // Rounding up undoes the write's rounding down. All ones is the whole cache.
             let percent = (steps * 100 + field.mask as u32) >> (features.capacity_bits % 32);
             if steps == field.mask as u32 { 100 } else { percent as u8 }
@@ -99,20 +100,20 @@ impl Partition {
 /// Selects each partition of `page` that is limited, for `visit`, which is told whether that is
 /// the one that was selected before. That one is selected again afterwards.
 pub(crate) fn each_limited(
-    session: &mut Session,
+    chip: &Chip,
     space: Space,
     page: Node,
-    visit: &mut dyn FnMut(&mut Session, Partition, bool),
+    visit: &mut dyn FnMut(Partition, bool),
 ) {
-    let features = Features::read(session, page, space);
-    let selected = session.read(page, mpamcfg_part_sel).read(mpamcfg_part_sel::partid_sel) as u16;
+    let features = Features::read(chip, page, space);
+    let selected = chip.read(page, mpamcfg_part_sel).read(mpamcfg_part_sel::partid_sel) as u16;
     for id in features.partids() {
-        let partition = Partition { space, ..Partition::new(id) }.read(session, page, features);
+        let partition = Partition { space, ..Partition::new(id) }.read(chip, page, features);
         if let Some(limited) = partition.limits(features) {
-            visit(session, limited, id == selected);
+            visit(limited, id == selected);
         }
     }
-    Partition::new(selected).select(session, page);
+    _ = chip.write(|sink| Partition::new(selected).select(sink, page));
 }
 
 /// The top `bits` of the fraction, which are those that the page implements.
@@ -126,22 +127,23 @@ impl<B: Bus> Cmn<'_, B> {
     /// Sets one partition's limits in every home. Unlike the [`Mpam`](super::Mpam) section it
     /// leaves the homes' Secure enables alone, so Non-secure software can call it.
     pub fn set_partition(&mut self, partition: &Partition) -> Result<(), Error> {
-        let session = &mut self.session();
-        let (first, features) = Features::survey(session, partition.space)?;
+        let chip = &self.chip();
+        let (first, features) = Features::survey(chip, partition.space)?;
         partition.check(first, features)?;
-        partition.space.pages(session.mesh).for_each(|page| partition.write(session, page));
-        session.barrier();
-        session.outcome()
+        chip.write(|sink| {
+            partition.space.pages(chip.mesh).for_each(|page| partition.emit(chip, sink, page));
+            sink.barrier();
+        })
     }
 
     /// The limits of one PARTID, on which every home must agree.
     pub fn partition(&mut self, space: Space, id: u16) -> Result<Partition, Error> {
-        let session = &mut self.session();
-        let (first, features) = Features::survey(session, space)?;
+        let chip = &self.chip();
+        let (first, features) = Features::survey(chip, space)?;
         let blank = Partition { space, ..Partition::new(id) };
         blank.check(first, features)?;
-        let found = session.agreed(space.pages(session.mesh), Setting::Mpam, |session, page| {
-            blank.read(session, page, features)
+        let found = chip.agreed(space.pages(chip.mesh), Setting::Mpam, |page| {
+            blank.read(chip, page, features)
         })?;
         Ok(found.unwrap_or(blank))
     }

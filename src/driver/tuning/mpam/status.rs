@@ -1,8 +1,8 @@
 //! The errors that the MPAM pages log.
 
 use super::{Features, Space};
+use crate::driver::engine::{Chip, Cmn, Sink};
 use crate::driver::error::Error;
-use crate::driver::old::{Cmn, Session};
 use crate::hw::bus::Bus;
 use crate::hw::mesh::NodeId;
 use crate::hw::regs::mpam::mpam_esr;
@@ -92,12 +92,12 @@ impl fmt::Display for ErrorStatus {
 }
 
 /// Arm does not say which bit is whose, so this clears all that are set.
-fn acknowledge<R: Writable>(session: &mut Session, status: RegArray<R>) {
-    let root = session.mesh.root();
-    for word in (0..status.len(session.revision())).map(|word| status.at(word)) {
-        let raised = session.read(root, word).get();
+fn acknowledge<R: Writable>(chip: &Chip, sink: &dyn Sink, status: RegArray<R>) {
+    let root = chip.mesh.root();
+    for word in (0..status.len(chip.revision())).map(|word| status.at(word)) {
+        let raised = chip.read(root, word).get();
         if raised != 0 {
-            session.command(root, word, FieldValue::new(u64::MAX, 0, raised));
+            sink.command(root, word, FieldValue::new(u64::MAX, 0, raised));
         }
     }
 }
@@ -106,20 +106,22 @@ impl<B: Bus> Cmn<'_, B> {
     /// Returns and clears the error of the first home that has one. It clears the interrupt for
     /// all homes, so call it until it returns `None`.
     pub fn take_mpam_error(&mut self, space: Space) -> Result<Option<ErrorStatus>, Error> {
-        let session = &mut self.session();
-        Features::survey(session, space)?;
+        let chip = &self.chip();
+        Features::survey(chip, space)?;
         // First, so that an error which the search misses raises it again.
-        match space {
-            Space::Secure => acknowledge(session, por_mpam_s_err_int_status),
-            Space::NonSecure => acknowledge(session, por_mpam_ns_err_int_status),
-        }
-        session.barrier();
-        for page in space.pages(session.mesh) {
-            let status = session.read(page, mpam_esr);
+        chip.write(|sink| {
+            match space {
+                Space::Secure => acknowledge(chip, sink, por_mpam_s_err_int_status),
+                Space::NonSecure => acknowledge(chip, sink, por_mpam_ns_err_int_status),
+            }
+            sink.barrier();
+        })?;
+        for page in space.pages(chip.mesh) {
+            let status = chip.read(page, mpam_esr);
             let Some(code) = ErrorCode::from_number(status.read(mpam_esr::errcode) as u8) else {
                 continue;
             };
-            session.command(page, mpam_esr, FieldValue::none());
+            chip.write(|sink| sink.command(page, mpam_esr, FieldValue::none()))?;
             return Ok(Some(ErrorStatus {
                 home: page.id(),
                 code,

@@ -1,6 +1,6 @@
 //! What an event is: its source, its number, and the filter that it passes through.
 
-use super::event::NAMED;
+use super::named::NAMED;
 use crate::hw::mesh::{Mesh, Node, NodeKind};
 use crate::hw::regs::Revision;
 use crate::hw::regs::pmu::{self, por_dn_pmu_event_sel as dn, por_hnf_pmu_event_sel as home};
@@ -119,7 +119,6 @@ impl Bits {
         (value as u64 & self.mask) << self.shift
     }
 
-    #[cfg(feature = "model")]
     pub const fn read(self, selector: u64) -> u16 {
         (selector >> self.shift & self.mask) as u16
     }
@@ -128,7 +127,7 @@ impl Bits {
 /// A field that narrows some events. All the events of one node share its value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
-pub(crate) enum Filter {
+pub enum Filter {
     Tracker,
     Queue,
     Class,
@@ -191,7 +190,7 @@ const CHANNELS: [&str; 4] = ["req", "rsp", "snp", "dat"];
 const EXITS: [&str; 8] = ["e", "w", "n", "s", "p0", "p1", "p2", "p3"];
 const FLITS: [&str; 2] = ["txflit_valid", "txflit_stall"];
 
-/// Something that can be counted. [`event`](super::event) has them by name.
+/// Something that can be counted. [`event`](crate::pmu::event) has them by name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Event {
@@ -238,7 +237,7 @@ impl Event {
         NAMED.iter().find(|(known, _)| is_named(known)).map(|&(_, event)| event)
     }
 
-    /// Every event of [`event`](super::event).
+    /// Every event of [`event`](crate::pmu::event).
     pub fn named() -> impl Iterator<Item = Self> {
         NAMED.iter().map(|&(_, event)| event)
     }

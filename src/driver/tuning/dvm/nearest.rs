@@ -1,10 +1,20 @@
 //! Dividing a mesh among its DNs.
 
-use super::{Area, Domain, MAX_DOMAINS};
 use crate::hw::mesh::{Geometry, Mesh, NodeId, NodeKind};
+use crate::hw::rules::{Area, MAX_DOMAINS};
+
+/// A DN, and the crosspoints whose RN-Fs, RN-Ds and gateways it serves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Domain {
+    /// The DN's node ID.
+    pub dn: NodeId,
+    /// Crosspoints in one piece, among them the DN's own.
+    pub area: Area,
+}
 
 impl Domain {
-    /// The domains that [`Domains::Nearest`](super::Domains::Nearest) gives `mesh`.
+    /// The domains that [`Domains::Nearest`](crate::dvm::Domains::Nearest) gives `mesh`.
     ///
     /// One DN first takes a path to every gateway, since any of them may be linked later. Then all
     /// spread at the same pace, which keeps each domain in one piece.

@@ -1,16 +1,13 @@
 //! Sets of the requesters that receive DVM operations.
 
-use crate::driver::error::{Error, Setting};
-use crate::driver::old::Session;
 use crate::hw::mesh::{Mesh, Node, NodeKind};
-use crate::hw::regs::Revision;
 use core::ops::Range;
 
 /// Four words of RN-Fs, two of RN-Ds and one of gateways, as the hardware has them.
-pub(crate) const WORDS: usize = 7;
+const WORDS: usize = 7;
 
 /// The offset of each word in a DN, where the revision has it.
-pub(crate) type WordOffsets = [Option<u16>; WORDS];
+pub type WordOffsets = [Option<u16>; WORDS];
 
 const CLASSES: [(NodeKind, Range<usize>); 3] =
     [(NodeKind::RnF, 0..4), (NodeKind::RnD, 4..6), (NodeKind::CcgRa, 6..7)];
@@ -33,10 +30,9 @@ impl Targets {
     /// Nobody.
     pub const NONE: Self = Self { words: [0; WORDS], stray: None };
 
-    /// Every RN-D and every gateway that the registers can name.
-    #[cfg(feature = "model")]
+    /// Every RN-D that the registers can name.
     pub(crate) const RNDS: Self = Self::every(&CLASSES[1]);
-    #[cfg(feature = "model")]
+    /// Every gateway that they can name.
     pub(crate) const GATEWAYS: Self = Self::every(&CLASSES[2]);
 
     /// With these RN-Fs too.
@@ -94,13 +90,14 @@ impl Targets {
     }
 
     /// The node of this kind with this logical ID alone, or nobody if it cannot be a member.
-    #[cfg(feature = "model")]
     pub(crate) fn only(kind: NodeKind, logical_id: u16) -> Self {
-        let class = CLASSES.iter().find(|class| class.0 == kind);
-        Self { stray: None, ..class.map_or(Self::NONE, |it| Self::NONE.with(it, &[logical_id])) }
+        let mut only = Self::NONE;
+        if let Some(class) = CLASSES.iter().find(|class| class.0 == kind) {
+            only.insert(class, logical_id);
+        }
+        only
     }
 
-    #[cfg(feature = "model")]
     const fn every((_, words): &(NodeKind, Range<usize>)) -> Self {
         let (mut every, mut word) = (Self::NONE, words.start);
         while word < words.end {
@@ -182,57 +179,25 @@ impl Targets {
     }
 
     /// Without the members that are harvested.
-    #[inline(always)]
     pub(crate) fn working(&self, mesh: Mesh) -> Self {
         Self::chosen(mesh, &|node| self.contains(node.kind(), node.logical_id()))
     }
 
-    /// Refuses a member that the mesh was not built with, or that its registers cannot name.
-    pub(crate) fn check(&self, session: &Session) -> Result<(), Error> {
+    /// A member that `mesh` was not built with.
+    pub(crate) fn absent_from(&self, mesh: Mesh) -> Option<(NodeKind, u16)> {
         let is_absent = |&(kind, logical_id): &(NodeKind, u16)| {
-            session.mesh.built(kind).iter().all(|node| node.logical_id() != logical_id)
+            mesh.built(kind).iter().all(|node| node.logical_id() != logical_id)
         };
-        match self.stray.or_else(|| self.iter().find(is_absent)) {
-            Some((kind, logical_id)) => Err(Error::NoSuchTarget { kind, logical_id }),
-            None => session.require(
-                self.words[5] == 0 || session.revision() == Revision::R3,
-                Setting::FilterRnd,
-            ),
-        }
+        self.stray.or_else(|| self.iter().find(is_absent))
+    }
+
+    /// Whether the registers at `offsets` have a bit for every member.
+    pub(crate) fn fits(&self, offsets: WordOffsets) -> bool {
+        offsets.iter().zip(&self.words).all(|(offset, &word)| offset.is_some() || word == 0)
     }
 
     /// The set in the registers at `offsets`, as `read` returns them.
     pub(crate) fn decode(offsets: WordOffsets, mut read: impl FnMut(u16) -> u64) -> Self {
         Self { words: offsets.map(|offset| offset.map_or(0, &mut read)), stray: None }
-    }
-
-    pub(crate) fn read(session: &mut Session, dn: Node, offsets: WordOffsets) -> Self {
-        Self::decode(offsets, |offset| session.read_vector(dn, offset))
-    }
-
-    /// Adds the members to the registers at `offsets`, or with `present` false takes them out.
-    pub(crate) fn write_members(
-        &self,
-        session: &mut Session,
-        dn: Node,
-        offsets: WordOffsets,
-        present: bool,
-    ) {
-        for (&offset, &word) in offsets.iter().zip(&self.words) {
-            if let Some(offset) = offset {
-                session.set_vector(dn, offset, word, if present { word } else { 0 });
-            }
-        }
-    }
-
-    /// Makes the registers hold exactly this set. It adds before it removes, so that no state in
-    /// between lacks a member of both the old and the new set, or is empty.
-    pub(crate) fn write(&self, session: &mut Session, dn: Node, offsets: WordOffsets) {
-        self.write_members(session, dn, offsets, true);
-        for (&offset, &word) in offsets.iter().zip(&self.words) {
-            if let Some(offset) = offset {
-                session.set_vector(dn, offset, !word, 0);
-            }
-        }
     }
 }

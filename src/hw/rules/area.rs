@@ -1,6 +1,6 @@
 //! Sets of crosspoints.
 
-use crate::driver::tuning::dvm::Targets;
+use crate::hw::decode::dvm::Targets;
 use crate::hw::mesh::{Mesh, NodeId};
 
 /// Longer than any mesh's side, so that a coordinate past the edge is kept and can be refused.
@@ -55,43 +55,43 @@ impl Area {
         Targets::chosen(mesh, &|node| self.holds(mesh, node.id()))
     }
 
-    pub(super) fn whole(mesh: Mesh) -> Self {
+    pub(crate) fn whole(mesh: Mesh) -> Self {
         let geometry = mesh.geometry();
         Self::NONE.rectangle((0, 0), (geometry.width() - 1, geometry.height() - 1))
     }
 
     /// The crosspoint that `id` is on.
-    pub(super) fn under(mesh: Mesh, id: NodeId) -> Self {
+    pub(crate) fn under(mesh: Mesh, id: NodeId) -> Self {
         let mut area = Self::NONE;
         area.insert(mesh, id);
         area
     }
 
     /// Adds that crosspoint.
-    pub(super) fn insert(&mut self, mesh: Mesh, id: NodeId) {
+    pub(crate) fn insert(&mut self, mesh: Mesh, id: NodeId) {
         let (x, y) = mesh.geometry().coordinates(id);
         if let Some(row) = self.rows.get_mut(usize::from(y)) {
             *row |= 1_u16.unbounded_shl(x.into());
         }
     }
 
-    pub(super) fn holds(&self, mesh: Mesh, id: NodeId) -> bool {
+    pub(crate) fn holds(&self, mesh: Mesh, id: NodeId) -> bool {
         self.contains(mesh.geometry().coordinates(id))
     }
 
-    pub(super) fn len(&self) -> u32 {
+    pub(crate) fn len(&self) -> u32 {
         self.rows.iter().map(|row| row.count_ones()).sum()
     }
 
-    pub(super) fn union(&self, other: &Self) -> Self {
+    pub(crate) fn union(&self, other: &Self) -> Self {
         self.combine(other, |a, b| a | b)
     }
 
-    pub(super) fn intersection(&self, other: &Self) -> Self {
+    pub(crate) fn intersection(&self, other: &Self) -> Self {
         self.combine(other, |a, b| a & b)
     }
 
-    pub(super) fn without(&self, other: &Self) -> Self {
+    pub(crate) fn without(&self, other: &Self) -> Self {
         self.combine(other, |a, b| a & !b)
     }
 
@@ -101,14 +101,14 @@ impl Area {
     }
 
     /// With every crosspoint that is one mesh link away.
-    pub(super) fn grown(&self) -> Self {
+    pub(crate) fn grown(&self) -> Self {
         let row = |y: usize| self.rows.get(y).copied().unwrap_or_default();
         let grown = |y| row(y) | row(y) << 1 | row(y) >> 1 | row(y + 1) | row(y.wrapping_sub(1));
         Self { rows: core::array::from_fn(grown) }
     }
 
     /// The part that can be reached from `start` without leaving it.
-    pub(super) fn joined_to(&self, start: &Self) -> Self {
+    pub(crate) fn joined_to(&self, start: &Self) -> Self {
         let mut joined = self.intersection(start);
         loop {
             let wider = self.intersection(&joined.grown());

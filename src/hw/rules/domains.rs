@@ -1,9 +1,12 @@
 //! What makes a set of domains sound, judged from the members that the DNs list.
 
-use super::Area;
-use crate::driver::tuning::dvm::Targets;
+use super::area::Area;
+use crate::hw::decode::dvm::Targets;
 use crate::hw::explained::explained;
 use crate::hw::mesh::{Mesh, Node, NodeId, NodeKind};
+
+/// The most DNs that can share a chip's requesters.
+pub const MAX_DOMAINS: usize = 4;
 
 explained! {
     /// What is wrong with a set of domains.
@@ -23,12 +26,12 @@ explained! {
 }
 
 /// A DN and the members of its domain.
-pub(crate) type Members = (NodeId, Targets);
+pub type Members = (NodeId, Targets);
 
 /// Fails unless the domains are disjoint and contiguous, cover `everyone`, and keep `linked` in one.
 ///
 /// The registers do not say whose a crosspoint without a member is, so here it joins any domain.
-pub(crate) fn check_members(
+pub fn check_members(
     mesh: Mesh,
     domains: &[Members],
     everyone: &Targets,
@@ -50,8 +53,6 @@ pub(crate) fn check_members(
     }
 }
 
-// Out of line, so that its sets and the areas are not on the stack together.
-#[inline(never)]
 fn first_unserved(everyone: &Targets, domains: &[Members]) -> Option<(NodeKind, u16)> {
     let unserved = domains.iter().fold(*everyone, |rest, (_, it)| rest.without(it));
     unserved.iter().next()
@@ -68,7 +69,7 @@ fn occupied(mesh: Mesh, (dn, members): &Members) -> Area {
     area
 }
 
-pub(super) fn require_apart(
+pub fn require_apart(
     (first, one): (NodeId, &Area),
     (second, other): (NodeId, &Area),
 ) -> Result<(), DomainFault> {
@@ -77,18 +78,13 @@ pub(super) fn require_apart(
 }
 
 /// Fails unless a path within `room` leads from `dn` to all of `area`.
-pub(super) fn require_joined(
-    mesh: Mesh,
-    dn: NodeId,
-    area: &Area,
-    room: &Area,
-) -> Result<(), DomainFault> {
+pub fn require_joined(mesh: Mesh, dn: NodeId, area: &Area, room: &Area) -> Result<(), DomainFault> {
     let cut_off = area.without(&room.joined_to(&Area::under(mesh, dn))).iter().next();
     cut_off.map_or(Ok(()), |(x, y)| Err(DomainFault::Scattered { dn, x, y }))
 }
 
 /// Fails if more than one of `domains` has a gateway of `linked`. Each set has a bit for each ID.
-pub(super) fn require_together(
+pub fn require_together(
     domains: impl Iterator<Item = (NodeId, u64)>,
     linked: u64,
 ) -> Result<(), DomainFault> {

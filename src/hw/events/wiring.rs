@@ -3,15 +3,15 @@
 use crate::hw::mesh::{Mesh, Node, NodeKind};
 
 /// Event slots in a node, and local counters in a monitor.
-pub(crate) const SLOTS: u16 = 4;
+pub const SLOTS: u16 = 4;
 /// Global counters in a DTC.
-pub(crate) const GLOBALS: u16 = 8;
+pub const GLOBALS: u16 = 8;
 /// The cycle counter's bit in the overflow status.
-pub(crate) const CYCLES_OVERFLOW: u64 = 1 << GLOBALS;
+pub const CYCLES_OVERFLOW: u64 = 1 << GLOBALS;
 
 /// The monitor that a node reports to, and the input at which it does.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Wiring {
+pub struct Wiring {
     pub xp: Node,
     pub dtm: u16,
     /// The input of slot 0. The others follow.
