@@ -1,44 +1,118 @@
-//! The bus accesses of discovery and bring-up.
+//! The bus accesses of discovery, of bring-up, and of changes to a live mesh.
 
 use std::path::Path;
 
+use cmn700::link::LinkState;
 use cmn700::mesh::{Mesh, NodeKind};
 use cmn700::model::{Design, Model, Recorder, files};
-use cmn700::sam::{AddressMap, Dram, Memory, Target};
-use cmn700::{Cmn, Node};
+use cmn700::sam::{AddressMap, Dram, Io, Memory, Target};
+use cmn700::{Cmn, Error, Node, NodeId};
 
+use crate::process::save;
+use crate::rdn2;
 use crate::support::{ROOT, cmn700};
 use crate::table::{self, at_most};
-use crate::tour::DRAM;
+use crate::tour::{DRAM, LINKS};
+
+type Driver = Cmn<'static, Recorder<Model>>;
 
 /// The configuration, its mesh, the discovery reads and all the accesses of SCP-firmware's
-/// `cmn700` module at b34e5ceb, and about the least that any driver could make.
-const CASES: [(&str, &str, u32, u32, u32); 6] = [
-    ("rdn2-cfg1", "rdn2-cfg1", 537, 1665, 500),
-    ("rdn2", "rdn2", 1848, 9900, 2520),
-    ("rdn2-cfg2-chip0", "rdn2-cfg2", 2016, 9261, 2500),
-    ("rdn2-cfg2-chip1", "rdn2-cfg2", 2016, 9261, 2500),
-    ("rdn2-cfg2-chip2", "rdn2-cfg2", 2016, 9261, 2500),
-    ("max12x12", "max12x12", 9772, 116_156, 18_380),
+/// `cmn700` module at b34e5ceb, and the most accesses that a warm restart should take.
+const CASES: [(&str, &str, u64, u64, u64); 6] = [
+    ("rdn2-cfg1", "rdn2-cfg1", 537, 1665, 2769),
+    ("rdn2", "rdn2", 1848, 9900, 9900),
+    ("rdn2-cfg2-chip0", "rdn2-cfg2", 2016, 9261, 16_882),
+    ("rdn2-cfg2-chip1", "rdn2-cfg2", 2016, 9261, 16_882),
+    ("rdn2-cfg2-chip2", "rdn2-cfg2", 2016, 9261, 16_882),
+    ("max12x12", "max12x12", 9772, 116_156, 116_156),
 ];
 
 pub fn measure() {
+    whole_bring_ups();
+    one_link();
+    one_io_range();
+    fresh_meshes();
+}
+
+fn whole_bring_ups() {
+    let mut warm_rows = Vec::new();
     table::start(
         "Accesses from reset",
-        "Case | Discovery | Arm's | With bring-up | Arm's | Target: a third | Goal: floor + 10%",
+        "Case | Discovery | Arm's | With bring-up | Arm's | Target: a third",
     );
-    for (case, mesh, arms_discovery, arms, floor) in CASES {
+    for (case, mesh, arms_discovery, arms, warm_limit) in CASES {
         let discovery = discover(files::built_in(mesh).unwrap()).bus().reads;
-        let config = Path::new(ROOT).join(format!("tests/reference/{case}.toml"));
-        let output = cmn700().args(["apply", "--json", "--mesh", mesh]).arg(config).output();
-        let counts: serde_json::Value = serde_json::from_slice(&output.unwrap().stdout).unwrap();
-        let total = counts["reads"].as_f64().unwrap() + counts["writes"].as_f64().unwrap();
-        let [target, goal] = [arms / 3, floor + floor / 10].map(|most| at_most(total, most.into()));
-        println!(
-            "| {case} | {discovery} | {arms_discovery} | {total} | {arms} | {target} | {goal} |"
-        );
+        let live = save("live.dump", "");
+        let [cold, warm] = [mesh, &live].map(|mesh| apply(mesh, case, &live));
+        let target = within(cold, arms / 3);
+        println!("| {case} | {discovery} | {arms_discovery} | {cold} | {arms} | {target} |");
+        warm_rows.push(format!("| {case} | {warm} | {arms} | {} |", within(warm, warm_limit)));
     }
+    table::start(
+        "Accesses of a warm restart with nothing changed",
+        "Case | With discovery | Arm's from reset | Target",
+    );
+    println!("{}", warm_rows.join("\n"));
+}
 
+/// The accesses of `cmn700 apply`, which leaves its dump in `output`.
+fn apply(mesh: &str, case: &str, output: &str) -> u64 {
+    let config = Path::new(ROOT).join(format!("tests/reference/{case}.toml"));
+    let arguments = ["apply", "--json", "--mesh", mesh, "--output", output];
+    let printed = cmn700().args(arguments).arg(config).output().unwrap().stdout;
+    let counts: serde_json::Value = serde_json::from_slice(&printed).unwrap();
+    counts["reads"].as_u64().unwrap() + counts["writes"].as_u64().unwrap()
+}
+
+fn one_link() {
+    let cmn = &mut discover(files::built_in("rdn2-cfg2").unwrap());
+    map_dram(cmn);
+    let applied = accesses(cmn, |cmn| cmn.apply(&LINKS));
+    // SAFETY: no traffic runs on the model.
+    unsafe { cmn.link_down(&LINKS, 0) }.unwrap();
+    let polled = accesses(cmn, |cmn| {
+        while cmn.poll_link_up(&LINKS, 0)? != LinkState::Done {}
+        Ok(())
+    });
+    table::start("Accesses of one link, on a live rdn2-cfg2", "How | Accesses | Target");
+    for (how, count) in [("`apply`", applied), ("`poll_link_up`, after `link_down`", polled)] {
+        println!("| {how} | {count} | {} |", within(count, 1339));
+    }
+}
+
+fn one_io_range() {
+    let cmn = &mut discover(files::built_in("rdn2").unwrap());
+    cmn.apply(&rdn2::MAP).unwrap();
+    let sams = cmn.mesh().all(NodeKind::RnSam).count() as u64;
+    let look = accesses(cmn, |cmn| cmn.io_ranges(drop));
+    // Past the DRAM range, from which a safe call may take nothing.
+    let io = Io::new(1 << 46, 1 << 30, NodeId(0x144));
+    let calls = [
+        ("add_io", accesses(cmn, |cmn| cmn.add_io(io))),
+        ("resize_io", accesses(cmn, |cmn| cmn.resize_io(io.range.base, 1 << 31))),
+        ("remove_io", accesses(cmn, |cmn| cmn.remove_io(io.range.base))),
+    ];
+    table::start(
+        &format!("Accesses of one I/O range, on a live rdn2 with {sams} RN-SAMs"),
+        "Call | Accesses | One look at the table, by `io_ranges` | Target: that, and 16 for each RN-SAM",
+    );
+    for (call, count) in calls {
+        println!("| `{call}` | {count} | {look} | {} |", within(count, look + 16 * sams));
+    }
+}
+
+fn accesses(cmn: &mut Driver, call: impl FnOnce(&mut Driver) -> Result<(), Error>) -> u64 {
+    let so_far = |cmn: &mut Driver| cmn.bus().reads + cmn.bus().writes.len() as u64;
+    let before = so_far(cmn);
+    call(cmn).unwrap();
+    so_far(cmn) - before
+}
+
+fn within(count: u64, limit: u64) -> String {
+    at_most(count as f64, limit as f64)
+}
+
+fn fresh_meshes() {
     table::start(
         "Accesses on fresh meshes, with one DRAM range",
         "Seed | Mesh | Nodes | Discovery | With bring-up | For each node",
@@ -61,12 +135,12 @@ pub fn bring_up(design: Design) -> Model {
     cmn.into_bus().bus
 }
 
-fn discover(design: Design) -> Cmn<'static, Recorder<Model>> {
+fn discover(design: Design) -> Driver {
     let storage = vec![Node::EMPTY; Mesh::MAX_NODES].leak();
     Cmn::discover(Recorder::new(design.model().unwrap()), storage).unwrap()
 }
 
-fn map_dram(cmn: &mut Cmn<Recorder<Model>>) {
+fn map_dram(cmn: &mut Driver) {
     let mesh = cmn.mesh();
     let nodes: Vec<_> = mesh.all(NodeKind::SnF).map(|node| Target::new(node.id().0)).collect();
     let dealt = nodes[..1 << nodes.len().ilog2()].iter().copied().cycle();

@@ -6,6 +6,9 @@ mod commands;
 mod features;
 mod meshes;
 mod process;
+#[path = "../../examples/mesh/rdn2.rs"]
+#[expect(dead_code, reason = "only the map is used")]
+mod rdn2;
 mod rom;
 #[path = "../../tests/target/support.rs"]
 #[allow(dead_code, reason = "the tests use the rest")]

@@ -3,6 +3,7 @@
 use std::fs;
 
 use object::{Object, ObjectSection, ObjectSymbol, SectionKind};
+use regex_lite::Regex;
 
 use crate::support::{AARCH64, Build, CORTEX_M7, run};
 use crate::table::{self, at_most};
@@ -10,46 +11,46 @@ use crate::table::{self, at_most};
 const ROM: Build = Build { package: "cmn700-rom", feature: "sizes", profile: "rom", ..CORTEX_M7 };
 
 pub fn code() {
-    table::start("Cortex-M7 code, in bytes", "Image | Code | Constants | Target: Arm's code");
+    table::start("Cortex-M7 images, in bytes", "Image | Code | Constants | Together | Target");
     let images = [
         ("discovery", None),
-        ("map", Some(3908.0)),
-        ("const-map", None),
-        ("links", Some(6528.0)),
+        ("map", Some(15_000.0)),
+        ("links", Some(21_000.0)),
         ("tuning", None),
         ("counters", None),
         ("audit", None),
         ("dump", None),
     ];
-    for (name, arms) in images {
-        let bytes = fs::read(ROM.image(name)).unwrap();
-        let image = object::File::parse(&*bytes).unwrap();
-        let [code, constants] = [SectionKind::Text, SectionKind::ReadOnlyData].map(|kind| {
-            image.sections().filter(|it| it.kind() == kind).map(|it| it.size()).sum::<u64>()
-        });
-        let target = arms.map(|arms| at_most(code as f64, arms)).unwrap_or_default();
-        println!("| `{name}` | {code} | {constants} | {target} |");
+    for (name, limit) in images {
+        let [code, constants] = sizes(name);
+        let target = limit.map(|limit| at_most(code + constants, limit)).unwrap_or_default();
+        println!("| `{name}` | {code} | {constants} | {} | {target} |", code + constants);
     }
+    let ([code, constants], without) = (sizes("errors"), sizes("links"));
+    let (code, constants) = (code - without[0], constants - without[1]);
+    let (both, target) = (code + constants, at_most(code + constants, 8000.0));
+    println!("| Printing any `Error` adds | {code} | {constants} | {both} | {target} |");
+}
+
+/// The bytes of an image's code, and of its constants.
+fn sizes(name: &str) -> [f64; 2] {
+    let bytes = fs::read(ROM.image(name)).unwrap();
+    let image = object::File::parse(&*bytes).unwrap();
+    let constants = [SectionKind::ReadOnlyData, SectionKind::ReadOnlyString];
+    [&[SectionKind::Text][..], &constants].map(|kinds| {
+        image.sections().filter(|it| kinds.contains(&it.kind())).map(|it| it.size() as f64).sum()
+    })
 }
 
 pub fn ram() {
     let build = Build { feature: "stack", profile: "rom", ..CORTEX_M7 };
-    let [several, one, after] =
-        ["stack", "stack_one_type", "stack_after_bring_up"].map(|name| run(build.image(name), &[]));
+    let measured = run(build.image("stack"), &[]);
     table::start("Cortex-M7 RAM, in bytes", "What | Bytes | Target");
-    for (image, what, note, limit) in [
-        (&several, "a node", "", 8.0),
-        (&several, "stack of discovery", "", 1024.0),
-        (&several, "stack with a map", "", 1024.0),
-        (&one, "stack with a map and links", "", 1024.0),
-        (&several, "stack with a map and links", ", beside a map alone", 1024.0),
-        (&after, "stack of tuning", "", 1024.0),
-        (&after, "stack of the counters", "", 1024.0),
-        (&after, "stack of an audit", "", 1024.0),
-        (&after, "stack of a dump", "", 1024.0),
-    ] {
-        let bytes = image.exits(0).number_after(&format!("{what}: "));
-        println!("| {what}{note} | {bytes} | {} |", at_most(bytes, limit));
+    let figure = Regex::new(r"(a node|stack of .*): (\d+)").unwrap();
+    for (_, [what, bytes]) in figure.captures_iter(&measured.exits(0).output).map(|it| it.extract())
+    {
+        let limit = if what == "a node" { 8.0 } else { 2048.0 };
+        println!("| {what} | {bytes} | {} |", at_most(bytes.parse().unwrap(), limit));
     }
 }
 

@@ -18,7 +18,7 @@ pub const DRAM: u64 = 64 << 30;
 
 const REMOTE: AddressRange = AddressRange::new(1 << 46, 1 << 46);
 const GATEWAY: Gateway = Gateway { haid: 0, remote_haid: 1, ..Gateway::new(0, 1, REMOTE) };
-const LINKS: Links = Links { chips: 2, gateways: &[GATEWAY], ..Links::NONE };
+pub const LINKS: Links = Links { chips: 2, gateways: &[GATEWAY], ..Links::NONE };
 const DVM: Dvm = Dvm { filters: Some(&[Filter::new(5, Targets::NONE.rnf(&[0]))]), ..Dvm::KEEP };
 const CBUSY: CBusy = CBusy { limits: Some(Limits([4, 8, 12])), ..CBusy::KEEP };
 const MPAM: Mpam =

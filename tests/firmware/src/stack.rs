@@ -7,61 +7,22 @@ extern crate alloc;
 
 use alloc::vec::{IntoIter, Vec};
 use core::arch::asm;
-use core::hint::black_box;
 
 use cmn700::bus::Window;
-use cmn700::link::{Gateway, Links};
-use cmn700::model::{Model, files};
-use cmn700::sam::{AddressMap, Dram, Io, Memory, Stripe, Subregion, Target};
-use cmn700::{AddressRange, Bus, Cmn, Config, Node, NodeId, Revision};
+use cmn700::model::Model;
+use cmn700::{Bus, Cmn, Error, Node};
 
 const PAINT: u32 = 0x5a17_c3e9;
 const PAINTED_WORDS: usize = 4096;
-const CHIP_SPAN: u64 = 0x4000_0000_0000;
-const MEMORY: &[Target] = &[Target::new(0x6c), Target::new(0xac)];
-
-pub const SPREAD: AddressMap = AddressMap {
-    dram: Some(&[Dram::new(0, CHIP_SPAN)]),
-    io: Some(&[Io::new(0x1_4000_0000, 1 << 30, NodeId(0x100))]),
-    gic: Some(Some(Io::new(0x3000_0000, 1 << 16, NodeId(0x100)))),
-    memory: Some(Memory::Spread(MEMORY)),
-    subregions: Some(&[Subregion::new(0, 1 << 27, NodeId(0xc4))]),
-    ..AddressMap::KEEP
-};
-pub const STRIPED: AddressMap =
-    AddressMap { memory: Some(Memory::Striped(&[Stripe::new(MEMORY)])), ..SPREAD };
-const GATEWAY: Gateway = Gateway::new(0, 1, AddressRange::new(CHIP_SPAN, CHIP_SPAN));
-pub const LINKS: Links = Links {
-    chip: 0,
-    chips: 2,
-    gateways: &[Gateway { haid: 0, remote_haid: 1, direct_link: true, ..GATEWAY }],
-    polled: false,
-};
 
 pub type Driver<'n, 'b> = Cmn<'n, &'b mut dyn Bus>;
-
-/// Of `apply` and `verify`, from reset and again as after a warm restart.
-pub fn worst(configs: &[impl Config]) -> usize {
-    let depths = configs.iter().flat_map(|config| {
-        let bring_up = move |cmn: &mut Driver| {
-            let config = black_box(config);
-            cmn.apply(config).is_ok() && cmn.verify(config).is_ok()
-        };
-        models().flat_map(move |mut model| [(); 2].map(|()| measure(&mut model, &bring_up)))
-    });
-    depths.max().unwrap_or(0)
-}
-
-pub fn models() -> impl Iterator<Item = Model> {
-    let design = |revision| files::built_in("rdn2-cfg2").unwrap().in_revision(revision);
-    [Revision::R1, Revision::R3].into_iter().map(move |it| design(it).model().unwrap())
-}
+pub type Work<'a> = &'a dyn Fn(&mut Driver) -> Result<(), Error>;
 
 /// The stack of discovery and `work`, which must succeed.
-pub fn measure(model: &mut Model, work: &impl Fn(&mut Driver) -> bool) -> usize {
+pub fn measure(model: &mut Model, work: Work) -> usize {
     let nodes = &mut [Node::EMPTY; 512];
     let mut recording = Recording { model, reads: Vec::new() };
-    assert!(discover_and(&mut recording, nodes, work));
+    discover_and(&mut recording, nodes, work).unwrap();
     let mut replay = Replay { window: recording.window(), reads: recording.reads.into_iter() };
     let depth = depth(&mut replay, nodes, work);
     assert!(replay.reads.len() == 0, "the replay took another path");
@@ -69,16 +30,12 @@ pub fn measure(model: &mut Model, work: &impl Fn(&mut Driver) -> bool) -> usize 
 }
 
 #[inline(never)]
-fn discover_and(
-    bus: &mut dyn Bus,
-    nodes: &mut [Node],
-    work: &impl Fn(&mut Driver) -> bool,
-) -> bool {
-    Cmn::discover(bus, nodes).as_mut().is_ok_and(work)
+fn discover_and(bus: &mut dyn Bus, nodes: &mut [Node], work: Work) -> Result<(), Error> {
+    work(&mut Cmn::discover(bus, nodes)?)
 }
 
 #[inline(never)]
-fn depth(bus: &mut Replay, nodes: &mut [Node], work: &impl Fn(&mut Driver) -> bool) -> usize {
+fn depth(bus: &mut Replay, nodes: &mut [Node], work: Work) -> usize {
     let bottom: *const u32;
     // SAFETY: nothing lives below the stack pointer, and no interrupt is enabled.
     unsafe {
@@ -92,7 +49,7 @@ fn depth(bus: &mut Replay, nodes: &mut [Node], work: &impl Fn(&mut Driver) -> bo
             words = inout(reg) PAINTED_WORDS => _,
         );
     }
-    assert!(discover_and(bus, nodes, work));
+    assert!(discover_and(bus, nodes, work).is_ok());
     // SAFETY: these are the painted words.
     let untouched = |&word: &usize| unsafe { bottom.add(word).read_volatile() } == PAINT;
     4 * (PAINTED_WORDS - (0..PAINTED_WORDS).take_while(untouched).count())
