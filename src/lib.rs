@@ -41,7 +41,7 @@ pub use driver::old::Config;
 pub use driver::tuning::capacity::Capacities;
 pub use driver::tuning::{cbusy, dvm, mpam};
 pub use hw::bus::{Bus, Mmio};
-pub use hw::mesh::{Node, NodeId};
+pub use hw::mesh::{Node, NodeId, Unread};
 pub use hw::range::AddressRange;
 pub use hw::regs::Revision;
 pub use hw::{bus, decode, mesh, regs};

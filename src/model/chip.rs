@@ -9,8 +9,7 @@ use super::store::Store;
 use super::{Hit, Image, Report, Site, View};
 use crate::driver::tuning::capacity::Capacities;
 use crate::hw::bus::Window;
-use crate::hw::mesh::{DiscoveryError, Mesh, Node, NodeId, NodeKind};
-use crate::hw::regs::node::node_info;
+use crate::hw::mesh::{DiscoveryError, Geometry, Mesh, Node, NodeId, NodeKind, Unread};
 use crate::hw::regs::{Block, FieldValue, Reg, Register, Revision, Value};
 use alloc::collections::BTreeMap;
 use alloc::vec;
@@ -29,9 +28,10 @@ pub(super) struct Page {
 pub struct Model {
     pub(super) base: u64,
     pub(super) system_address: Option<u64>,
-    /// The size and revision; `nodes` completes it.
-    outline: Mesh<'static>,
+    geometry: Geometry,
+    revision: Revision,
     nodes: Vec<Node>,
+    unread: Vec<Unread>,
     pub(super) layouts: Layouts,
     pub(super) pages: Vec<Page>,
     /// By offset / 64 KiB: an index into `pages`, or `u16::MAX`.
@@ -55,13 +55,15 @@ impl Model {
     /// A mesh whose registers hold what `image` does. External nodes start without power.
     pub fn new(image: &Image) -> Result<Self, DiscoveryError> {
         let mut storage = vec![Node::EMPTY; Mesh::MAX_NODES];
-        let mesh =
-            Mesh::discover(&mut super::image::Frozen(image), &mut storage, &image.harvested)?;
+        let (bus, unread) = (&mut super::image::Frozen(image), image.unread());
+        let mesh = Mesh::discover_with(bus, &mut storage, unread.iter().copied())?;
         let mut model = Self {
             base: image.base(),
             system_address: image.system_address,
-            outline: mesh.over(&[]),
+            geometry: mesh.geometry(),
+            revision: mesh.revision(),
             nodes: mesh.nodes().to_vec(),
+            unread,
             layouts: Layouts::new(mesh.revision()),
             pages: Vec::with_capacity(mesh.nodes().len()),
             page_index: vec![u16::MAX; (Window::MAX_SIZE / Node::SPAN) as usize],
@@ -84,9 +86,11 @@ impl Model {
             if core::mem::replace(place, model.pages.len() as u16) != u16::MAX {
                 return Err(DiscoveryError::ListedTwice { offset });
             }
-            let kind = NodeKind::from_type(node_info::node_type.read(image.get(offset)) as u16);
+            // Unlike discovery, the model can look at an external node.
+            let (kind, id) = image.identity(offset).unwrap_or((NodeKind::Other, node.id()));
             let powered = node.kind() != NodeKind::External;
-            model.pages.push(Page { node: node.identified_as(kind), powered, store: Store::new() });
+            let node = node.identified_as(kind).with_id(id);
+            model.pages.push(Page { node, powered, store: Store::new() });
         }
         for (offset, value) in image.values() {
             match model.page_mut(offset) {
@@ -120,6 +124,24 @@ impl Model {
         self.nodes.iter().filter(|node| node.is_harvested()).map(|node| node.id()).collect()
     }
 
+    /// What a board would tell [`Cmn::discover_with`](crate::Cmn::discover_with) of this part: its
+    /// harvested and external nodes, with their offsets.
+    pub fn unread(&self) -> Vec<Unread> {
+        self.unread.clone()
+    }
+
+    /// A part with the same registers, on which the homes and RN-Fs `ids` are fused off too.
+    pub fn without(&self, ids: &[NodeId]) -> Result<Self, DiscoveryError> {
+        let mut image = self.image();
+        image.harvested.extend(ids);
+        let mut part = Self::new(&image)?;
+        let powered = |node: &Node| self.page(node.address(0)).is_some_and(|page| page.powered);
+        for external in self.mesh().all(NodeKind::External).filter(powered) {
+            part.set_power(external.id(), true);
+        }
+        Ok(part)
+    }
+
     /// The address of the root node in dumps, and for a guest of `cmn700 run`.
     pub fn base(&self) -> u64 {
         self.base
@@ -132,12 +154,12 @@ impl Model {
 
     /// The topology.
     pub fn mesh(&self) -> Mesh<'_> {
-        self.outline.over(&self.nodes)
+        Mesh::new(&self.nodes, self.geometry, self.revision)
     }
 
     /// The major revision.
     pub fn revision(&self) -> Revision {
-        self.outline.revision()
+        self.revision
     }
 
     /// The rules that have been broken so far.

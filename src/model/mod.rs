@@ -13,6 +13,7 @@ pub mod files;
 
 pub mod design;
 
+mod absent;
 mod access;
 mod chip;
 mod connection;

@@ -45,6 +45,7 @@ impl Image {
 
         let values = self.values().map(|(offset, value)| (moved(offset), value));
         let mut image = Self::from_values(self.base(), values);
+        image.system_address = self.system_address;
         image.harvested.clone_from(&self.harvested);
         for (offset, selector, value) in self.banked() {
             image.set_banked(moved(offset), selector, value);

@@ -24,7 +24,7 @@ fn apply(config: &str) -> Outcome {
 #[test]
 fn each_key_reaches_its_register() {
     for (config, expected) in [
-        ("dvm.early_completion = false", "0x140120a00 DN 0x0 por_dn_cfg_ctl <- 0xc50"),
+        ("dvm.early_completion = false", "0x1403e0a00 DN 0x0 por_dn_cfg_ctl <- 0xc50"),
         ("dvm.gateway_early_completion = false", "por_ccg_ra_aux_ctl <- 0x143cc2846"),
         ("dvm.broadcast_inner = false", "por_dn_cfg_ctl <- 0x810"),
         ("dvm = { broadcast_outer = false, scope = 'chip' }", "por_dn_cfg_ctl <- 0x410"),
@@ -83,7 +83,7 @@ fn several_sections_choose_their_homes_and_json_counts_discovery() {
     assert!(idle["reads"].as_u64() > Some(20) && result["reads"].as_u64() > idle["reads"].as_u64());
     assert_eq!([&idle["writes"], &result["writes"]], [0, 3]);
     let first = json!({
-        "address": "0x141140a18", "node": 0x21, "kind": "HN-F", "bytes": 8,
+        "address": "0x1413d0a18", "node": 0x21, "kind": "HN-F", "bytes": 8,
         "register": "cmn_hns_cbusy_limit_ctl", "value": "0x30201",
     });
     assert_eq!(result["written"][0], first);

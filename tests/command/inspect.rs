@@ -100,7 +100,7 @@ fn diff_names_fields_and_folds_nodes() {
 fn an_hnd_is_called_that() {
     let folder = board();
     // An uncorrected error in its record.
-    let logged = folder.read("up.dump") + "R 0x142113010 0x60000000\n";
+    let logged = folder.read("up.dump") + "R 0x1423e3010 0x60000000\n";
     let folder = folder.with("logged.dump", logged);
     folder.run("check logged.dump").exits(1).prints("error: HN-D 0x44 por_hni_errstatus");
     folder.run("diff up.dump logged.dump").prints("HN-D 0x44:\n  por_hni_errstatus");

@@ -3,6 +3,7 @@
 mod apply;
 mod domains;
 mod guards;
+mod harvest;
 mod inspect;
 mod limits;
 mod output;

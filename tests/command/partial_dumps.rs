@@ -5,9 +5,9 @@ use cmn700::model::files::built_in;
 use crate::support::Folder;
 
 /// The pages of HN-F 0x28 and its two MPAM nodes, of RN-F 0x2c's RN-SAM, and of RN-D 0x4.
-const HOME: [u32; 3] = [0x150, 0x152, 0x160];
-const RN_SAM: u32 = 0x151;
-const RN_D: u32 = 0x11;
+const HOME: [u32; 3] = [0x14c, 0x17f, 0x17e];
+const RN_SAM: u32 = 0x15a;
+const RN_D: u32 = 0x3c;
 
 /// A folder with `a.dump` of `rdn2-cfg1`. For each offset, `lost` gives what replaces its line.
 fn dump(lost: impl Fn(u32) -> Option<Loss>) -> Folder {
@@ -57,11 +57,11 @@ fn an_address_map_without_registers_has_no_power() {
 fn other_gaps_are_refused_with_what_to_do() {
     let absent = |lost: fn(u32) -> bool| dump(|offset| lost(offset).then_some(Loss::Absent));
     let refusal = |lost| absent(lost).run("show a.dump").exits(2);
-    refusal(|offset| offset >> 16 == RN_D).complains("0x140110000").complains("`R 0x140020118 ..`");
+    refusal(|offset| offset >> 16 == RN_D).complains("0x1403c0000").complains("`R 0x140020118 ..`");
     absent(|offset| offset >> 16 == RN_D || offset == 0x2_0118).run("show a.dump").exits(0);
     // The home still answers: a line or an MPAM page is lost.
-    refusal(|offset| offset == HOME[0] << 16).complains("node at 0x141500000 has no identity");
-    refusal(|offset| offset >> 16 == HOME[1]).complains("node at 0x141520000 has no identity");
+    refusal(|offset| offset == HOME[0] << 16).complains("node at 0x1414c0000 has no identity");
+    refusal(|offset| offset >> 16 == HOME[1]).complains("node at 0x1417f0000 has no identity");
     refusal(|offset| offset >= 0x200_0000).complains("crosspoint at 0x142020000");
 }
 

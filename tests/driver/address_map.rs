@@ -255,9 +255,10 @@ fn the_meshs_own_window_must_stay_reachable() {
 fn half_a_cal_pair_is_never_hashed_to() {
     for (dead, alive) in [(0x20, [0x21, 0x24, 0x25]), (0x25, [0x20, 0x21, 0x24])] {
         let mut model = board_model(R3);
+        let unread = [model.mesh().as_harvested(NodeId(dead)).unwrap()];
         model.set_power(NodeId(dead), false);
         let mut unaware = model.clone();
-        let mut cmn = Cmn::discover_harvested(&mut model, storage(), &[NodeId(dead)]).unwrap();
+        let mut cmn = Cmn::discover_with(&mut model, storage(), &unread).unwrap();
         cmn.apply(&MAP).unwrap();
         cmn.verify(&MAP).unwrap();
         assert_eq!(homes_hit(&mut model, DRAM), alive);

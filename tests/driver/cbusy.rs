@@ -140,7 +140,7 @@ fn the_advanced_enable_is_written_last() {
     cmn.apply(&CBusy { homes, source: Some(Source::Memory), window: Some(128), ..step(2) })
         .unwrap();
     let offsets: Vec<_> = cmn.take_writes().iter().map(|write| write.offset).collect();
-    assert_eq!(offsets, [0x110_1010, 0x110_1008, 0x110_0a00]);
+    assert_eq!(offsets, [0x10c_1010, 0x10c_1008, 0x10c_0a00]);
 }
 
 #[test]
@@ -236,7 +236,7 @@ fn limits_are_checked_against_the_depth_that_the_home_reports() {
 #[test]
 fn a_gateways_limits_are_checked_against_its_tracker() {
     let mut image = small(R3).image().unwrap();
-    image.set(0x150_0900, 32 << 18);
+    image.set(0x17f_0900, 32 << 18);
     let config = CBusy { gateway_limits: Some(Limits([1, 2, 33])), ..KEEP };
     let message = refusal(&Model::new(&image).unwrap(), &config).to_string();
     assert_eq!(message, "cbusy.gateway_limits: 33 is outside 0 to 32, at node 0x28");

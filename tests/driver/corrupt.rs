@@ -11,7 +11,7 @@ use cmn700::{Bus, Cmn, NodeId, Revision::R1};
 /// In `small`: the crosspoint at (0,0), and the one at (1,0) with its first HN-F.
 const XP: u32 = 0x2_0000;
 const HOME_XP: u32 = 0x102_0000;
-const HOME: u32 = 0x110_0000;
+const HOME: u32 = 0x10c_0000;
 
 /// Registers behind a window that discovery must stay inside.
 struct Guarded<F> {

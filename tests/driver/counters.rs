@@ -7,7 +7,7 @@ use cmn700::model::design::{Design, Port};
 use cmn700::model::{Model, Split, View};
 use cmn700::pmu::{Channel, Event, Exit, Pmu, Unit, event};
 use cmn700::regs::root::por_info_global;
-use cmn700::{Bus, Cmn, Error, Node, NodeId, Revision, Setting};
+use cmn700::{Bus, Error, Node, NodeId, Revision, Setting};
 
 const REQUESTS: Event = event::hnf_pocq_reqs_recvd;
 
@@ -170,8 +170,7 @@ fn a_counter_that_was_removed_holds_no_filter() {
 #[test]
 fn a_harvested_home_is_left_out_even_if_named() {
     let (dead, live) = (NodeId(0x29), NodeId(0x48));
-    let cmn = &mut Cmn::discover_harvested(model("rdn2-cfg1"), storage(), &[dead]).unwrap();
-    cmn.bus().set_power(dead, false);
+    let cmn = &mut harvested(&model("rdn2-cfg1"), &[dead.0]);
     let (mut pmu, home) = (Pmu::claim(cmn).unwrap(), cmn.mesh().home(live).unwrap());
     assert_eq!(pmu.add_at(cmn, REQUESTS, &[dead]), Err(Error::NoEventSource(REQUESTS)));
     let requests = pmu.add_at(cmn, REQUESTS, &[dead, live]).unwrap();

@@ -105,13 +105,13 @@ fn an_empty_port_does_not_hide_the_next() {
 fn pointers_have_thirty_bits() {
     let cmn = discover(sized(12, 1).with(11, 0, [Port::one(Type::HN_I)]).model().unwrap());
     let far = cmn.mesh().find(NodeKind::HnI, NodeId(0x580)).unwrap();
-    assert_eq!(far.offset(), Some(0x2c10_0000));
+    assert_eq!(far.offset(), Some(0x2c3f_0000));
 }
 
 #[test]
 fn an_external_child_is_recorded_and_never_read() {
     let design = sized(2, 1).with(1, 0, [Port::EMPTY, Port::one(Type::RN_F).external()]);
-    assert_eq!(design.image().unwrap().get(0x102_0100), 0x8111_0000);
+    assert_eq!(design.image().unwrap().get(0x102_0100), 0x811a_0000);
     each_split(&design.model().unwrap(), |cmn| {
         assert_eq!(ids(cmn, NodeKind::External), [0x24]);
         assert_eq!(ids(cmn, NodeKind::RnF), [0x24]);
@@ -160,7 +160,7 @@ fn rnfs_and_snfs_of_every_chi_issue_are_found() {
 #[test]
 fn hn_s_nodes_are_homes() {
     let model = model("hns-r3");
-    assert_eq!(model.image().get(0x190_0000), 0x30_0200);
+    assert_eq!(model.image().get(0x18c_0000), 0x30_0200);
     let cmn = discover(model);
     let homes: Vec<_> = cmn.mesh().homes().map(|home| (home.kind(), home.id().0)).collect();
     assert_eq!(homes, [(NodeKind::HnS, 0x30)]);

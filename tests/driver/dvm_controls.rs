@@ -97,7 +97,7 @@ fn the_icache_filter_is_bit_2_under_either_name() {
 fn a_coherent_link_guards_the_broadcast_until_the_scope_is_declared() {
     let mut image = small(R3).image().unwrap();
     // The gateway's link 0: enabled, in SMP mode.
-    image.set(0x150_1c00, 0x1_0001);
+    image.set(0x17f_1c00, 0x1_0001);
     let linked = Model::new(&image).unwrap();
     for (config, setting, cfg) in LOCAL {
         assert_eq!(refusal(&linked, &config), Error::WouldLoseCoherency { setting });

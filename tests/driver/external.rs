@@ -5,11 +5,11 @@ use crate::live_map::{WHOLE, crowded};
 use crate::support::*;
 use cmn700::link::{Gateway, Links};
 use cmn700::mesh::NodeKind::{External, RnSam};
-use cmn700::mesh::{Geometry, PortType};
+use cmn700::mesh::{DiscoveryError, Geometry, PortType};
 use cmn700::model::design::Port;
 use cmn700::model::{Design, Model};
 use cmn700::sam::{AddressMap, Io, Memory, Stripe, Target};
-use cmn700::{Error, NodeId, Revision::R3, Setting};
+use cmn700::{Cmn, Error, NodeId, Revision::R3, Setting, Unread};
 
 const LATE: NodeId = NodeId(0x8);
 
@@ -135,4 +135,67 @@ fn an_external_map_is_left_alone_without_power_and_catches_up_after() {
     }
     assert!(matches!(cmn.external_powering_down(HN_I), Err(Error::NoSuchNode { .. })));
     assert_clean(cmn.model());
+}
+
+/// `board` with these ports at (0,1), whose IDs are 0x8 and 0xc, at shuffled addresses.
+fn beside(ports: [Port; 2], seed: u64) -> Model {
+    board(R3).with(0, 1, ports).shuffled(seed).model().unwrap()
+}
+
+#[test]
+fn a_crosspoints_only_external_node_is_the_map_that_a_requester_lacks() {
+    for (seed, id) in (0..8).zip([0x8, 0xc].map(NodeId).into_iter().cycle()) {
+        let mut ports = [PortType::RN_D, PortType::RN_F].map(Port::one);
+        ports[usize::from(id.0 == 0xc)].external = true;
+        let mut cmn = discover(beside(ports, seed));
+        assert!(cmn.mesh().all(External).map(|node| node.id()).eq([id]), "seed {seed}");
+        let (kind, other) = (External, NodeId(id.0 ^ 4));
+        assert_eq!(cmn.external_powered_up(other), Err(Error::NoSuchNode { kind, id: other }));
+        cmn.bus().set_power(id, true);
+        assert_eq!(cmn.external_powered_up(id), Ok(()));
+        assert_clean(cmn.bus());
+    }
+}
+
+#[test]
+fn two_external_nodes_on_a_crosspoint_are_told_apart_only_by_their_offsets() {
+    let ports = || [PortType::RN_D, PortType::RN_F].map(|kind| Port::one(kind).external());
+    for seed in 0..8 {
+        let mut model = beside(ports(), seed);
+        let [first, second] = [0x8, 0xc].map(|id| node(&model, External, id));
+        model.set_power(second.id(), true);
+
+        let mut cmn = discover(&mut model);
+        let names = cmn.mesh().all(External).map(|node| node.to_string());
+        assert!(names.eq(["external node on crosspoint 0x8"; 2]));
+        for id in [first.id(), second.id()] {
+            let needed = Error::Discovery(DiscoveryError::ExternalNeedsOffset(id));
+            assert_eq!(cmn.external_powered_up(id), Err(needed));
+        }
+
+        let unread = [Unread::external(second.id(), at(second, 0))];
+        let mut cmn = Cmn::discover_with(&mut model, storage(), &unread).unwrap();
+        cmn.apply(&AddressMap { io: None, ..MAP }).unwrap();
+        cmn.external_powered_up(second.id()).unwrap();
+        assert_eq!(model.image().get(at(second, 0x1100)) & 3, 2, "it is in use");
+
+        let swapped = [Unread::external(first.id(), at(second, 0))];
+        let mut cmn = Cmn::discover_with(&mut model, storage(), &swapped).unwrap();
+        let wrong = Error::NoSuchNode { kind: RnSam, id: first.id() };
+        assert_eq!(cmn.external_powered_up(first.id()), Err(wrong));
+        assert_clean(&model);
+    }
+}
+
+#[test]
+fn only_an_external_pointer_of_its_own_crosspoint_can_be_named_as_external() {
+    let model = with_external();
+    let [late, internal] =
+        [(External, LATE.0), (RnSam, 0x4)].map(|(kind, id)| at(node(&model, kind, id), 0));
+    let error = |id, offset| {
+        Cmn::discover_with(model.clone(), storage(), &[Unread::external(id, offset)]).err().unwrap()
+    };
+    let node = NodeId(0x4);
+    assert_eq!(error(node, internal), DiscoveryError::NotExternal { node, offset: internal });
+    assert_eq!(error(node, late), DiscoveryError::NoSuchPointer { node, offset: late });
 }

@@ -90,7 +90,8 @@ fn sockets_that_are_harvested_differently_agree() {
     let mut drivers = [0, 1].map(|chip| {
         let homes = dead[chip].into_iter().filter(|id| id.0 >= 0x20);
         homes.for_each(|id| system.chip(chip).set_power(id, false));
-        Cmn::discover_harvested(system.bus(chip), storage(), &dead[chip]).unwrap()
+        let unread = dead[chip].map(|id| system.chip(chip).mesh().as_harvested(id).unwrap());
+        Cmn::discover_with(system.bus(chip), storage(), &unread).unwrap()
     });
     bring_up(&mut drivers, &configs(2));
     assert_connected(&system);

@@ -9,7 +9,7 @@ use cmn700::sam::{AddressMap, Dram, Io};
 use cmn700::{AddressRange, Config, Error, NodeId, Revision::*, Setting};
 
 /// From the board's root to the end of its last node.
-const WINDOW: AddressRange = AddressRange::new(0x1_4000_0000, 0x263_0000);
+const WINDOW: AddressRange = AddressRange::new(0x1_4000_0000, 0x280_0000);
 const GRANULE: u64 = 0x1_0000;
 const KEEP: AddressMap = AddressMap::KEEP;
 
@@ -32,7 +32,7 @@ fn takes_a_remap(cmn: &mut Driver, config: &impl Config, error: Error) -> Driver
 #[test]
 fn dram_may_touch_the_window_but_not_enter_it() {
     let last_node = board_model(R3).mesh().nodes().iter().filter_map(|node| node.offset()).max();
-    assert_eq!(last_node, Some(0x262_0000));
+    assert_eq!(last_node, Some(0x27f_0000));
     let (below, above) = (Dram::new(GIB, WINDOW.base - GIB), Dram::new(WINDOW.end(), GIB));
     applied(board_model(R3), &with_dram(&[below, above]));
     let last = AddressRange::new(WINDOW.end() - GRANULE, GRANULE);

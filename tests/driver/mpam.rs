@@ -168,7 +168,7 @@ fn occupancy_is_summed_once_every_home_is_ready() {
 fn each_error_is_taken_once_and_the_interrupt_of_its_space_clears() {
     let mut image = small(R3).image().unwrap();
     // In the second home's Non-secure page, request PARTID 0x123 was out of range.
-    image.set(0x124_10f8, 0x8201_0123);
+    image.set(0x13b_10f8, 0x8201_0123);
     let interrupts = [0x1c28, 0x1c30, 0x1c38, 0x1c40];
     interrupts.iter().zip(1..).for_each(|(&offset, raised)| image.set(offset, raised));
     each_split(&Model::new(&image).unwrap(), |cmn| {

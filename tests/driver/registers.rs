@@ -38,7 +38,7 @@ fn a_32_bit_register_gets_32_bit_accesses() {
     policy.set(0x38);
     assert_eq!(policy.get(), 0x38);
     let accesses: Vec<_> = trail.accesses().map(|it| it.to_string()).collect();
-    assert_eq!(accesses, ["write32 +0x1101c00 0x38", "read32 +0x1101c00 0x38"]);
+    assert_eq!(accesses, ["write32 +0x10c1c00 0x38", "read32 +0x10c1c00 0x38"]);
 }
 
 #[test]

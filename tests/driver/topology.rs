@@ -83,7 +83,7 @@ fn an_id_off_the_mesh_lies_nowhere() {
 #[test]
 fn a_harvested_node_is_listed_but_never_found() {
     let dead = [0x4, 0x20].map(NodeId);
-    let mesh = Cmn::discover_harvested(small_model(R3), storage(), &dead).unwrap().mesh();
+    let mesh = harvested(&small_model(R3), &[0x4, 0x20]).mesh();
     let built = [NodeKind::RnF, NodeKind::HnF].map(|kind| {
         let node = *mesh.built(kind).iter().find(|node| node.is_harvested()).unwrap();
         assert_eq!(mesh.find_logical(kind, node.logical_id()), None);
@@ -100,11 +100,9 @@ fn any_device_of_a_port_of_four_can_be_harvested() {
     let homes = [(); 2].map(|()| Port::cal(PortType::HN_S, 4));
     let design = small(R3).with(1, 0, homes);
     for dead in (0x20..0x28).map(NodeId) {
-        let mut model = design.model().unwrap();
-        model.set_power(dead, false);
-        let mesh = Cmn::discover_harvested(&mut model, storage(), &[dead]).unwrap().mesh();
-        assert_eq!((mesh.homes().count(), mesh.home(dead)), (7, None));
-        assert_clean(&model);
+        let mut cmn = harvested(&design.model().unwrap(), &[dead.0]);
+        assert_eq!((cmn.mesh().homes().count(), cmn.mesh().home(dead)), (7, None));
+        assert_clean(cmn.bus());
     }
 }
 

@@ -6,7 +6,7 @@ use cmn700::mesh::{Geometry, NodeKind, PortType};
 use cmn700::model::design::{Design, Port};
 use cmn700::model::dvm::Requester;
 use cmn700::model::{Split, View};
-use cmn700::{Cmn, Error, NodeId, Setting};
+use cmn700::{Error, NodeId, Setting};
 
 use crate::fixture::*;
 use crate::support::{self, Behind, Driver, Watched, assert_clean, discover, driver, each_split};
@@ -227,7 +227,7 @@ fn the_largest_mesh_is_divided() {
 
 #[test]
 fn a_harvested_rnf_is_in_no_domain() {
-    let mut cmn = Cmn::discover_harvested(model(R3), support::storage(), &[NodeId(0x24)]).unwrap();
+    let mut cmn = support::harvested(&model(R3), &[0x24]);
     cmn.apply(&HALVES).unwrap();
     assert_eq!(cmn.domain(NodeId(0)), Ok(Targets::NONE.rnf(&[0, 4]).rnd(&[0]).gateways(&[0])));
 }

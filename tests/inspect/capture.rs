@@ -85,9 +85,7 @@ fn each_register_is_read_at_its_width_and_only_if_the_caller_may() {
 
 #[test]
 fn harvested_nodes_are_named_and_not_read() {
-    let mut model = model("rdn2-cfg1");
-    model.set_power(NodeId(0x29), false);
-    let mut cmn = Cmn::discover_harvested(model, storage(), &[NodeId(0x29)]).unwrap();
+    let mut cmn = harvested(&model("rdn2-cfg1"), &[0x29]);
     let text = dump(&mut cmn, Contents::WithPartitions);
     assert_clean(cmn.bus());
     let loaded = Model::new(&read_dump(&text).unwrap()).unwrap();

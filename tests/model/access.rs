@@ -6,8 +6,8 @@ use cmn700::model::design::Port;
 use cmn700::model::{Access, Model, Report, Rule, Severity, View};
 use cmn700::{Bus, NodeId, Revision::*};
 
-pub const DN: u32 = 0x12_0000;
-pub const HOME: u32 = 0x110_0000;
+pub const DN: u32 = 0x3e_0000;
+pub const HOME: u32 = 0x10c_0000;
 
 #[test]
 fn reset_values_follow_the_revision() {
@@ -80,9 +80,9 @@ fn holes_and_unpowered_nodes_are_violations() {
         model.write64(offset, 1);
         assert_eq!((model.read64(offset), broken_rules(&mut model)), (0, vec![Rule::Hole]));
     }
-    assert_eq!((model.read64(0x50_0000), broken_rules(&mut model)), (0, vec![Rule::Unpowered]));
+    assert_eq!((model.read64(0x4a_0000), broken_rules(&mut model)), (0, vec![Rule::Unpowered]));
     model.set_power(NodeId(8), true);
-    assert_eq!((model.read64(0x50_0000), broken_rules(&mut model)), (0x8_000f, vec![]));
+    assert_eq!((model.read64(0x4a_0000), broken_rules(&mut model)), (0x8_000f, vec![]));
 }
 
 #[test]
@@ -149,7 +149,7 @@ fn a_flood_of_findings_is_counted_but_not_listed() {
 
 #[test]
 fn a_reset_keeps_what_the_build_fixes() {
-    const RN_SAM: u32 = 0x11_0000;
+    const RN_SAM: u32 = 0x1a_0000;
     let mut image = small(R1).image().unwrap();
     for (offset, value) in
         [(DN + 0xa08, 0), (DN + 0xf80, 1), (RN_SAM + 0x1100, 0x102c_0000_0000_0c02)]

@@ -3,6 +3,7 @@
 use crate::support::*;
 use cmn700::Revision::*;
 use cmn700::mesh::{Geometry, NodeKind, PortType as Type};
+use cmn700::model::Model;
 use cmn700::model::design::{Design, Port, RegionFormat};
 use std::collections::BTreeSet;
 
@@ -18,12 +19,12 @@ fn the_registers_spell_out_the_design() {
         (0x142_0000, 0x3_0003_0028_0006),
         (0x2_0010, 0x99),
         (0x2_0050, 0x1_0000),
-        (0x114_0000, 0x1_0021_0005),
-        (0x114_0900, 0x409_4a10_0000_1034),
-        (0x12_0f80, 0b11),
-        (0x12_0fa0, 0b1),
-        (0x12_0fa8, 0b1),
-        (0x53_0f80, 0),
+        (0x13d_0000, 0x1_0021_0005),
+        (0x13d_0900, 0x409_4a10_0000_1034),
+        (0x3e_0f80, 0b11),
+        (0x3e_0fa0, 0b1),
+        (0x3e_0fa8, 0b1),
+        (0x7c_0f80, 0),
     ] {
         assert_eq!(image.get(offset), value, "at {offset:#x}");
     }
@@ -44,7 +45,7 @@ fn parameters_are_what_the_nodes_report() {
         (Some(4), Some(5))
     );
     assert_eq!(of(NodeKind::RnD, 8).atomic_buffers, Some(8));
-    assert_eq!(model.image().get(0x110_1008), 48 << 51 | 32 << 41 | 16 << 31 | 0x4_0000);
+    assert_eq!(model.image().get(0x10c_1008), 48 << 51 | 32 << 41 | 16 << 31 | 0x4_0000);
 }
 
 #[test]
@@ -124,4 +125,49 @@ fn seeds_give_valid_meshes_of_every_variety() {
     for variety in wanted.split(',').chain(["r1 [true, false]", "r3 [false, true]"]) {
         assert!(seen.contains(variety), "no {variety}");
     }
+}
+
+#[test]
+fn nodes_lie_where_real_builds_have_them() {
+    let design = Design::new(Geometry::new(3, 3).unwrap(), R3)
+        .with(0, 0, [Type::HN_D, Type::RN_I].map(Port::one))
+        .with(0, 1, [Port::one(Type::HN_F)])
+        .with(0, 2, [Type::RN_F; 2].map(Port::one))
+        .with(1, 0, [Type::RN_I, Type::HN_F].map(Port::one));
+    let image = design.image().unwrap();
+    // The offset, and the ID and type in the register there.
+    for (offset, identity) in [
+        (0x4c_0000, 0x08_0005),
+        (0x10d_0000, 0x24_0005),
+        (0x108_0000, 0x20_000f),
+        (0x9_0000, 0x04_000f),
+        (0x8a_0000, 0x10_000f),
+        (0x9a_0000, 0x14_000f),
+    ] {
+        assert_eq!(image.get(offset) as u32, identity, "{offset:#x}");
+    }
+}
+
+#[test]
+fn a_shuffle_moves_the_nodes_and_keeps_their_registers() {
+    let plain = design("rdn2-cfg1");
+    let [plain, first, again, second] = [None, Some(1), Some(1), Some(2)].map(|seed| {
+        seed.map_or(plain.clone(), |seed| plain.clone().shuffled(seed)).model().unwrap()
+    });
+    assert!(first.image() == again.image() && first.image() != second.image());
+    let (mut moved, mut reordered) = (0, 0);
+    for (&before, &after) in plain.mesh().nodes().iter().zip(first.mesh().nodes()) {
+        assert_eq!((before.kind(), before.id()), (after.kind(), after.id()));
+        // A crosspoint is no longer where its ID would put it, nor a node beside its crosspoint.
+        moved +=
+            usize::from(after.offset().is_some_and(|at| at >> 22 != u32::from(after.id().0 >> 3)));
+        let mut others = (0..0x100).chain(0x800..0x4000).step_by(8);
+        assert!(others.all(|at| plain.reader(before)(at) == first.reader(after)(at)), "{before}");
+        let eldest =
+            |model: &Model, node| model.image().get(model.reader(node)(0x100) as u32) as u32;
+        if before.kind() == NodeKind::Xp {
+            reordered += usize::from(eldest(&plain, before) != eldest(&first, after));
+        }
+    }
+    assert!(moved > 40 && reordered > 3, "{moved} moved, {reordered} reordered");
 }

@@ -6,8 +6,8 @@ use cmn700::model::{Model, Rule, View};
 use cmn700::{Bus, Revision::*};
 
 /// The second home's pages.
-const SECURE: u32 = 0x116_0000;
-const PAGE: u32 = 0x124_0000;
+const SECURE: u32 = 0x13c_0000;
+const PAGE: u32 = 0x13b_0000;
 
 fn select_and_read(model: &mut Model, page: u32, partid: u64) -> [u64; 2] {
     model.write64(page + 0x1100, partid);

@@ -168,7 +168,7 @@ fn a_lost_request_is_reported_with_its_program_counter() {
     system.transact(0, &request, Op::Read).unwrap_err();
     for report in [model.report(), system.chip(0).report()] {
         let [finding] = report.findings() else { panic!("{report}") };
-        assert_eq!((finding.site.offset, finding.pc), (0x11_1100, Some(0x4000)));
+        assert_eq!((finding.site.offset, finding.pc), (0x1a_1100, Some(0x4000)));
     }
 }
 

@@ -5,9 +5,9 @@ use crate::support::*;
 use cmn700::model::Severity::{self, Violation, Warning};
 use cmn700::{Bus, Revision, Revision::*};
 
-const RN_SAM: u32 = 0x11_0000;
-const GATEWAY: u32 = 0x150_0000;
-const BRIDGE: u32 = 0x158_0000;
+const RN_SAM: u32 = 0x1a_0000;
+const GATEWAY: u32 = 0x17f_0000;
+const BRIDGE: u32 = 0x17b_0000;
 
 fn verdict(revision: Revision, offset: u32, value: u64) -> Option<Severity> {
     let mut model = small_model(revision);

@@ -115,6 +115,13 @@ pub fn discover<B: Bus>(bus: B) -> Cmn<'static, B> {
     Cmn::discover(bus, storage()).unwrap()
 }
 
+/// Discovers `model` once the homes and RN-Fs `ids` are fused off, so that an access to one shows.
+pub fn harvested(model: &Model, ids: &[u16]) -> Cmn<'static, Model> {
+    let part = model.without(&Vec::from_iter(ids.iter().copied().map(NodeId))).unwrap();
+    let unread = part.unread();
+    Cmn::discover_with(part, storage(), &unread).unwrap()
+}
+
 /// The driver over `model`. Discovery's reads are not counted.
 pub fn driver(model: Model) -> Driver {
     split_driver(model, Halves::Together)
@@ -122,7 +129,8 @@ pub fn driver(model: Model) -> Driver {
 
 /// The same, with 64-bit accesses delivered as `halves` says.
 pub fn split_driver(model: Model, halves: Halves) -> Driver {
-    let mut cmn = discover(Recorder::new(Split { bus: model, halves }));
+    let (unread, bus) = (model.unread(), Recorder::new(Split { bus: model, halves }));
+    let mut cmn = Cmn::discover_with(bus, storage(), &unread).unwrap();
     cmn.bus().reads = 0;
     cmn
 }

@@ -168,7 +168,7 @@ fn counting_tells_once_of_hashed_memory_that_the_board_hides() {
 #[test]
 fn a_violation_inside_the_driver_is_traced_to_its_caller() {
     let source = include_str!("../firmware/src/bin/harvested.rs");
-    let line = 1 + source.lines().position(|line| line.contains("discover_harvested")).unwrap();
+    let line = 1 + source.lines().position(|line| line.contains("discover_with")).unwrap();
     let folder = tempfile::tempdir().unwrap();
     let unaware = run(AARCH64.image("harvested"), &[&harvested(&folder, "0x48, 0x49, 0x4c")]);
     unaware

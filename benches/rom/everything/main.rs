@@ -45,7 +45,8 @@ fn driver() {
     cover!(Homes<'static> { of(_, _) });
     cover!(AddressRange { new(_, _) end(_) contains(_, _) overlaps(_, _) intersection(_, _) });
     cover!(Cmn<'static, Mmio> {
-        capacities(_, _) discover(_, _) discover_harvested(_, _, _) mesh(_) apply(_, &Sections)
+        capacities(_, _) discover(_, _) discover_harvested(_, _, _) discover_with(_, _, _)
+        mesh(_) apply(_, &Sections)
         remap(_, &Sections) verify(_, &Sections) set_timeout(_, _) register(_, _, Reg<Vmf>) bus(_)
         into_bus(_) running(_, _) suspend(_, _) resume(_, _, _) audit(_, _) sees_secure_registers(_)
         dump(_, &mut Uart, _) cbusy(_, _) domain(_, _) filter(_, _) add_filter(_, _)
@@ -86,12 +87,15 @@ fn driver() {
         new(_, _) width(_) height(_) coordinate_bits(_) xp_id(_, _, _) coordinates(_, _)
     });
     cover!(mesh::Mesh<'static> {
-        discover(_, _, _) geometry(_) revision(_) nodes(_) built(_, _)
+        as_harvested(_, _) geometry(_) revision(_) nodes(_) built(_, _)
         built_homes(_) all(_, _) homes(_) root(_) find(_, _, _) find_logical(_, _, _) home(_, _)
         crosspoint(_, _) locate(_, _)
     });
     cover!(mesh::Node {
         id(_) name(_) logical_id(_) kind(_) is_harvested(_) port_type(_) ports(_) offset(_)
+    });
+    cover!(mesh::Unread {
+        harvested(_, [u32; 3]) external(_, _) id(_) is_harvested(_) offsets(_)
     });
     cover!(mesh::PortType { name(_) rnf_chi_issue(_) });
     cover!(mpam::ErrorCode { number(_) from_number(_) });

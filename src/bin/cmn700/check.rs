@@ -21,9 +21,9 @@ pub struct Args {
 }
 
 pub fn execute(args: &Args) -> Result<Verdict> {
-    let model = args.loading.load(&args.mesh)?;
-    let harvested = [model.harvested(), args.harvested.clone()].concat();
-    let (mut cmn, mut findings) = (mesh::driver(model, &harvested)?, Vec::new());
+    let model = args.loading.load(&args.mesh)?.without(&args.harvested)?;
+    let unread = model.unread();
+    let (mut cmn, mut findings) = (mesh::driver(model, &unread)?, Vec::new());
     let worst = cmn.audit(&mut |it| findings.push(it));
 
     findings.sort_by_key(|finding| std::cmp::Reverse(finding.problem.severity()));

@@ -98,6 +98,8 @@ pub fn execute(args: &Args) -> Result<Verdict> {
     let mut sections: Vec<_> =
         outline.map(|((what, a), (_, b))| format!("{what}: {a} -> {b}")).collect();
 
+    // Where the model has placed the nodes itself, their pointers say nothing of the part.
+    let pointers = [&args.before, &args.after].into_iter().all(|it| mesh::has_own_offsets(it));
     let names: BTreeSet<_> = a.nodes.keys().chain(b.nodes.keys()).collect();
     let changes = names.iter().flat_map(|&name @ &(kind, id, _)| {
         let lines = match (a.nodes.get(name), b.nodes.get(name)) {
@@ -105,7 +107,7 @@ pub fn execute(args: &Args) -> Result<Verdict> {
                 let side = if in_a.is_harvested() { &args.before } else { &args.after };
                 vec![format!("harvested in {}", side.display())]
             }
-            (Some(&in_a), Some(&in_b)) => node_changes((&a, in_a), (&b, in_b)),
+            (Some(&in_a), Some(&in_b)) => node_changes((&a, in_a), (&b, in_b), pointers),
             (Some(_), None) => vec![format!("only in {}", args.before.display())],
             _ => vec![format!("only in {}", args.after.display())],
         };
@@ -121,7 +123,7 @@ pub fn execute(args: &Args) -> Result<Verdict> {
     Ok(if sections.is_empty() { Verdict::Fine } else { Verdict::Failed })
 }
 
-fn node_changes((a, in_a): (&Side, Node), (b, in_b): (&Side, Node)) -> Vec<String> {
+fn node_changes((a, in_a): (&Side, Node), (b, in_b): (&Side, Node), pointers: bool) -> Vec<String> {
     let mut lines = Vec::new();
     if in_a.logical_id() != in_b.logical_id() && in_a.offset().is_none() {
         lines.push(format!("logical ID: {} -> {}", in_a.logical_id(), in_b.logical_id()));
@@ -135,6 +137,9 @@ fn node_changes((a, in_a): (&Side, Node), (b, in_b): (&Side, Node)) -> Vec<Strin
         let name = registers[1]
             .or(registers[0])
             .map_or(format!("register {offset:#x}"), |it| it.to_string());
+        if !pointers && name.contains("_child_pointer") {
+            continue;
+        }
         let name = bank.map_or(name.clone(), |bank| format!("{name}[{bank}]"));
         let fields = common_fields(registers);
         let others = !fields.iter().fold(0, |bits, (_, mask)| bits | mask);

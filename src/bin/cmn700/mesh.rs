@@ -7,7 +7,7 @@ use cmn700::mesh::{Mesh, NodeKind};
 use cmn700::model::files::FileError;
 use cmn700::model::{Design, Model, files};
 use cmn700::regs::rnsam::rnsam_status;
-use cmn700::{Bus, Cmn, Node, NodeId};
+use cmn700::{Bus, Cmn, Node, Unread};
 
 use crate::config::Config;
 use crate::{fold, input};
@@ -32,6 +32,11 @@ impl Format {
             _ => Self::Dump,
         }
     }
+}
+
+/// Whether the offsets of `mesh`'s nodes come from a part. Only a dump holds any.
+pub fn has_own_offsets(mesh: &Path) -> bool {
+    Format::of(mesh) == Format::Dump && files::BUILT_IN.iter().all(|(name, _)| mesh != *name)
 }
 
 /// How to load a mesh. Subcommands take it with `#[command(flatten)]`.
@@ -91,7 +96,8 @@ impl Options {
         let in_use = |&sam: &Node| model.peek(sam, rnsam_status).is_set(rnsam_status::nstall_req);
         let powered: Vec<_> = model.mesh().all(NodeKind::External).filter(in_use).collect();
         powered.iter().for_each(|sam| model.set_power(sam.id(), true));
-        if !driver(&mut model, &image.harvested)?.sees_secure_registers() {
+        let unread = model.unread();
+        if !driver(&mut model, &unread)?.sees_secure_registers() {
             warn(
                 "it was taken without Secure access, so its Secure registers read as zero; \
                   --reset gives them their reset values"
@@ -126,6 +132,12 @@ fn description(text: &str) -> Result<Design, FileError> {
 }
 
 /// The driver over a model's `bus`. Its storage is leaked: a run takes only a few meshes.
-pub fn driver<B: Bus>(bus: B, harvested: &[NodeId]) -> Result<Cmn<'static, B>> {
-    Ok(Cmn::discover_harvested(bus, vec![Node::EMPTY; Mesh::MAX_NODES].leak(), harvested)?)
+pub fn driver<B: Bus>(bus: B, unread: &[Unread]) -> Result<Cmn<'static, B>> {
+    Ok(Cmn::discover_with(bus, vec![Node::EMPTY; Mesh::MAX_NODES].leak(), unread)?)
+}
+
+/// Offsets of nodes, as a list that both TOML and Rust take.
+pub fn offsets<'a>(offsets: impl IntoIterator<Item = &'a u32>) -> String {
+    let texts = offsets.into_iter().map(|at| format!("{:#x}_{:04x}", at >> 16, at & 0xffff));
+    format!("[{}]", texts.collect::<Vec<_>>().join(", "))
 }

@@ -16,9 +16,9 @@ impl<B: Bus> Cmn<'_, B> {
         session.require_bring_up(Setting::External)?;
         let (index, node) = find_external(session, id)?;
         check_range(node, Setting::External, index as u32, 0, Bits::<4>::CAPACITY - 1)?;
-        if NodeKind::from_type(session.read(node, node_info).read(node_info::node_type) as u16)
-            != NodeKind::RnSam
-        {
+        let info = session.read(node, node_info);
+        let kind = NodeKind::from_type(info.read(node_info::node_type) as u16);
+        if kind != NodeKind::RnSam || info.read(node_info::node_id) != u64::from(id.0) {
             return Err(Error::NoSuchNode { kind: NodeKind::RnSam, id });
         }
         let new = Sam::open(session, &node.identified_as(NodeKind::RnSam));
@@ -49,13 +49,7 @@ impl<B: Bus> Cmn<'_, B> {
 }
 
 fn find_external(session: &Session, id: NodeId) -> Result<(usize, Node), Error> {
-    let kind = NodeKind::External;
-    session
-        .mesh
-        .all(kind)
-        .enumerate()
-        .find(|(_, node)| node.id() == id)
-        .ok_or(Error::NoSuchNode { kind, id })
+    session.mesh.external(id)?.ok_or(Error::NoSuchNode { kind: NodeKind::External, id })
 }
 
 /// A map that is in use and was built like `new`, unless none is in use.

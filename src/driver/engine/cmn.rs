@@ -3,7 +3,7 @@
 use super::chip::{Chip, State};
 use super::timeout::Timeout;
 use crate::hw::bus::Bus;
-use crate::hw::mesh::{DiscoveryError, Mesh, Node, NodeId};
+use crate::hw::mesh::{DiscoveryError, Mesh, Node, NodeId, Unread};
 
 /// A discovered CMN-700.
 ///
@@ -17,18 +17,33 @@ pub struct Cmn<'n, B> {
 
 impl<'n, B: Bus> Cmn<'n, B> {
     /// Finds the mesh behind `bus`, keeping its nodes in `storage`. It writes nothing.
-    pub fn discover(bus: B, storage: &'n mut [Node]) -> Result<Self, DiscoveryError> {
-        Self::discover_harvested(bus, storage, &[])
+    pub fn discover(mut bus: B, storage: &'n mut [Node]) -> Result<Self, DiscoveryError> {
+        let mesh = Mesh::discover(&mut bus, storage)?;
+        Ok(Self { bus, mesh, state: State::NEW })
     }
 
-    /// The same, on a part whose `harvested` HN-Fs and RN-Fs are fused off. No call ever
-    /// accesses, hashes to or waits for one of them.
+    /// The same, on a part with nodes that must not be read. No call ever accesses, hashes to or
+    /// waits for a harvested one.
+    pub fn discover_with(
+        mut bus: B,
+        storage: &'n mut [Node],
+        unread: &[Unread],
+    ) -> Result<Self, DiscoveryError> {
+        let mesh = Mesh::discover_with(&mut bus, storage, unread.iter().copied())?;
+        Ok(Self { bus, mesh, state: State::NEW })
+    }
+
+    /// As [`Cmn::discover_with`], from just the IDs of the homes and RN-Fs that are fused off.
+    ///
+    /// That serves for an RN-F whose RN-SAM another still uses, and for a crosspoint on which no
+    /// node with registers works. Otherwise it fails with [`DiscoveryError::NeedsOffsets`].
     pub fn discover_harvested(
         mut bus: B,
         storage: &'n mut [Node],
         harvested: &[NodeId],
     ) -> Result<Self, DiscoveryError> {
-        let mesh = Mesh::discover(&mut bus, storage, harvested)?;
+        let unread = harvested.iter().copied().map(Unread::harvested_somewhere);
+        let mesh = Mesh::discover_with(&mut bus, storage, unread)?;
         Ok(Self { bus, mesh, state: State::NEW })
     }
 

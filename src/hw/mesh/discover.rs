@@ -1,11 +1,14 @@
 //! The walk from the root over the crosspoints to their nodes.
 //!
 //! The tree has two levels and every count is checked, so corrupt registers cannot prolong it.
+//! A child pointer is only an offset: nothing here takes a node's ID from it.
 
-use super::{
-    DiscoveryError as Error, Geometry, Mesh, Node, NodeId, NodeKind, Part, PortType, device_bits,
-};
-use crate::hw::bus::Bus;
+use super::error::{DiscoveryError as Error, Part};
+use super::id::{Geometry, NodeId, device_bits};
+use super::kind::{NodeKind, PortType};
+use super::node::Node;
+use super::table::{Mesh, of_kinds};
+use crate::hw::bus::{Bus, Window};
 use crate::hw::regs::node::{EXTERNAL, child_info, node_info};
 use crate::hw::regs::root::{
     por_cfgm_periph_id_0_periph_id_1 as part_id, por_cfgm_periph_id_2_periph_id_3 as revision_id,
@@ -22,44 +25,91 @@ const ROOT_POINTERS: u16 = crate::hw::regs::root::por_cfgm_child_pointer.len(Rev
 const XP_POINTERS: u16 = crate::hw::regs::xp::por_mxp_child_pointer.len(Revision::R1);
 const MAX_PORTS: usize = connect_info.len(Revision::R1) as usize;
 
-struct Walk<'a> {
+impl<'n> Mesh<'n> {
+    /// Reads the topology of a complete part into `storage`, and writes nothing to the mesh.
+    pub(crate) fn discover(bus: &mut dyn Bus, storage: &'n mut [Node]) -> Result<Self, Error> {
+        discover(bus, storage, |walk, xp| walk.children(xp))
+    }
+}
+
+/// Walks the mesh. `visit` gets each crosspoint before any of its children has been read, and is to
+/// call [`Walk::children`].
+pub(super) fn discover<'n>(
+    bus: &mut dyn Bus,
+    storage: &'n mut [Node],
+    visit: impl Fn(&mut Walk, &mut Crosspoint) -> Result<(), Error>,
+) -> Result<Mesh<'n>, Error> {
+    let mut walk = Walk { bus, storage, found: 0 };
+    let revision = walk.root()?;
+    for word in walk.child_slots(Node::EMPTY, ROOT_POINTERS)? {
+        match walk.pointer(8 * word)? {
+            0 => {}
+            pointer if pointer & EXTERNAL != 0 => {
+                return Err(Error::BadPointer { offset: 8 * word, pointer });
+            }
+            pointer => {
+                let xp = &mut Crosspoint::default();
+                walk.crosspoint(page_of(pointer), xp)?;
+                visit(&mut walk, xp)?;
+            }
+        }
+    }
+    let (needed, given) = (walk.found, storage.len() as u16);
+    let nodes = storage.get_mut(..needed.into()).ok_or(Error::StorageTooSmall { needed, given })?;
+    sort(nodes);
+    if let Some([node, _]) = nodes.array_windows().find(|[node, next]| node.rank() == next.rank()) {
+        return Err(Error::ListedTwice { offset: node.address(0) });
+    }
+    let geometry = geometry(of_kinds(nodes, NodeKind::Xp, NodeKind::Xp))?;
+    Ok(Mesh::new(nodes, geometry, revision))
+}
+
+/// What a crosspoint's own registers say.
+#[derive(Default)]
+pub(super) struct Crosspoint {
+    pub id: u16,
+    pub page: u16,
+    /// Where its nodes start in the storage.
+    pub first: u16,
+    pub port_count: u8,
+    pub ports: [Port; MAX_PORTS],
+    /// A bit for each requester's port whose RN-SAM has not been found.
+    pub without_sam: u8,
+    /// Its child pointers. A null one is passed over.
+    pub pointers: [u32; XP_POINTERS as usize],
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Port {
+    pub code: u8,
+    pub has_cal: bool,
+    /// How many RN-Fs or SN-Fs it holds. Other devices are found by their pointers.
+    pub devices: u8,
+}
+
+impl Crosspoint {
+    /// The number and type of the port that `id` lies on, if it is one of this crosspoint's.
+    pub fn port_of(&self, id: NodeId) -> Option<(u8, PortType)> {
+        let number = id.0.checked_sub(self.id)? >> device_bits(self.port_count);
+        let port =
+            self.ports.get(usize::from(number)).filter(|_| number < self.port_count.into())?;
+        Some((number as u8, PortType(port.code)))
+    }
+
+    pub fn device_id(&self, port: u8, device: u8) -> NodeId {
+        NodeId(self.id | u16::from(port << device_bits(self.port_count) | device))
+    }
+
+    fn node(&self) -> Node {
+        Node { page: self.page, ..Node::EMPTY }
+    }
+}
+
+pub(super) struct Walk<'a> {
     bus: &'a mut dyn Bus,
     storage: &'a mut [Node],
     /// Counts on past the end of the storage, to say how much is needed.
     found: u16,
-    harvested: &'a [NodeId],
-}
-
-/// What a crosspoint says of one port.
-#[derive(Clone, Copy)]
-struct Port {
-    code: PortType,
-    /// Every device on it is harvested.
-    dead: bool,
-}
-
-// Apart from its caller, so that its frame is gone before the bring-up starts.
-#[inline(never)]
-pub(super) fn discover<'n>(
-    bus: &mut dyn Bus,
-    storage: &'n mut [Node],
-    harvested: &[NodeId],
-) -> Result<Mesh<'n>, Error> {
-    let mut walk = Walk { bus, storage, found: 0, harvested };
-    let revision = walk.root()?;
-    let (needed, given) = (walk.found, storage.len() as u16);
-    let nodes = storage.get_mut(..needed.into()).ok_or(Error::StorageTooSmall { needed, given })?;
-    sort(nodes);
-    if let Some([node, _]) = nodes.array_windows().find(|[node, next]| node == next) {
-        return Err(Error::ListedTwice { offset: node.address(0) });
-    }
-    for &id in harvested {
-        if !nodes.iter().any(|node| node.id == id && node.is_harvested()) {
-            return Err(Error::NotHarvestable(id));
-        }
-    }
-    let geometry = geometry(super::of_kinds(nodes, NodeKind::Xp, NodeKind::Xp))?;
-    Ok(Mesh { nodes, geometry, revision })
 }
 
 impl Walk<'_> {
@@ -67,11 +117,16 @@ impl Walk<'_> {
         Value::new(self.bus.read64(node.address(register.offset())))
     }
 
-    fn record(&mut self, node: Node) {
+    pub fn record(&mut self, node: Node) {
         if let Some(slot) = self.storage.get_mut(usize::from(self.found)) {
             *slot = node;
         }
         self.found += 1;
+    }
+
+    /// The nodes of `xp` that have been recorded, unless the storage has run out.
+    pub fn recorded(&mut self, xp: &Crosspoint) -> Option<&mut [Node]> {
+        self.storage.get_mut(xp.first.into()..self.found.into())
     }
 
     /// Reads who is at `page`. The second value is the raw register.
@@ -85,6 +140,7 @@ impl Walk<'_> {
         )
     }
 
+    /// Checks that the window holds a CMN-700, and records its root.
     fn root(&mut self) -> Result<Revision, Error> {
         let size = self.bus.window().size;
         if size < Node::SPAN {
@@ -105,15 +161,6 @@ impl Walk<'_> {
         let number = self.read(root, revision_id).read(revision_id::periph_id_2) as u8 >> 4;
         let revision = Revision::from_number(number).ok_or(Error::UnknownRevision(number))?;
         self.record(root);
-        for slot in self.child_slots(root, ROOT_POINTERS)?.map(|word| 8 * word) {
-            match self.pointer(slot)? {
-                0 => {}
-                pointer if pointer & EXTERNAL != 0 => {
-                    return Err(Error::BadPointer { offset: slot, pointer });
-                }
-                pointer => self.crosspoint(page_of(pointer))?,
-            }
-        }
         Ok(revision)
     }
 
@@ -135,129 +182,110 @@ impl Walk<'_> {
     fn pointer(&mut self, slot: u32) -> Result<u32, Error> {
         let pointer = self.bus.read64(slot) as u32;
         let offset = pointer & !EXTERNAL;
-        let size = self.bus.window().size.min(crate::hw::bus::Window::MAX_SIZE);
+        let size = self.bus.window().size.min(Window::MAX_SIZE);
         if !offset.is_multiple_of(Node::SPAN) || offset / Node::SPAN >= size / Node::SPAN {
             return Err(Error::BadPointer { offset: slot, pointer });
         }
         Ok(pointer)
     }
 
-    fn crosspoint(&mut self, page: u16) -> Result<(), Error> {
-        let (mut xp, info) = self.identify(page);
-        if xp.kind != NodeKind::Xp || !xp.id.0.is_multiple_of(8) {
-            return Err(bad_node(xp, info));
-        }
-        xp.detail = por_mxp_node_info::num_device_port.read(info.get()) as u8;
-        // Only the crosspoint of a 1x1 mesh has more than four; `geometry` checks that.
-        if usize::from(xp.ports()) > MAX_PORTS {
-            return Err(Error::BadPortCount { xp: xp.id, ports: xp.ports() });
-        }
-        self.check_spelling(xp, xp)?;
-        self.record(xp);
-        let mut ports = [Port { code: PortType::EMPTY, dead: false }; MAX_PORTS];
-        for (number, port) in (0..xp.ports()).zip(&mut ports) {
-            *port = self.port(xp, number)?;
-        }
-        for slot in self.child_slots(xp, XP_POINTERS)?.map(|word| 8 * word) {
-            match self.pointer(slot)? {
-                0 => {}
-                pointer => self.child(xp, &ports, pointer)?,
-            }
-        }
-        Ok(())
-    }
-
-    /// Records the devices on a port that no child pointer can reveal.
-    fn port(&mut self, xp: Node, port: u8) -> Result<Port, Error> {
-        let info = self.read(xp, connect_info.at(port.into()));
-        let code = PortType(info.read(connect_info::device_type) as u8);
-        let kind = code.device_kind().filter(|kind| !kind.is_home() || !self.harvested.is_empty());
-        let Some(kind) = kind else { return Ok(Port { code, dead: false }) };
-        let bits = device_bits(xp.ports());
-        let mut devices = 1;
-        if info.is_set(connect_info::cal_connected) {
-            devices =
-                self.read(xp, por_mxp_p_info.at(port.into())).read(por_mxp_p_info::num_dev) as u8;
-            if devices == 0 || devices > 1 << bits {
-                return Err(Error::BadDeviceCount { xp: xp.id, port, devices });
-            }
-        }
-        let logical_ids = match kind {
-            NodeKind::RnF => self.read(xp, ldid_info.at(port.into())),
-            _ => Value::new(0),
-        };
-        let mut dead = true;
-        for device in 0..u16::from(devices) {
-            let id = NodeId(xp.id.0 | u16::from(port) << bits | device);
-            let harvested = kind != NodeKind::SnF && self.harvested.contains(&id);
-            let detail = if harvested { code.0 | Node::HARVESTED } else { code.0 };
-            let logical_id = logical_ids.read(lane(ldid_info::ldid_info, device)) as u16;
-            dead &= harvested;
-            if !kind.is_home() {
-                self.record(Node { id, logical_id, page: 0, kind, detail });
-            } else if harvested {
-                self.record(Node { id, logical_id: u16::MAX, page: 0, kind, detail });
-            }
-        }
-        Ok(Port { code, dead })
-    }
-
-    fn child(&mut self, xp: Node, ports: &[Port], pointer: u32) -> Result<(), Error> {
-        let port_of = |id: NodeId| {
-            let port = id.0.checked_sub(xp.id.0)? >> device_bits(xp.ports());
-            ports.get(usize::from(port)).filter(|_| port < xp.ports().into())
-        };
-        let page = page_of(pointer);
-        let spelled = spelled_id(xp, page);
-        let port = port_of(spelled);
-        // RN-Fs that share a port share an address map, which lives as long as any of them.
-        let shared = port.is_some_and(|port| port.code.rnf_chi_issue().is_some() && !port.dead);
-        if self.harvested.contains(&spelled) && !shared {
-            return Ok(());
-        }
-        if pointer & EXTERNAL != 0 {
-            let detail = port.map_or(0, |port| port.code.0);
-            self.record(Node {
-                id: spelled,
-                logical_id: 0,
-                page,
-                kind: NodeKind::External,
-                detail,
-            });
-            return Ok(());
-        }
+    /// Reads the crosspoint at `page` into `xp`, and records it with its RN-Fs and SN-Fs.
+    fn crosspoint(&mut self, page: u16, xp: &mut Crosspoint) -> Result<(), Error> {
         let (node, info) = self.identify(page);
-        let blank = info.read(node_info::node_type) == 0 || node.id.0 == u16::MAX;
-        match (node.kind, port_of(node.id)) {
-            (NodeKind::Root | NodeKind::Xp, _) => return Err(bad_node(node, info)),
-            (NodeKind::Other, None) if !blank => self.record(node),
-            (_, Some(port)) if !blank => {
-                self.check_spelling(xp, node)?;
-                self.record(Node { detail: port.code.0, ..node });
-            }
-            _ => return Err(bad_node(node, info)),
+        if node.kind != NodeKind::Xp || !node.id.0.is_multiple_of(8) {
+            return Err(bad_node(node, info));
+        }
+        let ports = por_mxp_node_info::num_device_port.read(info.get()) as u8;
+        // Only the crosspoint of a 1x1 mesh has more than four; `geometry` checks that.
+        if usize::from(ports) > MAX_PORTS {
+            return Err(Error::BadPortCount { xp: node.id, ports });
+        }
+        self.record(Node { detail: ports, ..node });
+        (xp.id, xp.page, xp.first, xp.port_count) = (node.id.0, page, self.found, ports);
+        for number in 0..ports {
+            self.port(xp, number)?;
+        }
+        for (word, pointer) in self.child_slots(node, XP_POINTERS)?.zip(&mut xp.pointers) {
+            *pointer = self.pointer(8 * word)?;
         }
         Ok(())
     }
 
-    /// Skipping a harvested node rests on its pointer spelling its ID, so test that on the others.
-    fn check_spelling(&self, xp: Node, node: Node) -> Result<(), Error> {
-        let spelled = node.page >> 6 == xp.id.0 >> 3 && spelled_id(xp, node.page) == node.id;
-        if spelled || self.harvested.is_empty() {
-            Ok(())
-        } else {
-            Err(Error::OpaquePointer(node.id))
+    /// Reads what is on a port, and records the devices that no child pointer can reveal.
+    fn port(&mut self, xp: &mut Crosspoint, number: u8) -> Result<(), Error> {
+        let info = self.read(xp.node(), connect_info.at(number.into()));
+        let code = PortType(info.read(connect_info::device_type) as u8);
+        let mut port =
+            Port { code: code.0, has_cal: info.is_set(connect_info::cal_connected), devices: 0 };
+        xp.without_sam |= u8::from(code.is_requester()) << number;
+        if let Some(kind @ (NodeKind::RnF | NodeKind::SnF)) = code.device_kind() {
+            port.devices = self.count_devices(xp, number, port)?;
+            let logical_ids = match kind {
+                NodeKind::RnF => self.read(xp.node(), ldid_info.at(number.into())),
+                _ => Value::new(0),
+            };
+            for device in 0..port.devices {
+                let id = xp.device_id(number, device);
+                let logical_id = logical_ids.read(lane(ldid_info::ldid_info, device.into())) as u16;
+                self.record(Node { id, logical_id, page: 0, kind, detail: code.0 });
+            }
         }
+        if let Some(place) = xp.ports.get_mut(usize::from(number)) {
+            *place = port;
+        }
+        Ok(())
+    }
+
+    pub fn count_devices(&mut self, xp: &Crosspoint, number: u8, port: Port) -> Result<u8, Error> {
+        if !port.has_cal {
+            return Ok(1);
+        }
+        let info = self.read(xp.node(), por_mxp_p_info.at(number.into()));
+        let devices = info.read(por_mxp_p_info::num_dev) as u8;
+        if devices == 0 || devices > 1 << device_bits(xp.port_count) {
+            return Err(Error::BadDeviceCount { xp: NodeId(xp.id), port: number, devices });
+        }
+        Ok(devices)
+    }
+
+    /// Records the nodes behind the pointers of `xp`, reading all but the external ones.
+    pub fn children(&mut self, xp: &Crosspoint) -> Result<(), Error> {
+        let (mut without_sam, mut externals) = (xp.without_sam, 0);
+        for &pointer in &xp.pointers {
+            if pointer & EXTERNAL != 0 {
+                externals += 1;
+            } else if pointer != 0 {
+                let (node, info) = self.identify(page_of(pointer));
+                let blank = info.read(node_info::node_type) == 0 || node.id.0 == u16::MAX;
+                let detail = match (node.kind, xp.port_of(node.id)) {
+                    (NodeKind::Root | NodeKind::Xp, _) => return Err(bad_node(node, info)),
+                    (NodeKind::Other, None) if !blank => PortType::EMPTY.0,
+                    (kind, Some((number, code))) if !blank => {
+                        without_sam &= !(u8::from(kind == NodeKind::RnSam) << number);
+                        code.0
+                    }
+                    _ => return Err(bad_node(node, info)),
+                };
+                self.record(Node { detail, ..node });
+            }
+        }
+        // An external node is known only where it alone can be the RN-SAM that one port lacks.
+        let (mut id, mut detail) = (NodeId(xp.id), PortType::EMPTY.0);
+        for (number, port) in (0..xp.port_count).zip(&xp.ports) {
+            if externals == 1 && without_sam == 1 << number {
+                (id, detail) = (xp.device_id(number, 0), port.code);
+            }
+        }
+        for &pointer in xp.pointers.iter().filter(|&pointer| pointer & EXTERNAL != 0) {
+            let page = page_of(pointer);
+            self.record(Node { id, logical_id: 0, page, kind: NodeKind::External, detail });
+        }
+        Ok(())
     }
 }
 
 const fn page_of(pointer: u32) -> u16 {
     ((pointer & !EXTERNAL) / Node::SPAN) as u16
-}
-
-/// The ID that a child's address spells: bit 16 is its bit 2, and bits 19:18 are its bits 1:0.
-const fn spelled_id(xp: Node, page: u16) -> NodeId {
-    NodeId(xp.id.0 | (page & 1) << 2 | page >> 2 & 3)
 }
 
 fn bad_node(node: Node, info: Value<node_info::Register>) -> Error {

@@ -1,6 +1,6 @@
 //! Why discovery can fail.
 
-use super::NodeId;
+use super::id::NodeId;
 use crate::hw::explained::explained;
 use core::fmt;
 
@@ -61,8 +61,20 @@ explained! {
             => "the mesh needs storage for {} nodes, and there is room for {}", needed, given;
         NotHarvestable(node: NodeId)
             => "{} is named as harvested, but is no HN-F, HN-S or RN-F", node;
-        OpaquePointer(node: NodeId)
-            => "the pointer to node {} does not spell its ID, so harvested nodes cannot be told apart unread",
+        NeedsOffsets(node: NodeId)
+            => "harvested node {} shares its crosspoint with working nodes, and no pointer says whose it is; give its offsets to `discover_with`",
+            node;
+        NoSuchPointer { node: NodeId, offset: u32 }
+            => "offset {:#x} is given for {}, but no pointer of its crosspoint holds that",
+            offset, node;
+        OffsetLeftOut { node: NodeId, offset: u32 }
+            => "{} is named as harvested, but its offset {:#x} is not given", node, offset;
+        HomeNotFound(node: NodeId)
+            => "home {} is not named as harvested, but its offset is given for a node that is", node;
+        NotExternal { node: NodeId, offset: u32 }
+            => "{} is named as external, but has no external pointer to offset {:#x}", node, offset;
+        ExternalNeedsOffset(node: NodeId)
+            => "no pointer says which external node of its crosspoint is {}; give its offset to `discover_with`",
             node;
     }
 }

@@ -230,6 +230,17 @@ impl PortType {
         }
     }
 
+    /// Whether its devices send requests, and so need an RN-SAM.
+    pub(crate) const fn is_requester(self) -> bool {
+        self.rnf_chi_issue().is_some()
+            || matches!(self, Self::RN_I | Self::RN_D | Self::CXRH | Self::CCG)
+    }
+
+    /// Whether it holds RN-Fs whose RN-SAM is a part of the mesh.
+    pub(crate) const fn is_rnf_with_sam(self) -> bool {
+        self.rnf_chi_issue().is_some() && self.0 % 2 == 1
+    }
+
     /// The kind of its devices, where discovery must know that without reading them.
     pub(crate) const fn device_kind(self) -> Option<NodeKind> {
         match self.0 {

@@ -1,13 +1,12 @@
 //! One entry of the table that discovery fills.
 
-use super::{NodeId, NodeKind, PortType};
+use super::id::NodeId;
+use super::kind::{NodeKind, PortType};
 use core::fmt;
 
 /// A node of the mesh, in eight bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
-// Aligned so that a copy is two word moves on a core that cannot load unaligned words.
-#[repr(align(4))]
 pub struct Node {
     pub(super) id: NodeId,
     pub(super) logical_id: u16,
@@ -29,6 +28,9 @@ impl Node {
     pub(super) const HARVESTED: u8 = 0x80;
 
     /// Its address on the mesh. The parts of one device share it.
+    ///
+    /// An external node that discovery could not name has the ID of its crosspoint, and an empty
+    /// [`port_type`](Self::port_type).
     pub const fn id(self) -> NodeId {
         self.id
     }
@@ -48,6 +50,7 @@ impl Node {
     pub const fn name(self) -> &'static str {
         match (self.kind, self.port_type().name()) {
             (NodeKind::HnI, Some(device)) => device,
+            _ if self.is_nameless() => "external node on crosspoint",
             _ => self.kind.name(),
         }
     }
@@ -86,27 +89,27 @@ impl Node {
         self.page as u32 * Self::SPAN + register as u32
     }
 
-    /// A copy made field by field. From a plain one the optimiser loses sight of the fields, and
-    /// neither drops the unused ones nor sees that an `Option` of it is not `None`.
-    #[inline(always)]
-    pub(crate) const fn copy_of(stored: Option<&Self>) -> Option<Self> {
-        match stored {
-            Some(node) => Some(Self { ..*node }),
-            None => None,
-        }
-    }
-
     /// An external node, once it has been read and found to be of `kind`.
     pub(crate) const fn identified_as(self, kind: NodeKind) -> Self {
         Self { kind, ..self }
     }
 
+    /// The same node, once its ID is known.
+    pub(crate) const fn with_id(self, id: NodeId) -> Self {
+        Self { id, ..self }
+    }
+
+    /// Whether it is an external node of which only the crosspoint is known.
+    pub(super) const fn is_nameless(self) -> bool {
+        matches!(self.kind, NodeKind::External) && self.detail == PortType::EMPTY.0
+    }
+
     /// The order of the table.
-    pub(super) const fn rank(self) -> (u32, u32) {
-        (
-            (self.kind as u32) << 16 | self.logical_id as u32,
-            (self.id.0 as u32) << 16 | self.page as u32,
-        )
+    pub(super) const fn rank(self) -> u64 {
+        (self.kind as u64) << 48
+            | (self.logical_id as u64) << 32
+            | (self.id.0 as u64) << 16
+            | self.page as u64
     }
 }
 

@@ -55,8 +55,6 @@ pub enum PortProblem {
     NothingExternal,
     #[error("has a node on device {0}, which its node IDs cannot address")]
     NoSuchDevice(u8),
-    #[error("has more than six nodes on device {0}")]
-    Crowded(u8),
     #[error("has {0} credited slices, but 15 is the most")]
     Slices(u8),
 }

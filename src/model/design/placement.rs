@@ -5,6 +5,7 @@ use crate::driver::tuning::dvm::MAX_DOMAINS;
 use crate::hw::mesh::{Node, NodeId, NodeKind, PortType, device_bits};
 use crate::hw::regs::Revision;
 use crate::hw::regs::xp::por_mxp_child_pointer;
+use crate::model::tree::PAGES_PER_CROSSPOINT;
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::vec::Vec;
 
@@ -149,15 +150,15 @@ fn place_crosspoint(
         let at_port = |problem| DesignError::Port { x, y, port: number, problem };
         for node in port.all_nodes(design.mpam) {
             let id = device_id(xp_id, ports, number, node.device);
-            let slot = FIRST_DEVICE_SLOT + nodes.iter().filter(|other| other.id == id).count();
-            if slot >= SLOTS {
-                return Err(at_port(PortProblem::Crowded(node.device)));
-            }
+            let is_free = |&page: &u32| nodes.iter().all(|it| it.offset != offset(xp_id, page));
+            // Where no real build shows the place, nodes fill the crosspoint's pages from the top.
+            let others = (0..PAGES_PER_CROSSPOINT).rev();
+            let page = known_page(port.kind, number, node).into_iter().chain(others).find(is_free);
             nodes.push(PlacedNode {
                 node_type: node.node_type,
                 id,
                 logical_id: numbers.of_node(port, node).map_err(at_port)?,
-                offset: offset(id, slot),
+                offset: offset(xp_id, page.unwrap_or_default()),
                 external: port.is_external(node),
             });
         }
@@ -170,7 +171,7 @@ fn place_crosspoint(
     if nodes.len() > most.into() {
         return Err(DesignError::NodeCount { x, y, nodes: nodes.len(), most });
     }
-    Ok(PlacedXp { xy: (x, y), id: xp_id, offset: offset(xp_id, XP_SLOT), design: xp, nodes })
+    Ok(PlacedXp { xy: (x, y), id: xp_id, offset: offset(xp_id, XP_PAGE), design: xp, nodes })
 }
 
 fn assign_dtcs(crosspoints: &mut [PlacedXp]) -> Result<(), DesignError> {
@@ -196,16 +197,22 @@ const fn device_id(xp: NodeId, ports: usize, port: u8, device: u8) -> NodeId {
     NodeId(xp.0 + (port << device_bits(ports as u8) | device) as u16)
 }
 
-/// Nodes that share an ID take slots. The root has the first.
-const SLOTS: usize = 8;
-const XP_SLOT: usize = 1;
-const FIRST_DEVICE_SLOT: usize = 2;
+/// A crosspoint's own page, among those that it shares with its nodes.
+const XP_PAGE: u32 = 2;
 
-/// An address that spells the node's ID, as discovery expects of unread nodes.
-const fn offset(id: NodeId, slot: usize) -> u32 {
-    let (id, slot) = (id.0 as u32, slot as u32);
-    let page = (id >> 3) << 6 | (slot >> 1) << 4 | (id & 3) << 2 | (slot & 1) << 1 | id >> 2 & 1;
-    page * Node::SPAN
+/// The page at which real builds of the CMN-700 r3 have such a node, where one has been seen.
+fn known_page(port_type: PortType, port: u8, node: PortNode) -> Option<u32> {
+    let by_port = match node.kind() {
+        NodeKind::HnF | NodeKind::HnS => [0x0c, 0x0d],
+        NodeKind::RnSam if port_type == PortType::RN_I => [0x08, 0x09],
+        NodeKind::RnSam if port_type.rnf_chi_issue().is_some() => [0x0a, 0x1a],
+        _ => return None,
+    };
+    by_port.get(usize::from(port)).copied().filter(|_| node.device == 0)
+}
+
+const fn offset(xp: NodeId, page: u32) -> u32 {
+    ((xp.0 as u32 >> 3) * PAGES_PER_CROSSPOINT + page) * Node::SPAN
 }
 
 /// What is numbered together.

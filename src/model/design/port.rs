@@ -101,8 +101,7 @@ const fn node_types(kind: PortType) -> &'static [u16] {
     const DTC: u16 = 0x3;
     const HN_I: u16 = 0x4;
     match kind {
-        // An odd code says that the RN-F's address map is in the mesh.
-        _ if kind.rnf_chi_issue().is_some() && kind.0 % 2 == 1 => &[RN_SAM],
+        _ if kind.is_rnf_with_sam() => &[RN_SAM],
         PortType::RN_I => &[0xa, RN_SAM],
         PortType::RN_D => &[0xd, RN_SAM],
         PortType::HN_I => &[HN_I],

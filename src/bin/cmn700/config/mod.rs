@@ -31,7 +31,7 @@ use values::{Number, OneOrMany, each, optional};
 #[serde(default, deny_unknown_fields)]
 pub struct Config {
     harvested: Vec<nodes::Harvested>,
-    external: Vec<nodes::External>,
+    external: Vec<Number>,
     chip: Option<Number>,
     chips: Option<Number>,
     chip_stride: Option<Number>,

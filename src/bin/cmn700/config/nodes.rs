@@ -1,32 +1,96 @@
 //! The keys `harvested` and `external`, which say what discovery may read.
 
-use anyhow::Result;
-use cmn700::model::{Model, Recorder};
-use cmn700::{Cmn, NodeId};
+use std::collections::BTreeSet;
+use std::fmt;
 
-use super::values::{Number, each};
+use anyhow::{Result, ensure};
+use cmn700::model::{Model, Recorder};
+use cmn700::{Cmn, NodeId, Unread};
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{self, Deserialize, Deserializer, IntoDeserializer};
+
+use super::values::{Number, each, list};
 use crate::mesh;
 
-pub type Harvested = Number;
-pub type External = Number;
+/// A node that is fused off: its ID alone, or a table that states its offsets too.
+pub struct Harvested {
+    id: Number,
+    offsets: Option<Vec<Number>>,
+}
 
 /// The driver over `model`, without the `harvested` nodes, and with power in the `external` ones.
 pub fn discover(
-    mut model: Model,
+    model: Model,
     harvested: &[Harvested],
-    external: &[External],
+    external: &[Number],
 ) -> Result<Cmn<'static, Recorder<Model>>> {
-    let ids = |numbers, key| each(numbers, |id: &Number| id.fit(key).map(NodeId));
-    let (harvested, external) = (ids(harvested, "harvested")?, ids(external, "external")?);
-    if !harvested.is_empty() {
-        // The model then lacks them, and its dump names them.
-        let mut image = model.image();
-        image.harvested.extend(harvested);
-        model = Model::new(&image)?;
-    }
-    let harvested = &model.harvested();
-    external.iter().for_each(|&id| model.set_power(id, true));
-    let mut cmn = mesh::driver(Recorder::new(model), harvested)?;
+    let ids = each(harvested, |node| node.id.fit("harvested").map(NodeId))?;
+    let external = each(external, |id| id.fit("external").map(NodeId))?;
+    // The model then lacks them, and its dump names them.
+    let mut part = if ids.is_empty() { model } else { without(&model, ids, harvested)? };
+    external.iter().for_each(|&id| part.set_power(id, true));
+    let unread = part.unread();
+    let mut cmn = mesh::driver(Recorder::new(part), &unread)?;
     external.iter().try_for_each(|&id| cmn.external_powered_up(id))?;
     Ok(cmn)
+}
+
+/// `model` without the nodes `ids`, if the offsets that the file states are those that it has.
+fn without(model: &Model, ids: &[NodeId], harvested: &[Harvested]) -> Result<Model> {
+    let part = model.without(ids)?;
+    let (mesh, unread) = (part.mesh(), part.unread());
+    let offsets_of = |is_owner: &dyn Fn(NodeId) -> bool| -> BTreeSet<u32> {
+        let owners = unread.iter().filter(|it| it.is_harvested() && is_owner(it.id()));
+        owners.flat_map(Unread::offsets).copied().collect()
+    };
+    for (&id, node) in ids.iter().zip(harvested) {
+        let Some(stated) = &node.offsets else { continue };
+        let stated = BTreeSet::from_iter(list::<u32>(stated, "harvested.offsets")?.to_vec());
+        let own = offsets_of(&|other| other == id);
+        // A mesh that lacked the node already knows its offsets only as those of its crosspoint.
+        let possible = match model.mesh().as_harvested(id) {
+            Some(_) => own.clone(),
+            None => offsets_of(&|other| mesh.crosspoint(other) == mesh.crosspoint(id)),
+        };
+        // An RN-SAM that a working RN-F still uses need not be stated.
+        let in_use = mesh.nodes().iter().any(|it| it.offset().is_some_and(|at| own.contains(&at)));
+        ensure!(
+            stated.is_subset(&possible) && (stated.len() == own.len() || in_use),
+            "harvested: in this mesh the offsets of {id} are {}, not {}",
+            mesh::offsets(&own),
+            mesh::offsets(&stated)
+        );
+    }
+    Ok(part)
+}
+
+impl<'de> Deserialize<'de> for Harvested {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(Visitor)
+    }
+}
+
+struct Visitor;
+
+impl<'de> de::Visitor<'de> for Visitor {
+    type Value = Harvested;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a node ID, or a table with `id` and `offsets`")
+    }
+
+    fn visit_i64<E: de::Error>(self, id: i64) -> Result<Harvested, E> {
+        Ok(Harvested { id: Number::deserialize(id.into_deserializer())?, offsets: None })
+    }
+
+    fn visit_map<A: de::MapAccess<'de>>(self, table: A) -> Result<Harvested, A::Error> {
+        #[derive(serde::Deserialize)]
+        #[serde(deny_unknown_fields)]
+        struct Table {
+            id: Number,
+            offsets: Option<Vec<Number>>,
+        }
+        let Table { id, offsets } = Table::deserialize(MapAccessDeserializer::new(table))?;
+        Ok(Harvested { id, offsets })
+    }
 }

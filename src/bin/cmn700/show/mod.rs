@@ -2,6 +2,7 @@
 
 mod diagram;
 mod map;
+mod offsets;
 mod picture;
 mod route;
 mod summary;
@@ -30,6 +31,9 @@ pub struct Args {
     /// The node ID of its requester [default: the first RN-F]
     #[arg(long, value_name = "NODE", value_parser = input::node_id, requires = "route")]
     from: Option<NodeId>,
+    /// Print the register offsets of each home, RN-F and external node, which discovery may need
+    #[arg(long, conflicts_with_all = ["json", "svg", "route"])]
+    offsets: bool,
     /// Also draw the mesh, its DN domains and its links into this file
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
@@ -37,8 +41,15 @@ pub struct Args {
 
 pub fn execute(args: &Args) -> Result<Verdict> {
     let model = args.loading.load(&args.mesh)?;
-    let harvested = model.harvested();
-    let cmn = &mut mesh::driver(model, &harvested)?;
+    if args.offsets {
+        if !mesh::has_own_offsets(&args.mesh) {
+            eprintln!("warning: these offsets are the model's own; for silicon, use a dump of it");
+        }
+        output::line(offsets::offsets(&model))?;
+        return Ok(Verdict::Fine);
+    }
+    let unread = model.unread();
+    let cmn = &mut mesh::driver(model, &unread)?;
     if let Some(address) = args.route {
         ensure!(cmn.sees_secure_registers(), "the address map is hidden, so no route is known");
         return route::show(cmn.bus(), address, args.from);

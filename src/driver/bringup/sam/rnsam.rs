@@ -100,7 +100,7 @@ pub(crate) fn first_sam<'n>(session: &mut Session<'n>) -> Checked<&'n Node> {
 
 /// The next map from `cursor` on that can be reached: internal, or external with power.
 pub(crate) fn next_sam(session: &crate::driver::engine::Chip, cursor: &mut usize) -> Option<Node> {
-    Node::copy_of(next_stored(session, cursor))
+    next_stored(session, cursor).copied()
 }
 
 /// The same, where it lies in the storage.

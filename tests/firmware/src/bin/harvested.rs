@@ -5,9 +5,12 @@
 
 use cmn700::pmu::{Pmu, event};
 use cmn700::sam::{AddressMap, Dram, Memory, Target};
-use cmn700::{Cmn, Error, Mmio, Node, NodeId};
+use cmn700::{Cmn, Error, Mmio, Node, NodeId, Unread};
 
-const FUSED_OFF: [NodeId; 2] = [NodeId(0x49), NodeId(0x4c)];
+const FUSED_OFF: [Unread; 2] = [
+    Unread::harvested(NodeId(0x49), [0x27d_0000, 0x27c_0000, 0x27b_0000]),
+    Unread::harvested(NodeId(0x4c), [0x25a_0000]),
+];
 const MAP: AddressMap = AddressMap {
     dram: Some(&[Dram::new(0x8000_0000, 0x8000_0000)]),
     memory: Some(Memory::Spread(&[Target::new(0x40)])),
@@ -23,7 +26,7 @@ fn count() -> Result<(), Error> {
     let mut nodes = [Node::EMPTY; 512];
     // SAFETY: the window is Device memory, and nothing else uses it.
     let bus = unsafe { Mmio::new(0x1_4000_0000, 1 << 30) };
-    let cmn = &mut Cmn::discover_harvested(bus, &mut nodes, &FUSED_OFF)?;
+    let cmn = &mut Cmn::discover_with(bus, &mut nodes, &FUSED_OFF)?;
     cmn.apply(&MAP)?;
     let mut pmu = Pmu::claim(cmn)?;
     let requests = pmu.add(cmn, event::hnf_pocq_reqs_recvd)?;

@@ -1,0 +1,270 @@
+//! Discovery of a part with nodes that must not be read: harvested ones, and external ones.
+//!
+//! No register tells which child pointer leads to which device, so the board has to.
+
+use super::discover::{Crosspoint, Walk, discover};
+use super::error::DiscoveryError as Error;
+use super::id::NodeId;
+use super::kind::{NodeKind, PortType};
+use super::node::Node;
+use super::table::Mesh;
+use crate::hw::bus::Bus;
+use crate::hw::regs::node::EXTERNAL;
+
+/// A home has the most offsets: its own, and those of its two MPAM pages.
+const MAX_OFFSETS: usize = 3;
+
+/// A node that discovery must not read, and the offsets of its registers from the root.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Unread {
+    id: NodeId,
+    reason: Reason,
+    count: u8,
+    offsets: [u32; MAX_OFFSETS],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+enum Reason {
+    Harvested,
+    HarvestedAtUnknownOffsets,
+    External,
+}
+
+impl Unread {
+    /// A home or RN-F that is fused off. [`Mesh::as_harvested`] finds this on a complete part.
+    ///
+    /// A home's `offsets` are its own and those of its MPAM pages. An RN-F's is that of its RN-SAM,
+    /// which stays in use while another RN-F on the port works. An empty array says that no pointer
+    /// leads to the node.
+    pub const fn harvested<const N: usize>(id: NodeId, offsets: [u32; N]) -> Self {
+        const { assert!(N <= MAX_OFFSETS, "a node has at most three offsets") };
+        let mut all = [0; MAX_OFFSETS];
+        let mut n = 0;
+        while n < N {
+            all[n] = offsets[n];
+            n += 1;
+        }
+        Self { id, reason: Reason::Harvested, count: N as u8, offsets: all }
+    }
+
+    /// An external node. Only one that shares its crosspoint with another needs to be named.
+    pub const fn external(id: NodeId, offset: u32) -> Self {
+        Self { reason: Reason::External, ..Self::harvested(id, [offset]) }
+    }
+
+    /// As [`Unread::harvested`], with the first three of `offsets`.
+    pub(crate) fn harvested_at(id: NodeId, offsets: impl Iterator<Item = u32>) -> Self {
+        let mut unread = Self::harvested(id, []);
+        for (place, offset) in unread.offsets.iter_mut().zip(offsets) {
+            *place = offset;
+            unread.count += 1;
+        }
+        unread
+    }
+
+    /// A harvested node of which the board knows only the ID.
+    pub(crate) const fn harvested_somewhere(id: NodeId) -> Self {
+        Self { reason: Reason::HarvestedAtUnknownOffsets, ..Self::harvested(id, []) }
+    }
+
+    /// The node's ID.
+    pub const fn id(&self) -> NodeId {
+        self.id
+    }
+
+    /// Whether it is fused off. Otherwise it is external.
+    pub const fn is_harvested(&self) -> bool {
+        !matches!(self.reason, Reason::External)
+    }
+
+    /// The offsets of its registers.
+    pub fn offsets(&self) -> &[u32] {
+        self.offsets.get(..self.count.into()).unwrap_or_default()
+    }
+
+    /// Whether `node` is the one that this names, as discovery records it.
+    fn names(&self, node: &Node) -> bool {
+        node.id == self.id
+            && match self.reason {
+                Reason::External => self.is_at(node) && !node.is_nameless(),
+                _ => node.is_harvested(),
+            }
+    }
+
+    fn is_at(&self, external: &Node) -> bool {
+        external.kind == NodeKind::External && self.offsets() == [external.address(0)]
+    }
+}
+
+impl<'n> Mesh<'n> {
+    /// As [`Mesh::discover`], but it never reads a node that is in `unread`.
+    pub(crate) fn discover_with(
+        bus: &mut dyn Bus,
+        storage: &'n mut [Node],
+        mut unread: impl Iterator<Item = Unread> + Clone,
+    ) -> Result<Self, Error> {
+        let mesh = discover(bus, storage, |walk, xp| visit(walk, xp, &unread))?;
+        match unread.find(|entry| !mesh.nodes().iter().any(|node| entry.names(node))) {
+            None => Ok(mesh),
+            Some(entry) if entry.is_harvested() => Err(Error::NotHarvestable(entry.id)),
+            Some(Unread { id, offsets: [offset, ..], .. }) => {
+                Err(Error::NotExternal { node: id, offset })
+            }
+        }
+    }
+
+    /// What to tell discovery on a part of the same design whose home or RN-F `id` is fused off.
+    /// Here that node has to work.
+    pub fn as_harvested(self, id: NodeId) -> Option<Unread> {
+        let device = self.home(id).or_else(|| self.find(NodeKind::RnF, id))?;
+        let port = |id| self.locate(id).map(|at| (at.x, at.y, at.port));
+        let own = self.nodes().iter().filter(|node| match node.kind {
+            NodeKind::Root | NodeKind::Xp => false,
+            _ if node.is_nameless() => false,
+            // The RN-Fs on a port share one RN-SAM.
+            _ if device.kind == NodeKind::RnF => port(node.id) == port(id),
+            _ => node.id == id,
+        });
+        Some(Unread::harvested_at(id, own.filter_map(|node| node.offset())))
+    }
+}
+
+/// Some of the devices on one crosspoint.
+#[derive(Clone, Copy, Default)]
+struct Devices(u32);
+
+impl Devices {
+    /// The IDs on a crosspoint differ only in their low five bits.
+    fn set(&mut self, id: NodeId, member: bool) {
+        self.0 = self.0 & !(1 << (id.0 % 32)) | u32::from(member) << (id.0 % 32);
+    }
+
+    fn contains(self, id: NodeId) -> bool {
+        self.0 >> (id.0 % 32) & 1 != 0
+    }
+}
+
+/// What harvesting has left of one crosspoint.
+#[derive(Default)]
+struct Remains {
+    harvested: Devices,
+    /// Those whose registers are gone too. An RN-SAM goes with the last RN-F of its port.
+    gone: Devices,
+    working_homes: Devices,
+    /// Some working device may have registers.
+    has_registers: bool,
+}
+
+/// Records the nodes of one crosspoint, without reading those in `unread`.
+fn visit(
+    walk: &mut Walk,
+    xp: &mut Crosspoint,
+    unread: &(impl Iterator<Item = Unread> + Clone),
+) -> Result<(), Error> {
+    let mut named = Devices::default();
+    for entry in unread.clone().filter(|it| it.is_harvested() && xp.port_of(it.id).is_some()) {
+        named.set(entry.id, true);
+    }
+    let mut remains = if named.0 == 0 { Remains::default() } else { survey(walk, xp, named)? };
+    let mut kept = xp.pointers;
+    for entry in unread.clone() {
+        drop_pointers(xp, &remains, entry, &mut kept)?;
+    }
+    xp.pointers = kept;
+    walk.children(xp)?;
+
+    let Some(nodes) = walk.recorded(xp) else { return Ok(()) };
+    for node in nodes {
+        if node.kind == NodeKind::RnF && remains.harvested.contains(node.id) {
+            node.detail |= Node::HARVESTED;
+        } else if node.kind == NodeKind::External {
+            let entry = unread.clone().find(|it| !it.is_harvested() && it.is_at(node));
+            if let Some((id, (_, code))) = entry.and_then(|it| Some((it.id, xp.port_of(it.id)?))) {
+                *node = Node { detail: code.0, ..node.with_id(id) };
+            }
+        } else if let Some(offset) = node.offset().filter(|_| xp.port_of(node.id).is_some()) {
+            if remains.gone.contains(node.id) {
+                return Err(Error::OffsetLeftOut { node: node.id, offset });
+            }
+            if node.kind.is_home() {
+                remains.working_homes.set(node.id, false);
+            }
+        }
+    }
+    let mut ids = (0..32).map(|low| NodeId(xp.id.wrapping_add(low)));
+    ids.find(|&id| remains.working_homes.contains(id))
+        .map_or(Ok(()), |id| Err(Error::HomeNotFound(id)))
+}
+
+/// Sorts the devices of `xp` by whether they are `named` as harvested, and records such homes.
+fn survey(walk: &mut Walk, xp: &mut Crosspoint, named: Devices) -> Result<Remains, Error> {
+    let mut remains = Remains::default();
+    for (number, port) in (0..xp.port_count).zip(xp.ports) {
+        match PortType(port.code).device_kind() {
+            Some(NodeKind::SnF) => {}
+            Some(NodeKind::RnF) => {
+                let ids = (0..port.devices).map(|device| xp.device_id(number, device));
+                let all_off = ids.clone().all(|id| named.contains(id));
+                for id in ids {
+                    remains.harvested.set(id, named.contains(id));
+                    remains.gone.set(id, all_off);
+                }
+                remains.has_registers |= !all_off;
+                xp.without_sam &= !(u8::from(all_off) << number);
+            }
+            Some(kind) => {
+                for device in 0..walk.count_devices(xp, number, port)? {
+                    let id = xp.device_id(number, device);
+                    let off = named.contains(id);
+                    remains.harvested.set(id, off);
+                    remains.gone.set(id, off);
+                    remains.working_homes.set(id, !off);
+                    remains.has_registers |= !off;
+                    if off {
+                        let detail = port.code | Node::HARVESTED;
+                        walk.record(Node { id, logical_id: u16::MAX, page: 0, kind, detail });
+                    }
+                }
+            }
+            None => remains.has_registers |= port.code != PortType::EMPTY.0,
+        }
+    }
+    Ok(remains)
+}
+
+/// Checks `entry` against the pointers of `xp`, and nulls in `kept` those that it rules out.
+fn drop_pointers(
+    xp: &Crosspoint,
+    remains: &Remains,
+    entry: Unread,
+    kept: &mut [u32],
+) -> Result<(), Error> {
+    let (node, port) = (entry.id, xp.port_of(entry.id).map(|(_, code)| code));
+    if entry.is_harvested() && port.is_some() && !remains.harvested.contains(node) {
+        return Err(Error::NotHarvestable(node));
+    }
+    let gone = entry.is_harvested() && port.is_some() && remains.gone.contains(node);
+    for &offset in entry.offsets() {
+        let holds = |pointer: &u32| *pointer != 0 && pointer & !EXTERNAL == offset;
+        // An offset of this crosspoint under the ID of another is refused before it can be read.
+        if xp.pointers.iter().any(holds) != port.is_some() {
+            return Err(Error::NoSuchPointer { node, offset });
+        }
+        if entry.reason == Reason::External && xp.pointers.contains(&offset) {
+            return Err(Error::NotExternal { node, offset });
+        }
+        kept.iter_mut().filter(|pointer| gone && holds(pointer)).for_each(|pointer| *pointer = 0);
+    }
+    if gone && entry.reason == Reason::HarvestedAtUnknownOffsets {
+        let outside = port.is_some_and(|it| it.rnf_chi_issue().is_some() && !it.is_rnf_with_sam());
+        let any_is_read = xp.pointers.iter().any(|&it| it != 0 && it & EXTERNAL == 0);
+        match remains.has_registers {
+            false => kept.fill(0),
+            true if any_is_read && !outside => return Err(Error::NeedsOffsets(node)),
+            true => {}
+        }
+    }
+    Ok(())
+}
