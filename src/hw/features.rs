@@ -1,6 +1,10 @@
 //! What each revision has. The driver asks this table, and never tests a revision's number.
 
-use crate::hw::regs::Revision;
+use crate::hw::regs::ccg_ra::por_ccg_ra_unit_info as gateway;
+use crate::hw::regs::hnf::{por_hnf_unit_info as home, por_hnf_unit_info_1 as home_1};
+use crate::hw::regs::hni::por_hni_unit_info as io_home;
+use crate::hw::regs::rni::por_rni_unit_info as io_requester;
+use crate::hw::regs::{Field, Reg, Register, Revision};
 
 /// The things in which revisions differ. A `false` also stands for "not established".
 pub struct Features {
@@ -26,6 +30,20 @@ pub struct Features {
     pub dvm_snoop_limit: bool,
     /// Software may turn a DN's VMID filters off and on.
     pub filter_switch: bool,
+    /// A home's throttling towards memory can be turned off.
+    pub throttle_off: bool,
+    /// The limits of static throttling can be set. Otherwise they are quarters of the queue's depth.
+    pub static_limits: bool,
+    /// The steps that dynamic throttling can take.
+    pub throttle_steps: &'static [u16],
+    /// The most bits of precision that an MPAM capacity limit can have.
+    pub capacity_bits: u8,
+    /// The highest event number of a DN.
+    pub last_dn_event: u8,
+    /// That of a home.
+    pub last_home_event: u8,
+    /// That of a gateway's agents.
+    pub last_gateway_event: u8,
 }
 
 /// One of a DN's two control registers.
@@ -35,8 +53,15 @@ pub enum DnRegister {
     Auxiliary,
 }
 
-const R0: Features =
-    Features { bring_up: false, rnd_icache_filter: false, filter_switch: true, ..R1 };
+const R0: Features = Features {
+    bring_up: false,
+    rnd_icache_filter: false,
+    filter_switch: true,
+    throttle_off: false,
+    capacity_bits: 6,
+    last_home_event: 0x29,
+    ..R1
+};
 
 const R1: Features = Features {
     bring_up: true,
@@ -50,6 +75,13 @@ const R1: Features = Features {
     rnd_icache_filter: true,
     dvm_snoop_limit: false,
     filter_switch: false,
+    throttle_off: true,
+    static_limits: false,
+    throttle_steps: &[2, 4, 8],
+    capacity_bits: 7,
+    last_dn_event: 0x13,
+    last_home_event: 0x2c,
+    last_gateway_event: 0x7f,
 };
 
 const R2: Features = Features {
@@ -72,10 +104,84 @@ const R3: Features = Features {
     rnd_icache_filter: true,
     dvm_snoop_limit: true,
     filter_switch: true,
+    throttle_off: true,
+    static_limits: true,
+    throttle_steps: &[1, 2, 4, 8],
+    capacity_bits: 7,
+    last_dn_event: 0x14,
+    last_home_event: 0x39,
+    last_gateway_event: 0xff,
+};
+
+/// Where a node reports a number: the offset of a register, and some bits of it.
+#[derive(Clone, Copy)]
+pub struct Report {
+    pub offset: u16,
+    pub shift: u8,
+    pub max: u16,
+}
+
+impl Report {
+    const fn of<R: Register>(register: Reg<R>, field: Field<R>) -> Self {
+        Self { offset: register.offset(), shift: field.shift as u8, max: field.mask as u16 }
+    }
+
+    /// The number, from a node whose registers `read` returns.
+    pub fn read(self, read: &dyn Fn(u16) -> u64) -> u16 {
+        (read(self.offset) >> (self.shift % 64)) as u16 & self.max
+    }
+}
+
+/// Where the capacities that move between revisions are reported. `None` is "not established".
+pub struct Reports {
+    pub queue_depth: Report,
+    pub cache_size: Option<Report>,
+    /// The KiB that each code of `cache_size` stands for.
+    pub cache_kib: &'static [u16],
+    pub home_monitors: Report,
+    pub io_home_monitors: Option<Report>,
+    pub atomic_buffers: Report,
+    pub tracker_depth: Report,
+}
+
+const R0_REPORTS: Reports = Reports {
+    queue_depth: Report::of(home, home::num_poc_entries_r0),
+    cache_size: None,
+    home_monitors: Report::of(home, home::num_excl_r0),
+    atomic_buffers: Report::of(io_requester, io_requester::num_atomic_bufs_r0),
+    tracker_depth: Report::of(gateway, gateway::request_tracker_depth_r0),
+    ..R2_REPORTS
+};
+
+const R1_REPORTS: Reports = Reports {
+    cache_size: Some(Report::of(home, home::slc_size_r1)),
+    cache_kib: &[0, 128, 256, 512, 1024, 2048, 3072, 4096],
+    io_home_monitors: Some(Report::of(io_home, io_home::num_excl_r1)),
+    ..R3_REPORTS
+};
+
+/// It has only the codes on which r1 and r3 agree.
+const R2_REPORTS: Reports =
+    Reports { cache_kib: &[0, 128, 256, 512, 1024], io_home_monitors: None, ..R3_REPORTS };
+
+const R3_REPORTS: Reports = Reports {
+    queue_depth: Report::of(home, home::num_poc_entries),
+    cache_size: Some(Report::of(home, home::slc_size)),
+    cache_kib: &[0, 128, 256, 512, 1024, 1536, 2048, 3072, 4096, 384],
+    home_monitors: Report::of(home_1, home_1::num_excl),
+    io_home_monitors: Some(Report::of(io_home, io_home::num_excl)),
+    atomic_buffers: Report::of(io_requester, io_requester::num_atomic_bufs),
+    tracker_depth: Report::of(gateway, gateway::request_tracker_depth),
 };
 
 impl Revision {
-    pub(crate) const fn features(self) -> &'static Features {
+    #[doc(hidden)]
+    pub const fn features(self) -> &'static Features {
         &[R0, R1, R2, R3][self as usize]
+    }
+
+    /// A table of its own, so that firmware which asks for no capacity does not link it.
+    pub(crate) const fn reports(self) -> &'static Reports {
+        &[R0_REPORTS, R1_REPORTS, R2_REPORTS, R3_REPORTS][self as usize]
     }
 }

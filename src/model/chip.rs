@@ -7,8 +7,8 @@ use super::link::FarEnds;
 use super::route::Routes;
 use super::store::Store;
 use super::{Hit, Image, Report, Site, View};
-use crate::driver::tuning::capacity::Capacities;
 use crate::hw::bus::Window;
+use crate::hw::decode::capacity::Capacities;
 use crate::hw::mesh::{DiscoveryError, Geometry, Mesh, Node, NodeId, NodeKind, Unread};
 use crate::hw::regs::{Block, FieldValue, Reg, Register, Revision, Value};
 use alloc::collections::BTreeMap;
@@ -191,7 +191,7 @@ impl Model {
 
     /// What `node` was built with.
     pub fn capacities(&self, node: Node) -> Capacities {
-        Capacities::decode(node.kind(), self.revision(), &mut self.reader(node))
+        Capacities::decode(node.kind(), self.revision(), &self.reader(node))
     }
 
     /// Names the node and register at `offset`.

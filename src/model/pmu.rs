@@ -86,13 +86,12 @@ impl Model {
 
     fn deliver(&mut self, node: Node, event: Event, times: u64) {
         let selector = self.raw(node, event.unit.selector());
+        let read = |mask: u64| ((selector & mask) >> mask.trailing_zeros()) as u16;
         for slot in 0..SLOTS {
-            if event.unit.slot(slot).read(selector) == event.number
+            if read(event.unit.slot(slot).mask()) == event.number
                 && event.unit.is_in(node.kind())
                 && event.exists_in(self.revision())
-                && event
-                    .filter
-                    .is_none_or(|(it, value)| admits(it, it.bits().read(selector), value))
+                && event.filter.is_none_or(|(it, value)| admits(it, read(it.bits().mask()), value))
             {
                 self.count_locally(node, slot, times);
             }

@@ -2,8 +2,8 @@
 
 use super::Model;
 use crate::hw::mesh::Node;
-use crate::hw::regs::hnf::{por_hnf_cbusy_resp_ctl, por_hnf_unit_info};
-use crate::hw::regs::{Access, Revision};
+use crate::hw::regs::Access;
+use crate::hw::regs::hnf::por_hnf_cbusy_resp_ctl;
 use alloc::vec::Vec;
 
 impl Model {
@@ -35,7 +35,7 @@ impl Model {
                     self.raw(node, offset) & built | self.reset_value(node, offset) & !built,
                 );
             }
-            if node.kind().is_home() && self.revision() == Revision::R3 {
+            if node.kind().is_home() && self.revision().features().static_limits {
                 self.reset_static_limits(node);
             }
         }
@@ -52,7 +52,7 @@ impl Model {
             cbusy_sn_static_ot_count_cbusy01, cbusy_sn_static_ot_count_cbusy10,
             cbusy_sn_static_ot_count_cbusy11,
         };
-        let depth = self.peek(home, por_hnf_unit_info).read(por_hnf_unit_info::num_poc_entries);
+        let depth = u64::from(self.capacities(home).queue_depth.unwrap_or(0));
         let limits = cbusy_sn_static_ot_count_cbusy11.val(depth / 4)
             + cbusy_sn_static_ot_count_cbusy10.val(depth / 2)
             + cbusy_sn_static_ot_count_cbusy01.val(depth * 3 / 4);

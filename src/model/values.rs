@@ -1,17 +1,17 @@
 //! Values that a register must not be given.
 
 use super::{Hit, Model, Rule};
-use crate::driver::error::Setting;
-use crate::driver::tuning::cbusy::{HasLimits, Limits};
+use crate::hw::decode::cbusy::{HasLimits, Limits, static_limits};
 use crate::hw::decode::downgrades_exclusives;
-use crate::hw::decode::dvm::{Targets, filter_words};
+use crate::hw::decode::dvm::Dn;
 use crate::hw::regs::ccg_ra::{por_ccg_ra_cbusy_limit_ctl, por_ccg_ra_ccprtcl_link_ctl};
 use crate::hw::regs::dn::*;
 use crate::hw::regs::hnf::*;
 use crate::hw::regs::rnsam::{non_hash_mem_region_reg, sys_cache_grp_region};
 use crate::hw::regs::root::por_cfgm_secure_access;
 use crate::hw::regs::sbsx::por_sbsx_cbusy_limit_ctl;
-use crate::hw::regs::{Block, Revision, Value};
+use crate::hw::regs::{Block, Value};
+use crate::hw::rules::QueueDepth;
 
 impl Model {
     pub(super) fn check_value(&mut self, hit: &Hit) {
@@ -51,7 +51,7 @@ impl Model {
         } else if let Some((old, new)) = hit.on(por_dn_aux_ctl) {
             let changed =
                 old.is_set(por_dn_aux_ctl::disable_vmf) != new.is_set(por_dn_aux_ctl::disable_vmf);
-            let forbidden = changed && self.revision() == Revision::R1;
+            let forbidden = changed && !self.revision().features().filter_switch;
             self.flag_if(
                 forbidden,
                 hit,
@@ -61,12 +61,9 @@ impl Model {
             // What is left of the registers that can be opened is the filters.
             let slot =
                 hit.within(por_dn_vmf_rnf).map_or(hit.register.index, |(index, ..)| index / 4);
-            let valid =
-                self.peek(hit.node, por_dn_vmf_ctrl.at(slot)).is_set(por_dn_vmf_ctrl::valid);
-            let empty = Targets::decode(filter_words(slot, self.revision()), self.reader(hit.node))
-                .is_empty();
+            let filter = Dn::new(self.reader(hit.node), self.revision()).filter(slot);
             self.flag_if(
-                valid && empty,
+                filter.is_some_and(|filter| !filter.reaches_anyone(self.mesh())),
                 hit,
                 Rule::Assumed("a valid VMID filter with no target invalidates nobody"),
             );
@@ -74,8 +71,6 @@ impl Model {
     }
 
     fn check_home(&mut self, hit: &Hit) {
-        let depth =
-            || self.peek(hit.node, por_hnf_unit_info).read(por_hnf_unit_info::num_poc_entries);
         if let Some(values) = hit.on(por_hnf_cbusy_limit_ctl) {
             self.check_limits(hit, values);
         } else if let Some(values) = hit.on(por_hnf_cbusy_write_limit_ctl) {
@@ -85,23 +80,15 @@ impl Model {
             self.flag_if(undefined, hit, Rule::IllegalValue("CBusy source 3 is undefined"));
         } else if let Some((old, new)) = hit.on(por_hnf_cbusy_resp_ctl) {
             use por_hnf_cbusy_resp_ctl::*;
-            let r3 = self.revision() == Revision::R3;
-            let counts = [
-                cbusy_sn_static_ot_count_cbusy11,
-                cbusy_sn_static_ot_count_cbusy10,
-                cbusy_sn_static_ot_count_cbusy01,
-            ];
-            let [level3, level2, level1] = counts.map(|count| new.read(count));
-            let rising = level3 < level2 && level2 < level1 && level1 + 1 < depth();
+            let (has, limits) = (self.revision().features(), static_limits(new));
             // The counts straddle the halves, so half a write may pass through any order while they are unused.
-            let changed = hit.access.bytes == 8
-                && counts.iter().any(|&count| old.read(count) != new.read(count));
-            let matters = r3 && (changed || new.is_set(cbusy_sn_static_ot_mode_en));
-            let rule =
-                "static limits must fall as the level rises, from at most the queue depth less 2";
-            self.flag_if(matters && !rising, hit, Rule::IllegalValue(rule));
+            let changed = hit.access.bytes == 8 && static_limits(old) != limits;
+            let matters = has.static_limits && (changed || new.is_set(cbusy_sn_static_ot_mode_en));
+            let broken = matters && self.depth(hit).check_static_limits(limits).is_err();
+            let rule = "static limits must fall as the level rises, and lie from 1 to the queue depth less 2";
+            self.flag_if(broken, hit, Rule::IllegalValue(rule));
             let step = new.read(cbusy_sn_dynamic_ot_count);
-            let known = matches!(step, 2 | 4 | 8) || step == 1 && self.revision() >= Revision::R2;
+            let known = has.throttle_steps.contains(&(step as u16));
             let changed = step != old.read(cbusy_sn_dynamic_ot_count);
             self.flag_if(
                 changed && !known,
@@ -111,10 +98,13 @@ impl Model {
         }
     }
 
+    fn depth(&self, hit: &Hit) -> QueueDepth {
+        QueueDepth::of(hit.node.kind(), self.revision(), &self.reader(hit.node))
+    }
+
     fn check_limits<R: HasLimits>(&mut self, hit: &Hit, (old, new): (Value<R>, Value<R>)) {
-        let depth = self.capacities(hit.node).queue_depth.unwrap_or(u16::MAX);
         let (old, new) = (Limits::decode(old), Limits::decode(new));
-        let broken = old != new && new.check(hit.node, Setting::Limits, depth).is_err();
+        let broken = old != new && self.depth(hit).check_limits(new).is_err();
         self.flag_if(
             broken,
             hit,

@@ -1,9 +1,10 @@
 //! What the nodes report of themselves.
 
 use crate::support::*;
+use cmn700::cbusy::{CBusy, Limits};
 use cmn700::mesh::NodeKind::{self, *};
 use cmn700::model::Model;
-use cmn700::{Capacities, Revision, Revision::*};
+use cmn700::{Capacities, Revision, Revision::*, Setting};
 
 /// The capacities of the first node of a kind, whose register at `offset` holds `value`.
 fn with(revision: Revision, kind: NodeKind, offset: u32, value: u64) -> Capacities {
@@ -28,7 +29,17 @@ fn a_home_reports_its_queue_filter_and_monitors() {
     assert_eq!((home.queue_depth, home.cache_ways), (Some(64), Some(16)));
     assert_eq!(home.snoop_filter_bytes, Some(128 * 1024 * 12));
     let monitors = |revision| with(revision, HnF, 0x908, 300 << 48).exclusive_monitors;
-    assert_eq!([R0, R1, R2, R3].map(monitors), [None, Some(300), Some(300), Some(300)]);
+    assert_eq!([R0, R1, R2, R3].map(monitors), [Some(64), Some(300), Some(300), Some(300)]);
+}
+
+#[test]
+fn r0_has_the_queue_depth_one_bit_higher_and_the_monitors_below_it() {
+    let home = with(R0, HnF, 0x900, 0x20_8000_0000);
+    assert_eq!((home.queue_depth, home.exclusive_monitors), (Some(32), Some(128)));
+    let mut cmn = driver(small_model(R0));
+    assert_eq!(cmn.uniform(HnF, 0x900) >> 24 & 0x7fff, 0x2040, "32 entries and 64 monitors");
+    let above = CBusy { limits: Some(Limits([8, 16, 33])), ..CBusy::KEEP };
+    assert_eq!(cmn.apply(&above), Err(too_high(0x20, Setting::Limits, 33, 32)));
 }
 
 #[test]

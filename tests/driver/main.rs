@@ -10,6 +10,7 @@ mod capacities;
 mod cbusy;
 mod corrupt;
 mod counters;
+mod cut_tuning;
 mod decoders;
 mod discovery;
 mod dvm_controls;

@@ -46,6 +46,17 @@ fn write_and_throttle_limits_matter_only_in_use() {
 }
 
 #[test]
+fn a_throttle_step_that_the_revision_lacks() {
+    let with_step =
+        |model, step: u64| spoil(model).set(HOME, 0x1008, step << 16).bits(HOME, 0xa00, 0, 1 << 16);
+    let (r1, r3) = (one_chip(R1), one_chip(R3));
+    with_step(&r3, 1).finds(&[]);
+    with_step(&r1, 1).finds(&[
+        "error: HN-F 0x29 por_hnf_cbusy_resp_ctl: the throttle step 1 is not one that this revision has",
+    ]);
+}
+
+#[test]
 fn mpam_limits_that_are_not_obeyed() {
     let mut cmn = discover(one_chip(R1));
     cmn.set_partition(&Partition { portions: Some(0x7fff), ..Partition::new(3) }).unwrap();

@@ -29,6 +29,9 @@ fn each_rule_tells_good_from_bad() {
         (R1, HOME + 0xa18, 0x20_1008, 0x21_1008, Warning),
         (R1, HOME + 0xa18, 0x18_1010, 0x18_1011, Warning),
         (R3, HOME + 0x1000, 0x10_1008, 0x0f_1008, Warning),
+        (R0, HOME + 0xa18, 0x20_1008, 0x21_1008, Warning),
+        (R2, HOME + 0x1008, 0x8_0000, 0x1_0000, Violation),
+        (R3, HOME + 0x1008, static_limits(24, 16, 1), static_limits(24, 16, 0), Violation),
         (R1, HOME + 0x1008, 0x2_0000, 0x1_0000, Violation),
         (R3, HOME + 0x1008, static_limits(30, 16, 8), static_limits(31, 16, 8), Violation),
         (R3, HOME + 0x1008, static_limits(24, 9, 8), static_limits(24, 8, 8), Violation),
@@ -55,10 +58,13 @@ fn r3_allows_what_r1_forbids() {
 #[test]
 fn emptying_a_valid_filter_is_a_warning() {
     let mut model = small_model(R1);
-    // Slot 1: its second vector of RN-Fs, then its control.
-    model.write64(DN + 0xc48, 1);
+    // Slot 1: its first vector of RN-Fs, then its control.
+    model.write64(DN + 0xc40, 1);
     model.write64(DN + 0xc38, 0xffff_0000_0003);
     assert_clean(&model);
-    model.write64(DN + 0xc48, 0);
+    model.write64(DN + 0xc40, 0);
+    assert_eq!(model.take_report().count(Warning), 1);
+    // The mesh has no RN-F 64.
+    model.write64(DN + 0xc48, 1);
     assert_eq!(model.report().count(Warning), 1);
 }

@@ -1,6 +1,6 @@
 //! The controls that make a running mesh faster or fairer.
 
-pub mod capacity;
+mod capacity;
 pub mod cbusy;
 pub mod dvm;
 pub mod mpam;

@@ -5,6 +5,8 @@
 //! is assumed to have r3's.
 
 mod build;
+pub(crate) mod capacity;
+pub(crate) mod cbusy;
 pub(crate) mod dvm;
 mod format;
 mod gateway;

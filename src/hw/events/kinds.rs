@@ -1,10 +1,8 @@
 //! What an event is: its source, its number, and the filter that it passes through.
 
-use super::named::NAMED;
 use crate::hw::mesh::{Mesh, Node, NodeKind};
 use crate::hw::regs::Revision;
 use crate::hw::regs::pmu::{self, por_dn_pmu_event_sel as dn, por_hnf_pmu_event_sel as home};
-use core::fmt;
 
 /// The part of a node that produces an event.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,7 +46,6 @@ impl Unit {
     ];
 
     /// Whether a node of this kind has it.
-    #[inline]
     pub const fn is_in(self, kind: NodeKind) -> bool {
         matches!(
             (self, kind),
@@ -71,7 +68,6 @@ impl Unit {
     }
 
     /// The offset of its event selector.
-    #[inline]
     pub(crate) const fn selector(self) -> u16 {
         match self {
             Self::HnP => pmu::por_hnp_pmu_event_sel.offset(),
@@ -81,7 +77,6 @@ impl Unit {
     }
 
     /// Where in the selector the event of `slot` lies.
-    #[inline]
     pub(crate) const fn slot(self, slot: u16) -> Bits {
         let width = if matches!(self, Self::Xp) { 16 } else { 8 };
         Bits { mask: (1 << width) - 1, shift: (slot as u32 % 4) * width }
@@ -89,15 +84,12 @@ impl Unit {
 
     /// The highest event number that `revision` is known to have.
     const fn last_event(self, revision: Revision) -> u16 {
-        match (self, revision) {
-            (Self::Xp, _) => 0x1ff,
-            (Self::Dn, Revision::R3) => 0x14,
-            (Self::Dn, _) => 0x13,
-            (Self::Home, Revision::R0) => 0x29,
-            (Self::Home, Revision::R3) => 0x39,
-            (Self::Home, _) => 0x2c,
-            (Self::CcgRa | Self::CcgHa | Self::CcgLa, Revision::R3) => 0xff,
-            (Self::CcgRa | Self::CcgHa | Self::CcgLa, _) => 0x7f,
+        let has = revision.features();
+        match self {
+            Self::Xp => 0x1ff,
+            Self::Dn => has.last_dn_event as u16,
+            Self::Home => has.last_home_event as u16,
+            Self::CcgRa | Self::CcgHa | Self::CcgLa => has.last_gateway_event as u16,
             _ => 0x3f,
         }
     }
@@ -117,10 +109,6 @@ impl Bits {
 
     pub const fn val(self, value: u16) -> u64 {
         (value as u64 & self.mask) << self.shift
-    }
-
-    pub const fn read(self, selector: u64) -> u16 {
-        (selector >> self.shift & self.mask) as u16
     }
 }
 
@@ -186,10 +174,6 @@ pub enum Exit {
     Port3,
 }
 
-const CHANNELS: [&str; 4] = ["req", "rsp", "snp", "dat"];
-const EXITS: [&str; 8] = ["e", "w", "n", "s", "p0", "p1", "p2", "p3"];
-const FLITS: [&str; 2] = ["txflit_valid", "txflit_stall"];
-
 /// Something that can be counted. [`event`](crate::pmu::event) has them by name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -215,33 +199,6 @@ impl Event {
         Self::numbered(Unit::Xp, Self::flits(exit, channel).number + 1)
     }
 
-    /// The event that Linux's `perf` calls `name`. A home's may start with `hnf_` or `hns_`.
-    pub fn from_name(name: &str) -> Option<Self> {
-        if let Some(rest) = name.strip_prefix("mxp_") {
-            // As bytes, because a search for a character has a panic path.
-            let mut parts = rest.as_bytes().splitn(3, |&byte| byte == b'_');
-            let mut index = |names: &[&str]| {
-                parts
-                    .next()
-                    .and_then(|part| (0..).zip(names).find(|(_, it)| it.as_bytes() == part))
-                    .map(|it| it.0)
-            };
-            let (exit, channel, kind): (u16, _, _) =
-                (index(&EXITS)?, index(&CHANNELS)?, index(&FLITS)?);
-            return Some(Self::numbered(Unit::Xp, channel << 5 | exit << 2 | (kind + 1)));
-        }
-        let is_named = |known: &str| match (name.strip_prefix("hns_"), known.strip_prefix("hnf_")) {
-            (Some(rest), Some(known)) => rest == known || rest.strip_suffix("_all") == Some(known),
-            _ => name == known,
-        };
-        NAMED.iter().find(|(known, _)| is_named(known)).map(|&(_, event)| event)
-    }
-
-    /// Every event of [`event`](crate::pmu::event).
-    pub fn named() -> impl Iterator<Item = Self> {
-        NAMED.iter().map(|&(_, event)| event)
-    }
-
     /// What produces it.
     pub const fn unit(self) -> Unit {
         self.unit
@@ -255,24 +212,5 @@ impl Event {
     /// Whether `revision` is known to have it.
     pub const fn exists_in(self, revision: Revision) -> bool {
         self.number != 0 && self.number <= self.unit.last_event(revision)
-    }
-}
-
-/// Its name, or failing that its unit and number.
-impl fmt::Display for Event {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let number = usize::from(self.number);
-        let flit = (
-            EXITS.get(number >> 2 & 7),
-            CHANNELS.get(number >> 5),
-            FLITS.get((number & 3).wrapping_sub(1)),
-        );
-        match (NAMED.iter().find(|(_, event)| event == self), self.unit, flit) {
-            (Some((name, _)), ..) => f.write_str(name),
-            (_, Unit::Xp, (Some(exit), Some(channel), Some(kind))) => {
-                write!(f, "mxp_{exit}_{channel}_{kind}")
-            }
-            _ => write!(f, "{number:#x} of {:?}", self.unit),
-        }
     }
 }

@@ -1,7 +1,8 @@
 //! The events that the performance counters can count, and how they reach a counter.
 
+pub mod catalogue;
 mod kinds;
-pub mod named;
+mod names;
 mod wiring;
 
 pub use kinds::{Channel, Event, Exit, Filter, Unit};

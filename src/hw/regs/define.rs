@@ -4,7 +4,7 @@
 /// with its tock-registers fields, and a row in the file's `DEFINITIONS`.
 ///
 /// The qualifiers after an offset or a bit range are the builder methods of `RegisterDef` and
-/// `FieldDef`. A file whose `DEFINITIONS` is missing from the list in `regs` fails the dead-code
+/// `FieldDef`. A file whose `DEFINITIONS` is missing from the list in `catalogue` fails the dead-code
 /// lint, so no register escapes the comparison with Arm's definitions.
 macro_rules! registers {
     (

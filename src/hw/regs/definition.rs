@@ -52,7 +52,7 @@ pub struct Place {
 
 impl Place {
     /// The offset of register `index` from its node's base.
-    #[inline(always)]
+    #[inline]
     pub const fn offset(self, index: u16) -> u16 {
         let banked = self.second_bank != 0 && index >= self.split;
         let start = if banked { self.second_bank } else { self.offset };

@@ -17,8 +17,12 @@ registers! {
         tag_ram_lat [18:16],
         /// The latency of the data RAM.
         data_ram_latency [22:20],
+        /// Exclusive monitors, on r0. Later revisions have them in `por_hnf_unit_info_1`.
+        num_excl_r0 [31:24].only(R0),
+        /// The depth of the request queue (POCQ), on r0.
+        num_poc_entries_r0 [38:32].only(R0),
         /// The depth of the request queue (POCQ).
-        num_poc_entries [38:31],
+        num_poc_entries [38:31].only(R1_TO_R3),
         /// There are two to this power Non-secure PARTIDs.
         mpam_ns_partid [42:39],
         /// The highest Non-secure monitoring group.

@@ -11,6 +11,7 @@
 #[macro_use]
 mod define;
 mod block;
+mod catalogue;
 mod definition;
 mod field;
 mod instance;
@@ -38,6 +39,7 @@ pub mod sbsx;
 pub mod xp;
 
 pub use block::{Block, Blocks};
+pub use catalogue::{instances, instances_in};
 pub use definition::{Access, Place, RegisterDef};
 pub use field::FieldDef;
 pub use instance::Instance;
@@ -46,45 +48,3 @@ pub use revision::{Revision, Revisions};
 pub use tock_registers::interfaces::{ReadWriteable, Readable, Writeable};
 pub(crate) use typed::alike;
 pub use typed::{Field, FieldValue, Handle, Reg, RegArray, Register, Value, Writable, lane};
-
-static DEFINITIONS: &[&[RegisterDef]] = &[
-    ccg_ha::DEFINITIONS,
-    ccg_la::DEFINITIONS,
-    ccg_ra::DEFINITIONS,
-    dn::DEFINITIONS,
-    dtc::DEFINITIONS,
-    hnf::DEFINITIONS,
-    hnf_sam::DEFINITIONS,
-    hni::DEFINITIONS,
-    mpam::DEFINITIONS,
-    node::DEFINITIONS,
-    pmu::DEFINITIONS,
-    ras::DEFINITIONS,
-    rnd::DEFINITIONS,
-    rni::DEFINITIONS,
-    rnsam::DEFINITIONS,
-    root::DEFINITIONS,
-    sbsx::DEFINITIONS,
-    xp::DEFINITIONS,
-];
-
-/// Every register that the crate defines for `revision`, with arrays spelled out.
-pub fn instances(revision: Revision) -> impl Iterator<Item = Instance> {
-    instances_where(revision, |_| true)
-}
-
-/// Those of one block.
-pub fn instances_in(block: Block, revision: Revision) -> impl Iterator<Item = Instance> {
-    instances_where(revision, move |it| *it == block)
-}
-
-fn instances_where(
-    revision: Revision,
-    wanted: impl Fn(&Block) -> bool + Copy,
-) -> impl Iterator<Item = Instance> {
-    DEFINITIONS.iter().copied().flatten().flat_map(move |def| {
-        def.each_block().filter(wanted).flat_map(move |block| {
-            (0..def.count(revision)).map(move |index| Instance { def, block, revision, index })
-        })
-    })
-}

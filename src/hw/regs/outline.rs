@@ -1,8 +1,9 @@
 //! The definitions cut down to what it takes to read every register, so that firmware which
 //! writes a dump links no name and no field.
 
+use super::catalogue::DEFINITIONS;
 use super::definition::Security;
-use super::{Access, Block, Blocks, DEFINITIONS, Place, RegisterDef, Revision};
+use super::{Access, Block, Blocks, Place, RegisterDef, Revision};
 
 #[derive(Clone, Copy)]
 struct Outline {

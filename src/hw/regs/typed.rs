@@ -34,7 +34,7 @@ impl<R: Register> Reg<R> {
     pub(super) const DEFINED: Self = Self { index: 0, register: PhantomData };
 
     /// The offset from the node's base.
-    #[inline(always)]
+    #[inline]
     pub const fn offset(self) -> u16 {
         const { R::DEF.place }.offset(self.index)
     }
@@ -46,7 +46,7 @@ impl<R: Register> Reg<R> {
     }
 
     /// The value after reset.
-    #[inline(always)]
+    #[inline]
     pub const fn reset_value(self, revision: Revision) -> u64 {
         match revision {
             Revision::R3 => const { R::DEF.reset_value(Revision::R3) },
@@ -63,13 +63,13 @@ impl<R: Register> RegArray<R> {
     pub(super) const DEFINED: Self = Self(PhantomData);
 
     /// Register `index`. [`Cmn::register`](crate::Cmn::register) refuses one past the end.
-    #[inline(always)]
+    #[inline]
     pub const fn at(self, index: u16) -> Reg<R> {
         Reg { index, register: PhantomData }
     }
 
     /// How many registers are known in `revision`.
-    #[inline(always)]
+    #[inline]
     pub const fn len(self, revision: Revision) -> u16 {
         match revision {
             Revision::R0 => const { R::DEF.count(Revision::R0) },
@@ -81,7 +81,7 @@ impl<R: Register> RegArray<R> {
 }
 
 /// Lane `number` of a field that repeats across its register.
-#[inline(always)]
+#[inline]
 pub const fn lane<R: Register>(field: Field<R>, number: u16) -> Field<R> {
     let step = const { &R::DEF.steps() }[field.shift % 64];
     Field::new(field.mask, (field.shift + number as usize * step as usize) % 64)

@@ -4,6 +4,7 @@
 //! the present state to them.
 
 mod area;
+mod cbusy;
 mod domains;
 mod memory;
 mod ranges;
@@ -11,6 +12,7 @@ mod regions;
 mod requester;
 
 pub use area::Area;
+pub use cbusy::{LevelFault, QueueDepth};
 pub use domains::{
     DomainFault, MAX_DOMAINS, Members, check_members, require_apart, require_joined,
     require_together,

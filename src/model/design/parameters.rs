@@ -1,7 +1,6 @@
 //! The sizes of what is inside the nodes.
 
 use super::DesignError;
-use crate::driver::tuning::capacity::cache_sizes;
 use crate::hw::regs::Revision;
 
 /// Build parameters. Each holds for every node that has it.
@@ -57,11 +56,17 @@ impl Parameters {
     };
 
     pub(super) fn check(&self, revision: Revision) -> Result<(), DesignError> {
+        let reports = revision.reports();
         let counts = [
-            ("queue_depth", self.queue_depth, 8, 255),
+            ("queue_depth", self.queue_depth, 8, reports.queue_depth.max),
             ("cache_ways", self.cache_ways, 1, 16),
             ("snoop_filter_ways", self.snoop_filter_ways, 1, 32),
-            ("exclusive_monitors", self.exclusive_monitors.unwrap_or(1), 1, 512),
+            (
+                "exclusive_monitors",
+                self.exclusive_monitors.unwrap_or(1),
+                1,
+                reports.home_monitors.max.min(512),
+            ),
             ("io_exclusive_monitors", self.io_exclusive_monitors, 0, 255),
             ("atomic_buffers", self.atomic_buffers, 1, 1023),
             ("remote_rnfs", self.remote_rnfs.unwrap_or(0), 0, 1023),
@@ -81,7 +86,7 @@ impl Parameters {
                 return Err(DesignError::NoPowerOfTwo { name, value, min, max });
             }
         }
-        let (kib, allowed) = (self.cache_kib, cache_sizes(revision));
+        let (kib, allowed) = (self.cache_kib, reports.cache_kib);
         if !allowed.contains(&kib) {
             return Err(DesignError::CacheSize { kib, revision, allowed });
         }

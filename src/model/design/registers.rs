@@ -2,7 +2,7 @@
 
 use super::placement::{PlacedNode, PlacedXp, Placement};
 use super::{Design, RegionFormat};
-use crate::driver::tuning::capacity::cache_sizes;
+use crate::hw::features::Report;
 use crate::hw::mesh::{NodeId, NodeKind, Part, PortType};
 use crate::hw::regs::node::{EXTERNAL, child_info, node_info};
 use crate::hw::regs::{
@@ -66,6 +66,12 @@ impl Writer<'_> {
             let value = self.values.entry(self.at + u32::from(register.offset())).or_default();
             *value = fields.modify(*value);
         }
+    }
+
+    /// Reports `number`, or the most that the field holds.
+    fn report(&mut self, Report { offset, shift, max }: Report, number: u16) {
+        let value = self.values.entry(self.at + u32::from(offset)).or_default();
+        *value = *value & !(u64::from(max) << shift) | u64::from(number.min(max)) << shift;
     }
 
     fn children(&mut self, first: u16, pointers: impl ExactSizeIterator<Item = u32>) {
@@ -143,12 +149,11 @@ impl Writer<'_> {
     fn home(&mut self) {
         use hnf::{por_hnf_unit_info as info, por_hnf_unit_info_1 as info_1};
         let Design { revision, parameters, hn_sam, .. } = *self.design;
-        let size = cache_sizes(revision).iter().position(|&kib| kib == parameters.cache_kib);
+        let size = revision.reports().cache_kib.iter().position(|&kib| kib == parameters.cache_kib);
         let build = info::slc_size.val(size.unwrap_or(0) as u64)
             + info::slc_num_ways.val(parameters.cache_ways.into())
             + info::sf_size.val((parameters.snoop_filter_way_kib / 32).ilog2().into())
             + info::sf_num_ways.val(parameters.snoop_filter_ways.into())
-            + info::num_poc_entries.val(parameters.queue_depth.into())
             + info::mpam_ns_partid.val(parameters.partids.ilog2().into())
             + info::mpam_s_partid.val(parameters.secure_partids.ilog2().into())
             + info::mpam_ns_pmg.val(1)
@@ -158,8 +163,9 @@ impl Writer<'_> {
             Revision::R3 => info_1::hnsam_rcomp_en,
             _ => info_1::hnsam_rcomp_en_r1,
         };
-        let monitors = info_1::num_excl.val(self.monitors.into());
-        self.set(info_1, monitors + ranges.val((hn_sam == RegionFormat::Range).into()));
+        self.set(info_1, ranges.val((hn_sam == RegionFormat::Range).into()));
+        self.report(revision.reports().queue_depth, parameters.queue_depth);
+        self.report(revision.reports().home_monitors, self.monitors);
     }
 
     fn mpam(&mut self, secure: bool) {
@@ -183,13 +189,9 @@ impl Writer<'_> {
 
     fn io_requester(&mut self) {
         use rni::por_rni_unit_info as info;
-        let buffers = self.design.parameters.atomic_buffers.into();
+        let buffers = self.design.parameters.atomic_buffers;
         self.set(info, info::num_atomic_bufs.val(0));
-        let field = match self.design.revision {
-            Revision::R0 => info::num_atomic_bufs_r0,
-            _ => info::num_atomic_bufs,
-        };
-        self.set(info, field.val(buffers));
+        self.report(self.design.revision.reports().atomic_buffers, buffers);
     }
 
     /// The default depth is known only for r1, which has it two bits higher.

@@ -1,11 +1,11 @@
 //! What a DN's registers say of an operation: whom it goes to, and when it completes.
 
 use super::{Kind, Operation, Pages, Shareability};
-use crate::hw::decode::dvm::{FILTER_SLOTS, Targets, domain_words, filter_words};
+use crate::hw::decode::dvm::{self as decode, DnControls, FILTER_SLOTS, Targets};
 use crate::hw::mesh::Node;
+use crate::hw::regs::Value;
 use crate::hw::regs::dn::*;
 use crate::hw::regs::rnsam::rnsam_status;
-use crate::hw::regs::{Field, Revision, Value};
 use crate::model::Model;
 
 /// One DN's registers.
@@ -14,6 +14,7 @@ pub(super) struct Dn<'a> {
     pub node: Node,
     cfg: Value<por_dn_cfg_ctl::Register>,
     aux: Value<por_dn_aux_ctl::Register>,
+    controls: DnControls,
 }
 
 /// Whom a DN snoops for one operation, and whom it spares.
@@ -29,7 +30,8 @@ pub(super) struct Choice {
 impl<'a> Dn<'a> {
     pub fn new(model: &'a Model, node: Node) -> Self {
         let (cfg, aux) = (model.peek(node, por_dn_cfg_ctl), model.peek(node, por_dn_aux_ctl));
-        Self { model, node, cfg, aux }
+        let controls = decode::Dn::new(model.reader(node), model.revision()).controls();
+        Self { model, node, cfg, aux, controls }
     }
 
     /// The place, among the chip's DNs, of the one that `sender` sends to.
@@ -48,9 +50,8 @@ impl<'a> Dn<'a> {
             .or_else(|| dns.position(|dn| dn.id() == model.mesh().root().id()))
     }
 
-    /// A control that only r3 is known to have.
-    fn control(&self, field: Field<por_dn_cfg_ctl::Register>) -> Option<u64> {
-        (self.model.revision() == Revision::R3).then(|| self.cfg.read(field))
+    fn decoder(&self) -> decode::Dn<impl Fn(u16) -> u64> {
+        decode::Dn::new(self.model.reader(self.node), self.model.revision())
     }
 
     pub fn is_alone(&self) -> bool {
@@ -62,22 +63,17 @@ impl<'a> Dn<'a> {
         if self.is_alone() {
             return everyone;
         }
-        let words = domain_words(self.model.revision());
-        Targets::decode(words, self.model.reader(self.node)).intersection(&everyone)
+        self.decoder().members().intersection(&everyone)
     }
 
     pub fn completes_early(&self) -> bool {
-        match self.model.revision() {
-            Revision::R0 | Revision::R1 => {
-                !self.aux.is_set(por_dn_aux_ctl::disable_dvmop_early_comp)
-            }
-            _ => self.control(por_dn_cfg_ctl::disable_dvmop_early_comp) == Some(0),
-        }
+        self.controls.early_completion == Some(true)
     }
 
     /// How many operations may have snoops in flight.
     pub fn snoop_limit(&self) -> u8 {
-        4 << self.control(por_dn_cfg_ctl::txsnp_pend_cnt).unwrap_or(0)
+        let settable = self.model.revision().features().dvm_snoop_limit;
+        4 << if settable { self.cfg.read(por_dn_cfg_ctl::txsnp_pend_cnt) } else { 0 }
     }
 
     pub fn terminates(&self, operation: &Operation) -> bool {
@@ -87,15 +83,14 @@ impl<'a> Dn<'a> {
 
     /// A Sync, which `None` stands for, is never filtered.
     pub fn choose(&self, operation: Option<&Operation>) -> Choice {
-        use por_dn_cfg_ctl::*;
         let targets = self.domain();
         let mut choice = Choice { targets, filter: None, spares_rnds: false, stays_on_chip: false };
         let Some(operation) = operation else { return choice };
         let broadcast = match operation.shareability {
-            Shareability::Inner => broadcast_dvmop_inner,
-            Shareability::Outer => broadcast_dvmop_outer,
+            Shareability::Inner => self.controls.broadcast_inner,
+            Shareability::Outer => self.controls.broadcast_outer,
         };
-        choice.stays_on_chip = self.control(broadcast) == Some(0);
+        choice.stays_on_chip = broadcast == Some(false);
         let filtering = !self.aux.is_set(por_dn_aux_ctl::disable_vmf);
         match operation.filterable_vmid().filter(|_| filtering).map(|vmid| self.filter(vmid)) {
             Some(Some((slot, matched))) if !matched.is_empty() => {
@@ -103,14 +98,12 @@ impl<'a> Dn<'a> {
                 choice.filter = (choice.targets != targets).then_some(slot);
             }
             Some(None) => {
-                choice.stays_on_chip |=
-                    self.control(disable_remote_broadcast_on_vmf_miss) == Some(1);
+                choice.stays_on_chip |= self.controls.local_on_filter_miss == Some(true);
             }
             _ => {}
         }
         choice.spares_rnds = operation.kind != Kind::Tlbi
-            && self.model.revision() != Revision::R0
-            && self.aux.is_set(por_dn_aux_ctl::filter_rnd_icache_ops)
+            && self.controls.rnd_icache_filter == Some(true)
             && !targets.intersection(&Targets::RNDS).is_empty();
         if choice.spares_rnds {
             choice.targets = choice.targets.without(&Targets::RNDS);
@@ -123,16 +116,10 @@ impl<'a> Dn<'a> {
 
     /// The first filter that matches `vmid`, and the targets of all that do.
     fn filter(&self, vmid: u16) -> Option<(u16, Targets)> {
-        use por_dn_vmf_ctrl::{mask, valid, vmid as pattern};
-        let matching = (0..FILTER_SLOTS).filter(|&slot| {
-            let control = self.model.peek(self.node, por_dn_vmf_ctrl.at(slot));
-            control.is_set(valid)
-                && (control.read(pattern) ^ u64::from(vmid)) & control.read(mask) == 0
-        });
-        let targets = matching.map(|slot| {
-            let words = filter_words(slot, self.model.revision());
-            (slot, Targets::decode(words, self.model.reader(self.node)))
-        });
+        let dn = self.decoder();
+        let matching =
+            (0..FILTER_SLOTS).filter(|&slot| dn.pattern(slot).is_some_and(|it| it.matches(vmid)));
+        let targets = matching.map(|slot| (slot, dn.targets(slot)));
         targets.reduce(|(first, all), (_, more)| (first, all.union(&more)))
     }
 }

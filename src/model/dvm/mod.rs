@@ -9,6 +9,7 @@ mod events;
 mod journey;
 mod operation;
 mod rules;
+mod sets;
 mod stale;
 mod state;
 mod timing;

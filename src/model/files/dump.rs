@@ -4,7 +4,7 @@
 //! settings of a PARTID that is not selected, `HARVESTED <node ID>`, `WINDOW <address>`, and `END <count of values>`.
 
 use super::{Cause, FileError, set_aside_silent_nodes, without_bom};
-use crate::driver::diagnostics::capture::{BANK, END, HARVESTED, Lines, PROMISE};
+use crate::driver::diagnostics::capture::lines::{BANK, END, HARVESTED, Lines, PROMISE};
 use crate::hw::bus::{Bus, Window};
 use crate::hw::mesh::NodeId;
 use crate::model::Image;

@@ -9,12 +9,11 @@ use crate::hw::regs::rnsam::rnsam_status;
 use crate::hw::rules::{MAX_DOMAINS, Members, check_members};
 
 impl Audit<'_, '_> {
-    #[inline(never)]
     pub(super) fn dvm(&self) {
         let linked = linked_gateways(self.chip);
         self.domains(linked);
         self.filters();
-        if !self.mesh.revision().features().dvm_broadcast_controls || linked == 0 {
+        if !self.chip.features().dvm_broadcast_controls || linked == 0 {
             return;
         }
         for dn in self.mesh.all(NodeKind::Dn) {
@@ -28,7 +27,6 @@ impl Audit<'_, '_> {
         Dn::new(self.reader(dn), self.mesh.revision())
     }
 
-    #[inline(never)]
     fn domains(&self, linked: u64) {
         let Some(first) = self.mesh.all(NodeKind::Dn).next() else { return };
         let domains = &mut [(first.id(), Targets::NONE); MAX_DOMAINS];
@@ -44,7 +42,6 @@ impl Audit<'_, '_> {
     }
 
     /// A DN that forwards to no other is the only one that counts.
-    #[inline(never)]
     fn read_domains(&self, domains: &mut [Members]) {
         let dns = self.mesh.all(NodeKind::Dn);
         let alone = (dns.clone()).find(|&dn| self.dn(dn).is_alone());
@@ -55,7 +52,6 @@ impl Audit<'_, '_> {
     }
 
     /// Checks that each RN-SAM names a DN, and the one that serves its requester.
-    #[inline(never)]
     fn senders(&self, domains: &[Members]) {
         for sam in self.mesh.all(NodeKind::RnSam) {
             let named = NodeId(self.read(sam, rnsam_status).read(rnsam_status::dn_nodeid) as u16);
@@ -72,13 +68,11 @@ impl Audit<'_, '_> {
     }
 
     /// A digest of the filter in `slot`, if that is valid.
-    #[inline(never)]
     fn filter_digest(&self, dn: Node, slot: u16) -> Option<u64> {
         let Filter { vmid, mask, targets } = self.dn(dn).filter(slot)?;
         Some(digest([digest(targets.words().iter().copied()), vmid.into(), mask.into()]))
     }
 
-    #[inline(never)]
     fn filters(&self) {
         let table =
             |dn| (0..FILTER_SLOTS).filter_map(move |n| Some((n, self.filter_digest(dn, n)?)));
@@ -97,7 +91,6 @@ impl Audit<'_, '_> {
         }
     }
 
-    #[inline(never)]
     fn filter_targets(&self, dn: Node) {
         for slot in 0..FILTER_SLOTS {
             if let Some(filter) = &self.dn(dn).filter(slot)

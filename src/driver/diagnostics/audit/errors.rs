@@ -7,12 +7,11 @@ use crate::hw::regs::mpam::mpam_esr;
 use crate::hw::regs::ras::errstatus;
 
 impl Audit<'_, '_> {
-    #[inline(never)]
     pub(super) fn logged_errors(&self, secure: bool) {
         for space in Space::reachable(secure) {
             for node in keepers(self.mesh) {
                 let Some((Record { fault, .. }, _)) =
-                    Record::read(self.mesh, node, space, &mut self.reader(node))
+                    Record::read(self.mesh, node, space, &self.reader(node))
                 else {
                     continue;
                 };

@@ -182,6 +182,9 @@ problems! {
     Error StaticLimits { limits: [u8; 3], depth: u16 }: "the throttle limits {limits:?} must fall, and lie from 1 to 2 below the depth of {depth}",
         "the hardware forbids them, and throttling is undefined",
         "give each level a lower limit than the one before";
+    Error ThrottleStep { step: u8 }: "the throttle step {step} is not one that this revision has",
+        "throttling is undefined",
+        "use a step of 2, 4 or 8";
     Warning FewMonitors { requesters: u16, monitors: u16 }: "{requesters} requesters share {monitors} exclusive monitors",
         "if more than that use non-cacheable exclusives at one home, the result is unpredictable",
         "keep locks in cacheable memory, or limit who takes them";

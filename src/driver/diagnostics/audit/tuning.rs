@@ -1,21 +1,18 @@
 //! CBusy limits, MPAM enables and exclusive monitors.
 
 use super::{Audit, Problem};
-use crate::driver::error::{Error, Setting};
-use crate::driver::tuning::capacity::Capacities;
-use crate::driver::tuning::cbusy::{
-    HasLimits, Limits, Throttle, WriteLimits, check_static_limits, home_settings,
-};
 use crate::driver::tuning::mpam::{Space, each_limited};
+use crate::hw::decode::capacity::Capacities;
+use crate::hw::decode::cbusy::{HasLimits, HomeCBusy, Limits, Throttle, WriteLimits};
 use crate::hw::mesh::{Node, NodeKind};
 use crate::hw::regs::Reg;
 use crate::hw::regs::ccg_ra::por_ccg_ra_cbusy_limit_ctl;
 use crate::hw::regs::hnf::por_hnf_cfg_ctl::{slc_mpam_ccap_enable, slc_mpam_cpor_enable};
 use crate::hw::regs::hnf::*;
 use crate::hw::regs::sbsx::por_sbsx_cbusy_limit_ctl;
+use crate::hw::rules::{LevelFault, QueueDepth};
 
 impl Audit<'_, '_> {
-    #[inline(never)]
     pub(super) fn tuning(&self) {
         for home in self.mesh.homes() {
             self.cbusy(home);
@@ -27,41 +24,43 @@ impl Audit<'_, '_> {
             .for_each(|node| self.limits(node, por_ccg_ra_cbusy_limit_ctl));
     }
 
-    fn capacities(&self, node: Node) -> Capacities {
-        Capacities::decode(node.kind(), self.mesh.revision(), &mut self.reader(node))
-    }
-
-    /// A node that reports no depth has no known limit.
-    fn depth(&self, node: Node) -> u16 {
-        self.capacities(node).queue_depth.filter(|&depth| depth != 0).unwrap_or(u16::MAX)
+    fn depth(&self, node: Node) -> QueueDepth {
+        QueueDepth::of(node.kind(), self.mesh.revision(), &self.reader(node))
     }
 
     fn limits<R: HasLimits>(&self, node: Node, register: Reg<R>) {
-        let (found @ Limits(limits), depth) =
-            (Limits::decode(self.read(node, register)), self.depth(node));
-        match found.check(node, Setting::Limits, depth) {
-            Ok(()) => {}
-            Err(Error::NotRising { .. }) => {
-                self.flag(node, register, Problem::LimitsOutOfOrder { limits })
+        let problem = match self.depth(node).check_limits(Limits::decode(self.read(node, register)))
+        {
+            Ok(()) => return,
+            Err(LevelFault::OutOfRange { value, max, .. }) => {
+                Problem::LimitAboveDepth { limit: value, depth: max }
             }
-            Err(_) => {
-                self.flag(node, register, Problem::LimitAboveDepth { limit: limits[2], depth })
+            Err(LevelFault::NotRising(limits) | LevelFault::NotFalling(limits)) => {
+                Problem::LimitsOutOfOrder { limits }
             }
-        }
+        };
+        self.flag(node, register, problem);
     }
 
     fn cbusy(&self, home: Node) {
-        let settings = home_settings(self.chip, home);
+        let settings = HomeCBusy::decode(self.mesh.revision(), &self.reader(home));
         self.limits(home, por_hnf_cbusy_limit_ctl);
-        if let Some(WriteLimits::Separate(_)) = settings.write_limits {
+        if let WriteLimits::Separate(_) = settings.write_limits {
             self.limits(home, por_hnf_cbusy_write_limit_ctl);
         }
-        if let Some(Throttle::Static { limits: Some(limits) }) = settings.throttle
-            && let depth = self.depth(home)
-            && check_static_limits(home, limits, depth).is_err()
-        {
-            self.flag(home, por_hnf_cbusy_resp_ctl, Problem::StaticLimits { limits, depth });
-        }
+        let (depth, allowed) = (self.depth(home), self.chip.features().throttle_steps);
+        let problem = match settings.throttle {
+            Throttle::Static { limits: Some(limits) }
+                if depth.check_static_limits(limits).is_err() =>
+            {
+                Problem::StaticLimits { limits, depth: depth.0 }
+            }
+            Throttle::Dynamic { step: Some(step) } if !allowed.contains(&step.into()) => {
+                Problem::ThrottleStep { step }
+            }
+            _ => return,
+        };
+        self.flag(home, por_hnf_cbusy_resp_ctl, problem);
     }
 
     fn mpam(&self, home: Node) {
@@ -90,15 +89,16 @@ impl Audit<'_, '_> {
     }
 
     /// The counts are Non-secure, apart from that of the other chips' RN-Fs.
-    #[inline(never)]
     pub(super) fn monitors(&self, secure: bool) {
+        let revision = self.mesh.revision();
         let requesters =
             self.requesters().count() as u16 + if secure { self.remote_rnfs() } else { 0 };
         for home in self.mesh.homes() {
-            if let Some(monitors) =
-                self.capacities(home).exclusive_monitors.filter(|&it| 0 < it && it < requesters)
+            let built = Capacities::decode(home.kind(), revision, &self.reader(home));
+            if let Some(monitors) = built.exclusive_monitors.filter(|&it| 0 < it && it < requesters)
             {
-                self.flag(home, por_hnf_unit_info_1, Problem::FewMonitors { requesters, monitors });
+                let problem = Problem::FewMonitors { requesters, monitors };
+                self.flag_at(home, revision.reports().home_monitors.offset, problem);
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Dumping the registers of a running mesh.
 
-use super::Lines;
+use super::lines::Lines;
 use crate::driver::engine::{Address, Chip, Cmn};
 use crate::driver::tuning::mpam::{Space, each_limited};
 use crate::hw::bus::Bus;

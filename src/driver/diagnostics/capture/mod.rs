@@ -2,11 +2,8 @@
 //! accesses before a hang.
 
 mod dump;
-mod lines;
+pub(crate) mod lines;
 mod trail;
 
 pub use dump::Contents;
-pub(crate) use lines::Lines;
-#[cfg(feature = "files")]
-pub(crate) use lines::{BANK, END, HARVESTED, PROMISE};
 pub use trail::{Traced, Trail, Watched};

@@ -90,7 +90,6 @@ impl<const N: usize> Trail<N> {
         })
     }
 
-    #[inline(always)]
     fn around(&self, head: u32, value: u64, access: impl FnOnce() -> u64) -> u64 {
         let place = self.oldest.load(Relaxed) as usize % N;
         self.note(place, head, value);

@@ -17,7 +17,7 @@
 
 mod hardware;
 
-pub use crate::hw::events::{Channel, Event, Exit, Unit, named as event};
+pub use crate::hw::events::{Channel, Event, Exit, Unit, catalogue as event};
 
 use crate::driver::engine::Cmn;
 use crate::driver::error::{Error, Setting};

@@ -72,7 +72,7 @@ impl Record {
         mesh: Mesh,
         node: Node,
         space: Space,
-        read: &mut dyn FnMut(u16) -> u64,
+        read: &dyn Fn(u16) -> u64,
     ) -> Option<(Self, u64)> {
         let status = read(errstatus.at(record(space)).offset());
         let gravity = Gravity::worst(status).filter(|_| errstatus::V.is_set(status))?;
@@ -136,7 +136,7 @@ impl<B: Bus> Cmn<'_, B> {
         let chip = &self.chip();
         let mesh = chip.mesh;
         for node in keepers(mesh) {
-            let found = Record::read(mesh, node, space, &mut chip.reader(node));
+            let found = Record::read(mesh, node, space, &chip.reader(node));
             if let Some((found, status)) = found {
                 // Only what was seen is cleared, so an error that arrived since stays for the next call.
                 let seen = FieldValue::new(u64::MAX, 0, status);

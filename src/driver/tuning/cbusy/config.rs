@@ -1,65 +1,7 @@
 //! The CBusy settings.
 
 use crate::driver::engine::Homes;
-
-/// The queue occupancies, in entries, at which a node reports levels 1, 2 and 3. They must not
-/// fall, nor pass the queue's depth.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
-pub struct Limits(pub [u8; 3]);
-
-/// How a home judges its writes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
-pub enum WriteLimits {
-    /// Together with its reads.
-    Shared,
-    /// Apart, by these limits. [`CBusy::limits`] then serves reads.
-    Separate(Limits),
-}
-
-/// Whose level a home tells its requesters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
-pub enum Source {
-    /// Its own.
-    Home,
-    /// That of its memory node.
-    Memory,
-    /// The higher of the two.
-    Highest,
-}
-
-/// What the third bit of CBusy means.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
-pub enum MultiSource {
-    /// The queue holds requests from more than one requester.
-    AllRequesters,
-    /// The same, not counting RN-Is.
-    ExcludeRni,
-    /// The queue holds more than this many entries. Not on r0.
-    Watermark(u8),
-}
-
-/// How a home limits its requests to a busy memory node.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
-pub enum Throttle {
-    /// It does not. Not on r0.
-    Off,
-    /// Each level has a fixed limit on outstanding requests.
-    Static {
-        /// For levels 1, 2 and 3: falling, from at most the queue's depth less 2. Only r3 can set
-        /// them; the others use fixed quarters of the depth.
-        limits: Option<[u8; 3]>,
-    },
-    /// The limit steps down while memory is at level 3, and up while it is at 0 or 1.
-    Dynamic {
-        /// 2, 4 or 8 requests, and on r3 also 1.
-        step: Option<u8>,
-    },
-}
+use crate::hw::decode::cbusy::{Limits, MultiSource, Source, Throttle, WriteLimits};
 
 /// The CBusy section of a configuration; `None` keeps what is there.
 ///

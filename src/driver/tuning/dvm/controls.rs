@@ -8,7 +8,7 @@ use crate::driver::error::{Error, Setting};
 use crate::driver::old::config_from_tuning;
 use crate::driver::tuning::section::{Tuning, flag};
 use crate::hw::bus::Bus;
-use crate::hw::decode::dvm::Filter;
+use crate::hw::decode::dvm::{DnControls, Filter};
 use crate::hw::features::DnRegister;
 use crate::hw::mesh::NodeKind;
 use crate::hw::regs::FieldValue;
@@ -159,13 +159,19 @@ impl<B: Bus> Cmn<'_, B> {
         let chip = &self.chip();
         chip.require_secure()?;
         let in_dns = chip.agreed(chip.mesh.all(NodeKind::Dn), Setting::Dvm, |dn| {
-            let controls = observe(chip, dn).controls();
+            let DnControls {
+                early_completion,
+                broadcast_inner,
+                broadcast_outer,
+                local_on_filter_miss,
+                rnd_icache_filter,
+            } = observe(chip, dn).controls();
             Dvm {
-                early_completion: controls.early_completion,
-                broadcast_inner: controls.broadcast_inner,
-                broadcast_outer: controls.broadcast_outer,
-                local_on_filter_miss: controls.local_on_filter_miss,
-                rnd_icache_filter: controls.rnd_icache_filter,
+                early_completion,
+                broadcast_inner,
+                broadcast_outer,
+                local_on_filter_miss,
+                rnd_icache_filter,
                 open_filters: Some(chip.read(dn, groups).is_set(groups::vmf)),
                 ..Dvm::KEEP
             }

@@ -7,7 +7,7 @@ use super::vectors::{Vectors, check_targets, observe};
 use crate::driver::engine::{Action, Change, Chip, Cmn, Sink, at_most};
 use crate::driver::error::{Error, Setting};
 use crate::hw::bus::Bus;
-use crate::hw::decode::dvm::{FILTER_SLOTS, Filter, Targets, filter_words};
+use crate::hw::decode::dvm::{FILTER_SLOTS, Filter, Pattern, Targets, filter_words};
 use crate::hw::mesh::{Mesh, Node, NodeKind};
 use crate::hw::regs::FieldValue;
 use crate::hw::regs::dn::por_dn_vmf_ctrl::{mask, valid, vmid};
@@ -45,8 +45,9 @@ impl<'a> Slot<'a> {
     fn empty(self) {
         self.control(Action::Set, valid.val(0));
         self.sink.barrier();
-        self.control(Action::Incidental, vmid.val(0) + mask.val(u16::MAX.into()));
         self.targets(Action::Incidental).replace(&Targets::NONE);
+        // Last, so that a removal which is cut off can find the slot again.
+        self.control(Action::Incidental, vmid.val(0) + mask.val(u16::MAX.into()));
     }
 
     /// Makes the slot send every VMID to everyone. No operation loses a target on the way.
@@ -64,6 +65,16 @@ fn holding(chip: &Chip, dn: Node, filter: &Filter) -> Option<u16> {
     let found = observe(chip, dn);
     (0..FILTER_SLOTS)
         .find(|&slot| found.pattern(slot).is_some_and(|it| it.is_equivalent(filter.pattern())))
+}
+
+/// A slot of `dn` that an interrupted call left invalid, with the remains of `filter` in it.
+fn remains(chip: &Chip, dn: Node, filter: &Filter) -> Option<u16> {
+    let found = observe(chip, dn);
+    (0..FILTER_SLOTS).find(|&slot| {
+        let (pattern, _) = found.control(slot);
+        pattern.is_equivalent(filter.pattern())
+            && (pattern != Pattern::AT_RESET || !found.targets(slot).is_empty())
+    })
 }
 
 fn no_such_filter(dn: Node, filter: &Filter) -> Error {
@@ -111,18 +122,19 @@ pub(super) fn check_table(chip: &Chip, filters: &[Filter]) -> Result<(), Error> 
 pub(super) fn emit_table(chip: &Chip, sink: &dyn Sink, dn: Node, filters: &[Filter]) {
     let found = observe(chip, dn);
     let wanted = |number| filters.get(usize::from(number));
-    let differs = |&number: &u16| {
-        found.pattern(number) != wanted(number).map(Filter::pattern)
-            || wanted(number)
-                .is_some_and(|it| found.targets(number) != it.targets.working(chip.mesh))
+    let in_force = |number| match wanted(number) {
+        Some(filter) => {
+            found.pattern(number) == Some(filter.pattern())
+                && found.targets(number) == filter.targets.working(chip.mesh)
+        }
+        None => found.control(number) == (Pattern::AT_RESET, false),
     };
-    let stale = (0..FILTER_SLOTS).filter(differs).fold(0_u16, |bits, number| bits | 1 << number);
-    if stale == 0 {
+    if (0..FILTER_SLOTS).all(in_force) {
         return;
     }
     let slot = |number| Slot { mesh: chip.mesh, sink, dn, number };
     slot(0).catch_all();
-    for number in (1..FILTER_SLOTS).filter(|number| stale >> number & 1 != 0).chain([0]) {
+    for number in (1..FILTER_SLOTS).chain([0]) {
         sink.barrier();
         match wanted(number) {
             Some(filter) => slot(number).fill(filter),
@@ -132,17 +144,14 @@ pub(super) fn emit_table(chip: &Chip, sink: &dyn Sink, dn: Node, filters: &[Filt
 }
 
 /// Changes the slot that `choose` picks in each DN, unless it fails for any of them. It picks none
-/// in a DN that an interrupted call has already changed. If that is every DN, the result is `done`.
+/// in a DN that an interrupted call has already changed.
 fn in_each_dn(
     chip: &Chip,
     choose: &dyn Fn(Node) -> Result<Option<u16>, Error>,
-    done: Error,
     change: &dyn Fn(Slot),
 ) -> Result<(), Error> {
     let dns = chip.mesh.all(NodeKind::Dn);
-    if !dns.clone().try_fold(false, |any, dn| choose(dn).map(|slot| any || slot.is_some()))? {
-        return Err(done);
-    }
+    dns.clone().try_for_each(|dn| choose(dn).map(drop))?;
     chip.write(|sink| {
         for dn in dns {
             if let Ok(Some(number)) = choose(dn) {
@@ -165,7 +174,7 @@ impl<B: Bus> Cmn<'_, B> {
         Ok(chip.agreed(chip.mesh.all(NodeKind::Dn), Setting::Filters, read)?.flatten())
     }
 
-    /// Puts `filter` in the first free slot.
+    /// Puts `filter` in the first free slot, unless it is there already with the same targets.
     pub fn add_filter(&mut self, filter: &Filter) -> Result<(), Error> {
         let chip = &self.chip();
         require_access(chip)?;
@@ -181,15 +190,18 @@ impl<B: Bus> Cmn<'_, B> {
             let needed = u32::from(free.unwrap_or(FILTER_SLOTS)) + 1;
             at_most(dn, Setting::Filters, needed, FILTER_SLOTS.into()).map(|()| free)
         };
-        in_each_dn(chip, &free_slot, repeated(filter), &|slot| slot.fill(filter))
+        in_each_dn(chip, &free_slot, &|slot| slot.fill(filter))
     }
 
     /// Removes the filter that has `filter`'s VMID and mask, whatever its targets are now.
     pub fn remove_filter(&mut self, filter: &Filter) -> Result<(), Error> {
         let chip = &self.chip();
         require_access(chip)?;
-        let absent = no_such_filter(chip.main_dn()?, filter);
-        in_each_dn(chip, &|dn| Ok(holding(chip, dn, filter)), absent, &|slot| slot.empty())
+        let choose = |dn| holding(chip, dn, filter).or_else(|| remains(chip, dn, filter));
+        if chip.mesh.all(NodeKind::Dn).find_map(choose).is_none() {
+            return Err(no_such_filter(chip.main_dn()?, filter));
+        }
+        in_each_dn(chip, &|dn| Ok(choose(dn)), &|slot| slot.empty())
     }
 
     /// Adds `more.targets` to the filter that has `more`'s VMID and mask. Call it before a vCPU
@@ -227,5 +239,5 @@ fn change_targets(
         let slot = holding(chip, dn, named).ok_or(no_such_filter(dn, named))?;
         check(dn, slot).map(|()| Some(slot))
     };
-    in_each_dn(chip, &choose, no_such_filter(chip.main_dn()?, named), change)
+    in_each_dn(chip, &choose, change)
 }

@@ -5,7 +5,6 @@ use crate::driver::engine::{Chip, Cmn};
 use crate::driver::error::{Error, Setting};
 use crate::hw::bus::Bus;
 use crate::hw::mesh::Node;
-use crate::hw::regs::Revision;
 use crate::hw::regs::mpam::*;
 use crate::hw::regs::root::por_info_global;
 
@@ -66,14 +65,8 @@ impl Features {
     }
 
     pub(super) fn capacity_bits(chip: &Chip, page: Node) -> u8 {
-        let field = if chip.revision() == Revision::R0 {
-            mpamcfg_cmax::cmax_r0
-        } else {
-            mpamcfg_cmax::cmax
-        };
-        chip.read(page, mpam_ccap_idr)
-            .read(mpam_ccap_idr::cmax_wd)
-            .min(field.mask.count_ones().into()) as u8
+        let claimed = chip.read(page, mpam_ccap_idr).read(mpam_ccap_idr::cmax_wd);
+        (claimed as u8).min(chip.features().capacity_bits)
     }
 
     /// The features on which the pages of `space` agree, with the first page for errors to name.

@@ -1,7 +1,7 @@
 //! Cache occupancy monitors. Each home has its own; the driver runs them as one.
 
 use super::{Features, Space};
-use crate::driver::engine::{Chip, Cmn, Sink, check_range};
+use crate::driver::engine::{Chip, Cmn, Sink, at_most};
 use crate::driver::error::{Error, Setting, Step};
 use crate::hw::bus::Bus;
 use crate::hw::mesh::Node;
@@ -37,7 +37,7 @@ impl Monitor {
             .monitors
             .checked_sub(1)
             .ok_or(Error::NotBuilt { node: first.id(), setting: Setting::Monitor })?;
-        check_range(first, Setting::Monitor, self.number.into(), 0, last.into())?;
+        at_most(first, Setting::Monitor, self.number.into(), last.into())?;
         Ok((first, features))
     }
 
@@ -62,12 +62,11 @@ impl<B: Bus> Cmn<'_, B> {
         let chip = &self.chip();
         let (first, features) = monitor.check(chip)?;
         if let Some(Watch { partid, pmg }) = watch {
-            check_range(first, Setting::PartitionId, partid.into(), 0, features.max_partid.into())?;
-            check_range(
+            at_most(first, Setting::PartitionId, partid.into(), features.max_partid.into())?;
+            at_most(
                 first,
                 Setting::MonitorGroup,
                 pmg.unwrap_or(0).into(),
-                0,
                 features.max_pmg.into(),
             )?;
         }

@@ -1,7 +1,7 @@
 //! One partition's share of the system cache.
 
 use super::{Features, Space};
-use crate::driver::engine::{Chip, Cmn, Sink, check_range, named};
+use crate::driver::engine::{Chip, Cmn, Sink, at_most, check_range, named};
 use crate::driver::error::{Error, Setting};
 use crate::hw::bus::Bus;
 use crate::hw::mesh::Node;
@@ -40,7 +40,7 @@ impl Partition {
     }
 
     pub(super) fn check(&self, node: Node, features: Features) -> Result<(), Error> {
-        check_range(node, Setting::PartitionId, self.id.into(), 0, features.max_partid.into())?;
+        at_most(node, Setting::PartitionId, self.id.into(), features.max_partid.into())?;
         for (setting, value, width, min, max) in [
             (
                 Setting::Portions,

@@ -47,6 +47,8 @@ pub struct Pattern {
 }
 
 impl Pattern {
+    pub const AT_RESET: Self = Self { vmid: 0, mask: u16::MAX };
+
     pub const fn matches(self, vmid: u16) -> bool {
         (self.vmid ^ vmid) & self.mask == 0
     }

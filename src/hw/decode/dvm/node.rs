@@ -64,13 +64,20 @@ impl<F: Fn(u16) -> u64> Dn<F> {
         if self.is_alone() { Targets::all(mesh) } else { self.members() }
     }
 
-    /// What the filter in `slot` matches, if it is valid.
-    pub fn pattern(&self, slot: u16) -> Option<Pattern> {
+    /// The VMID and mask in `slot`, and whether it is valid.
+    pub fn control(&self, slot: u16) -> (Pattern, bool) {
         use por_dn_vmf_ctrl::{mask, valid, vmid};
         let control = (self.read)(por_dn_vmf_ctrl.at(slot).offset());
-        valid
-            .is_set(control)
-            .then(|| Pattern { vmid: vmid.read(control) as u16, mask: mask.read(control) as u16 })
+        (
+            Pattern { vmid: vmid.read(control) as u16, mask: mask.read(control) as u16 },
+            valid.is_set(control),
+        )
+    }
+
+    /// What the filter in `slot` matches, if it is valid.
+    pub fn pattern(&self, slot: u16) -> Option<Pattern> {
+        let (pattern, valid) = self.control(slot);
+        valid.then_some(pattern)
     }
 
     pub fn targets(&self, slot: u16) -> Targets {

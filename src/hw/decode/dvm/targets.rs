@@ -30,11 +30,6 @@ impl Targets {
     /// Nobody.
     pub const NONE: Self = Self { words: [0; WORDS], stray: None };
 
-    /// Every RN-D that the registers can name.
-    pub(crate) const RNDS: Self = Self::every(&CLASSES[1]);
-    /// Every gateway that they can name.
-    pub(crate) const GATEWAYS: Self = Self::every(&CLASSES[2]);
-
     /// With these RN-Fs too.
     #[must_use]
     pub const fn rnf(self, logical_ids: &[u16]) -> Self {
@@ -87,24 +82,6 @@ impl Targets {
             }
         }
         chosen
-    }
-
-    /// The node of this kind with this logical ID alone, or nobody if it cannot be a member.
-    pub(crate) fn only(kind: NodeKind, logical_id: u16) -> Self {
-        let mut only = Self::NONE;
-        if let Some(class) = CLASSES.iter().find(|class| class.0 == kind) {
-            only.insert(class, logical_id);
-        }
-        only
-    }
-
-    const fn every((_, words): &(NodeKind, Range<usize>)) -> Self {
-        let (mut every, mut word) = (Self::NONE, words.start);
-        while word < words.end {
-            every.words[word] = u64::MAX;
-            word += 1;
-        }
-        every
     }
 
     /// The vectors, as the registers hold them.

@@ -1,14 +1,11 @@
 //! The CBusy that a home or a gateway returns: from what its queue holds to a level.
 
 use super::throttle::Throttle;
-use crate::driver::tuning::cbusy::{Limits, MultiSource, Source};
 use crate::driver::tuning::mpam::Space;
+use crate::hw::decode::cbusy::{HomeCBusy, Limits, MultiSource, Source, WriteLimits};
 use crate::hw::mesh::{Node, NodeKind};
 use crate::hw::regs::ccg_ra::por_ccg_ra_cbusy_limit_ctl;
-use crate::hw::regs::hnf::{
-    por_hnf_cbusy_limit_ctl as limit_ctl, por_hnf_cbusy_mode_ctl as mode_ctl,
-    por_hnf_cbusy_resp_ctl as resp_ctl, por_hnf_cbusy_write_limit_ctl, por_hnf_cfg_ctl as cfg_ctl,
-};
+use crate::hw::regs::hnf::por_hnf_cbusy_limit_ctl as limit_ctl;
 use crate::hw::regs::sbsx::por_sbsx_cbusy_limit_ctl;
 use crate::model::Model;
 use crate::model::traffic::{Label, Map};
@@ -79,28 +76,13 @@ impl Indicator {
     }
 
     fn read_home_modes(&mut self, chip: &Model, home: Node) {
-        let (limits, mode) = (chip.peek(home, limit_ctl), chip.peek(home, mode_ctl));
-        self.partitions = mode.is_set(mode_ctl::mpam_tbl_en).then(Map::default);
-        self.third_bit = Some(if mode.is_set(mode_ctl::mt_alt_mode_en) {
-            MultiSource::Watermark(mode.read(mode_ctl::poc_high_watermark) as u8)
-        } else if limits.is_set(limit_ctl::cbusy_mtbit_exclude_rni) {
-            MultiSource::ExcludeRni
-        } else {
-            MultiSource::AllRequesters
-        });
-        if !chip.peek(home, cfg_ctl).is_set(cfg_ctl::adv_cbusy_mode_en) {
-            return;
-        }
-        self.apart = limits.is_set(limit_ctl::cbusy_rd_wr_types_en);
-        if self.apart {
-            let writes = Limits::decode(chip.peek(home, por_hnf_cbusy_write_limit_ctl));
+        let settings = HomeCBusy::decode(chip.revision(), &chip.reader(home));
+        self.partitions = (settings.per_partition == Some(true)).then(Map::default);
+        self.third_bit = Some(settings.multi_source);
+        self.source = settings.source;
+        if let WriteLimits::Separate(writes) = settings.write_limits {
+            self.apart = true;
             self.limits[Kind::Other as usize] = writes.0.map(u16::from);
-        }
-        let response = chip.peek(home, resp_ctl);
-        if response.is_set(resp_ctl::cbusy_highest_of_all_en) {
-            self.source = Source::Highest;
-        } else if response.is_set(resp_ctl::sn_cbusy_prop_en) {
-            self.source = Source::Memory;
         }
     }
 

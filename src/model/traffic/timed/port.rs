@@ -1,6 +1,6 @@
 //! The write tracker and the atomic buffers of an RN-I or RN-D.
 
-use crate::driver::tuning::capacity::Capacities;
+use crate::hw::decode::capacity::Capacities;
 use crate::model::traffic::Op;
 use alloc::vec::Vec;
 

@@ -1,12 +1,8 @@
 //! How a home judges its memory from the CBusy of its responses, and holds requests back.
 
 use super::FlightId;
-use crate::driver::tuning::cbusy::{STATIC_LIMITS, THRESHOLDS};
+use crate::hw::decode::cbusy::{self, HomeCBusy};
 use crate::hw::mesh::Node;
-use crate::hw::regs::Revision;
-use crate::hw::regs::hnf::{
-    por_hnf_cbusy_resp_ctl as resp_ctl, por_hnf_cbusy_sn_ctl as sn_ctl, por_hnf_cfg_ctl as cfg_ctl,
-};
 use crate::model::Model;
 use alloc::collections::VecDeque;
 
@@ -40,26 +36,23 @@ pub(super) struct Throttle {
 impl Throttle {
     /// Only a coherent home ever sends a request through it.
     pub fn new(chip: &Model, home: Node, depth: u16, floor: u16) -> Self {
-        let (control, judgement) = (chip.peek(home, resp_ctl), chip.peek(home, sn_ctl));
-        let mode = if !chip.peek(home, cfg_ctl).is_set(cfg_ctl::adv_cbusy_mode_en)
-            || control.is_set(resp_ctl::cbusy_sn_req_throttle_dis)
-        {
-            Mode::Off
-        } else if control.is_set(resp_ctl::cbusy_sn_static_ot_mode_en) {
-            let [one, two, three] = match chip.revision() {
-                Revision::R3 => STATIC_LIMITS.map(|field| control.read(field) as u16),
-                _ => [depth * 3 / 4, depth / 2, depth / 4],
-            };
-            Mode::Static([depth, one, two, three].map(|limit| limit.max(1)))
-        } else {
-            let step = control.read(resp_ctl::cbusy_sn_dynamic_ot_count) as u16;
-            Mode::Dynamic { step, floor: floor.min(depth) }
+        let settings = HomeCBusy::decode(chip.revision(), &chip.reader(home));
+        let mode = match settings.throttle {
+            cbusy::Throttle::Off => Mode::Off,
+            cbusy::Throttle::Static { limits } => {
+                let quarters = [depth * 3 / 4, depth / 2, depth / 4];
+                let [one, two, three] = limits.map_or(quarters, |limits| limits.map(u16::from));
+                Mode::Static([depth, one, two, three].map(|limit| limit.max(1)))
+            }
+            cbusy::Throttle::Dynamic { step } => {
+                Mode::Dynamic { step: step.unwrap_or(0).into(), floor: floor.min(depth) }
+            }
         };
         Self {
             mode,
             depth,
-            window: judgement.read(sn_ctl::cbusy_txn_cnt) as u16,
-            thresholds: THRESHOLDS.map(|field| judgement.read(field) as u16),
+            window: settings.window,
+            thresholds: settings.thresholds,
             responses: 0,
             seen: [0; 4],
             level: 0,
