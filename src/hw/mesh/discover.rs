@@ -7,7 +7,7 @@ use super::error::{DiscoveryError as Error, Part};
 use super::id::{Geometry, NodeId, device_bits};
 use super::kind::{NodeKind, PortType};
 use super::node::Node;
-use super::table::{Mesh, of_kinds};
+use super::table::Mesh;
 use crate::hw::bus::{Bus, Window};
 use crate::hw::regs::node::{EXTERNAL, child_info, node_info};
 use crate::hw::regs::root::{
@@ -19,97 +19,109 @@ use crate::hw::regs::xp::{
 };
 use crate::hw::regs::{Reg, Register, Revision, Value, lane};
 use core::cell::Cell;
+use core::cmp::Ordering;
 use core::ops::Range;
 
 const ROOT_POINTERS: u16 = crate::hw::regs::root::por_cfgm_child_pointer.len(Revision::R1);
-const XP_POINTERS: u16 = crate::hw::regs::xp::por_mxp_child_pointer.len(Revision::R1);
+pub(super) const XP_POINTERS: u16 = crate::hw::regs::xp::por_mxp_child_pointer.len(Revision::R1);
 const MAX_PORTS: usize = connect_info.len(Revision::R1) as usize;
 
 impl<'n> Mesh<'n> {
     /// Reads the topology of a complete part into `storage`, and writes nothing to the mesh.
     pub(crate) fn discover(bus: &mut dyn Bus, storage: &'n mut [Node]) -> Result<Self, Error> {
-        discover(bus, storage, |walk, xp| walk.children(xp))
+        discover(bus, storage, |walk, xp| {
+            for word in walk.child_slots(xp.node, XP_POINTERS)? {
+                let pointer = walk.pointer(word)?;
+                walk.child(xp, pointer)?;
+            }
+            walk.name_external(xp);
+            Ok(())
+        })
     }
 }
 
 /// Walks the mesh. `visit` gets each crosspoint before any of its children has been read, and is to
-/// call [`Walk::children`].
+/// record them.
 pub(super) fn discover<'n>(
     bus: &mut dyn Bus,
     storage: &'n mut [Node],
     visit: impl Fn(&mut Walk, &mut Crosspoint) -> Result<(), Error>,
 ) -> Result<Mesh<'n>, Error> {
-    let mut walk = Walk { bus, storage, found: 0 };
-    let revision = walk.root()?;
+    let size = bus.window().size.min(Window::MAX_SIZE);
+    if size < Node::SPAN {
+        return Err(Error::WindowTooSmall { size });
+    }
+    let mut walk = Walk { bus, pages: size / Node::SPAN, storage, found: 0 };
+    let (revision, mut crosspoints) = (walk.root()?, 0);
     for word in walk.child_slots(Node::EMPTY, ROOT_POINTERS)? {
-        match walk.pointer(8 * word)? {
+        match walk.pointer(word)? {
             0 => {}
             pointer if pointer & EXTERNAL != 0 => {
                 return Err(Error::BadPointer { offset: 8 * word, pointer });
             }
             pointer => {
-                let xp = &mut Crosspoint::default();
-                walk.crosspoint(page_of(pointer), xp)?;
+                let xp = &mut walk.crosspoint(page_of(pointer))?;
                 visit(&mut walk, xp)?;
+                crosspoints += 1;
             }
         }
     }
-    let (needed, given) = (walk.found, storage.len() as u16);
-    let nodes = storage.get_mut(..needed.into()).ok_or(Error::StorageTooSmall { needed, given })?;
-    sort(nodes);
-    if let Some([node, _]) = nodes.array_windows().find(|[node, next]| node.rank() == next.rank()) {
-        return Err(Error::ListedTwice { offset: node.address(0) });
+    let (found, given) = (walk.found, storage.len() as u16);
+    let nodes =
+        storage.get_mut(..found).ok_or(Error::StorageTooSmall { needed: found as u16, given })?;
+    if let Some(twin) = sort(nodes) {
+        return Err(Error::ListedTwice { offset: twin.address(0) });
     }
-    let geometry = geometry(of_kinds(nodes, NodeKind::Xp, NodeKind::Xp))?;
+    let geometry = geometry(nodes.get(1..1 + crosspoints).unwrap_or_default())?;
     Ok(Mesh::new(nodes, geometry, revision))
 }
 
-/// What a crosspoint's own registers say.
-#[derive(Default)]
+/// The crosspoint whose children are being recorded.
 pub(super) struct Crosspoint {
-    pub id: u16,
-    pub page: u16,
-    /// Where its nodes start in the storage.
-    pub first: u16,
-    pub port_count: u8,
+    pub node: Node,
     pub ports: [Port; MAX_PORTS],
     /// A bit for each requester's port whose RN-SAM has not been found.
     pub without_sam: u8,
-    /// Its child pointers. A null one is passed over.
-    pub pointers: [u32; XP_POINTERS as usize],
+    /// Where its nodes start in the storage.
+    first: usize,
+    /// How many of them are external, and where the last of those is.
+    externals: (usize, usize),
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Port {
-    pub code: u8,
-    pub has_cal: bool,
-    /// How many RN-Fs or SN-Fs it holds. Other devices are found by their pointers.
-    pub devices: u8,
+    pub code: PortType,
+    /// How many devices it holds. Behind a CAL that is `UNCOUNTED` until it has been read.
+    devices: u8,
 }
+
+const UNCOUNTED: u8 = 0;
 
 impl Crosspoint {
     /// The number and type of the port that `id` lies on, if it is one of this crosspoint's.
     pub fn port_of(&self, id: NodeId) -> Option<(u8, PortType)> {
-        let number = id.0.checked_sub(self.id)? >> device_bits(self.port_count);
+        let number = id.0.checked_sub(self.node.id.0)? >> device_bits(self.port_count());
         let port =
-            self.ports.get(usize::from(number)).filter(|_| number < self.port_count.into())?;
-        Some((number as u8, PortType(port.code)))
+            self.ports.get(usize::from(number)).filter(|_| number < self.port_count().into())?;
+        Some((number as u8, port.code))
+    }
+
+    pub const fn port_count(&self) -> u8 {
+        self.node.detail
     }
 
     pub fn device_id(&self, port: u8, device: u8) -> NodeId {
-        NodeId(self.id | u16::from(port << device_bits(self.port_count) | device))
-    }
-
-    fn node(&self) -> Node {
-        Node { page: self.page, ..Node::EMPTY }
+        NodeId(self.node.id.0 | u16::from(port << device_bits(self.port_count()) | device))
     }
 }
 
 pub(super) struct Walk<'a> {
     bus: &'a mut dyn Bus,
+    /// How many nodes the window has room for.
+    pages: u32,
     storage: &'a mut [Node],
     /// Counts on past the end of the storage, to say how much is needed.
-    found: u16,
+    found: usize,
 }
 
 impl Walk<'_> {
@@ -118,7 +130,7 @@ impl Walk<'_> {
     }
 
     pub fn record(&mut self, node: Node) {
-        if let Some(slot) = self.storage.get_mut(usize::from(self.found)) {
+        if let Some(slot) = self.storage.get_mut(self.found) {
             *slot = node;
         }
         self.found += 1;
@@ -126,7 +138,7 @@ impl Walk<'_> {
 
     /// The nodes of `xp` that have been recorded, unless the storage has run out.
     pub fn recorded(&mut self, xp: &Crosspoint) -> Option<&mut [Node]> {
-        self.storage.get_mut(xp.first.into()..self.found.into())
+        self.storage.get_mut(xp.first..self.found)
     }
 
     /// Reads who is at `page`. The second value is the raw register.
@@ -142,10 +154,6 @@ impl Walk<'_> {
 
     /// Checks that the window holds a CMN-700, and records its root.
     fn root(&mut self) -> Result<Revision, Error> {
-        let size = self.bus.window().size;
-        if size < Node::SPAN {
-            return Err(Error::WindowTooSmall { size });
-        }
         let (root, info) = self.identify(0);
         if root.kind != NodeKind::Root {
             return Err(Error::NoRoot { node_type: info.read(node_info::node_type) as u16 });
@@ -165,7 +173,7 @@ impl Walk<'_> {
     }
 
     /// The offsets of `parent`'s child pointers, in 64-bit words.
-    fn child_slots(&mut self, parent: Node, most: u16) -> Result<Range<u32>, Error> {
+    pub fn child_slots(&mut self, parent: Node, most: u16) -> Result<Range<u32>, Error> {
         let info = self.read(parent, child_info);
         let count = info.read(child_info::child_count) as u16;
         let pointers = info.read(child_info::child_ptr_offset) as u16;
@@ -179,49 +187,50 @@ impl Walk<'_> {
         Ok(first..first + u32::from(count))
     }
 
-    fn pointer(&mut self, slot: u32) -> Result<u32, Error> {
-        let pointer = self.bus.read64(slot) as u32;
+    pub fn pointer(&mut self, word: u32) -> Result<u32, Error> {
+        let pointer = self.bus.read64(8 * word) as u32;
         let offset = pointer & !EXTERNAL;
-        let size = self.bus.window().size.min(Window::MAX_SIZE);
-        if !offset.is_multiple_of(Node::SPAN) || offset / Node::SPAN >= size / Node::SPAN {
-            return Err(Error::BadPointer { offset: slot, pointer });
+        if !offset.is_multiple_of(Node::SPAN) || offset / Node::SPAN >= self.pages {
+            return Err(Error::BadPointer { offset: 8 * word, pointer });
         }
         Ok(pointer)
     }
 
-    /// Reads the crosspoint at `page` into `xp`, and records it with its RN-Fs and SN-Fs.
-    fn crosspoint(&mut self, page: u16, xp: &mut Crosspoint) -> Result<(), Error> {
-        let (node, info) = self.identify(page);
+    /// Reads the crosspoint at `page`, and records it with its RN-Fs and SN-Fs.
+    fn crosspoint(&mut self, page: u16) -> Result<Crosspoint, Error> {
+        let (mut node, info) = self.identify(page);
         if node.kind != NodeKind::Xp || !node.id.0.is_multiple_of(8) {
             return Err(bad_node(node, info));
         }
-        let ports = por_mxp_node_info::num_device_port.read(info.get()) as u8;
+        node.detail = por_mxp_node_info::num_device_port.read(info.get()) as u8;
         // Only the crosspoint of a 1x1 mesh has more than four; `geometry` checks that.
-        if usize::from(ports) > MAX_PORTS {
-            return Err(Error::BadPortCount { xp: node.id, ports });
+        if usize::from(node.detail) > MAX_PORTS {
+            return Err(Error::BadPortCount { xp: node.id, ports: node.detail });
         }
-        self.record(Node { detail: ports, ..node });
-        (xp.id, xp.page, xp.first, xp.port_count) = (node.id.0, page, self.found, ports);
-        for number in 0..ports {
-            self.port(xp, number)?;
+        self.record(node);
+        let ports = [Port { code: PortType::EMPTY, devices: UNCOUNTED }; MAX_PORTS];
+        let mut xp =
+            Crosspoint { node, ports, without_sam: 0, first: self.found, externals: (0, 0) };
+        for number in 0..xp.port_count() {
+            let port = self.port(&xp, number)?;
+            xp.without_sam |= u8::from(port.code.is_requester()) << number;
+            if let Some(place) = xp.ports.get_mut(usize::from(number)) {
+                *place = port;
+            }
         }
-        for (word, pointer) in self.child_slots(node, XP_POINTERS)?.zip(&mut xp.pointers) {
-            *pointer = self.pointer(8 * word)?;
-        }
-        Ok(())
+        Ok(xp)
     }
 
     /// Reads what is on a port, and records the devices that no child pointer can reveal.
-    fn port(&mut self, xp: &mut Crosspoint, number: u8) -> Result<(), Error> {
-        let info = self.read(xp.node(), connect_info.at(number.into()));
+    fn port(&mut self, xp: &Crosspoint, number: u8) -> Result<Port, Error> {
+        let info = self.read(xp.node, connect_info.at(number.into()));
         let code = PortType(info.read(connect_info::device_type) as u8);
-        let mut port =
-            Port { code: code.0, has_cal: info.is_set(connect_info::cal_connected), devices: 0 };
-        xp.without_sam |= u8::from(code.is_requester()) << number;
+        let devices = if info.is_set(connect_info::cal_connected) { UNCOUNTED } else { 1 };
+        let mut port = Port { code, devices };
         if let Some(kind @ (NodeKind::RnF | NodeKind::SnF)) = code.device_kind() {
-            port.devices = self.count_devices(xp, number, port)?;
+            port.devices = self.devices(xp, number, port)?;
             let logical_ids = match kind {
-                NodeKind::RnF => self.read(xp.node(), ldid_info.at(number.into())),
+                NodeKind::RnF => self.read(xp.node, ldid_info.at(number.into())),
                 _ => Value::new(0),
             };
             for device in 0..port.devices {
@@ -230,57 +239,55 @@ impl Walk<'_> {
                 self.record(Node { id, logical_id, page: 0, kind, detail: code.0 });
             }
         }
-        if let Some(place) = xp.ports.get_mut(usize::from(number)) {
-            *place = port;
-        }
-        Ok(())
+        Ok(port)
     }
 
-    pub fn count_devices(&mut self, xp: &Crosspoint, number: u8, port: Port) -> Result<u8, Error> {
-        if !port.has_cal {
-            return Ok(1);
+    /// How many devices are on a port.
+    pub fn devices(&mut self, xp: &Crosspoint, number: u8, port: Port) -> Result<u8, Error> {
+        if port.devices != UNCOUNTED {
+            return Ok(port.devices);
         }
-        let info = self.read(xp.node(), por_mxp_p_info.at(number.into()));
+        let info = self.read(xp.node, por_mxp_p_info.at(number.into()));
         let devices = info.read(por_mxp_p_info::num_dev) as u8;
-        if devices == 0 || devices > 1 << device_bits(xp.port_count) {
-            return Err(Error::BadDeviceCount { xp: NodeId(xp.id), port: number, devices });
+        if devices == 0 || devices > 1 << device_bits(xp.port_count()) {
+            return Err(Error::BadDeviceCount { xp: xp.node.id, port: number, devices });
         }
         Ok(devices)
     }
 
-    /// Records the nodes behind the pointers of `xp`, reading all but the external ones.
-    pub fn children(&mut self, xp: &Crosspoint) -> Result<(), Error> {
-        let (mut without_sam, mut externals) = (xp.without_sam, 0);
-        for &pointer in &xp.pointers {
-            if pointer & EXTERNAL != 0 {
-                externals += 1;
-            } else if pointer != 0 {
-                let (node, info) = self.identify(page_of(pointer));
-                let blank = info.read(node_info::node_type) == 0 || node.id.0 == u16::MAX;
-                let detail = match (node.kind, xp.port_of(node.id)) {
-                    (NodeKind::Root | NodeKind::Xp, _) => return Err(bad_node(node, info)),
-                    (NodeKind::Other, None) if !blank => PortType::EMPTY.0,
-                    (kind, Some((number, code))) if !blank => {
-                        without_sam &= !(u8::from(kind == NodeKind::RnSam) << number);
-                        code.0
-                    }
-                    _ => return Err(bad_node(node, info)),
-                };
-                self.record(Node { detail, ..node });
+    /// Records the node behind `pointer`, which it reads unless it is external or null.
+    pub fn child(&mut self, xp: &mut Crosspoint, pointer: u32) -> Result<(), Error> {
+        let page = page_of(pointer);
+        if pointer & EXTERNAL != 0 {
+            xp.externals = (xp.externals.0 + 1, self.found);
+            self.record(Node { id: xp.node.id, page, kind: NodeKind::External, ..Node::EMPTY });
+        } else if pointer != 0 {
+            let (mut node, info) = self.identify(page);
+            let blank = info.read(node_info::node_type) == 0 || node.id.0 == u16::MAX;
+            let port = xp.port_of(node.id);
+            let astray = port.is_none() && node.kind != NodeKind::Other;
+            if blank || astray || matches!(node.kind, NodeKind::Root | NodeKind::Xp) {
+                return Err(bad_node(node, info));
             }
-        }
-        // An external node is known only where it alone can be the RN-SAM that one port lacks.
-        let (mut id, mut detail) = (NodeId(xp.id), PortType::EMPTY.0);
-        for (number, port) in (0..xp.port_count).zip(&xp.ports) {
-            if externals == 1 && without_sam == 1 << number {
-                (id, detail) = (xp.device_id(number, 0), port.code);
+            if let Some((number, code)) = port {
+                xp.without_sam &= !(u8::from(node.kind == NodeKind::RnSam) << number);
+                node.detail = code.0;
             }
-        }
-        for &pointer in xp.pointers.iter().filter(|&pointer| pointer & EXTERNAL != 0) {
-            let page = page_of(pointer);
-            self.record(Node { id, logical_id: 0, page, kind: NodeKind::External, detail });
+            self.record(node);
         }
         Ok(())
+    }
+
+    /// Gives the external node of `xp` its ID, if it alone can be the RN-SAM that one port lacks.
+    pub fn name_external(&mut self, xp: &Crosspoint) {
+        let number = xp.without_sam.trailing_zeros() as u8;
+        if let (1, place) = xp.externals
+            && xp.without_sam.is_power_of_two()
+            && let Some(port) = xp.ports.get(usize::from(number))
+            && let Some(node) = self.storage.get_mut(place)
+        {
+            (node.id, node.detail) = (xp.device_id(number, 0), port.code.0);
+        }
     }
 }
 
@@ -306,12 +313,10 @@ fn geometry(xps: &[Node]) -> Result<Geometry, Error> {
         .and_then(|height| Geometry::new(side(width), side(height)))
         .ok_or(Error::BadGeometry { crosspoints })?;
     for (logical_id, xp) in (0..crosspoints).zip(xps) {
-        let (x, y) = geometry.coordinates(xp.id);
-        let inside = x < geometry.width() && y < geometry.height() && geometry.xp_id(x, y) == xp.id;
-        if !inside
-            || xp.logical_id != logical_id
-            || u16::from(y) * width + u16::from(x) != logical_id
-        {
+        // Logical IDs go row by row.
+        let (x, y) = (logical_id % width, logical_id / width);
+        let inside = y < geometry.height().into();
+        if !inside || xp.logical_id != logical_id || xp.id != geometry.xp_id(x as u8, y as u8) {
             return Err(Error::BadGeometry { crosspoints });
         }
         if xp.ports() > 4 && crosspoints > 1 {
@@ -321,17 +326,27 @@ fn geometry(xps: &[Node]) -> Result<Geometry, Error> {
     Ok(geometry)
 }
 
-/// A comb sort. The one in `core` is several times the size, and has a panic path.
-fn sort(nodes: &mut [Node]) {
+/// Puts the table in order, and returns the first node that is in it twice.
+///
+/// This is a comb sort. The one in `core` is several times the size, and has a panic path.
+fn sort(nodes: &mut [Node]) -> Option<Node> {
     let nodes = Cell::from_mut(nodes).as_slice_of_cells();
-    let (mut gap, mut swapped) = (nodes.len(), true);
-    while gap > 1 || swapped {
-        (gap, swapped) = ((gap * 3 / 4).max(1), false);
+    let mut gap = nodes.len();
+    loop {
+        gap = (gap * 3 / 4).max(1);
+        let (mut sorted, mut twin) = (gap == 1, None);
         for (low, high) in nodes.iter().zip(nodes.get(gap..).unwrap_or_default()) {
-            if low.get().rank() > high.get().rank() {
-                low.set(high.replace(low.get()));
-                swapped = true;
+            match low.get().rank().cmp(&high.get().rank()) {
+                Ordering::Less => {}
+                Ordering::Equal => twin = twin.or(Some(low)),
+                Ordering::Greater => {
+                    low.set(high.replace(low.get()));
+                    sorted = false;
+                }
             }
+        }
+        if sorted {
+            return twin.map(Cell::get);
         }
     }
 }

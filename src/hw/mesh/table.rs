@@ -144,7 +144,7 @@ fn with_id(sorted: &[Node], kind: NodeKind, id: NodeId) -> Option<&Node> {
     of_kinds(sorted, kind, kind).iter().find(|node| node.id == id && !node.is_harvested())
 }
 
-pub(super) fn of_kinds(sorted: &[Node], first: NodeKind, last: NodeKind) -> &[Node] {
+fn of_kinds(sorted: &[Node], first: NodeKind, last: NodeKind) -> &[Node] {
     let range = count_below(sorted, first as u8)..count_below(sorted, last as u8 + 1);
     sorted.get(range).unwrap_or_default()
 }

@@ -2,7 +2,7 @@
 //!
 //! No register tells which child pointer leads to which device, so the board has to.
 
-use super::discover::{Crosspoint, Walk, discover};
+use super::discover::{Crosspoint, Walk, XP_POINTERS, discover};
 use super::error::DiscoveryError as Error;
 use super::id::NodeId;
 use super::kind::{NodeKind, PortType};
@@ -168,12 +168,16 @@ fn visit(
         named.set(entry.id, true);
     }
     let mut remains = if named.0 == 0 { Remains::default() } else { survey(walk, xp, named)? };
-    let mut kept = xp.pointers;
-    for entry in unread.clone() {
-        drop_pointers(xp, &remains, entry, &mut kept)?;
+    let mut pointers = [0; XP_POINTERS as usize];
+    for (word, pointer) in walk.child_slots(xp.node, XP_POINTERS)?.zip(&mut pointers) {
+        *pointer = walk.pointer(word)?;
     }
-    xp.pointers = kept;
-    walk.children(xp)?;
+    let mut kept = pointers;
+    for entry in unread.clone() {
+        drop_pointers(xp, &pointers, &remains, entry, &mut kept)?;
+    }
+    kept.into_iter().try_for_each(|pointer| walk.child(xp, pointer))?;
+    walk.name_external(xp);
 
     let Some(nodes) = walk.recorded(xp) else { return Ok(()) };
     for node in nodes {
@@ -193,7 +197,7 @@ fn visit(
             }
         }
     }
-    let mut ids = (0..32).map(|low| NodeId(xp.id.wrapping_add(low)));
+    let mut ids = (0..32).map(|low| NodeId(xp.node.id.0.wrapping_add(low)));
     ids.find(|&id| remains.working_homes.contains(id))
         .map_or(Ok(()), |id| Err(Error::HomeNotFound(id)))
 }
@@ -201,11 +205,12 @@ fn visit(
 /// Sorts the devices of `xp` by whether they are `named` as harvested, and records such homes.
 fn survey(walk: &mut Walk, xp: &mut Crosspoint, named: Devices) -> Result<Remains, Error> {
     let mut remains = Remains::default();
-    for (number, port) in (0..xp.port_count).zip(xp.ports) {
-        match PortType(port.code).device_kind() {
+    for (number, port) in (0..xp.port_count()).zip(xp.ports) {
+        match port.code.device_kind() {
             Some(NodeKind::SnF) => {}
             Some(NodeKind::RnF) => {
-                let ids = (0..port.devices).map(|device| xp.device_id(number, device));
+                let ids =
+                    (0..walk.devices(xp, number, port)?).map(|device| xp.device_id(number, device));
                 let all_off = ids.clone().all(|id| named.contains(id));
                 for id in ids {
                     remains.harvested.set(id, named.contains(id));
@@ -215,7 +220,7 @@ fn survey(walk: &mut Walk, xp: &mut Crosspoint, named: Devices) -> Result<Remain
                 xp.without_sam &= !(u8::from(all_off) << number);
             }
             Some(kind) => {
-                for device in 0..walk.count_devices(xp, number, port)? {
+                for device in 0..walk.devices(xp, number, port)? {
                     let id = xp.device_id(number, device);
                     let off = named.contains(id);
                     remains.harvested.set(id, off);
@@ -223,20 +228,21 @@ fn survey(walk: &mut Walk, xp: &mut Crosspoint, named: Devices) -> Result<Remain
                     remains.working_homes.set(id, !off);
                     remains.has_registers |= !off;
                     if off {
-                        let detail = port.code | Node::HARVESTED;
+                        let detail = port.code.0 | Node::HARVESTED;
                         walk.record(Node { id, logical_id: u16::MAX, page: 0, kind, detail });
                     }
                 }
             }
-            None => remains.has_registers |= port.code != PortType::EMPTY.0,
+            None => remains.has_registers |= port.code != PortType::EMPTY,
         }
     }
     Ok(remains)
 }
 
-/// Checks `entry` against the pointers of `xp`, and nulls in `kept` those that it rules out.
+/// Checks `entry` against the `pointers` of `xp`, and nulls in `kept` those that it rules out.
 fn drop_pointers(
     xp: &Crosspoint,
+    pointers: &[u32],
     remains: &Remains,
     entry: Unread,
     kept: &mut [u32],
@@ -249,17 +255,17 @@ fn drop_pointers(
     for &offset in entry.offsets() {
         let holds = |pointer: &u32| *pointer != 0 && pointer & !EXTERNAL == offset;
         // An offset of this crosspoint under the ID of another is refused before it can be read.
-        if xp.pointers.iter().any(holds) != port.is_some() {
+        if pointers.iter().any(holds) != port.is_some() {
             return Err(Error::NoSuchPointer { node, offset });
         }
-        if entry.reason == Reason::External && xp.pointers.contains(&offset) {
+        if entry.reason == Reason::External && pointers.contains(&offset) {
             return Err(Error::NotExternal { node, offset });
         }
         kept.iter_mut().filter(|pointer| gone && holds(pointer)).for_each(|pointer| *pointer = 0);
     }
     if gone && entry.reason == Reason::HarvestedAtUnknownOffsets {
         let outside = port.is_some_and(|it| it.rnf_chi_issue().is_some() && !it.is_rnf_with_sam());
-        let any_is_read = xp.pointers.iter().any(|&it| it != 0 && it & EXTERNAL == 0);
+        let any_is_read = pointers.iter().any(|&it| it != 0 && it & EXTERNAL == 0);
         match remains.has_registers {
             false => kept.fill(0),
             true if any_is_read && !outside => return Err(Error::NeedsOffsets(node)),
