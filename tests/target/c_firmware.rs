@@ -1,6 +1,10 @@
 //! Firmware in C: it has never heard of this crate, and sets no exception vectors.
 
+use std::fs;
 use std::process::Command;
+
+use cmn700::NodeId;
+use cmn700::model::files::{Dump, built_in};
 
 use crate::support::{ROOT, Run, cmn700};
 
@@ -26,6 +30,19 @@ fn walks_the_mesh() {
         let walk = run_c("walk.c", &[level], &[]);
         walk.exits(0).says("36 crosspoints, 32 homes").never_says("violation");
     }
+}
+
+#[test]
+fn walks_a_shuffled_mesh_and_is_caught_at_a_harvested_home() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("part.dump");
+    let option = format!("--mesh={}", path.display());
+    let complete = built_in("rdn2").unwrap().shuffled(1).model().unwrap();
+    fs::write(&path, Dump(&complete.image()).to_string()).unwrap();
+    run_c("walk.c", &[], &[&option]).exits(0).says("36 crosspoints, 32 homes");
+    let part = complete.without(&[NodeId(0x49)]).unwrap();
+    fs::write(&path, Dump(&part.image()).to_string()).unwrap();
+    run_c("walk.c", &[], &[&option]).exits(1).says("31 homes").says("or it is harvested");
 }
 
 #[test]

@@ -65,12 +65,12 @@ impl<'n> Mesh<'n> {
 
     /// The working node of this kind with this ID.
     pub fn find(self, kind: NodeKind, id: NodeId) -> Option<Node> {
-        with_id(self.nodes, kind, id).copied()
+        self.all(kind).find(|node| node.id == id)
     }
 
     /// The working node of this kind with this logical ID.
     pub fn find_logical(self, kind: NodeKind, logical_id: u16) -> Option<Node> {
-        self.numbered(kind, logical_id).copied()
+        self.all(kind).find(|node| node.logical_id == logical_id)
     }
 
     /// The same, where it lies in the storage.
@@ -80,12 +80,12 @@ impl<'n> Mesh<'n> {
 
     /// The working HN-F or HN-S with this ID.
     pub fn home(self, id: NodeId) -> Option<Node> {
-        self.stored_home(id).copied()
+        self.homes().find(|node| node.id == id)
     }
 
     /// The same, where it lies in the storage.
     pub(crate) fn stored_home(&self, id: NodeId) -> Option<&'n Node> {
-        with_id(self.nodes, NodeKind::HnF, id).or_else(|| with_id(self.nodes, NodeKind::HnS, id))
+        self.built_homes().iter().find(|node| node.id == id && !node.is_harvested())
     }
 
     /// The external node with this ID, and its place among the external nodes. It is an error if
@@ -138,10 +138,6 @@ impl Iterator for Nodes<'_> {
     fn next(&mut self) -> Option<Node> {
         self.0.find(|node| !node.is_harvested()).copied()
     }
-}
-
-fn with_id(sorted: &[Node], kind: NodeKind, id: NodeId) -> Option<&Node> {
-    of_kinds(sorted, kind, kind).iter().find(|node| node.id == id && !node.is_harvested())
 }
 
 fn of_kinds(sorted: &[Node], first: NodeKind, last: NodeKind) -> &[Node] {
