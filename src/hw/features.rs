@@ -20,6 +20,8 @@ pub struct Features {
     pub port_group_sizes: &'static [u16],
     /// An aggregation group has a mode in an RN-SAM, and a valid bit in a home.
     pub port_group_modes: bool,
+    /// A region says how far devices are trusted in it.
+    pub region_trust: bool,
     /// A DN can keep invalidations from leaving the chip.
     pub dvm_broadcast_controls: bool,
     /// Where a DN has the bit that turns early completion off.
@@ -70,6 +72,7 @@ const R1: Features = Features {
     cluster_interleave: false,
     port_group_sizes: &[1, 2, 4, 8, 16, 32],
     port_group_modes: false,
+    region_trust: false,
     dvm_broadcast_controls: false,
     early_completion_in: Some(DnRegister::Auxiliary),
     rnd_icache_filter: true,
@@ -99,6 +102,7 @@ const R3: Features = Features {
     cluster_interleave: true,
     port_group_sizes: &[1, 2, 3, 4, 8, 16, 32],
     port_group_modes: true,
+    region_trust: true,
     dvm_broadcast_controls: true,
     early_completion_in: Some(DnRegister::Main),
     rnd_icache_filter: true,

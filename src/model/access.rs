@@ -95,15 +95,15 @@ impl Model {
             regs::Access::WriteOneToClear => old & !(value & defined_bits),
             regs::Access::WriteOnly => value & defined_bits,
         };
+        let hit = &Hit { access, node, register, old, new, written };
         // Writing back what a reserved bit reads is what a read-modify-write should do.
-        let reserved = value & !old & !defined_bits;
-        if reserved != 0 {
-            self.flag_access(access, written, Rule::Reserved(reserved));
+        if let Some(rule) = self.misplaced_bits(hit, value & !old & !defined_bits) {
+            self.flag(hit, rule);
         }
         if register.def.access != regs::Access::WriteOnly {
             self.set_raw(node, offset, new);
         }
-        self.after_write(&Hit { access, node, register, old, new, written });
+        self.after_write(hit);
     }
 
     /// The node and register that an access reaches, if it reaches one.

@@ -5,6 +5,7 @@
 
 use super::handshake::{Handshake, Request};
 use super::{Hit, Model, Rule};
+use crate::hw::decode::{LinkFault, gateway_fault};
 use crate::hw::mesh::{Node, NodeId, NodeKind};
 use crate::hw::regs::Value;
 use crate::hw::regs::ccg_ha::por_ccg_ha_cxprtcl_link_ctl;
@@ -21,13 +22,13 @@ const LINKS: usize = 3;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct LinkStatus {
-    /// Requests: this request agent and the far home agent are both up.
+    /// Requests: this end has no [fault](Model::link_fault), and the far home agent is up.
     pub up: bool,
     /// Both of those are in SMP mode.
     pub smp: bool,
     /// Snoops: this home agent is up and in the snoop domain, and the far request agent is up.
     pub snoops: bool,
-    /// DVM operations: the link is up, and this request agent is in the DVM domain.
+    /// DVM operations: this request agent is up and in the DVM domain, and the far home agent is up.
     pub dvm: bool,
 }
 
@@ -35,6 +36,7 @@ pub struct LinkStatus {
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 struct Agent {
     requested: bool,
+    /// It has declared the link up, and so sends credits.
     up: bool,
     smp: bool,
     in_domain: bool,
@@ -89,12 +91,20 @@ impl Model {
         }
         let [ra, ha] =
             [NodeKind::CcgRa, NodeKind::CcgHa].map(|kind| self.agent(gateway, kind, link));
-        let up = ra.up && far.home_agent[link].up;
+        let has_credits = ra.up && far.home_agent[link].up;
         LinkStatus {
-            up,
+            up: has_credits && self.link_fault(gateway, link as u8).is_none(),
             smp: ra.smp && far.home_agent[link].smp,
             snoops: ha.up && ha.in_domain && far.request_agent[link].up,
-            dvm: up && ra.in_domain,
+            dvm: has_credits && ra.in_domain,
+        }
+    }
+
+    /// What keeps this end of that link from being up, by the registers of its gateway alone.
+    pub fn link_fault(&self, gateway: NodeId, link: u8) -> Option<LinkFault> {
+        match self.gateway_part(gateway, NodeKind::CcgRa).filter(|_| usize::from(link) < LINKS) {
+            Some(agent) => gateway_fault(self.mesh(), &|node, at| self.raw(node, at), agent, link),
+            None => Some(LinkFault::Disabled),
         }
     }
 

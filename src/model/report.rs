@@ -59,6 +59,8 @@ pub enum Rule {
     NotStalled,
     #[error("it sends {address:#x} to another home than RN-SAM {other} does (assumed)")]
     MapsDisagree { other: NodeId, address: u64 },
+    #[error("this map is built for sizes, so it ignores the end address; write the region's size")]
+    EndIgnored,
     #[error("the map in use is faulty: {0}")]
     BadMap(RouteError),
     #[error("the map is in use too early or too late: {0} (assumed)")]

@@ -2,13 +2,8 @@
 
 use super::{Access, Destination, LinkStatus, Model, Route, RouteError};
 use crate::hw::bus::{Bus, Window};
-use crate::hw::decode::{GatewaySam, HomeSam, SnoopTarget, Target};
+use crate::hw::decode::{GatewaySam, HomeAgent, HomeSam, SamBuild, SnoopTarget};
 use crate::hw::mesh::{Node, NodeId, NodeKind};
-use crate::hw::regs::ccg_ha::{
-    por_ccg_ha_agentid_to_linkid_val as linked, por_ccg_ha_id as home_agent_id,
-    por_ccg_ha_rnf_exp_raid_to_ldid_reg as logical_ids,
-};
-use crate::hw::regs::lane;
 use alloc::vec::Vec;
 use core::cell::{RefCell, RefMut};
 
@@ -164,7 +159,7 @@ impl System {
 
         let mut far = self.chip(entry.chip);
         let home_agent = far.gateway_part(entry.gateway, NodeKind::CcgHa).unwrap_or(Node::EMPTY);
-        let found = far.peek(home_agent, home_agent_id).read(home_agent_id::ccix_haid) as u16;
+        let found = HomeAgent::new(&far.reader(home_agent)).id();
         if found != haid {
             return Err(RouteError::WrongHomeAgent { gateway: exit.gateway, haid, found });
         }
@@ -178,12 +173,9 @@ impl System {
                 let leads_back = |id| {
                     self.peer(End { chip: entry.chip, gateway: id }).is_some_and(|p| p.chip == chip)
                 };
-                let read = far.reader(home);
-                match HomeSam::new(far.revision(), &read).snoop_target(logical_id) {
-                    Some(SnoopTarget { remote: true, target: Target::Ports(_) }) => {}
-                    Some(SnoopTarget { remote: true, target: Target::Node(id) })
-                        if leads_back(id) => {}
-                    _ => return Err(RouteError::NoSnoopPath { home: home.id(), logical_id }),
+                let gateways = far.snoop_gateways(route.sam, home, logical_id);
+                if gateways.is_empty() || !gateways.into_iter().all(leads_back) {
+                    return Err(RouteError::NoSnoopPath { home: home.id(), logical_id });
                 }
             }
             _ => {}
@@ -225,13 +217,25 @@ impl Model {
 
     /// Checks that a home agent can answer `agent`, and gives the logical ID of a coherent one.
     fn admit_agent(&self, ha: Node, agent: u16, coherent: bool) -> Result<Option<u16>, RouteError> {
-        let entry = self.peek(ha, logical_ids.at(agent / 4));
-        let field = |field| entry.read(lane(field, agent % 4));
-        let has_link = self.peek(ha, linked).get() >> (agent % 64) & 1 != 0;
-        if !has_link || coherent && field(logical_ids::valid) & field(logical_ids::ldid_rnf) == 0 {
+        let read = self.reader(ha);
+        let tables = HomeAgent::new(&read);
+        let logical_id = tables.logical_id(agent).filter(|_| coherent);
+        if tables.link(agent).is_none() || coherent && logical_id.is_none() {
             return Err(RouteError::UnknownAgent { gateway: ha.id(), agent });
         }
-        Ok(coherent.then(|| field(logical_ids::ldid) as u16))
+        Ok(logical_id)
+    }
+
+    /// The gateways through which `home` snoops a remote RN-F. `sam` is any RN-SAM of the chip.
+    fn snoop_gateways(&self, sam: Node, home: Node, logical_id: u16) -> Vec<NodeId> {
+        let read = self.reader(home);
+        let table = HomeSam::new(self.revision(), &read);
+        match table.snoop_target(logical_id) {
+            Some(SnoopTarget { remote: true, target }) => {
+                table.snooped_nodes(target, &SamBuild::read(&self.reader(sam))).collect()
+            }
+            _ => Vec::new(),
+        }
     }
 }
 

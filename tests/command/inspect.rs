@@ -155,3 +155,37 @@ fn a_picture_has_every_port_and_keeps_names_as_text() {
     );
     folder.run("show rdn2 --svg absent/mesh.svg").exits(2).complains("there is no folder");
 }
+
+#[test]
+fn check_show_and_route_give_one_verdict_on_a_link() {
+    let board = "chips = 2
+chip_stride = 0x400_0000_0000
+memory_targets = [0x6c]
+dram = [{ base = 0x8000_0000, size = 0x8000_0000 }]
+gateway = [{ logical_id = 0, haid = 1, remote_chip = 1, remote_haid = 2, base = 0x400_0000_0000, size = 0x400_0000_0000 }]";
+    let mut folder = Folder::new().with("board.toml", board);
+    folder.run("apply --mesh rdn2-cfg2 board.toml --output up.dump").exits(0);
+    folder.run("check up.dump").exits(0);
+    folder.run("show up.dump").prints("link 0: SMP, up\n");
+    folder.run("show up.dump --route 0x40000000000").exits(0).prints("over link 0 to home agent 2");
+
+    // The last digit of link 0's control in the request agent, and in the home agent.
+    let (request, home) = ("1c00 0x0000000000c1000", "1c00 0x00000000001d000");
+    let cases = [
+        (request, 'e', "link_en is not set in both agents"),
+        (home, 'e', "link_en is not set in both agents"),
+        (home, 'd', "link_req is not set in both agents"),
+        (home, 'b', "link_up is not set in both agents"),
+        (home, '7', "its home agent is outside the snoop domain"),
+        (request, '7', "its request agent is outside the DVM domain"),
+    ];
+    let up = folder.read("up.dump");
+    for (control, digit, cause) in cases {
+        folder = folder
+            .with("down.dump", up.replace(&format!("{control}f"), &format!("{control}{digit}")));
+        folder.run("check down.dump").exits(1).prints(&format!("link 0 is down: {cause}\n"));
+        folder.run("show down.dump").prints(&format!("link 0: SMP, down: {cause}\n"));
+        let lost = format!("does not arrive: link 0 of gateway 0x8 is down: {cause}\n");
+        folder.run("show down.dump --route 0x40000000000").exits(1).prints(&lost);
+    }
+}

@@ -51,10 +51,17 @@ fn domains() {
 #[test]
 fn linked_gateways_in_two_domains() {
     let good = halves();
-    spoil(&good).set((CcgRa, 0x20), 0x1c00, 0x1_0001).finds(&[]);
-    spoil(&good).in_all(CcgRa, 0x1c00, 0x1_0001).finds(&[
-        "error: DN 0x0 por_dn_domain_rnf0: the domains of DNs 0x0 and 0x60 both have linked gateways, so DVM can deadlock",
-    ]);
+    // The links are no more than enabled, which has findings of its own.
+    let of_dns = |spoilt: Spoilt| {
+        spoilt.findings().into_iter().filter(|it| it.contains(": DN ")).collect::<Vec<_>>()
+    };
+    assert_eq!(of_dns(spoil(&good).set((CcgRa, 0x20), 0x1c00, 0x1_0001)), [""; 0]);
+    assert_eq!(
+        of_dns(spoil(&good).in_all(CcgRa, 0x1c00, 0x1_0001)),
+        [
+            "error: DN 0x0 por_dn_domain_rnf0: the domains of DNs 0x0 and 0x60 both have linked gateways, so DVM can deadlock",
+        ]
+    );
 }
 
 #[test]

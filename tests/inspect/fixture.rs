@@ -6,7 +6,7 @@ use cmn700::link::{Gateway, Links};
 use cmn700::mesh::NodeKind;
 use cmn700::model::{Image, Model};
 use cmn700::sam::{AddressMap, Dram, Io, Memory, Subregion, Target};
-use cmn700::{AddressRange, Config, NodeId, Revision};
+use cmn700::{AddressRange, Cmn, Config, NodeId, Revision};
 
 const CHIP: u64 = 1 << 46;
 
@@ -67,7 +67,9 @@ fn linked(revision: Revision, chips: u8, gateways: &[Gateway]) -> Model {
 }
 
 pub fn findings(model: Model) -> Vec<Finding> {
-    let (mut cmn, mut findings) = (discover(model), Vec::new());
+    let unread = model.unread();
+    let (mut cmn, mut findings) =
+        (Cmn::discover_with(model, storage(), &unread).unwrap(), Vec::new());
     let worst = cmn.audit(&mut |finding| findings.push(finding));
     assert_eq!(worst, findings.iter().map(|it| it.problem.severity()).max());
     findings
@@ -105,6 +107,13 @@ impl Spoilt<'_> {
             .mesh()
             .all(kind)
             .fold(self, |it, node| it.set((kind, node.id().0), offset, value))
+    }
+
+    /// Fuses these homes off.
+    pub fn without(mut self, ids: &[u16]) -> Self {
+        let ids: Vec<_> = ids.iter().copied().map(NodeId).collect();
+        self.image = Model::new(&self.image).unwrap().without(&ids).unwrap().image();
+        self
     }
 
     /// What the audit finds, apart from a lack of bring-up.

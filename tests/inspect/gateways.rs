@@ -4,21 +4,60 @@ use crate::fixture::*;
 use crate::support::{discover, model_in};
 use cmn700::Revision::{R1, R3};
 use cmn700::link::{Gateway, Links};
-use cmn700::mesh::NodeKind::{self, CcgHa, CcgRa, Dn, HnF};
+use cmn700::mesh::NodeKind::{self, CcgHa, CcgLa, CcgRa, Dn, HnF, RnSam};
 use cmn700::{NodeId, Timeout};
 
 const RA: (NodeKind, u16) = (CcgRa, 0x10);
+const LA: (NodeKind, u16) = (CcgLa, 0x10);
 const HA: (NodeKind, u16) = (CcgHa, 0x10);
 
 #[test]
-fn links() {
+fn a_link_in_use_that_lacks_any_request_is_an_error() {
     let good = three_chips(R1);
-    let down = "warning: CCG-RA 0x10 por_ccg_ra_ccprtcl_link0_status: link 0 is set up, but does not report itself up";
-    spoil(&good).set(RA, 0x1c08, 2).finds(&[down]);
-    spoil(&good).set(HA, 0x1c08, 2).finds(&[down]);
-    spoil(&good).set(RA, 0x1c00, 0).set(HA, 0x1c00, 0).finds(&[down]);
-    spoil(&good).bits(HA, 0x1c00, 1 << 16, 0).finds(&[
-        "error: CCG-RA 0x10 por_ccg_ra_ccprtcl_link0_ctl: link 0 is in SMP mode in only one of the gateway's two agents",
+    let cases = [
+        ([RA, HA], 0, "link_en is not set in both agents"),
+        ([RA, HA], 1, "link_req is not set in both agents"),
+        ([RA, HA], 2, "link_up is not set in both agents"),
+        ([HA, HA], 3, "its home agent is outside the snoop domain"),
+        ([RA, RA], 3, "its request agent is outside the DVM domain"),
+        ([RA, HA], 16, "only one of the two agents is in SMP mode"),
+    ];
+    for (agents, bit, cause) in cases {
+        let down =
+            format!("error: CCG-RA 0x10 por_ccg_ra_ccprtcl_link0_ctl: link 0 is down: {cause}");
+        for agent in agents {
+            assert_eq!(spoil(&good).bits(agent, 0x1c00, 1 << bit, 0).findings()[0], down);
+        }
+    }
+    // Outside SMP mode there is no DVM domain to be in.
+    spoil(&good)
+        .bits(RA, 0x1c00, 0x1_0008, 0)
+        .set(RA, 0x1c08, 1)
+        .bits(HA, 0x1c00, 1 << 16, 0)
+        .finds(&[]);
+}
+
+#[test]
+fn a_link_whose_status_lacks_an_answer_is_a_warning() {
+    let good = three_chips(R1);
+    let silent = "warning: CCG-RA 0x10 por_ccg_ra_ccprtcl_link0_status: link 0 is down: its status does not acknowledge every request";
+    for agent in [RA, HA] {
+        for status in [0b100, 0b001, 0b111] {
+            spoil(&good).set(agent, 0x1c08, status).finds(&[silent]);
+        }
+    }
+    let direct = |control, status| spoil(&good).set(LA, 0xe20, control).set(LA, 0xe28, status);
+    direct(3, 3).finds(&[]);
+    direct(3, 1).finds(&[silent]);
+    direct(2, 3).finds(&[
+        "error: CCG-RA 0x10 por_ccg_ra_ccprtcl_link0_ctl: link 0 is down: its direct link is not both enabled and started",
+    ]);
+}
+
+#[test]
+fn a_coherent_gateway_that_acts_as_memory() {
+    spoil(&three_chips(R3)).bits(RA, 0xa00, 0, 1 << 9).finds(&[
+        "warning: CCG-RA 0x10 por_ccg_ra_cfg_ctl: link 0 is in SMP mode, but its request agent acts as a memory node",
     ]);
 }
 
@@ -33,7 +72,7 @@ fn a_link_that_never_came_up_though_nothing_is_sent_to_it() {
     assert_eq!(
         headlines(&findings(cmn.into_bus())),
         [
-            "warning: CCG-RA 0x8 por_ccg_ra_ccprtcl_link0_status: link 0 is set up, but does not report itself up"
+            "warning: CCG-RA 0x8 por_ccg_ra_ccprtcl_link0_ctl: link 0, which no requester uses yet, is down: link_en is not set in both agents"
         ]
     );
 }
@@ -57,7 +96,10 @@ fn a_gateways_own_map() {
     spoil(&good).bits(RA, 0xc00, 0x3f, 29).finds(&[
         "error: CCG-RA 0x10 por_ccg_ra_sam_addr_region_reg0: requesters send 0x800000000000..0xc00000000000 here, but the gateway's own map does not cover it",
     ]);
-    spoil(&good).bits(RA, 0xd00, 1 << 12, 0).finds(&[
+    spoil(&good).set(RA, 0xc08, 0x80c0_8000_0000_0000).finds(&[
+        "error: CCG-RA 0x10 por_ccg_ra_sam_addr_region_reg1: 0x800000000000..0x800000010000 overlaps 0x800000000000..0xc00000000000, of the same priority",
+    ]);
+    spoil(&good).bits(RA, 0xd00, 1 << 12, 0).bits(HA, 0x1ff8, 1 << 12, 0).finds(&[
         "warning: CCG-RA 0x10 por_ccg_ra_agentid_to_linkid_val: the remote home agent 12 is behind no link",
     ]);
 }
@@ -77,7 +119,8 @@ fn agent_ids() {
         let start = format!("error: CCG-RA 0x10 por_ccg_ra_{class}_ldid_to_exp_raid_reg0: {kind} ");
         assert!(found.len() == 1 && found[0].starts_with(&start), "{found:#?}");
     }
-    spoil(&good).in_all(CcgRa, 0x1000, 0x8003_8002_8000_8000).finds_in(
+    let repeated = 0x8003_8002_8000_8000;
+    spoil(&good).set((CcgRa, 0x8), 0x1000, repeated).set(RA, 0x1000, repeated).finds_in(
         2,
         "error: CCG-RA 0x8 por_ccg_ra_rnf_ldid_to_exp_raid_reg0: agent ID 0 stands for two RN-Fs",
     );
@@ -89,7 +132,7 @@ fn logical_ids() {
     let table = "error: CCG-HA 0x10 por_ccg_ha_rnf_exp_raid_to_ldid_reg";
     // Agent 28 is the third chip's first RN-F, with logical ID 8.
     spoil(&good)
-        .set(HA, 0xc00, 0xc008 << 32)
+        .set(HA, 0xc00, 0xc004 << 32)
         .finds(&[&format!("{table}_0: agent ID 2 stands for two RN-Fs")]);
     // An entry counts only if it is both valid and an RN-F's.
     for flag in [0x8000, 0x4000] {
@@ -133,4 +176,102 @@ fn remote_requesters_need_monitors_too() {
     monitors(27).finds(&[
         "warning: HN-F 0x48 por_hnf_unit_info_1: 28 requesters share 27 exclusive monitors",
     ]);
+}
+
+#[test]
+fn the_two_agents_links() {
+    let good = three_chips(R1);
+    spoil(&good).bits(HA, 0x1f18, 0, 1 << 40).finds(&[
+        "warning: CCG-HA 0x10 por_ccg_ha_agentid_to_linkid_val: the gateway's two agents disagree on which link agent 29 is behind",
+    ]);
+    spoil(&good).bits(RA, 0xd00, 1 << 29, 0).bits(HA, 0x1ff8, 1 << 29, 0).finds(&[
+        "warning: CCG-HA 0x10 por_ccg_ha_agentid_to_linkid_val: agent 29 is snooped through this gateway, but is behind no link",
+    ]);
+}
+
+#[test]
+fn a_home_agent_id_that_another_gateway_has() {
+    // The two gateways are 1 and 2, and their far ends 11 and 12.
+    let good = three_chips(R1);
+    spoil(&good).set(HA, 0x8, 3).finds(&[]);
+    spoil(&good).set(HA, 0x8, 11).finds(&[
+        "warning: CCG-HA 0x10 por_ccg_ha_id: home agent ID 11 is also that of another gateway, here or at a far end",
+    ]);
+    assert_eq!(spoil(&good).set(HA, 0x8, 1).findings().len(), 2);
+}
+
+#[test]
+fn agent_ids_of_two_chips_that_share_their_low_six_bits() {
+    let good = three_chips(R1);
+    // Agent 28, the third chip's first RN-F, gets another ID in both gateways.
+    let renumbered = |agent: u32| {
+        let spoilt = spoil(&good).bits(RA, 0xd00, 0, 1 << (agent % 64)).bits(
+            HA,
+            0x1ff8,
+            0,
+            1 << (agent % 64),
+        );
+        [(CcgHa, 0x8), HA].into_iter().fold(spoilt, |it, gateway| {
+            it.bits(gateway, 0xc38, 0xffff, 0).set(
+                gateway,
+                0xc00 + agent / 4 * 8,
+                0xc008 << (agent % 4 * 16),
+            )
+        })
+    };
+    renumbered(64 + 28).finds(&[]);
+    // This chip has agents 0 to 13, and the second chip's RN-Fs are 14 to 17.
+    renumbered(64 + 2).finds_in(
+        2,
+        "warning: CCG-HA 0x8 por_ccg_ha_rnf_exp_raid_to_ldid_reg_16: agents 66 and 2 are on different chips, but their IDs share their low six bits",
+    );
+    let found = renumbered(64 + 15).findings();
+    assert!(
+        found.iter().any(|it| it.contains("agents 79 and 15 are on different chips")),
+        "{found:#?}"
+    );
+}
+
+#[test]
+fn one_wrong_agent_id_in_every_gateway() {
+    let (good, ids) = (three_chips(R1), 0x8023_8002_8001_8000);
+    spoil(&good).set((CcgRa, 0x8), 0x1000, ids).set(RA, 0x1000, ids).finds_in(
+        2,
+        "warning: CCG-RA 0x8 por_ccg_ra_rnf_ldid_to_exp_raid_reg0: the agent IDs do not rise evenly with the requesters' logical IDs",
+    );
+}
+
+#[test]
+fn snoops_that_go_elsewhere() {
+    let (good, home) = (three_chips(R1), (HnF, 0x49));
+    spoil(&good).bits(home, 0x3d20, 0x7ff, 0x8).finds(&[
+        "warning: HN-F 0x49 por_hnf_rn_cluster9_physid_reg0: snoops for logical ID 9 do not go the same way as from home 0x48",
+    ]);
+    // The local RN-F with logical ID 1 is 0x8c.
+    spoil(&good).in_all(HnF, 0x3c20, 0x8000_008c).finds(&[]);
+    spoil(&good).set(home, 0x3c20, 0x8000_004c).finds(&[
+        "warning: HN-F 0x49 por_hnf_rn_cluster1_physid_reg0: snoops for the local RN-F 0x8c go to another node",
+    ]);
+    spoil(&good).set(home, 0x3d80, 0x8001_0010).finds(&[
+        "warning: HN-F 0x49 por_hnf_rn_cluster12_physid_reg0: the remote RN-F with logical ID 12 is in no coherent gateway's table",
+    ]);
+    spoil(&aggregated(R1)).set(home, 0xfb0, 0x4c_008).finds(&[
+        "error: HN-F 0x49 por_hnf_rn_cluster4_physid_reg0: the remote RN-F with logical ID 4 has no entry that leads to a gateway",
+    ]);
+}
+
+#[test]
+fn a_requester_may_have_gateways_of_its_own() {
+    let (good, sam) = (aggregated(R1), (RnSam, 0x8));
+    let only = |gateway: u64| {
+        spoil(&good).set(sam, 0x11a0, 0).bits(sam, 0xd80, 0xfff << 12, gateway << 12).findings()
+    };
+    let [found] = &only(0x10)[..] else { panic!() };
+    assert!(
+        found.starts_with("warning") && found.contains("does not leave by the same gateways"),
+        "{found}"
+    );
+    // This one forwards nothing.
+    let [found] = &only(0x18)[..] else { panic!() };
+    assert!(found.starts_with("error") && found.contains("is not mapped as in node"), "{found}");
 }

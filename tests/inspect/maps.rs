@@ -1,24 +1,36 @@
 //! Faults in the address maps.
 
 use crate::fixture::*;
+use crate::support::design;
+use cmn700::NodeId;
 use cmn700::Revision::{R1, R3};
+use cmn700::audit::Problem;
 use cmn700::mesh::NodeKind::{self, HnF, RnSam};
+use cmn700::model::design::RegionFormat;
 use cmn700::model::{Image, Model};
+use cmn700::sam::{AddressMap, Dram, Io, Memory, Stripe, Target};
 
 const FIRST: (NodeKind, u16) = (RnSam, 0x4);
 const HOME: (NodeKind, u16) = (HnF, 0x28);
 
 #[test]
-fn a_map_that_is_not_in_use() {
+fn a_map_that_is_not_in_use_gets_one_finding_whatever_it_holds() {
     let good = one_chip(R1);
-    spoil(&good)
-        .bits(FIRST, 0x1100, 3, 0)
-        .finds(&["error: RN-SAM 0x4 rnsam_status: requests are still stalled"]);
-    spoil(&good)
-        .bits(FIRST, 0x1100, 3, 1)
-        .finds(&["error: RN-SAM 0x4 rnsam_status: use_default_node is still set"]);
-    // What such a map holds does not matter yet.
-    assert_eq!(spoil(&good).bits(FIRST, 0x1100, 3, 1).set(FIRST, 0xc00, 0).findings().len(), 1);
+    let half_written = |flow| {
+        spoil(&good).bits(FIRST, 0x1100, 3, flow).set(FIRST, 0xc08, 0).bits(
+            FIRST,
+            0xe90,
+            0xffff_0000,
+            0x1234_0000,
+        )
+    };
+    half_written(0).finds(&[
+        "error: RN-SAM 0x4 rnsam_status: requests are still stalled, so a call that changed the maps may have been cut off",
+    ]);
+    half_written(1).finds(&[
+        "error: RN-SAM 0x4 rnsam_status: use_default_node is still set, so a call that wrote the maps may have been cut off",
+    ]);
+    assert!(Problem::Stalled.fix().starts_with("apply the configuration again"));
 }
 
 #[test]
@@ -89,6 +101,7 @@ fn targets_of_the_wrong_kind() {
 #[test]
 fn unstalling_that_wipes_the_status_register() {
     spoil(&one_chip(R1)).set(FIRST, 0x1100, 2).finds(&[
+        "warning: RN-SAM 0x4 rnsam_status: its default target is not that of node 0x10",
         "error: RN-SAM 0x4 rnsam_status: 0x0..0x10000000000000 goes to node 0x0, which is not a working HN-F or HN-S",
         "error: RN-SAM 0x4 rnsam_status: DVM operations go to node 0x0, which is not this requester's DN",
     ]);
@@ -179,16 +192,26 @@ fn a_homes_map() {
 }
 
 #[test]
-fn a_home_with_a_region_of_its_own_needs_no_default_memory() {
+fn a_home_needs_no_default_memory_if_its_own_regions_cover_its_dram() {
     let good = one_chip(R1);
-    // One such region is built, and sends the first 64 MiB to one node.
-    let region_to = |node| {
-        let built = spoil(&good).bits(HOME, 0x908, 0xf << 23, 1 << 23).set(HOME, 0xd00, 0);
-        built.set(HOME, 0x5400, 1 << 63).set(HOME, 0x5600, node)
+    // Each home is built with one striped region and no default one.
+    let region = |size: u64, node: u64| {
+        let homes = good.mesh().homes().map(|home| (HnF, home.id().0));
+        let built = homes.fold(spoil(&good), |it, home| it.bits(home, 0x908, 0x1f << 23, 1 << 23));
+        let two_ways = built.in_all(HnF, 0xd00, 0).in_all(HnF, 0x5500, 4 << 25);
+        two_ways.in_all(HnF, 0x5400, 1 << 63 | size << 56).in_all(HnF, 0x5600, node << 16 | 0x20)
     };
-    region_to(0x20).finds(&[]);
-    region_to(0x24).finds(&[
-        "error: HN-F 0x28 por_hnf_sam_htg_cfg1_memregion0: 0x0..0x4000000 goes to node 0x24, which is not a memory node or a gateway",
+    region(20, 0x40).finds(&[]);
+    region(19, 0x40).finds_in(
+        8,
+        "error: HN-F 0x28 por_hnf_sam_control: requesters send 0x0..0x400000000000 here, but the home has no memory node for some of it",
+    );
+    region(20, 0x24).finds_in(
+        8,
+        "error: HN-F 0x28 por_hnf_sam_htg_cfg1_memregion0: 0x0..0x400000000000 goes to node 0x24, which is not a memory node or a gateway",
+    );
+    region(20, 0x40).set(HOME, 0x5600, 0x20_0040).finds(&[
+        "warning: HN-F 0x28 por_hnf_sam_htg_cfg1_memregion0: the striped region 0x0..0x400000000000 is not as in home 0x48",
     ]);
 }
 
@@ -200,4 +223,153 @@ fn a_home_without_power_matters_only_if_it_is_hashed_to() {
     spoil(&good).set((HnF, 0x51), 0x1c08, 0x08).finds(&[off]);
     spoil(&good).set((HnF, 0x51), 0x1c08, 0x137).finds(&[]);
     spoil(&good).set((HnF, 0x51), 0x1c08, 0).in_all(RnSam, 0xea0, 2).finds(&[]);
+}
+
+/// The 3x3 mesh with size-format RN-SAMs, and 2 GiB of DRAM striped three ways by bits 29 and 30.
+fn sized() -> Model {
+    let mut design = design("rdn2-cfg1");
+    design.rn_sam = RegionFormat::Size;
+    let targets = &[0x20, 0x40, 0x42].map(Target::new);
+    let map = AddressMap {
+        dram: Some(&[Dram::new(0x8000_0000, 0x8000_0000)]),
+        io: Some(&[Io::new(0x1000_0000, 0x1000_0000, NodeId(0))]),
+        memory: Some(Memory::Striped(&[Stripe { top_bits: &[29, 30], ..Stripe::new(targets) }])),
+        ..AddressMap::KEEP
+    };
+    configured(design.model().unwrap(), &map)
+}
+
+#[test]
+fn a_base_that_is_not_aligned_to_its_size() {
+    let good = sized();
+    spoil(&good).in_all(RnSam, 0xc00, 0x0200_0000_2000_0005).finds(&[]);
+    spoil(&good).in_all(RnSam, 0xc00, 0x0200_0000_1800_0005).finds_in(
+        8,
+        "error: RN-SAM 0x4 non_hash_mem_region_reg0: the region 0x18000000..0x28000000 must start on a multiple of its size",
+    );
+    spoil(&good).in_all(HnF, 0xd08, 0x8000_0000_9800_2042).finds_in(
+        8,
+        "error: HN-F 0x28 por_hnf_sam_memregion0: the region 0x98000000..0xa8000000 must start on a multiple of its size",
+    );
+}
+
+#[test]
+fn a_region_past_the_address_bits() {
+    let good = one_chip(R1);
+    let with_bits =
+        |bits: u64| spoil(&good).bits((NodeKind::Root, 0x44), 0x900, 0xff << 16, bits << 16);
+    with_bits(46).finds(&[]);
+    with_bits(44).finds_in(
+        8,
+        "warning: RN-SAM 0x4 sys_cache_grp_region0: the region 0x0..0x400000000000 ends past the mesh's 44 address bits",
+    );
+}
+
+#[test]
+fn an_end_address_in_a_home_that_takes_sizes() {
+    let good = one_chip(R3);
+    // Arm's firmware writes the last byte of 128 MiB, and no size.
+    let written = |size: u64, end| {
+        spoil(&good).in_all(HnF, 0xd08, 1 << 63 | size << 12 | 0x42).in_all(HnF, 0xd38, end)
+    };
+    for end in [0x7ff_ffff, 0x7f0_0000] {
+        written(0, end).finds_in(
+            8,
+            "warning: HN-F 0x28 cmn_hns_sam_memregion0: an end address says that the region runs to 0x8000000, but this map is built for sizes and ignores it",
+        );
+    }
+    written(1, 0x7ff_ffff).finds(&[]);
+    written(0, 0x3ff_ffff).finds(&[]);
+}
+
+#[test]
+fn low_ones_in_an_end_address_are_a_warning() {
+    spoil(&one_chip(R1)).set(FIRST, 0xcc0, 0xfff_ffff).finds(&[
+        "warning: RN-SAM 0x4 non_hash_mem_region_reg0: the end address of 0x8000000..0x10000000 has ones below the granule",
+    ]);
+}
+
+#[test]
+fn regions_that_trust_devices_on_r3() {
+    let good = one_chip(R3);
+    let trusted = "the secure field of this region is 0, and not 2 as after reset";
+    spoil(&good)
+        .bits(FIRST, 0xc08, 0xc0, 0)
+        .finds(&[&format!("warning: RN-SAM 0x4 non_hash_mem_region_reg1: {trusted}")]);
+    spoil(&good)
+        .bits(FIRST, 0xe00, 0xc0, 0)
+        .finds(&[&format!("warning: RN-SAM 0x4 sys_cache_grp_region0: {trusted}")]);
+    // Slot 2 is not in use.
+    spoil(&good).set(FIRST, 0xc10, 0).finds(&[]);
+    assert!(Problem::Trusted.effect().contains("device trust"));
+}
+
+#[test]
+fn prefetch_hints_that_do_not_follow_the_homes() {
+    let good = one_chip(R1);
+    let hints = "warning: RN-SAM 0x4 sys_cache_grp_sn_nodeid_reg0: prefetch hints for home";
+    let astray = |home| format!("{hints} {home} do not go where that home sends its misses");
+    spoil(&good).set(FIRST, 0x1000, 0x040_040_040_020).finds(&[&astray("0x48")]);
+    spoil(&good)
+        .set(FIRST, 0x1000, 0x040_040_020_024)
+        .finds(&[&format!("{hints} 0x28 go to node 0x24, which is not a memory node")]);
+    // Two homes on one port share an entry.
+    spoil(&good).set((HnF, 0x29), 0xd00, 0x40).finds_in(8, &astray("0x29"));
+    spoil(&sized()).set(FIRST, 0x1140, 0x1f1d).finds(&[&astray("0x28")]);
+    // An RN-SAM that steers no hints has no table to be wrong.
+    spoil(&good).set(FIRST, 0x1000, 0).bits(FIRST, 0x900, 1 << 29, 0).finds(&[]);
+}
+
+#[test]
+fn stripes_that_apply_would_refuse() {
+    let good = sized();
+    let top_bits = |low: u64, high: u64| {
+        let control = high << 48 | low << 40 | 1 << 36 | 0x042_040_020;
+        spoil(&good).in_all(HnF, 0xd00, control).in_all(RnSam, 0x1140, high << 8 | low)
+    };
+    top_bits(28, 30).finds(&[]);
+    top_bits(30, 31).finds_in(
+        8,
+        "warning: HN-F 0x28 por_hnf_sam_control: the stripe tells blocks of DRAM apart by address bit 31, which never changes in its DRAM",
+    );
+    for (low, high) in [(27, 30), (30, 29)] {
+        top_bits(low, high).finds_in(
+            8,
+            "warning: HN-F 0x28 por_hnf_sam_control: the stripe lists a node twice, or its top address bits or its shift are out of range",
+        );
+    }
+}
+
+#[test]
+fn io_ranges_that_together_take_all_of_a_dram_range() {
+    let good = sized();
+    let halves = |second| {
+        spoil(&good).in_all(RnSam, 0xc00, 0x0400_0000_8000_0005).in_all(RnSam, 0xc08, second)
+    };
+    halves(0x0300_0000_c000_0005).finds(&[]);
+    halves(0x0400_0000_c000_0005).finds_in(
+        8,
+        "warning: RN-SAM 0x4 sys_cache_grp_region0: non-hashed ranges, from 0x80000000..0xc0000000 on, take all of the hashed range 0x80000000..0x100000000",
+    );
+}
+
+#[test]
+fn a_hierarchical_hash_that_drops_the_wrong_bits() {
+    let good = one_chip(R1);
+    spoil(&good).in_all(RnSam, 0x3400, 0x2_020c).finds(&[]);
+    spoil(&good).in_all(RnSam, 0x3400, 0x2_0214).finds_in(
+        8,
+        "warning: RN-SAM 0x4 hashed_target_grp_hash_cntl_reg0: the hierarchical hash for 0x0..0x400000000000 does not drop log2 of its clusters in address bits",
+    );
+}
+
+#[test]
+fn unequal_shares_matter_only_where_homes_are_fused_off() {
+    let good = one_chip(R1);
+    // Three pairs of homes are left, of which two have memory node 0x20.
+    let three_pairs = || spoil(&good).in_all(RnSam, 0xea0, 3).in_all(RnSam, 0x3400, 2);
+    three_pairs().finds(&[]);
+    three_pairs().without(&[0x50, 0x51]).finds(&[
+        "warning: RN-SAM 0x4 sys_cache_grp_region0: with homes fused off, memory node 0x20 gets more of this group's addresses than 0x40",
+    ]);
 }

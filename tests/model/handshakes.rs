@@ -1,12 +1,13 @@
 //! Status registers that follow their requests, and steps that come out of order.
 
 use crate::support::*;
-use cmn700::mesh::NodeKind::{self, CcgHa, CcgLa, CcgRa, HnF, RnD, Xp};
+use cmn700::decode::LinkFault;
+use cmn700::mesh::NodeKind::{self, CcgHa, CcgLa, CcgRa, HnF, RnD, RnSam, Xp};
 use cmn700::mesh::PortType;
 use cmn700::model::Severity::{Violation, Warning};
 use cmn700::model::design::Port;
 use cmn700::model::dvm::Requester;
-use cmn700::model::{End, Handshake, JoinError, LinkStatus, Model, Rule, System};
+use cmn700::model::{End, Handshake, JoinError, LinkStatus, Model, Rule, Severity, System};
 use cmn700::{Bus, NodeId, Revision::R3};
 
 const GATEWAY: NodeId = NodeId(0x28);
@@ -79,26 +80,134 @@ fn a_link_goes_up_and_down_and_a_dump_keeps_it() {
     assert_clean(&model);
 }
 
+/// Writes to registers, each with the kind and ID of its node.
+type Writes<'a> = &'a [(NodeKind, u16, u32, u64)];
+
+/// The rules that `writes` break, on the small mesh with this `delay` to each answer.
+fn rules(delay: u32, writes: Writes) -> Vec<Rule> {
+    let mut model = small_model(R3);
+    model.set_delay(delay);
+    writes
+        .iter()
+        .for_each(|&(kind, id, offset, value)| write_all(&mut model, kind, id, &[(offset, value)]));
+    broken_rules(&mut model)
+}
+
+#[track_caller]
+fn assert_one(rules: &[Rule], severity: Severity, words: &str) {
+    let [rule] = rules else { panic!("not one finding for {words:?}: {rules:?}") };
+    assert!(rule.severity() == severity && rule.to_string().contains(words), "{rule}");
+}
+
 #[test]
-fn steps_out_of_order_are_reported() {
-    let cases: [(_, _, _, &[u64], _, _); 11] = [
-        (CcgHa, 0x28, 0x1c00, &[1, 7], Violation, "only after its request is acknowledged"),
-        (CcgHa, 0x28, 0x1c00, &[2], Violation, "enabled before it is requested"),
-        (CcgHa, 0x28, 0x1c00, &[3, 7, 1], Violation, "cleared only after"),
-        (CcgHa, 0x28, 0x1c00, &[3, 7, 5, 7], Warning, "fully down"),
-        (CcgHa, 0x28, 0x1c00, &[3, 0xb], Warning, "only once it is up"),
-        (CcgHa, 0x28, 0x1c00, &[3, 7, 0xf, 0xd], Warning, "leaves its domains"),
-        (CcgHa, 0x28, 0x1c00, &[3, 0x1_0003], Warning, "SMP mode"),
-        (CcgRa, 0x28, 0x1c00, &[3, 7, 0xf], Warning, "snoop domain before"),
-        (CcgLa, 0x28, 0xe20, &[3], Warning, "enabled before it is started"),
-        (HnF, 0x20, 0x1c00, &[0x38, 0], Warning, "must reach mode 0"),
-        (Xp, 0x0, 0x1c10, &[1], Warning, "only once its map is in use"),
+fn steps_out_of_order_are_reported_and_their_near_misses_are_not() {
+    const HA: (NodeKind, u16, u32) = (CcgHa, 0x28, 0x1c00);
+    let cases: [(_, &[u64], &[u64], _, _); 13] = [
+        (HA, &[1, 3, 7], &[1, 7], Violation, "only after its request is acknowledged"),
+        (HA, &[3], &[2], Violation, "enabled before it is requested"),
+        (HA, &[3, 7, 5, 1], &[3, 7, 1], Violation, "cleared only after"),
+        (HA, &[3, 7, 5, 1, 3], &[3, 7, 5, 7], Warning, "fully down"),
+        (HA, &[3, 1, 0], &[3, 0], Warning, "disabled only once it is down"),
+        (HA, &[3, 7, 0xf], &[3, 0xb], Warning, "only once it is up"),
+        (HA, &[3, 7, 0xf, 7, 5], &[3, 7, 0xf, 0xd], Warning, "leaves its domains"),
+        (HA, &[1, 0x1_0003], &[3, 0x1_0003], Warning, "SMP mode"),
+        ((CcgLa, 0x28, 0xe20), &[2, 3], &[3], Warning, "enabled before it is started"),
+        ((HnF, 0x20, 0x1c00), &[0x38, 0x08, 0], &[0x38, 0], Warning, "must reach mode 0"),
+        ((HnF, 0x20, 0x1c00), &[0x37], &[0x36], Violation, "no such power state"),
+        ((HnF, 0x20, 0x1c00), &[0x38], &[0x48], Violation, "no such power state or mode"),
+        ((HnF, 0x20, 0xf60), &[5], &[7], Violation, "flush mode 3"),
     ];
-    for (kind, id, offset, values, severity, words) in cases {
-        let mut model = small_model(R3);
-        values.iter().for_each(|&value| write_all(&mut model, kind, id, &[(offset, value)]));
-        let [rule] = broken_rules(&mut model)[..] else { panic!("not one finding: {words}") };
-        assert!(rule.severity() == severity && rule.to_string().contains(words), "{rule}");
+    for ((kind, id, offset), right, wrong, severity, words) in cases {
+        let rules = |values: &[u64]| {
+            rules(0, &Vec::from_iter(values.iter().map(|&it| (kind, id, offset, it))))
+        };
+        assert_eq!(rules(right), [], "{words}");
+        assert_one(&rules(wrong), severity, words);
+    }
+}
+
+#[test]
+fn steps_that_need_another_node_first_are_reported_without_it() {
+    let agent =
+        |kind, values: &[u64]| Vec::from_iter(values.iter().map(|&it| (kind, 0x28, 0x1c00, it)));
+    let flow = |bits: u64| (RnSam, 0x4, 0x1100, 1 << 60 | bits);
+    let join = |bit| (Xp, 0x0, 0x1c10, bit);
+    let power = |policy| (HnF, 0x20, 0x1c00, policy);
+    let link = [agent(CcgHa, &[3, 7, 0xf]), agent(CcgRa, &[3, 7])].concat();
+    let remote = [
+        (CcgRa, 0x28, 0xc00, 0x8000_0400_0000_0000),
+        (CcgRa, 0x28, 0xd00, 1),
+        (RnSam, 0x4, 0xc00, 0x400_0000_0089),
+        (RnSam, 0x4, 0xcc0, 0x400_0000_0000),
+        (RnSam, 0x4, 0xd80, 0x28),
+        flow(2),
+    ];
+    let dram = [
+        (RnSam, 0x4, 0xe00, 0x81),
+        (RnSam, 0x4, 0xea0, 1),
+        (RnSam, 0x4, 0xf00, 0x20),
+        power(0x38),
+        flow(2),
+    ];
+    // What comes before, the step that is needed, and the step that needs it.
+    let cases: [(Writes, Writes, Writes, _); 5] = [
+        (
+            &agent(CcgRa, &[3, 7]),
+            &agent(CcgHa, &[3, 7, 0xf]),
+            &agent(CcgRa, &[0xf]),
+            "snoop domain before",
+        ),
+        (
+            &[&link[..], &remote].concat(),
+            &[flow(0), (RnSam, 0x4, 0xc00, 0x80), flow(2)],
+            &agent(CcgRa, &[5]),
+            "remote ranges are removed",
+        ),
+        (&[], &[flow(2)], &[join(1)], "only once its map is in use"),
+        (
+            &[&dram[..], &[power(0x08), power(0)]].concat(),
+            &[power(0x38)],
+            &[join(1)],
+            "its homes are on",
+        ),
+        (&[&dram[..], &[join(1)]].concat(), &[join(0)], &[power(0x08)], "must leave coherency"),
+    ];
+    for (before, needed, step, words) in cases {
+        assert_eq!(rules(0, &[before, needed, step].concat()), [], "{words}");
+        assert_one(&rules(0, &[before, step].concat()), Warning, words);
+    }
+    assert_one(&rules(0, &[flow(2), join(0b100)]), Warning, "only an RN-F");
+    // The range changes once the flush has ended, or while it is under way.
+    let flush = [(HnF, 0x20, 0xf60, 1), (HnF, 0x20, 0xf58, 0x1000)];
+    assert_eq!(rules(0, &flush), []);
+    assert_one(&rules(9, &flush), Warning, "a flush's range must stay");
+}
+
+#[test]
+fn a_link_is_up_only_with_every_request_in_both_agents() {
+    let mut good = small_model(R3);
+    control(&mut good, &UP);
+    assert_eq!((good.link_fault(GATEWAY, 0), good.link(GATEWAY, 0).up), (None, true));
+    let cases: [(&[NodeKind], _, _, _); 10] = [
+        (&[CcgRa, CcgHa], 0x1c00, 0x1_000e, LinkFault::Disabled),
+        (&[CcgRa, CcgHa], 0x1c00, 0x1_000d, LinkFault::NotRequested),
+        (&[CcgRa, CcgHa], 0x1c00, 0x1_000b, LinkFault::NotDeclaredUp),
+        (&[CcgRa, CcgHa], 0x1c00, 0xf, LinkFault::SmpMismatch),
+        (&[CcgHa], 0x1c00, 0x1_0007, LinkFault::OutsideSnoopDomain),
+        (&[CcgRa], 0x1c00, 0x1_0007, LinkFault::OutsideDvmDomain),
+        (&[CcgRa, CcgHa], 0x1c08, 0b001, LinkFault::Unacknowledged),
+        (&[CcgRa, CcgHa], 0x1c08, 0b100, LinkFault::Unacknowledged),
+        (&[CcgLa], 0xe20, 0b10, LinkFault::DirectLinkStopped),
+        (&[CcgLa], 0xe20, 0b11, LinkFault::Unacknowledged),
+    ];
+    for (kinds, offset, value, fault) in cases {
+        for &kind in kinds {
+            let model = built_with(&good, kind, offset, 0..=63, value);
+            assert_eq!(
+                (model.link_fault(GATEWAY, 0), model.link(GATEWAY, 0).up),
+                (Some(fault), false)
+            );
+        }
     }
 }
 
@@ -142,8 +251,9 @@ fn a_joined_link_waits_for_its_far_end() {
     system.settle();
     assert_eq!(status(), 1);
     control(&mut system.chip(0), &UP[2..3]);
-    assert!(!system.link(near, 0).up);
     control(&mut system.chip(1), &UP[2..3]);
+    assert!(!system.link(near, 0).up);
+    (0..2).for_each(|chip| control(&mut system.chip(chip), &UP[3..]));
     assert!(system.link(near, 0).up && system.link(far, 0).up);
     system.chip(1).cut_link(GATEWAY);
     assert!(!system.link(near, 0).up && !system.link(far, 0).up);

@@ -2,7 +2,7 @@
 
 use crate::support::*;
 use cmn700::decode::{Hash, Spread};
-use cmn700::mesh::NodeKind::{HnF, RnSam};
+use cmn700::mesh::NodeKind::{self, CcgHa, CcgRa, HnF, RnSam};
 use cmn700::model::design::RegionFormat;
 use cmn700::model::traffic::{Op, Request};
 use cmn700::model::{Destination, Matched, Model, RouteError, Rule, Severity, System};
@@ -185,7 +185,6 @@ fn maps_that_disagree_are_reported_with_the_address() {
 
 #[test]
 fn a_faulty_map_is_reported_when_it_is_released() {
-    let rules = |writes: &[_]| broken_rules(&mut mapped(writes));
     let region = Matched::Group(0);
     assert_eq!(rules(&[(0xf00, 0x008_020)]), [Rule::BadMap(RouteError::NoHome(NodeId(8)))]);
     let wrong = RouteError::WrongType { region, target: NodeId(0xc) };
@@ -228,4 +227,145 @@ fn a_map_that_is_live_before_its_homes_and_links_gets_only_warnings() {
     assert_eq!(model.report().count(Severity::Violation), 0);
     let early = [RouteError::NoRemoteRegion(NodeId(0x28)), RouteError::HomeOff(NodeId(0x20))];
     assert_eq!(broken_rules(&mut model), early.map(Rule::NotReady));
+}
+
+/// The rules that the small mesh's map breaks with these writes.
+fn rules(writes: &[(u32, u64)]) -> Vec<Rule> {
+    broken_rules(&mut mapped(writes))
+}
+
+/// Non-hashed region 0 from `base` to the granule `last`, with this target type and node.
+fn region(base: u64, last: u64, target_type: u64, node: u64) -> Vec<(u32, u64)> {
+    vec![(0xc00, base | 0x81 | target_type << 2), (0xcc0, last), (0xd80, node)]
+}
+
+#[test]
+fn non_hashed_regions_must_not_overlap_or_take_all_of_a_hashed_one() {
+    let two = |first_end, second_end| {
+        let second = [(0xc08, 0xc000_0085), (0xcc8, second_end)];
+        rules(&[&region(0x8000_0000, first_end, 1, 0)[..], &second].concat())
+    };
+    assert_eq!(two(0xbfff_0000, 0xfffe_0000), []);
+    assert_eq!(
+        two(0xc000_0000, 0xe000_0000),
+        [Rule::Assumed("regions of equal priority must not overlap")]
+    );
+    assert_eq!(
+        two(0xbfff_0000, 0xffff_0000),
+        [Rule::Assumed("non-hashed regions must not take all of a hashed one")]
+    );
+}
+
+#[test]
+fn a_region_must_lie_within_the_address_bits() {
+    let rules = |last| {
+        let mut model = built_with(&small_model(R3), NodeKind::Root, 0x900, 16..=23, 44);
+        write_all(&mut model, RnSam, 0x4, &[region(1 << 43, last, 1, 0xc), vec![RELEASE]].concat());
+        broken_rules(&mut model)
+    };
+    assert_eq!(rules(0xfff_ffff_0000), []);
+    assert_eq!(
+        rules(0x1000_0000_0000),
+        [Rule::Assumed("a region must lie within the mesh's address bits")]
+    );
+}
+
+#[test]
+fn a_non_hashed_target_must_have_power_and_its_regions_type() {
+    let to = |target_type, node| region(0x1000_0000, 0x1000_0000, target_type, node);
+    assert_eq!(rules(&to(1, 0xc)), []);
+    assert_eq!(rules(&to(0, 0x20)), []);
+    let wrong = RouteError::WrongType { region: Matched::NonHashed(0), target: NodeId(0x20) };
+    assert_eq!(rules(&to(1, 0x20)), [Rule::BadMap(wrong)]);
+    let mut model = small_model(R3);
+    model.set_power(NodeId(0xc), false);
+    write_all(&mut model, RnSam, 0x4, &[to(1, 0xc), vec![RELEASE]].concat());
+    assert_eq!(broken_rules(&mut model), [Rule::BadMap(RouteError::Unpowered(NodeId(0xc)))]);
+}
+
+#[test]
+fn a_hierarchical_hash_must_drop_log2_of_its_clusters() {
+    // Two clusters of one entry, and one address bit dropped or none.
+    assert_eq!(rules(&[(0x3400, 0x1_020c)]), []);
+    let rule = Rule::Assumed("a hierarchical hash drops log2 of its clusters in address bits");
+    assert_eq!(rules(&[(0x3400, 0x1_0204)]), [rule]);
+    assert_eq!(
+        rules(&[(0x3400, 0x2_020c)]),
+        [Rule::BadMap(RouteError::BadGroup(Matched::Group(0)))]
+    );
+}
+
+/// The rules that are broken by sending 4 TiB to gateway 0x28, once that has got these writes
+/// and a link that is up. `sam` goes to the RN-SAM before its release.
+fn remote_rules(gateway: &[(u32, u64)], sam: &[(u32, u64)]) -> Vec<Rule> {
+    let mut model = small_model(R3);
+    let tables = [(0xc00, 0x8050_0400_0000_001a), (0xd00, 1 << 5)];
+    for value in [0x1_0001, 0x1_0003, 0x1_0007, 0x1_000f] {
+        write_all(&mut model, CcgHa, 0x28, &[(0x1c00, value)]);
+        write_all(&mut model, CcgRa, 0x28, &[(0x1c00, value)]);
+    }
+    write_all(&mut model, CcgRa, 0x28, &[&tables, gateway].concat());
+    let remote = region(0x400_0000_0000, 0x7ff_ffff_0000, 2, 0x28);
+    write_all(&mut model, RnSam, 0x4, &[&remote, sam, &[RELEASE]].concat());
+    broken_rules(&mut model)
+}
+
+#[test]
+fn a_remote_range_needs_a_link_that_is_up() {
+    let gateway = NodeId(0x28);
+    assert_eq!(remote_rules(&[], &[]), []);
+    assert_eq!(
+        remote_rules(&[(0xd00, 1 << 4)], &[]),
+        [Rule::NotReady(RouteError::NoLink { gateway, haid: 5 })]
+    );
+    // It has left the DVM domain.
+    assert_eq!(
+        remote_rules(&[(0x1c00, 0x1_0007)], &[]),
+        [Rule::NotReady(RouteError::LinkDown { gateway, link: 0 })]
+    );
+}
+
+#[test]
+fn an_aggregation_group_must_be_valid_and_list_gateways() {
+    let aggregated =
+        |control, node| remote_rules(&[], &[(0x11a0, 1), (0x1208, control), (0x11f0, node)]);
+    let region = Matched::NonHashed(0);
+    assert_eq!(aggregated(8, 0x28), []);
+    assert_eq!(aggregated(0, 0x28), [Rule::BadMap(RouteError::BadGroup(region))]);
+    assert_eq!(
+        aggregated(8, 0xc),
+        [Rule::BadMap(RouteError::WrongType { region, target: NodeId(0xc) })]
+    );
+}
+
+#[test]
+fn an_end_address_is_judged_by_the_format_of_its_map() {
+    let low_ones = Rule::Assumed("an end address names the last granule, so its low bits are zero");
+    let ends = [
+        (HnF, 0x20, 0xd38),
+        (HnF, 0x20, 0x5210),
+        (HnF, 0x20, 0x5480),
+        (RnSam, 0x4, 0xcc0),
+        (RnSam, 0x4, 0x3100),
+        (RnSam, 0x4, 0x3300),
+    ];
+    for (kind, id, offset) in ends {
+        let rules = |format, end| {
+            let mut design = small(R3);
+            (design.rn_sam, design.hn_sam) = (format, format);
+            let mut model = design.model().unwrap();
+            write_all(&mut model, kind, id, &[(offset, end)]);
+            broken_rules(&mut model)
+        };
+        assert_eq!(rules(RegionFormat::Range, 0x7f0_0000), []);
+        assert_eq!(rules(RegionFormat::Range, 0x7ff_ffff), [low_ones]);
+        assert_eq!(rules(RegionFormat::Range, 1 << 52), [Rule::Reserved(1 << 52)]);
+        assert_eq!(rules(RegionFormat::Size, 0), []);
+        assert_eq!(rules(RegionFormat::Size, 0x7f0_0000), [Rule::EndIgnored]);
+        assert_eq!(rules(RegionFormat::Size, 0x7ff_ffff), [Rule::EndIgnored]);
+    }
+    assert_eq!(
+        [low_ones, Rule::EndIgnored].map(Rule::severity),
+        [Severity::Warning, Severity::Violation]
+    );
 }

@@ -85,11 +85,6 @@ impl<'a> Chip<'a> {
         self.with_bus(|bus| bus.barrier());
     }
 
-    /// Lends the bus to a `Session`, which must own its chip.
-    pub fn lend<T: Default>(&self, action: impl FnOnce(Chip) -> T) -> T {
-        self.with_bus(|bus| action(Chip::new(bus, self.mesh, self.state)))
-    }
-
     fn with_bus<T: Default>(&self, access: impl FnOnce(&mut dyn Bus) -> T) -> T {
         let Some(bus) = self.bus.take() else { return T::default() };
         let result = access(bus);

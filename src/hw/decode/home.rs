@@ -1,19 +1,20 @@
 //! A home's address map, and its table of RN-Fs.
 
-use super::build::HomeBuild;
+use super::build::{HomeBuild, SamBuild};
 use super::reader::{Reader, node_id};
-use super::requester::Target;
+use super::requester::{PortGroup, Target};
 use super::striping::Striping;
-use super::tables::{DEFAULT_BOUND, EARLY_SUBREGIONS, LATE_SUBREGIONS, STRIPED};
+use super::tables::{DEFAULT_BOUND, EARLY_SUBREGIONS, LATE_SUBREGIONS, STRIPED, Slot};
 use crate::hw::mesh::NodeId;
 use crate::hw::range::AddressRange;
 use crate::hw::regs::hnf::por_hnf_unit_info_1 as info;
 use crate::hw::regs::hnf_sam::{
-    WAYS_BY_MODE, por_hnf_rn_cluster_physid_reg as rn_table, por_hnf_sam_6sn_nodeid as more_nodes,
-    por_hnf_sam_cfg1_def_hashed_region as bound, por_hnf_sam_control as control,
-    por_hnf_sam_control2 as control2, por_hnf_sam_htg_cfg3_memregion as striping,
-    por_hnf_sam_htg_sn_nodeid_reg as striped_nodes, por_hnf_sam_memregion as early,
-    por_hnf_sam_nonhash_cfg1_memregion as late,
+    WAYS_BY_MODE, por_hnf_cml_port_aggr_ctrl_reg as aggregation,
+    por_hnf_cml_port_aggr_grp_reg as aggregated, por_hnf_rn_cluster_physid_reg as rn_table,
+    por_hnf_sam_6sn_nodeid as more_nodes, por_hnf_sam_cfg1_def_hashed_region as bound,
+    por_hnf_sam_control as control, por_hnf_sam_control2 as control2,
+    por_hnf_sam_htg_cfg3_memregion as striping, por_hnf_sam_htg_sn_nodeid_reg as striped_nodes,
+    por_hnf_sam_memregion as early, por_hnf_sam_nonhash_cfg1_memregion as late,
 };
 use crate::hw::regs::{Revision, alike};
 
@@ -65,21 +66,38 @@ impl<'a> HomeSam<'a> {
     /// The sub-region in `slot`, if it is valid.
     pub(crate) fn subregion(self, slot: u16) -> Option<Subregion> {
         const { assert!(alike(early::nodeid, late::tgtid)) };
-        let (table, index) = match slot.checked_sub(HomeBuild::EARLY_SLOTS) {
-            None => (&EARLY_SUBREGIONS, slot),
-            Some(index) => (&LATE_SUBREGIONS, index),
-        };
-        let entry = table.read(self.registers.0, self.build.format(), index)?;
+        let entry = self.subregion_slot(slot).entry()?;
         let target = NodeId(early::nodeid.read(entry.word) as u16);
         Some(Subregion { slot: slot as u8, range: entry.range, target })
     }
 
+    pub(crate) fn build(&self) -> HomeBuild {
+        self.build
+    }
+
+    pub(crate) fn subregion_slot(&self, slot: u16) -> Slot<'a> {
+        let (table, index) = match slot.checked_sub(HomeBuild::EARLY_SLOTS) {
+            None => (&EARLY_SUBREGIONS, slot),
+            Some(index) => (&LATE_SUBREGIONS, index),
+        };
+        Slot { table, format: self.build.format(), index, read: self.registers.0 }
+    }
+
+    pub(crate) fn striped_slot(&self, index: u16) -> Slot<'a> {
+        Slot { table: &STRIPED, format: self.build.format(), index, read: self.registers.0 }
+    }
+
     /// The valid regions that have memory nodes of their own.
     pub fn striped_regions(self) -> impl Iterator<Item = (AddressRange, Striping)> + 'a {
+        self.striped_slots().map(|(_, range, stripe)| (range, stripe))
+    }
+
+    /// The same, each after the number of its slot.
+    pub(crate) fn striped_slots(self) -> impl Iterator<Item = (u16, AddressRange, Striping)> + 'a {
         let registers = self.registers;
         let mut next = 0;
         (0..self.build.striped_regions()).filter_map(move |slot| {
-            let range = STRIPED.read(registers.0, self.build.format(), slot)?.range;
+            let range = self.striped_slot(slot).range()?;
             let how = registers.get(striping.at(slot));
             let mode = how.read(striping::sn_mode) as usize;
             let ways = WAYS_BY_MODE.get(mode).copied().unwrap_or(0);
@@ -100,7 +118,7 @@ impl<'a> HomeSam<'a> {
                 invert: how.is_set(striping::inv_top_address_bit),
                 shift: how.read(striping::hash_addr_bits_sel) as u8,
             };
-            Some((range, stripe))
+            Some((slot, range, stripe))
         })
     }
 
@@ -130,6 +148,32 @@ impl<'a> HomeSam<'a> {
                 false => Target::Node(node_id(entry, rn_table::nodeid)),
             },
             remote: entry.is_set(rn_table::remote),
+        })
+    }
+
+    /// The nodes to which snoops for `target` go. There are none behind an aggregation group that
+    /// is not valid. The `requesters`' build also says how a home's groups are laid out.
+    pub(crate) fn snooped_nodes(
+        &self,
+        target: Target,
+        requesters: &SamBuild,
+    ) -> impl Iterator<Item = NodeId> + use<'a> {
+        let (registers, has_valid) =
+            (self.registers, self.build.revision.features().port_group_modes);
+        let size = &|number: u8| {
+            let group = registers.entry(aggregation, number.into());
+            (!has_valid || group.is_set(aggregation::cpag_valid))
+                .then(|| group.read(aggregation::num_cxg_pag))
+        };
+        let entries = match target {
+            Target::Node(_) => 0..1,
+            Target::Ports(number) => {
+                PortGroup::decode(requesters, number, size).map_or(0..0, PortGroup::entries)
+            }
+        };
+        entries.map(move |n| match target {
+            Target::Node(id) => id,
+            Target::Ports(_) => node_id(registers.entry(aggregated, n), aggregated::pag_tgtid),
         })
     }
 }

@@ -1,9 +1,11 @@
 //! The state of a gateway's links.
 
 use super::reader::Reader;
+use crate::hw::mesh::{Mesh, Node, NodeKind};
 use crate::hw::regs::ccg_ha::{
     por_ccg_ha_cxprtcl_link_ctl as home_control, por_ccg_ha_cxprtcl_link_status as home_status,
 };
+use crate::hw::regs::ccg_la::{por_ccla_ull_ctl as direct, por_ccla_ull_status as direct_status};
 use crate::hw::regs::ccg_ra::{
     por_ccg_ra_ccprtcl_link_ctl as control, por_ccg_ra_ccprtcl_link_status as status,
 };
@@ -32,6 +34,9 @@ pub enum LinkFault {
     /// The link is in SMP mode, and `dvmdomain_req` is clear in the request agent.
     #[error("its request agent is outside the DVM domain")]
     OutsideDvmDomain,
+    /// The link agent has only one of `ull_to_ull_en` and `send_vd_init`.
+    #[error("its direct link is not both enabled and started")]
+    DirectLinkStopped,
     /// Every request stands, but a status register does not acknowledge one.
     #[error("its status does not acknowledge every request")]
     Unacknowledged,
@@ -85,6 +90,34 @@ pub fn link_fault(
     } else {
         return None;
     })
+}
+
+/// The same for the gateway of `request_agent`, in a mesh whose registers `read` returns. This
+/// also looks at the direct link beneath, if there is one.
+pub(crate) fn gateway_fault(
+    mesh: Mesh,
+    read: &dyn Fn(Node, u16) -> u64,
+    request_agent: Node,
+    link: u8,
+) -> Option<LinkFault> {
+    let reader = |kind| {
+        let agent = mesh.find_logical(kind, request_agent.logical_id());
+        move |offset| agent.map_or(0, |agent| read(agent, offset))
+    };
+    let fault = link_fault(&|offset| read(request_agent, offset), &reader(NodeKind::CcgHa), link);
+    if fault.is_some_and(|fault| fault != LinkFault::Unacknowledged) {
+        return fault;
+    }
+    let link_agent = Reader(&reader(NodeKind::CcgLa));
+    let asked = link_agent.get(direct);
+    let running = direct_status::tx_ull_state.val(1) + direct_status::rx_ull_state.val(1);
+    match (asked.is_set(direct::ull_to_ull_en), asked.is_set(direct::send_vd_init)) {
+        (true, false) | (false, true) => Some(LinkFault::DirectLinkStopped),
+        (true, true) if !link_agent.get(direct_status).matches_all(running) => {
+            Some(LinkFault::Unacknowledged)
+        }
+        _ => fault,
+    }
 }
 
 /// Whether a request agent with this control changes exclusives, or the answers to them.

@@ -20,11 +20,12 @@ pub(crate) mod tables;
 
 pub(crate) use build::{HomeBuild, SamBuild, address_bits};
 pub(crate) use format::{Encoded, Format, bytes, zeros};
-pub use gateway::{GatewaySam, RemoteRegion};
+pub(crate) use gateway::LINKED_AGENTS;
+pub use gateway::{GatewaySam, HomeAgent, RemoteRegion};
 pub use hash::{Hash, Spread};
 pub use home::{HomeSam, SnoopTarget, Subregion};
-pub(crate) use link::downgrades_exclusives;
 pub use link::{LinkFault, link_fault};
+pub(crate) use link::{downgrades_exclusives, gateway_fault};
 pub use requester::{Flow, Group, Members, PortGroup, Region, RnSam, Target, TargetType};
 pub use striping::Striping;
-pub(crate) use tables::{Lanes, RangeTable};
+pub(crate) use tables::{Lanes, RangeTable, Slot};

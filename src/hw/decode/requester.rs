@@ -4,9 +4,11 @@ use super::build::SamBuild;
 use super::format::Format;
 use super::hash::{Hash, Spread};
 use super::reader::{Reader, node_id};
-use super::tables::{GIC, NON_HASHED, PRIMARY, RangeEntry, SECONDARY};
+use super::striping::Striping;
+use super::tables::{GIC, NON_HASHED, PRIMARY, RangeEntry, SECONDARY, Slot};
 use crate::hw::mesh::{NodeId, NodeKind};
 use crate::hw::range::AddressRange;
+use crate::hw::regs::hnf_sam::WAYS_BY_MODE;
 use crate::hw::regs::rnsam::{
     cml_port_aggr_ctrl_reg as aggregation, cml_port_aggr_grp_reg as aggregated,
     cml_port_aggr_mode_ctrl_reg as aggregation_mode, gic_mem_region_reg as gic,
@@ -16,8 +18,11 @@ use crate::hw::regs::rnsam::{
     rnsam_status as status, sys_cache_group_hn_count as counts, sys_cache_grp_cal_mode_reg as cal,
     sys_cache_grp_hn_nodeid_reg as home_table, sys_cache_grp_nonhash_nodeid as single_target,
     sys_cache_grp_region as primary_word, sys_cache_grp_secondary_reg as secondary_word,
+    sys_cache_grp_sn_attr as hint_mode, sys_cache_grp_sn_nodeid_reg as hint_table,
+    sys_cache_grp_sn_sam_cfg as hint_bits,
 };
 use crate::hw::regs::{Revision, Value, alike};
+use core::ops::Range;
 
 /// What an RN-SAM does with requests.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -124,6 +129,14 @@ pub struct Group {
     pub spread: Spread,
 }
 
+impl Group {
+    /// Its one or two ranges, each with its index among all groups' ranges.
+    pub(crate) fn ranges(&self) -> impl Iterator<Item = (u16, AddressRange)> {
+        let first = 2 * u16::from(self.number);
+        (first..).zip([self.primary, self.secondary]).filter_map(|(n, range)| Some((n, range?)))
+    }
+}
+
 /// Gateways that share the traffic to one chip.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -132,6 +145,31 @@ pub struct PortGroup {
     pub first: u16,
     /// How many entries it takes.
     pub ports: u8,
+}
+
+impl PortGroup {
+    /// Group `number` of an RN-SAM or a home, in which `size` returns each valid group's size code.
+    pub(super) fn decode(
+        build: &SamBuild,
+        number: u8,
+        size: &dyn Fn(u8) -> Option<u64>,
+    ) -> Option<Self> {
+        let ports = |number| match size(number)? {
+            log2 @ 0..=5 => Some(1 << log2),
+            6 => Some(3),
+            _ => None,
+        };
+        let first = match build.has(info::flexible_targetid_en) {
+            true => (0..number).filter_map(ports).map(u16::from).sum(),
+            false => 2 * u16::from(number),
+        };
+        Some(Self { first, ports: ports(number).filter(|_| number < build.port_groups())? })
+    }
+
+    /// Its entries in the table of gateways, as far as the table goes.
+    pub(super) fn entries(self) -> Range<u16> {
+        self.first..(self.first + u16::from(self.ports)).min(5 * aggregated.len(Revision::R3))
+    }
 }
 
 /// Reads a requester's address map. The GIC region wins over the other regions, those over the
@@ -217,8 +255,7 @@ impl<'a> RnSam<'a> {
 
     /// The first range of group `index / 2`, or for an odd `index` its second, if that is valid.
     pub(crate) fn hashed_range(&self, index: u16) -> Option<RangeEntry> {
-        let table = if index % 2 == 1 { &SECONDARY } else { &PRIMARY };
-        table.read(self.registers.0, self.build.hashed_format(), index / 2)
+        self.hashed_slot(index).entry()
     }
 
     /// The groups in use, by number. One with no valid region takes no room in the member tables.
@@ -291,48 +328,117 @@ impl<'a> RnSam<'a> {
 
     /// A group's table entries, as far as the table goes.
     pub fn entries(self, group: Group) -> impl Iterator<Item = NodeId> + 'a {
-        let registers = self.registers;
-        let homes = self.build.member_slots();
-        (0..u16::from(group.spread.entries)).map_while(move |n| match group.members {
-            Members::Homes(first) => (first + n < homes)
-                .then(|| node_id(registers.entry(home_table, first + n), home_table::nodeid)),
-            Members::Pcie(first) => (first + n < 4 * hnp_table.len(Revision::R3))
-                .then(|| node_id(registers.entry(hnp_table, first + n), hnp_table::nodeid)),
-            Members::Single(target) => Some(target),
-        })
+        (0..).map_while(move |n| self.entry(&group, n))
     }
 
     /// Every node that a group hashes over: its entries, and in CAL mode their neighbours.
     pub fn members(self, group: Group) -> impl Iterator<Item = NodeId> + 'a {
-        let spread = group.spread;
-        self.entries(group).flat_map(move |entry| {
-            (0..1 << (spread.cal_bits & 3)).map(move |device| spread.home(entry, device))
-        })
+        (0..).map_while(move |n| self.member(&group, n))
+    }
+
+    /// The `n`th of [`Self::entries`].
+    pub(crate) fn entry(&self, group: &Group, n: u16) -> Option<NodeId> {
+        match group.members {
+            _ if n >= group.spread.entries.into() => None,
+            Members::Homes(first) => (first + n < self.build.member_slots())
+                .then(|| node_id(self.registers.entry(home_table, first + n), home_table::nodeid)),
+            Members::Pcie(first) => (first + n < 4 * hnp_table.len(Revision::R3))
+                .then(|| node_id(self.registers.entry(hnp_table, first + n), hnp_table::nodeid)),
+            Members::Single(target) => Some(target),
+        }
+    }
+
+    /// The `n`th of [`Self::members`].
+    pub(crate) fn member(&self, group: &Group, n: u16) -> Option<NodeId> {
+        let cal_bits = group.spread.cal_bits & 3;
+        Some(group.spread.home(self.entry(group, n >> cal_bits)?, n as u8 % (1 << cal_bits)))
+    }
+
+    pub(crate) fn has_member(&self, group: &Group, id: NodeId) -> bool {
+        (0..).map_while(|n| self.member(group, n)).any(|member| member == id)
+    }
+
+    /// Where prefetch hints go for the addresses that hash to the `n`th entry of `group`, if the
+    /// map steers them. A group that stripes is assumed to list its memory nodes from its first
+    /// entry on, over and over.
+    pub fn prefetch(&self, group: &Group, n: u16) -> Option<Striping> {
+        let (registers, number) = (self.registers, u16::from(group.number));
+        let Members::Homes(first) = group.members else { return None };
+        if number >= self.build.prefetch_groups() {
+            return None;
+        }
+        let mut striping = Striping::NONE;
+        if number < 4 * hint_mode.len(Revision::R3) {
+            let (mode, bits) =
+                (registers.entry(hint_mode, number), registers.entry(hint_bits, number));
+            let top = [
+                hint_bits::top_address_bit0,
+                hint_bits::top_address_bit1,
+                hint_bits::top_address_bit2,
+            ];
+            striping.ways =
+                WAYS_BY_MODE.get(mode.read(hint_mode::sn_mode) as usize).map_or(0, |&ways| ways);
+            striping.top_bits = top.map(|field| bits.read(field) as u8);
+            striping.invert = mode.is_set(hint_mode::inv_top_address_bit);
+            striping.shift = mode.read(hint_mode::sn_hash_addr_bits_sel) as u8;
+        }
+        let (ways, last) = (u16::from(striping.ways), 4 * hint_table.len(Revision::R3) - 1);
+        for (way, node) in (0..ways).zip(&mut striping.nodes) {
+            let entry = first + if way == n % ways { n } else { way };
+            *node = node_id(registers.entry(hint_table, entry.min(last)), hint_table::sn_nodeid);
+        }
+        Some(striping)
     }
 
     /// An aggregation group, if it is valid.
     pub fn port_group(self, number: u8) -> Option<PortGroup> {
-        let ports = |number: u8| {
+        PortGroup::decode(&self.build, number, &|number| {
             let control = self.registers.entry(aggregation, number.into());
-            let ports = match control.read(aggregation::num_cxg_pag) {
-                log2 @ 0..=5 => 1 << log2,
-                6 => 3,
-                _ => return None,
-            };
-            control.is_set(aggregation::cpag_valid).then_some(ports)
-        };
-        let first = match self.build.has(info::flexible_targetid_en) {
-            true => (0..number).filter_map(ports).map(u16::from).sum(),
-            false => 2 * u16::from(number),
-        };
-        let built = number < self.build.port_groups();
-        Some(PortGroup { first, ports: ports(number).filter(|_| built)? })
+            control.is_set(aggregation::cpag_valid).then(|| control.read(aggregation::num_cxg_pag))
+        })
     }
 
     /// The gateways of an aggregation group, as far as the table goes.
     pub fn gateways(self, group: PortGroup) -> impl Iterator<Item = NodeId> + 'a {
-        let end = (group.first + u16::from(group.ports)).min(5 * aggregated.len(Revision::R3));
-        (group.first..end)
-            .map(move |n| node_id(self.registers.entry(aggregated, n), aggregated::pag_tgtid))
+        let registers = self.registers;
+        group.entries().map(move |n| node_id(registers.entry(aggregated, n), aggregated::pag_tgtid))
+    }
+
+    /// The nodes that a region leads to. There are none behind a group that is not valid.
+    pub(crate) fn nodes(&self, target: Target) -> impl Iterator<Item = NodeId> {
+        let entries = match target {
+            Target::Node(_) => 0..1,
+            Target::Ports(number) => self.port_group(number).map_or(0..0, PortGroup::entries),
+        };
+        entries.map(move |n| match target {
+            Target::Node(id) => id,
+            Target::Ports(_) => node_id(self.registers.entry(aggregated, n), aggregated::pag_tgtid),
+        })
+    }
+
+    /// The bits that say how an aggregation group picks a gateway, and what kind of link it expects.
+    pub(crate) fn port_group_mode(&self, number: u8) -> u64 {
+        let mode = aggregation::cpag_axid_hash_en.val(1) + aggregation::cpag_port_type.val(1);
+        self.registers.entry(aggregation, number.into()).get() & mode.mask()
+    }
+
+    /// How the clusters of a group with a hierarchical hash interleave, as its control encodes it.
+    pub(crate) fn cluster_interleave(&self, group: u8) -> u64 {
+        self.registers.get(hash_control.at(group.into())).read(hash_control::hier_cluster_mask)
+    }
+
+    pub(crate) fn gic_slot(&self) -> Slot<'a> {
+        Slot { table: &GIC, format: Format::FROM_64_KIB, index: 0, read: self.registers.0 }
+    }
+
+    pub(crate) fn non_hashed_slot(&self, index: u16) -> Slot<'a> {
+        let format = self.build.non_hashed_format();
+        Slot { table: &NON_HASHED, format, index, read: self.registers.0 }
+    }
+
+    /// That of [`Self::hashed_range`].
+    pub(crate) fn hashed_slot(&self, index: u16) -> Slot<'a> {
+        let table = if index % 2 == 1 { &SECONDARY } else { &PRIMARY };
+        Slot { table, format: self.build.hashed_format(), index: index / 2, read: self.registers.0 }
     }
 }

@@ -78,6 +78,26 @@ impl Striping {
         self.nodes.get(..self.ways.into()).unwrap_or_default()
     }
 
+    /// The same, with zero in every field that it does not use, so that two can be compared.
+    pub(crate) fn trimmed(mut self) -> Self {
+        let top_bits = Self::top_bits_for(self.ways);
+        self.nodes.iter_mut().skip(self.ways.into()).for_each(|node| *node = NodeId(0));
+        self.top_bits.iter_mut().skip(top_bits).for_each(|bit| *bit = 0);
+        if top_bits == 0 {
+            (self.invert, self.shift) = (false, 0);
+        }
+        self
+    }
+
+    /// Whether its nodes all differ, its top bits rise from 28 to 47, and it shifts by at most 5.
+    pub(crate) fn is_well_formed(&self) -> bool {
+        let (nodes, used) = (self.nodes(), Self::top_bits_for(self.ways));
+        let mut top_bits = self.top_bits.iter().take(used);
+        top_bits.try_fold(27, |below, &bit| (below < bit && bit <= 47).then_some(bit)).is_some()
+            && (used == 0 || self.shift <= 5)
+            && nodes.iter().all(|node| nodes.iter().filter(|&other| other == node).count() == 1)
+    }
+
     /// Whether silicon may pick another node than [`pick`](Self::pick) does, because Arm does not
     /// publish the hash.
     pub const fn is_stand_in(&self) -> bool {

@@ -162,3 +162,35 @@ impl RangeTable {
         Some(RangeEntry { word, range: format.decode(word & addresses, size, last & addresses) })
     }
 }
+
+/// The place of one entry in a node's [`RangeTable`], whether or not the entry is valid.
+#[derive(Clone, Copy)]
+pub struct Slot<'a> {
+    pub table: &'static RangeTable,
+    pub format: Format,
+    pub index: u16,
+    pub read: &'a dyn Fn(u16) -> u64,
+}
+
+impl Slot<'_> {
+    /// The offset of its word.
+    pub fn offset(&self) -> u16 {
+        self.table.word(self.index)
+    }
+
+    /// What it holds, if that is valid.
+    pub fn entry(&self) -> Option<RangeEntry> {
+        self.table.read(self.read, self.format, self.index)
+    }
+
+    /// The addresses that it matches, if it is valid.
+    pub fn range(&self) -> Option<AddressRange> {
+        self.entry().map(|entry| entry.range)
+    }
+
+    /// Its end register, or zero in a table that has none.
+    pub fn end(&self) -> u64 {
+        let offset = self.table.end(self.index);
+        if offset == self.offset() { 0 } else { (self.read)(offset) }
+    }
+}

@@ -7,6 +7,7 @@ mod area;
 mod cbusy;
 mod domains;
 mod memory;
+mod programmed;
 mod ranges;
 mod regions;
 mod requester;
@@ -18,6 +19,7 @@ pub use domains::{
     require_together,
 };
 pub use memory::{HomeFault, HomeMap, is_memory, unequal_shares};
+pub use programmed::{RangeFault, SamFault, Space, judge_sam, range_fault};
 pub use ranges::{Computed, Ranges};
 pub use regions::Regions;
 pub use requester::{MapEntry, MapFault, RequesterMap, leads_to};

@@ -3,7 +3,7 @@
 use super::ranges::Ranges;
 use super::regions::Regions;
 use crate::hw::decode::{Region, Target, TargetType};
-use crate::hw::mesh::{Mesh, NodeId};
+use crate::hw::mesh::{Mesh, NodeId, NodeKind};
 use crate::hw::range::AddressRange;
 
 /// The ranges of one RN-SAM, as they are or as they will be. Each table wins over the next.
@@ -37,7 +37,9 @@ pub enum MapFault {
 
 /// Whether the mesh has a working node with this ID that can stand behind `target_type`.
 pub fn leads_to(mesh: Mesh, target_type: TargetType, id: NodeId) -> bool {
-    let mut nodes = mesh.nodes().iter();
+    // A large group asks this for each of its many members, so homes are sought among homes.
+    let mut nodes =
+        if target_type.fits(NodeKind::HnF) { mesh.built_homes() } else { mesh.nodes() }.iter();
     nodes.any(|node| node.id() == id && target_type.fits(node.kind()) && !node.is_harvested())
 }
 

@@ -1,7 +1,7 @@
 //! Address maps, decoded into the form in which a look-up is quickest.
 
 use super::{Matched, RouteError};
-use crate::hw::decode::{HomeSam, RnSam, Spread, Striping, Subregion, Target, TargetType};
+use crate::hw::decode::{HomeSam, RnSam, Spread, Striping, Subregion, Target};
 use crate::hw::mesh::NodeId;
 use crate::hw::range::AddressRange;
 use alloc::vec;
@@ -12,7 +12,6 @@ use alloc::vec::Vec;
 pub(super) struct Entry {
     pub region: Matched,
     pub range: AddressRange,
-    pub target_type: TargetType,
     pub spread: Spread,
     /// The table entries.
     nodes: Vec<NodeId>,
@@ -21,10 +20,6 @@ pub(super) struct Entry {
 }
 
 impl Entry {
-    pub fn is_sound(&self) -> bool {
-        self.spread.is_sound() && self.nodes.len() == usize::from(self.spread.entries)
-    }
-
     pub fn targets(&self) -> impl Iterator<Item = NodeId> {
         let devices = 0..1 << self.spread.cal_bits;
         devices
@@ -57,7 +52,6 @@ impl RequesterMap {
             Entry {
                 region: matched,
                 range: region.range,
-                target_type: region.target_type,
                 spread: Spread::over(ports),
                 nodes,
                 aggregated: ports > 1,
@@ -72,7 +66,6 @@ impl RequesterMap {
                 Some(Entry {
                     region,
                     range: range?,
-                    target_type: group.target_type,
                     spread: group.spread,
                     nodes: sam.entries(group).collect(),
                     aggregated: false,

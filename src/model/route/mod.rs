@@ -1,6 +1,7 @@
 //! Where the registers send an address.
 
 mod cache;
+mod ends;
 mod map;
 mod path;
 mod rules;

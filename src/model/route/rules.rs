@@ -2,12 +2,12 @@
 
 use super::map::Entry;
 use super::{Matched, Model, RouteError};
-use crate::hw::decode::{Flow, Hash};
+use crate::hw::decode::{Flow, RnSam, address_bits};
 use crate::hw::mesh::{Node, NodeId, NodeKind};
-use crate::hw::regs::rnsam::{
-    gic_mem_region_reg, non_hash_mem_region_reg, por_rnsam_secure_register_groups_override,
-    rnsam_status, sys_cache_grp_region, sys_cache_grp_secondary_reg,
-};
+use crate::hw::range::{AddressRange, RangeProblem};
+use crate::hw::regs::rnsam::{por_rnsam_secure_register_groups_override, rnsam_status};
+use crate::hw::regs::root::por_info_global;
+use crate::hw::rules::{MapEntry, MapFault, RangeFault, SamFault, Space, judge_sam};
 use crate::model::{Hit, Rule};
 use alloc::vec::Vec;
 
@@ -61,91 +61,83 @@ impl Model {
 
     fn judge_release(&mut self, hit: &Hit) {
         let Ok((_, index)) = self.requester_map(hit.node) else { return };
-        // Each map was compared with one that was live before it, so any one stands for all.
-        let other = self.live_sams().find(|&sam| sam != hit.node);
-        let other = other.and_then(|sam| Some((sam.id(), self.requester_map(sam).ok()?.1)));
-        let map = self.routes.map(index);
-        let mut broken: Vec<Rule> = Vec::new();
-        if let Some((other, theirs)) = other.filter(|&(_, theirs)| theirs != index) {
-            let is_gateway =
-                |id| self.routes.target(id).is_some_and(|n| n.kind() == NodeKind::CcgRa);
-            let difference = map.first_difference(self.routes.map(theirs), is_gateway);
-            broken.extend(difference.map(|address| Rule::MapsDisagree { other, address }));
-        }
-        for (n, entry) in map.entries.iter().enumerate() {
-            broken.extend(self.judge_range(hit.node, entry));
-            broken.extend(self.judge_entry(entry));
-            let clashes = |earlier: &Entry| {
-                priority(earlier) == priority(entry) && earlier.range.overlaps(entry.range)
-            };
-            if map.entries[..n].iter().any(clashes) {
-                broken.push(Rule::Assumed("regions of equal priority must not overlap"));
-            }
-        }
+        let mut broken: Vec<Rule> = self.disagreement(hit.node, index).into_iter().collect();
+        let (mesh, read) = (self.mesh(), self.reader(hit.node));
+        let bits = address_bits(self.peek(mesh.root(), por_info_global));
+        // Whether firmware reaches its window through the mesh is not known, so the map may take it.
+        let space = &Space { bits, window: AddressRange::default() };
+        let sam = &RnSam::new(&read);
+        judge_sam(sam, mesh, space, &mut |entry, _, fault| {
+            broken.extend(self.rule_for(entry, fault))
+        });
+        drop(read);
+        broken.extend(self.routes.map(index).entries.iter().filter_map(|it| self.unready(it)));
         for rule in broken {
             self.flag(hit, rule);
         }
     }
 
-    /// Whether a region covers other addresses than its registers seem to say.
-    fn judge_range(&self, sam: Node, entry: &Entry) -> Option<Rule> {
-        let word = match entry.region {
-            Matched::Gic => gic_mem_region_reg.offset(),
-            Matched::NonHashed(slot) => non_hash_mem_region_reg.at(slot.into()).offset(),
-            Matched::Group(number) => sys_cache_grp_region.at(number.into()).offset(),
-            Matched::Secondary(number) => sys_cache_grp_secondary_reg.at(number.into()).offset(),
-            Matched::Default => return None,
-        };
-        // They all have the base in the same bits.
-        let base = gic_mem_region_reg::base_addr;
-        if entry.range.size == 0 {
-            Some(Rule::Assumed("a region must not end before it starts"))
-        } else if base.read(self.raw(sam, word)) != base.read(entry.range.base) {
-            Some(Rule::Assumed("a region's base must be aligned to its size, or to the granule"))
-        } else {
-            None
-        }
+    /// Each map was compared with one that was live before it, so any one stands for all.
+    fn disagreement(&mut self, sam: Node, index: u16) -> Option<Rule> {
+        let other = self.live_sams().find(|&other| other != sam)?;
+        let (_, theirs) = self.requester_map(other).ok().filter(|&(_, theirs)| theirs != index)?;
+        let is_gateway = |id| self.routes.target(id).is_some_and(|n| n.kind() == NodeKind::CcgRa);
+        let address =
+            self.routes.map(index).first_difference(self.routes.map(theirs), is_gateway)?;
+        Some(Rule::MapsDisagree { other: other.id(), address })
     }
 
-    /// The gravest thing that is wrong with one region's targets.
-    fn judge_entry(&self, entry: &Entry) -> Option<Rule> {
-        if !entry.is_sound() {
-            return Some(Rule::BadMap(RouteError::BadGroup(entry.region)));
-        }
-        let striping = match entry.spread.hash {
-            Hash::Hierarchical { clusters, striping, .. } if 1 << striping != clusters => Some(
-                Rule::Assumed("a hierarchical hash drops log2 of its clusters in address bits"),
-            ),
+    /// How the report words a fault that the shared rules find.
+    fn rule_for(&self, entry: MapEntry, fault: SamFault) -> Option<Rule> {
+        let region = match entry {
+            MapEntry::Gic => Matched::Gic,
+            MapEntry::NonHashed(slot) => Matched::NonHashed(slot as u8),
+            MapEntry::Hashed(index) if index % 2 == 0 => Matched::Group((index / 2) as u8),
+            MapEntry::Hashed(index) => Matched::Secondary((index / 2) as u8),
+        };
+        Some(match fault {
+            SamFault::Range(RangeFault::Unfit(problem)) => Rule::Assumed(match problem {
+                RangeProblem::Empty => "a region must not end before it starts",
+                RangeProblem::TooHigh(_) => "a region must lie within the mesh's address bits",
+                _ => "a region's base must be aligned to its size, or to the granule",
+            }),
+            // The write to the end register has been reported.
+            SamFault::Range(RangeFault::EndIgnored(_) | RangeFault::LowOnes) => return None,
+            SamFault::Map(MapFault::Overlap(_)) => {
+                Rule::Assumed("regions of equal priority must not overlap")
+            }
+            SamFault::Map(MapFault::Hidden(_)) => {
+                Rule::Assumed("non-hashed regions must not take all of a hashed one")
+            }
+            SamFault::Map(MapFault::HidesWindow) => return None,
+            SamFault::Map(MapFault::WrongTarget(target)) => {
+                Rule::BadMap(match self.routes.target(target) {
+                    Some(_) => RouteError::WrongType { region, target },
+                    None => RouteError::NoHome(target),
+                })
+            }
+            SamFault::NoPortGroup(_) | SamFault::UnsoundHash(_) => {
+                Rule::BadMap(RouteError::BadGroup(region))
+            }
+            SamFault::ClusterBits => {
+                Rule::Assumed("a hierarchical hash drops log2 of its clusters in address bits")
+            }
+        })
+    }
+
+    /// The gravest reason why one of a region's targets cannot take requests yet.
+    fn unready(&self, entry: &Entry) -> Option<Rule> {
+        let nodes = entry.targets().filter_map(|id| self.routes.target(id));
+        let rules = nodes.filter_map(|node| match (self.powered(node), node.kind()) {
+            (Err(error), _) => Some(Rule::BadMap(error)),
+            (_, NodeKind::CcgRa) => {
+                self.through_gateway(node, entry.range.base).err().map(Rule::NotReady)
+            }
+            (_, kind) if kind.is_home() && !self.is_on(node) => {
+                Some(Rule::NotReady(RouteError::HomeOff(node.id())))
+            }
             _ => None,
-        };
-        let targets = entry.targets().filter_map(|id| self.judge_target(entry, id).err());
-        targets.chain(striping).min_by_key(|rule| core::cmp::Reverse(rule.severity()))
-    }
-
-    fn judge_target(&self, entry: &Entry, target: NodeId) -> Result<(), Rule> {
-        let node = self.routes.target(target).ok_or(Rule::BadMap(RouteError::NoHome(target)))?;
-        // A group of homes may list gateways among them.
-        let remote_member = priority(entry) == 2 && node.kind() == NodeKind::CcgRa;
-        if !entry.target_type.fits(node.kind()) && !remote_member {
-            return Err(Rule::BadMap(RouteError::WrongType { region: entry.region, target }));
-        }
-        self.powered(node).map_err(Rule::BadMap)?;
-        match node.kind() {
-            NodeKind::CcgRa => {
-                self.through_gateway(node, entry.range.base).map(drop).map_err(Rule::NotReady)
-            }
-            kind if kind.is_home() && !self.is_on(node) => {
-                Err(Rule::NotReady(RouteError::HomeOff(target)))
-            }
-            _ => Ok(()),
-        }
-    }
-}
-
-fn priority(entry: &Entry) -> u8 {
-    match entry.region {
-        Matched::Gic => 0,
-        Matched::NonHashed(_) => 1,
-        _ => 2,
+        });
+        rules.min_by_key(|rule| core::cmp::Reverse(rule.severity()))
     }
 }

@@ -1,12 +1,13 @@
 //! The address maps as text: where requesters, homes and gateways send each range.
 
 use cmn700::AddressRange;
-use cmn700::decode::{Flow, GatewaySam, Group, Hash, HomeSam, Region, RnSam, Striping, Target};
+use cmn700::decode::{
+    Flow, GatewaySam, Group, Hash, HomeSam, LinkFault, Region, RnSam, Striping, Target,
+};
 use cmn700::mesh::{Mesh, NodeKind};
 use cmn700::model::Model;
-use cmn700::regs::ccg_ra::{
-    por_ccg_ra_ccprtcl_link_ctl as control, por_ccg_ra_ccprtcl_link_status as status,
-};
+use cmn700::regs::ccg_ha::por_ccg_ha_cxprtcl_link_ctl as home_control;
+use cmn700::regs::ccg_ra::por_ccg_ra_ccprtcl_link_ctl as control;
 use cmn700::{Node, NodeId, Revision};
 
 use crate::fold;
@@ -148,7 +149,11 @@ fn gateway(model: &Model, agent: Node) -> Vec<String> {
     let regions = GatewaySam::new(model.revision(), &read).regions();
     let rows =
         regions.map(|region| row(region.range, &format!("remote home agent {}", region.haid)));
-    rows.chain(links(model, agent).iter().map(Link::to_string)).collect()
+    let state = |link: Link| match link.smp.and(link.fault) {
+        Some(fault) => format!("{link}: {fault}"),
+        None => link.to_string(),
+    };
+    rows.chain(links(model, agent).into_iter().map(state)).collect()
 }
 
 /// A gateway's link that is enabled, or that should be.
@@ -156,34 +161,36 @@ pub struct Link {
     number: u16,
     /// Whether it is in SMP mode, if it is enabled.
     smp: Option<bool>,
-    pub up: bool,
+    /// What keeps it from being up.
+    pub fault: Option<LinkFault>,
 }
 
 impl std::fmt::Display for Link {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let mode = self.smp.map_or("disabled", |smp| if smp { "SMP" } else { "not SMP" });
-        let state = if self.up { "up" } else { "down" };
+        let state = if self.fault.is_none() { "up" } else { "down" };
         write!(f, "link {}: {mode}, {state}", self.number)
     }
 }
 
 pub fn links(model: &Model, agent: Node) -> Vec<Link> {
-    let enabled = (0..control.len(model.revision())).filter_map(move |number| {
-        let (asked, state) =
-            (model.peek(agent, control.at(number)), model.peek(agent, status.at(number)));
-        let up = asked.is_set(control::link_up) && state.is_set(status::link_ack);
-        asked.is_set(control::link_en).then(|| Link {
-            number,
-            smp: Some(asked.is_set(control::smp_mode_en)),
-            up,
-        })
-    });
-    let mut links: Vec<_> = enabled.collect();
+    let home = model.mesh().find_logical(NodeKind::CcgHa, agent.logical_id());
+    let link = |number: u16| {
+        let asked = model.peek(agent, control.at(number));
+        let enabled = asked.is_set(control::link_en)
+            || home.is_some_and(|it| {
+                model.peek(it, home_control.at(number)).is_set(home_control::link_en)
+            });
+        let smp = enabled.then(|| asked.is_set(control::smp_mode_en));
+        Link { number, smp, fault: model.link_fault(agent.id(), number as u8) }
+    };
+    let mut links: Vec<_> =
+        (0..control.len(model.revision())).map(link).filter(|it| it.smp.is_some()).collect();
     // A gateway with ranges is meant to have a link, even if bring-up never got as far.
     if links.is_empty()
         && GatewaySam::new(model.revision(), &model.reader(agent)).regions().next().is_some()
     {
-        links.push(Link { number: 0, smp: None, up: false });
+        links.push(link(0));
     }
     links
 }

@@ -115,7 +115,7 @@ impl Row {
                 .add(text((left + 4, baseline), name).set("font-weight", "bold"))
                 .add(text((left + width - 4, baseline), id).set("text-anchor", "end")),
             Self::Link(link) => {
-                let colour = if link.up { "#00704f" } else { "#c02f00" };
+                let colour = if link.fault.is_none() { "#00704f" } else { "#c02f00" };
                 Group::new().add(
                     text((left, baseline - 2), &link.to_string())
                         .set("font-size", 9.5)

@@ -26,7 +26,12 @@ pub fn show(model: &mut Model, address: u64, from: Option<NodeId>) -> Result<Ver
         Ok(route) => route,
         Err(error @ (RouteError::BadAddress(_) | RouteError::UnknownLayout)) => bail!(error),
         Err(error) => {
-            output::line(format!("{address:#x} from {requester} does not arrive: {error}"))?;
+            let fault = match error {
+                RouteError::LinkDown { gateway, link } => model.link_fault(gateway, link),
+                _ => None,
+            };
+            let cause = fault.map_or(String::new(), |fault| format!(": {fault}"));
+            output::line(format!("{address:#x} from {requester} does not arrive: {error}{cause}"))?;
             return Ok(Verdict::Failed);
         }
     };

@@ -3,7 +3,7 @@
 use super::problem::{Problem, Severity};
 use crate::driver::engine::Chip;
 use crate::driver::error::RegisterId;
-use crate::driver::old::Session;
+use crate::hw::decode::RnSam;
 use crate::hw::mesh::{Mesh, Node};
 use crate::hw::regs::{Reg, Register, Value};
 use core::cell::{Cell, RefCell};
@@ -31,13 +31,21 @@ impl fmt::Display for Finding {
 pub(super) struct Audit<'a, 'r> {
     pub chip: &'r Chip<'a>,
     pub mesh: Mesh<'a>,
+    /// The RN-SAM whose map stands for all those in use, once they have been compared.
+    pub typical_sam: Cell<Option<Node>>,
     report: RefCell<&'r mut dyn FnMut(Finding)>,
     worst: Cell<Option<Severity>>,
 }
 
 impl<'a, 'r> Audit<'a, 'r> {
     pub fn new(chip: &'r Chip<'a>, report: &'r mut dyn FnMut(Finding)) -> Self {
-        Self { chip, mesh: chip.mesh, report: RefCell::new(report), worst: Cell::new(None) }
+        Self {
+            chip,
+            mesh: chip.mesh,
+            typical_sam: Cell::new(None),
+            report: RefCell::new(report),
+            worst: Cell::new(None),
+        }
     }
 
     /// The gravest severity so far.
@@ -45,8 +53,16 @@ impl<'a, 'r> Audit<'a, 'r> {
         self.worst.get()
     }
 
-    pub fn with_session<T: Default>(&self, action: impl FnOnce(&mut Session) -> T) -> T {
-        self.chip.lend(|chip| action(&mut Session::new(chip)))
+    /// Whether the layout of the homes' maps is established, as it is wherever they can be programmed.
+    pub fn knows_homes(&self) -> bool {
+        self.chip.features().bring_up
+    }
+
+    /// Shows the typical map to `look`, if any map is in use.
+    pub fn with_typical_map(&self, look: impl FnOnce(Node, &RnSam)) {
+        if let Some(node) = self.typical_sam.get() {
+            look(node, &RnSam::new(&self.reader(node)));
+        }
     }
 
     pub fn read<R: Register>(&self, node: Node, register: Reg<R>) -> Value<R> {

@@ -1,68 +1,112 @@
 //! The gateways' maps and links.
 
-use super::maps::{any_unhashed, with_targets};
-use super::table::{Route, Table};
+use super::maps::unhashed;
 use super::{Audit, Problem};
-use crate::hw::decode::downgrades_exclusives;
-use crate::hw::decode::{GatewaySam, Region, RnSam};
-use crate::hw::mesh::{Node, NodeKind};
+use crate::hw::decode::{
+    GatewaySam, HomeAgent, LINKED_AGENTS, LinkFault, RnSam, downgrades_exclusives, gateway_fault,
+};
+use crate::hw::mesh::{Node, NodeId, NodeKind};
+use crate::hw::range::AddressRange;
 use crate::hw::regs::ccg_ha::{
-    por_ccg_ha_cxprtcl_link_ctl as ha_control, por_ccg_ha_cxprtcl_link_status as ha_status,
+    por_ccg_ha_agentid_to_linkid_val as home_links, por_ccg_ha_cxprtcl_link_ctl as home_control,
 };
 use crate::hw::regs::ccg_ra::{
-    por_ccg_ra_agentid_to_linkid_val, por_ccg_ra_ccprtcl_link_ctl as control,
-    por_ccg_ra_ccprtcl_link_status as status, por_ccg_ra_sam_addr_region_reg as region,
+    por_ccg_ra_agentid_to_linkid_val as links, por_ccg_ra_ccprtcl_link_ctl as control,
+    por_ccg_ra_ccprtcl_link_status as status, por_ccg_ra_cfg_ctl,
+    por_ccg_ra_sam_addr_region_reg as region,
 };
+use crate::hw::rules::{Computed, Ranges};
 
 impl Audit<'_, '_> {
-    #[inline(never)]
-    pub(super) fn gateway(&self, agent: Node, map: &RnSam) {
+    /// Whether the node with this ID is a gateway whose own map covers `range`.
+    pub(super) fn forwards(&self, id: NodeId, range: AddressRange) -> bool {
+        let Some(agent) = self.mesh.find(NodeKind::CcgRa, id) else { return false };
         let read = self.reader(agent);
         let own = GatewaySam::new(self.mesh.revision(), &read);
-        let first = region.at(0).offset();
-        let regions =
-            Table(&|test| own.regions().any(|it| test(&Route::anywhere(first, it.range))));
-        self.check_ranges(agent, regions);
-        any_unhashed(map, &mut |_, &Region { range, target, .. }| {
-            let is_here =
-                |mut ids: &mut dyn Iterator<Item = _>| (&mut ids).any(|id| id == agent.id());
-            if with_targets(map, target, is_here) == Some(true) && !regions.covers(range) {
-                self.flag_at(agent, first, Problem::NotForwarded { range });
-            }
-            false
-        });
+        <dyn Ranges>::cover(
+            &Computed(own.slots().into(), |slot| own.slot(slot as u16).range()),
+            range,
+        )
+    }
+
+    pub(super) fn gateways(&self) {
+        self.mesh.all(NodeKind::CcgRa).for_each(|agent| self.gateway(agent));
+    }
+
+    fn gateway(&self, agent: Node) {
+        let read = self.reader(agent);
+        let own = &GatewaySam::new(self.mesh.revision(), &read);
+        self.check_ranges(agent, own.slots(), &|slot| own.slot(slot));
         if let Some(lost) = own.regions().find(|it| own.link(it.haid).is_none()) {
-            self.flag(agent, por_ccg_ra_agentid_to_linkid_val, Problem::NoLink { haid: lost.haid });
+            self.flag(agent, links, Problem::NoLink { haid: lost.haid });
         }
-        for link in 0..control.len(self.mesh.revision()) as u8 {
-            let carries = own.regions().any(|it| own.link(it.haid).unwrap_or(0) == link);
-            if carries || self.read(agent, control.at(link.into())).is_set(control::link_en) {
-                self.link(agent, link);
+        let mut is_sent_to = false;
+        self.with_typical_map(|_, map| is_sent_to = self.check_forwarding(agent, map));
+        let home = self.mesh.find_logical(NodeKind::CcgHa, agent.logical_id());
+        let mut in_use = false;
+        for link in 0..control.len(self.mesh.revision()) {
+            let carries = own.regions().any(|it| u16::from(own.link(it.haid).unwrap_or(0)) == link);
+            if carries
+                || self.read(agent, control.at(link)).is_set(control::link_en)
+                || home.is_some_and(|it| {
+                    self.read(it, home_control.at(link)).is_set(home_control::link_en)
+                })
+            {
+                in_use = true;
+                self.link(agent, link as u8, carries && is_sent_to);
+            }
+        }
+        if let Some(home) = home.filter(|_| in_use) {
+            let read = self.reader(home);
+            let differs = |&id: &u16| own.link(id) != HomeAgent::new(&read).link(id);
+            if let Some(agent) = (0..LINKED_AGENTS).find(differs) {
+                self.flag(home, home_links, Problem::LinkTablesDiffer { agent });
             }
         }
     }
 
-    fn link(&self, agent: Node, link: u8) {
-        let index = link.into();
-        let (asked, state) =
-            (self.read(agent, control.at(index)), self.read(agent, status.at(index)));
-        let smp = asked.is_set(control::smp_mode_en);
-        let mut up = asked.is_set(control::link_up)
-            && state.is_set(status::link_ack)
-            && !state.is_set(status::link_down);
-        if let Some(home) = self.mesh.find_logical(NodeKind::CcgHa, agent.logical_id()) {
-            up &= self.read(home, ha_status.at(index)).is_set(ha_status::link_ack);
-            if smp != self.read(home, ha_control.at(index)).is_set(ha_control::smp_mode_en) {
-                self.flag(agent, control.at(index), Problem::SmpMismatch { link });
+    /// Checks that `agent` forwards whatever `map` sends it, and says whether that is anything.
+    fn check_forwarding(&self, agent: Node, map: &RnSam) -> bool {
+        let mut is_sent_to = false;
+        let mut check = |range| {
+            is_sent_to = true;
+            if !self.forwards(agent.id(), range) {
+                self.flag(agent, region.at(0), Problem::NotForwarded { range });
+            }
+        };
+        for (_, it) in unhashed(map) {
+            if map.nodes(it.target).any(|id| id == agent.id()) {
+                check(it.range);
             }
         }
-        if !up {
-            self.flag(agent, status.at(index), Problem::LinkDown { link });
+        for group in map.groups().filter(|group| map.has_member(group, agent.id())) {
+            group.ranges().for_each(|(_, range)| check(range));
         }
+        is_sent_to
+    }
+
+    /// A link is `needed` if requesters send a range over it.
+    fn link(&self, agent: Node, link: u8, needed: bool) {
+        let (control_at, status_at) = (control.at(link.into()), status.at(link.into()));
+        match gateway_fault(self.mesh, &|node, offset| self.reader(node)(offset), agent, link) {
+            None => {}
+            Some(LinkFault::Unacknowledged) => {
+                self.flag(agent, status_at, Problem::LinkSilent { link })
+            }
+            Some(fault) if needed || fault == LinkFault::SmpMismatch => {
+                self.flag(agent, control_at, Problem::LinkBroken { link, fault });
+            }
+            Some(fault) => self.flag(agent, control_at, Problem::LinkDown { link, fault }),
+        }
+        let asked = self.read(agent, control_at);
+        let smp = asked.is_set(control::smp_mode_en);
         if downgrades_exclusives(asked) {
             let problem =
                 if smp { Problem::SmpDowngrade { link } } else { Problem::Downgrade { link } };
-            self.flag(agent, control.at(index), problem);
+            self.flag(agent, control_at, problem);
+        }
+        if smp && self.read(agent, por_ccg_ra_cfg_ctl).is_set(por_ccg_ra_cfg_ctl::cxsa_mode_en) {
+            self.flag(agent, por_ccg_ra_cfg_ctl, Problem::ActsAsMemory { link });
         }
     }
 }

@@ -1,131 +1,172 @@
-//! The address maps and the power of the homes that requests are hashed to.
+//! The address maps and the power of the homes that requests are sent to.
 
-use super::maps::any_unhashed;
-use super::table::{Route, Table, Test};
-use super::targets::Wanted;
-use super::{Audit, Problem, typical};
+use super::{Audit, Item, Problem, digest};
 use crate::driver::bringup::power::serves;
-use crate::hw::decode::{Group, HomeBuild, HomeSam, Region, RnSam, Target};
+use crate::hw::decode::{Group, HomeSam, RnSam, Striping, Target, TargetType};
 use crate::hw::mesh::{Node, NodeId};
 use crate::hw::range::AddressRange;
-use crate::hw::regs::Revision;
 use crate::hw::regs::hnf::por_hnf_ppu_pwsr;
-use crate::hw::regs::hnf_sam::{
-    por_hnf_sam_control, por_hnf_sam_htg_cfg1_memregion as striped, por_hnf_sam_memregion as low,
-    por_hnf_sam_nonhash_cfg1_memregion as high,
-};
-use crate::hw::regs::node::node_info;
+use crate::hw::regs::hnf_sam::por_hnf_sam_control as control;
+use crate::hw::regs::rnsam::sys_cache_grp_region;
+use crate::hw::rules::{Computed, HomeFault, HomeMap, Ranges, is_memory, leads_to, unequal_shares};
 
-/// The sub-regions, as a [`Table`]. Each leads to its target's ID.
-fn any_subregion(sam: &HomeSam, test: Test) -> bool {
-    sam.subregions().any(|region| {
-        let offset = match u16::from(region.slot).checked_sub(HomeBuild::EARLY_SLOTS) {
-            None => low.at(region.slot.into()).offset(),
-            Some(index) => high.at(index).offset(),
+const MEMORY: &str = "a memory node or a gateway";
+
+/// The ranges that `map` sends to `home`: those of its groups, and then the non-hashed ones.
+fn sent_to(map: &RnSam, home: NodeId) -> impl Ranges {
+    let is_member = |group: &Group| map.has_member(group, home);
+    let groups =
+        map.groups().filter(is_member).fold(0_u32, |bits, it| bits | 1 << (it.number % 32));
+    let hashed = 2 * map.build().groups();
+    Computed((hashed + map.build().non_hashed_slots()).into(), move |index| {
+        let index = index as u16;
+        let range = match index.checked_sub(hashed) {
+            None if groups >> (index / 2 % 32) & 1 == 0 => None,
+            None => map.hashed_slot(index).range(),
+            Some(slot) => {
+                map.region(slot).filter(|it| it.target == Target::Node(home)).map(|it| it.range)
+            }
         };
-        test(&Route { offset, range: region.range, leads_to: region.target.0.into() })
+        // One that runs backwards has its own finding.
+        range.filter(|range| range.size != 0)
     })
 }
 
-/// Several steps are kept out of line, so that their stack frames do not add up.
+fn stripe_digest(stripe: Striping) -> u64 {
+    let Striping { nodes, ways, top_bits: [low, middle, high], invert, shift } = stripe.trimmed();
+    digest(nodes.map(|id| id.0.into()))
+        ^ u64::from_le_bytes([ways, low, middle, high, invert.into(), shift, 0, 0])
+}
+
 impl Audit<'_, '_> {
-    #[inline(never)]
-    pub(super) fn hashed_homes(&self, map: &RnSam) {
-        let known = self.mesh.revision() != Revision::R2;
-        for home in self.mesh.homes().filter(|home| is_hashed_to(map, home.id())) {
+    pub(super) fn homes(&self, map: &RnSam) {
+        for home in self.mesh.homes() {
+            let dram: &dyn Ranges = &sent_to(map, home.id());
+            if dram.overlapping(AddressRange::ALL, dram.slots()).is_none() {
+                continue;
+            }
             if !serves(self.read(home, por_hnf_ppu_pwsr)) {
                 self.flag(home, por_hnf_ppu_pwsr, Problem::HomeOff);
             }
-            if known {
-                self.home_map(home);
-                self.subregions_are_used(map, home);
+            if self.knows_homes() {
+                let read = self.reader(home);
+                let sam = &HomeSam::new(self.mesh.revision(), &read);
+                self.own_regions(home, sam, map, dram);
+                self.default_region(home, sam, dram);
             }
-        }
-        match known {
-            true => map.groups().for_each(|group| self.subregions_agree(map, &group)),
-            false => self.flag(self.mesh.root(), node_info, Problem::UnknownHomeLayout),
         }
     }
 
-    #[inline(never)]
-    fn home_map(&self, home: Node) {
-        let read = self.reader(home);
-        let sam = &HomeSam::new(self.mesh.revision(), &read);
-        let lead_to_memory = |offset, range: AddressRange, targets: &[NodeId]| {
-            self.check_targets((home, offset), range, Wanted::MEMORY, &mut targets.iter().copied());
+    /// Whether a home can send its misses to this node. A gateway may have CXL memory behind it.
+    pub(super) fn takes_misses(&self, id: NodeId) -> bool {
+        is_memory(self.mesh, id) || leads_to(self.mesh, TargetType::GATEWAY, id)
+    }
+
+    fn own_regions(&self, home: Node, sam: &HomeSam, map: &RnSam, dram: &dyn Ranges) {
+        let check_targets = |offset, range, targets: &[NodeId]| {
+            if let Some(&target) = targets.iter().find(|&&id| !self.takes_misses(id)) {
+                self.flag_at(home, offset, Problem::WrongTarget { range, target, wanted: MEMORY });
+            }
         };
-        let subregions = Table(&|test| any_subregion(sam, test));
-        self.check_ranges(home, subregions);
-        subregions
-            .for_each(|it| lead_to_memory(it.offset, it.range, &[NodeId(it.leads_to as u16)]));
-
-        let first = striped.at(0).offset();
-        let regions =
-            |test: Test| sam.striped_regions().any(|it| test(&Route::anywhere(first, it.0)));
-        self.check_ranges(home, Table(&regions));
-        let mut has_regions = false;
-        for (range, stripe) in sam.striped_regions() {
-            lead_to_memory(first, range, stripe.nodes());
-            has_regions = true;
-        }
-        match sam.default_region() {
-            Some((_, stripe)) if stripe.nodes().is_empty() => {
-                self.flag(home, por_hnf_sam_control, Problem::UnsoundStripe);
-            }
-            // Regions of its own may serve all that a home is sent, and leave the default unused.
-            Some((range, stripe)) if !has_regions => {
-                lead_to_memory(por_hnf_sam_control.offset(), range, stripe.nodes());
-            }
-            _ => {}
-        }
-    }
-
-    #[inline(never)]
-    fn subregions_are_used(&self, map: &RnSam, home: Node) {
-        let read = self.reader(home);
-        let sam = HomeSam::new(self.mesh.revision(), &read);
-        any_subregion(&sam, &mut |&Route { offset, range, .. }| {
-            let sent_directly = &mut |_, it: &Region| {
-                it.target == Target::Node(home.id()) && it.range.overlaps(range)
-            };
-            let is_used = map.groups().any(|group| overlaps(&group, range))
-                || any_unhashed(map, sent_directly);
-            // One that runs backwards has its own finding.
-            if !is_used && range.size != 0 {
+        self.check_ranges(home, sam.build().subregions(), &|slot| sam.subregion_slot(slot));
+        self.check_ranges(home, sam.build().striped_regions(), &|slot| sam.striped_slot(slot));
+        // Every home may be given the sub-regions of every group.
+        let hashed: &dyn Ranges = &Computed(2 * usize::from(map.build().groups()), |index| {
+            map.hashed_slot(index as u16).range()
+        });
+        for region in sam.subregions() {
+            let (offset, range) = (sam.subregion_slot(region.slot.into()).offset(), region.range);
+            check_targets(offset, range, &[region.target]);
+            if range.size != 0
+                && [hashed, dram].iter().all(|it| it.overlapping(range, it.slots()).is_none())
+            {
                 self.flag_at(home, offset, Problem::UnusedSubregion { range });
             }
-            false
+        }
+        for (slot, range, stripe) in sam.striped_slots() {
+            check_targets(sam.striped_slot(slot).offset(), range, stripe.nodes());
+        }
+    }
+
+    fn default_region(&self, home: Node, sam: &HomeSam, dram: &dyn Ranges) {
+        let subregions = sam.build().subregions();
+        let own = &Computed((subregions + sam.build().striped_regions()).into(), |index| {
+            match (index as u16).checked_sub(subregions) {
+                None => sam.subregion_slot(index as u16).range(),
+                Some(index) => sam.striped_slot(index).range(),
+            }
         });
+        let map = HomeMap { own, default: sam.default_region() };
+        let problem = match (map.fault(self.mesh, dram), &map.default) {
+            (Some(HomeFault::Unserved(range)), _) => Problem::Unserved { range },
+            (Some(HomeFault::UnsoundStripe), _) => Problem::UnsoundStripe,
+            (Some(HomeFault::ConstantTopBit(bit)), _) => Problem::ConstantTopBit { bit },
+            (Some(HomeFault::NotMemory(target)), &Some((range, _)))
+                if !self.takes_misses(target) =>
+            {
+                Problem::WrongTarget { range, target, wanted: MEMORY }
+            }
+            (_, Some((_, stripe))) if !stripe.is_well_formed() => Problem::IllFormedStripe,
+            _ => return,
+        };
+        self.flag(home, control, problem);
     }
 
-    /// What `look` makes of those sub-regions of `home` that matter to `group`.
-    fn with_subregions<T>(&self, home: Node, group: &Group, look: impl FnOnce(Table) -> T) -> T {
-        let read = self.reader(home);
-        let sam = HomeSam::new(self.mesh.revision(), &read);
-        look(Table(&|test| any_subregion(&sam, &mut |it| overlaps(group, it.range) && test(it))))
-    }
-
-    #[inline(never)]
-    fn subregions_agree(&self, map: &RnSam, group: &Group) {
-        let members = || map.members(*group).filter_map(|id| self.mesh.home(id));
-        let digest = |home| self.with_subregions(home, group, |table| table.digest());
-        let Some(model) = typical(&mut members(), &digest) else { return };
-        let usual_digest = digest(model);
-        for home in members().filter(|&home| digest(home) != usual_digest) {
-            self.with_subregions(home, group, |own| {
-                self.with_subregions(model, group, |usual| {
-                    self.check_same((home, own), (model, usual));
-                });
+    /// Checks that the homes of each group have the same regions of their own inside its ranges.
+    pub(super) fn compare_homes(&self, map: &RnSam) {
+        for group in map.groups() {
+            let members = self.mesh.homes().filter(|home| map.has_member(&group, home.id()));
+            let table = &|home, visit: &mut dyn FnMut(_)| self.list_regions(home, &group, visit);
+            self.compare(members, table, |(range, striped), other| match striped {
+                false => Problem::MapsDisagree { range, other },
+                true => Problem::StripesDiffer { range, other },
             });
         }
     }
-}
 
-fn overlaps(group: &Group, range: AddressRange) -> bool {
-    [group.primary, group.secondary].iter().flatten().any(|own| own.overlaps(range))
-}
+    /// The subject of each item is its range, and whether it is a striped region.
+    fn list_regions(
+        &self,
+        home: Node,
+        group: &Group,
+        visit: &mut dyn FnMut(Item<(AddressRange, bool)>),
+    ) {
+        let read = self.reader(home);
+        let sam = HomeSam::new(self.mesh.revision(), &read);
+        let mut region = |offset, range: AddressRange, striped, leads_to| {
+            if group.ranges().any(|(_, hashed)| hashed.overlaps(range)) {
+                let digest = digest([range.base, range.size, leads_to]);
+                visit(Item { offset, subject: (range, striped), digest });
+            }
+        };
+        for it in sam.subregions() {
+            region(
+                sam.subregion_slot(it.slot.into()).offset(),
+                it.range,
+                false,
+                it.target.0.into(),
+            );
+        }
+        for (slot, range, stripe) in sam.striped_slots() {
+            region(sam.striped_slot(slot).offset(), range, true, stripe_digest(stripe));
+        }
+    }
 
-#[inline(never)]
-fn is_hashed_to(map: &RnSam, home: NodeId) -> bool {
-    map.groups().any(|group| map.members(group).any(|id| id == home))
+    /// Where homes are fused off, checks that each group still fills its memory nodes evenly. On a
+    /// whole mesh, unequal shares are the board's choice.
+    pub(super) fn shares(&self, node: Node, map: &RnSam) {
+        if !self.mesh.built_homes().iter().any(|home| home.is_harvested()) {
+            return;
+        }
+        for group in map.groups() {
+            let member = &|n: u16| {
+                let home = self.mesh.home(map.member(&group, n)?)?;
+                Some(HomeSam::new(self.mesh.revision(), &self.reader(home)).default_region()?.1)
+            };
+            if let Some((fuller, other)) = unequal_shares(self.mesh, member) {
+                let problem = Problem::UnequalShares { fuller, other };
+                self.flag(node, sys_cache_grp_region.at(group.number.into()), problem);
+            }
+        }
+    }
 }

@@ -1,73 +1,104 @@
-//! The tables that turn logical IDs into agent IDs and back, across coherent links.
+//! The gateways' tables that turn logical IDs into agent IDs and back, across coherent links.
 
 use super::{Audit, Problem, digest, typical};
 use crate::driver::bringup::reach::linked_gateways;
 use crate::driver::engine::Bits;
-use crate::hw::decode::{GatewaySam, HomeSam, SnoopTarget, Target};
+use crate::hw::decode::{GatewaySam, HomeAgent, LINKED_AGENTS};
 use crate::hw::mesh::{Node, NodeKind};
-use crate::hw::regs::ccg_ha::por_ccg_ha_rnf_exp_raid_to_ldid_reg as logical_ids;
+use crate::hw::regs::ccg_ha::{por_ccg_ha_id, por_ccg_ha_rnf_exp_raid_to_ldid_reg as logical_ids};
 use crate::hw::regs::ccg_ra::{
     por_ccg_ra_rnd_ldid_to_exp_raid_reg as rnd_ids, por_ccg_ra_rnf_ldid_to_exp_raid_reg as rnf_ids,
     por_ccg_ra_rni_ldid_to_exp_raid_reg as rni_ids,
 };
-use crate::hw::regs::hnf::por_hnf_unit_info_1;
-use crate::hw::regs::hnf_sam::por_hnf_rn_cluster_physid_reg as snoop_table;
-use crate::hw::regs::{Revision, Value, lane};
 
-/// A set of agent IDs or of logical IDs.
-type Ids = Bits<32>;
+type AgentIds = Bits<32>;
+pub(super) type LogicalIds = Bits<16>;
 
-/// Adds `id`, and says whether it is new.
-fn insert(ids: &mut Ids, id: u16) -> bool {
-    let new = !ids.contains(id.into());
-    ids.set(id.into(), true);
+/// Adds `id` to `set`, and says whether it is new.
+fn insert<const WORDS: usize>(set: &mut Bits<WORDS>, id: u16) -> bool {
+    let new = !set.contains(id.into());
+    set.set(id.into(), true);
     new
 }
 
-fn members(ids: &Ids) -> impl Iterator<Item = u16> {
-    (0..Ids::CAPACITY as u16).filter(|&id| ids.contains(id.into()))
+/// The offset of the register that holds the agent ID of `requester`.
+fn agent_id_offset(requester: Node) -> u16 {
+    let register = requester.logical_id() / 4;
+    match requester.kind() {
+        NodeKind::RnF => rnf_ids.at(register).offset(),
+        NodeKind::RnD => rnd_ids.at(register).offset(),
+        _ => rni_ids.at(register).offset(),
+    }
 }
 
 impl Audit<'_, '_> {
-    #[inline(never)]
     pub(super) fn ids(&self) {
-        let Some(model) = typical(&mut self.coherent(NodeKind::CcgRa), &|agent| {
+        let model = typical(&mut self.coherent(NodeKind::CcgRa), &|agent| {
             digest(self.requesters().map(|it| self.agent_id(agent, it).map_or(u64::MAX, u64::from)))
-        }) else {
-            return;
-        };
-        self.coherent(NodeKind::CcgRa).for_each(|agent| self.agent_ids(agent, model));
-        self.coherent(NodeKind::CcgHa).for_each(|agent| self.logical_ids(agent, model));
-        let remote = self.remote_logical_ids();
-        self.mesh.homes().for_each(|home| self.snoop_targets(home, &remote));
-    }
-
-    /// How many RN-Fs of other chips the coherent links bring in.
-    pub(super) fn remote_rnfs(&self) -> u16 {
-        members(&self.remote_logical_ids()).count() as u16
+        });
+        for agent in self.mesh.all(NodeKind::CcgRa) {
+            // A link to a device may do without agent IDs.
+            let model = model.filter(|_| self.coherent(NodeKind::CcgRa).any(|it| it == agent));
+            let fault = model.and_then(|model| self.agent_id_fault(agent, model));
+            if let Some((requester, problem)) = fault.or_else(|| self.uneven_agent_id(agent)) {
+                self.flag_at(agent, agent_id_offset(requester), problem);
+            }
+        }
+        let Some(model) = model else { return };
+        for agent in self.coherent(NodeKind::CcgHa) {
+            if let Some((id, problem)) = self
+                .logical_id_fault(agent, model)
+                .or_else(|| self.unlike_logical_id(agent))
+                .or_else(|| self.shared_base(agent, model))
+            {
+                self.flag(agent, logical_ids.at(id / 4), problem);
+            }
+            self.home_agent_id(agent);
+        }
     }
 
     /// The agents of this kind in the gateways that have a coherent link.
-    fn coherent(&self, kind: NodeKind) -> impl Iterator<Item = Node> {
+    pub(super) fn coherent(&self, kind: NodeKind) -> impl Iterator<Item = Node> {
         let linked = linked_gateways(self.chip);
         self.mesh.all(kind).filter(move |agent| linked >> (agent.logical_id() % 64) & 1 != 0)
     }
 
     pub(super) fn requesters(&self) -> impl Iterator<Item = Node> {
-        [NodeKind::RnF, NodeKind::RnD, NodeKind::RnI]
-            .into_iter()
-            .flat_map(|kind| self.mesh.all(kind))
+        let is_requester =
+            |node: &Node| matches!(node.kind(), NodeKind::RnF | NodeKind::RnD | NodeKind::RnI);
+        self.mesh
+            .nodes()
+            .iter()
+            .copied()
+            .filter(move |node| is_requester(node) && !node.is_harvested())
+    }
+
+    /// The logical IDs of the RN-Fs that the coherent links bring in.
+    pub(super) fn remote_logical_ids(&self) -> LogicalIds {
+        let mut ids = LogicalIds::EMPTY;
+        for agent in self.coherent(NodeKind::CcgHa) {
+            HomeAgent::new(&self.reader(agent))
+                .remote_rnfs()
+                .for_each(|(_, id)| ids.set(id.into(), true));
+        }
+        self.mesh.all(NodeKind::RnF).for_each(|rnf| ids.set(rnf.logical_id().into(), false));
+        ids
+    }
+
+    /// How many those are.
+    pub(super) fn remote_rnfs(&self) -> u16 {
+        let ids = self.remote_logical_ids();
+        (0..LogicalIds::CAPACITY).filter(|&id| ids.contains(id as usize)).count() as u16
     }
 
     fn agent_id(&self, agent: Node, requester: Node) -> Option<u16> {
         GatewaySam::new(self.mesh.revision(), &self.reader(agent)).agent_id(requester)
     }
 
-    #[inline(never)]
-    fn agent_ids(&self, agent: Node, model: Node) {
-        let mut taken = Ids::EMPTY;
-        for node in self.requesters() {
-            let (kind, requester, register) = (node.kind(), node.id(), node.logical_id() / 4);
+    fn agent_id_fault(&self, agent: Node, model: Node) -> Option<(Node, Problem)> {
+        let mut taken = AgentIds::EMPTY;
+        self.requesters().find_map(|node| {
+            let (kind, requester) = (node.kind(), node.id());
             let problem = match (self.agent_id(agent, node), self.agent_id(model, node)) {
                 (None, _) => Problem::NoAgentId { kind, requester },
                 (Some(own), Some(usual)) if own != usual => {
@@ -77,92 +108,86 @@ impl Audit<'_, '_> {
                 (Some(id), _) if kind == NodeKind::RnF && !insert(&mut taken, id) => {
                     Problem::AgentIdShared { agent: id }
                 }
-                _ => continue,
+                _ => return None,
             };
-            let offset = match kind {
-                NodeKind::RnF => rnf_ids.at(register).offset(),
-                NodeKind::RnD => rnd_ids.at(register).offset(),
-                _ => rni_ids.at(register).offset(),
-            };
-            return self.flag_at(agent, offset, problem);
-        }
-    }
-
-    /// The agent ID and logical ID of each remote RN-F in a home agent's table.
-    fn remote_entries(&self, agent: Node) -> impl Iterator<Item = (u16, u16)> {
-        (0..logical_ids.len(self.mesh.revision())).flat_map(move |register| {
-            let value = self.read(agent, logical_ids.at(register));
-            (0..4).filter_map(move |n| {
-                rnf_entry(value, n).map(|logical_id| (4 * register + n, logical_id))
-            })
+            Some((node, problem))
         })
     }
 
-    fn remote_logical_ids(&self) -> Ids {
-        let mut ids = Ids::EMPTY;
-        for agent in self.coherent(NodeKind::CcgHa) {
-            for (_, logical_id) in self.remote_entries(agent) {
-                if self.mesh.find_logical(NodeKind::RnF, logical_id).is_none() {
-                    ids.set(logical_id.into(), true);
-                }
-            }
-        }
-        ids
+    /// Every known firmware gives requester `n` of each kind the ID `first + n * step`. A chip
+    /// with one gateway holds its IDs nowhere else, so only that pattern can show a wrong one.
+    fn uneven_agent_id(&self, agent: Node) -> Option<(Node, Problem)> {
+        let point = |node: Node| {
+            (i32::from(node.logical_id()), self.agent_id(agent, node).map_or(-1, i32::from))
+        };
+        let (first_n, first_id) = point(self.requesters().next()?);
+        let from_first = |node| {
+            let (n, id) = point(node);
+            (n - first_n, id - first_id)
+        };
+        let (run, rise) =
+            self.requesters().map(from_first).find(|&(n, _)| n != 0).unwrap_or((1, 0));
+        let odd = self.requesters().find(|&node| {
+            let (n, id) = from_first(node);
+            id * run != n * rise
+        })?;
+        Some((odd, Problem::AgentIdsUneven))
     }
 
-    #[inline(never)]
-    fn logical_ids(&self, home_agent: Node, request_agent: Node) {
-        let (mut local_agents, mut taken) = (Ids::EMPTY, Ids::EMPTY);
+    /// The first agent in a home agent's table that has another RN-F's agent ID or logical ID.
+    fn logical_id_fault(&self, home_agent: Node, request_agent: Node) -> Option<(u16, Problem)> {
+        let (mut local_agents, mut taken) = (AgentIds::EMPTY, LogicalIds::EMPTY);
         for rnf in self.mesh.all(NodeKind::RnF) {
             self.agent_id(request_agent, rnf).map(|id| insert(&mut local_agents, id));
             insert(&mut taken, rnf.logical_id());
         }
-        let first = self.coherent(NodeKind::CcgHa).next().unwrap_or(home_agent);
-        for (agent, logical_id) in self.remote_entries(home_agent) {
-            let register = logical_ids.at(agent / 4);
-            let problem = if !insert(&mut local_agents, agent) {
-                Problem::AgentIdShared { agent }
-            } else if !insert(&mut taken, logical_id) {
-                Problem::LogicalIdShared { logical_id }
-            } else if rnf_entry(self.read(first, register), agent % 4)
-                .is_some_and(|it| it != logical_id)
-            {
-                Problem::LogicalIdsDisagree { agent, other: first.id() }
-            } else {
-                continue;
-            };
-            return self.flag(home_agent, register, problem);
-        }
-    }
-
-    #[inline(never)]
-    fn snoop_targets(&self, home: Node, remote: &Ids) {
-        // Where RN-Fs are clustered, it is not known which entry is whose.
-        if self.read(home, por_hnf_unit_info_1).read(por_hnf_unit_info_1::max_rnf_per_cluster) > 1 {
-            return;
-        }
-        let read = self.reader(home);
-        let sam = HomeSam::new(self.mesh.revision(), &read);
-        let is_lost = |&logical_id: &u16| match sam.snoop_target(logical_id) {
-            Some(SnoopTarget { remote: true, target: Target::Node(id) }) => {
-                self.mesh.find(NodeKind::CcgHa, id).is_none()
+        HomeAgent::new(&self.reader(home_agent)).remote_rnfs().find_map(|(agent, logical_id)| {
+            if local_agents.contains(agent.into()) {
+                return Some((agent, Problem::AgentIdShared { agent }));
             }
-            Some(SnoopTarget { remote: true, target: Target::Ports(_) }) => false,
-            _ => true,
+            (!insert(&mut taken, logical_id))
+                .then_some((agent, Problem::LogicalIdShared { logical_id }))
+        })
+    }
+
+    /// The first remote RN-F that another gateway numbers otherwise. One that is not behind this
+    /// gateway's links may be left out.
+    fn unlike_logical_id(&self, home_agent: Node) -> Option<(u16, Problem)> {
+        let read = self.reader(home_agent);
+        let own = HomeAgent::new(&read);
+        self.coherent(NodeKind::CcgHa).filter(|&other| other != home_agent).find_map(|other| {
+            let is_unlike = |&(agent, theirs): &(u16, u16)| match own.logical_id(agent) {
+                // The later of the two is blamed.
+                Some(ours) => ours != theirs && other.logical_id() < home_agent.logical_id(),
+                None => own.link(agent).is_some(),
+            };
+            let (agent, _) = HomeAgent::new(&self.reader(other)).remote_rnfs().find(is_unlike)?;
+            Some((agent, Problem::LogicalIdsDisagree { agent, other: other.id() }))
+        })
+    }
+
+    /// The first remote RN-F whose agent ID has the low bits of a local requester's.
+    fn shared_base(&self, home_agent: Node, request_agent: Node) -> Option<(u16, Problem)> {
+        HomeAgent::new(&self.reader(home_agent)).remote_rnfs().find_map(|(agent, _)| {
+            let mut local = self.requesters().filter_map(|it| self.agent_id(request_agent, it));
+            let other = local.find(|id| id % LINKED_AGENTS == agent % LINKED_AGENTS)?;
+            Some((agent, Problem::BaseShared { agent, other }))
+        })
+    }
+
+    /// Checks that no other coherent gateway, on this chip or at a far end, has this home agent's ID.
+    fn home_agent_id(&self, agent: Node) {
+        let id_of = |node| HomeAgent::new(&self.reader(node)).id();
+        let haid = id_of(agent);
+        let is_far_end = |node| {
+            GatewaySam::new(self.mesh.revision(), &self.reader(node))
+                .regions()
+                .any(|it| it.haid == haid)
         };
-        if let Some(logical_id) = members(remote).find(is_lost) {
-            let last = snoop_table.len(Revision::R3) - 4;
-            self.flag(
-                home,
-                snoop_table.at((4 * logical_id).min(last)),
-                Problem::NotSnooped { logical_id },
-            );
+        if self.coherent(NodeKind::CcgHa).any(|other| other != agent && id_of(other) == haid)
+            || self.coherent(NodeKind::CcgRa).any(is_far_end)
+        {
+            self.flag(agent, por_ccg_ha_id, Problem::HomeAgentShared { haid });
         }
     }
-}
-
-fn rnf_entry(register: Value<logical_ids::Register>, n: u16) -> Option<u16> {
-    let is_rnf = register.is_set(lane(logical_ids::valid, n))
-        && register.is_set(lane(logical_ids::ldid_rnf, n));
-    is_rnf.then(|| register.read(lane(logical_ids::ldid, n)) as u16)
 }

@@ -1,185 +1,202 @@
 //! The requesters' address maps.
 
-use super::table::{Route, Table, Test};
-use super::targets::Wanted;
-use super::{Audit, Problem, digest, typical};
-use crate::hw::decode::{Flow, Group, Hash, Region, RnSam, Spread, Target};
-use crate::hw::mesh::{Node, NodeId, NodeKind};
+use super::{Audit, Item, Problem, digest};
+use crate::hw::decode::{Flow, Group, Hash, Region, RnSam, Slot, Spread, Target, TargetType};
+use crate::hw::mesh::{Node, NodeKind};
 use crate::hw::range::AddressRange;
+use crate::hw::regs::alike;
 use crate::hw::regs::rnsam::{
-    gic_mem_region_reg, hashed_target_grp_hash_cntl_reg as hash_control, non_hash_mem_region_reg,
-    rnsam_status, sys_cache_grp_region, sys_cache_grp_secondary_reg,
+    gic_mem_region_reg, hashed_target_grp_hash_cntl_reg as hash_control,
+    non_hash_mem_region_reg::secure, rnsam_status, sys_cache_grp_region,
 };
+use crate::hw::rules::{MapEntry, MapFault, SamFault, judge_sam, leads_to};
 
-fn offset_of(region: &Region) -> u16 {
-    non_hash_mem_region_reg.at(region.slot.into()).offset()
+/// What two maps can differ in.
+#[derive(Clone, Copy)]
+enum Subject {
+    Range(AddressRange),
+    /// Which gateways take a range that leaves the chip.
+    Exit(AddressRange),
+    Default,
 }
 
-/// Whether a region that wins over the hashed ones passes `test`, which gets its offset too.
-pub(super) fn any_unhashed(sam: &RnSam, test: &mut dyn FnMut(u16, &Region) -> bool) -> bool {
-    sam.gic().is_some_and(|gic| test(gic_mem_region_reg.offset(), &gic))
-        || sam.regions().any(|region| test(offset_of(&region), &region))
-}
-
-/// Whether a range of `group` passes `test`.
-fn any_range(group: &Group, leads_to: u64, test: Test) -> bool {
-    let number = group.number.into();
-    let mut passes = |offset, range: Option<_>| {
-        range.is_some_and(|range| test(&Route { offset, range, leads_to }))
-    };
-    passes(sys_cache_grp_region.at(number).offset(), group.primary)
-        || passes(sys_cache_grp_secondary_reg.at(number).offset(), group.secondary)
-}
-
-/// What `look` makes of the nodes that a region leads to, unless it names a port group that is not
-/// valid.
-pub(super) fn with_targets<T>(
-    sam: &RnSam,
-    target: Target,
-    look: impl FnOnce(&mut dyn Iterator<Item = NodeId>) -> T,
-) -> Option<T> {
-    match target {
-        Target::Node(id) => Some(look(&mut core::iter::once(id))),
-        Target::Ports(group) => Some(look(&mut sam.gateways(sam.port_group(group)?))),
-    }
+/// The regions that win over the hashed ones.
+pub(super) fn unhashed(sam: &RnSam) -> impl Iterator<Item = (MapEntry, Region)> {
+    (0..=sam.build().non_hashed_slots()).filter_map(|n| match n.checked_sub(1) {
+        None => Some((MapEntry::Gic, sam.gic()?)),
+        Some(slot) => Some((MapEntry::NonHashed(slot), sam.region(slot)?)),
+    })
 }
 
 /// A digest of which member of `group` each address goes to.
-#[inline(never)]
 fn hashing(sam: &RnSam, group: &Group) -> u64 {
     let Spread { hash, cal_bits, cal_from_low_bits, .. } = group.spread;
-    let [kind, clusters, entries, striping] = match hash {
-        Hash::PowerOfTwo => [0; 4],
-        Hash::NonPowerOfTwo => [1; 4],
-        Hash::AxiId => [2; 4],
-        Hash::Hierarchical { clusters, entries, striping } => [3, clusters, entries, striping],
+    let [kind, clusters, entries, striping, interleave] = match hash {
+        Hash::PowerOfTwo => [0; 5],
+        Hash::NonPowerOfTwo => [1; 5],
+        Hash::AxiId => [2; 5],
+        Hash::Hierarchical { clusters, entries, striping } => {
+            [3, clusters, entries, striping, sam.cluster_interleave(group.number) as u8]
+        }
     };
-    let how = [kind, clusters, entries, striping, cal_bits, cal_from_low_bits.into(), 0, 0];
+    let how =
+        [kind, clusters, entries, striping, interleave, cal_bits, cal_from_low_bits.into(), 0];
     let members = digest(sam.entries(*group).map(|id| id.0.into()));
     digest([members, u64::from_le_bytes(how), sam.hash_mask()])
 }
 
-/// A whole map, as a [`Table`].
-fn any_route(sam: &RnSam, test: Test) -> bool {
-    let compared = sam.compare_mask();
-    any_unhashed(sam, &mut |offset, region| {
-        let nodes = with_targets(sam, region.target, |ids| digest(ids.map(|id| id.0.into())));
-        let leads_to = digest([nodes.unwrap_or(0), compared]);
-        test(&Route { offset, range: region.range, leads_to })
-    }) || sam.groups().any(|it| any_range(&it, digest([hashing(sam, &it), compared]), test))
+/// What a finding calls the nodes that can stand behind `code`.
+fn wanted(code: TargetType) -> &'static str {
+    match code {
+        _ if code.fits(NodeKind::HnF) => "a working HN-F or HN-S",
+        _ if code.fits(NodeKind::HnI) => "an HN-I or HN-P",
+        _ if code.is_remote() => "a gateway",
+        _ => "of any known target type",
+    }
 }
 
-/// Several steps are kept out of line, so that their stack frames do not add up.
 impl Audit<'_, '_> {
-    fn with_map<T>(&self, node: Node, look: impl FnOnce(Table) -> T) -> T {
-        let read = self.reader(node);
-        let sam = RnSam::new(&read);
-        look(Table(&|test| any_route(&sam, test)))
+    /// The RN-SAMs whose maps are in use. The others may be half written, so they are not judged.
+    pub(super) fn live_sams(&self) -> impl Iterator<Item = Node> + Clone {
+        self.mesh.all(NodeKind::RnSam).filter(|&node| self.flow(node) == Flow::Mapped)
     }
 
-    #[inline(never)]
-    fn map_digest(&self, node: Node) -> u64 {
-        self.with_map(node, |map| map.digest())
+    fn flow(&self, node: Node) -> Flow {
+        Flow::of(self.read(node, rnsam_status))
     }
 
-    /// The RN-SAM whose map stands for them all, if any has a region.
-    #[inline(never)]
-    fn typical_map(&self) -> Option<Node> {
-        let is_written = |&node: &Node| self.with_map(node, |map| map.any(&mut |_| true));
-        let mut written = self.mesh.all(NodeKind::RnSam).filter(is_written);
-        typical(&mut written, &|node| self.map_digest(node))
-    }
-
-    /// Checks every map, and returns the typical one.
-    #[inline(never)]
-    pub(super) fn requester_maps(&self) -> Option<Node> {
-        let Some(model) = self.typical_map() else {
-            self.flag(self.mesh.all(NodeKind::RnSam).next()?, rnsam_status, Problem::NotBroughtUp);
-            return None;
+    pub(super) fn flows(&self) {
+        let is_empty = |node| {
+            let read = self.reader(node);
+            let sam = RnSam::new(&read);
+            unhashed(&sam).next().is_none() && sam.groups().next().is_none()
         };
-        let usual_digest = self.map_digest(model);
-        for node in self.mesh.all(NodeKind::RnSam) {
-            let flow = Flow::of(self.read(node, rnsam_status));
-            match flow {
-                Flow::DefaultOnly => self.flag(node, rnsam_status, Problem::MapUnused),
-                Flow::Stalled => self.flag(node, rnsam_status, Problem::Stalled),
-                Flow::Mapped => {}
-            }
-            if flow != Flow::DefaultOnly && self.map_digest(node) != usual_digest {
-                self.compare_maps(node, model);
-            }
-            self.unhashed_regions(node);
-            self.groups(node);
+        let not_brought_up = self.mesh.all(NodeKind::RnSam).all(is_empty);
+        if let Some(first) = self.mesh.all(NodeKind::RnSam).next().filter(|_| not_brought_up) {
+            self.flag(first, rnsam_status, Problem::NotBroughtUp);
         }
-        Some(model)
+        for node in self.mesh.all(NodeKind::RnSam) {
+            match self.flow(node) {
+                Flow::DefaultOnly if !not_brought_up => {
+                    self.flag(node, rnsam_status, Problem::MapUnused)
+                }
+                Flow::Stalled => self.flag(node, rnsam_status, Problem::Stalled),
+                _ => {}
+            }
+        }
     }
 
-    #[inline(never)]
-    fn compare_maps(&self, node: Node, model: Node) {
-        self.with_map(node, |own| {
-            self.with_map(model, |usual| self.check_same((node, own), (model, usual)));
-        });
+    /// Flags the maps that differ from the typical one, and returns that.
+    pub(super) fn compare_maps(&self) -> Option<Node> {
+        let table = &|node, visit: &mut dyn FnMut(_)| self.list_routes(node, visit);
+        self.compare(self.live_sams(), table, |subject, other| match subject {
+            Subject::Range(range) => Problem::MapsDisagree { range, other },
+            Subject::Exit(range) => Problem::ExitsDiffer { range, other },
+            Subject::Default => Problem::DefaultsDiffer { other },
+        })
     }
 
-    #[inline(never)]
-    fn unhashed_regions(&self, node: Node) {
+    fn list_routes(&self, node: Node, visit: &mut dyn FnMut(Item<Subject>)) {
         let read = self.reader(node);
         let sam = &RnSam::new(&read);
-        let (default, code) = sam.default_target();
-        let (status, default) = ((node, rnsam_status.offset()), &mut core::iter::once(default));
-        self.check_targets(status, AddressRange::ALL, Wanted::of(code), default);
-        let regions =
-            |test: Test| sam.regions().any(|it| test(&Route::anywhere(offset_of(&it), it.range)));
-        self.check_ranges(node, Table(&regions));
-        let (window, root) = (self.chip.window(), self.mesh.root().id());
-        any_unhashed(sam, &mut |offset, &Region { range, target, target_type, .. }| {
-            if range.overlaps(window) && target != Target::Node(root) {
-                let problem = match target_type.fits(NodeKind::CcgRa) {
-                    true => Problem::WindowRemote { range },
-                    false => Problem::WindowElsewhere { range, root },
-                };
-                self.flag_at(node, offset, problem);
+        let compared = sam.compare_mask();
+        let mut route = |entry: MapEntry, subject: fn(_) -> _, range: AddressRange, leads_to| {
+            let digest = digest([range.base, range.size, compared, leads_to]);
+            visit(Item { offset: entry.slot(sam).offset(), subject: subject(range), digest });
+        };
+        for (entry, Region { range, target, .. }) in unhashed(sam) {
+            let mode =
+                if let Target::Ports(group) = target { sam.port_group_mode(group) } else { 0 };
+            let nodes = digest(sam.nodes(target).map(|id| id.0.into())) ^ mode;
+            // Requesters may leave the chip by different gateways, as long as each forwards the range.
+            if sam.nodes(target).all(|id| self.forwards(id, range)) {
+                route(entry, Subject::Range, range, 0);
+                route(entry, Subject::Exit, range, nodes);
+            } else {
+                route(entry, Subject::Range, range, nodes);
             }
-            let checked = with_targets(sam, target, |ids| {
-                self.check_targets((node, offset), range, Wanted::of(target_type), ids);
+        }
+        for group in sam.groups() {
+            let hashing = hashing(sam, &group);
+            for (index, range) in group.ranges() {
+                route(MapEntry::Hashed(index), Subject::Range, range, hashing);
+            }
+        }
+        let digest = digest([sam.default_target().0.0.into()]);
+        visit(Item { offset: rnsam_status.offset(), subject: Subject::Default, digest });
+    }
+
+    /// Holds each map in use to the rules.
+    pub(super) fn judge_maps(&self) {
+        let space = &self.space();
+        for node in self.live_sams() {
+            let read = self.reader(node);
+            let sam = &RnSam::new(&read);
+            judge_sam(sam, self.mesh, space, &mut |entry, range, fault| {
+                self.flag_entry(node, &entry.slot(sam), entry, range, fault);
             });
-            if let (None, Target::Ports(group)) = (checked, target) {
-                self.flag_at(node, offset, Problem::NoPortGroup { range, group });
-            }
-            false
-        });
+        }
     }
 
-    #[inline(never)]
-    fn groups(&self, node: Node) {
-        let read = self.reader(node);
-        let sam = &RnSam::new(&read);
-        let hashed = Table(&|test| sam.groups().any(|group| any_range(&group, 0, test)));
-        self.check_ranges(node, hashed);
-        sam.groups().for_each(|group| self.members(node, sam, &group));
-
-        let window = self.chip.window();
-        let unhashed =
-            Table(&|test| any_unhashed(sam, &mut |at, it| test(&Route::anywhere(at, it.range))));
-        hashed.for_each(|&Route { offset, range, .. }| {
-            if range.overlaps(window) && !unhashed.covers(range.intersection(window)) {
-                self.flag_at(node, offset, Problem::WindowHashed { range });
+    fn flag_entry(
+        &self,
+        node: Node,
+        slot: &Slot,
+        entry: MapEntry,
+        range: AddressRange,
+        fault: SamFault,
+    ) {
+        let word = (slot.read)(slot.offset());
+        let code = TargetType(match entry {
+            MapEntry::Gic => gic_mem_region_reg::target_type.read(word),
+            _ => sys_cache_grp_region::target_type.read(word),
+        } as u8);
+        let control = hash_control.at(slot.index);
+        let problem = match fault {
+            SamFault::Range(fault) => return self.flag_range(node, slot, range, fault),
+            SamFault::UnsoundHash(entries) => {
+                return self.flag(node, control, Problem::UnsoundHash { range, entries });
             }
-        });
+            SamFault::ClusterBits => {
+                return self.flag(node, control, Problem::ClusterBits { range });
+            }
+            SamFault::NoPortGroup(group) => Problem::NoPortGroup { range, group },
+            SamFault::Map(MapFault::Overlap(other)) => Problem::Overlap { range, other },
+            SamFault::Map(MapFault::Hidden(other)) => Problem::Covered { range, other },
+            SamFault::Map(MapFault::WrongTarget(target)) => {
+                Problem::WrongTarget { range, target, wanted: wanted(code) }
+            }
+            SamFault::Map(MapFault::HidesWindow) => match entry {
+                MapEntry::Hashed(_) => Problem::WindowHashed { range },
+                _ if code.is_remote() => Problem::WindowRemote { range },
+                _ => Problem::WindowElsewhere { range, root: self.mesh.root().id() },
+            },
+        };
+        self.flag_at(node, slot.offset(), problem);
     }
 
-    /// Its findings name the group's first range.
-    #[inline(never)]
-    fn members(&self, node: Node, sam: &RnSam, group: &Group) {
-        any_range(group, 0, &mut |&Route { offset, range, .. }| {
-            let entries = group.spread.entries;
-            if !group.spread.is_sound() || sam.entries(*group).count() < entries.into() {
-                let control = hash_control.at(group.number.into());
-                self.flag(node, control, Problem::UnsoundHash { range, entries });
+    /// Checks what each map in use says beside its ranges: its default target, and whom it trusts.
+    pub(super) fn defaults_and_trust(&self) {
+        const { assert!(alike(secure, sys_cache_grp_region::secure)) };
+        for node in self.live_sams() {
+            let read = self.reader(node);
+            let sam = &RnSam::new(&read);
+            let (target, code) = sam.default_target();
+            if !leads_to(self.mesh, code, target) {
+                let (range, wanted) = (AddressRange::ALL, wanted(code));
+                self.flag(node, rnsam_status, Problem::WrongTarget { range, target, wanted });
             }
-            let wanted = Wanted::of(group.target_type);
-            self.check_targets((node, offset), range, wanted, &mut sam.members(*group));
-            true
-        });
+            if !self.chip.features().region_trust {
+                continue;
+            }
+            let regions = (0..sam.build().non_hashed_slots()).map(MapEntry::NonHashed);
+            let groups = (0..sam.build().groups()).map(|group| MapEntry::Hashed(2 * group));
+            let mut slots = regions.chain(groups).map(|entry| entry.slot(sam));
+            if let Some(slot) =
+                slots.find(|it| it.entry().is_some_and(|it| secure.read(it.word) == 0))
+            {
+                self.flag_at(node, slot.offset(), Problem::Trusted);
+            }
+        }
     }
 }

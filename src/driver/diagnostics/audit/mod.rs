@@ -18,13 +18,14 @@ mod homes;
 mod ids;
 mod majority;
 mod maps;
+mod prefetch;
 mod problem;
+mod ranges;
 mod run;
-mod table;
-mod targets;
+mod snoops;
 mod tuning;
 
 use context::Audit;
 pub use context::Finding;
-use majority::{digest, typical};
+use majority::{Item, digest, typical};
 pub use problem::{Problem, Severity};

@@ -4,8 +4,9 @@ use crate::driver::diagnostics::ras::Fault;
 use crate::driver::error::Setting;
 use crate::driver::tuning::dvm::DomainFault;
 use crate::driver::tuning::mpam::ErrorCode;
+use crate::hw::decode::LinkFault;
 use crate::hw::mesh::{NodeId, NodeKind};
-use crate::hw::range::AddressRange;
+use crate::hw::range::{AddressRange, RangeProblem};
 use core::fmt;
 
 /// How much a finding matters.
@@ -75,21 +76,46 @@ problems! {
         "every request goes to the default target, and there is no DRAM",
         "apply an address map";
 
-    Error Stalled: "requests are still stalled",
-        "the requester hangs at its next access",
-        "set nstall_req once the map is written, also after a failure";
-    Error MapUnused: "use_default_node is still set",
-        "this requester sends everything to the default target",
-        "write the map, then clear use_default_node and set nstall_req";
+    Error Stalled: "requests are still stalled, so a call that changed the maps may have been cut off",
+        "the requester hangs at its next access, and its map, which may be half written, was not examined",
+        "apply the configuration again, which finishes the call; other firmware must set nstall_req";
+    Error MapUnused: "use_default_node is still set, so a call that wrote the maps may have been cut off",
+        "this requester sends everything to the default target, and its map was not examined",
+        "apply the configuration again, which finishes the call; other firmware must clear use_default_node and set nstall_req";
     Error MapsDisagree { range: AddressRange, other: NodeId }: "{range} is not mapped as in node {other}",
         "one address has two homes or two memories, so data goes stale or is lost",
         "give every such node the same regions, targets, hash and masks";
+    Warning ExitsDiffer { range: AddressRange, other: NodeId }: "{range} does not leave by the same gateways as in node {other}",
+        "none, if each requester is meant to have gateways of its own",
+        "give every RN-SAM the same gateways and aggregation groups for the range";
+    Warning DefaultsDiffer { other: NodeId }: "its default target is not that of node {other}",
+        "an address outside every region reaches different devices from different requesters",
+        "keep default_nodeid when writing this register";
     Error Overlap { range: AddressRange, other: AddressRange }: "{range} overlaps {other}, of the same priority",
         "an address in both has no defined target",
         "shrink or remove one of them";
     Error Backwards { base: u64 }: "the region at {base:#x} ends before it starts",
         "it matches nothing",
         "write the address of its last granule to its end register";
+    Error Unfit { range: AddressRange, problem: RangeProblem }: "the region {range} {problem}",
+        "its base is rounded down, so it matches other addresses than those",
+        "align it, or split it into regions that are aligned";
+    Warning TooHigh { range: AddressRange, bits: u8 }: "the region {range} ends past the mesh's {bits} address bits",
+        "no request can name the addresses above them",
+        "shrink or move it";
+    Warning EndIgnored { range: AddressRange, end: u64 }:
+        "an end address says that the region runs to {end:#x}, but this map is built for sizes and ignores it",
+        "the size was left at 0, so the region covers only 64 MiB from its base",
+        "write the size; a home says that it takes end addresses in bit 28 of unit_info_1 on r1, and in bit 29 on r3";
+    Warning LowOnes { range: AddressRange }: "the end address of {range} has ones below the granule",
+        "none is expected, as those bits are not compared",
+        "write the address of the last granule, not that of the last byte";
+    Warning Covered { range: AddressRange, other: AddressRange }: "non-hashed ranges, from {other} on, take all of the hashed range {range}",
+        "none of its memory can be reached",
+        "move the non-hashed ranges, or remove the hashed one";
+    Warning Trusted: "the secure field of this region is 0, and not 2 as after reset",
+        "devices are trusted in each such region; this is device trust, and has nothing to do with TrustZone",
+        "keep bits 7:6 when writing a region, unless devices are meant to be trusted there";
     Error WrongTarget { range: AddressRange, target: NodeId, wanted: &'static str }:
         "{range} goes to node {target}, which is not {wanted}",
         "requests there hang or come back with an error",
@@ -100,6 +126,15 @@ problems! {
     Error UnsoundHash { range: AddressRange, entries: u8 }: "the hash for {range} cannot serve its {entries} table entries",
         "some addresses have no home",
         "use a power of two, or enable a hash that fits the count and the table";
+    Warning ClusterBits { range: AddressRange }: "the hierarchical hash for {range} does not drop log2 of its clusters in address bits",
+        "the homes of a cluster may be used unevenly",
+        "set hier_enable_address_striping to log2 of the clusters";
+    Warning PrefetchLost { home: NodeId, target: NodeId }: "prefetch hints for home {home} go to node {target}, which is not a memory node",
+        "no memory is read early, and that node gets requests that it does not expect",
+        "give the prefetch table the memory node of each member";
+    Warning PrefetchAstray { home: NodeId }: "prefetch hints for home {home} do not go where that home sends its misses",
+        "hints reach the wrong memory node, or the home does",
+        "give the prefetch table the homes' memory nodes and stripe, and the homes on one port the same ones";
     Error WindowHashed { range: AddressRange }: "the mesh's own registers lie in the hashed range {range}, with no I/O range over them",
         "a processor's accesses to them go to DRAM",
         "add an I/O range for the window, with the HN-D as its target";
@@ -113,6 +148,21 @@ problems! {
     Warning UnusedSubregion { range: AddressRange }: "no requester sends the sub-region {range} to this home",
         "it has no effect, and its memory is out of reach",
         "move it into a hashed range, with the chip's offset if there is one";
+    Warning StripesDiffer { range: AddressRange, other: NodeId }: "the striped region {range} is not as in home {other}",
+        "none, if each home is meant to have memory nodes of its own there",
+        "give the homes of a group the same striped regions";
+    Error Unserved { range: AddressRange }: "requesters send {range} here, but the home has no memory node for some of it",
+        "a miss there has no target",
+        "cover the range with the default region, or with regions of the home's own";
+    Warning ConstantTopBit { bit: u8 }: "the stripe tells blocks of DRAM apart by address bit {bit}, which never changes in its DRAM",
+        "the memory nodes fill unevenly, and two addresses may share one location",
+        "name top address bits that change within the DRAM";
+    Warning IllFormedStripe: "the stripe lists a node twice, or its top address bits or its shift are out of range",
+        "the memory nodes fill unevenly, or the one for an address is undefined",
+        "list each node once, with top bits that rise from 28 to 47 and a shift of at most 5";
+    Warning UnequalShares { fuller: NodeId, other: NodeId }: "with homes fused off, memory node {fuller} gets more of this group's addresses than {other}",
+        "it may get more addresses than it holds",
+        "let every home stripe over the memory nodes";
     Error UnsoundStripe: "several ways of striping over memory nodes are enabled at once",
         "the memory node for an address is undefined",
         "set at most one of the enables";
@@ -120,18 +170,33 @@ problems! {
         "unless the dump merely lacks status bits, its addresses are not kept coherent",
         "request power with por_hnf_ppu_pwpr, and wait for this status";
 
-    Warning LinkDown { link: u8 }: "link {link} is set up, but does not report itself up",
+    Error LinkBroken { link: u8, fault: LinkFault }: "link {link} is down: {fault}",
+        "accesses to the other chip hang, or the chips do not stay coherent",
+        "bring the link up in both agents and at both ends, before requesters are given its range";
+    Warning LinkDown { link: u8, fault: LinkFault }: "link {link}, which no requester uses yet, is down: {fault}",
+        "the other chip is out of reach",
+        "bring the link up at both ends, or take the gateway out of the configuration";
+    Warning LinkSilent { link: u8 }: "link {link} is down: its status does not acknowledge every request",
         "unless the dump merely lacks status bits, the other chip is out of reach, and accesses that are sent to it hang",
         "bring the link up at both ends, or take the gateway out of the configuration";
+    Warning ActsAsMemory { link: u8 }: "link {link} is in SMP mode, but its request agent acts as a memory node",
+        "requests may not reach the other chip's homes",
+        "clear cxsa_mode_en, which is for CXL memory";
     Error NotForwarded { range: AddressRange }: "requesters send {range} here, but the gateway's own map does not cover it",
         "requests there have no home on the other chip",
         "add the range to the gateway's map, with the remote home agent's ID";
     Warning NoLink { haid: u16 }: "the remote home agent {haid} is behind no link",
         "requests to it may never leave the gateway",
         "enter its ID in the agent-to-link table";
-    Error SmpMismatch { link: u8 }: "link {link} is in SMP mode in only one of the gateway's two agents",
-        "the chips do not stay coherent",
-        "set smp_mode_en in both, and keep it when enabling the link";
+    Warning NoSnoopLink { agent: u16 }: "agent {agent} is snooped through this gateway, but is behind no link",
+        "snoops and responses to it may never leave the gateway",
+        "enter its ID in the agent-to-link table";
+    Warning LinkTablesDiffer { agent: u16 }: "the gateway's two agents disagree on which link agent {agent} is behind",
+        "what one of them sends to that agent may never leave the gateway",
+        "give both the same agent-to-link table";
+    Warning HomeAgentShared { haid: u16 }: "home agent ID {haid} is also that of another gateway, here or at a far end",
+        "requests and responses may reach the wrong one",
+        "give each gateway in the system an ID of its own";
     Error SmpDowngrade { link: u8 }: "SMP link {link} downgrades exclusives or overrides their response",
         "locks that the chips share do not exclude",
         "clear bits 9 to 11, which are only for a far end with no monitor";
@@ -147,6 +212,12 @@ problems! {
     Error AgentIdShared { agent: u16 }: "agent ID {agent} stands for two RN-Fs",
         "snoops and responses go to the wrong one",
         "space the chips' agent IDs alike, by the largest count of RN-Fs, RN-Ds or RN-Is";
+    Warning AgentIdsUneven: "the agent IDs do not rise evenly with the requesters' logical IDs",
+        "if that is not meant, the other chips do not know one of the requesters",
+        "number the RN-Fs, the RN-Ds and the RN-Is from the same first ID, in equal steps";
+    Warning BaseShared { agent: u16, other: u16 }: "agents {agent} and {other} are on different chips, but their IDs share their low six bits",
+        "links are assumed to be chosen by those bits, so messages for one go to the other's chip",
+        "put the chip's number in the low bits of its agent IDs";
     Error LogicalIdsDisagree { agent: u16, other: NodeId }: "agent {agent} has another logical ID in gateway {other}",
         "the snoop filter takes it for two requesters, and misses copies",
         "number the remote RN-Fs alike in every gateway";
@@ -156,6 +227,15 @@ problems! {
     Error NotSnooped { logical_id: u16 }: "the remote RN-F with logical ID {logical_id} has no entry that leads to a gateway",
         "it is never snooped, so it keeps stale data",
         "enter it in every home, with the gateway's home agent as its node";
+    Warning SnoopsAstray { requester: NodeId }: "snoops for the local RN-F {requester} go to another node",
+        "it is never snooped, so it keeps stale data",
+        "leave the local RN-Fs' entries as they are after reset";
+    Warning UnknownRnf { logical_id: u16 }: "the remote RN-F with logical ID {logical_id} is in no coherent gateway's table",
+        "its requests are not kept coherent",
+        "give its agent ID that logical ID in the gateways' home agents";
+    Warning SnoopsDiffer { logical_id: u16, other: NodeId }: "snoops for logical ID {logical_id} do not go the same way as from home {other}",
+        "unless each home is meant to have gateways of its own, that RN-F misses snoops",
+        "give every home the same RN-F table and aggregation groups";
 
     Error Domains { fault: DomainFault }: "{fault}",
         "invalidations miss a requester, arrive twice or deadlock",

@@ -3,9 +3,7 @@
 use super::{Audit, Finding, Problem, Severity};
 use crate::driver::engine::Cmn;
 use crate::hw::bus::Bus;
-use crate::hw::decode::RnSam;
-use crate::hw::mesh::{Node, NodeKind};
-use crate::hw::regs::Revision;
+use crate::hw::mesh::NodeKind;
 use crate::hw::regs::dn::por_dn_aux_ctl;
 use crate::hw::regs::hnf::por_hnf_cbusy_limit_ctl;
 use crate::hw::regs::node::node_info;
@@ -21,7 +19,9 @@ impl<B: Bus> Cmn<'_, B> {
         let chip = &self.chip();
         let audit = Audit::new(chip, report);
         if secure {
-            audit.configuration();
+            let maps = if rnsam_status.exists_in(mesh.revision()) { MAP_PARTS } else { &[] };
+            let homes = if audit.knows_homes() { HOME_PARTS } else { &[] };
+            [maps, homes, SECURE_PARTS].into_iter().flatten().for_each(|part| part(&audit));
         } else {
             audit.flag(mesh.root(), por_cfgm_secure_access, Problem::Hidden);
         }
@@ -46,28 +46,39 @@ impl<B: Bus> Cmn<'_, B> {
     }
 }
 
-impl Audit<'_, '_> {
-    /// Each part is kept out of line, so that their stack frames do not add up.
-    fn configuration(&self) {
-        if self.mesh.revision() == Revision::R0 {
-            self.flag(self.mesh.root(), node_info, Problem::UnknownLayout);
-        } else if let Some(typical) = self.requester_maps() {
-            self.beyond_the_map(typical);
-            self.ids();
-        }
-        self.mesh
-            .all(NodeKind::External)
-            .for_each(|node| self.flag(node, node_info, Problem::External));
-        self.dvm();
-        self.tuning();
-    }
+/// The parts that need the layout of the address maps, in order. Called through a table, each has
+/// a stack frame of its own, and the stack need only hold the largest.
+static MAP_PARTS: &[fn(&Audit)] = &[
+    |audit| audit.flows(),
+    |audit| audit.typical_sam.set(audit.compare_maps()),
+    |audit| audit.judge_maps(),
+    |audit| audit.defaults_and_trust(),
+    |audit| audit.with_typical_map(|_, map| audit.homes(map)),
+    |audit| audit.gateways(),
+    |audit| audit.ids(),
+    |audit| audit.snoops(),
+];
 
-    /// The homes and the gateways that the map in `sam` leads to.
-    #[inline(never)]
-    fn beyond_the_map(&self, sam: Node) {
-        let read = self.reader(sam);
-        let map = &RnSam::new(&read);
-        self.hashed_homes(map);
-        self.mesh.all(NodeKind::CcgRa).for_each(|agent| self.gateway(agent, map));
+/// Those that also need the layout of the homes' maps.
+static HOME_PARTS: &[fn(&Audit)] = &[
+    |audit| audit.with_typical_map(|_, map| audit.compare_homes(map)),
+    |audit| audit.with_typical_map(|node, map| audit.shares(node, map)),
+    |audit| audit.prefetch_tables(),
+];
+
+/// The rest of those that need Secure access.
+static SECURE_PARTS: &[fn(&Audit)] =
+    &[|audit| audit.unexamined(), |audit| audit.dvm(), |audit| audit.tuning()];
+
+impl Audit<'_, '_> {
+    fn unexamined(&self) {
+        if !rnsam_status.exists_in(self.mesh.revision()) {
+            self.flag(self.mesh.root(), node_info, Problem::UnknownLayout);
+        } else if !self.knows_homes() && self.typical_sam.get().is_some() {
+            self.flag(self.mesh.root(), node_info, Problem::UnknownHomeLayout);
+        }
+        for node in self.mesh.all(NodeKind::External) {
+            self.flag(node, node_info, Problem::External);
+        }
     }
 }

@@ -1,0 +1,51 @@
+//! The requesters' prefetch tables, which mirror where the homes send their misses.
+
+use super::{Audit, Problem};
+use crate::hw::decode::{Group, HomeSam, Members, RnSam, Striping};
+use crate::hw::mesh::{Node, NodeId};
+use crate::hw::regs::rnsam::sys_cache_grp_sn_nodeid_reg as table;
+use crate::hw::rules::is_memory;
+
+impl Audit<'_, '_> {
+    pub(super) fn prefetch_tables(&self) {
+        for node in self.live_sams() {
+            let read = self.reader(node);
+            let sam = &RnSam::new(&read);
+            sam.groups().for_each(|group| _ = self.prefetch_entries(node, sam, &group));
+        }
+    }
+
+    /// Flags the first entry of `group` that sends hints where one of its homes sends no misses.
+    fn prefetch_entries(&self, node: Node, sam: &RnSam, group: &Group) -> Option<()> {
+        let Members::Homes(first) = group.members else { return None };
+        for (n, entry) in (0..).zip(sam.entries(*group)) {
+            let hints = &sam.prefetch(group, n)?.trimmed();
+            let mut homes =
+                (0..1 << group.spread.cal_bits).map(|device| group.spread.home(entry, device));
+            let Some(home) = homes.find(|&home| !self.mirrors(hints, home)) else { continue };
+            let problem = match hints.nodes().iter().find(|&&id| !is_memory(self.mesh, id)) {
+                Some(&target) => Problem::PrefetchLost { home, target },
+                None => Problem::PrefetchAstray { home },
+            };
+            self.flag(node, table.at((first + n) / 4), problem);
+            break;
+        }
+        Some(())
+    }
+
+    /// Whether `hints` follow `home`. They are not blamed for a fault that has its own finding.
+    fn mirrors(&self, hints: &Striping, home: NodeId) -> bool {
+        let Some(home) = self.mesh.home(home) else { return true };
+        let read = self.reader(home);
+        let sam = HomeSam::new(self.mesh.revision(), &read);
+        let default = sam.default_stripe().trimmed();
+        if *hints == default {
+            return true;
+        }
+        let is_usable = |it: &Striping| {
+            !it.nodes().is_empty() && it.nodes().iter().all(|&id| self.takes_misses(id))
+        };
+        // A home without a default that works may have regions of its own, which the hints can follow.
+        (sam.default_region().is_none() || !is_usable(&default)) && is_usable(hints)
+    }
+}

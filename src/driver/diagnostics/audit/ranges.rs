@@ -1,0 +1,49 @@
+//! What holds for every table of ranges, in an RN-SAM, a home or a gateway.
+
+use super::{Audit, Problem};
+use crate::hw::decode::{Slot, address_bits};
+use crate::hw::mesh::Node;
+use crate::hw::range::{AddressRange, RangeProblem};
+use crate::hw::regs::root::por_info_global;
+use crate::hw::rules::{Computed, RangeFault, Ranges, Space, range_fault};
+
+impl Audit<'_, '_> {
+    pub(super) fn space(&self) -> Space {
+        Space { bits: self.address_bits(), window: self.chip.window() }
+    }
+
+    fn address_bits(&self) -> u8 {
+        address_bits(self.read(self.mesh.root(), por_info_global))
+    }
+
+    /// Checks a table of this many `slots`, whose entries have one priority.
+    pub(super) fn check_ranges<'s>(&self, node: Node, slots: u16, slot: &dyn Fn(u16) -> Slot<'s>) {
+        let table: &dyn Ranges = &Computed(slots.into(), |index| slot(index as u16).range());
+        for index in 0..slots {
+            let (slot, Some(range)) = (&slot(index), table.get(index.into())) else { continue };
+            if let Some((written, fault)) = range_fault(slot, self.address_bits()) {
+                self.flag_range(node, slot, written, fault);
+            }
+            if let Some(other) = table.overlapping(range, index.into()) {
+                self.flag_at(node, slot.offset(), Problem::Overlap { range, other });
+            }
+        }
+    }
+
+    pub(super) fn flag_range(
+        &self,
+        node: Node,
+        slot: &Slot,
+        range: AddressRange,
+        fault: RangeFault,
+    ) {
+        let problem = match fault {
+            RangeFault::Unfit(RangeProblem::Empty) => Problem::Backwards { base: range.base },
+            RangeFault::Unfit(RangeProblem::TooHigh(bits)) => Problem::TooHigh { range, bits },
+            RangeFault::Unfit(problem) => Problem::Unfit { range, problem },
+            RangeFault::EndIgnored(end) => Problem::EndIgnored { range, end },
+            RangeFault::LowOnes => Problem::LowOnes { range },
+        };
+        self.flag_at(node, slot.offset(), problem);
+    }
+}

@@ -1,0 +1,131 @@
+//! Holds tables that are already in the registers to the rules, whoever wrote them.
+
+use super::ranges::Computed;
+use super::regions::Regions;
+use super::requester::{MapEntry, MapFault, RequesterMap, leads_to};
+use crate::hw::decode::{Format, Group, Hash, RnSam, Slot, Target, TargetType, bytes, zeros};
+use crate::hw::mesh::Mesh;
+use crate::hw::range::{AddressRange, RangeProblem};
+
+/// The address space that a mesh's maps divide.
+#[derive(Clone, Copy)]
+pub struct Space {
+    /// How many bits an address has.
+    pub bits: u8,
+    /// Where the mesh's own registers lie.
+    pub window: AddressRange,
+}
+
+/// How the registers of a range can seem to say other addresses than they match.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RangeFault {
+    /// The table cannot hold the range as it was written.
+    Unfit(RangeProblem),
+    /// The table goes by sizes, but the size was left at zero and this end was written instead.
+    EndIgnored(u64),
+    /// The end names the range's last byte, or some other address inside its last granule.
+    LowOnes,
+}
+
+/// What is amiss with the entry in `slot`, if that is valid, and the range as it was written.
+pub fn range_fault(slot: &Slot, address_bits: u8) -> Option<(AddressRange, RangeFault)> {
+    /// Some end registers keep the properties of a memory node in these bits.
+    const PROPERTIES: u64 = 0x1ff;
+    let (entry, addresses, end) = (slot.entry()?, slot.table.address_mask(), slot.end());
+    let written = AddressRange::new(entry.word & addresses, entry.range.size);
+    let last = end & addresses;
+    let past = last + bytes(zeros(addresses));
+    let fault = match (slot.format.fit(written, address_bits), slot.format) {
+        (Err(problem), _) => RangeFault::Unfit(problem),
+        (_, Format::Size { unit })
+            if written.size == bytes(unit) && last > written.base && past != written.end() =>
+        {
+            RangeFault::EndIgnored(past)
+        }
+        (_, Format::Ends { granule }) if end & (bytes(granule) - 1) & !PROPERTIES != 0 => {
+            RangeFault::LowOnes
+        }
+        _ => return None,
+    };
+    Some((written, fault))
+}
+
+/// What can be wrong with an entry of an RN-SAM.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SamFault {
+    Range(RangeFault),
+    Map(MapFault),
+    /// It goes to this aggregation group, which is not valid or overruns the table of gateways.
+    NoPortGroup(u8),
+    /// Its hash, or the member table, cannot serve this many entries.
+    UnsoundHash(u8),
+    /// Its hierarchical hash does not drop log2 of its clusters in address bits.
+    ClusterBits,
+}
+
+type Report<'a> = &'a mut dyn FnMut(MapEntry, AddressRange, SamFault);
+
+impl MapEntry {
+    /// Where `sam` keeps it.
+    pub fn slot<'a>(self, sam: &RnSam<'a>) -> Slot<'a> {
+        match self {
+            Self::Gic => sam.gic_slot(),
+            Self::NonHashed(slot) => sam.non_hashed_slot(slot),
+            Self::Hashed(index) => sam.hashed_slot(index),
+        }
+    }
+}
+
+/// Passes each fault of the map in `sam` to `report`, with the entry that has it and its range.
+pub fn judge_sam(sam: &RnSam, mesh: Mesh, space: &Space, report: Report) {
+    let mut regions = Regions::EMPTY;
+    regions.read(sam);
+    let hashed = |index| sam.hashed_slot(index as u16).range();
+    let hashed = &Computed(2 * usize::from(sam.build().groups()), hashed);
+    let map = RequesterMap { gic: sam.gic(), regions: &regions, hashed };
+    for entry in (0..).map_while(|n| map.entry(n)) {
+        if let MapEntry::NonHashed(slot) = entry {
+            let Some(region) = regions.region(slot) else { continue };
+            if let Some(fault) = port_group_fault(sam, mesh, region.target, region.target_type) {
+                report(entry, region.range, fault);
+            }
+        }
+        if let Some((range, fault)) = range_fault(&entry.slot(sam), space.bits) {
+            report(entry, range, SamFault::Range(fault));
+        }
+        if let Some((range, fault)) = map.fault(entry, mesh, space.window) {
+            report(entry, range, SamFault::Map(fault));
+        }
+    }
+    for group in sam.groups() {
+        if let Some(fault) = group_fault(sam, mesh, &group)
+            && let Some((index, range)) = group.ranges().next()
+        {
+            report(MapEntry::Hashed(index), range, fault);
+        }
+    }
+}
+
+fn port_group_fault(sam: &RnSam, mesh: Mesh, target: Target, kind: TargetType) -> Option<SamFault> {
+    let Target::Ports(number) = target else { return None };
+    if sam.port_group(number).is_none_or(|group| sam.nodes(target).count() < group.ports.into()) {
+        return Some(SamFault::NoPortGroup(number));
+    }
+    let wrong = sam.nodes(target).find(|&id| !leads_to(mesh, kind, id))?;
+    Some(SamFault::Map(MapFault::WrongTarget(wrong)))
+}
+
+fn group_fault(sam: &RnSam, mesh: Mesh, group: &Group) -> Option<SamFault> {
+    let spread = group.spread;
+    if !spread.is_sound() || sam.entries(*group).count() < spread.entries.into() {
+        return Some(SamFault::UnsoundHash(spread.entries));
+    }
+    // A group of homes may list gateways among them.
+    let fits =
+        |id| leads_to(mesh, group.target_type, id) || leads_to(mesh, TargetType::GATEWAY, id);
+    if let Some(wrong) = sam.members(*group).find(|&id| !fits(id)) {
+        return Some(SamFault::Map(MapFault::WrongTarget(wrong)));
+    }
+    matches!(spread.hash, Hash::Hierarchical { clusters, striping, .. } if 1 << striping != clusters)
+        .then_some(SamFault::ClusterBits)
+}
