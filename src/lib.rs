@@ -19,7 +19,6 @@
 #![no_std]
 // Blocks belong to the bus and the processor. Elsewhere a function is `unsafe` only to state a duty.
 #![deny(unsafe_code)]
-#![allow(dead_code, unused_imports, reason = "the engine is ahead of its users")]
 
 #[cfg(feature = "model")]
 extern crate alloc;
@@ -34,10 +33,10 @@ pub mod model;
 
 pub use driver::bringup::suspend::Running;
 pub use driver::bringup::{link, power, sam};
+pub use driver::config::Config;
 pub use driver::diagnostics::{audit, capture, pmu, ras};
 pub use driver::engine::{Cmn, Homes, Timeout};
 pub use driver::error::{Error, RangeProblem, RegisterId, Setting, Step};
-pub use driver::old::Config;
 pub use driver::tuning::{cbusy, dvm, mpam};
 pub use hw::bus::{Bus, Mmio};
 pub use hw::decode::capacity::Capacities;

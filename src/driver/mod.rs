@@ -3,10 +3,14 @@
 pub mod error;
 
 pub mod engine;
-pub mod old;
 
 pub mod bringup;
 
 pub mod tuning;
 
 pub mod diagnostics;
+
+pub mod config;
+
+mod apply;
+mod external;

@@ -206,7 +206,7 @@ fn slots_from_24_are_in_the_second_bank() {
     cmn.take_writes();
     cmn.resize_io(0x1800_0000, 2 * MIB).unwrap();
     let written: BTreeSet<_> = cmn.take_writes().iter().map(|write| write.offset as u16).collect();
-    assert_eq!(written, BTreeSet::from([0x1100, 0x24c0]));
+    assert_eq!(written, BTreeSet::from([0xe90, 0x1100, 0x24c0]));
     assert_eq!(cmn.uniform(RnSam, 0x24c0), 0x181f_0000);
     assert_clean(cmn.model());
 }
@@ -259,8 +259,8 @@ fn half_a_cal_pair_is_never_hashed_to() {
         model.set_power(NodeId(dead), false);
         let mut unaware = model.clone();
         let mut cmn = Cmn::discover_with(&mut model, storage(), &unread).unwrap();
-        cmn.apply(&MAP).unwrap();
-        cmn.verify(&MAP).unwrap();
+        cmn.apply(&STRIPED).unwrap();
+        cmn.verify(&STRIPED).unwrap();
         assert_eq!(homes_hit(&mut model, DRAM), alive);
         assert_clean(&model);
         // The model would have noticed.

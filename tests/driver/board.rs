@@ -5,7 +5,7 @@ use cmn700::link::{Gateway, LinkState, Links};
 use cmn700::mesh::{Geometry, NodeKind, PortType as Type};
 use cmn700::model::design::Port;
 use cmn700::model::{ChipBus, Design, Destination, End, Matched, Model, System};
-use cmn700::sam::{AddressMap, Dram, Io, Memory, Target};
+use cmn700::sam::{AddressMap, Dram, Io, Memory, Stripe, Target};
 use cmn700::{AddressRange, Cmn, Homes, NodeId, Revision, Timeout};
 
 pub const MIB: u64 = 1 << 20;
@@ -25,6 +25,12 @@ pub const MAP: AddressMap = AddressMap {
     io: Some(&[Io::new(0x1000_0000, 256 * MIB, HN_I)]),
     memory: Some(Memory::Spread(&[Target::new(0x28), Target::new(0x2a)])),
     ..AddressMap::KEEP
+};
+
+/// The same with every home striping over both memory nodes, which suits any harvested part.
+pub const STRIPED: AddressMap = AddressMap {
+    memory: Some(Memory::Striped(&[Stripe::new(&[Target::new(0x28), Target::new(0x2a)])])),
+    ..MAP
 };
 
 /// RN-Fs 0x4 and 0x5, RN-D 0x8, HN-Fs 0x20, 0x21, 0x24 and 0x25, SN-Fs 0x28, 0x2a and 0x2c.

@@ -40,7 +40,7 @@ fn assert_copied(cmn: &mut Driver) {
 #[test]
 fn a_late_map_gets_every_table_and_loses_them_again() {
     let targets = [0x28, 0x2a, 0x2c].map(Target::new);
-    let stripes = [Stripe { top_bits: &[30, 31], ..Stripe::new(&targets) }];
+    let stripes = [Stripe { top_bits: &[28, 29], ..Stripe::new(&targets) }];
     let map = AddressMap { memory: Some(Memory::Striped(&stripes)), ..crowded() };
     let links = config(0, 2).1;
     let shared = |n| Gateway {
@@ -86,7 +86,7 @@ fn a_map_is_copied_only_from_one_that_was_built_alike() {
     let (late, last) = (node(&model, External, LATE.0), node(&model, RnSam, 0x48));
     for (offset, bits) in [(0x900, 31..=31), (0x908, 10..=16)] {
         let mut alone = applied(altered(&model, [late], offset, bits, 0), &MAP);
-        let unlike = Error::UnlikeExternal { external: LATE, other: last.id() };
+        let unlike = Error::UnlikeExternal { external: LATE, other: NodeId(0x4) };
         assert_eq!((power_up(&mut alone, LATE), alone.take_writes()), (Err(unlike), vec![]));
     }
     let mut cmn = applied(altered(&model, [late, last], 0x900, 31..=31, 0), &MAP);

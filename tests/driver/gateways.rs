@@ -7,6 +7,7 @@ use cmn700::mesh::NodeKind::{CcgHa, CcgRa, HnF, RnSam};
 use cmn700::mesh::PortType;
 use cmn700::model::design::Port;
 use cmn700::model::{End, Matched, RouteError, Rule};
+use cmn700::sam::AddressMap;
 use cmn700::{Cmn, Error, NodeId, Revision::*, Step, Timeout};
 use std::collections::BTreeSet;
 
@@ -93,7 +94,8 @@ fn sockets_that_are_harvested_differently_agree() {
         let unread = dead[chip].map(|id| system.chip(chip).mesh().as_harvested(id).unwrap());
         Cmn::discover_with(system.bus(chip), storage(), &unread).unwrap()
     });
-    bring_up(&mut drivers, &configs(2));
+    let striped = |(map, links)| (AddressMap { memory: STRIPED.memory, ..map }, links);
+    bring_up(&mut drivers, &[0, 1].map(|chip| striped(config(chip, 2))));
     assert_connected(&system);
     let homes = |from: usize| -> BTreeSet<_> {
         let base = (1 - from as u64) * STRIDE + DRAM;
@@ -163,7 +165,8 @@ fn a_polled_link_loses_its_range_first_and_goes_down_step_by_step() {
             assert_eq!(targets, [None, Some(GATEWAYS[1])]);
         }
         states.dedup();
-        let steps = [Step::LeaveDvmDomain, Step::LeaveSnoopDomain, Step::LinkDown];
+        let steps =
+            [Step::LeaveDvmDomain, Step::LeaveSnoopDomain, Step::LinkDown, Step::FarEndDown];
         assert_eq!(states[..states.len() - 1], steps.map(LinkState::Waiting));
         assert_eq!(cmn.raw(CcgRa, 0x1c00)[..2], [0xc1_0000, 0xc1_000f]);
     });

@@ -97,6 +97,7 @@ fn groups_may_be_added_after_live_ones_which_stay_as_they_are() {
 fn a_link_that_is_up_stays_as_it_is() {
     let (map, links) = config(0, 3);
     let [first, second] = links.gateways.try_into().unwrap();
+    let (links, second) = (Links { chips: 2, ..links }, Gateway { smp: false, ..second });
     let mut cmn = applied(board_model(R3), &(map, Links { gateways: &[first], ..links }));
     for changed in [
         &[][..],
@@ -143,13 +144,25 @@ fn a_slot_that_another_map_uses_for_something_else_is_left_alone() {
     let model = applied(board_model(R1), &MAP).model().clone();
     let other = node(&model, RnSam, 0x44);
     let mut cmn = driver(altered(&model, [other], 0xc08, 0..=63, 0x8000_0005));
-    let expected =
-        Error::NodesDisagree { setting: Setting::Io, first: NodeId(4), other: other.id() };
-    assert_eq!(cmn.add_io(Io::new(GIB, MIB, HN_I)), Err(expected));
+    let setting = Setting::NonHashedRanges;
+    let expected = Err(Error::NodesDisagree { setting, first: NodeId(4), other: other.id() });
+    assert_eq!(cmn.add_io(Io::new(GIB, MIB, HN_I)), expected);
+    assert_eq!(cmn.apply(&config(0, 2).1), expected);
     assert_eq!(cmn.take_writes(), []);
-    // It may hold the same range, as after a call that was cut off.
-    cmn.add_io(Io::new(2 * GIB, MIB, HN_I)).unwrap();
-    assert_eq!(cmn.uniform(RnSam, 0xcc8), 0x800f_0000);
+    apply_checked(&mut cmn, &config(0, 2));
+    assert_eq!(cmn.uniform(RnSam, 0xc08), STRIDE | 9);
+}
+
+#[test]
+fn a_remote_range_is_withdrawn_from_whichever_slot_a_map_has_it_in() {
+    let model = applied(board_model(R1), &config(0, 2)).model().clone();
+    let other = [node(&model, RnSam, 0x44)];
+    let moved =
+        altered(&altered(&model, other, 0xc08, 0..=63, 0), other, 0xc28, 0..=63, STRIDE | 9);
+    let mut cmn = driver(moved);
+    // SAFETY: no traffic runs on the model.
+    unsafe { cmn.link_down(&config(0, 2).1, 0) }.unwrap();
+    assert_eq!([0xc08, 0xc28].map(|at| cmn.uniform(RnSam, at)), [0, 0]);
 }
 
 #[test]
@@ -164,12 +177,13 @@ fn adding_a_range_twice_takes_one_slot() {
 }
 
 #[test]
-fn a_gateway_that_was_given_the_window_does_not_bar_later_changes() {
+fn a_gateway_that_was_given_the_window_does_not_bar_changes_at_run_time() {
     let links = config(0, 2).1;
     let gateways = [Gateway { range: AddressRange::new(WINDOW.base, GIB), ..links.gateways[0] }];
     let links = Links { gateways: &gateways, ..links };
     let mut cmn = takes_a_remap(&mut driver(board_model(R3)), &links, hidden(Setting::Gateway));
-    apply_checked(&mut cmn, &AddressMap { io: None, ..MAP });
+    cmn.add_io(Io::new(GIB, MIB, HN_I)).unwrap();
+    takes_a_remap(&mut cmn, &MAP, hidden(Setting::Gateway));
 }
 
 #[test]
@@ -185,8 +199,10 @@ fn a_hole_may_take_all_but_a_granule_of_any_hashed_range_in_force() {
     let mut cmn = applied(board_model(R1), &with_dram(&dram));
     for AddressRange { base, size } in [0, 1, 2, 3, 4, 7, 62, 63].map(range) {
         let hidden = Error::DramHidden { dram: base, under: base };
-        assert_eq!(cmn.add_io(Io::new(base, size, HN_I)), Err(hidden));
-        cmn.add_io(Io::new(base, size - GRANULE, HN_I)).unwrap();
+        // SAFETY: no traffic runs on the model.
+        let mut take = |size| unsafe { cmn.remap_io(Io::new(base, size, HN_I)) };
+        assert_eq!(take(size), Err(hidden));
+        take(size - GRANULE).unwrap();
     }
 }
 
@@ -214,11 +230,57 @@ fn a_coherent_link_needs_the_broadcast_unless_the_scope_is_declared() {
 }
 
 #[test]
-fn a_map_with_no_slot_left_is_named_and_released() {
-    let model =
-        applied(built_with(&board_model(R1), RnSam, 0x900, 32..=39, 2), &MAP).model().clone();
-    let mut cmn = driver(altered(&model, [node(&model, RnSam, 0x8)], 0xc08, 0..=63, 0x8000_0005));
-    assert_eq!(cmn.apply(&config(0, 2).1), Err(Error::NoFreeSlot { node: NodeId(0x8) }));
-    assert_eq!(cmn.uniform(RnSam, 0x1100) & 3, 2);
-    assert_eq!(cmn.raw(RnSam, 0xc08)[..3], [STRIDE | 9, 0x8000_0005, STRIDE | 9]);
+fn no_safe_call_takes_an_address_from_dram_in_use() {
+    let hole = Io::new(DRAM + GIB, 2 * MIB, HN_I);
+    let mut cmn = applied(board_model(R3), &with_io(&[hole, Io::new(DRAM - MIB, MIB, HN_I)]));
+    let would_remap = Err(Error::WouldRemap(Setting::Io));
+    assert_eq!(cmn.add_io(Io::new(DRAM, GIB, HN_I)), would_remap);
+    assert_eq!(cmn.add_io(Io::new(DRAM + 4 * GIB - GRANULE, MIB, HN_I)), would_remap);
+    assert_eq!(cmn.resize_io(DRAM - MIB, MIB + GRANULE), would_remap);
+    assert_eq!(cmn.resize_io(DRAM + GIB, 2 * MIB + GRANULE), would_remap);
+    assert_eq!(cmn.take_writes(), []);
+
+    let inside = Io::new(DRAM + 2 * GIB, GRANULE, HN_I);
+    takes_a_remap(&mut cmn, &with_io(&[hole, inside]), Error::WouldRemap(Setting::Io));
+    let gic = AddressMap { gic: Some(Some(inside)), ..KEEP };
+    takes_a_remap(&mut cmn, &gic, Error::WouldRemap(Setting::Gic));
+    let links = config(0, 2).1;
+    let gateways = [Gateway { range: inside.range, ..links.gateways[0] }];
+    let over_dram = Links { gateways: &gateways, ..links };
+    takes_a_remap(&mut cmn, &over_dram, Error::WouldRemap(Setting::Gateway));
+
+    // What is a hole already may be shared out anew, or given back.
+    let halves = [Io::new(DRAM + GIB, MIB, HN_D), Io::new(DRAM + GIB + MIB, MIB, HN_I)];
+    apply_checked(&mut cmn, &with_io(&halves));
+    cmn.resize_io(DRAM + GIB, GRANULE).unwrap();
+    // SAFETY: no traffic runs on the model.
+    unsafe { cmn.remap_io(inside) }.unwrap();
+    assert_eq!(target(cmn.model(), inside.range.base), Some(HN_I));
+}
+
+#[test]
+fn a_remote_range_inside_dram_stays_set_aside_while_its_link_is_down() {
+    let links = config(0, 2).1;
+    let gateways = [Gateway { range: AddressRange::new(DRAM, GIB), ..links.gateways[0] }];
+    let links = Links { gateways: &gateways, ..links };
+    let mut cmn = applied(board_model(R3), &(MAP, Links { polled: true, ..links }));
+    let more_io = [MAP.io.unwrap()[0], Io::new(GIB, MIB, HN_I)];
+    apply_checked(&mut cmn, &(with_io(&more_io), links));
+    assert_eq!(target(cmn.model(), DRAM), Some(GATEWAYS[0]));
+}
+
+#[test]
+fn ranges_may_not_hide_dram_between_them_either() {
+    let io = [0, 1].map(|half| Io::new(DRAM + half * 2 * GIB, 2 * GIB, HN_I));
+    let hidden = Error::DramHidden { dram: DRAM, under: DRAM };
+    assert_eq!(refusal(&board_model(R1), &with_io(&io)), hidden);
+    let mut cmn = applied(board_model(R1), &with_io(&io[..1]));
+    // SAFETY: no traffic runs on the model.
+    assert_eq!(unsafe { cmn.remap_io(io[1]) }, Err(hidden));
+}
+
+#[test]
+fn a_window_that_seems_to_lie_on_another_chip_points_to_its_system_address() {
+    let message = refusal(&board_model(R3), &config(1, 2)).to_string();
+    assert!(message.ends_with("say so with `Mmio::with_system_address`"), "{message}");
 }

@@ -92,13 +92,13 @@ fn links() -> Links<'static> {
 
 #[test]
 fn io_that_was_being_replaced() {
-    let io = [Io::new(GIB, MIB, HN_D), Io::new(DRAM + GIB, MIB, HN_I)];
+    let io = [Io::new(GIB, MIB, HN_D), Io::new(4 * GIB, MIB, HN_I)];
     with_each_partial_call(true, &|cmn| cmn.apply(&AddressMap { io: Some(&io), ..KEEP }));
 }
 
 #[test]
 fn io_that_was_being_added_or_resized() {
-    with_each_partial_call(true, &|cmn| cmn.add_io(Io::new(DRAM + GIB, MIB, HN_I)));
+    with_each_partial_call(true, &|cmn| cmn.add_io(Io::new(4 * GIB, MIB, HN_I)));
     with_each_partial_call(true, &|cmn| cmn.resize_io(0x1000_0000, MIB));
 }
 
@@ -138,14 +138,60 @@ fn taking_one_link_down_finishes_entering_the_range_of_another() {
 }
 
 #[test]
-fn maps_in_use_may_differ_and_a_stalled_one_may_not() {
-    let model = applied(lean(), &MAP).model().clone();
-    let [first, last] = [0x4, 0x40].map(|id| node(&model, NodeKind::RnSam, id));
-    let unlike = altered(&model, [last], 0xf00, 0..=10, 0x24);
-    let io_only = AddressMap { io: MAP.io, ..KEEP };
-    driver(unlike.clone()).apply(&io_only).unwrap();
-    let error = refusal(&altered(&unlike, [first], 0x1100, 0..=1, 1), &io_only);
-    assert_eq!(error, Error::HalfProgrammed { node: NodeId(0x40), setting: Setting::Dram });
+fn a_map_that_other_software_left_stalled_needs_every_table_that_is_in_use() {
+    let gic = Some(Some(Io::new(GIB, 0x1_0000, HN_I)));
+    let whole = (AddressMap { gic, ..MAP }, config(0, 2).1);
+    let mut good = applied(lean(), &whole);
+    let last = [node(good.model(), NodeKind::RnSam, 0x40)];
+    let torn = altered(good.model(), last, 0xf00, 0..=10, 0x24);
+    let stalled = altered(&torn, last, 0x1100, 0..=1, 1);
+    let half = |setting| Error::HalfProgrammed { node: NodeId(0x4), setting };
+    assert_eq!(
+        refusal(&stalled, &(AddressMap { dram: None, ..whole.0 }, whole.1)),
+        half(Setting::Dram)
+    );
+    assert_eq!(
+        refusal(&stalled, &(AddressMap { io: None, ..whole.0 }, whole.1)),
+        half(Setting::Io)
+    );
+    assert_eq!(refusal(&stalled, &(MAP, whole.1)), half(Setting::Gic));
+    assert_eq!(refusal(&stalled, &whole.0), half(Setting::Gateway));
+    assert_same(applied(stalled, &whole).model(), &good.model().image());
+}
+
+#[test]
+fn the_note_lies_in_the_first_maps_compare_mask_while_all_are_stalled() {
+    let mut cmn = applied(lean(), &MAP);
+    cmn.add_io(Io::new(GIB, MIB, HN_I)).unwrap();
+    let first = at(node(cmn.model(), NodeKind::RnSam, 0x4), 0);
+    let writes = cmn.take_writes();
+    let own = |n: usize| (writes[n].offset.wrapping_sub(first), writes[n].value);
+    let [stall, note, clear, release] = [0, 1, writes.len() - 2, writes.len() - 1].map(own);
+    assert_eq!(
+        [stall.0, stall.1 as u32 & 3, release.0, release.1 as u32 & 3],
+        [0x1100, 1, 0x1100, 2]
+    );
+    assert_eq!([note, clear], [(0xe90, 0xf_ffff_8001_0000), (0xe90, 0xf_ffff_ffff_0000)]);
+
+    // Bits that someone else has cleared are neither taken for a note nor written over.
+    let masked = built_with(cmn.model(), NodeKind::RnSam, 0xe90, 30..=30, 0);
+    assert_eq!(refusal(&masked, &MAP), Error::MaskedAddressBits { node: NodeId(0x4) });
+}
+
+#[test]
+fn homes_that_were_being_restriped_are_not_put_to_use() {
+    let start = applied(lean(), &MAP).model().clone();
+    let restripe = AddressMap { memory: STRIPED.memory, ..KEEP };
+    let mut model = start.clone();
+    // The cut comes after the stall of both maps, the note, and the first home's control.
+    // SAFETY: no traffic runs on the model.
+    _ = boot(&mut Mortal { bus: &mut model, writes_left: 4 }, &|cmn| unsafe {
+        cmn.remap(&restripe)
+    });
+    let half = Error::HalfProgrammed { node: NodeId(0x4), setting: Setting::Memory };
+    assert_eq!(refusal(&model, &AddressMap { dram: MAP.dram, ..KEEP }), half);
+    assert_eq!(refusal(&model, &cmn700::cbusy::CBusy::KEEP), half);
+    assert_eq!(driver(model).set_power(cmn700::power::Power::FULL), Err(half));
 }
 
 #[test]
@@ -172,39 +218,17 @@ fn a_first_bring_up_that_had_begun_a_table() {
 }
 
 #[test]
-fn a_removal_that_reached_only_the_first_map_is_not_taken_for_done() {
-    let model = applied(lean(), &MAP).model().clone();
-    let first = [node(&model, NodeKind::RnSam, 0x4)];
-    let removed = altered(&model, first, 0xc00, 0..=0, 0);
-    let mut cmn = driver(altered(&removed, first, 0x1100, 0..=1, 1));
-    let half = Error::HalfProgrammed { node: NodeId(0x4), setting: Setting::Io };
-    assert_eq!(cmn.remove_io(0x1000_0000), Err(half));
-}
-
-#[test]
-fn each_build_of_map_is_judged() {
-    let model = applied(board_model(R3), &MAP).model().clone();
-    let sams =
-        |ids: &[u16]| Vec::from_iter(ids.iter().map(|&id| node(&model, NodeKind::RnSam, id)));
-    // The gateways' maps have fewer slots or more than the rest, and all are stalled.
-    for slots in [8, 63] {
-        let mixed = altered(&model, sams(&[0x4, 0x8]), 0x900, 32..=39, 32);
-        let mixed = altered(&mixed, sams(&[0x40, 0x44, 0x48]), 0x900, 32..=39, slots);
-        let stalled = altered(&mixed, sams(&[0x4, 0x8, 0x40, 0x44, 0x48]), 0x1100, 0..=1, 1);
-        let torn = altered(&stalled, sams(&[0x48]), 0xf00, 0..=10, 0x24);
-        let error = refusal(&torn, &AddressMap { io: MAP.io, ..KEEP });
-        assert_eq!(error, Error::HalfProgrammed { node: NodeId(0x48), setting: Setting::Dram });
-        // This releases no map.
-        driver(torn).apply(&AddressMap { subregions: Some(&[]), ..KEEP }).unwrap();
+fn a_removal_is_finished_by_repeating_it() {
+    let mut whole = applied(lean(), &MAP);
+    let start = whole.model().clone();
+    let remove: Firmware = &|cmn| cmn.remove_io(0x1000_0000);
+    whole.remove_io(0x1000_0000).unwrap();
+    for writes_left in 0..whole.take_writes().len() {
+        let mut model = start.clone();
+        _ = boot(&mut Mortal { bus: &mut model, writes_left }, remove);
+        boot(&mut model, remove).unwrap();
+        assert_eq!(target(&mut model, 0x1000_0000), None);
+        assert_live_and_alike(&model, "afterwards");
+        assert_eq!(boot(&mut model, remove), Err(Error::NoSuchRange { base: 0x1000_0000 }));
     }
-}
-
-#[test]
-fn a_removal_that_left_a_map_stalled_is_not_reported_as_done() {
-    let mut cmn = applied(lean(), &MAP);
-    cmn.remove_io(0x1000_0000).unwrap();
-    assert_eq!(cmn.remove_io(0x1000_0000), Err(Error::NoSuchRange { base: 0x1000_0000 }));
-    let last = node(cmn.model(), NodeKind::RnSam, 0x40);
-    let again = driver(altered(cmn.model(), [last], 0x1100, 0..=1, 1)).remove_io(0x1000_0000);
-    assert_eq!(again, Err(Error::HalfProgrammed { node: NodeId(0x40), setting: Setting::Io }));
 }

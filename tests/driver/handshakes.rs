@@ -67,14 +67,16 @@ fn a_link_comes_up_only_as_both_agents_answer() {
     let cmn = &mut plain(model.model());
     set(cmn, CcgRa, 0x40, 0x1c08, 0b000);
     set(cmn, CcgHa, 0x40, 0x1c08, 0b011);
-    let script: [Turn; 9] = [
-        ((CcgLa, 0b01), &[(CcgLa, 0b10), (CcgLa, 0b11)], Some(Step::DirectLink)),
+    let script: [Turn; 11] = [
+        ((CcgLa, 0b00), &[(CcgLa, 0b10)], Some(Step::FarEndDirect)),
+        ((CcgLa, 0b01), &[(CcgLa, 0b11)], Some(Step::DirectLink)),
         ((CcgLa, 0b10), &[], Some(Step::DirectLink)),
         ((CcgLa, 0b11), &[(CcgRa, 0b1), (CcgHa, 0b1)], Some(Step::LinkEnable)),
         ((CcgRa, 0b010), &[], Some(Step::LinkEnable)),
         ((CcgHa, 0b010), &[(CcgRa, 0b11), (CcgHa, 0b11)], Some(Step::LinkRequest)),
         ((CcgRa, 0b001), &[], Some(Step::LinkRequest)),
         ((CcgHa, 0b011), &[], Some(Step::LinkRequest)),
+        ((CcgHa, 0b001), &[], Some(Step::FarEndAnswered)),
         ((CcgHa, 0b001), &[(CcgRa, 7), (CcgHa, 7), (CcgHa, 0xf)], Some(Step::EnterSnoopDomain)),
         ((CcgHa, 0b101), &[(CcgRa, 0xf)], Some(Step::EnterDvmDomain)),
     ];
@@ -94,13 +96,14 @@ fn a_link_goes_down_only_once_it_has_drained() {
     assert_eq!(poll(cmn), Ok(LinkState::Waiting(Step::LeaveDvmDomain)));
     let first = steps(cmn);
     assert_eq!(first.iter().position(|it| it.0 != RnSam), Some(first.len() - 1));
-    let script: [Turn; 7] = [
+    let script: [Turn; 8] = [
         ((CcgRa, 0b01001), &[(CcgHa, 7)], Some(Step::LeaveSnoopDomain)),
         ((CcgHa, 0b001), &[], Some(Step::LinkDrain)),
         ((CcgRa, 0b10001), &[], Some(Step::LinkDrain)),
         ((CcgRa, 0b001), &[(CcgRa, 0b101), (CcgHa, 0b101)], Some(Step::LinkDown)),
         ((CcgRa, 0b010), &[], Some(Step::LinkDown)),
         ((CcgHa, 0b000), &[], Some(Step::LinkDown)),
+        ((CcgHa, 0b010), &[], Some(Step::FarEndDown)),
         ((CcgHa, 0b010), &[(CcgRa, 1), (CcgHa, 1), (CcgRa, 0), (CcgHa, 0)], None),
     ];
     converse(cmn, poll, &script);
@@ -116,7 +119,7 @@ fn a_link_is_driven_only_by_the_table_that_it_holds() {
     assert_eq!(cmn.take_writes(), []);
     cmn.apply(&links).unwrap();
     cmn.take_writes();
-    assert_eq!(cmn.poll_link_up(&other, 0).err(), not_applied(0));
+    assert_eq!(cmn.poll_link_up(&other, 0).err(), not_applied(1));
     assert_eq!(cmn.running(&other).err(), not_applied(1));
     // SAFETY: no traffic runs on the model.
     unsafe {
@@ -299,7 +302,7 @@ fn resume_restores_just_what_was_running_and_gets_past_a_dead_link() {
     assert_eq!(found, coherent);
 }
 
-/// Spells the writes to the maps: `s` stalls, `r` releases, `w` is any other, and `|` a barrier.
+/// Spells the writes to the maps: `s` stalls, `r` releases, `n` is the note, `w` any other, and `|` a barrier.
 #[derive(Default)]
 struct Spelled {
     letters: String,
@@ -310,6 +313,7 @@ impl Watcher for Spelled {
         match (offset as u16, value & 3) {
             (0x1100, 0b01) => self.letters.push('s'),
             (0x1100, 0b10) => self.letters.push('r'),
+            (0xe90, _) => self.letters.push('n'),
             _ if !self.letters.ends_with('w') => self.letters.push('w'),
             _ => {}
         }
@@ -327,12 +331,13 @@ fn barriers_part_the_stall_the_change_and_the_release() {
     let mut cmn = discover(Watched { model: board_model(R3), watcher: Spelled::default() });
     let spelled = |cmn: &mut Cmn<Watched<Spelled>>| std::mem::take(&mut cmn.bus().watcher.letters);
     cmn.apply(&MAP).unwrap();
-    assert_eq!(spelled(&mut cmn), "w|rrrrr|");
+    assert_eq!(spelled(&mut cmn), "n|w|rrrr|n|r|");
     cmn.add_io(Io::new(GIB, MIB, HN_I)).unwrap();
-    assert_eq!(spelled(&mut cmn), "s|ws|ws|ws|ws|w|rrrrr|");
+    let change = "s|n|ssss|w|rrrr|n|r|";
+    assert_eq!(spelled(&mut cmn), change);
     // The gateway's tables, its handshake, and then its range.
     cmn.apply(&config(0, 2).1).unwrap();
-    assert_eq!(spelled(&mut cmn), "w|ws|ws|ws|ws|ws|w|rrrrr|");
+    assert_eq!(spelled(&mut cmn), format!("{change}w{change}"));
 }
 
 #[test]

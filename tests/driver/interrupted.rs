@@ -147,7 +147,7 @@ fn a_change_at_run_time_cut_off_after_any_write_is_undone() {
     let (mut model, config) = (lean(), config(0, 2));
     boot(&mut model, &|cmn| cmn.apply(&config)).unwrap();
     let changes: Firmware = &|cmn| {
-        cmn.add_io(Io::new(DRAM + GIB, MIB, HN_I))?;
+        cmn.add_io(Io::new(GIB, MIB, HN_I))?;
         cmn.resize_io(0x1000_0000, MIB)?;
         cmn.remove_io(0x1000_0000)?;
         // SAFETY: no traffic runs on the model.
@@ -242,7 +242,7 @@ fn a_map_that_was_being_emptied_is_not_taken_for_a_fresh_one() {
 fn a_write_that_is_ignored_is_the_last() {
     let range = AddressRange::new(DRAM, 64);
     let calls: [(Firmware, &str); 2] = [
-        (&|cmn| cmn.apply(&config(0, 2)), "por_hnf_sam_control"),
+        (&|cmn| cmn.apply(&config(0, 2)), "por_hnf_ppu_pwpr"),
         (&|cmn| cmn.flush(range, cmn700::power::Flush::Clean), "por_hnf_abf_lo_addr"),
     ];
     for (call, register) in calls {

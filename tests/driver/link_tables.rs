@@ -81,21 +81,23 @@ fn snoops_take_the_coherent_link_to_a_chip() {
 }
 
 #[test]
-fn a_remote_rnf_has_the_chi_issue_of_its_local_twin() {
+fn a_remote_rnf_is_snooped_as_chi_e_whatever_the_cores_speak() {
     let with_rnfs = |codes: [u8; 4]| {
         let design = board(R3).with(0, 0, [Port::one(Type::HN_D), Port::EMPTY]);
         design.with(2, 1, codes.map(|code| Port::one(Type(code)))).model().unwrap()
     };
-    let mut cmn = applied(with_rnfs([0x05, 0x17, 0x15, 0x19]), &config(0, 2));
+    let mut cmn = applied(with_rnfs([0x07, 0x17, 0x15, 0x19]), &config(0, 2));
     let types = [4, 5, 6, 7].map(|n| cmn.uniform(HnF, rnf_entry(n)) >> 22 & 0xf);
-    assert_eq!(types, [0xa, 0xb, 0xc, 0xd]);
+    assert_eq!(types, [0xd; 4]);
     let model = board_model(R3);
     let clustered = altered(&model, [node(&model, HnF, 0x24)], 0x908, 0..=3, 2);
-    for (model, home) in [(with_rnfs([0x19, 0x07, 0x19, 0x19]), 0x20), (clustered, 0x24)] {
-        assert_eq!(refusal(&model, &config(0, 2)), Error::UnknownRnfTable { home: NodeId(home) });
-        // A device has no RN-Fs to list.
-        applied(model, &(MAP, links(0, 1, &[Gateway { smp: false, ..to(1, 0) }])));
-    }
+    assert_eq!(refusal(&clustered, &config(0, 2)), Error::UnknownRnfTable { home: NodeId(0x24) });
+}
+
+#[test]
+fn every_other_chip_needs_a_link() {
+    let error = refusal(&board_model(R1), &links(0, 4, &[to(1, 0), to(3, 1)]));
+    assert_eq!(error, Error::NoLinkTo { chip: 2 });
 }
 
 #[test]
@@ -138,7 +140,7 @@ fn each_fault_in_a_table_of_gateways_has_its_error() {
         (Gateway { haid: 0, ..to(2, 1) }, repeated(Setting::Haid, 0)),
         (Gateway { haid: 32, ..to(2, 1) }, repeated(Setting::Haid, 32)),
         (Gateway { remote_haid: 0, ..to(2, 1) }, repeated(Setting::Haid, 0)),
-        (Gateway { remote_haid: 1, ..to(2, 1) }, repeated(Setting::Haid, 1)),
+        (Gateway { remote_haid: 1, ..to(2, 1) }, Error::SameHaid { gateway: 1, haid: 1 }),
         (Gateway { haid: 1024, ..to(2, 1) }, too_high(0x44, Setting::Haid, 1024, 1023)),
         (
             Gateway { remote_haid: 1024, ..to(2, 1) },
@@ -156,7 +158,9 @@ fn each_fault_in_a_table_of_gateways_has_its_error() {
         assert_eq!(refusal(&model, &links(0, 3, &[good, second])), error);
     }
     assert_eq!(refusal(&model, &links(3, 3, &[])), too_high(0, Setting::Chip, 3, 2));
-    assert_eq!(refusal(&model, &links(0, 2, &[good; 33])), too_high(0, Setting::Gateway, 33, 32));
+    assert_eq!(refusal(&model, &links(0, 2, &[good; 9999])), repeated(Setting::GatewayId, 0));
+    let unset = refusal(&model, &links(0, 2, &[Gateway::new(0, 1, good.range)])).to_string();
+    assert_eq!(unset, "gateway 0 has home agent ID 0 at both ends; set both haid and remote_haid");
 }
 
 #[test]
@@ -183,21 +187,51 @@ fn with_pairs(revision: Revision, kind: Type, pairs: u8) -> Model {
 }
 
 #[test]
-fn a_system_has_at_most_128_rnfs_and_1024_agents() {
-    let polled = |chips| Links { polled: true, ..links(0, chips, Box::leak([to(1, 0)].into())) };
-    let rnfs = with_pairs(R3, Type::RN_F, 1);
-    assert_eq!(refusal(&rnfs, &polled(65)), too_high(0, Setting::RemoteRnfs, 130, 128));
-    let mut cmn = driver(rnfs);
-    cmn.apply(&Links { gateways: &[to(63, 0)], ..polled(64) }).unwrap();
-    assert_eq!(cmn.uniform(HnF, rnf_entry(127)), 0x8341_0004);
-    // Agents 126 and 127 are taken to have the bits of 62 and 63.
-    assert_eq!(cmn.uniform(CcgRa, 0xd00), 0xc000_0001_0000_0000);
+fn a_system_has_at_most_128_rnfs_1024_agents_and_64_chips() {
+    let table = [Gateway { smp: false, ..to(1, 0) }];
+    let of = |chips| Links { polled: true, ..links(0, chips, &table) };
+    let rnfs = with_pairs(R3, Type::RN_F, 2);
+    assert_eq!(refusal(&rnfs, &of(33)), too_high(0, Setting::RemoteRnfs, 132, 128));
+    applied(rnfs, &of(32));
 
-    let rnds = with_pairs(R3, Type::RN_D, 4);
-    assert_eq!(refusal(&rnds, &polled(129)), too_high(0, Setting::AgentIds, 1032, 1024));
-    let mut cmn = driver(rnds);
-    cmn.apply(&Links { chip: 127, ..polled(128) }).unwrap();
-    assert_eq!(cmn.uniform(CcgRa, 0xf08), 0x83ff_83fe_83fd_83fc);
+    // Seventeen chips take five bits, and the last of 34 RN-Ds then has ID 33 * 32 + 16.
+    let rnds = with_pairs(R3, Type::RN_D, 17);
+    assert_eq!(refusal(&rnds, &of(17)), too_high(0, Setting::AgentIds, 1073, 1024));
+    applied(rnds, &of(16));
+    assert_eq!(
+        refusal(&with_pairs(R3, Type::RN_D, 1), &of(65)),
+        too_high(0, Setting::Chips, 65, 64)
+    );
+}
+
+#[test]
+fn two_chips_never_share_the_low_six_bits_of_an_agent_id() {
+    let second_of_two = |pairs| {
+        let table = [Gateway { range: AddressRange::new(STRIDE, STRIDE), ..to(0, 0) }];
+        applied(with_pairs(R3, Type::RN_F, pairs), &links(1, 2, &table))
+    };
+    // With 32 RN-Fs each, the IDs just fit in six bits.
+    let mut cmn = second_of_two(16);
+    assert_eq!(cmn.uniform(CcgRa, 0x1000), 0x8023_8022_8021_8020);
+    assert_eq!(cmn.uniform(CcgRa, 0xd00), 0x1_ffff_ffff);
+
+    // With 48, RN-F n of chip c is agent 2n + c.
+    let mut cmn = second_of_two(24);
+    let own = [0x1000, 0x1058].map(|at| cmn.uniform(CcgRa, at));
+    assert_eq!(own, [0x8007_8005_8003_8001, 0x805f_805d_805b_8059]);
+    let far = [0xc00, 0xcb8, 0xcc0].map(|at| cmn.uniform(CcgHa, at));
+    assert_eq!(far, [0x0000_c031_0000_c030, 0x0000_c05f_0000_c05e, 0]);
+    assert_eq!([cmn.uniform(CcgRa, 0xd00), cmn.uniform(CcgHa, 0x1ff8)], [0x5555_5555_5555_5555; 2]);
+}
+
+#[test]
+fn three_chips_leave_a_number_unused_in_their_wide_agent_ids() {
+    let mut cmn = applied(
+        with_pairs(R3, Type::RN_F, 11),
+        &links(0, 3, &[Gateway { smp: false, ..to(2, 0) }]),
+    );
+    assert_eq!(cmn.uniform(CcgRa, 0x1000), 0x800c_8008_8004_8000);
+    assert_eq!(cmn.uniform(CcgHa, 0xc00), 0x0000_c02c_c016_0000);
 }
 
 #[test]
@@ -216,7 +250,7 @@ fn every_requester_must_fit_the_gateways_table() {
     let error = refusal(&with_pairs(R1, Type::RN_D, 21), &links(0, 2, &table));
     assert_eq!(error, too_high(0xd8, setting, 40, 39));
     let mut cmn = applied(with_pairs(R3, Type::RN_D, 21), &links(0, 2, &table));
-    assert_eq!(cmn.uniform(CcgRa, 0xf50), 0x8029_8028);
+    assert_eq!(cmn.uniform(CcgRa, 0xf50), 0x8052_8050);
     // A gap in the numbers would reach into the next chip's agent IDs.
     let gap = built_with(&board_model(R3), RnD, 0, 32..=47, 1);
     assert_eq!(refusal(&gap, &links(0, 2, &table)), too_high(0x8, setting, 1, 0));
@@ -249,7 +283,7 @@ fn aggregation_groups_are_packed_in_the_order_of_their_first_gateways() {
     assert_eq!(refusal(cmn.model(), &links(0, 4, &moved)), Error::WouldRemap(Setting::Gateway));
     remap(&mut cmn, &links(0, 4, &moved));
     assert_eq!(cmn.uniform(RnSam, 0x11f0), 0x048_046_042_04e_040);
-    remap(&mut cmn, &links(0, 4, &[to(1, 0)]));
+    remap(&mut cmn, &links(0, 2, &[to(1, 0)]));
     assert_eq!((cmn.uniform(RnSam, 0x11a0), cmn.uniform(HnF, rnf_entry(2))), (0, 0x8341_0040));
 }
 
@@ -276,17 +310,32 @@ fn aggregation_keeps_to_what_was_built() {
         let error = refusal(&model, &links(0, 2, &[table[0], unlike]));
         assert_eq!(error, Error::UnlikeAggregate { gateway: 1 });
     }
-    let groups = [shared(1, 0), shared(2, 1)];
-    for (model, error) in [
-        (
-            built_with(&model, RnSam, 0x900, 56..=56, 0),
-            Error::NotBuilt { node: NodeId(4), setting },
-        ),
-        (built_with(&model, RnSam, 0x908, 10..=16, 1), too_high(0x4, setting, 2, 1)),
-    ] {
-        assert_eq!(refusal(&model, &links(0, 3, &groups)), error);
-        applied(model, &(MAP, links(0, 3, &groups[..1])));
+    let (one_group, groups) =
+        (built_with(&model, RnSam, 0x908, 10..=16, 1), [shared(1, 0), shared(2, 1)]);
+    assert_eq!(refusal(&one_group, &links(0, 3, &groups)), too_high(0x4, setting, 2, 1));
+    applied(one_group, &(MAP, links(0, 2, &groups[..1])));
+}
+
+#[test]
+fn groups_in_fixed_tables_start_two_entries_apart() {
+    let model = built_with(&many_gateways(R1), RnSam, 0x900, 56..=56, 0);
+    let table = |sizes: &[usize]| {
+        let chips = (1..).zip(sizes).flat_map(|(chip, &size)| std::iter::repeat_n(chip, size));
+        let gateways = Vec::from_iter(chips.zip(0..).map(|(chip, n)| shared(chip, n)));
+        links(0, 1 + sizes.len() as u8, gateways.leak())
+    };
+    let mut cmn = applied(model.clone(), &(MAP, table(&[1, 2, 4])));
+    let members = [0x046_044_042_000_040, 0x04c_04a_048];
+    assert_eq!([0x11f0, 0x11f8].map(|at| cmn.uniform(RnSam, at)), members);
+    assert_eq!([0xfb0, 0xfb8].map(|at| cmn.uniform(HnF, at)), members);
+    applied(model.clone(), &(MAP, table(&[8])));
+    // Too wide for its place, on the entries of the group before, and past the fifth group.
+    for (sizes, gateway) in [(&[1, 4][..], 1), (&[4, 1], 4), (&[1, 1, 4, 1], 6), (&[1; 6], 5)] {
+        assert_eq!(refusal(&model, &table(sizes)), Error::FixedPortGroups { gateway });
     }
+    let mixed = altered(&model, [node(&model, RnSam, 0x8)], 0x900, 56..=56, 1);
+    let unlike = Error::NotBuilt { node: NodeId(0x8), setting: Setting::Aggregated };
+    assert_eq!(refusal(&mixed, &table(&[1, 1])), unlike);
 }
 
 #[test]

@@ -61,7 +61,6 @@ fn an_absent_table_stays_and_an_unchanged_one_is_not_stalled() {
     assert_eq!(target(cmn.model(), 0x4190_0000), None);
     assert_eq!(target(cmn.model(), 3 * STRIDE), Some(GATEWAYS[2]));
     assert_eq!(memory(cmn.model(), DRAM), SBSX);
-    // A longer table moves the remote ranges out of its way.
     cmn.apply(&AddressMap { io: Some(&[]), ..AddressMap::KEEP }).unwrap();
     cmn.apply(&config).unwrap();
     assert_eq!(target(cmn.model(), STRIDE), Some(GATEWAYS[0]));
@@ -249,26 +248,35 @@ fn no_range_may_cover_a_whole_dram_range() {
     assert_eq!(refusal(cmn.model(), &over_dram(4 * GIB)), hidden(DRAM));
     assert_eq!(refusal(cmn.model(), &io_alone), hidden(DRAM - GIB));
     assert_eq!(cmn.add_io(io[0]), Err(hidden(DRAM - GIB)));
-    apply_checked(&mut cmn, &over_dram(2 * GIB));
+    applied(board_model(R3), &(MAP, over_dram(2 * GIB)));
 }
 
 #[test]
-fn slot_0_shows_that_it_was_used_for_as_long_as_another_is() {
+fn io_ranges_take_the_slots_around_the_remote_ones() {
     let io = [0, 1, 2].map(|n| Io::new((n + 1) * GIB, MIB, HN_I));
-    let (no_io, links) = (AddressMap { io: Some(&[]), ..AddressMap::KEEP }, config(0, 2).1);
-    let mut cmn = applied(board_model(R1), &(with_io(&io), links));
+    let (io_alone, links) = (AddressMap { io: Some(&io), ..AddressMap::KEEP }, config(0, 2).1);
+    let mut cmn = applied(board_model(R1), &(MAP, links));
     let words = |cmn: &mut Driver| [0xc00, 0xc08, 0xc10, 0xc18].map(|at| cmn.uniform(RnSam, at));
-    cmn.remove_io(3 * GIB).unwrap();
-    apply_checked(&mut cmn, &no_io);
-    assert_eq!(words(&mut cmn), [0x4000_0004, 0, 0, STRIDE | 9]);
+    apply_checked(&mut cmn, &io_alone);
+    assert_eq!(words(&mut cmn), [GIB | 5, STRIDE | 9, (2 * GIB) | 5, (3 * GIB) | 5]);
+    // With the links named too, new I/O ranges get the slots that they would from reset.
+    let mut cmn = applied(board_model(R1), &(MAP, links));
+    apply_checked(&mut cmn, &(io_alone, links));
+    assert_eq!(words(&mut cmn), [GIB | 5, (2 * GIB) | 5, (3 * GIB) | 5, STRIDE | 9]);
+}
 
-    // Alone, it is only cleared by the next `apply`, and `verify` does not mind.
-    let mut cmn = applied(board_model(R1), &MAP);
-    cmn.remove_io(0x1000_0000).unwrap();
-    cmn.verify(&no_io).unwrap();
-    assert_eq!(words(&mut cmn), [0x1000_0004, 0, 0, 0]);
-    cmn.apply(&no_io).unwrap();
-    assert_eq!(words(&mut cmn), [0; 4]);
+#[test]
+fn links_that_came_up_in_any_order_are_unchanged_at_a_warm_restart() {
+    let (map, links) = config(0, 4);
+    let mut cmn = applied(board_model(R1), &(map, cmn700::link::Links { polled: true, ..links }));
+    for gateway in [2, 0, 1] {
+        assert!(
+            (0..3).any(|_| cmn.poll_link_up(&links, gateway) == Ok(cmn700::link::LinkState::Done))
+        );
+    }
+    cmn.take_writes();
+    cmn.apply(&(map, links)).unwrap();
+    assert_eq!(cmn.take_writes(), []);
 }
 
 #[test]

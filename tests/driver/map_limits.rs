@@ -133,13 +133,14 @@ fn the_smallest_map_sets_each_limit() {
 fn a_count_past_the_registers_that_exist_is_not_believed() {
     let model = built_with(&board_model(R1), RnSam, 0x900, 0..=15, 127 << 9 | 255);
     let model = built_with(&model, RnSam, 0x900, 32..=39, 255);
+    let model = built_with(&model, RnSam, 0x908, 18..=22, 31);
     let io: Vec<_> = (0..65).map(|n| Io::new(n * MIB, MIB, HN_I)).collect();
     assert_eq!(refusal(&model, &with_io(&io)), too_high(FIRST.0, Setting::NonHashedRanges, 65, 64));
     // 32 groups of four entries fill every table to its last register.
     let group = |n| Dram { cal: Some(false), ..Dram::new(n * DRAM, GIB) };
     let dram: Vec<_> = (1..=32).map(group).collect();
     let mut cmn = applied(model, &with_dram(&dram));
-    let last = [0x30f8, 0x31f8, 0x3718, 0xff8, 0x10f8].map(|at| cmn.uniform(RnSam, at));
+    let last = [0x30f8, 0x31f8, 0x3718, 0xff8, 0x10f0].map(|at| cmn.uniform(RnSam, at));
     let counts = 0x0404_0404_0404_0404;
     assert_eq!(
         last,

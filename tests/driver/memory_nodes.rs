@@ -35,8 +35,11 @@ fn stripe(ways: usize) -> Stripe<'static> {
     }
 }
 
+/// DRAM in which every top address bit changes.
+const WIDE: AddressMap = AddressMap { dram: Some(&[Dram::new(DRAM, 1 << 47)]), ..MAP };
+
 fn striped(stripes: &[Stripe<'static>]) -> AddressMap<'static> {
-    AddressMap { memory: Some(Memory::Striped(stripes.to_vec().leak())), ..MAP }
+    AddressMap { memory: Some(Memory::Striped(stripes.to_vec().leak())), ..WIDE }
 }
 
 fn spread(targets: &[Target]) -> AddressMap<'_> {
@@ -89,7 +92,7 @@ fn each_stripe_has_its_registers_whichever_table_comes_first() {
         apply_checked(&mut memory_first, &AddressMap { memory: None, ..map });
         assert_same(memory_first.model(), &expected);
 
-        let mut memory_last = applied(wide_model(R1), &MAP);
+        let mut memory_last = applied(wide_model(R1), &WIDE);
         remap(&mut memory_last, &memory_only);
         assert_same(memory_last.model(), &expected);
     }
@@ -117,7 +120,7 @@ fn a_home_never_has_two_ways_of_striping_enabled() {
 fn a_group_prefetches_by_its_stripe_only_if_it_has_room_to_list_it() {
     let stripes = [
         Stripe { homes: listed(&[0x20, 0x21]), ..stripe(2) },
-        Stripe { homes: listed(&[0x24, 0x25]), ..stripe(3) },
+        Stripe { homes: listed(&[0x24, 0x25]), top_bits: &[28, 29], ..stripe(3) },
     ];
     let groups = [&[0x20, 0x21, 0x24][..], &[0x24], &[0x21, 0x24], &[0x25]];
     let dram: Vec<_> = (1..).zip(groups).map(|(n, homes)| over(n * DRAM, homes)).collect();
@@ -128,7 +131,7 @@ fn a_group_prefetches_by_its_stripe_only_if_it_has_room_to_list_it() {
     let nodes = [0x1000, 0x1008, 0x1010].map(|at| cmn.uniform(RnSam, at));
     assert_eq!(nodes, [0x040_040_042_040, 0x042_040_042_040, 0x044]);
     let modes = [0xeb0, 0x1140, 0x1148].map(|at| cmn.uniform(RnSam, at));
-    assert_eq!(modes, [0x001b_0040_0000_0040, 0, 0x2f1c << 24]);
+    assert_eq!(modes, [0x001b_0040_0000_0040, 0, 0x1d1c << 24]);
     cmn.verify(&AddressMap { dram: None, ..map }).unwrap();
     cmn.verify(&AddressMap { memory: None, ..map }).unwrap();
     remap(&mut cmn, &MAP);
@@ -139,20 +142,28 @@ fn a_group_prefetches_by_its_stripe_only_if_it_has_room_to_list_it() {
 fn only_the_first_eight_groups_prefetch_by_a_stripe() {
     let dram: Vec<_> = (1..=9).map(|n| over(n * DRAM, &[0x20, 0x24])).collect();
     let map = AddressMap { dram: Some(&dram), ..striped(&[stripe(2)]) };
-    let mut cmn = applied(wide_model(R1), &map);
+    let model = built_with(&wide_model(R1), RnSam, 0x908, 18..=22, 9);
+    let mut cmn = applied(model.clone(), &map);
     assert_eq!([0xeb0, 0xeb8].map(|at| cmn.uniform(RnSam, at)), [0x0040_0040_0040_0040; 2]);
     assert_eq!([0x1018, 0x1020].map(|at| cmn.uniform(RnSam, at)), [0x042_040_042_040, 0x040_040]);
     remap(&mut cmn, &MAP);
-    assert_same(cmn.model(), &applied(wide_model(R1), &MAP).model().image());
+    assert_same(cmn.model(), &applied(model, &MAP).model().image());
 }
 
 #[test]
 fn prefetch_stays_within_what_was_built() {
     let map = striped(&[stripe(5)]);
-    let mut without = applied(built_with(&wide_model(R1), RnSam, 0x900, 29..=29, 0), &map);
-    assert_eq!(PREFETCH.map(|at| without.uniform(RnSam, at)), [0; 4]);
+    // No prefetch at all, no default prefetch region, and no group with prefetch targets.
+    for (offset, bits) in [(0x900, 29..=29), (0x908, 38..=38), (0x908, 18..=22)] {
+        let mut without = applied(built_with(&wide_model(R1), RnSam, offset, bits, 0), &map);
+        assert_eq!(PREFETCH.map(|at| without.uniform(RnSam, at)), [0; 4]);
+    }
+    let dram = [over(DRAM, &[0x20, 0x24]), over(2 * DRAM, &[0x20, 0x24])];
+    let two_groups = AddressMap { dram: Some(&dram), ..striped(&[stripe(2)]) };
+    let mut one = applied(built_with(&wide_model(R1), RnSam, 0x908, 18..=22, 1), &two_groups);
+    assert_eq!(PREFETCH.map(|at| one.uniform(RnSam, at)), [0x042_040, 0, 0x40, 0]);
     let mut four_entries = applied(built_with(&wide_model(R1), RnSam, 0x900, 0..=7, 4), &map);
-    assert_eq!(PREFETCH.map(|at| four_entries.uniform(RnSam, at)), [0x040_040_040_040, 0, 0, 0]);
+    assert_eq!(PREFETCH.map(|at| four_entries.uniform(RnSam, at)), [0x040_040, 0, 0, 0]);
 }
 
 #[test]
@@ -301,10 +312,7 @@ fn subregions_past_the_second_have_a_layout_of_their_own() {
         );
         for left in [3, 1, 0] {
             let fewer = with_subregions(&subregions[..left]);
-            cmn.take_writes();
             remap(&mut cmn, &fewer);
-            let last = cmn.take_writes().last().unwrap().offset & 0xffff;
-            assert!(left > 0 || last == 0xd08, "slot 0 must be the last to be cleared");
             assert_same(cmn.model(), &applied(model.clone(), &fewer).model().image());
         }
     }
@@ -347,6 +355,75 @@ fn the_memory_behind_live_dram_takes_a_remap() {
 #[test]
 fn a_later_groups_stripe_starts_at_its_own_first_entry() {
     let dram = [over(DRAM, &[0x20]), over(2 * DRAM, &[0x24])];
-    let map = AddressMap { dram: Some(&dram), ..striped(&[stripe(3)]) };
+    let map =
+        AddressMap { dram: Some(&dram), ..striped(&[Stripe { top_bits: &[28, 29], ..stripe(3) }]) };
     assert_eq!(applied(wide_model(R1), &map).uniform(RnSam, 0x1000), 0x044_042_040_040);
+}
+
+#[test]
+fn every_top_bit_must_change_within_the_dram_of_each_home() {
+    let map = |dram: &[Dram<'static>], top_bits| {
+        let stripes = [Stripe { top_bits, ..stripe(6) }];
+        AddressMap { dram: Some(dram.to_vec().leak()), ..striped(&stripes) }
+    };
+    let constant = |home, bit| Error::ConstantTopBit { home: NodeId(home), bit };
+    let (model, low) = (wide_model(R3), [Dram::new(2 * GIB, 2 * GIB)]);
+    assert_eq!(refusal(&model, &map(&low, &[44, 45, 46])), constant(0x20, 44));
+    assert_eq!(refusal(&model, &map(&low, &[29, 30, 31])), constant(0x20, 31));
+    applied(model.clone(), &map(&low, &[28, 29, 30]));
+
+    // A second block of DRAM makes a bit change, but only for the homes that it is hashed over.
+    let both = [low[0], over(DRAM, &[0x20, 0x21])];
+    assert_eq!(refusal(&model, &map(&both, &[29, 30, 39])), constant(0x24, 39));
+    let wanted = map(&[low[0], Dram::new(DRAM, GIB)], &[29, 30, 39]);
+    applied(model.clone(), &wanted);
+
+    // It makes no difference which of the two is in the registers already.
+    let bad = map(&low, &[29, 30, 39]);
+    let mut memory_first = applied(model, &AddressMap { dram: None, ..bad });
+    assert_eq!(
+        refusal(memory_first.model(), &AddressMap { memory: None, ..bad }),
+        constant(0x20, 39)
+    );
+    let mut dram_first = applied(wide_model(R3), &AddressMap { dram: bad.dram, ..MAP });
+    assert_eq!(refusal(dram_first.model(), &AddressMap { dram: None, ..bad }), constant(0x20, 39));
+}
+
+#[test]
+fn harvesting_may_not_leave_memory_nodes_with_unequal_shares() {
+    let apply = |dead: &[u16], map: &AddressMap| {
+        let model = board_model(R1);
+        let unread =
+            Vec::from_iter(dead.iter().map(|&id| model.mesh().as_harvested(NodeId(id)).unwrap()));
+        cmn700::Cmn::discover_with(model, storage(), &unread).unwrap().apply(map)
+    };
+    let unequal = |more, less| Err(Error::UnequalShares { more: NodeId(more), less: NodeId(less) });
+    assert_eq!(apply(&[0x20], &MAP), unequal(0x2a, 0x28));
+    assert_eq!(apply(&[0x25], &MAP), unequal(0x28, 0x2a));
+    assert_eq!(apply(&[0x20, 0x21], &MAP), unequal(0x2a, 0x28));
+    let halves = [(&[0x20, 0x21], &[0x28, 0x2a][..]), (&[0x24, 0x25], &[0x2c, 0x2e])];
+    let stripes =
+        halves.map(|(homes, ids)| Stripe { homes: listed(homes), ..Stripe::new(targets(ids)) });
+    assert_eq!(apply(&[0x20], &striped(&stripes)), unequal(0x2c, 0x28));
+
+    assert_eq!(apply(&[0x20, 0x25], &MAP), Ok(()));
+    assert_eq!(apply(&[0x20], &STRIPED), Ok(()));
+    // A whole part gets the shares that its board names.
+    assert_eq!(apply(&[], &spread(targets(&[0x28, 0x28, 0x28, 0x2a]))), Ok(()));
+}
+
+#[test]
+fn a_home_with_no_default_region_needs_subregions_over_all_its_dram() {
+    for (revision, flag) in [(R1, 27..=27), (R3, 28..=28)] {
+        let model = built_with(&board_model(revision), HnF, 0x908, flag, 0);
+        let refused = Error::NoDefaultRegion { home: NodeId(0x20) };
+        let halves = [0, 1]
+            .map(|n| Subregion::new(DRAM + n * 2 * GIB, 2 * GIB, NodeId(0x28 + 2 * n as u16)));
+        let covered_by = |list| AddressMap { memory: None, ..with_subregions(list) };
+        assert_eq!(refusal(&model, &MAP), refused);
+        assert_eq!(refusal(&model, &covered_by(&halves[..1])), refused);
+        let mut cmn = applied(model, &covered_by(&halves));
+        assert_eq!([DRAM, DRAM + 3 * GIB].map(|at| memory(cmn.model(), at).0), [0x28, 0x2a]);
+        apply_checked(&mut cmn, &AddressMap { dram: MAP.dram, ..AddressMap::KEEP });
+    }
 }

@@ -2,8 +2,9 @@
 
 use crate::board::*;
 use crate::support::*;
-use cmn700::link::{Gateway, Links};
+use cmn700::link::{Gateway, LinkState, Links};
 use cmn700::mesh::NodeKind::{CcgRa, HnF};
+use cmn700::model::Handshake;
 use cmn700::{AddressRange, Error, Revision::*, Setting, Step, Timeout};
 
 const HALF: u64 = STRIDE / 2;
@@ -153,7 +154,33 @@ fn polled_links_resume_by_polling() {
     unsafe { cmn.suspend(&polled).and_then(|()| cmn.resume(&polled, &running)) }.unwrap();
     assert_eq!(links(&mut cmn), [0, 0, 0]);
     for gateway in [1, 0] {
-        assert_eq!(cmn.poll_link_up(&polled, gateway), Ok(cmn700::link::LinkState::Done));
+        let states = [(); 2].map(|()| cmn.poll_link_up(&polled, gateway).unwrap());
+        assert_eq!(states, [LinkState::Waiting(Step::FarEndAnswered), LinkState::Done]);
     }
     cmn.verify(&(MAP, BOTH)).unwrap();
+}
+
+#[test]
+fn the_link_that_carries_the_snoops_goes_down_last() {
+    let aggregated = [1, 2].map(|n| Gateway {
+        logical_id: n,
+        haid: 5 + n,
+        remote_haid: n,
+        aggregated: true,
+        ..CARRIER
+    });
+    let bundled = Links { gateways: &[UPPER, aggregated[0], aggregated[1]], ..BOTH };
+    for (table, left) in [(BOTH, [7, 0xf, 0]), (bundled, [7, 0xf, 0xf])] {
+        for suspends in [true, false] {
+            let mut cmn = applied(board_model(R3), &(MAP, table));
+            cmn.set_timeout(Timeout::polls(20));
+            cmn.model().jam(GATEWAYS[0], Handshake::DvmDomain);
+            // SAFETY: no traffic runs on the model.
+            let outcome =
+                unsafe { if suspends { cmn.suspend(&table) } else { cmn.remap(&Links::NONE) } };
+            let step = Step::LeaveDvmDomain;
+            assert_eq!(outcome, Err(Error::LinkTimedOut { gateway: 0, node: GATEWAYS[0], step }));
+            assert_eq!(links(&mut cmn), left);
+        }
+    }
 }

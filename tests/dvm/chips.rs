@@ -214,7 +214,8 @@ fn a_split_is_refused_whether_the_links_or_the_domains_come_first() {
     assert_eq!(cmn.apply(&(map, links, HALVES)), split);
     cmn.apply(&(map, HALVES)).unwrap();
     assert_eq!(cmn.apply(&links), split);
-    cmn.apply(&Links { gateways: &gateways[1..], ..links }).unwrap();
+    let one_coherent = [Gateway { smp: false, ..gateways[0] }, gateways[1]];
+    cmn.apply(&Links { gateways: &one_coherent, ..links }).unwrap();
 
     let whole = (map, links, Domains::Nearest);
     let mut cmn = discover(model(R3));

@@ -56,8 +56,9 @@ fn driver() {
         mpam(_) enter_coherency(_, _) leave_coherency(_, _) flush(_, _, _) discard(_, _)
         set_power(_, _) power(_) set_error_reporting(_, _, _) take_error(_, _)
         external_powered_up(_, _) external_powering_down(_, _) add_io(_, _) resize_io(_, _, _)
-        remove_io(_, _) io_ranges(_, fn(Io))
+        remap_io(_, _) remove_io(_, _) io_ranges(_, fn(Io))
     });
+    cover!(Step { is_meeting(_) });
     cover!(Timeout { polls(_) clock(_, _) });
     cover!(audit::Problem { severity(_) effect(_) fix(_) });
     cover!(bus::Mmio { new(_, _) with_system_address(_, _) });

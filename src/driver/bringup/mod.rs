@@ -1,6 +1,6 @@
 //! Taking a mesh from reset to running: address maps, links and power.
 
-pub mod external;
+pub mod board;
 pub mod link;
 pub mod power;
 pub mod reach;

@@ -1,10 +1,10 @@
 //! Suspending the mesh, and resuming it.
 
-use crate::driver::bringup::link::{self, Links};
-use crate::driver::bringup::power::{self, Policy};
-use crate::driver::bringup::sam::rnsam::{Sam, first_sam};
+use super::link::{GatewaySet, Links, take_down};
+use super::power::{Policy, emit_policy, is_asked_into_coherency, set_coherency};
+use super::sam::{NonHashed, Parts, Sams};
+use crate::driver::engine::{Bits, Cmn, at_most};
 use crate::driver::error::{Error, Setting};
-use crate::driver::old::{Bits, Cmn, Session, check_range};
 use crate::hw::bus::Bus;
 use crate::hw::mesh::NodeKind;
 
@@ -17,28 +17,22 @@ pub struct Running {
     policy: Policy,
     /// By their place among the working RN-Fs.
     coherent: Bits<8>,
-    /// By their place in the table of gateways.
-    linked: link::Gateways,
+    linked: GatewaySet,
     mapped: bool,
-}
-
-fn is_mapped(session: &mut Session) -> Result<bool, Error> {
-    session.attempt(|session| first_sam(session).map(|first| !Sam::open(session, first).is_fresh()))
 }
 
 impl<B: Bus> Cmn<'_, B> {
     /// Notes what is running. Taken before [`Cmn::suspend`], it also undoes one that fails halfway.
     pub fn running(&mut self, links: &Links) -> Result<Running, Error> {
-        let session = &mut self.session();
-        session.require_bring_up(Setting::Power)?;
+        let chip = &self.chip();
+        chip.require_bring_up(Setting::Power)?;
         let mut coherent = Bits::EMPTY;
-        for (index, rnf) in session.mesh.all(NodeKind::RnF).enumerate() {
-            check_range(rnf, Setting::Coherency, index as u32, 0, Bits::<8>::CAPACITY - 1)?;
-            coherent.set(index, power::is_asked_into_coherency(session, rnf));
+        for (index, rnf) in chip.mesh.all(NodeKind::RnF).enumerate() {
+            at_most(rnf, Setting::Coherency, index as u32, Bits::<8>::CAPACITY - 1)?;
+            coherent.set(index, is_asked_into_coherency(chip, rnf));
         }
-        let (linked, mapped) =
-            (session.attempt(|session| links.started(session))?, is_mapped(session)?);
-        Ok(Running { policy: Policy::asked(session)?, coherent, linked, mapped })
+        let (linked, mapped) = (links.started(chip)?, !Sams::survey(chip)?.are_fresh());
+        Ok(Running { policy: Policy::asked(chip)?, coherent, linked, mapped })
     }
 
     /// Takes the RN-Fs out of coherency, takes the links down, flushes the homes and turns them off.
@@ -49,22 +43,23 @@ impl<B: Bus> Cmn<'_, B> {
     /// and off, and one that uses the hardware's handshake must have left coherency.
     #[expect(unsafe_code, reason = "states a duty, and holds no block")]
     pub unsafe fn suspend(&mut self, links: &Links) -> Result<(), Error> {
-        let session = &mut self.session();
-        session.require_bring_up(Setting::Power)?;
-        let (linked, asked) =
-            (session.attempt(|session| links.started(session))?, Policy::asked(session));
-        session.attempt(|session| links.check_maps_whole(session))?;
-        for rnf in session.mesh.all(NodeKind::RnF) {
-            if power::is_asked_into_coherency(session, rnf) {
-                power::set_coherency(session, rnf, false);
+        self.state.meeting = Bits::EMPTY;
+        let chip = &self.chip();
+        chip.require_bring_up(Setting::Power)?;
+        let (linked, sams) = (links.started(chip)?, &mut Sams::survey(chip)?);
+        sams.require_whole(Parts::REMOTE_RANGES)?;
+        for rnf in chip.mesh.all(NodeKind::RnF).filter(|&rnf| is_asked_into_coherency(chip, rnf)) {
+            set_coherency(chip, rnf, false)?;
+        }
+        links.withdraw_ranges(chip, sams, &mut { NonHashed::EMPTY }, GatewaySet::ALL)?;
+        take_down(chip, &sams.first, linked)?;
+        let is_off = Policy::asked(chip) == Ok(Policy::OFF);
+        chip.write(|sink| {
+            if !is_off {
+                emit_policy(chip.mesh, Policy::EMPTY, sink);
             }
-        }
-        links.take_down(session, linked);
-        if asked != Ok(Policy::OFF) {
-            power::reach(session, Policy::EMPTY);
-        }
-        power::reach(session, Policy::OFF);
-        session.outcome()
+            emit_policy(chip.mesh, Policy::OFF, sink);
+        })
     }
 
     /// Turns the homes on, brings the links up and takes the RN-Fs into coherency, each as far as
@@ -76,20 +71,20 @@ impl<B: Bus> Cmn<'_, B> {
     /// The caches and TLBs of those RN-Fs must be empty.
     #[expect(unsafe_code, reason = "states a duty, and holds no block")]
     pub unsafe fn resume(&mut self, links: &Links, running: &Running) -> Result<(), Error> {
-        let session = &mut self.session();
-        session.require_bring_up(Setting::Power)?;
-        if running.mapped && !is_mapped(session)? {
+        let chip = &self.chip();
+        chip.require_bring_up(Setting::Power)?;
+        if running.mapped && Sams::survey(chip)?.are_fresh() {
             return Err(Error::ResetWhileSuspended);
         }
-        session.attempt(|session| links.check_ready(session, running.linked))?;
-        power::reach(session, running.policy);
-        session.outcome()?;
-        let linked = links.bring_up(session, running.linked);
-        for (index, rnf) in session.mesh.all(NodeKind::RnF).enumerate() {
+        let sams = &mut links.check_ready(chip, running.linked)?;
+        chip.write(|sink| emit_policy(chip.mesh, running.policy, sink))?;
+        let linked = if links.polled { Ok(()) } else { links.bring_up(chip, running.linked) };
+        links.enter_ranges(chip, sams)?;
+        for (index, rnf) in chip.mesh.all(NodeKind::RnF).enumerate() {
             if running.coherent.contains(index) {
-                power::set_coherency(session, rnf, true);
+                set_coherency(chip, rnf, true)?;
             }
         }
-        session.outcome().and(linked)
+        linked
     }
 }

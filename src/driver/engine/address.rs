@@ -6,7 +6,7 @@ use crate::hw::regs::{Reg, Register};
 /// A register of a node, without its type, so that the code which accesses it exists only once.
 /// It holds the offset from the root. Alignment frees bit 0, which marks a 32-bit register.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Address(pub(crate) u32);
+pub struct Address(u32);
 
 impl Address {
     /// The register at `offset` in `node`, which is `bits` wide.

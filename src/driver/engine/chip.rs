@@ -5,9 +5,11 @@ use super::bits::Bits;
 use super::timeout::Timeout;
 use crate::driver::error::{Error, RegisterId, Setting, Step};
 use crate::hw::bus::Bus;
+use crate::hw::decode::address_bits;
 use crate::hw::features::Features;
 use crate::hw::mesh::{Mesh, Node, NodeKind, Nodes};
 use crate::hw::range::AddressRange;
+use crate::hw::regs::root::por_info_global;
 use crate::hw::regs::{Reg, Register, Revision, Value};
 use core::cell::Cell;
 
@@ -96,6 +98,21 @@ impl<'a> Chip<'a> {
     pub fn window(&self) -> AddressRange {
         let last = self.mesh.nodes().iter().fold(0, |last, node| node.address(0).max(last));
         AddressRange::new(self.with_bus(|bus| bus.window().base), (last + Node::SPAN).into())
+    }
+
+    /// How many bits the mesh's physical addresses have.
+    pub fn address_bits(&self) -> u8 {
+        address_bits(self.read(self.mesh.root(), por_info_global))
+    }
+
+    /// The RN-SAMs that have power: the mesh's own, and then the external ones.
+    pub fn sams(&self) -> impl Iterator<Item = Node> {
+        let (own, external) =
+            (self.mesh.built(NodeKind::RnSam), self.mesh.built(NodeKind::External));
+        (0..own.len() + external.len()).filter_map(move |n| match n.checked_sub(own.len()) {
+            None => own.get(n).copied(),
+            Some(n) => external.get(n).copied().filter(|_| self.state.external_sams.contains(n)),
+        })
     }
 
     /// Looks until `done` says yes, and returns false if the caller's time-out ends first.

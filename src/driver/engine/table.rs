@@ -44,6 +44,13 @@ impl Tables<'_> {
         self.state(register.offset(), fields.mask(), fields.value, reset);
     }
 
+    /// Returns fields to their reset values, where that is no part of the result.
+    pub fn tidy<R: Writable>(&self, register: Reg<R>, fields: FieldValue<R>) {
+        if !self.fresh {
+            self.sink.incidental(self.node, register, fields);
+        }
+    }
+
     /// States the first `len` entries of a table that packs several into each register.
     pub fn lanes<R: Writable>(&self, _: RegArray<R>, len: u16, entry: &dyn Fn(u16) -> Lane) {
         self.packed(const { &Lanes::of::<R>() }, len, entry);

@@ -23,12 +23,12 @@ impl Timeout {
     }
 
     /// Starts a wait, whose first look is now.
-    pub(crate) fn start(&self) -> Wait {
+    pub(super) fn start(&self) -> Wait {
         Wait { start: self.now(), looks: self.polls }
     }
 
     /// After a look in vain, whether `wait` may have another.
-    pub(crate) fn allows_more(&self, wait: &mut Wait) -> bool {
+    pub(super) fn allows_more(&self, wait: &mut Wait) -> bool {
         if wait.looks <= 1 {
             return false;
         }
@@ -44,7 +44,7 @@ impl Timeout {
 }
 
 /// A wait that is under way.
-pub(crate) struct Wait {
+pub(super) struct Wait {
     start: u64,
     /// The looks that are left, the current one among them.
     looks: u32,

@@ -56,8 +56,8 @@ impl defmt::Format for RegisterId {
 }
 
 explained! {
-    /// Why a call failed. Unless it is a time-out, an aborted flush, an ignored write or
-    /// [`NoFreeSlot`](Self::NoFreeSlot), the call changed nothing.
+    /// Why a call failed. Unless it is a time-out, an aborted flush or an ignored write, the call
+    /// changed nothing.
     pub enum Error {
         Discovery(cause: DiscoveryError) => "{}", cause;
 
@@ -115,11 +115,8 @@ explained! {
         Overlap { setting: Setting, first: u64, second: u64 }
             => "{}: the ranges that start at {:#x} and {:#x} overlap", setting, first, second;
         DramHidden { dram: u64, under: u64 }
-            => "all of the dram range at {:#x} lies under the I/O or gateway range at {:#x}, which wins over it",
+            => "all of the dram range at {:#x} lies under I/O or gateway ranges, such as the one at {:#x}",
             dram, under;
-        NoFreeSlot { node: NodeId }
-            => "RN-SAM {} holds other ranges than the rest, and had no slot left for a remote one",
-            node;
         NoSuchRange { base: u64 } => "no I/O range starts at {:#x}", base;
         NotAnIoHome { setting: Setting, id: NodeId }
             => "{}: node {} is not an HN-I, HN-P, HN-D, HN-T or HN-V of this mesh", setting, id;
@@ -127,6 +124,14 @@ explained! {
             => "{}: node {} is not a memory node (SN-F, SBSX or MTSX) of this mesh", setting, id;
         NoMemory { home: NodeId }
             => "home {} would hold DRAM, but has no memory node; name memory_targets", home;
+        NoDefaultRegion { home: NodeId }
+            => "home {} has no default region for its DRAM; cover all of it with subregions, and name no memory_targets",
+            home;
+        UnequalShares { more: NodeId, less: NodeId }
+            => "after harvesting, memory node {} would get more addresses than {}; use a stripe over them",
+            more, less;
+        ConstantTopBit { home: NodeId, bit: u8 }
+            => "stripe.top_bits: address bit {} never changes in the DRAM of home {}", bit, home;
         UnevenSpread { targets: u16, homes: u16 }
             => "memory_targets: {} targets cannot be spread evenly over {} homes", targets, homes;
         NotInOneStripe { home: NodeId } => "stripe: home {} must be in exactly one stripe", home;
@@ -147,17 +152,27 @@ explained! {
         CompactTables
             => "the RN-SAMs have compact member tables, whose hash controls are not established";
         HalfProgrammed { node: NodeId, setting: Setting }
-            => "an earlier call was cut off and left {} half written, at node {}; apply the whole configuration",
-            setting, node;
+            => "an earlier call was cut off and left RN-SAM {} stalled; repeat it, or apply a configuration that names {}",
+            node, setting;
+        MaskedAddressBits { node: NodeId }
+            => "the compare mask of RN-SAM {} ignores some of address bits 31:16; set them", node;
         SectionTwice(setting: Setting) => "{} appears twice in one configuration", setting;
         WouldRemap(setting: Setting)
-            => "{} would change memory or a link that is in use; that takes the unsafe `remap`",
+            => "{} would change memory or a link that is in use; that takes the unsafe `remap` or `remap_io`",
             setting;
         WouldHideWindow { setting: Setting, window: AddressRange, root: NodeId }
-            => "{} would take the mesh's own window, {}, from node {}; an I/O range over it must lead there, and no other range win over it",
+            => "{} would take the mesh's own window, {}, from node {}; an I/O range over it must lead there, and no other win over it. If requesters see the window elsewhere, say so with `Mmio::with_system_address`",
             setting, window, root;
         LinkToSelf { gateway: u16, remote_chip: u8 }
             => "gateway {} cannot lead to chip {}, which is this one", gateway, remote_chip;
+        NoLinkTo { chip: u8 }
+            => "no gateway leads to chip {}, so its RN-Fs would never be snooped", chip;
+        SameHaid { gateway: u16, haid: u16 }
+            => "gateway {} has home agent ID {} at both ends; set both haid and remote_haid",
+            gateway, haid;
+        FixedPortGroups { gateway: u16 }
+            => "gateway {}: this mesh's aggregation groups start 2 entries apart, and hold at most 8, 2, 4, 2 and 2 gateways",
+            gateway;
         UnlikeAggregate { gateway: u16 }
             => "gateway {} must have the same range and mode as those it is aggregated with",
             gateway;
@@ -167,7 +182,7 @@ explained! {
         GatewayNotApplied { gateway: u16 }
             => "gateway {} was not programmed from these links", gateway;
         UnknownRnfTable { home: NodeId }
-            => "the RN-Fs are clustered or speak CHI-A, and how home {} would list remote ones is not established",
+            => "the RN-Fs are clustered, and how home {} would list remote ones is not established",
             home;
         ResetWhileSuspended
             => "the mesh was reset while it was suspended; apply its configuration again";

@@ -77,6 +77,7 @@ settings! {
     External = "the address map of an external node",
     Coherency = "coherency entry and exit",
     Chip = "chip",
+    Chips = "chips",
     Gateway = "gateway",
     GatewayId = "gateway.logical_id",
     Haid = "gateway.haid",

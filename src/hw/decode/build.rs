@@ -23,7 +23,7 @@ pub fn address_bits(global: Value<por_info_global::Register>) -> u8 {
 }
 
 /// A requester's map. No count is more than its table has registers for.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct SamBuild {
     info: u64,
     info1: u64,

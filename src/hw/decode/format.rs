@@ -11,15 +11,6 @@ pub enum Format {
     Ends { granule: u8 },
 }
 
-/// A range as its registers hold it, with addresses in place.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Encoded {
-    pub valid: bool,
-    pub base: u64,
-    pub size: u8,
-    pub last: u64,
-}
-
 impl Format {
     /// That of the GIC's region and of the gateways' own.
     pub const FROM_64_KIB: Self = Self::Size { unit: 16 };
@@ -52,18 +43,6 @@ impl Format {
             Self::Size { .. } if alignment < size => RangeProblem::Misaligned,
             _ => return Ok(()),
         })
-    }
-
-    /// Encodes a range that has been checked. No range is all zeros.
-    pub fn encode(&self, range: Option<&AddressRange>) -> Encoded {
-        let Some(range) = range else { return Encoded::default() };
-        let (size, last) = match *self {
-            Self::Size { unit } => (zeros(range.size).wrapping_sub(unit), 0),
-            Self::Ends { granule } => {
-                (0, range.base.wrapping_add(range.size).wrapping_sub(bytes(granule)))
-            }
-        };
-        Encoded { valid: true, base: range.base, size, last }
     }
 
     /// The size field and the end register for a range that fits. The format leaves one at zero.

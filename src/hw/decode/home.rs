@@ -11,10 +11,9 @@ use crate::hw::regs::hnf::por_hnf_unit_info_1 as info;
 use crate::hw::regs::hnf_sam::{
     WAYS_BY_MODE, por_hnf_cml_port_aggr_ctrl_reg as aggregation,
     por_hnf_cml_port_aggr_grp_reg as aggregated, por_hnf_rn_cluster_physid_reg as rn_table,
-    por_hnf_sam_6sn_nodeid as more_nodes, por_hnf_sam_cfg1_def_hashed_region as bound,
-    por_hnf_sam_control as control, por_hnf_sam_control2 as control2,
-    por_hnf_sam_htg_cfg3_memregion as striping, por_hnf_sam_htg_sn_nodeid_reg as striped_nodes,
-    por_hnf_sam_memregion as early, por_hnf_sam_nonhash_cfg1_memregion as late,
+    por_hnf_sam_cfg1_def_hashed_region as bound, por_hnf_sam_htg_cfg3_memregion as striping,
+    por_hnf_sam_htg_sn_nodeid_reg as striped_nodes, por_hnf_sam_memregion as early,
+    por_hnf_sam_nonhash_cfg1_memregion as late,
 };
 use crate::hw::regs::{Revision, alike};
 
@@ -124,18 +123,21 @@ impl<'a> HomeSam<'a> {
 
     /// The default memory nodes and the addresses that they serve, if there are any.
     pub fn default_region(self) -> Option<(AddressRange, Striping)> {
-        let range = match bound.exists_in(self.build.revision) {
-            _ if !self.build.has_default_region() => return None,
-            true => DEFAULT_BOUND.read(self.registers.0, self.build.format(), 0)?.range,
-            false => AddressRange::ALL,
-        };
-        Some((range, self.default_stripe()))
+        Some((self.default_range()?, self.default_stripe()))
     }
 
     /// The default memory nodes, whether or not they serve any address.
     pub(crate) fn default_stripe(self) -> Striping {
-        let registers = self.registers;
-        Striping::of(registers.get(control), registers.get(more_nodes), registers.get(control2))
+        Striping::read(self.registers.0)
+    }
+
+    /// The addresses that the default memory nodes serve, if there are any.
+    pub(crate) fn default_range(self) -> Option<AddressRange> {
+        match bound.exists_in(self.build.revision) {
+            _ if !self.build.has_default_region() => None,
+            true => Some(DEFAULT_BOUND.read(self.registers.0, self.build.format(), 0)?.range),
+            false => Some(AddressRange::ALL),
+        }
     }
 
     /// The valid entry for the RN-F with this logical ID, in a home that does not cluster RN-Fs.

@@ -19,7 +19,7 @@ mod striping;
 pub(crate) mod tables;
 
 pub(crate) use build::{HomeBuild, SamBuild, address_bits};
-pub(crate) use format::{Encoded, Format, bytes, zeros};
+pub(crate) use format::{Format, bytes, zeros};
 pub(crate) use gateway::LINKED_AGENTS;
 pub use gateway::{GatewaySam, HomeAgent, RemoteRegion};
 pub use hash::{Hash, Spread};

@@ -53,7 +53,6 @@ impl Flow {
 pub struct TargetType(pub u8);
 
 impl TargetType {
-    pub(crate) const HOME: Self = Self(0);
     pub(crate) const IO_HOME: Self = Self(1);
     pub(crate) const GATEWAY: Self = Self(2);
 

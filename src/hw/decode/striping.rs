@@ -1,13 +1,13 @@
 //! How a home spreads addresses over memory nodes.
 
 use super::hash::{LINE_BITS, fold};
-use super::reader::node_id;
+use super::reader::{Reader, node_id};
 use crate::hw::mesh::NodeId;
 use crate::hw::regs::hnf_sam::{
     por_hnf_sam_6sn_nodeid as more_nodes, por_hnf_sam_control as control,
     por_hnf_sam_control2 as control2,
 };
-use crate::hw::regs::{Value, lane};
+use crate::hw::regs::lane;
 
 /// The memory nodes of a home, or of one of its regions, and how an address picks one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,11 +39,10 @@ impl Striping {
     }
 
     /// That of a home's default region.
-    pub(crate) fn of(
-        main: Value<control::Register>,
-        more: Value<more_nodes::Register>,
-        powers: Value<control2::Register>,
-    ) -> Self {
+    pub(crate) fn read(read: &dyn Fn(u16) -> u64) -> Self {
+        let registers = Reader(read);
+        let (main, more) = (registers.get(control), registers.get(more_nodes));
+        let powers = registers.get(control2);
         let enables = [
             (main.is_set(control::three_sn_en), 3),
             (main.is_set(control::five_sn_en), 5),

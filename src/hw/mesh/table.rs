@@ -73,19 +73,9 @@ impl<'n> Mesh<'n> {
         self.all(kind).find(|node| node.logical_id == logical_id)
     }
 
-    /// The same, where it lies in the storage.
-    pub(crate) fn numbered(&self, kind: NodeKind, logical_id: u16) -> Option<&'n Node> {
-        self.built(kind).iter().find(|node| node.logical_id == logical_id && !node.is_harvested())
-    }
-
     /// The working HN-F or HN-S with this ID.
     pub fn home(self, id: NodeId) -> Option<Node> {
         self.homes().find(|node| node.id == id)
-    }
-
-    /// The same, where it lies in the storage.
-    pub(crate) fn stored_home(&self, id: NodeId) -> Option<&'n Node> {
-        self.built_homes().iter().find(|node| node.id == id && !node.is_harvested())
     }
 
     /// The external node with this ID, and its place among the external nodes. It is an error if

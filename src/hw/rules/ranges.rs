@@ -10,6 +10,7 @@ pub trait Ranges {
 }
 
 /// A table of this many entries, each of which the function works out or reads on demand.
+#[derive(Clone, Copy)]
 pub struct Computed<F>(pub usize, pub F);
 
 impl<F: Fn(usize) -> Option<AddressRange>> Ranges for Computed<F> {

@@ -1,21 +1,27 @@
 //! Port aggregation: one range, and the snoops for one chip, spread over several gateways.
 //!
-//! Groups are numbered in the order of their first gateways, and packed end to end.
+//! Each aggregated bundle is a *port group*, in every RN-SAM and every home. The groups are
+//! numbered in the order of their leaders.
 
-use super::{Gateway, Gateways, Links};
-use crate::driver::bringup::sam::rnsam::check_each;
+use super::config::{Gateway, Links};
+use crate::driver::bringup::sam::{Sam, Sams};
+use crate::driver::engine::{Chip, Lane, Tables, at_most, named, one_of, require_built};
 use crate::driver::error::{Error, Setting};
-use crate::driver::old::{Checked, Packed, Session, Tables, named, one_of};
-use crate::hw::mesh::{Node, NodeKind};
+use crate::hw::decode::{Lanes, SamBuild};
+use crate::hw::mesh::{Mesh, NodeKind};
+use crate::hw::regs::alike;
 use crate::hw::regs::hnf_sam::{
     por_hnf_cml_port_aggr_ctrl_reg as home_groups, por_hnf_cml_port_aggr_grp_reg as home_members,
 };
 use crate::hw::regs::rnsam::{
     cml_port_aggr_ctrl_reg as groups, cml_port_aggr_grp_reg as members, por_rnsam_unit_info,
 };
-use crate::hw::regs::{Revision, alike};
 
+/// The code for a group of three. Every other size is given by its log2.
 const THREE_GATEWAYS: u64 = 6;
+
+/// In a table that is not flexible, group g starts at entry 2g and holds at most this many.
+const FIXED_SIZES: [u16; 5] = [8, 2, 4, 2, 2];
 
 /// A home's groups are written with an RN-SAM's fields.
 const _: () = {
@@ -24,91 +30,112 @@ const _: () = {
     assert!(alike(home_groups::cpag_valid, groups::cpag_valid));
 };
 
+/// Whether each group's entries follow the previous group's. The homes go by the RN-SAMs' flag.
+pub fn is_flexible(build: &SamBuild) -> bool {
+    build.has(por_rnsam_unit_info::flexible_targetid_en)
+}
+
+/// Where a port group lies.
+#[derive(Clone, Copy)]
+pub struct PortGroup {
+    pub number: u8,
+    size: u16,
+    /// The entries of the groups before it.
+    earlier: u16,
+}
+
+impl PortGroup {
+    fn start(self, flexible: bool) -> u16 {
+        if flexible { self.earlier } else { 2 * u16::from(self.number) }
+    }
+}
+
 impl Links<'_> {
-    /// The gateways that carry `gateway`'s range, itself among them.
-    pub(super) fn bundle(&self, gateway: &Gateway) -> Gateways {
-        self.those(Gateways::ALL, |other| other.is_with(gateway))
+    /// The port group of `gateway`, if it is aggregated.
+    pub(super) fn port_group(&self, gateway: &Gateway) -> Option<PortGroup> {
+        let (mut number, mut earlier) = (0, 0);
+        for leader in self.gateways.iter().filter(|it| it.aggregated && self.leads(it)) {
+            let size = self.gateways.iter().filter(|it| it.is_with(leader)).count() as u16;
+            if leader.is_with(gateway) {
+                return Some(PortGroup { number, size, earlier });
+            }
+            (number, earlier) = (number + 1, earlier + size);
+        }
+        None
     }
 
-    /// Whether it is the first of its bundle, and so stands for it.
-    pub(super) fn leads(&self, gateway: &Gateway) -> bool {
-        let first = self.gateways.iter().find(|other| other.is_with(gateway));
-        first.is_some_and(|first| first.logical_id == gateway.logical_id)
-    }
-
-    fn group_leaders(&self) -> Gateways {
-        self.those(Gateways::ALL, |gateway| gateway.aggregated && self.leads(gateway))
-    }
-
-    /// The number of its aggregation group.
-    pub(super) fn group_of(&self, gateway: &Gateway) -> Option<u8> {
-        self.among(self.group_leaders())
-            .position(|leader| leader.is_with(gateway))
-            .map(|group| group as u8)
-    }
-
-    pub(super) fn check_aggregation(&self, session: &mut Session) -> Checked {
-        let sizes: &[u16] = if session.revision() == Revision::R3 {
-            &[1, 2, 3, 4, 8, 16, 32]
-        } else {
-            &[1, 2, 4, 8, 16, 32]
-        };
-        let mut count = 0;
-        for leader in self.among(self.group_leaders()) {
-            let bundle = self.bundle(leader);
-            count += 1;
-            session.adopt(one_of(Setting::Aggregated, self.count(bundle), sizes))?;
+    pub(super) fn check_aggregation(&self, chip: &Chip, sams: &Sams) -> Result<(), Error> {
+        let setting = Setting::Aggregated;
+        // The first entry that the groups so far leave free, in a table that is not flexible.
+        let mut free = 0;
+        for leader in self.gateways.iter().filter(|it| self.leads(it)) {
+            let Some(group) = self.port_group(leader) else { continue };
+            one_of(setting, group.size, chip.features().port_group_sizes)?;
+            let is_unlike = |it: &&Gateway| it.range != leader.range || it.smp != leader.smp;
             if let Some(unlike) =
-                self.among(bundle).find(|it| it.range != leader.range || it.smp != leader.smp)
+                self.gateways.iter().filter(|it| it.is_with(leader)).find(is_unlike)
             {
-                return session.refuse(Error::UnlikeAggregate { gateway: unlike.logical_id });
+                return Err(Error::UnlikeAggregate { gateway: unlike.logical_id });
             }
+            let fixed_size = *FIXED_SIZES.get(usize::from(group.number)).unwrap_or(&0);
+            let fits_fixed = group.size <= fixed_size && free <= group.start(false);
+            free = group.start(false) + group.size;
+            sams.check_builds(chip, &mut |&Sam { node, ref build }| {
+                let built = u32::from(build.port_groups()).min(32);
+                at_most(node, setting, u32::from(group.number) + 1, built)?;
+                // Where the RN-SAMs differ, nothing says which way the homes count.
+                let start = |build| group.start(is_flexible(build));
+                require_built(node, setting, start(build) == start(&sams.first.build))?;
+                match is_flexible(build) || fits_fixed {
+                    true => Ok(()),
+                    false => Err(Error::FixedPortGroups { gateway: leader.logical_id }),
+                }
+            })?;
         }
-        check_each(session, |session, sam| {
-            // Groups are packed only in flexible tables.
-            let flexible = sam.build.has(por_rnsam_unit_info::flexible_targetid_en);
-            sam.require(session, count <= 1 || flexible, Setting::Aggregated)?;
-            let built = u32::from(sam.build.port_groups());
-            session.at_most(sam.node, Setting::Aggregated, count, built.min(32))
-        })
+        Ok(())
     }
 
-    /// Lists the groups in an RN-SAM or a home. Those past the last are left, since nothing names them.
-    pub(super) fn write_groups(&self, session: &mut Session, &node: &Node) {
-        let (tables, is_home) = (Tables::new(node, false), node.kind().is_home());
-        let (member_table, group_table) = match is_home {
-            true => {
-                const {
-                    (
-                        &Packed::of::<home_members::Register>(),
-                        &Packed::of::<home_groups::Register>(),
-                    )
-                }
-            }
-            false => {
-                const { (&Packed::of::<members::Register>(), &Packed::of::<groups::Register>()) }
-            }
+    /// States the port group of `gateway`, if it has one, in an RN-SAM or a home. Groups that no
+    /// gateway has are left as they are, since nothing names them.
+    pub(super) fn emit_port_group(
+        &self,
+        mesh: Mesh,
+        tables: &Tables,
+        flexible: bool,
+        gateway: &Gateway,
+    ) {
+        let Some(group) = self.port_group(gateway) else { return };
+        let is_home = tables.node.kind().is_home();
+        let (kind, [member_table, group_table]) = match is_home {
+            true => (
+                NodeKind::CcgHa,
+                const { &[Lanes::of::<home_members::Register>(), Lanes::of::<home_groups::Register>()] },
+            ),
+            false => (
+                NodeKind::CcgRa,
+                const { &[Lanes::of::<members::Register>(), Lanes::of::<groups::Register>()] },
+            ),
         };
-        let (mut start, mut group) = (0, 0);
-        for leader in self.among(self.group_leaders()) {
-            let bundle = self.bundle(leader);
-            let (size, mut gateways) = (self.count(bundle), self.among(bundle));
-            session.put_packed(tables, member_table, start..start + size, |session, _| {
-                let kind = if is_home { NodeKind::CcgHa } else { NodeKind::CcgRa };
-                let agent =
-                    gateways.next().and_then(|it| session.mesh.numbered(kind, it.logical_id));
-                members::pag_tgtid.val(agent.map_or(0, |agent| agent.id().0.into()))
+        // The groups share registers, and each is stated by itself.
+        let tables = Tables { fresh: false, ..*tables };
+        tables.packed(member_table, u16::MAX, &|entry| {
+            let mut bundle = self.gateways.iter().filter(|it| it.is_with(gateway));
+            let member =
+                entry.checked_sub(group.start(flexible)).and_then(|n| bundle.nth(n.into()));
+            let agent = member.and_then(|it| mesh.find_logical(kind, it.logical_id));
+            agent.map_or(Lane::Kept, |it| members::pag_tgtid.val(it.id().0.into()).into())
+        });
+        let has_modes = mesh.revision().features().port_group_modes;
+        let size =
+            if group.size == 3 { THREE_GATEWAYS } else { group.size.trailing_zeros().into() };
+        let fields = groups::num_cxg_pag.val(size)
+            + named((has_modes || !is_home).then_some(1), |on| groups::cpag_valid.val(on))
+            + named((has_modes && !is_home).then_some(gateway.smp), |smp| {
+                groups::cpag_port_type.val(smp.into()) + groups::cpag_axid_hash_en.val(0)
             });
-            session.put_packed(tables, group_table, group..group + 1, |session, _| {
-                let r3 = session.revision() == Revision::R3;
-                let code = if size == 3 { THREE_GATEWAYS } else { size.trailing_zeros().into() };
-                let mode = named((r3 && !is_home).then_some(leader.smp), |smp| {
-                    groups::cpag_port_type.val(smp.into()) + groups::cpag_axid_hash_en.val(0)
-                });
-                let valid = named((r3 || !is_home).then_some(1), |on| groups::cpag_valid.val(on));
-                groups::num_cxg_pag.val(code) + valid + mode
-            });
-            (start, group) = (start + size, group + 1);
-        }
+        tables.packed(group_table, u16::MAX, &|number| match number == u16::from(group.number) {
+            true => fields.into(),
+            false => Lane::Kept,
+        });
     }
 }

@@ -4,9 +4,11 @@ use crate::hw::range::AddressRange;
 
 /// The gateway section of a configuration, for r1 and r3. It replaces the old table of gateways.
 ///
-/// The chips must be built alike. Local RN-F, RN-D and RN-I number `n` each get agent ID
-/// `chip * stride + n`, where the stride is the largest of the three counts, harvested ones
-/// included. Remote RN-Fs get the logical IDs after the local ones, in the order of their chips.
+/// The chips must be built alike, and with an SMP link each needs a link to every other. Local
+/// RN-F, RN-D and RN-I number `n` each get agent ID `chip * stride + n`, where the stride is the
+/// largest of the three counts, harvested ones included. If that would take more than 64 IDs, they
+/// get `(n << b) + chip` instead, where `b` bits hold a chip's number. Remote RN-Fs get the logical
+/// IDs after the local ones, in the order of their chips.
 ///
 /// ```
 /// use cmn700::AddressRange;
@@ -61,7 +63,7 @@ pub struct Gateway {
 }
 
 impl Gateway {
-    /// An SMP link to `range` on `remote_chip`. Both home agent IDs are 0 until they are set.
+    /// An SMP link to `range` on `remote_chip`. Set `haid` and `remote_haid` too, which start at 0.
     pub const fn new(logical_id: u16, remote_chip: u8, range: AddressRange) -> Self {
         Self {
             logical_id,
@@ -73,11 +75,5 @@ impl Gateway {
             direct_link: false,
             aggregated: false,
         }
-    }
-
-    /// Whether the two carry one range between them. A gateway does with itself.
-    pub(super) fn is_with(&self, other: &Self) -> bool {
-        self.logical_id == other.logical_id
-            || self.aggregated && other.aggregated && self.remote_chip == other.remote_chip
     }
 }

@@ -1,98 +1,101 @@
-//! Taking several links up or down at once.
+//! Taking several links up or down, and waiting for them.
 
-use super::handshake::{Agents, Progress, stuck_at};
-use super::{Gateway, Gateways, Links, built};
+use super::config::{Gateway, Links};
+use super::handshake::{Agents, Progress, Turn};
+use super::set::GatewaySet;
+use super::snoops::snoop_carriers;
+use crate::driver::bringup::sam::Sam;
+use crate::driver::engine::Chip;
 use crate::driver::error::{Error, Step};
-use crate::driver::old::{Checked, Session};
-use crate::hw::mesh::Node;
 
-/// A request agent, and the step that its link has not completed.
-type Stuck<'n> = Option<(&'n Node, Step)>;
+/// A call that waits by itself has no means of meeting the far end, and passes every such point.
+const ALL_MEETINGS: u8 = u8::MAX;
+
+/// Advances the `chosen` links side by side, since each far end has an order of its own, until all
+/// have arrived or one time-out has passed. The error names a link that has not.
+fn drive(
+    chip: &Chip,
+    chosen: GatewaySet,
+    advance: &dyn Fn(&mut Turn) -> Progress,
+) -> Result<(), Error> {
+    let (mut waiting, mut outcome) = (chosen, Ok(()));
+    chip.poll(|| {
+        let mut stuck = None;
+        let written = chip.write(|sink| {
+            waiting = Agents::those(chip.mesh, waiting, &mut |agents| {
+                let progress = advance(&mut Turn { chip, sink, agents, meetings: ALL_MEETINGS });
+                // A link that only waits for another is not the one to blame.
+                if let (Err(step), None | Some((_, Step::SnoopLink))) = (progress, stuck) {
+                    stuck = Some((agents.request, step));
+                }
+                progress.is_err()
+            });
+        });
+        outcome = written.and(stuck.map_or(Ok(()), |(agent, step)| {
+            Err(Error::LinkTimedOut { gateway: agent.logical_id(), node: agent.id(), step })
+        }));
+        written.is_err() || stuck.is_none()
+    });
+    outcome
+}
+
+/// Takes the `chosen` links down. Those that carry snoops go last, and stay up if another fails.
+/// `sam` is any RN-SAM, for the port groups.
+pub fn take_down(chip: &Chip, sam: &Sam, chosen: GatewaySet) -> Result<(), Error> {
+    let carriers = snoop_carriers(chip, sam);
+    for links in [chosen.without(carriers), chosen.intersection(carriers)] {
+        drive(chip, links, &|turn| turn.go_down())?;
+    }
+    Ok(())
+}
+
+/// Fails with the first of the `wanted` gateways that is not among the `applied`.
+pub fn require_applied(wanted: GatewaySet, applied: GatewaySet) -> Result<(), Error> {
+    match wanted.without(applied) {
+        GatewaySet::NONE => Ok(()),
+        others => Err(Error::GatewayNotApplied { gateway: others.0.trailing_zeros() as u16 }),
+    }
+}
 
 impl Links<'_> {
-    /// Those of the `chosen` gateways whose links are up.
-    pub(super) fn up(&self, session: &mut Session, chosen: Gateways) -> Gateways {
-        self.those(chosen, |gateway| {
-            let agents = Agents::of(&session.mesh, gateway.logical_id);
-            agents.as_ref().is_some_and(|agents| agents.is_up(session, gateway.smp))
-        })
-    }
-
-    /// Takes a link as far up as it can go without waiting.
-    pub(super) fn advance(
-        &self,
-        session: &mut Session,
-        agents: &Agents,
-        gateway: &Gateway,
-    ) -> Progress {
-        let needed = self.needed_by(gateway);
-        if self.up(session, needed) != needed {
-            return Err(Step::SnoopLink);
-        }
-        agents.come_up(session, gateway.smp, gateway.direct_link)
+    /// The gateways of the table whose links are up.
+    pub(crate) fn up(&self, chip: &Chip) -> GatewaySet {
+        Agents::those(chip.mesh, self.listed(), &mut |agents| agents.is_up(chip))
     }
 
     /// The gateways whose links have been started. The table must have them all.
-    pub(crate) fn started(&self, session: &mut Session) -> Checked<Gateways> {
-        let (mesh, mut started) = (session.mesh, Gateways::NONE);
-        for agents in built(&mesh) {
-            if agents.is_enabled(session) {
-                let gateway = agents.request.logical_id();
-                match self.with_id(gateway) {
-                    Gateways::NONE => return session.refuse(Error::GatewayNotApplied { gateway }),
-                    found => started = started.and(found),
-                }
-            }
+    pub(crate) fn started(&self, chip: &Chip) -> Result<GatewaySet, Error> {
+        let started = Agents::those(chip.mesh, GatewaySet::ALL, &mut |it| it.is_enabled(chip));
+        require_applied(started, self.listed()).and(Ok(started))
+    }
+
+    /// Takes a link as far up as it can go without waiting, once its chip's carrier is up.
+    pub(super) fn advance(&self, turn: &mut Turn, gateway: &Gateway) -> Progress {
+        let (chip, needed) = (turn.chip, self.needed_by(gateway));
+        if Agents::those(chip.mesh, needed, &mut |agents| agents.is_up(chip)) != needed {
+            return Err(Step::SnoopLink);
         }
-        Ok(started)
+        turn.come_up(gateway)
     }
 
-    /// Advances the `chosen` links side by side, since each far end has an order of its own.
-    /// Returns those that arrive within one time-out, and the first that does not.
-    fn drive<'n>(
-        &self,
-        session: &mut Session<'n>,
-        chosen: Gateways,
-        advance: impl Fn(&Agents, &mut Session, &Gateway) -> Progress,
-    ) -> (Gateways, Stuck<'n>) {
-        let (mut waiting, mut stuck): (_, Stuck) = (chosen, None);
-        session.poll(|session| {
-            stuck = None;
-            waiting = self.those(waiting, |gateway| {
-                let Some(agents) = &Agents::of(&session.mesh, gateway.logical_id) else {
-                    return true;
-                };
-                let Err(step) = advance(agents, session, gateway) else { return false };
-                // A link that only waits for another is not the one to blame.
-                if stuck.is_none_or(|(_, step)| step == Step::SnoopLink) {
-                    stuck = Some((agents.request, step));
-                }
-                true
-            });
-            stuck.is_none()
-        });
-        (chosen.without(waiting), stuck)
+    /// Brings the `chosen` links up. One that fails stops no other.
+    pub(crate) fn bring_up(&self, chip: &Chip, chosen: GatewaySet) -> Result<(), Error> {
+        drive(chip, chosen, &|turn| match self.gateway(turn.agents.logical_id()) {
+            Some(gateway) => self.advance(turn, gateway),
+            None => Ok(()),
+        })
     }
 
-    /// Brings the `chosen` links up and enters their ranges. A link that fails stops nothing else.
-    pub(crate) fn bring_up(&self, session: &mut Session, chosen: Gateways) -> Result<(), Error> {
-        let chosen = if self.polled { Gateways::NONE } else { chosen };
-        let (up, stuck) = self.drive(session, chosen, |agents, session, gateway| {
-            self.advance(session, agents, gateway)
-        });
-        self.publish(session, up);
-        stuck.map_or(Ok(()), |(agent, step)| Err(stuck_at(session, agent, step)))
-    }
-
-    /// Withdraws the ranges of the `chosen` links, and takes them down.
-    pub(crate) fn take_down(&self, session: &mut Session, chosen: Gateways) {
-        if chosen != Gateways::NONE {
-            self.withdraw(session, chosen);
-            if let (_, Some((agent, step))) =
-                self.drive(session, chosen, |agents, session, _| agents.go_down(session))
-            {
-                session.fail(stuck_at(session, agent, step));
-            }
+    /// Fails with the first step of coming up that some link has not taken.
+    pub(crate) fn verify_up(&self, chip: &Chip) -> Result<(), Error> {
+        for gateway in self.gateways {
+            let Some(agents) = &Agents::of(chip.mesh, gateway.logical_id) else { continue };
+            let mut progress = Ok(());
+            chip.compare(|sink| {
+                progress = Turn { chip, sink, agents, meetings: ALL_MEETINGS }.come_up(gateway);
+            })?;
+            progress.map_err(|step| Error::NotReached { node: agents.request.id(), step })?;
         }
+        Ok(())
     }
 }

@@ -1,123 +1,82 @@
 //! Telling every home through which gateway each remote RN-F is snooped.
-//!
-//! All snoops for one chip go through one gateway, or one aggregated bundle: its *carrier*. Any
-//! other link to that chip starts after the carrier, which cannot be taken down alone beside it.
 
-use super::ids::{LOGICAL_IDS, Numbering};
-use super::{Gateway, Gateways, Links};
+use super::config::Links;
+use super::handshake::Agents;
+use super::numbering::{LOGICAL_IDS, Numbering};
+use super::set::GatewaySet;
+use crate::driver::bringup::sam::Sam;
+use crate::driver::engine::{Chip, at_most};
 use crate::driver::error::{Error, Setting};
-use crate::driver::old::{Checked, Session, Tables};
-use crate::hw::mesh::{Mesh, Node, NodeKind};
+use crate::hw::decode::{HomeSam, SnoopTarget, Target};
+use crate::hw::mesh::{Mesh, NodeKind};
 use crate::hw::regs::FieldValue;
 use crate::hw::regs::hnf::por_hnf_unit_info_1 as info;
 use crate::hw::regs::hnf_sam::por_hnf_rn_cluster_physid_reg as entries;
 use crate::hw::regs::root::por_info_global;
 
-/// The source type of an RN-F that speaks CHI-B. Later issues count up from it.
-const CHI_B: u8 = 0xa;
+/// The source type of every remote RN-F. It describes the gateway that stands in for the RN-F,
+/// and a gateway speaks CHI-E whatever the far cores do.
+const CHI_E: u64 = 0xd;
 
-fn source_type(rnf: &Node) -> Option<u8> {
-    rnf.port_type().rnf_chi_issue()?.checked_sub(1).map(|after_b| CHI_B + after_b)
-}
-
-/// How a home snoops one remote RN-F.
-#[derive(Default)]
-struct Route {
-    valid: bool,
-    home_agent: u16,
-    source_type: u8,
-    group: Option<u8>,
-}
-
-impl<'a> Links<'a> {
-    pub(super) fn check_snoops(&self, session: &mut Session) -> Checked {
-        let mesh = session.mesh;
+impl Links<'_> {
+    pub(super) fn check_snoops(&self, chip: &Chip) -> Result<(), Error> {
+        let mesh = chip.mesh;
         if !self.gateways.iter().any(|gateway| gateway.remote_chip < self.chips) {
             return Ok(());
         }
+        let mut others = (0..self.chips).filter(|&other| other != self.chip);
+        if let Some(chip) = others.find(|&other| self.carrier(other).is_none())
+            && !self.coherent().is_empty()
+        {
+            return Err(Error::NoLinkTo { chip });
+        }
         // A build that does not say has zero.
-        let tracked = session.global().read(por_info_global::num_remote_rnf) as u32;
+        let tracked = chip.read(mesh.root(), por_info_global).read(por_info_global::num_remote_rnf);
         if tracked != 0 {
-            let remote = self.last_chip() * mesh.built(NodeKind::RnF).len() as u32;
-            session.mesh_at_most(Setting::TrackedRnfs, remote, tracked)?;
+            let remote = u32::from(self.chips - 1) * mesh.built(NodeKind::RnF).len() as u32;
+            at_most(mesh.root(), Setting::TrackedRnfs, remote, tracked as u32)?;
         }
-        let typed = mesh.built(NodeKind::RnF).iter().all(|rnf| source_type(rnf).is_some());
-        for home in mesh.homes() {
-            let build =
-                session.memo.home_build.get().unwrap_or_else(|| session.read(home, info).get());
-            if !typed || info::max_rnf_per_cluster.read(build) > 1 {
-                return session.refuse(Error::UnknownRnfTable { home: home.id() });
-            }
-        }
-        Ok(())
-    }
-
-    /// The local RN-Fs' entries are the hardware's, and are left alone.
-    pub(super) fn write_snoops(&self, session: &mut Session, fresh: bool) {
-        let numbering = &Numbering::new(self, &session.mesh);
-        let in_use = u32::from(self.chips) * u32::from(numbering.rnfs);
-        let end = if fresh { in_use.min(LOGICAL_IDS.into()) as u16 } else { LOGICAL_IDS };
-        for logical_id in numbering.rnfs..end {
-            let fields = self.entry(&session.mesh, numbering, logical_id);
-            for node in session.mesh.homes() {
-                session.put(Tables::new(node, fresh), entries.at(4 * logical_id), fields);
-            }
-        }
-        for home in session.mesh.homes() {
-            self.write_groups(session, &home);
+        match mesh.homes().find(|&home| chip.read(home, info).read(info::max_rnf_per_cluster) > 1) {
+            Some(home) => Err(Error::UnknownRnfTable { home: home.id() }),
+            None => Ok(()),
         }
     }
 
-    /// Whether the homes snoop the chip behind `gateway` in some other way than the table says.
-    #[inline(never)]
-    pub(super) fn reroutes(&self, session: &mut Session, gateway: &Gateway) -> bool {
-        let numbering = &Numbering::new(self, &session.mesh);
-        let first = numbering.logical_id_of(numbering.agents_of(gateway.remote_chip).start);
-        // The homes are all written before a link starts, so one entry stands for the rest.
-        first.zip(session.mesh.homes().next()).is_some_and(|(logical_id, home)| {
-            let fields = self.entry(&session.mesh, numbering, logical_id);
-            !session.read(home, entries.at(4 * logical_id)).matches_all(fields)
-        })
+    /// What a home's entry for the RN-F with this logical ID holds: zeros, unless it is remote.
+    pub(super) fn snoop_entry(&self, mesh: Mesh, logical_id: u16) -> FieldValue<entries::Register> {
+        let carrier =
+            Numbering::new(self, mesh).chip_behind(logical_id).and_then(|it| self.carrier(it));
+        let agent = carrier.and_then(|it| mesh.find_logical(NodeKind::CcgHa, it.logical_id));
+        let group = carrier.and_then(|it| self.port_group(it));
+        let valid = u64::from(agent.is_some());
+        entries::valid.val(valid)
+            + entries::remote.val(valid)
+            + entries::nodeid.val(agent.map_or(0, |it| it.id().0.into()))
+            + entries::srctype.val(valid * CHI_E)
+            + entries::cpa_en.val(group.is_some().into())
+            + entries::cpa_grp.val(group.map_or(0, |it| it.number.into()))
     }
+}
 
-    /// The gateways that must be up for `gateway` to be, because they carry its chip's snoops.
-    pub(super) fn needed_by(&self, gateway: &Gateway) -> Gateways {
-        match self.carrier(gateway.remote_chip) {
-            Some(carrier) if !carrier.is_with(gateway) => self.bundle(carrier),
-            _ => Gateways::NONE,
-        }
+/// The gateways through which the homes now snoop other chips, whichever table they came from.
+pub fn snoop_carriers(chip: &Chip, sam: &Sam) -> GatewaySet {
+    let (mesh, mut carriers) = (chip.mesh, GatewaySet::NONE);
+    let Some(home) = mesh.homes().next() else { return carriers };
+    let (read, rnfs) = (chip.reader(home), mesh.built(NodeKind::RnF).len());
+    let home = HomeSam::new(chip.revision(), &read);
+    // Each chip's first RN-F stands for the rest.
+    for logical_id in (rnfs as u16..LOGICAL_IDS).step_by(rnfs.max(1)) {
+        let Some(SnoopTarget { target, remote: true }) = home.snoop_target(logical_id) else {
+            continue;
+        };
+        let carries = &mut |agents: &Agents| match target {
+            Target::Node(id) => id == agents.home.id(),
+            Target::Ports(group) => sam.decode(chip, |sam| {
+                sam.port_group(group)
+                    .is_some_and(|it| sam.gateways(it).any(|id| id == agents.request.id()))
+            }),
+        };
+        carriers = carriers.union(Agents::those(mesh, GatewaySet::ALL, carries));
     }
-
-    /// Both ends of a link know both its home agents, so the two chips choose the same link.
-    fn carrier(&self, chip: u8) -> Option<&'a Gateway> {
-        let to_chip = self.gateways.iter().filter(|it| it.remote_chip == chip && chip < self.chips);
-        to_chip.min_by_key(|it| u32::from(!it.smp) << 16 | u32::from(it.haid.min(it.remote_haid)))
-    }
-
-    fn entry(
-        &self,
-        mesh: &Mesh,
-        numbering: &Numbering,
-        logical_id: u16,
-    ) -> FieldValue<entries::Register> {
-        let route = self.route(mesh, numbering, logical_id).unwrap_or_default();
-        entries::valid.val(route.valid.into())
-            + entries::remote.val(route.valid.into())
-            + entries::nodeid.val(route.home_agent.into())
-            + entries::srctype.val(route.source_type.into())
-            + entries::cpa_en.val(route.group.is_some().into())
-            + entries::cpa_grp.val(route.group.unwrap_or(0).into())
-    }
-
-    fn route(&self, mesh: &Mesh, numbering: &Numbering, logical_id: u16) -> Option<Route> {
-        let (chip, number) = numbering.rnf_behind(logical_id)?;
-        let gateway = self.carrier(chip)?;
-        Some(Route {
-            valid: true,
-            home_agent: mesh.numbered(NodeKind::CcgHa, gateway.logical_id)?.id().0,
-            // The chips are alike, so the local RN-F with that number shows the remote one's type.
-            source_type: source_type(mesh.built(NodeKind::RnF).get(usize::from(number))?)?,
-            group: self.group_of(gateway),
-        })
-    }
+    carriers
 }

@@ -1,14 +1,15 @@
-//! The tables of one gateway. Its first region is the first register to be written and the last
-//! to be cleared, so that zero there says that the rest is at reset.
+//! The steps that write a table of gateways: to the gateways, the homes and the RN-SAMs.
 
+use super::aggregate::is_flexible;
+use super::config::{Gateway, Links};
 use super::handshake::Agents;
-use super::ids::{Numbering, REQUESTERS};
-use super::{Gateway, Links};
-use crate::driver::bringup::sam::fit::in_place;
-use crate::driver::error::{Error, Setting};
-use crate::driver::old::{Checked, Session, Tables};
-use crate::hw::decode::Format;
-use crate::hw::mesh::{Node, NodeKind};
+use super::numbering::{LOGICAL_IDS, Numbering, REQUESTERS};
+use super::set::GatewaySet;
+use crate::driver::bringup::sam::Sams;
+use crate::driver::engine::{Chip, Sink, Tables};
+use crate::hw::decode::tables::REMOTE;
+use crate::hw::decode::{Format, LINKED_AGENTS};
+use crate::hw::mesh::{Mesh, Node};
 use crate::hw::regs::ccg_ha::{
     por_ccg_ha_agentid_to_linkid_reg as ha_links, por_ccg_ha_agentid_to_linkid_val as ha_agents,
     por_ccg_ha_id as home_id, por_ccg_ha_rnf_exp_raid_to_ldid_reg as logical_ids,
@@ -17,110 +18,112 @@ use crate::hw::regs::ccg_la::por_ccla_ull_ctl as direct_control;
 use crate::hw::regs::ccg_ra::{
     por_ccg_ra_agentid_to_linkid_reg as ra_links, por_ccg_ra_agentid_to_linkid_val as ra_agents,
     por_ccg_ra_ccprtcl_link_ctl as control, por_ccg_ra_rnf_ldid_to_exp_raid_reg as rnf_ids,
-    por_ccg_ra_sam_addr_region_reg as region, por_ccg_ra_unit_info as info,
+    por_ccg_ra_sam_addr_region_reg as region,
 };
+use crate::hw::regs::hnf_sam::por_hnf_rn_cluster_physid_reg as snoop_table;
 
-/// The entries of an agent-to-link table.
-const LINKED_AGENTS: u16 = 64;
-
-pub(super) fn check(session: &mut Session, agents: &Agents, gateway: &Gateway) -> Checked {
-    let (&node, most) = (agents.request, home_id::ccix_haid.mask as u32);
-    session.at_most(node, Setting::Haid, gateway.haid.into(), most)?;
-    session.at_most(node, Setting::RemoteHaid, gateway.remote_haid.into(), most)?;
-    if gateway.direct_link && agents.link.is_none() {
-        return session
-            .refuse(Error::NoSuchTarget { kind: NodeKind::CcgLa, logical_id: gateway.logical_id });
-    }
-    if session.read(node, info).read(info::num_mem_regions) == 0 {
-        return session.refuse(Error::NotBuilt { node: node.id(), setting: Setting::Gateway });
-    }
-    Format::FROM_64_KIB.check(session, &gateway.range, node.id(), Setting::Gateway)
-}
-
-pub(super) fn is_programmed(session: &mut Session, request: &Node) -> bool {
-    session.read(*request, region.at(0)).get() != 0
-}
-
-/// Programs a gateway whose link is down, or if `links` lacks it, returns its tables to reset.
-pub(super) fn write(links: &Links, session: &mut Session, agents: &Agents) {
-    let (gateway, fresh) = (links.find(agents), !is_programmed(session, agents.request));
-    if fresh && gateway.is_none() {
-        return;
-    }
-    let (request, home) = (Tables::new(*agents.request, fresh), Tables::new(*agents.home, fresh));
-    if let Some(gateway) = gateway {
-        put_region(session, request, 0, Some(gateway));
-        // Its reset value is a build parameter, so a gateway that is not in use keeps what it has.
-        agents.set_both(session, control::smp_mode_en.shift, gateway.smp);
-    }
-    if let Some(&link) =
-        agents.link.filter(|_| !fresh && gateway.is_none_or(|gateway| !gateway.direct_link))
-    {
-        let stopped = direct_control::send_vd_init.val(0) + direct_control::ull_to_ull_en.val(0);
-        session.set(link, direct_control, stopped);
-    }
-    session.put(home, home_id, home_id::ccix_haid.val(gateway.map_or(0, |it| it.haid.into())));
-
-    let numbering = &Numbering::new(links, &session.mesh);
-    put_agent_ids(session, request, gateway.map(|_| numbering));
-    put_logical_ids(session, home, gateway.map(|_| numbering));
-    put_links(session, request, home, gateway.map_or(0, |gateway| behind(gateway, numbering)));
-
-    if !fresh {
-        let built = (session.read(*agents.request, info).read(info::num_mem_regions) as u16)
-            .min(region.len(session.revision()));
-        for index in (gateway.is_some().into()..built).rev() {
-            put_region(session, request, index, None);
+impl Links<'_> {
+    /// States everything but the remote ranges. Gateways that are not among the `programmed` are
+    /// fresh, and so are the homes' tables if none is.
+    pub(crate) fn emit(&self, chip: &Chip, sams: &Sams, programmed: GatewaySet, sink: &dyn Sink) {
+        let (mesh, revision) = (chip.mesh, chip.revision());
+        Agents::those(mesh, self.listed().union(programmed), &mut |agents| {
+            self.emit_gateway(mesh, sink, agents, !programmed.contains(agents.logical_id()));
+            true
+        });
+        let home_tables = |node| Tables { sink, node, revision, fresh: programmed.is_empty() };
+        // The entries of the local RN-Fs are the hardware's, and are left alone.
+        for logical_id in Numbering::new(self, mesh).rnfs..LOGICAL_IDS {
+            let entry = self.snoop_entry(mesh, logical_id);
+            for home in mesh.homes() {
+                home_tables(home).set(snoop_table.at(4 * logical_id), entry);
+            }
+        }
+        for leader in self.gateways.iter().filter(|it| it.aggregated && self.leads(it)) {
+            // The check has shown that every RN-SAM has each group where the first does.
+            for node in mesh.homes().chain(chip.sams()) {
+                let flexible = is_flexible(&sams.first.build);
+                self.emit_port_group(mesh, &home_tables(node), flexible, leader);
+            }
         }
     }
-}
 
-fn put_region(session: &mut Session, request: Tables, index: u16, gateway: Option<&Gateway>) {
-    let encoded = Format::FROM_64_KIB.encode(gateway.map(|gateway| &gateway.range));
-    let target = region::valid.val(encoded.valid.into())
-        + region::ha_tgtid.val(gateway.map_or(0, |it| it.remote_haid.into()));
-    let extent = region::size.val(encoded.size.into()) + in_place(region::base_addr, encoded.base);
-    session.put(request, region.at(index), target + extent);
-}
-
-/// Gives the local requesters their agent IDs.
-fn put_agent_ids(session: &mut Session, request: Tables, numbering: Option<&Numbering>) {
-    for &(kind, ref table) in REQUESTERS {
-        let entries =
-            if request.are_fresh() { session.mesh.built(kind).len() as u16 } else { u16::MAX };
-        session.put_packed(request, table, 0..entries, |session, logical_id| {
-            let id = numbering
-                .filter(|_| session.mesh.numbered(kind, logical_id).is_some())
-                .map(|it| it.local_agent(logical_id));
-            rnf_ids::exp_raid.val(id.unwrap_or(0).into()) + rnf_ids::valid.val(id.is_some().into())
+    /// Whether the mesh holds what the table has for `gateway`, so that its link may run. Unless
+    /// the look is `thorough`, entries that the table leaves empty are not compared.
+    pub(super) fn is_applied(
+        &self,
+        chip: &Chip,
+        sams: &Sams,
+        agents: &Agents,
+        thorough: bool,
+    ) -> bool {
+        let (mesh, revision) = (chip.mesh, chip.revision());
+        let Some(gateway) = self.gateway(agents.logical_id()) else { return false };
+        // One home, one RN-SAM and one RN-F of the far chip stand for the rest.
+        let compared = chip.compare(|sink| {
+            self.emit_gateway(mesh, sink, agents, !thorough);
+            let home = mesh.homes().next();
+            let far_rnf = Numbering::new(self, mesh).logical_id(gateway.remote_chip.into(), 0);
+            if let Some((home, logical_id)) = home.zip(far_rnf) {
+                sink.set(home, snoop_table.at(4 * logical_id), self.snoop_entry(mesh, logical_id));
+            }
+            let tables = Tables { sink, node: sams.first.node, revision, fresh: false };
+            self.emit_port_group(mesh, &tables, is_flexible(&sams.first.build), gateway);
         });
+        compared.is_ok()
+            && (!agents.is_enabled(chip) || agents.is_direct(chip) == gateway.direct_link)
+    }
+
+    /// States the tables of one gateway. If it is not in the table, they return to reset.
+    fn emit_gateway(&self, mesh: Mesh, sink: &dyn Sink, agents: &Agents, fresh: bool) {
+        let (gateway, revision) = (self.gateway(agents.logical_id()), mesh.revision());
+        let tables = |node: Node| Tables { sink, node, revision, fresh };
+        let (request, home) = (&tables(agents.request), &tables(agents.home));
+        for index in 0..region.len(revision) {
+            let range = gateway.filter(|_| index == 0).map(|it| it.range);
+            let target = region::ha_tgtid.val(gateway.map_or(0, |it| it.remote_haid.into()));
+            request.range(&REMOTE, Format::FROM_64_KIB, index, range, target);
+        }
+        // The mode's reset value is a build parameter, so a gateway that is not in use keeps its own.
+        if let Some(gateway) = gateway {
+            agents.set_both(sink, control::smp_mode_en, gateway.smp);
+        }
+        if let Some(link) = agents.link.filter(|_| gateway.is_none_or(|it| !it.direct_link)) {
+            let stopped =
+                direct_control::send_vd_init.val(0) + direct_control::ull_to_ull_en.val(0);
+            sink.set(link, direct_control, stopped);
+        }
+        home.set(home_id, home_id::ccix_haid.val(gateway.map_or(0, |it| it.haid.into())));
+
+        let numbering = gateway.map(|_| Numbering::new(self, mesh));
+        for (kind, table) in &REQUESTERS {
+            request.packed(table, u16::MAX, &|logical_id| {
+                let exists = mesh.find_logical(*kind, logical_id).is_some();
+                let id = numbering.filter(|_| exists).map(|it| it.local_agent(logical_id));
+                let valid = rnf_ids::valid.val(id.is_some().into());
+                (rnf_ids::exp_raid.val(id.unwrap_or(0).into()) + valid).into()
+            });
+        }
+        home.lanes(logical_ids, u16::MAX, &|agent| {
+            let logical_id = numbering.and_then(|it| it.logical_id_of(agent));
+            let valid = logical_id.is_some().into();
+            let kind = logical_ids::ldid_rnf.val(valid) + logical_ids::valid.val(valid);
+            (logical_ids::ldid.val(logical_id.unwrap_or(0).into()) + kind).into()
+        });
+
+        // Every agent lies behind link 0.
+        request.lanes(ra_links, LINKED_AGENTS, &|_| ra_links::linkid.val(0).into());
+        home.lanes(ha_links, LINKED_AGENTS, &|_| ha_links::linkid.val(0).into());
+        let behind = gateway.zip(numbering).map_or(0, |(gateway, it)| agents_behind(gateway, &it));
+        request.set(ra_agents, ra_agents::valid.val(behind));
+        home.set(ha_agents, ha_agents::valid.val(behind));
     }
 }
 
-/// Gives the remote RN-Fs their logical IDs.
-fn put_logical_ids(session: &mut Session, home: Tables, numbering: Option<&Numbering>) {
-    let agent_ids = numbering.filter(|_| home.are_fresh()).map_or(u16::MAX, Numbering::agents);
-    session.put_lanes(home, logical_ids, 0..agent_ids, |_, agent| {
-        let logical_id = numbering.and_then(|numbering| numbering.logical_id_of(agent));
-        let valid = logical_id.is_some().into();
-        logical_ids::ldid.val(logical_id.unwrap_or(0).into())
-            + logical_ids::ldid_rnf.val(valid)
-            + logical_ids::valid.val(valid)
-    });
-}
-
-/// The agents behind `gateway`. Wider IDs are taken to index the table by their low bits.
-fn behind(gateway: &Gateway, numbering: &Numbering) -> u64 {
-    let bit = |agent: u16| 1u64 << (agent % LINKED_AGENTS);
+/// The far home agent and the far chip's requesters, a bit for the low six bits of each one's ID.
+fn agents_behind(gateway: &Gateway, numbering: &Numbering) -> u64 {
+    let bit = |agent: u16| 1_u64 << (agent % LINKED_AGENTS);
     numbering
         .agents_of(gateway.remote_chip)
-        .fold(bit(gateway.remote_haid), |bits, agent| bits | bit(agent))
-}
-
-/// Puts all `agents` behind link 0.
-fn put_links(session: &mut Session, request: Tables, home: Tables, agents: u64) {
-    session.put_lanes(request, ra_links, 0..LINKED_AGENTS, |_, _| ra_links::linkid.val(0));
-    session.put_lanes(home, ha_links, 0..LINKED_AGENTS, |_, _| ha_links::linkid.val(0));
-    session.put(request, ra_agents, ra_agents::valid.val(agents));
-    session.put(home, ha_agents, ha_agents::valid.val(agents));
+        .fold(bit(gateway.remote_haid), |bits, it| bits | bit(it))
 }

@@ -1,38 +1,39 @@
 //! Taking an RN-F into and out of coherency through its crosspoint.
 
+use crate::driver::bringup::sam::require_finished;
+use crate::driver::engine::{Chip, Cmn};
 use crate::driver::error::{Error, Setting, Step};
-use crate::driver::old::{Cmn, Session};
 use crate::hw::bus::Bus;
 use crate::hw::mesh::{Node, NodeId, NodeKind};
 use crate::hw::regs::lane;
 use crate::hw::regs::xp::{por_mxp_p_syscoack_status as answer, por_mxp_p_syscoreq_ctl as request};
 
 /// The crosspoint, port and device of an RN-F.
-fn place(session: &Session, rnf: Node) -> Option<(Node, u16, u16)> {
-    let location = session.mesh.locate(rnf.id())?;
-    Some((session.mesh.crosspoint(rnf.id())?, location.port.into(), location.device.into()))
+fn place(chip: &Chip, rnf: Node) -> Option<(Node, u16, u16)> {
+    let location = chip.mesh.locate(rnf.id())?;
+    Some((chip.mesh.crosspoint(rnf.id())?, location.port.into(), location.device.into()))
 }
 
-pub(crate) fn is_asked_into_coherency(session: &mut Session, rnf: Node) -> bool {
-    place(session, rnf).is_some_and(|(xp, port, device)| {
-        session.read(xp, request.at(port)).is_set(lane(request::snpdvm_req, device))
+pub fn is_asked_into_coherency(chip: &Chip, rnf: Node) -> bool {
+    place(chip, rnf).is_some_and(|(xp, port, device)| {
+        chip.read(xp, request.at(port)).is_set(lane(request::snpdvm_req, device))
     })
 }
 
-pub(crate) fn set_coherency(session: &mut Session, rnf: Node, coherent: bool) {
-    let Some((xp, port, device)) = place(session, rnf) else { return };
-    let step = |entering| if entering { Step::EnterCoherency } else { Step::LeaveCoherency };
-    let wait_for = |session: &mut Session, state| {
-        session.wait(rnf, step(state), &mut |session| {
-            session.read(xp, answer.at(port)).is_set(lane(answer::snpdvm_ack, device)) == state
-        });
+pub fn set_coherency(chip: &Chip, rnf: Node, coherent: bool) -> Result<(), Error> {
+    let Some((xp, port, device)) = place(chip, rnf) else { return Ok(()) };
+    let wait_for = |member| {
+        let step = if member { Step::EnterCoherency } else { Step::LeaveCoherency };
+        let answered = lane(answer::snpdvm_ack, device);
+        chip.wait(rnf, step, || chip.read(xp, answer.at(port)).is_set(answered) == member)
     };
     // The request may change only once the last one has been answered.
-    if is_asked_into_coherency(session, rnf) != coherent {
-        wait_for(session, !coherent);
+    if is_asked_into_coherency(chip, rnf) != coherent {
+        wait_for(!coherent)?;
     }
-    session.set(xp, request.at(port), lane(request::snpdvm_req, device).val(coherent.into()));
-    wait_for(session, coherent);
+    let asked = lane(request::snpdvm_req, device).val(coherent.into());
+    chip.write(|sink| sink.set(xp, request.at(port), asked))?;
+    wait_for(coherent)
 }
 
 /// These are for RN-Fs that do not use the hardware's own handshake. Never use both.
@@ -58,10 +59,10 @@ impl<B: Bus> Cmn<'_, B> {
     }
 
     fn change_coherency(&mut self, id: NodeId, coherent: bool) -> Result<(), Error> {
-        let (session, kind) = (&mut self.session(), NodeKind::RnF);
-        session.require_bring_up(Setting::Coherency)?;
-        let rnf = session.mesh.find(kind, id).ok_or(Error::NoSuchNode { kind, id })?;
-        set_coherency(session, rnf, coherent);
-        session.outcome()
+        let (chip, kind) = (&self.chip(), NodeKind::RnF);
+        chip.require_bring_up(Setting::Coherency)?;
+        require_finished(chip)?;
+        let rnf = chip.mesh.find(kind, id).ok_or(Error::NoSuchNode { kind, id })?;
+        set_coherency(chip, rnf, coherent)
     }
 }

@@ -1,7 +1,8 @@
 //! Flushing a range of addresses out of every cache.
 
+use crate::driver::bringup::sam::require_finished;
+use crate::driver::engine::Cmn;
 use crate::driver::error::{Error, RangeProblem, Setting, Step};
-use crate::driver::old::Cmn;
 use crate::hw::bus::Bus;
 use crate::hw::range::AddressRange;
 use crate::hw::regs::Value;
@@ -40,8 +41,9 @@ impl<B: Bus> Cmn<'_, B> {
     }
 
     fn run_flush(&mut self, range: AddressRange, mode: u64) -> Result<(), Error> {
-        let session = &mut self.session();
-        session.require_bring_up(Setting::Flush)?;
+        let chip = &self.chip();
+        chip.require_bring_up(Setting::Flush)?;
+        require_finished(chip)?;
         let problem = match range {
             AddressRange { size: 0, .. } => Some(RangeProblem::Empty),
             _ if range.end() - 1 > last::abf_hi_addr.mask => {
@@ -54,30 +56,32 @@ impl<B: Bus> Cmn<'_, B> {
         };
         if let Some(problem) = problem {
             return Err(Error::BadRange {
-                node: session.mesh.root().id(),
+                node: chip.mesh.root().id(),
                 setting: Setting::Flush,
                 range,
                 problem,
             });
         }
-        for home in session.mesh.homes() {
-            session.set(home, first, first::abf_lo_addr.val(range.base));
-            session.set(home, last, last::abf_hi_addr.val(range.end() - 1));
-            session.command(home, start, start::abf_enable.val(1) + start::abf_mode.val(mode));
-        }
+        chip.write(|sink| {
+            for home in chip.mesh.homes() {
+                sink.set(home, first, first::abf_lo_addr.val(range.base));
+                sink.set(home, last, last::abf_hi_addr.val(range.end() - 1));
+                sink.command(home, start, start::abf_enable.val(1) + start::abf_mode.val(mode));
+            }
+        })?;
         // Every home is waited for, so that none is still flushing when an abort is reported.
         let mut outcome = Ok(());
-        for home in session.mesh.homes() {
+        for home in chip.mesh.homes() {
             let mut ended = Value::new(0);
-            session.wait(home, Step::Flush, &mut |session| {
-                ended = session.read(home, status);
+            chip.wait(home, Step::Flush, || {
+                ended = chip.read(home, status);
                 ended.get() != 0
-            });
+            })?;
             if ended.get() & !status::abf_complete.val(1).value != 0 {
                 outcome = outcome
                     .and(Err(Error::FlushAborted { home: home.id(), status: ended.get() as u8 }));
             }
         }
-        session.outcome().and(outcome)
+        outcome
     }
 }

@@ -1,9 +1,11 @@
 //! The address map's settings.
 
 use crate::driver::bringup::power::Power;
-use crate::driver::old::Homes;
+use crate::driver::engine::Homes;
 use crate::hw::mesh::NodeId;
 use crate::hw::range::AddressRange;
+use crate::hw::rules::Computed;
+use crate::hw::rules::Ranges;
 
 /// The address map section of a configuration, for r1 and r3.
 ///
@@ -50,6 +52,30 @@ impl AddressMap<'_> {
         subregions: None,
         power: None,
     };
+
+    /// Where one of its ranges lies on this chip.
+    pub(super) fn placed(&self, range: Option<&AddressRange>) -> Option<AddressRange> {
+        range.map(|range| range.moved_up(self.offset))
+    }
+
+    /// Each hashed group's range, and then its secondary one.
+    pub(super) fn hashed_ranges(&self) -> impl Ranges {
+        let groups = self.dram.unwrap_or_default();
+        Computed(2 * groups.len(), move |index| {
+            let dram: &Dram = groups.get(index / 2)?;
+            self.placed(if index % 2 == 1 { dram.secondary.as_ref() } else { Some(&dram.range) })
+        })
+    }
+
+    /// The ranges of `list`, which is its `io` or its `gic`.
+    pub(super) fn io_ranges(&self, list: &[Io]) -> impl Ranges {
+        Computed(list.len(), move |index| self.placed(list.get(index).map(|io: &Io| &io.range)))
+    }
+
+    /// The interrupt controller's range as a list: empty if there is none, or if it is not named.
+    pub(super) fn gic_list(&self) -> &[Io] {
+        self.gic.as_ref().map_or(&[], Option::as_slice)
+    }
 }
 
 /// A range that is hashed over coherent homes.
@@ -119,7 +145,8 @@ impl Io {
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub enum Memory<'a> {
     /// One memory node for each home, by logical ID. A shorter list is spread evenly: 8 entries
-    /// over 32 homes give the first to homes 0 to 3. Harvested homes keep their places in it.
+    /// over 32 homes give the first to homes 0 to 3. Harvested homes keep their places in it,
+    /// and the list is refused if that leaves its nodes with unequal shares.
     Spread(&'a [Target]),
     /// Each home stripes over several. Every home must be in exactly one of the stripes.
     Striped(&'a [Stripe<'a>]),
@@ -189,8 +216,9 @@ pub struct Stripe<'a> {
     pub homes: Homes<'a>,
     /// 1, 2, 3, 4, 5, 6 or 8 different memory nodes.
     pub targets: &'a [Target],
-    /// The address bits that tell the blocks of DRAM apart: rising, from 28 to 47. Three-way
-    /// striping needs two, five- and six-way three, and the others none.
+    /// The address bits that tell the blocks of DRAM apart: rising, from 28 to 47, and each of them
+    /// changing within the DRAM. Three-way striping needs two, five- and six-way three, and the
+    /// others none.
     pub top_bits: &'a [u8],
     /// Inverts the last of them, where they would not otherwise tell the blocks apart.
     pub invert: bool,

@@ -1,25 +1,24 @@
-//! Copying and comparing whole tables between requesters' maps that were built alike.
+//! Giving an RN-SAM that gets power late the map that the others have.
 
-use crate::driver::old::Session;
+use super::note::{NO_NOTE, NOTE};
+use super::stall::set_stalled;
+use super::survey::{Sam, Sams, is_live};
+use crate::driver::engine::{Action, Address, Change, Chip, Sink};
+use crate::driver::error::Error;
 use crate::hw::mesh::Node;
 use crate::hw::regs::rnsam::*;
 use crate::hw::regs::{Place, RegArray, Register, Revision};
 
-/// Where a table's registers are, and how many.
-pub(super) type Table = (Place, u16);
-
-const fn table<R: Register>(array: RegArray<R>) -> Table {
+const fn table<R: Register>(array: RegArray<R>) -> (Place, u16) {
     (R::DEF.place, array.len(Revision::R1))
 }
 
-const NON_HASHED: &[Table] = &[
+/// Where each table's registers are, and how many.
+const TABLES: &[(Place, u16)] = &[
     table(non_hash_mem_region_reg),
     table(non_hash_mem_region_cfg2_reg),
     table(non_hash_tgt_nodeid),
     table(cml_port_aggr_mode_ctrl_reg),
-];
-
-pub(super) const HASHED: &[Table] = &[
     table(sys_cache_grp_region),
     table(hashed_tgt_grp_cfg2_region),
     table(sys_cache_grp_secondary_reg),
@@ -28,35 +27,50 @@ pub(super) const HASHED: &[Table] = &[
     table(sys_cache_group_hn_count),
     table(sys_cache_grp_cal_mode_reg),
     table(sys_cache_grp_hn_nodeid_reg),
-];
-
-pub(super) const PORT_GROUPS: &[Table] =
-    &[table(cml_port_aggr_grp_reg), table(cml_port_aggr_ctrl_reg)];
-
-pub(super) const PREFETCH: &[Table] = &[
+    table(cml_port_aggr_grp_reg),
+    table(cml_port_aggr_ctrl_reg),
     table(sys_cache_grp_sn_nodeid_reg),
     table(sys_cache_grp_sn_attr),
     table(sys_cache_grp_sn_sam_cfg),
-];
-
-pub(super) const GIC: &[Table] = &[(gic_mem_region_reg::Register::DEF.place, 1)];
-
-const MASKS: &[Table] = &[
+    (gic_mem_region_reg::Register::DEF.place, 1),
     (rnsam_hash_addr_mask_reg::Register::DEF.place, 1),
-    (rnsam_region_cmp_addr_mask_reg::Register::DEF.place, 1),
 ];
 
-pub(crate) fn copy_all(session: &mut Session, from: Node, to: Node) {
-    for tables in [NON_HASHED, HASHED, PORT_GROUPS, PREFETCH, GIC, MASKS] {
-        copy(session, tables, &from, &to);
+/// Checks that the map can be copied to `new`, and returns the steps that do it.
+///
+/// There are none while no map is in use. If an earlier call was cut off, the copy is as half
+/// written as the others, and stays stalled with them until that call is finished.
+pub fn copy_map(chip: &Chip, new: Node) -> Result<impl Fn(&dyn Sink), Error> {
+    let (sams, build) = (Sams::survey(chip)?, Sam::observe(chip, new).build);
+    let is_source = |sam: &Sam| {
+        sam.node != new && sam.build == build && (sams.live.is_none() || is_live(chip, sam.node))
+    };
+    let source = sams.each(chip).find(is_source).filter(|_| sams.used).map(|sam| sam.node);
+    if source.is_none() && sams.used {
+        return Err(Error::UnlikeExternal { external: new.id(), other: sams.first.node.id() });
     }
+    let release = sams.live.is_some();
+    Ok(move |sink: &dyn Sink| {
+        let Some(source) = source else { return };
+        let copy = |sink: &dyn Sink| emit_copy(chip, sink, source, new);
+        if !release || chip.compare(copy).is_err() {
+            set_stalled(sink, new, true);
+            sink.barrier();
+            copy(sink);
+            sink.barrier();
+        }
+        set_stalled(sink, new, !release);
+        sink.barrier();
+    })
 }
 
-pub(super) fn copy(session: &mut Session, tables: &[Table], &from: &Node, &to: &Node) {
-    for (place, len) in tables {
-        for offset in (0..*len).map(|index| place.offset(index)) {
-            let value = session.read_vector(from, offset);
-            session.set_vector(to, offset, u64::MAX, value);
-        }
+fn emit_copy(chip: &Chip, sink: &dyn Sink, from: Node, to: Node) {
+    for offset in TABLES.iter().flat_map(|&(place, len)| (0..len).map(move |n| place.offset(n))) {
+        let (register, value) = (Address::new(to, offset, 64), chip.reader(from)(offset));
+        sink.take(&Action::Set(Change { register, mask: u64::MAX, value }));
     }
+    // The source may be the one that holds a note.
+    let mask = NOTE.val(NO_NOTE).modify(chip.read(from, rnsam_region_cmp_addr_mask_reg).get());
+    let field = rnsam_region_cmp_addr_mask_reg::addr_mask;
+    sink.set(to, rnsam_region_cmp_addr_mask_reg, field.val(field.read(mask)));
 }

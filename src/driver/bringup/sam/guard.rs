@@ -1,62 +1,107 @@
-//! What [`Cmn::apply`](crate::Cmn::apply) refuses and [`Cmn::remap`](crate::Cmn::remap) allows.
+//! What a safe call refuses and an unsafe one allows: moving or hiding memory that is in use.
 
-use super::AddressMap;
-use super::fit::overlap;
-use super::hashed::{self, entries_of_first, groups_in_use};
-use super::io::{refuse_hiding_window, window_carried};
-use super::non_hashed::{self, Entries};
-use super::rnsam::{Sam, check_each, first_sam};
+use super::config::AddressMap;
+use super::layout::Layout;
+use super::survey::{Sam, Sams, is_live};
+use crate::driver::engine::{Chip, Tables};
 use crate::driver::error::{Error, Setting};
-use crate::driver::old::{Checked, SamState, Session};
+use crate::hw::range::AddressRange;
+use crate::hw::rules::{Computed, Ranges, Regions};
 
-/// Refuses a change to where DRAM that is in use goes. Groups may be added after the last.
-pub(super) fn keep_live_dram(map: &AddressMap, session: &mut Session) -> Checked {
-    if map.dram.is_none() && map.memory.is_none() && map.subregions.is_none() {
-        return Ok(());
-    }
-    let mut live = false;
-    check_each(session, |session, sam| {
-        let in_use = if sam.state == SamState::Live { groups_in_use(session, sam) } else { 0 };
-        live |= in_use > 0;
-        let entries = entries_of_first(session, in_use);
-        let moves = map.dram.is_some()
-            && (in_use > map.groups()
-                || session
-                    .would_change(|session| hashed::write(map, session, sam, in_use, entries)));
-        if moves { session.refuse(Error::WouldRemap(Setting::Dram)) } else { Ok(()) }
-    })?;
-    if live && session.would_change(|session| map.write_homes(session)) {
-        let setting = if map.memory.is_some() { Setting::Memory } else { Setting::Subregion };
-        return session.refuse(Error::WouldRemap(setting));
-    }
-    Ok(())
+/// Who answers for the memory and the links that are in use.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Guard {
+    /// The driver does, and refuses to disturb them.
+    Driver,
+    /// The caller has vouched that nothing uses what changes.
+    Caller,
 }
 
-/// Refuses a map under which some of the mesh's own registers could not be reached through it.
-pub(super) fn keep_window(map: &AddressMap, session: &mut Session) -> Checked {
-    window_carried(session, &map.gic_entry(), Setting::Gic)?;
-    if map.dram.is_none() && map.io.is_none() {
-        return Ok(());
+impl Guard {
+    /// The addresses that must stay within reach: the mesh's own window, or none.
+    pub fn window(self, chip: &Chip) -> AddressRange {
+        if self == Self::Driver { chip.window() } else { AddressRange::default() }
     }
-    let first = first_sam(session)?;
-    let (first, window) = (&Sam::open(session, first), &session.window());
-    let mut uncarried = window.size as u32;
-    for slot in 0..first.build.non_hashed_slots() {
-        let entry =
-            &if map.io.is_some() { map.at(slot) } else { non_hashed::read(session, first, slot) };
-        if entry.valid && !entry.is_remote() {
-            uncarried = uncarried.saturating_sub(window_carried(session, entry, Setting::Io)?);
+}
+
+/// Whether one of the `new` ranges takes an address from a `hashed` range. Those in the `holes`,
+/// which are the non-hashed ranges so far, have been taken already.
+pub fn takes_addresses(new: &dyn Ranges, hashed: &dyn Ranges, holes: &dyn Ranges) -> bool {
+    (0..hashed.slots()).filter_map(|index| hashed.get(index)).any(|dram| {
+        let mut inside = (0..new.slots()).filter_map(|index| new.get(index));
+        inside.any(|range| range.overlaps(dram) && !holes.cover(range.intersection(dram)))
+    })
+}
+
+/// Refuses a layout that changes where some address of a hashed range in use goes. Groups may be
+/// added after the last. `new_remote` are the remote ranges that no gateway holds yet.
+pub fn keep_memory_in_use(
+    chip: &Chip,
+    sams: &Sams,
+    layout: &Layout,
+    map: &AddressMap,
+    new_remote: &dyn Ranges,
+) -> Result<(), Error> {
+    let judge = |node| keep_what_it_maps(chip, &Sam::observe(chip, node), layout, map, new_remote);
+    match sams.live {
+        _ if !sams.used => Ok(()),
+        // A call was cut off. They are written in order, so the first or the last is whole.
+        None => judge(sams.first.node).or_else(|_| judge(sams.last)),
+        Some(live) => {
+            judge(live)?;
+            for sam in sams.each(chip).filter(|sam| map.dram.is_some() && is_live(chip, sam.node)) {
+                keep_groups(chip, &sam, sam.hashed_ranges(chip).slots(), layout, map)?;
+            }
+            Ok(())
         }
     }
-    // What no range claims goes to the default target, which is the root's HN-D.
-    if uncarried == 0 {
+}
+
+fn keep_what_it_maps(
+    chip: &Chip,
+    sam: &Sam,
+    layout: &Layout,
+    map: &AddressMap,
+    new_remote: &dyn Ranges,
+) -> Result<(), Error> {
+    let hashed = &sam.hashed_ranges(chip);
+    if hashed.slots() == 0 {
         return Ok(());
     }
-    for index in 0..hashed::ranges_after(map, first) {
-        let range = hashed::range_after(map, session, first, index);
-        if range.as_ref().is_some_and(|range| overlap(range, window) != 0) {
-            return refuse_hiding_window(session, Setting::Dram);
-        }
+    if map.dram.is_some() {
+        keep_groups(chip, sam, hashed.slots(), layout, map)?;
     }
-    Ok(())
+    if chip.compare(|sink| map.emit_homes(chip, sink, layout.home_build, false)).is_err() {
+        let setting = if map.memory.is_some() { Setting::Memory } else { Setting::Subregion };
+        return Err(Error::WouldRemap(setting));
+    }
+    let holes =
+        &Computed(Regions::SLOTS.into(), |slot| sam.region(chip, slot as u16).map(|it| it.range));
+    let gic = &Computed(1, |_| sam.gic(chip).map(|it| it.range));
+    let new_gic = &map.io_ranges(map.gic_list());
+    let setting = if takes_addresses(&map.io_ranges(map.io.unwrap_or_default()), hashed, holes) {
+        Setting::Io
+    } else if takes_addresses(new_gic, hashed, holes) && takes_addresses(new_gic, hashed, gic) {
+        Setting::Gic
+    } else if takes_addresses(new_remote, hashed, holes) {
+        Setting::Gateway
+    } else {
+        return Ok(());
+    };
+    Err(Error::WouldRemap(setting))
+}
+
+/// Refuses a change to the groups that hold the first `ranges` hashed ranges of `sam`.
+fn keep_groups(
+    chip: &Chip,
+    sam: &Sam,
+    ranges: usize,
+    layout: &Layout,
+    map: &AddressMap,
+) -> Result<(), Error> {
+    let unchanged = chip.compare(|sink| {
+        let tables = Tables { sink, node: sam.node, revision: chip.revision(), fresh: false };
+        layout.groups.emit(&tables, &sam.build, map, ranges.div_ceil(2) as u16);
+    });
+    unchanged.or(Err(Error::WouldRemap(Setting::Dram)))
 }

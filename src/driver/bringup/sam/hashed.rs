@@ -1,209 +1,272 @@
-//! The hashed groups of a requester's address map.
+//! The hashed groups: from each range's homes to its table entries, CAL mode and hash.
 
-use super::fit::{Computed, check_disjoint, in_place};
-use super::group::Listed;
-use super::rnsam::{Sam, check_each};
-use super::{AddressMap, Dram, Hash};
+use super::config::{AddressMap, Dram, Hash};
+use super::fit::check_fit;
+use super::survey::{Sam, Sams};
+use crate::driver::engine::{Chip, Homes, Lane, Tables, at_most, named, one_of, require_built};
 use crate::driver::error::{Error, Setting};
-use crate::driver::old::{Checked, Session, Shape, Shapes, named};
-use crate::hw::decode::Encoded;
-use crate::hw::range::AddressRange;
+use crate::hw::decode::tables::{PRIMARY, SECONDARY};
+use crate::hw::decode::{self, Members, SamBuild, Spread};
+use crate::hw::mesh::{Mesh, NodeId};
 use crate::hw::regs::rnsam::{
-    hashed_target_grp_hash_cntl_reg as hash_control,
-    hashed_target_grp_secondary_cfg2_reg as second_end, hashed_tgt_grp_cfg2_region as first_end,
-    por_rnsam_unit_info as info, sys_cache_group_hn_count as counts,
-    sys_cache_grp_cal_mode_reg as cal_mode, sys_cache_grp_hn_nodeid_reg as members,
-    sys_cache_grp_region as first_word, sys_cache_grp_secondary_reg as second_word,
+    hashed_target_grp_hash_cntl_reg as hash_control, por_rnsam_unit_info as info,
+    sys_cache_group_hn_count as counts, sys_cache_grp_cal_mode_reg as cal_mode,
+    sys_cache_grp_hn_nodeid_reg as member_table, sys_cache_grp_region as first_word,
+    sys_cache_grp_secondary_reg as second_word,
 };
 use crate::hw::regs::root::por_info_global_1;
-use crate::hw::regs::{Revision, alike};
+use crate::hw::regs::{FieldValue, Revision};
+use crate::hw::rules::Ranges;
 
-impl<'a> AddressMap<'a> {
-    pub(super) fn drams(&self) -> &'a [Dram<'a>] {
-        self.dram.unwrap_or_default()
-    }
+const MOST_GROUPS: usize = first_word.len(Revision::R1) as usize;
+pub const MOST_ENTRIES: usize = 4 * member_table.len(Revision::R1) as usize;
 
-    pub(super) fn groups(&self) -> u16 {
-        self.drams().len() as u16
-    }
-
-    /// Each group's range, and then its secondary one.
-    pub(super) fn hashed_range(&self, index: usize) -> Option<AddressRange> {
-        let dram = self.drams().get(index / 2);
-        self.placed(dram.and_then(|dram| {
-            if index % 2 == 1 { dram.secondary.as_ref() } else { Some(&dram.range) }
-        }))
-    }
+/// How one group lies in the member table.
+#[derive(Clone, Copy)]
+pub struct Shape {
+    pub entries: u8,
+    /// log2 of the homes that each entry stands for: those of one CAL, which share a port.
+    cal_bits: u8,
 }
 
-/// How many such ranges there will be: the map's if it names them, and otherwise those in `sam`.
-pub(super) fn ranges_after(map: &AddressMap, sam: &Sam) -> u16 {
-    2 * if map.dram.is_some() { map.groups() } else { sam.extent(0, sam.build.groups()) }
+impl Shape {
+    const UNUSED: Self = Self { entries: 0, cal_bits: 0 };
 }
 
-/// One of those.
-pub(super) fn range_after(
-    map: &AddressMap,
-    session: &mut Session,
-    sam: &Sam,
-    index: u16,
-) -> Option<AddressRange> {
-    if map.dram.is_some() {
-        map.hashed_range(index.into())
-    } else {
-        read_range(session, sam, index)
+/// The groups as they will be.
+pub struct Groups {
+    /// How many there are.
+    pub len: u16,
+    shapes: [Shape; MOST_GROUPS],
+    /// The member table, which holds each group's entries, end to end.
+    members: [NodeId; MOST_ENTRIES],
+}
+
+impl Groups {
+    pub const NONE: Self =
+        Self { len: 0, shapes: [Shape::UNUSED; MOST_GROUPS], members: [NodeId(0); MOST_ENTRIES] };
+
+    pub fn shape(&self, group: u16) -> Shape {
+        *self.shapes.get(usize::from(group)).unwrap_or(&Shape::UNUSED)
     }
-}
 
-fn read_range(session: &mut Session, sam: &Sam, index: u16) -> Option<AddressRange> {
-    const { assert!(alike(first_word::valid, second_word::valid)) };
-    let (word, end) = match index % 2 {
-        0 => (first_word.at(index / 2).offset(), first_end.at(index / 2).offset()),
-        _ => (second_word.at(index / 2).offset(), second_end.at(index / 2).offset()),
-    };
-    let word = session.read_vector(sam.node, word);
-    first_word::valid
-        .is_set(word)
-        .then(|| sam.read_range(session, &sam.build.hashed_format(), end, word))
-}
-
-pub(super) fn shape(session: &Session, group: u16) -> Shape {
-    session.memo.shapes.get(group.into())
-}
-
-/// The entries of the first `groups` groups.
-pub(super) fn entries_of_first(session: &Session, groups: u16) -> u16 {
-    (0..groups).map(|group| u16::from(shape(session, group).entries)).sum()
-}
-
-/// Also works out the groups' shapes, for the rest of the call.
-pub(super) fn check(map: &AddressMap, session: &mut Session) -> Checked {
-    let drams = map.drams();
-    session.mesh_at_most(Setting::Dram, drams.len() as u32, Shapes::CAPACITY)?;
-    for (group, dram) in drams.iter().enumerate() {
-        let shape = Shape::of(session, dram, group as u8)?;
-        session.memo.shapes.set(group, shape);
+    /// The first entry of `group`, which is also how many entries the groups before it take.
+    pub fn start(&self, group: u16) -> u16 {
+        (0..group).map(|earlier| u16::from(self.shape(earlier).entries)).sum()
     }
-    let ranges = &Computed(2 * drams.len(), |index| map.hashed_range(index));
-    check_disjoint(session, ranges, Setting::Dram)?;
-    let compact = por_info_global_1::rnsam_compact_hn_tables_enable;
-    if session.revision() == Revision::R3
-        && session.read(session.mesh.root(), por_info_global_1).is_set(compact)
-    {
-        return session.refuse(Error::CompactTables);
+
+    pub fn entry(&self, index: u16) -> NodeId {
+        *self.members.get(usize::from(index)).unwrap_or(&NodeId(0))
     }
-    check_each(session, |session, sam| {
-        let (node, entries) = (sam.node, entries_of_first(session, map.groups()));
-        session.at_most(node, Setting::Dram, map.groups().into(), sam.build.groups().into())?;
-        session.at_most(
+
+    /// The `n`th home of `group`, counting those that an entry only stands for.
+    pub fn home(&self, group: u16, n: u16) -> Option<NodeId> {
+        let Shape { entries, cal_bits } = self.shape(group);
+        let (entry, device) = (n >> (cal_bits % 4), n & ((1 << (cal_bits % 4)) - 1));
+        (entry < entries.into()).then(|| NodeId(self.entry(self.start(group) + entry).0 | device))
+    }
+
+    /// Whether `group` hashes to the home with this ID.
+    pub fn holds(&self, group: u16, id: NodeId) -> bool {
+        (0..u16::MAX).map_while(|n| self.home(group, n)).any(|home| home == id)
+    }
+
+    /// Adds a group, as number `self.len`.
+    fn push(&mut self, cal_bits: u8, entries: &mut dyn Iterator<Item = NodeId>) -> u16 {
+        let (start, mut count) = (self.start(self.len), 0);
+        for id in entries {
+            if let Some(member) = self.members.get_mut(usize::from(start + count)) {
+                *member = id;
+            }
+            count += 1;
+        }
+        if let Some(shape) = self.shapes.get_mut(usize::from(self.len)) {
+            *shape = Shape { entries: count as u8, cal_bits };
+        }
+        self.len += 1;
+        count
+    }
+
+    /// Takes the groups of homes that `sam` has now.
+    pub fn observe(&mut self, chip: &Chip, sam: &Sam) {
+        self.len = 0;
+        sam.decode(chip, |sam| {
+            for group in sam.groups().filter(|it| matches!(it.members, Members::Homes(_))) {
+                while self.len < group.number.into() {
+                    self.push(0, &mut core::iter::empty());
+                }
+                self.push(group.spread.cal_bits, &mut sam.entries(group));
+            }
+        });
+    }
+
+    /// Lays out the groups of `map`, and refuses what some RN-SAM cannot hash.
+    pub fn lay_out(&mut self, chip: &Chip, sams: &Sams, map: &AddressMap) -> Result<(), Error> {
+        let (mesh, drams) = (chip.mesh, map.dram.unwrap_or_default());
+        at_most(mesh.root(), Setting::Dram, drams.len() as u32, MOST_GROUPS as u32)?;
+        self.len = 0;
+        for dram in drams {
+            let group = self.len as u8;
+            let cal_bits = choose_cal(mesh, dram, group)?;
+            let is_entry = |id: &NodeId| cal_bits == 0 || device_number(mesh, *id) == 0;
+            let entries = self.push(cal_bits, &mut members(mesh, &dram.homes).filter(is_entry));
+            if let Some(Hash::Hierarchical { clusters }) = dram.hash {
+                one_of(Setting::HierarchicalHash, clusters.into(), &[2, 4, 8, 16, 32])?;
+            }
+            let spread = self.spread(dram, group.into());
+            let crowded = matches!(spread.hash, decode::Hash::Hierarchical { entries: 33.., .. });
+            if entries > u8::MAX.into() || crowded || !spread.is_sound() {
+                return Err(Error::UnsuitableHash { group, entries });
+            }
+        }
+        let compact = por_info_global_1::rnsam_compact_hn_tables_enable;
+        if chip.features().compact_tables
+            && chip.read(mesh.root(), por_info_global_1).is_set(compact)
+        {
+            return Err(Error::CompactTables);
+        }
+        sams.check_builds(chip, &mut |sam| self.check_build(chip, sam, map))
+    }
+
+    fn check_build(&self, chip: &Chip, sam: &Sam, map: &AddressMap) -> Result<(), Error> {
+        let Sam { node, ref build } = *sam;
+        at_most(node, Setting::Dram, self.len.into(), build.groups().into())?;
+        at_most(
             node,
             Setting::DramHomes,
-            entries.into(),
-            sam.build.member_slots().into(),
+            self.start(self.len).into(),
+            build.member_slots().into(),
         )?;
         // Where later groups start in a table that is not flexible is not established.
-        let flexible = sam.build.has(info::flexible_targetid_en);
-        sam.require(session, map.groups() <= 1 || flexible, Setting::SeveralGroups)?;
-        for (group, dram) in drams.iter().enumerate() {
-            let (built, setting) = match shape(session, group as u16).hash(dram) {
-                Hash::PowerOfTwo => continue,
-                Hash::NonPowerOfTwo => {
-                    (sam.build.has(info::htg_np2_hash_en), Setting::NonPowerOfTwoHash)
+        let flexible = build.has(info::flexible_targetid_en);
+        require_built(node, Setting::SeveralGroups, self.len <= 1 || flexible)?;
+        for (group, dram) in (0..self.len).zip(map.dram.unwrap_or_default()) {
+            let (setting, built) = match self.spread(dram, group).hash {
+                decode::Hash::NonPowerOfTwo => {
+                    (Setting::NonPowerOfTwoHash, build.has(info::htg_np2_hash_en))
                 }
-                Hash::Hierarchical { .. } => {
-                    (sam.build.has(info::htg_hier_hash_en), Setting::HierarchicalHash)
+                decode::Hash::Hierarchical { .. } => {
+                    (Setting::HierarchicalHash, build.has(info::htg_hier_hash_en))
                 }
+                _ => continue,
             };
-            sam.require(session, built, setting)?;
+            require_built(node, setting, built)?;
         }
-        sam.build.hashed_format().check_all(session, ranges, node.id(), Setting::Dram)
-    })
-}
+        check_fit(chip, node, build.hashed_format(), &map.hashed_ranges(), Setting::Dram)
+    }
 
-/// Writes the first `groups` groups and `entries` member entries, clearing those not in use.
-/// The first words of the unused groups are left to [`clear_unused`].
-pub(super) fn write(map: &AddressMap, session: &mut Session, sam: &Sam, groups: u16, entries: u16) {
-    for group in 0..groups {
-        if group < map.groups() {
-            put_first_word(map, session, sam, group);
+    /// How `group` picks a table entry.
+    fn spread(&self, dram: &Dram, group: u16) -> Spread {
+        let plain = Spread::over(self.shape(group).entries);
+        let hash = match dram.hash {
+            None => plain.hash,
+            Some(Hash::PowerOfTwo) => decode::Hash::PowerOfTwo,
+            Some(Hash::NonPowerOfTwo) => decode::Hash::NonPowerOfTwo,
+            Some(Hash::Hierarchical { clusters }) => decode::Hash::Hierarchical {
+                clusters,
+                entries: plain.entries.checked_div(clusters).unwrap_or(0),
+                striping: clusters.trailing_zeros() as u8,
+            },
+        };
+        Spread { hash, ..plain }
+    }
+
+    /// States the first `groups` groups of one RN-SAM. Those that `map` lacks are emptied.
+    pub fn emit(&self, tables: &Tables, build: &SamBuild, map: &AddressMap, groups: u16) {
+        let (format, ranges) = (build.hashed_format(), map.hashed_ranges());
+        for group in 0..groups {
+            let hashed = named((group > 0).then_some(0), |off| first_word::nonhash_reg_en.val(off));
+            let [first, second] = [0, 1].map(|n| ranges.get(2 * usize::from(group) + n));
+            tables.range(&PRIMARY, format, group, first, first_word::target_type.val(0) + hashed);
+            tables.range(&SECONDARY, format, group, second, second_word::target_type.val(0));
+            let dram = map.dram.unwrap_or_default().get(usize::from(group));
+            let hash = dram.map_or(decode::Hash::PowerOfTwo, |it| self.spread(it, group).hash);
+            let (register, fields) = (hash_control.at(group), hash_fields(hash, tables.revision));
+            match dram {
+                Some(_) => tables.set(register, fields),
+                None => tables.tidy(register, fields),
+            }
         }
-        put_other_bounds(map, session, sam, group);
-        put_hash_control(map, session, sam, group);
-    }
-    session.put_lanes(sam.tables(), counts, 0..groups, |session, group| {
-        counts::num_hn.val(shape(session, group).entries.into())
-    });
-    session.put_lanes(sam.tables(), cal_mode, 0..groups, |session, group| {
-        let cal = shape(session, group).cal;
-        cal_mode::cal_mode_en.val((cal > 1).into())
-            + cal_mode::cal_type.val((cal == 4).into())
-            + cal_mode::cal_bit_override.val(0)
-    });
-    let mut listed = Listed::default();
-    session.put_lanes(sam.tables(), members, 0..entries, |session, _| {
-        members::nodeid.val(listed.next(session, map.drams()).map_or(0, |home| home.id().0.into()))
-    });
-}
-
-/// Clears the first words of the groups that are not in use, the lowest last.
-pub(super) fn clear_unused(map: &AddressMap, session: &mut Session, sam: &Sam) {
-    for group in (map.groups()..sam.extent(0, sam.build.groups())).rev() {
-        put_first_word(map, session, sam, group);
+        let used = |index, len, fields: Lane| if index < len { fields } else { Lane::Unused };
+        tables.lanes(counts, groups, &|group| {
+            used(group, self.len, counts::num_hn.val(self.shape(group).entries.into()).into())
+        });
+        tables.lanes(cal_mode, groups, &|group| {
+            let cal_bits = self.shape(group).cal_bits;
+            let fields = cal_mode::cal_mode_en.val((cal_bits != 0).into())
+                + cal_mode::cal_type.val((cal_bits == 2).into())
+                + cal_mode::cal_bit_override.val(0);
+            used(group, self.len, fields.into())
+        });
+        let entries = self.start(groups.min(self.len));
+        tables.lanes(member_table, build.member_slots(), &|index| {
+            used(index, entries, member_table::nodeid.val(self.entry(index).0.into()).into())
+        });
     }
 }
 
-fn encode(map: &AddressMap, sam: &Sam, index: u16) -> Encoded {
-    sam.build.hashed_format().encode(map.hashed_range(index.into()).as_ref())
-}
-
-fn put_first_word(map: &AddressMap, session: &mut Session, sam: &Sam, group: u16) {
-    let Encoded { valid, base, size, .. } = encode(map, sam, 2 * group);
-    let hashed = named((group > 0).then_some(0), |off| first_word::nonhash_reg_en.val(off));
-    let kind = first_word::valid.val(valid.into()) + first_word::target_type.val(0) + hashed;
-    let extent = in_place(first_word::base_addr, base) + first_word::size.val(size.into());
-    session.put(sam.tables(), first_word.at(group), kind + extent);
-}
-
-fn put_other_bounds(map: &AddressMap, session: &mut Session, sam: &Sam, group: u16) {
-    let (first, second) = (encode(map, sam, 2 * group), encode(map, sam, 2 * group + 1));
-    let kind = second_word::valid.val(second.valid.into()) + second_word::target_type.val(0);
-    let extent =
-        in_place(second_word::base_addr, second.base) + second_word::size.val(second.size.into());
-    session.put(sam.tables(), second_word.at(group), kind + extent);
-    if sam.build.hashed_format().has_ends() {
-        session.put(sam.tables(), first_end.at(group), in_place(first_end::end_addr, first.last));
-        session.put(
-            sam.tables(),
-            second_end.at(group),
-            in_place(second_end::end_addr, second.last),
-        );
-    }
-}
-
-fn put_hash_control(map: &AddressMap, session: &mut Session, sam: &Sam, group: u16) {
+fn hash_fields(hash: decode::Hash, revision: Revision) -> FieldValue<hash_control::Register> {
     use hash_control::*;
-    let shape = shape(session, group);
-    let hash =
-        map.drams().get(usize::from(group)).map_or(Hash::PowerOfTwo, |dram| shape.hash(dram));
-    let clusters = if let Hash::Hierarchical { clusters } = hash { clusters } else { 0 };
+    let (clusters, entries, striping) = match hash {
+        decode::Hash::Hierarchical { clusters, entries, striping } => (clusters, entries, striping),
+        _ => (0, 0, 0),
+    };
     // Interleaving the clusters every 64 bytes is what r1 does. All ones is the reset value.
     let interleave = if clusters == 0 { hier_cluster_mask.mask } else { 0 };
-    let fields = axid_hash_en.val(0)
+    axid_hash_en.val(0)
         + tgtid_sel.val(0)
-        + nonpowerof2_hash_en.val(matches!(hash, Hash::NonPowerOfTwo).into())
+        + nonpowerof2_hash_en.val((hash == decode::Hash::NonPowerOfTwo).into())
         + hierarchical_hash_en.val((clusters != 0).into())
-        + hier_enable_address_striping.val(clusters.checked_ilog2().unwrap_or(0).into())
+        + hier_enable_address_striping.val(striping.into())
         + hier_hash_clusters.val(clusters.into())
-        + hier_hash_nodes.val(shape.entries.checked_div(clusters).unwrap_or(0).into())
-        + named((session.revision() == Revision::R3).then_some(interleave), |code| {
+        + hier_hash_nodes.val(entries.into())
+        + named(revision.features().cluster_interleave.then_some(interleave), |code| {
             hier_cluster_mask.val(code)
-        });
-    session.put(sam.tables(), hash_control.at(group), fields);
+        })
 }
 
-/// How many groups it takes to reach the last one that `sam` has in use.
-pub(super) fn groups_in_use(session: &mut Session, sam: &Sam) -> u16 {
-    let last = (0..sam.extent(0, sam.build.groups()))
-        .rfind(|&group| session.read(sam.node, first_word.at(group)).is_set(first_word::valid));
-    last.map_or(0, |group| group + 1)
+/// Checks the homes of `dram`, and returns log2 of how many of them each table entry stands for.
+fn choose_cal(mesh: Mesh, dram: &Dram, group: u8) -> Result<u8, Error> {
+    dram.homes.check(mesh)?;
+    // How many members are device 0, 1, 2 and 3 of their ports, and whether one lacks its device 0.
+    let (mut devices, mut headless) = ([0u16; 4], false);
+    for (n, id) in members(mesh, &dram.homes).enumerate() {
+        if members(mesh, &dram.homes).position(|other| other == id) != Some(n) {
+            return Err(Error::RepeatedNode { setting: Setting::DramHomes, id });
+        }
+        let device = device_number(mesh, id);
+        let head = NodeId(id.0 - device);
+        headless |= mesh.home(head).is_none() || !dram.homes.contains(mesh, head);
+        devices[usize::from(device % 4)] += 1;
+    }
+    let [first, second, third, fourth] = devices;
+    let possible = match (third, fourth) {
+        _ if headless || first != second => 0,
+        (0, 0) => 1,
+        _ if third == first && fourth == first => 2,
+        _ => 0,
+    };
+    match dram.cal {
+        Some(false) => Ok(0),
+        Some(true) if possible == 0 => {
+            Err(Error::IncompleteCal { group, homes: first + second + third + fourth })
+        }
+        _ => Ok(possible),
+    }
+}
+
+/// The working homes of a choice, in the order of its list if it has one.
+fn members(mesh: Mesh, homes: &Homes) -> impl Iterator<Item = NodeId> {
+    let listed = if let Homes::List(ids) = homes { Some(*ids) } else { None };
+    let candidate = move |index: usize| match listed {
+        Some(ids) => ids.get(index).copied(),
+        None => mesh.built_homes().get(index).map(|home| home.id()),
+    };
+    (0..usize::MAX)
+        .map_while(candidate)
+        .filter(move |&id| mesh.home(id).is_some() && homes.contains(mesh, id))
+}
+
+fn device_number(mesh: Mesh, home: NodeId) -> u16 {
+    mesh.locate(home).map_or(0, |location| location.device.into())
 }

@@ -4,111 +4,101 @@
 //! group that stripes is not published: the driver lists the nodes from the group's first entry
 //! on, over and over, so that whichever entry is used names one of them.
 
-use super::AddressMap;
-use super::group::Listed;
-use super::hashed::{groups_in_use, shape};
-use super::rnsam::Sam;
-use crate::driver::old::Session;
-use crate::hw::decode::Striping;
-use crate::hw::mesh::{Node, NodeId};
+use super::hashed::{Groups, MOST_ENTRIES};
+use crate::driver::engine::{Lane, Tables};
+use crate::hw::decode::{SamBuild, Striping};
+use crate::hw::mesh::NodeId;
 use crate::hw::regs::Revision;
 use crate::hw::regs::hnf_sam::WAYS_BY_MODE;
 use crate::hw::regs::rnsam::{
-    por_rnsam_unit_info as info, sys_cache_group_hn_count as counts,
-    sys_cache_grp_hn_nodeid_reg as members, sys_cache_grp_sn_attr as attributes,
-    sys_cache_grp_sn_nodeid_reg as targets, sys_cache_grp_sn_sam_cfg as top_bits,
+    sys_cache_grp_sn_attr as attributes, sys_cache_grp_sn_nodeid_reg as targets,
+    sys_cache_grp_sn_sam_cfg as top_bits,
 };
 
-const GROUPS_THAT_CAN_STRIPE: u16 = 4 * attributes.len(Revision::R1);
+const GROUPS_THAT_CAN_STRIPE: usize = 4 * attributes.len(Revision::R1) as usize;
 
-// The groups and the homes' targets come from the configuration, or else from the registers.
-
-fn entries(map: &AddressMap, session: &mut Session, sam: &Sam, group: u16) -> u16 {
-    match map.dram {
-        Some(_) => shape(session, group).entries.into(),
-        None => session.read_lane(sam.tables(), counts, group).read(counts::num_hn) as u16,
-    }
+/// The prefetch tables as they will be.
+pub struct Prefetch {
+    /// How many of `targets` are in use.
+    len: u16,
+    targets: [NodeId; MOST_ENTRIES],
+    /// How each group's homes stripe: its lanes of `attributes` and of `top_bits`.
+    stripes: [(u32, u32); GROUPS_THAT_CAN_STRIPE],
 }
 
-/// The home in `entry` of the member table. They are asked for in turn.
-fn member<'n>(
-    map: &AddressMap,
-    session: &mut Session<'n>,
-    sam: &Sam,
-    listed: &mut Listed,
-    entry: u16,
-) -> Option<&'n Node> {
-    if let Some(dram) = map.dram {
-        return listed.next(session, dram);
-    }
-    let id = session.read_lane(sam.tables(), members, entry).read(members::nodeid);
-    session.mesh.stored_home(NodeId(id as u16))
-}
+impl Prefetch {
+    pub const NONE: Self = Self {
+        len: 0,
+        targets: [NodeId(0); MOST_ENTRIES],
+        stripes: [(0, 0); GROUPS_THAT_CAN_STRIPE],
+    };
 
-fn striping_of(map: &AddressMap, session: &mut Session, home: Option<&Node>) -> Striping {
-    match (home, &map.memory) {
-        (None, _) => Striping::NONE,
-        (Some(home), Some(memory)) => memory.striping(&session.mesh, home),
-        (Some(home), None) => Striping::read(session, home),
+    /// Lays the tables out for `groups`, in a table of `slots` entries. `striping` says where the
+    /// home with each ID sends its misses.
+    pub fn lay_out(&mut self, groups: &Groups, slots: u16, striping: &dyn Fn(NodeId) -> Striping) {
+        self.len = 0;
+        for group in 0..groups.len {
+            let (start, own) = (self.len, groups.shape(group).entries.into());
+            let first = &striping(groups.entry(start));
+            // Only the last group can run on past its own entries, to list all its nodes.
+            let room = if group + 1 == groups.len { slots.saturating_sub(start) } else { own };
+            let ways = u16::from(first.ways);
+            let stripe = self.stripes.get_mut(usize::from(group));
+            let stripes = stripe.is_some() && own > 0 && ways > 1 && ways <= room;
+            if let Some(stripe) = stripe {
+                *stripe = if stripes { stripe_lanes(first) } else { (0, 0) };
+            }
+            self.len += if stripes { own.max(ways) } else { own };
+            for (n, entry) in (start..self.len).enumerate() {
+                let node = match stripes {
+                    true => first.nodes[n % usize::from(ways) % 8],
+                    false => striping(groups.entry(entry)).nodes[0],
+                };
+                if let Some(target) = self.targets.get_mut(usize::from(entry)) {
+                    *target = node;
+                }
+            }
+        }
     }
-}
 
-// In its caller, its locals would lie under the deepest calls of the bring-up.
-#[inline(never)]
-pub(super) fn write(map: &AddressMap, session: &mut Session, sam: &Sam) {
-    if !sam.build.has(info::rnsam_prefetch_en) {
-        return;
-    }
-    let in_use = if map.dram.is_some() { map.groups() } else { groups_in_use(session, sam) };
-    let (slots, listed, mut start) = (sam.build.member_slots(), &mut Listed::default(), 0);
-    for group in 0..sam.extent(in_use, in_use.max(GROUPS_THAT_CAN_STRIPE)) {
-        let own_end =
-            slots.min(start + if group < in_use { entries(map, session, sam, group) } else { 0 });
-        let first = if start < own_end { member(map, session, sam, listed, start) } else { None };
-        let striping = &mut striping_of(map, session, first);
-        // Only the last group can run on past its own entries, to list all its nodes.
-        let end = if group + 1 == in_use {
-            slots.min(own_end.max(start + u16::from(striping.ways)))
-        } else {
-            own_end
+    /// States the tables of one RN-SAM, as far as it was built with them.
+    pub fn emit(&self, tables: &Tables, build: &SamBuild, groups: &Groups) {
+        let built = build.prefetch_groups();
+        let (used, slots) = match built >= groups.len.max(1) {
+            true => (self.len, build.member_slots()),
+            false => (groups.start(built), groups.start(built)),
         };
-        if group >= GROUPS_THAT_CAN_STRIPE || end - start < striping.ways.into() {
-            striping.keep_first();
-        }
-        session.put_lanes(sam.tables(), targets, start..end, |session, entry| {
-            let home = if entry == start || entry >= own_end {
-                first
-            } else {
-                member(map, session, sam, listed, entry)
-            };
-            let node = if striping.ways > 1 {
-                striping.node(entry - start)
-            } else {
-                striping_of(map, session, home).first()
-            };
-            targets::sn_nodeid.val(node.0.into())
+        tables.lanes(targets, slots, &|entry| match self.targets.get(usize::from(entry)) {
+            Some(node) if entry < used => targets::sn_nodeid.val(node.0.into()).into(),
+            _ => Lane::Unused,
         });
-        if striping.ways > 1 || !sam.is_fresh() {
-            write_striping(session, sam, group, striping);
-        }
-        start = end;
+        let stripe =
+            |group: u16| self.stripes.get(usize::from(group)).filter(|_| group < groups.len);
+        tables.lanes(attributes, built, &|group| {
+            stripe(group).map_or(Lane::Unused, |it| Lane::Used { mask: ATTRIBUTES, value: it.0 })
+        });
+        tables.lanes(top_bits, built, &|group| {
+            stripe(group).map_or(Lane::Unused, |it| Lane::Used { mask: TOP_BITS, value: it.1 })
+        });
     }
-    session.put_lanes(sam.tables(), targets, start..sam.extent(start, slots), |_, _| {
-        targets::sn_nodeid.val(0)
-    });
 }
 
-fn write_striping(session: &mut Session, sam: &Sam, group: u16, striping: &Striping) {
+const ATTRIBUTES: u32 = (attributes::sn_mode.val(0).mask()
+    | attributes::inv_top_address_bit.val(0).mask()
+    | attributes::sn_hash_addr_bits_sel.val(0).mask()) as u32;
+
+const TOP_BITS: u32 = (top_bits::top_address_bit0.val(0).mask()
+    | top_bits::top_address_bit1.val(0).mask()
+    | top_bits::top_address_bit2.val(0).mask()) as u32;
+
+fn stripe_lanes(striping: &Striping) -> (u32, u32) {
     let mode = WAYS_BY_MODE.iter().position(|&ways| ways == striping.ways).unwrap_or(0);
-    session.put_lanes(sam.tables(), attributes, group..group + 1, |_, _| {
-        attributes::sn_mode.val(mode as u64)
-            + attributes::inv_top_address_bit.val(striping.invert.into())
-            + attributes::sn_hash_addr_bits_sel.val(striping.shift.into())
-    });
+    let how = attributes::sn_mode.val(mode as u64)
+        + attributes::inv_top_address_bit.val(striping.invert.into())
+        + attributes::sn_hash_addr_bits_sel.val(striping.shift.into());
     let [low, middle, high] = striping.top_bits;
-    session.put_lanes(sam.tables(), top_bits, group..group + 1, |_, _| {
-        top_bits::top_address_bit0.val(low.into())
-            + top_bits::top_address_bit1.val(middle.into())
-            + top_bits::top_address_bit2.val(high.into())
-    });
+    let bits = top_bits::top_address_bit0.val(low.into())
+        + top_bits::top_address_bit1.val(middle.into())
+        + top_bits::top_address_bit2.val(high.into());
+    (how.value as u32, bits.value as u32)
 }

@@ -6,15 +6,12 @@ use super::levels::{depth, limit_fields, require};
 use crate::driver::bringup::reach::Reach;
 use crate::driver::engine::{Chip, Cmn, Homes, Sink};
 use crate::driver::error::{Error, Setting};
-use crate::driver::old::config_from_tuning;
 use crate::driver::tuning::section::Tuning;
 use crate::hw::bus::Bus;
 use crate::hw::decode::cbusy::Limits;
 use crate::hw::mesh::{Node, NodeKind};
 use crate::hw::regs::ccg_ra::por_ccg_ra_cbusy_limit_ctl;
 use crate::hw::regs::sbsx::por_sbsx_cbusy_limit_ctl;
-
-config_from_tuning!(CBusy<'_>);
 
 impl CBusy<'_> {
     fn has_home_settings(&self) -> bool {

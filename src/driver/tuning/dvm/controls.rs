@@ -5,7 +5,6 @@ use super::vectors::observe;
 use crate::driver::bringup::reach::Reach;
 use crate::driver::engine::{Chip, Cmn, Sink};
 use crate::driver::error::{Error, Setting};
-use crate::driver::old::config_from_tuning;
 use crate::driver::tuning::section::{Tuning, flag};
 use crate::hw::bus::Bus;
 use crate::hw::decode::dvm::{DnControls, Filter};
@@ -63,8 +62,6 @@ pub struct Dvm<'a> {
     /// Non-secure software, such as a hypervisor, can reach the VMID filters, and nothing more.
     pub open_filters: Option<bool>,
 }
-
-config_from_tuning!(Dvm<'_>);
 
 impl Dvm<'_> {
     /// Names nothing.

@@ -3,10 +3,8 @@
 use super::nearest::Domain;
 use super::vectors::{Vectors, check_targets, observe};
 use crate::driver::bringup::reach::Reach;
-use crate::driver::bringup::sam::rnsam::next_sam;
 use crate::driver::engine::{Action, Chip, Cmn, Sink, check_range};
 use crate::driver::error::{Error, Setting};
-use crate::driver::old::config_from_tuning;
 use crate::driver::tuning::section::Tuning;
 use crate::hw::bus::Bus;
 use crate::hw::decode::dvm::{Targets, domain_words};
@@ -39,8 +37,6 @@ pub enum Domains<'a> {
     /// These, which replace the old ones. A DN that is not named serves nobody.
     List(&'a [Domain]),
 }
-
-config_from_tuning!(Domains<'_>);
 
 impl Domains<'_> {
     /// The domains on `mesh`, padded with empty ones.
@@ -113,8 +109,7 @@ impl Tuning for Domains<'_> {
             sink.set(dn, por_dn_aux_ctl, por_dn_aux_ctl::disable_ddn.val(0));
         }
         sink.barrier();
-        let mut cursor = 0;
-        while let Some(sam) = next_sam(chip, &mut cursor) {
+        for sam in chip.sams() {
             if let Some(domain) = domains.iter().find(|domain| domain.area.holds(mesh, sam.id())) {
                 point_at(sink, sam, domain.dn);
             }

@@ -4,7 +4,6 @@ use super::{Features, Partition, Space};
 use crate::driver::bringup::reach::Reach;
 use crate::driver::engine::{Chip, Cmn, Sink, require_built};
 use crate::driver::error::{Error, Setting};
-use crate::driver::old::config_from_tuning;
 use crate::driver::tuning::section::{Tuning, flag};
 use crate::hw::bus::Bus;
 use crate::hw::regs::hnf::por_hnf_cfg_ctl;
@@ -35,8 +34,6 @@ impl Mpam<'_> {
     /// Names nothing.
     pub const KEEP: Self = Self { partitions: &[], enforce_portions: None, enforce_capacity: None };
 }
-
-config_from_tuning!(Mpam<'_>);
 
 impl Tuning for Mpam<'_> {
     fn check(&self, chip: &Chip, _: &Reach) -> Result<(), Error> {

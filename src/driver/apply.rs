@@ -1,0 +1,146 @@
+//! Applying a configuration: every section is checked, and only then is any of them written.
+
+use super::bringup::board::Board;
+use super::bringup::link::Links;
+use super::bringup::reach::Reach;
+use super::bringup::sam::{AddressMap, Guard, Parts, require_finished};
+use super::config::{Config, Section};
+use super::engine::{Chip, Cmn, Sink};
+use super::error::{Error, Setting};
+use crate::hw::bus::Bus;
+
+impl<B: Bus> Cmn<'_, B> {
+    /// Checks every section of `config`, and only then programs the mesh. Whatever `config` does
+    /// not name keeps its value.
+    pub fn apply(&mut self, config: &(impl Config + ?Sized)) -> Result<(), Error> {
+        self.apply_as(config, Guard::Driver)
+    }
+
+    /// As [`Cmn::apply`], but it may also move or cover DRAM that is in use, take a live link
+    /// down, and send the mesh's own window elsewhere.
+    ///
+    /// # Safety
+    ///
+    /// Nothing may use an address whose home or memory changes, and no cache may hold one. If the
+    /// window moves, this processor must reach it by some other way than the mesh.
+    #[expect(unsafe_code, reason = "states a duty, and holds no block")]
+    pub unsafe fn remap(&mut self, config: &(impl Config + ?Sized)) -> Result<(), Error> {
+        self.apply_as(config, Guard::Caller)
+    }
+
+    /// Reads back everything that `config` names, and fails with the first difference.
+    pub fn verify<C: Config + ?Sized>(&mut self, config: &C) -> Result<(), Error> {
+        let chip = &self.chip();
+        let named = &Named::check(chip, config)?;
+        if C::HAS_LINKS {
+            named.verify::<true>(chip)?;
+        } else if C::HAS_MAP {
+            named.verify::<false>(chip)?;
+        }
+        chip.compare(|sink| emit_tuning(chip, config, sink))
+    }
+
+    fn apply_as<C: Config + ?Sized>(&mut self, config: &C, guard: Guard) -> Result<(), Error> {
+        let chip = &self.chip();
+        let named = &Named::check(chip, config)?;
+        let tuning = &|sink: &dyn Sink| emit_tuning(chip, config, sink);
+        let mut scope = chip.state.chip_scope;
+        let tune = &mut || {
+            scope = named.reach.chip_scope;
+            chip.write(|sink| {
+                tuning(sink);
+                sink.barrier();
+            })
+        };
+        let outcome = if C::HAS_LINKS && named.names_board() {
+            named.apply::<true>(chip, guard, tune)
+        } else if !C::HAS_LINKS && C::HAS_MAP && named.names_board() {
+            named.apply::<false>(chip, guard, tune)
+        } else {
+            require_finished(chip).and_then(|()| tune())
+        };
+        self.state.chip_scope = scope;
+        outcome
+    }
+}
+
+/// The sections of a configuration that bear on each other.
+struct Named<'a> {
+    map: Option<&'a AddressMap<'a>>,
+    links: Option<&'a Links<'a>>,
+    reach: Reach,
+}
+
+impl<'a> Named<'a> {
+    /// Collects them, and checks the tuning sections.
+    fn check(chip: &Chip, config: &'a (impl Config + ?Sized)) -> Result<Self, Error> {
+        let mut named = Self { map: None, links: None, reach: Reach::unchanged(chip) };
+        config.each_section(&mut |section| named.add(section))?;
+        config.each_section(&mut |section| match section {
+            Section::Tuning(tuning) => tuning.check(chip, &named.reach),
+            _ => Ok(()),
+        })?;
+        Ok(named)
+    }
+
+    /// Refuses a second section of a kind whose two parts could not be checked against each other.
+    fn add(&mut self, section: Section<'a>) -> Result<(), Error> {
+        let (is_second, setting) = match section {
+            Section::Map(map) => (self.map.replace(map).is_some(), Setting::AddressMap),
+            Section::Links(links) => {
+                self.reach.coherent_links = Some(links.coherent().0);
+                (self.links.replace(links).is_some(), Setting::Gateway)
+            }
+            Section::Tuning(tuning) => {
+                tuning.declare(&mut self.reach);
+                (self.reach.new_domains > 1, Setting::Domains)
+            }
+        };
+        if is_second { Err(Error::SectionTwice(setting)) } else { Ok(()) }
+    }
+
+    fn names_board(&self) -> bool {
+        let names_something = |map: &AddressMap| map.parts() != Parts::NONE || map.power.is_some();
+        self.links.is_some() || self.map.is_some_and(names_something)
+    }
+
+    fn board<'c, 'm, const LINKED: bool>(
+        &'c self,
+        chip: &'c Chip<'m>,
+        guard: Guard,
+    ) -> Board<'c, 'm, LINKED> {
+        let map = self.map.unwrap_or(&AddressMap::KEEP);
+        Board { chip, map, links: self.links, reach: &self.reach, guard }
+    }
+
+    /// The links come up last, once this chip has been set up and `tune` has tuned it.
+    fn apply<const LINKED: bool>(
+        &self,
+        chip: &Chip,
+        guard: Guard,
+        tune: &mut dyn FnMut() -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let board = self.board::<LINKED>(chip, guard);
+        let sams = &mut board.survey()?;
+        board.apply(sams)?;
+        tune()?;
+        board.connect(sams)
+    }
+
+    fn verify<const LINKED: bool>(&self, chip: &Chip) -> Result<(), Error> {
+        if !self.names_board() {
+            return Ok(());
+        }
+        let board = self.board::<LINKED>(chip, Guard::Caller);
+        board.verify(&mut board.survey()?)
+    }
+}
+
+fn emit_tuning(chip: &Chip, config: &(impl Config + ?Sized), sink: &dyn Sink) {
+    _ = config.each_section(&mut |section| {
+        if let Section::Tuning(tuning) = section {
+            tuning.emit(chip, sink);
+        }
+        Ok(())
+    });
+}

@@ -1,0 +1,156 @@
+//! Applying an address map and a table of gateways, which share the RN-SAMs and so go together.
+
+use super::link::{GatewaySet, LinkFacts, Links, take_down};
+use super::power::{Power, emit_policy};
+use super::reach::Reach;
+use super::sam::{AddressMap, Guard, Layout, NonHashed, Parts, Sams, keep_memory_in_use};
+use crate::driver::engine::{Chip, Sink};
+use crate::driver::error::{Error, Setting};
+use crate::hw::rules::Computed;
+
+/// The bring-up that a configuration names. Where `LINKED` is false it has no table of gateways,
+/// and firmware links none of their code.
+pub struct Board<'c, 'a, const LINKED: bool> {
+    pub chip: &'c Chip<'a>,
+    pub map: &'c AddressMap<'c>,
+    pub links: Option<&'c Links<'c>>,
+    pub reach: &'c Reach,
+    pub guard: Guard,
+}
+
+impl<const LINKED: bool> Board<'_, '_, LINKED> {
+    fn links(&self) -> Option<&Links<'_>> {
+        self.links.filter(|_| LINKED)
+    }
+
+    fn parts(&self) -> Parts {
+        self.map.parts().with_if(self.links().is_some(), Parts::GATEWAYS)
+    }
+
+    /// Observes the RN-SAMs, once it is clear that this caller can bring the mesh up.
+    pub fn survey(&self) -> Result<Sams, Error> {
+        let names_map = self.map.parts() != Parts::NONE || self.links().is_none();
+        self.chip.require_bring_up(if names_map {
+            Setting::AddressMap
+        } else {
+            Setting::Gateway
+        })?;
+        Sams::survey(self.chip)
+    }
+
+    /// Checks the board, and then writes all of it but the remote ranges of links that are down.
+    // Out of line, so that the layout has left the stack before the other sections run.
+    #[inline(never)]
+    pub fn apply(&self, sams: &mut Sams) -> Result<(), Error> {
+        let (chip, layout) = (self.chip, &mut { Layout::EMPTY });
+        sams.require_whole(self.parts())?;
+        let mut change = self.check_change(sams, layout)?;
+        if let Some((links, facts)) = self.links().zip(change.as_ref())
+            && !facts.outdated.is_empty()
+        {
+            // Maps that are half written stay stalled, so no request can follow their ranges.
+            if sams.unfinished == Parts::NONE {
+                links.withdraw_ranges(chip, sams, &mut layout.non_hashed, facts.outdated)?;
+            }
+            take_down(chip, &sams.first, facts.outdated)?;
+            change = self.check_change(sams, layout)?;
+        }
+        // Before the stall, so that no requester waits while the homes do.
+        chip.write(|sink| self.emit_power(sink))?;
+        let Some(facts) = &change else { return Ok(()) };
+        sams.change(chip, sams.note(self.parts()), &|sams, sink| {
+            self.emit(sams, layout, facts, sink)
+        })
+    }
+
+    /// Brings the links up, unless they are polled, and enters the ranges of those that come up.
+    // Out of line for the same reason.
+    #[inline(never)]
+    pub fn connect(&self, sams: &mut Sams) -> Result<(), Error> {
+        let Some(links) = self.links().filter(|links| !links.polled) else { return Ok(()) };
+        let (chip, table) = (self.chip, &mut { NonHashed::EMPTY });
+        let outcome = links.bring_up(chip, links.listed());
+        links.lay_out_ranges(chip, sams, table, links.up(chip));
+        if table.is_touched() {
+            table.write(chip, sams, sams.note(Parts::REMOTE_RANGES))?;
+        }
+        outcome
+    }
+
+    /// Fails with the first register that is not as [`Self::apply`] and [`Self::connect`] leave it.
+    // Out of line for the same reason.
+    #[inline(never)]
+    pub fn verify(&self, sams: &mut Sams) -> Result<(), Error> {
+        let (chip, layout) = (self.chip, &mut { Layout::EMPTY });
+        sams.distrust(self.parts());
+        let facts = &self.lay_out(sams, layout)?;
+        sams.verify(chip, self.parts(), &|sams, sink| self.emit(sams, layout, facts, sink))?;
+        chip.compare(|sink| self.emit_power(sink))?;
+        let Some(links) = self.links().filter(|links| !links.polled) else { return Ok(()) };
+        links.verify_up(chip)?;
+        let table = &mut layout.non_hashed;
+        links.add_ranges(chip.mesh, table, GatewaySet::ALL);
+        sams.verify(chip, Parts::NONE, &|sams, sink| table.emit_all(chip, sams, sink))
+    }
+
+    /// Works out what the tables will hold, and refuses it if it breaks a rule.
+    fn lay_out(&self, sams: &Sams, layout: &mut Layout) -> Result<LinkFacts, Error> {
+        let (chip, mesh) = (self.chip, self.chip.mesh);
+        let (mut facts, mut in_force) = (LinkFacts::NONE, GatewaySet::NONE);
+        layout.non_hashed.observe(chip, sams);
+        if let Some(links) = self.links() {
+            links.check(chip, sams, self.reach)?;
+            facts = LinkFacts::observe(chip, sams, links, &layout.non_hashed);
+            in_force = links.entered(mesh, &layout.non_hashed).intersection(links.up(chip));
+            // New I/O ranges get the first slots, as they would from reset.
+            let kept = if layout.lacks_io_of(self.map) { GatewaySet::NONE } else { in_force };
+            links.keep_ranges(mesh, &mut layout.non_hashed, kept);
+        }
+        layout.place_io(chip, sams, self.map)?;
+        // Every remote range is checked, but each is entered only once its link is up.
+        if let Some(links) = self.links() {
+            links.add_ranges(mesh, &mut layout.non_hashed, GatewaySet::ALL);
+            links.check_room(chip, sams, &layout.non_hashed)?;
+        }
+        layout.complete(chip, sams, self.map, self.guard.window(chip))?;
+        if let Some(links) = self.links() {
+            links.keep_ranges(mesh, &mut layout.non_hashed, in_force);
+        }
+        layout.non_hashed.sweep_if_needed(chip, sams, self.parts());
+        Ok(facts)
+    }
+
+    /// Lays the board out, and refuses to disturb what is in use. There is no change to make if
+    /// the mesh is as the board has it.
+    fn check_change(&self, sams: &Sams, layout: &mut Layout) -> Result<Option<LinkFacts>, Error> {
+        let (chip, facts) = (self.chip, self.lay_out(sams, layout)?);
+        let emit = &|sams: &Sams, sink: &dyn Sink| self.emit(sams, layout, &facts, sink);
+        if facts.outdated.is_empty() && sams.are_current(chip, self.parts(), emit) {
+            return Ok(None);
+        }
+        if self.guard == Guard::Driver {
+            let new_range = |index| self.links()?.new_range(chip, index);
+            let new_ranges = &Computed(self.links().map_or(0, |it| it.gateways.len()), new_range);
+            keep_memory_in_use(chip, sams, layout, self.map, new_ranges)?;
+            if facts.outdated_in_use {
+                return Err(Error::WouldRemap(Setting::Gateway));
+            }
+        }
+        layout.non_hashed.check_sweep(chip, sams, self.parts())?;
+        Ok(Some(facts))
+    }
+
+    fn emit(&self, sams: &Sams, layout: &Layout, facts: &LinkFacts, sink: &dyn Sink) {
+        if let Some(links) = self.links() {
+            links.emit(self.chip, sams, facts.programmed, sink);
+        }
+        layout.emit(self.chip, sams, self.map, sink);
+    }
+
+    fn emit_power(&self, sink: &dyn Sink) {
+        let has_dram = self.map.dram.is_some_and(|dram| !dram.is_empty());
+        if let Some(power) = self.map.power.or(has_dram.then_some(Power::FULL)) {
+            emit_policy(self.chip.mesh, power.policy(), sink);
+        }
+    }
+}

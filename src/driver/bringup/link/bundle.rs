@@ -1,0 +1,60 @@
+//! How the gateways of a table belong together.
+//!
+//! A *bundle* is the gateways that carry one range: a single one, or several that are aggregated.
+//! Its first gateway *leads* it. All snoops for one chip go through one bundle, its *carrier*.
+
+use super::config::{Gateway, Links};
+use super::set::GatewaySet;
+
+impl Gateway {
+    /// Whether the two are in one bundle. A gateway is with itself.
+    pub(super) fn is_with(&self, other: &Self) -> bool {
+        self.logical_id == other.logical_id
+            || self.aggregated && other.aggregated && self.remote_chip == other.remote_chip
+    }
+}
+
+impl<'a> Links<'a> {
+    pub(super) fn gateway(&self, logical_id: u16) -> Option<&'a Gateway> {
+        self.gateways.iter().find(|gateway| gateway.logical_id == logical_id)
+    }
+
+    /// The gateways of the table that `test` accepts.
+    pub(super) fn those(&self, test: impl Fn(&Gateway) -> bool) -> GatewaySet {
+        let accepted = self.gateways.iter().filter(|gateway| test(gateway));
+        accepted.fold(GatewaySet::NONE, |set, it| set.union(GatewaySet::only(it.logical_id)))
+    }
+
+    pub(crate) fn listed(&self) -> GatewaySet {
+        self.those(|_| true)
+    }
+
+    /// The gateways whose links are in SMP mode.
+    pub(crate) fn coherent(&self) -> GatewaySet {
+        self.those(|gateway| gateway.smp)
+    }
+
+    pub(super) fn bundle(&self, gateway: &Gateway) -> GatewaySet {
+        self.those(|other| other.is_with(gateway))
+    }
+
+    pub(super) fn leads(&self, gateway: &Gateway) -> bool {
+        let first = self.gateways.iter().find(|other| other.is_with(gateway));
+        first.is_some_and(|first| first.logical_id == gateway.logical_id)
+    }
+
+    /// A gateway of the carrier for `chip`. Both ends of a link know both its home agents, so the
+    /// two chips choose the same one.
+    pub(super) fn carrier(&self, chip: u8) -> Option<&'a Gateway> {
+        let to_chip = self.gateways.iter().filter(|it| it.remote_chip == chip && chip < self.chips);
+        to_chip.min_by_key(|it| u32::from(!it.smp) << 16 | u32::from(it.haid.min(it.remote_haid)))
+    }
+
+    /// The gateways that must be up for `gateway` to be, because they carry its chip's snoops.
+    pub(super) fn needed_by(&self, gateway: &Gateway) -> GatewaySet {
+        match self.carrier(gateway.remote_chip) {
+            Some(carrier) if !carrier.is_with(gateway) => self.bundle(carrier),
+            _ => GatewaySet::NONE,
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! Bringing one link up or down outside `apply`, at once or a step at a time.
+
+use super::config::{Gateway, Links};
+use super::drive::{require_applied, take_down};
+use super::handshake::{Agents, Progress, Turn};
+use super::set::GatewaySet;
+use crate::driver::bringup::reach::Reach;
+use crate::driver::bringup::sam::{NonHashed, Parts, Sams, require_finished};
+use crate::driver::engine::{Chip, Cmn};
+use crate::driver::error::{Error, Setting, Step};
+use crate::hw::bus::Bus;
+
+/// How far a polled link has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[must_use]
+pub enum LinkState {
+    /// It is waiting for this; poll again. If the step [is a meeting](Step::is_meeting), poll
+    /// again only once the chip at the far end has come to the same step.
+    Waiting(Step),
+    /// It has arrived.
+    Done,
+}
+
+impl<'a> Links<'a> {
+    fn pick(&self, chip: &Chip, logical_id: u16) -> Result<(&'a Gateway, Agents), Error> {
+        chip.require_bring_up(Setting::Gateway)?;
+        let gateway =
+            self.gateway(logical_id).ok_or(Error::GatewayNotApplied { gateway: logical_id })?;
+        Ok((gateway, gateway.agents(chip.mesh)?))
+    }
+
+    /// Fails unless the `chosen` gateways and those that have been started hold this table, and
+    /// it still suits the mesh.
+    fn check_applied(&self, chip: &Chip, chosen: GatewaySet) -> Result<Sams, Error> {
+        let sams = Sams::survey(chip)?;
+        sams.require_whole(Parts::REMOTE_RANGES)?;
+        self.check(chip, &sams, &Reach::unchanged(chip))?;
+        let concerned = chosen.union(self.started(chip)?);
+        let is_applied = &mut |agents: &Agents| self.is_applied(chip, &sams, agents, false);
+        require_applied(concerned, Agents::those(chip.mesh, concerned, is_applied))?;
+        Ok(sams)
+    }
+
+    /// Fails unless the `chosen` links can be started, and their ranges then entered.
+    pub(crate) fn check_ready(&self, chip: &Chip, chosen: GatewaySet) -> Result<Sams, Error> {
+        let sams = self.check_applied(chip, chosen)?;
+        self.check_ranges(chip, &sams, &mut { NonHashed::EMPTY }, GatewaySet::ALL)?;
+        Ok(sams)
+    }
+
+    /// Withdraws the range of `gateway`, unless its link carries the snoops for another.
+    fn begin_link_down(&self, chip: &Chip, gateway: &Gateway) -> Result<Sams, Error> {
+        let (chosen, started) = (GatewaySet::only(gateway.logical_id), self.started(chip)?);
+        let needs = |it: &&Gateway| {
+            started.contains(it.logical_id) && self.needed_by(it).intersects(chosen)
+        };
+        if let Some(other) = self.gateways.iter().find(needs) {
+            return Err(Error::CarriesSnoops { other: other.logical_id });
+        }
+        let mut sams = Sams::survey(chip)?;
+        sams.require_whole(Parts::REMOTE_RANGES)?;
+        self.withdraw_ranges(chip, &mut sams, &mut { NonHashed::EMPTY }, chosen)?;
+        Ok(sams)
+    }
+}
+
+/// Gives a link one turn, which passes a meeting point only if the last turn stopped there.
+fn take_turn(
+    chip: &Chip,
+    agents: &Agents,
+    advance: impl FnOnce(&mut Turn) -> Progress,
+) -> Result<LinkState, Error> {
+    let meetings = chip.state.meeting.contains(agents.logical_id().into()).into();
+    let mut progress = Ok(());
+    chip.write(|sink| progress = advance(&mut Turn { chip, sink, agents, meetings }))?;
+    Ok(progress.map_or_else(LinkState::Waiting, |()| LinkState::Done))
+}
+
+/// Each of these takes the `links` that were applied, and the logical ID of one of their gateways.
+impl<B: Bus> Cmn<'_, B> {
+    /// Takes the link as far up as it can go without waiting, or to the next point at which the
+    /// chips should meet. Once it is up, and with it any that it is aggregated with, its range
+    /// enters the address map.
+    pub fn poll_link_up(&mut self, links: &Links, gateway: u16) -> Result<LinkState, Error> {
+        let chip = &self.chip();
+        let (entry, agents) = links.pick(chip, gateway)?;
+        let (chosen, held_up) = (GatewaySet::only(gateway), require_finished(chip).is_err());
+        let is_under_way = agents.is_enabled(chip) || chip.state.meeting.contains(gateway.into());
+        if held_up || !is_under_way {
+            links.check_ready(chip, chosen)?;
+        }
+        let state = take_turn(chip, &agents, |turn| links.advance(turn, entry))?;
+        if held_up || state == LinkState::Done {
+            links.enter_ranges(chip, &mut links.check_applied(chip, chosen)?)?;
+        }
+        Ok(self.note_meeting(gateway, state))
+    }
+
+    /// Withdraws the link's range, and takes the link as far down as it can go without waiting,
+    /// or to the point at which the chips should meet.
+    ///
+    /// # Safety
+    ///
+    /// Neither chip may use the other's memory through it again, or hold any in a cache.
+    #[expect(unsafe_code, reason = "states a duty, and holds no block")]
+    pub unsafe fn poll_link_down(
+        &mut self,
+        links: &Links,
+        gateway: u16,
+    ) -> Result<LinkState, Error> {
+        let chip = &self.chip();
+        let (entry, agents) = links.pick(chip, gateway)?;
+        links.begin_link_down(chip, entry)?;
+        let state = take_turn(chip, &agents, |turn| turn.go_down())?;
+        Ok(self.note_meeting(gateway, state))
+    }
+
+    /// Withdraws the link's range, takes the link down and waits for that.
+    ///
+    /// # Safety
+    ///
+    /// As for [`Cmn::poll_link_down`].
+    #[expect(unsafe_code, reason = "states a duty, and holds no block")]
+    pub unsafe fn link_down(&mut self, links: &Links, gateway: u16) -> Result<(), Error> {
+        self.state.meeting.set(gateway.into(), false);
+        let chip = &self.chip();
+        let sams = links.begin_link_down(chip, links.pick(chip, gateway)?.0)?;
+        take_down(chip, &sams.first, GatewaySet::only(gateway))
+    }
+
+    fn note_meeting(&mut self, gateway: u16, state: LinkState) -> LinkState {
+        let meets = matches!(state, LinkState::Waiting(step) if step.is_meeting());
+        self.state.meeting.set(gateway.into(), meets);
+        state
+    }
+}

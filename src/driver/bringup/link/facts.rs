@@ -1,0 +1,63 @@
+//! Observing the gateways, beside the table that is to be applied.
+
+use super::config::Links;
+use super::handshake::Agents;
+use super::set::GatewaySet;
+use crate::driver::bringup::sam::{NonHashed, Parts, Sams};
+use crate::driver::engine::Chip;
+use crate::hw::decode::Format;
+use crate::hw::decode::tables::REMOTE;
+use crate::hw::range::AddressRange;
+
+/// What the gateways hold now.
+pub struct LinkFacts {
+    /// Those whose tables may not be as reset left them.
+    pub programmed: GatewaySet,
+    /// Those whose links have been started with other tables than the new ones, or that need such
+    /// a link. They must go down before anything is written.
+    pub outdated: GatewaySet,
+    /// Traffic may be crossing one of those.
+    pub outdated_in_use: bool,
+}
+
+impl LinkFacts {
+    pub const NONE: Self =
+        Self { programmed: GatewaySet::NONE, outdated: GatewaySet::NONE, outdated_in_use: false };
+
+    /// `table` has the remote ranges that are in force.
+    pub fn observe(chip: &Chip, sams: &Sams, links: &Links, table: &NonHashed) -> Self {
+        let mesh = chip.mesh;
+        let cut_off = sams.unfinished.contains(Parts::GATEWAYS);
+        let programmed = Agents::those(mesh, GatewaySet::ALL, &mut |agents| {
+            cut_off || chip.reader(agents.request)(REMOTE.word(0)) != 0
+        });
+        let started = Agents::those(mesh, GatewaySet::ALL, &mut |agents| agents.is_enabled(chip));
+        let changed = Agents::those(mesh, started, &mut |agents| {
+            // A half-written range says nothing of what the link is used for.
+            let serves_another_range = !sams.unfinished.intersects(Parts::REMOTE_RANGES)
+                && table
+                    .regions
+                    .find(|it| {
+                        it.node == agents.request.id()
+                            && !links.has_region(mesh, GatewaySet::ALL, it)
+                    })
+                    .is_some();
+            serves_another_range || !links.is_applied(chip, sams, agents, true)
+        });
+        let dependent = links.those(|gateway| links.needed_by(gateway).intersects(changed));
+        let outdated = changed.union(dependent.intersection(started));
+        let in_use = Agents::those(mesh, outdated, &mut |agents| agents.is_declared_up(chip));
+        Self { programmed, outdated, outdated_in_use: !in_use.is_empty() }
+    }
+}
+
+impl Links<'_> {
+    /// The range of entry `index`, unless its gateway holds that already. Such a range has been
+    /// set aside, even while its link is down and the RN-SAMs lack it.
+    pub(crate) fn new_range(&self, chip: &Chip, index: usize) -> Option<AddressRange> {
+        let gateway = self.gateways.get(index)?;
+        let agent = Agents::of(chip.mesh, gateway.logical_id)?.request;
+        let held = REMOTE.read(&chip.reader(agent), Format::FROM_64_KIB, 0);
+        held.is_none_or(|held| held.range != gateway.range).then_some(gateway.range)
+    }
+}

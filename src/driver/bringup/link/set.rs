@@ -1,0 +1,41 @@
+//! Sets of gateways.
+
+/// Some of a mesh's gateways, a bit for each logical ID, as the DVM nodes list them too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct GatewaySet(pub u64);
+
+impl GatewaySet {
+    pub const NONE: Self = Self(0);
+    pub const ALL: Self = Self(u64::MAX);
+    /// A gateway with a higher logical ID is refused.
+    pub const LAST_ID: u16 = 63;
+
+    pub fn only(logical_id: u16) -> Self {
+        Self(1_u64.unbounded_shl(logical_id.into()))
+    }
+
+    pub fn contains(self, logical_id: u16) -> bool {
+        self.intersects(Self::only(logical_id))
+    }
+
+    pub fn is_empty(self) -> bool {
+        self == Self::NONE
+    }
+
+    pub fn intersects(self, other: Self) -> bool {
+        !self.intersection(other).is_empty()
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    pub fn intersection(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+
+    pub fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+}

@@ -1,0 +1,24 @@
+//! Changing and reading the homes' power at run time.
+
+use super::policy::{Policy, Power, emit_policy};
+use crate::driver::bringup::sam::require_finished;
+use crate::driver::engine::Cmn;
+use crate::driver::error::{Error, Setting};
+use crate::hw::bus::Bus;
+
+impl<B: Bus> Cmn<'_, B> {
+    /// Changes every home's power policy, and waits until each has reached it.
+    pub fn set_power(&mut self, power: Power) -> Result<(), Error> {
+        let chip = &self.chip();
+        chip.require_bring_up(Setting::Power)?;
+        require_finished(chip)?;
+        chip.write(|sink| emit_policy(chip.mesh, power.policy(), sink))
+    }
+
+    /// The policy on which all homes must agree, or `None` if they are not in use.
+    pub fn power(&mut self) -> Result<Option<Power>, Error> {
+        let chip = &self.chip();
+        chip.require_bring_up(Setting::Power)?;
+        Ok(Policy::asked(chip)?.as_power())
+    }
+}

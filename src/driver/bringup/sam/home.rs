@@ -1,0 +1,257 @@
+//! The address maps of the homes: their memory nodes and sub-regions.
+
+use super::config::{AddressMap, Properties, Subregion, Target};
+use super::fit::check_fit;
+use super::hashed::Groups;
+use crate::driver::engine::{Chip, Lane, Sink, Tables, at_most};
+use crate::driver::error::{Error, Setting};
+use crate::hw::decode::tables::{EARLY_SUBREGIONS, LATE_SUBREGIONS};
+use crate::hw::decode::{HomeBuild, HomeSam, Lanes, Striping};
+use crate::hw::mesh::{Node, NodeId};
+use crate::hw::regs::hnf::por_hnf_unit_info_1 as info;
+use crate::hw::regs::hnf_sam::{
+    por_hnf_sam_6sn_nodeid as more_nodes, por_hnf_sam_control as control,
+    por_hnf_sam_control2 as control2, por_hnf_sam_memregion as early,
+    por_hnf_sam_nonhash_cfg2_memregion as late_end, por_hnf_sam_sn_properties as basic,
+    por_hnf_sam_sn_properties1 as extended, por_hnf_sam_sn_properties2 as last_two,
+};
+use crate::hw::regs::{FieldValue, lane};
+use crate::hw::rules::{Computed, HomeFault, HomeMap, Ranges, unequal_shares};
+
+fn build_of(chip: &Chip, home: Node) -> HomeBuild {
+    HomeBuild { info: chip.read(home, info), revision: chip.revision() }
+}
+
+impl AddressMap<'_> {
+    fn subregion_ranges(&self) -> impl Ranges {
+        let list = self.subregions.unwrap_or_default();
+        Computed(list.len(), move |index| {
+            self.placed(list.get(index).map(|it: &Subregion| &it.range))
+        })
+    }
+
+    /// The default memory nodes of the home with this ID, once the map has been applied.
+    pub(super) fn striping(&self, chip: &Chip, id: NodeId) -> Striping {
+        match (chip.mesh.home(id), &self.memory) {
+            (None, _) => Striping::NONE,
+            (Some(home), Some(memory)) => memory.striping(chip.mesh, home),
+            (Some(home), None) => Striping::read(&chip.reader(home)),
+        }
+    }
+
+    /// Holds what every home will have to the rules, given the `groups` and their `hashed` ranges.
+    /// Returns the build of the homes, if they all have the same.
+    pub(super) fn check_homes(
+        &self,
+        chip: &Chip,
+        groups: &Groups,
+        hashed: &dyn Ranges,
+    ) -> Result<Option<HomeBuild>, Error> {
+        if let Some(memory) = &self.memory {
+            memory.check(chip.mesh)?;
+        }
+        let mut shared = None;
+        for (n, home) in chip.mesh.homes().enumerate() {
+            let build = build_of(chip, home);
+            shared = shared.or((n == 0).then_some(build));
+            shared = shared.filter(|it: &HomeBuild| it.info.get() == build.info.get());
+            let dram = Computed(hashed.slots(), |index| {
+                hashed.get(index).filter(|_| groups.holds(index as u16 / 2, home.id()))
+            });
+            if n == 0 || shared.is_none() {
+                self.check_build(chip, home, build)?;
+            }
+            self.check_home(chip, home, build, &dram)?;
+        }
+        let (ranges, setting): (&dyn Ranges, _) = (&self.subregion_ranges(), Setting::Subregion);
+        for (index, subregion) in self.subregions.unwrap_or_default().iter().enumerate() {
+            subregion.target.check(chip.mesh, setting)?;
+            let range = subregion.range.moved_up(self.offset);
+            if let Some(other) = ranges.overlapping(range, index) {
+                return Err(Error::Overlap { setting, first: other.base, second: range.base });
+            }
+        }
+        for group in (0..groups.len).filter(|&group| self.may_have_lost_homes(chip, group)) {
+            let member = |n| groups.home(group, n).map(|id| self.striping(chip, id));
+            if let Some((more, less)) = unequal_shares(chip.mesh, &member) {
+                return Err(Error::UnequalShares { more, less });
+            }
+        }
+        Ok(shared)
+    }
+
+    /// A board may mean its memory nodes to have unequal shares, but not by the luck of harvesting.
+    fn may_have_lost_homes(&self, chip: &Chip, group: u16) -> bool {
+        let dram = self.dram.and_then(|drams| drams.get(usize::from(group)));
+        chip.mesh.built_homes().iter().any(|home| {
+            home.is_harvested() && dram.is_none_or(|it| it.homes.contains(chip.mesh, home.id()))
+        })
+    }
+
+    /// Refuses what a home of this build cannot hold.
+    fn check_build(&self, chip: &Chip, home: Node, build: HomeBuild) -> Result<(), Error> {
+        let ranges = self.subregion_ranges();
+        at_most(home, Setting::Subregion, ranges.slots() as u32, build.subregions().into())?;
+        check_fit(chip, home, build.format(), &ranges, Setting::Subregion)?;
+        match self.memory.is_some() && !build.has_default_region() {
+            true => Err(Error::NoDefaultRegion { home: home.id() }),
+            false => Ok(()),
+        }
+    }
+
+    /// Checks one home, which is sent the hashed ranges `dram`.
+    fn check_home(
+        &self,
+        chip: &Chip,
+        home: Node,
+        build: HomeBuild,
+        dram: &dyn Ranges,
+    ) -> Result<(), Error> {
+        let (named, read) = (self.subregion_ranges(), chip.reader(home));
+        let sam = HomeSam::built_as(build, &read);
+        let keeps_some = self.subregions.is_none() && chip.read(home, early.at(0)).get() != 0;
+        let kept = Computed(build.subregions().into(), |slot| {
+            sam.subregion(slot as u16).map(|it| it.range)
+        });
+        let default = match &self.memory {
+            Some(memory) => sam.default_range().map(|it| (it, memory.striping(chip.mesh, home))),
+            None => sam.default_region(),
+        };
+        let map = HomeMap { own: if keeps_some { &kept } else { &named }, default };
+        let home = home.id();
+        match map.fault(chip.mesh, dram) {
+            None => Ok(()),
+            Some(HomeFault::Unserved(_)) => Err(Error::NoDefaultRegion { home }),
+            Some(HomeFault::ConstantTopBit(bit)) => Err(Error::ConstantTopBit { home, bit }),
+            Some(HomeFault::UnsoundStripe | HomeFault::NotMemory(_)) => {
+                Err(Error::NoMemory { home })
+            }
+        }
+    }
+
+    /// States what the map names for each home. The homes have the `shared` build, if there is one.
+    /// Unless the RN-SAMs are `fresh`, no home is taken to be.
+    pub(super) fn emit_homes(
+        &self,
+        chip: &Chip,
+        sink: &dyn Sink,
+        shared: Option<HomeBuild>,
+        fresh: bool,
+    ) {
+        for home in chip.mesh.homes() {
+            let any = Tables { sink, node: home, revision: chip.revision(), fresh: false };
+            // The homes can be programmed without the RN-SAMs, so their first registers must agree.
+            if let Some(memory) = &self.memory {
+                let fresh = fresh && chip.read(home, control).get() == 0;
+                emit_striping(&Tables { fresh, ..any }, &memory.striping(chip.mesh, home));
+            }
+            if self.subregions.is_some() {
+                let fresh = fresh && chip.read(home, early.at(0)).get() == 0;
+                let build = shared.unwrap_or_else(|| build_of(chip, home));
+                self.emit_subregions(&Tables { fresh, ..any }, build);
+            }
+            let targets = self.memory.as_ref().map(|memory| memory.stripe(chip.mesh, home).targets);
+            emit_properties(&any, targets.unwrap_or_default(), self.subregions.unwrap_or_default());
+        }
+    }
+
+    fn emit_subregions(&self, tables: &Tables, build: HomeBuild) {
+        let (list, ranges) = (self.subregions.unwrap_or_default(), self.subregion_ranges());
+        for slot in 0..build.subregions() {
+            let (table, index) = match slot.checked_sub(HomeBuild::EARLY_SLOTS) {
+                None => (&EARLY_SUBREGIONS, slot),
+                Some(index) => (&LATE_SUBREGIONS, index),
+            };
+            // Both tables have the target in the same bits.
+            let target = list.get(usize::from(slot)).map_or(0, |it| it.target.id.0.into());
+            let range = ranges.get(slot.into());
+            tables.range(table, build.format(), index, range, early::nodeid.val(target));
+        }
+    }
+}
+
+fn emit_striping(tables: &Tables, striping: &Striping) {
+    let node = |n: usize| u64::from(striping.nodes[n].0);
+    let over = |ways| u64::from(striping.ways == ways);
+    let [low, middle, high] = striping.top_bits;
+    let powers = control2::two_sn_en.val(over(2))
+        + control2::four_sn_en.val(over(4))
+        + control2::eight_sn_en.val(over(8));
+    // No two ways of striping may ever be enabled at once.
+    if powers.value == 0 {
+        tables.tidy(control2, powers);
+    }
+    let main = lane(control::nodeid, 0).val(node(0))
+        + lane(control::nodeid, 1).val(node(1))
+        + lane(control::nodeid, 2).val(node(2))
+        + control::three_sn_en.val(over(3))
+        + control::six_sn_en.val(over(6))
+        + control::five_sn_en.val(over(5))
+        + control::top_address_bit0.val(low.into())
+        + control::top_address_bit1.val(middle.into())
+        + control::top_address_bit2.val(high.into())
+        + control::inv_top_address_bit.val(striping.invert.into());
+    tables.set(control, main);
+    let more = lane(more_nodes::nodeid, 0).val(node(3))
+        + lane(more_nodes::nodeid, 1).val(node(4))
+        + lane(more_nodes::nodeid, 2).val(node(5))
+        + lane(more_nodes::nodeid, 3).val(node(6))
+        + lane(more_nodes::nodeid, 4).val(node(7))
+        + more_nodes::hash_addr_bits_sel.val(striping.shift.into());
+    tables.set(more_nodes, more);
+    tables.set(control2, powers);
+}
+
+/// States the properties of the default memory nodes and of the sub-regions' targets.
+///
+/// Two registers share out the nine bits of nodes 0 to 5 and of sub-regions 0 and 1. A third holds
+/// those of nodes 6 and 7, and each later sub-region has its own in its end register.
+fn emit_properties(tables: &Tables, targets: &[Target], subregions: &[Subregion]) {
+    const SHARED_NODES: u16 = 6;
+    const BASIC_BITS: u32 = 6;
+    let bits = |target: Option<&Target>| target?.properties.as_ref().map(Properties::packed);
+    let of_node = |n: u16| bits(targets.get(usize::from(n)));
+    let of_subregion = |slot: u16| bits(subregions.get(usize::from(slot)).map(|it| &it.target));
+    let shared = |n: u16| n.checked_sub(SHARED_NODES).map_or_else(|| of_node(n), of_subregion);
+    let part = |bits: Option<u32>, from: u32, to: u32| {
+        let mask = (1 << (to - from)) - 1;
+        bits.map_or(Lane::Kept, |bits| Lane::Used { mask, value: bits >> from & mask })
+    };
+    tables.packed(const { &Lanes::of::<basic::Register>() }, u16::MAX, &|n| {
+        part(shared(n), 0, BASIC_BITS)
+    });
+    tables.packed(const { &Lanes::of::<extended::Register>() }, u16::MAX, &|n| {
+        part(shared(n), BASIC_BITS, Properties::BITS)
+    });
+    tables.packed(const { &Lanes::of::<last_two::Register>() }, u16::MAX, &|n| {
+        part(of_node(SHARED_NODES + n), 0, Properties::BITS)
+    });
+    for slot in HomeBuild::EARLY_SLOTS..subregions.len() as u16 {
+        if let Some(bits) = of_subregion(slot) {
+            let mask = (1 << Properties::BITS) - 1;
+            let fields =
+                FieldValue::<late_end::Register>::new(mask, late_end::_128b.shift, bits.into());
+            tables.set(late_end.at(slot - HomeBuild::EARLY_SLOTS), fields);
+        }
+    }
+}
+
+impl Properties {
+    const BITS: u32 = 9;
+
+    /// As adjacent bits. Every register has them in this order.
+    fn packed(&self) -> u32 {
+        let flags = [
+            self.narrow,
+            self.forward_maintenance,
+            self.withhold_persistence,
+            self.plain_persistence,
+            self.chi_c,
+            self.ordered_data,
+            self.chi_e,
+            self.second_group,
+            self.no_metadata,
+        ];
+        flags.iter().rfold(0, |bits, &flag| bits << 1 | u32::from(flag))
+    }
+}

@@ -1,0 +1,110 @@
+//! The note by which a call that is cut off tells the next one what it was changing.
+//!
+//! Tables change only while every RN-SAM is stalled. The first RN-SAM is the first to be stalled
+//! and the last to be released, and in between it holds the note in bits 31:16 of its compare
+//! mask. A stalled RN-SAM compares no address, every build has that register, and those bits
+//! change in one write even on a 32-bit processor. They are all ones again before the release.
+
+use crate::driver::error::Setting;
+use crate::hw::regs::Field;
+use crate::hw::regs::rnsam::rnsam_region_cmp_addr_mask_reg as compare_mask;
+
+/// Where the note lies.
+pub const NOTE: Field<compare_mask::Register> = Field::new(NO_NOTE, compare_mask::addr_mask.shift);
+
+/// What those bits hold at any other time.
+pub const NO_NOTE: u64 = 0xffff;
+
+/// A set of the parts of a bring-up, each of which is replaced whole.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Parts(u8);
+
+impl Parts {
+    pub const NONE: Self = Self(0);
+    pub const DRAM: Self = Self(1 << 0);
+    pub const IO: Self = Self(1 << 1);
+    pub const GIC: Self = Self(1 << 2);
+    pub const MEMORY: Self = Self(1 << 3);
+    pub const SUBREGIONS: Self = Self(1 << 4);
+    /// The ranges behind the gateways, in the RN-SAMs.
+    pub const REMOTE_RANGES: Self = Self(1 << 5);
+    /// Those, the gateways' own tables, and what the homes know of remote RN-Fs.
+    pub const GATEWAYS: Self = Self(1 << 5 | 1 << 6);
+
+    /// The setting that names each part, by its bit.
+    const SETTINGS: [Setting; 6] = [
+        Setting::Dram,
+        Setting::Io,
+        Setting::Gic,
+        Setting::Memory,
+        Setting::Subregion,
+        Setting::Gateway,
+    ];
+
+    pub const fn with(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    /// With `other` too, if `wanted`.
+    pub const fn with_if(self, wanted: bool, other: Self) -> Self {
+        if wanted { self.with(other) } else { self }
+    }
+
+    pub const fn contains(self, other: Self) -> bool {
+        self.0 & other.0 == other.0
+    }
+
+    pub const fn intersects(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+
+    /// The setting for the first of these parts that `named` lacks.
+    pub fn first_not_in(self, named: Self) -> Option<Setting> {
+        let missing = self.0 & !named.0;
+        let setting = Self::SETTINGS.get(missing.trailing_zeros() as usize);
+        (missing != 0).then_some(*setting.unwrap_or(&Setting::Gateway))
+    }
+}
+
+/// What a call is changing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Note {
+    /// These parts. `unused` says that no requester has yet been released.
+    Tables { parts: Parts, unused: bool },
+    /// The I/O range in one slot. Unless it is only being `resized`, it is being added or
+    /// removed, and either way the slot counts as empty.
+    Slot { slot: u8, resized: bool },
+}
+
+/// The top two bits tell the kinds of note from each other, and from a mask of all ones or zeros.
+const KIND: u64 = 0xc000;
+const TABLES: u64 = 0x4000;
+const SLOT: u64 = 0x8000;
+const FLAG: u64 = 0x100;
+
+impl Note {
+    /// The parts that it leaves half written, if its call is cut off.
+    pub const fn parts(self) -> Parts {
+        match self {
+            Self::Tables { parts, .. } => parts,
+            Self::Slot { .. } => Parts::IO,
+        }
+    }
+
+    pub const fn encode(self) -> u64 {
+        let (kind, detail, flag) = match self {
+            Self::Tables { parts, unused } => (TABLES, parts.0, unused),
+            Self::Slot { slot, resized } => (SLOT, slot, resized),
+        };
+        kind | detail as u64 | if flag { FLAG } else { 0 }
+    }
+
+    pub const fn decode(bits: u64) -> Option<Self> {
+        let (detail, flag) = (bits as u8, bits & FLAG != 0);
+        match bits & KIND {
+            TABLES => Some(Self::Tables { parts: Parts(detail & 0x7f), unused: flag }),
+            SLOT => Some(Self::Slot { slot: detail, resized: flag }),
+            _ => None,
+        }
+    }
+}

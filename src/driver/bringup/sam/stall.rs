@@ -1,0 +1,93 @@
+//! Changing tables: stall every requester, leave a note, write, and release them.
+
+use super::note::{NO_NOTE, NOTE, Note, Parts};
+use super::survey::{Sams, Stage};
+use crate::driver::engine::{Chip, Sink};
+use crate::driver::error::Error;
+use crate::hw::mesh::Node;
+use crate::hw::regs::rnsam::{rnsam_region_cmp_addr_mask_reg as compare_mask, rnsam_status};
+
+/// Stalls an RN-SAM, or releases it.
+pub fn set_stalled(sink: &dyn Sink, sam: Node, stalled: bool) {
+    let fields = rnsam_status::use_default_node.val(stalled.into())
+        + rnsam_status::nstall_req.val((!stalled).into());
+    sink.set(sam, rnsam_status, fields);
+}
+
+/// The steps of a change, given the facts that they start from.
+pub type Emit<'a> = &'a dyn Fn(&Sams, &dyn Sink);
+
+impl Sams {
+    /// The note for a change of these parts.
+    pub fn note(&self, parts: Parts) -> Note {
+        Note::Tables { parts, unused: !self.used }
+    }
+
+    /// Whether the RN-SAMs are in use once `parts` have been written. Memory nodes and gateways
+    /// alone are no reason to release maps that are empty.
+    fn will_be_used(&self, parts: Parts) -> bool {
+        self.used
+            || parts == Parts::REMOTE_RANGES
+            || parts.intersects(Parts::DRAM.with(Parts::IO).with(Parts::GIC))
+    }
+
+    /// Whether the mesh already is as a change of `parts` with the steps of `emit` would leave it.
+    pub fn are_current(&self, chip: &Chip, parts: Parts, emit: Emit) -> bool {
+        let released_as_wanted = match self.stage {
+            Stage::Live => true,
+            Stage::Fresh => !self.will_be_used(parts),
+            _ => false,
+        };
+        released_as_wanted && chip.compare(|sink| emit(self, sink)).is_ok()
+    }
+
+    /// Fails unless the mesh is as a change of `parts` with the steps of `emit` would leave it.
+    pub fn verify(&self, chip: &Chip, parts: Parts, emit: Emit) -> Result<(), Error> {
+        chip.compare(|sink| {
+            emit(self, sink);
+            if self.will_be_used(parts) {
+                chip.sams().for_each(|sam| set_stalled(sink, sam, false));
+            }
+        })
+    }
+
+    /// Writes the steps of `emit`, which `note` describes, while every RN-SAM is stalled.
+    /// They must rewrite whatever is unfinished.
+    pub fn change(&mut self, chip: &Chip, note: Note, emit: Emit) -> Result<(), Error> {
+        let (first, release) = (self.first.node, self.will_be_used(note.parts()));
+        // A note beside a live RN-SAM says that every table is whole. Where that is not known,
+        // the note therefore waits until all are stalled.
+        let before_note = if self.stage == Stage::Unknown { self.last } else { first };
+        let set_note = |sink: &dyn Sink, bits| {
+            sink.barrier();
+            sink.set(first, compare_mask, NOTE.val(bits));
+            sink.barrier();
+        };
+        chip.write(|sink| {
+            for sam in chip.sams() {
+                if !self.are_fresh() {
+                    set_stalled(sink, sam, true);
+                }
+                if sam == before_note {
+                    set_note(sink, note.encode());
+                }
+            }
+            sink.barrier();
+            emit(self, sink);
+            sink.barrier();
+            for sam in chip.sams().filter(|&sam| release && sam != first) {
+                set_stalled(sink, sam, false);
+            }
+            set_note(sink, NO_NOTE);
+            if release {
+                set_stalled(sink, first, false);
+                sink.barrier();
+            }
+        })?;
+        self.unfinished = Parts::NONE;
+        if release {
+            (self.stage, self.used, self.live) = (Stage::Live, true, Some(first));
+        }
+        Ok(())
+    }
+}

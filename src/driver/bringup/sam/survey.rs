@@ -1,0 +1,245 @@
+//! Observing the RN-SAMs: how they were built, whether they are in use, and what an earlier call
+//! left unfinished.
+
+use super::note::{NO_NOTE, NOTE, Note, Parts};
+use crate::driver::engine::{Chip, Sink, Tables};
+use crate::driver::error::{Error, Setting};
+use crate::hw::decode::{Flow, Region, RnSam, SamBuild};
+use crate::hw::mesh::Node;
+use crate::hw::range::AddressRange;
+use crate::hw::regs::rnsam::{
+    non_hash_mem_region_reg, rnsam_region_cmp_addr_mask_reg as compare_mask, rnsam_status,
+    sys_cache_grp_region,
+};
+use crate::hw::rules::{Computed, Ranges, Regions};
+
+/// One RN-SAM.
+#[derive(Clone, Copy)]
+pub struct Sam {
+    pub node: Node,
+    pub build: SamBuild,
+}
+
+impl Sam {
+    pub fn observe(chip: &Chip, node: Node) -> Self {
+        Self { node, build: SamBuild::read(&chip.reader(node)) }
+    }
+
+    /// What `look` finds in its registers.
+    pub fn decode<T>(&self, chip: &Chip, look: impl FnOnce(&RnSam) -> T) -> T {
+        look(&RnSam::built_as(self.build, &chip.reader(self.node)))
+    }
+
+    pub fn region(&self, chip: &Chip, slot: u16) -> Option<Region> {
+        self.decode(chip, |sam| sam.region(slot))
+    }
+
+    pub fn gic(&self, chip: &Chip) -> Option<Region> {
+        self.decode(chip, |sam| sam.gic())
+    }
+
+    fn hashed_range(&self, chip: &Chip, index: usize) -> Option<AddressRange> {
+        self.decode(chip, |sam| sam.hashed_range(index as u16)).map(|entry| entry.range)
+    }
+
+    /// Its hashed ranges, up to the last that is valid: each group's first, and then its second.
+    pub fn hashed_ranges(&self, chip: &Chip) -> impl Ranges + Copy {
+        self.first_hashed_ranges(chip, self.hashed_extent(chip))
+    }
+
+    fn hashed_extent(&self, chip: &Chip) -> usize {
+        let built = 2 * usize::from(self.build.groups());
+        (0..built).rfind(|&index| self.hashed_range(chip, index).is_some()).map_or(0, |it| it + 1)
+    }
+
+    fn first_hashed_ranges(&self, chip: &Chip, len: usize) -> impl Ranges + Copy {
+        Computed(len, move |index| self.hashed_range(chip, index))
+    }
+
+    /// The parts of a bring-up of which it holds something.
+    fn parts(&self, chip: &Chip) -> Parts {
+        let mut parts = Parts::NONE
+            .with_if(self.hashed_extent(chip) != 0, Parts::DRAM)
+            .with_if(self.gic(chip).is_some(), Parts::GIC);
+        for slot in 0..Regions::SLOTS {
+            if let Some(region) = self.region(chip, slot) {
+                parts = parts.with(part_of(&region));
+            }
+        }
+        parts
+    }
+}
+
+/// Whether a non-hashed region is an I/O range or a remote one.
+pub fn part_of(region: &Region) -> Parts {
+    if region.target_type.is_remote() { Parts::REMOTE_RANGES } else { Parts::IO }
+}
+
+/// Whether requests follow the map of this RN-SAM.
+pub fn is_live(chip: &Chip, sam: Node) -> bool {
+    Flow::of(chip.read(sam, rnsam_status)) == Flow::Mapped
+}
+
+/// How far the RN-SAMs have come, taken together.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stage {
+    /// All are as reset left them.
+    Fresh,
+    /// All are in use.
+    Live,
+    /// A call was cut off before its first change or after its last, so some are still stalled.
+    Paused,
+    /// A call was cut off while it was changing tables, and all are stalled.
+    Cut(Note),
+    /// Other software left some stalled, and nothing says how far it had come.
+    Unknown,
+}
+
+/// The facts about all RN-SAMs that have power.
+pub struct Sams {
+    /// The one that holds the note. Its tables stand for all, where they must be looked up.
+    pub first: Sam,
+    pub last: Node,
+    /// Any one that is in use.
+    pub live: Option<Node>,
+    pub stage: Stage,
+    /// Requesters have been using the maps.
+    pub used: bool,
+    /// The parts that may be half written.
+    pub unfinished: Parts,
+    /// Every one was built as the first.
+    alike: bool,
+    /// The first's compare mask ignores some of the address bits that would hold the note.
+    masked: bool,
+}
+
+impl Sams {
+    pub fn survey(chip: &Chip) -> Result<Self, Error> {
+        let (node, setting) = (chip.mesh.root().id(), Setting::AddressMap);
+        let first = chip.sams().next().ok_or(Error::NotBuilt { node, setting })?;
+        let build = SamBuild::read(&chip.reader(first));
+        let (mut last, mut live, mut alike, mut fresh) = (first, None, true, true);
+        let (mut first_stalled, mut others_stalled) = (false, false);
+        for sam in chip.sams() {
+            alike &= sam == first || SamBuild::read(&chip.reader(sam)) == build;
+            let status = chip.read(sam, rnsam_status);
+            fresh = fresh && !status.is_set(rnsam_status::nstall_req) && is_blank(chip, sam);
+            match Flow::of(status) {
+                Flow::Mapped => live = live.or(Some(sam)),
+                _ if sam == first => first_stalled = true,
+                _ => others_stalled = true,
+            }
+            last = sam;
+        }
+        let bits = chip.read(first, compare_mask).read(NOTE);
+        let note = Note::decode(bits).filter(|_| first_stalled);
+        let stage = match note {
+            Some(note) if live.is_none() => Stage::Cut(note),
+            Some(_) => Stage::Paused,
+            None if fresh => Stage::Fresh,
+            None if others_stalled => Stage::Unknown,
+            None if first_stalled => Stage::Paused,
+            None => Stage::Live,
+        };
+        let used = match stage {
+            Stage::Fresh | Stage::Cut(Note::Tables { unused: true, .. }) => false,
+            Stage::Unknown => live.is_some(),
+            _ => true,
+        };
+        let (first, masked) = (Sam { node: first, build }, bits != NO_NOTE && note.is_none());
+        let unfinished = if let Stage::Cut(note) = stage { note.parts() } else { Parts::NONE };
+        let mut sams = Self { first, last, live, stage, used, unfinished, alike, masked };
+        if stage == Stage::Unknown {
+            sams.unfinished = sams.each(chip).fold(unfinished, |all, it| all.with(it.parts(chip)));
+        }
+        Ok(sams)
+    }
+
+    /// Takes nothing for granted in the `named` parts, so that every register of them is compared.
+    pub fn distrust(&mut self, named: Parts) {
+        (self.stage, self.unfinished) = (Stage::Unknown, named);
+    }
+
+    pub fn are_fresh(&self) -> bool {
+        self.stage == Stage::Fresh
+    }
+
+    /// Whether some are stalled that should not be, so that even a call with nothing to change
+    /// has work to do.
+    pub fn are_held_up(&self) -> bool {
+        !matches!(self.stage, Stage::Fresh | Stage::Live)
+    }
+
+    /// Refuses a call that will release the RN-SAMs, but rewrites only the `named` parts.
+    pub fn require_whole(&self, named: Parts) -> Result<(), Error> {
+        let node = self.first.node.id();
+        match self.unfinished.first_not_in(named) {
+            Some(setting) => Err(Error::HalfProgrammed { node, setting }),
+            None if self.masked => Err(Error::MaskedAddressBits { node }),
+            None => Ok(()),
+        }
+    }
+
+    /// The error for an RN-SAM whose non-hashed ranges are not where the first has them.
+    pub fn disagreement(&self, other: Node) -> Error {
+        let (first, other) = (self.first.node.id(), other.id());
+        Error::NodesDisagree { setting: Setting::NonHashedRanges, first, other }
+    }
+
+    pub fn each(&self, chip: &Chip) -> impl Iterator<Item = Sam> {
+        chip.sams().map(move |node| match self.alike {
+            true => Sam { node, ..self.first },
+            false => Sam::observe(chip, node),
+        })
+    }
+
+    /// Fails with the first build of RN-SAM that `check` refuses.
+    pub fn check_builds(
+        &self,
+        chip: &Chip,
+        check: &mut dyn FnMut(&Sam) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        for sam in self.each(chip).take(if self.alike { 1 } else { usize::MAX }) {
+            check(&sam)?;
+        }
+        Ok(())
+    }
+
+    /// The first's hashed ranges, as [`Sam::hashed_ranges`] has them.
+    pub fn hashed_ranges(&self, chip: &Chip) -> impl Ranges + Copy {
+        let len = if self.are_fresh() { 0 } else { self.first.hashed_extent(chip) };
+        self.first.first_hashed_ranges(chip, len)
+    }
+
+    /// Passes the tables of each to `emit`.
+    pub fn emit_each(&self, chip: &Chip, sink: &dyn Sink, emit: &dyn Fn(&Tables, &SamBuild)) {
+        for Sam { node, build } in self.each(chip) {
+            emit(
+                &Tables { sink, node, revision: chip.revision(), fresh: self.are_fresh() },
+                &build,
+            );
+        }
+    }
+}
+
+/// Whether no table has been begun. Other firmware, too, fills each from its first entry.
+fn is_blank(chip: &Chip, sam: Node) -> bool {
+    let (non_hashed, hashed) = (non_hash_mem_region_reg.at(0), sys_cache_grp_region.at(0));
+    chip.read(sam, non_hashed).get() == non_hashed.reset_value(chip.revision())
+        && chip.read(sam, hashed).get() == hashed.reset_value(chip.revision())
+}
+
+/// Refuses a call that changes no table, while an earlier one is holding the RN-SAMs stalled.
+pub fn require_finished(chip: &Chip) -> Result<(), Error> {
+    let Some(first) = chip.sams().next().filter(|_| chip.features().bring_up) else {
+        return Ok(());
+    };
+    if is_live(chip, first) {
+        return Ok(());
+    }
+    let setting = match Note::decode(chip.read(first, compare_mask).read(NOTE)) {
+        Some(note) => note.parts().first_not_in(Parts::NONE),
+        None => chip.sams().last().filter(|&last| is_live(chip, last)).map(|_| Setting::AddressMap),
+    };
+    setting.map_or(Ok(()), |setting| Err(Error::HalfProgrammed { node: first.id(), setting }))
+}

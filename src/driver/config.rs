@@ -1,0 +1,96 @@
+//! A configuration is a tuple of sections, so firmware links only the capabilities that it names.
+
+use super::bringup::link::Links;
+use super::bringup::sam::AddressMap;
+use super::error::Error;
+use super::tuning::cbusy::CBusy;
+use super::tuning::dvm::{Domains, Dvm};
+use super::tuning::mpam::Mpam;
+use super::tuning::section::Tuning;
+
+/// One section of a configuration.
+pub enum Section<'a> {
+    Map(&'a AddressMap<'a>),
+    Links(&'a Links<'a>),
+    Tuning(&'a dyn Tuning),
+}
+
+type Visit<'v, 'a> = &'v mut dyn FnMut(Section<'a>) -> Result<(), Error>;
+
+/// What [`Cmn::apply`](crate::Cmn::apply) takes: one section, such as [`Dvm`], or a reference,
+/// option, array, slice or tuple of them.
+pub trait Config {
+    /// Whether it can hold an address map.
+    #[doc(hidden)]
+    const HAS_MAP: bool = false;
+    /// Whether it can hold a table of gateways.
+    #[doc(hidden)]
+    const HAS_LINKS: bool = false;
+
+    /// Passes each section to `visit`, until that fails.
+    #[doc(hidden)]
+    fn each_section<'a>(&'a self, visit: Visit<'_, 'a>) -> Result<(), Error>;
+}
+
+macro_rules! sections {
+    ($($section:ty => $variant:ident $(, $flag:ident)?;)+) => {$(
+        impl Config for $section {
+            $(const $flag: bool = true;)?
+
+            fn each_section<'a>(&'a self, visit: Visit<'_, 'a>) -> Result<(), Error> {
+                visit(Section::$variant(self))
+            }
+        }
+    )+};
+}
+
+sections! {
+    AddressMap<'_> => Map, HAS_MAP;
+    Links<'_> => Links, HAS_LINKS;
+    Dvm<'_> => Tuning;
+    Domains<'_> => Tuning;
+    CBusy<'_> => Tuning;
+    Mpam<'_> => Tuning;
+}
+
+/// Makes a configuration of a type that holds any number of `C`, which `$each` lists.
+macro_rules! containers {
+    ($([$($generics:tt)*] $container:ty, |$it:ident| $each:expr;)+) => {$(
+        impl<$($generics)*> Config for $container {
+            const HAS_MAP: bool = C::HAS_MAP;
+            const HAS_LINKS: bool = C::HAS_LINKS;
+
+            fn each_section<'a>(&'a self, visit: Visit<'_, 'a>) -> Result<(), Error> {
+                let $it = self;
+                $each.into_iter().try_for_each(|config: &C| config.each_section(visit))
+            }
+        }
+    )+};
+}
+
+containers! {
+    [C: Config + ?Sized] &C, |it| [*it];
+    [C: Config] Option<C>, |it| it;
+    [C: Config] [C], |it| it;
+    [C: Config, const N: usize] [C; N], |it| it;
+}
+
+macro_rules! tuples {
+    () => {};
+    ($first:ident $($rest:ident)*) => {
+        #[allow(non_snake_case)]
+        impl<$first: Config, $($rest: Config),*> Config for ($first, $($rest),*) {
+            const HAS_MAP: bool = $first::HAS_MAP $(|| $rest::HAS_MAP)*;
+            const HAS_LINKS: bool = $first::HAS_LINKS $(|| $rest::HAS_LINKS)*;
+
+            fn each_section<'a>(&'a self, visit: Visit<'_, 'a>) -> Result<(), Error> {
+                let ($first, $($rest),*) = self;
+                $first.each_section(visit)?;
+                $($rest.each_section(visit)?;)*
+                Ok(())
+            }
+        }
+        tuples!($($rest)*);
+    };
+}
+tuples!(A B C D E F G H);
