@@ -66,6 +66,15 @@ pub enum SamFault {
 type Report<'a> = &'a mut dyn FnMut(MapEntry, AddressRange, SamFault);
 
 impl MapEntry {
+    /// Those that `sam` was built with, valid or not.
+    pub fn all_in(sam: &RnSam) -> impl Iterator<Item = Self> + use<> {
+        let regions = (0..sam.build().non_hashed_slots()).map(Self::NonHashed);
+        [Self::Gic]
+            .into_iter()
+            .chain(regions)
+            .chain((0..2 * sam.build().groups()).map(Self::Hashed))
+    }
+
     /// Where `sam` keeps it.
     pub fn slot<'a>(self, sam: &RnSam<'a>) -> Slot<'a> {
         match self {
@@ -78,25 +87,39 @@ impl MapEntry {
 
 /// Passes each fault of the map in `sam` to `report`, with the entry that has it and its range.
 pub fn judge_sam(sam: &RnSam, mesh: Mesh, space: &Space, report: Report) {
+    /// Called through a table, only the pass that needs a copy of the regions has that on its stack.
+    static PASSES: &[fn(&RnSam, Mesh, &Space, Report)] =
+        &[judge_entries, judge_together, judge_groups];
+    PASSES.iter().for_each(|pass| pass(sam, mesh, space, report));
+}
+
+fn judge_entries(sam: &RnSam, mesh: Mesh, space: &Space, report: Report) {
+    for entry in MapEntry::all_in(sam) {
+        if let Some((range, fault)) = range_fault(&entry.slot(sam), space.bits) {
+            report(entry, range, SamFault::Range(fault));
+        }
+    }
+    for region in sam.regions() {
+        if let Some(fault) = port_group_fault(sam, mesh, region.target, region.target_type) {
+            report(MapEntry::NonHashed(region.slot.into()), region.range, fault);
+        }
+    }
+}
+
+fn judge_together(sam: &RnSam, mesh: Mesh, space: &Space, report: Report) {
     let mut regions = Regions::EMPTY;
     regions.read(sam);
     let hashed = |index| sam.hashed_slot(index as u16).range();
     let hashed = &Computed(2 * usize::from(sam.build().groups()), hashed);
     let map = RequesterMap { gic: sam.gic(), regions: &regions, hashed };
     for entry in (0..).map_while(|n| map.entry(n)) {
-        if let MapEntry::NonHashed(slot) = entry {
-            let Some(region) = regions.region(slot) else { continue };
-            if let Some(fault) = port_group_fault(sam, mesh, region.target, region.target_type) {
-                report(entry, region.range, fault);
-            }
-        }
-        if let Some((range, fault)) = range_fault(&entry.slot(sam), space.bits) {
-            report(entry, range, SamFault::Range(fault));
-        }
         if let Some((range, fault)) = map.fault(entry, mesh, space.window) {
             report(entry, range, SamFault::Map(fault));
         }
     }
+}
+
+fn judge_groups(sam: &RnSam, mesh: Mesh, _: &Space, report: Report) {
     for group in sam.groups() {
         if let Some(fault) = group_fault(sam, mesh, &group)
             && let Some((index, range)) = group.ranges().next()

@@ -31,6 +31,8 @@ impl fmt::Display for Finding {
 pub(super) struct Audit<'a, 'r> {
     pub chip: &'r Chip<'a>,
     pub mesh: Mesh<'a>,
+    /// The Secure registers show their values.
+    pub secure: bool,
     /// The RN-SAM whose map stands for all those in use, once they have been compared.
     pub typical_sam: Cell<Option<Node>>,
     report: RefCell<&'r mut dyn FnMut(Finding)>,
@@ -38,10 +40,11 @@ pub(super) struct Audit<'a, 'r> {
 }
 
 impl<'a, 'r> Audit<'a, 'r> {
-    pub fn new(chip: &'r Chip<'a>, report: &'r mut dyn FnMut(Finding)) -> Self {
+    pub fn new(chip: &'r Chip<'a>, secure: bool, report: &'r mut dyn FnMut(Finding)) -> Self {
         Self {
             chip,
             mesh: chip.mesh,
+            secure,
             typical_sam: Cell::new(None),
             report: RefCell::new(report),
             worst: Cell::new(None),

@@ -189,9 +189,12 @@ impl Audit<'_, '_> {
             if !self.chip.features().region_trust {
                 continue;
             }
-            let regions = (0..sam.build().non_hashed_slots()).map(MapEntry::NonHashed);
-            let groups = (0..sam.build().groups()).map(|group| MapEntry::Hashed(2 * group));
-            let mut slots = regions.chain(groups).map(|entry| entry.slot(sam));
+            // The GIC's region and the groups' second ones have no such field.
+            let has_field = |entry: &MapEntry| {
+                matches!(entry, MapEntry::NonHashed(_))
+                    || matches!(entry, MapEntry::Hashed(n) if n % 2 == 0)
+            };
+            let mut slots = MapEntry::all_in(sam).filter(has_field).map(|entry| entry.slot(sam));
             if let Some(slot) =
                 slots.find(|it| it.entry().is_some_and(|it| secure.read(it.word) == 0))
             {

@@ -15,18 +15,14 @@ impl<B: Bus> Cmn<'_, B> {
     ///
     /// It changes nothing. Its only writes are to a home's MPAM selectors, which it puts back.
     pub fn audit(&mut self, report: &mut dyn FnMut(Finding)) -> Option<Severity> {
-        let (secure, mesh) = (self.sees_secure_registers(), self.mesh());
+        let secure = self.sees_secure_registers();
         let chip = &self.chip();
-        let audit = Audit::new(chip, report);
-        if secure {
-            let maps = if rnsam_status.exists_in(mesh.revision()) { MAP_PARTS } else { &[] };
-            let homes = if audit.knows_homes() { HOME_PARTS } else { &[] };
-            [maps, homes, SECURE_PARTS].into_iter().flatten().for_each(|part| part(&audit));
-        } else {
-            audit.flag(mesh.root(), por_cfgm_secure_access, Problem::Hidden);
+        let audit = Audit::new(chip, secure, report);
+        for (needs, part) in PARTS {
+            if audit.has(*needs) {
+                part(&audit);
+            }
         }
-        audit.monitors(secure);
-        audit.logged_errors(secure);
         audit.worst()
     }
 
@@ -46,36 +42,58 @@ impl<B: Bus> Cmn<'_, B> {
     }
 }
 
-/// The parts that need the layout of the address maps, in order. Called through a table, each has
-/// a stack frame of its own, and the stack need only hold the largest.
-static MAP_PARTS: &[fn(&Audit)] = &[
-    |audit| audit.flows(),
-    |audit| audit.typical_sam.set(audit.compare_maps()),
-    |audit| audit.judge_maps(),
-    |audit| audit.defaults_and_trust(),
-    |audit| audit.with_typical_map(|_, map| audit.homes(map)),
-    |audit| audit.gateways(),
-    |audit| audit.ids(),
-    |audit| audit.snoops(),
-];
+/// What a part of the audit cannot do without. Each includes those before it.
+#[derive(Clone, Copy)]
+enum Needs {
+    Nothing,
+    SecureAccess,
+    /// The layout of the requesters' and the gateways' maps.
+    Maps,
+    /// The layout of the homes' maps.
+    Homes,
+}
 
-/// Those that also need the layout of the homes' maps.
-static HOME_PARTS: &[fn(&Audit)] = &[
-    |audit| audit.with_typical_map(|_, map| audit.compare_homes(map)),
-    |audit| audit.with_typical_map(|node, map| audit.shares(node, map)),
-    |audit| audit.prefetch_tables(),
-];
+type Part = fn(&Audit);
 
-/// The rest of those that need Secure access.
-static SECURE_PARTS: &[fn(&Audit)] =
-    &[|audit| audit.unexamined(), |audit| audit.dvm(), |audit| audit.tuning()];
+/// The parts, in order. Called through a table, each has a stack frame of its own, and the stack
+/// need only hold the largest.
+static PARTS: &[(Needs, Part)] = &[
+    (Needs::Maps, |audit| audit.flows()),
+    (Needs::Maps, |audit| audit.typical_sam.set(audit.compare_maps())),
+    (Needs::Maps, |audit| audit.judge_maps()),
+    (Needs::Maps, |audit| audit.defaults_and_trust()),
+    (Needs::Maps, |audit| audit.with_typical_map(|_, map| audit.homes(map))),
+    (Needs::Homes, |audit| audit.with_typical_map(|_, map| audit.compare_homes(map))),
+    (Needs::Homes, |audit| audit.with_typical_map(|node, map| audit.shares(node, map))),
+    (Needs::Homes, |audit| audit.prefetch_tables()),
+    (Needs::Maps, |audit| audit.gateways()),
+    (Needs::Maps, |audit| audit.ids()),
+    (Needs::Maps, |audit| audit.snoops()),
+    (Needs::Nothing, |audit| audit.unexamined()),
+    (Needs::SecureAccess, |audit| audit.dvm()),
+    (Needs::SecureAccess, |audit| audit.tuning()),
+    (Needs::Nothing, |audit| audit.monitors(audit.secure)),
+    (Needs::Nothing, |audit| audit.logged_errors(audit.secure)),
+];
 
 impl Audit<'_, '_> {
+    fn has(&self, needs: Needs) -> bool {
+        match needs {
+            Needs::Nothing => true,
+            Needs::SecureAccess => self.secure,
+            Needs::Maps => self.secure && rnsam_status.exists_in(self.mesh.revision()),
+            Needs::Homes => self.secure && self.knows_homes(),
+        }
+    }
+
     fn unexamined(&self) {
-        if !rnsam_status.exists_in(self.mesh.revision()) {
-            self.flag(self.mesh.root(), node_info, Problem::UnknownLayout);
-        } else if !self.knows_homes() && self.typical_sam.get().is_some() {
-            self.flag(self.mesh.root(), node_info, Problem::UnknownHomeLayout);
+        let root = self.mesh.root();
+        if !self.secure {
+            return self.flag(root, por_cfgm_secure_access, Problem::Hidden);
+        } else if !self.has(Needs::Maps) {
+            self.flag(root, node_info, Problem::UnknownLayout);
+        } else if !self.has(Needs::Homes) && self.typical_sam.get().is_some() {
+            self.flag(root, node_info, Problem::UnknownHomeLayout);
         }
         for node in self.mesh.all(NodeKind::External) {
             self.flag(node, node_info, Problem::External);
