@@ -1,7 +1,6 @@
 //! Ranges of system addresses.
 
-use crate::hw::explained::explained;
-use core::fmt;
+use crate::hw::explained::{Explain, Printer, displayed, explained, say};
 
 /// The widest address that any region register holds.
 pub(crate) const ADDRESS_BITS: u8 = 52;
@@ -51,9 +50,11 @@ impl AddressRange {
     }
 }
 
-impl fmt::Display for AddressRange {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:#x}..{:#x}", self.base, self.end())
+displayed!(AddressRange);
+
+impl Explain for AddressRange {
+    fn explain(&self, out: &mut Printer) {
+        say!(out, "{:#x}..{:#x}", self.base, self.end());
     }
 }
 

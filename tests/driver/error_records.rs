@@ -119,7 +119,10 @@ fn a_secure_record_is_not_taken_for_empty() {
     let cmn = &mut driver(model("rdn2-cfg1"));
     cmn.model().set_view(View::NonSecure);
     let refusal = cmn.take_error(Space::Secure).unwrap_err();
-    assert!(refusal.to_string().starts_with("XP 0x0 por_mxp_errfr is Secure"), "{refusal}");
+    assert!(
+        refusal.with_names().to_string().starts_with("XP 0x0 por_mxp_errfr is Secure"),
+        "{refusal}"
+    );
     assert!(matches!(
         cmn.set_error_reporting(Space::Secure, Reporting::Log),
         Err(Error::AccessDenied(_))

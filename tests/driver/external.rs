@@ -76,7 +76,7 @@ fn a_map_with_power_before_the_bring_up_waits_for_it() {
     apply_checked(&mut cmn, &MAP);
     assert_copied(&mut cmn);
     write_all(cmn.model(), External, LATE.0, &[(0xd80, 0)]);
-    let message = cmn.verify(&MAP).unwrap_err().to_string();
+    let message = cmn.verify(&MAP).unwrap_err().with_names().to_string();
     assert_eq!(message, "RN-SAM 0x8 non_hash_tgt_nodeid0 holds 0x0, not 0xc");
 }
 

@@ -247,7 +247,7 @@ fn a_write_that_is_ignored_is_the_last() {
     ];
     for (call, register) in calls {
         let mut deaf = Recorder::new(Mortal { bus: board_model(R1), writes_left: 0 });
-        let message = boot(&mut deaf, call).unwrap_err().to_string();
+        let message = boot(&mut deaf, call).unwrap_err().with_names().to_string();
         assert_eq!(message, format!("a write to HN-F 0x20 {register} did not take effect"));
         assert_eq!(deaf.writes.len(), 1);
     }

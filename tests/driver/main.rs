@@ -28,6 +28,7 @@ mod link_tables;
 mod live_map;
 mod map_limits;
 mod memory_nodes;
+mod messages;
 mod mmio;
 mod mpam;
 mod non_secure;

@@ -1,59 +1,21 @@
 //! What the driver can refuse or report.
 
+mod register;
 mod setting;
 mod step;
 
 pub use crate::hw::range::RangeProblem;
+pub use register::RegisterId;
 pub use setting::Setting;
 pub use step::Step;
 
 use crate::hw::events::Event;
-use crate::hw::explained::explained;
-use crate::hw::mesh::{DiscoveryError, Geometry, Node, NodeId, NodeKind};
+use crate::hw::explained::{SpellOut, explained};
+use crate::hw::mesh::{DiscoveryError, Geometry, NodeId, NodeKind};
 use crate::hw::range::AddressRange;
-use crate::hw::regs::{self, Block, Revision};
+use crate::hw::regs::Revision;
 use crate::hw::rules::DomainFault;
 use core::fmt;
-
-/// A register of a node. It prints with Arm's name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct RegisterId {
-    /// The node's ID.
-    pub node: NodeId,
-    /// The node's kind.
-    pub kind: NodeKind,
-    /// The mesh's revision.
-    pub revision: Revision,
-    /// The offset within the node.
-    pub offset: u16,
-}
-
-impl RegisterId {
-    pub(crate) const fn new(node: Node, offset: u16, revision: Revision) -> Self {
-        Self { node: node.id(), kind: node.kind(), revision, offset }
-    }
-}
-
-impl fmt::Display for RegisterId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {} ", self.kind, self.node)?;
-        let blocks = [self.kind.block(), Block::Any];
-        match regs::instances(self.revision)
-            .find(|it| blocks.contains(&it.block) && it.offset() == self.offset)
-        {
-            Some(register) => write!(f, "{register}"),
-            None => write!(f, "register {:#x}", self.offset),
-        }
-    }
-}
-
-/// By offset, since the names are a table of many KiB.
-#[cfg(feature = "defmt")]
-impl defmt::Format for RegisterId {
-    fn format(&self, f: defmt::Formatter<'_>) {
-        defmt::write!(f, "{} {} register {=u16:#x}", self.kind, self.node, self.offset);
-    }
-}
 
 explained! {
     /// Why a call failed. Unless it is a time-out, an aborted flush or an ignored write, the call
@@ -198,6 +160,14 @@ explained! {
         LinkTimedOut { gateway: u16, node: NodeId, step: Step }
             => "timed out at gateway {} (node {}), waiting for {}", gateway, node, step;
         NotReached { node: NodeId, step: Step } => "node {} is still waiting for {}", node, step;
+    }
+}
+
+impl Error {
+    /// The same message with Arm's name for a register, and `perf`'s for an event. `Display` gives
+    /// their numbers, since the names take some 60 KB.
+    pub fn with_names(self) -> impl fmt::Display {
+        fmt::from_fn(move |f| self.spell_out(f))
     }
 }
 

@@ -1,6 +1,6 @@
 //! The names by which errors refer to settings.
 
-use core::fmt;
+use crate::hw::explained::{Explain, Printer, displayed, packed};
 
 macro_rules! settings {
     ($($variant:ident = $name:literal,)+) => {
@@ -11,9 +11,11 @@ macro_rules! settings {
             $(#[doc = concat!("`", $name, "`")] $variant,)+
         }
 
-        impl fmt::Display for Setting {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.write_str(match self { $(Self::$variant => $name,)+ })
+        displayed!(Setting);
+
+        impl Explain for Setting {
+            fn explain(&self, out: &mut Printer) {
+                out.message(packed!($($name),+), *self as u8);
             }
         }
 

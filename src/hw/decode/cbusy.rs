@@ -21,7 +21,7 @@ pub struct Limits(pub [u8; 3]);
 pub enum WriteLimits {
     /// Together with its reads.
     Shared,
-    /// Apart, by these limits. [`CBusy::limits`] then serves reads.
+    /// Apart, by these limits. [`CBusy::limits`](crate::cbusy::CBusy::limits) then serves reads.
     Separate(Limits),
 }
 

@@ -97,7 +97,7 @@ impl Unit {
 
 /// A field of an event selector, whichever kind of node has it.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Bits {
+pub struct Bits {
     mask: u64,
     shift: u32,
 }

@@ -2,6 +2,7 @@
 
 use super::catalogue::NAMED;
 use super::kinds::{Event, Unit};
+use crate::hw::explained::{Explain, Printer, say};
 use core::fmt;
 
 const CHANNELS: [&str; 4] = ["req", "rsp", "snp", "dat"];
@@ -53,5 +54,12 @@ impl fmt::Display for Event {
             }
             _ => write!(f, "{number:#x} of {:?}", self.unit),
         }
+    }
+}
+
+/// Within an error it prints by number, which links no name.
+impl Explain for Event {
+    fn explain(&self, out: &mut Printer) {
+        say!(out, "{:#x}", self.number);
     }
 }

@@ -1,8 +1,7 @@
 //! Why discovery can fail.
 
 use super::id::NodeId;
-use crate::hw::explained::explained;
-use core::fmt;
+use crate::hw::explained::{Explain, Printer, displayed, explained, say};
 
 /// A part number, as the root node reports it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,8 +13,10 @@ impl Part {
     pub const CMN_700: Self = Self(0x43c);
 }
 
-impl fmt::Display for Part {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+displayed!(Part);
+
+impl Explain for Part {
+    fn explain(&self, out: &mut Printer) {
         let name = match self.0 {
             0x434 => "CMN-600",
             0x436 => "CMN-650",
@@ -24,7 +25,7 @@ impl fmt::Display for Part {
             0x43e => "CMN S3",
             _ => "unknown product",
         };
-        write!(f, "{name} (part {:#x})", self.0)
+        say!(out, "{} (part {:#x})", name, self.0);
     }
 }
 

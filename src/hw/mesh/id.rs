@@ -1,5 +1,6 @@
 //! Node IDs, and the geometry that gives them meaning.
 
+use crate::hw::explained::{Explain, Printer, displayed, say};
 use core::fmt;
 
 /// A node's address on the mesh.
@@ -9,6 +10,12 @@ pub struct NodeId(pub u16);
 impl fmt::Display for NodeId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:#x}", self.0)
+    }
+}
+
+impl Explain for NodeId {
+    fn explain(&self, out: &mut Printer) {
+        say!(out, "{:#x}", self.0);
     }
 }
 
@@ -80,9 +87,11 @@ impl Geometry {
     }
 }
 
-impl fmt::Display for Geometry {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}x{}", self.width, self.height)
+displayed!(Geometry);
+
+impl Explain for Geometry {
+    fn explain(&self, out: &mut Printer) {
+        say!(out, "{}x{}", self.width, self.height);
     }
 }
 

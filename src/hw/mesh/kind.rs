@@ -1,5 +1,6 @@
 //! The kinds of node, and of device on a port.
 
+use crate::hw::explained::{Explain, Printer};
 use crate::hw::regs::Block;
 use core::fmt;
 
@@ -151,6 +152,12 @@ impl NodeKind {
 impl fmt::Display for NodeKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.name())
+    }
+}
+
+impl Explain for NodeKind {
+    fn explain(&self, out: &mut Printer) {
+        self.name().explain(out);
     }
 }
 

@@ -1,6 +1,6 @@
 //! Major revisions of the CMN-700, each of which has its own register layout.
 
-use core::fmt;
+use crate::hw::explained::{Explain, Printer, displayed, say};
 
 /// A major revision.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,9 +29,11 @@ impl Revision {
     }
 }
 
-impl fmt::Display for Revision {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "r{}", *self as u8)
+displayed!(Revision);
+
+impl Explain for Revision {
+    fn explain(&self, out: &mut Printer) {
+        say!(out, "r{}", *self as u8);
     }
 }
 

@@ -4,6 +4,11 @@ use anyhow::{Result, bail};
 use cmn700::model::{Model, Recorder};
 use cmn700::{Cmn, Config, Error};
 
+/// The driver's error, which prints with Arm's names for registers.
+#[derive(Debug, thiserror::Error)]
+#[error("{}", .0.with_names())]
+pub struct Refusal(pub Error);
+
 /// Subcommands take it with `#[command(flatten)]`.
 #[derive(clap::Args, Clone, Copy)]
 pub struct Guards {
@@ -14,7 +19,7 @@ pub struct Guards {
 }
 
 impl Guards {
-    /// Applies `sections` by the call that the user chose. Any error but a guard's is the driver's own.
+    /// Applies `sections` by the call that the user chose. Any error but a guard's is a [`Refusal`].
     pub fn apply(self, cmn: &mut Cmn<Recorder<Model>>, sections: &impl Config) -> Result<()> {
         // SAFETY: the mesh is a model, and no software runs on it.
         let remap = |cmn: &mut Cmn<_>| unsafe { cmn.remap(sections) };
@@ -27,12 +32,12 @@ impl Guards {
                  range over the window must lead there, and no other range win over it. Among \
                  several chips, the window moves by `chip * chip_stride` if it lies below `chip_stride`"
             ),
-            outcome => return Ok(outcome?),
+            outcome => return Ok(outcome.map_err(Refusal)?),
         };
         // The caller drops a mesh that was refused, so it can show whether the flag would help.
         match remap(cmn) {
             Ok(()) => bail!("{refusal}. `--remap` applies it all the same"),
-            Err(other) => bail!("{refusal}. Besides, {other}"),
+            Err(other) => bail!("{refusal}. Besides, {}", Refusal(other)),
         }
     }
 }

@@ -24,7 +24,7 @@ use cmn700::{AddressRange, Cmn, Setting};
 use serde::Deserialize;
 
 use crate::input;
-pub use guards::Guards;
+pub use guards::{Guards, Refusal};
 use values::{Number, OneOrMany, each, optional};
 
 #[derive(Default, Deserialize)]

@@ -15,9 +15,9 @@ pub fn tuning(cmn: &mut Cmn<Model>) -> String {
     text += &section("DVM", dvm(cmn));
     text += &section("MPAM", mpam(cmn));
     for kind in [NodeKind::HnF, NodeKind::HnS, NodeKind::Sbsx, NodeKind::CcgRa] {
-        let each = mesh
-            .all(kind)
-            .map(|node| (cmn.cbusy(node).map_or_else(|it| vec![it.to_string()], cbusy), node.id()));
+        let each = mesh.all(kind).map(|node| {
+            (cmn.cbusy(node).map_or_else(|it| vec![it.with_names().to_string()], cbusy), node.id())
+        });
         text += &fold::sections(kind.name(), each);
     }
     text
@@ -27,7 +27,7 @@ pub fn tuning(cmn: &mut Cmn<Model>) -> String {
 fn section(title: &str, lines: Result<Vec<String>, Error>) -> String {
     format!(
         "  {title}:\n    {}\n",
-        lines.unwrap_or_else(|error| vec![error.to_string()]).join("\n    ")
+        lines.unwrap_or_else(|error| vec![error.with_names().to_string()]).join("\n    ")
     )
 }
 
@@ -37,7 +37,7 @@ fn switches<const N: usize>(switches: [(&str, Option<bool>); N]) -> Vec<String> 
 
 fn dvm(cmn: &mut Cmn<Model>) -> Result<Vec<String>, Error> {
     let mut lines = cmn.dvm().map_or_else(
-        |error| vec![error.to_string()],
+        |error| vec![error.with_names().to_string()],
         |dvm| {
             switches([
                 ("early_completion", dvm.early_completion),
@@ -61,7 +61,7 @@ fn dvm(cmn: &mut Cmn<Model>) -> Result<Vec<String>, Error> {
                 members(&it.targets)
             )
         }),
-        Err(error) => Some(format!("filter {slot}: {error}")),
+        Err(error) => Some(format!("filter {slot}: {}", error.with_names())),
     }));
     Ok(lines)
 }

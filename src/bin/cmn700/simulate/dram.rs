@@ -10,7 +10,7 @@ use cmn700::model::{Destination, Model, Recorder, RouteError};
 use cmn700::sam::{self, AddressMap, Memory, Target};
 use cmn700::{Bus, Cmn, Homes, NodeId};
 
-use crate::config::Guards;
+use crate::config::{Guards, Refusal};
 
 /// The most that a workload gets, which is many times any system cache.
 const LARGEST: u32 = 32;
@@ -142,5 +142,5 @@ fn map(
             Err(error) => refusal = refusal.or(Some(error.downcast()?)),
         }
     }
-    Err(refusal.unwrap_or(cmn700::Error::NoHomes).into())
+    Err(refusal.unwrap_or(Refusal(cmn700::Error::NoHomes)).into())
 }
