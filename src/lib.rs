@@ -43,7 +43,10 @@ pub use hw::decode::capacity::Capacities;
 pub use hw::mesh::{Node, NodeId, Unread};
 pub use hw::range::AddressRange;
 pub use hw::regs::Revision;
-pub use hw::{bus, decode, mesh, regs};
+pub use hw::{bus, mesh, regs};
+
+#[doc(hidden)]
+pub use hw::decode;
 
 /// The manual's examples compile and run with the crate's own.
 #[cfg(doctest)]

@@ -148,6 +148,7 @@ impl Model {
     }
 
     /// Says where requesters see the root node, as [`Mmio::with_system_address`](crate::Mmio::with_system_address) does.
+    #[doc(hidden)]
     pub fn set_system_address(&mut self, address: u64) {
         self.system_address = (address != self.base).then_some(address);
     }
@@ -203,6 +204,7 @@ impl Model {
 
     /// A register's value, with no check and no side effect.
     #[inline]
+    #[doc(hidden)]
     pub fn peek<R: Register>(&self, node: Node, register: Reg<R>) -> Value<R> {
         Value::new(self.raw(node, register.offset()))
     }
@@ -214,6 +216,7 @@ impl Model {
 
     /// Sets fields as the hardware itself would: read-only ones too, with no check and no side effect.
     #[inline]
+    #[doc(hidden)]
     pub fn poke<R: Register>(&mut self, node: Node, register: Reg<R>, fields: FieldValue<R>) {
         self.set_raw(node, register.offset(), fields.modify(self.raw(node, register.offset())));
     }

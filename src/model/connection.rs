@@ -10,6 +10,7 @@ use alloc::vec::Vec;
 /// A crosspoint's port that is in use.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Connection {
     /// The port's number.
     pub port: u8,
@@ -27,6 +28,7 @@ pub struct Connection {
 
 impl Model {
     /// The ports of crosspoint `xp` that are in use.
+    #[doc(hidden)]
     pub fn connections(&self, xp: Node) -> Vec<Connection> {
         let (bits, children) = (device_bits(xp.ports()), self.children(xp));
         let connection = |port: u8| {

@@ -32,6 +32,7 @@ impl Image {
     }
 
     /// A space at `base` with these offsets and values. Ascending offsets are quickest.
+    #[doc(hidden)]
     pub fn from_values(base: u64, values: impl IntoIterator<Item = (u32, u64)>) -> Self {
         Self {
             values: values.into_iter().filter(|&(_, value)| value != 0).collect(),
@@ -67,11 +68,13 @@ impl Image {
     }
 
     /// What the banked MPAM register at `offset` holds for a PARTID or monitor that is not selected.
+    #[doc(hidden)]
     pub fn set_banked(&mut self, offset: u32, selector: u16, value: u64) {
         self.banked.insert((offset, selector), value);
     }
 
     /// Those values, as offset, selector and value. Any other bank is at its reset value.
+    #[doc(hidden)]
     pub fn banked(&self) -> impl Iterator<Item = (u32, u16, u64)> {
         self.banked.iter().map(|(&(offset, selector), &value)| (offset, selector, value))
     }

@@ -25,6 +25,7 @@ impl Model {
 
     /// What the banked register at `offset` in an MPAM page holds for one PARTID or monitor, with
     /// no side effect.
+    #[doc(hidden)]
     pub fn bank(&self, page: Node, offset: u16, selector: u16) -> u64 {
         match self.selector_of(page, offset) == Some(selector) {
             true => self.raw(page, offset),
@@ -33,6 +34,7 @@ impl Model {
     }
 
     /// The PARTID or monitor that the register at `offset` from the root shows, if it is banked.
+    #[doc(hidden)]
     pub fn selected_bank(&self, offset: u32) -> Option<u16> {
         let page = self.page(offset)?.node;
         let is_mpam = matches!(page.kind(), NodeKind::MpamSecure | NodeKind::MpamNonSecure);

@@ -12,6 +12,7 @@ use crate::hw::regs::{Field, Reg, Register, lane};
 impl Model {
     /// Whether firmware has started the counters. While it has not, [`Self::count`] does nothing.
     #[inline]
+    #[doc(hidden)]
     pub fn is_counting(&self) -> bool {
         self.counting
     }

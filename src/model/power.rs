@@ -104,6 +104,7 @@ impl Model {
 
     /// Whether an RN-F or RN-D has entered coherency through its registers. One that uses the
     /// hardware handshake instead does not show here.
+    #[doc(hidden)]
     pub fn is_coherent(&self, requester: Node) -> bool {
         let mesh = self.mesh();
         match (requester.kind(), mesh.crosspoint(requester.id()), mesh.locate(requester.id())) {

@@ -154,6 +154,7 @@ pub struct Report {
 
 impl Report {
     /// The most distinct findings of each severity that are listed. Later ones are only counted.
+    #[doc(hidden)]
     pub const MAX_LISTED: usize = 1000;
 
     /// The findings, oldest first. The list only grows.

@@ -71,7 +71,7 @@ pub struct System {
 
 impl System {
     /// The most chips in a system.
-    pub const MAX_CHIPS: usize = 4;
+    pub(crate) const MAX_CHIPS: usize = 4;
 
     /// These chips, numbered from 0, with no link yet.
     pub fn new(chips: impl IntoIterator<Item = Model>) -> Result<Self, JoinError> {

@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 
 /// One write, as it was made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[doc(hidden)]
 pub struct Write {
     /// The offset from the root.
     pub offset: u32,
@@ -16,6 +17,7 @@ pub struct Write {
 
 /// Counts the reads and lists the writes.
 #[derive(Clone, Debug)]
+#[doc(hidden)]
 pub struct Recorder<B> {
     /// The bus underneath.
     pub bus: B,
@@ -64,6 +66,7 @@ impl<B: Bus> Bus for Recorder<B> {
 
 /// How a 64-bit access reaches the mesh.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[doc(hidden)]
 pub enum Halves {
     /// In one piece.
     Together,
@@ -75,6 +78,7 @@ pub enum Halves {
 
 /// Delivers 64-bit accesses as a 32-bit processor might.
 #[derive(Clone, Debug)]
+#[doc(hidden)]
 pub struct Split<B> {
     /// The bus underneath.
     pub bus: B,

@@ -21,7 +21,7 @@ pub use cp15::{Cp15, Encoding, Register};
 #[cfg(armv6)]
 pub use native::{Native, dmb, dsb, flush_prefetch_buffer, imb, imb_range};
 pub use predictors::Predictors;
-pub use swi::{Dispatch, SWI_IMB, SWI_IMB_RANGE, Swi};
+pub use swi::{Dispatch, Swi};
 
 use super::Error;
 use regs::MIDR;

@@ -2,7 +2,8 @@
 //! assembly is in ARM state, whatever its caller is.
 
 use super::regs::{DataMemoryBarrier, DataSyncBarrier, FlushPrefetchBuffer, InvalidateICache};
-use super::{Arm11, Cp15, Error, Register, SWI_IMB, SWI_IMB_RANGE};
+use super::swi::{SWI_IMB, SWI_IMB_RANGE};
+use super::{Arm11, Cp15, Error, Register};
 use crate::cpu::span::Span;
 use core::{arch::asm, marker::PhantomData, ops::Range};
 

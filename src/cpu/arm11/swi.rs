@@ -5,9 +5,9 @@ use crate::cpu::span::Span;
 use core::ops::Range;
 
 /// The SWI number of `imb()`. It takes no arguments.
-pub const SWI_IMB: u32 = 0xf0_0000;
+pub(crate) const SWI_IMB: u32 = 0xf0_0000;
 /// The SWI number of `imb_range()`. It takes the start in r0 and the exclusive end in r1.
-pub const SWI_IMB_RANGE: u32 = 0xf0_0001;
+pub(crate) const SWI_IMB_RANGE: u32 = 0xf0_0001;
 
 const SPSR_THUMB: u32 = 1 << 5;
 

@@ -12,6 +12,7 @@ pub struct Window {
 
 impl Window {
     /// The most that a child pointer's 30 bits can span.
+    #[doc(hidden)]
     pub const MAX_SIZE: u32 = 1 << 30;
 }
 

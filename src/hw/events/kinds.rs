@@ -46,6 +46,7 @@ impl Unit {
     ];
 
     /// Whether a node of this kind has it.
+    #[doc(hidden)]
     pub const fn is_in(self, kind: NodeKind) -> bool {
         matches!(
             (self, kind),

@@ -10,7 +10,7 @@ pub struct Part(pub u16);
 
 impl Part {
     /// The one part that this crate drives.
-    pub const CMN_700: Self = Self(0x43c);
+    pub(crate) const CMN_700: Self = Self(0x43c);
 }
 
 displayed!(Part);

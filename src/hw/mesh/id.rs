@@ -42,7 +42,7 @@ pub struct Geometry {
 
 impl Geometry {
     /// The longest side that a CMN-700 can have.
-    pub const MAX_SIDE: u8 = 12;
+    pub(crate) const MAX_SIDE: u8 = 12;
 
     /// A mesh of this size, if there can be one.
     pub const fn new(width: u8, height: u8) -> Option<Self> {
@@ -63,6 +63,7 @@ impl Geometry {
     }
 
     /// Bits of a node ID for each coordinate.
+    #[doc(hidden)]
     pub const fn coordinate_bits(self) -> u8 {
         match if self.width > self.height { self.width } else { self.height } {
             ..=4 => 2,
@@ -97,6 +98,7 @@ impl Explain for Geometry {
 
 /// How many low bits of a node ID number the device, on a crosspoint built with `ports` ports.
 /// The port's number lies above them.
+#[doc(hidden)]
 pub const fn device_bits(ports: u8) -> u8 {
     if matches!(ports, 3 | 4) { 1 } else { 2 }
 }

@@ -63,6 +63,7 @@ pub enum NodeKind {
 
 impl NodeKind {
     /// The kind that `node_info.node_type` stands for.
+    #[doc(hidden)]
     pub const fn from_type(node_type: u16) -> Self {
         match node_type {
             0x1 => Self::Dn,

@@ -44,6 +44,7 @@ impl<'n> Mesh<'n> {
     }
 
     /// The HN-Fs and HN-Ss, harvested ones too.
+    #[doc(hidden)]
     pub fn built_homes(self) -> &'n [Node] {
         of_kinds(self.nodes, NodeKind::HnF, NodeKind::HnS)
     }

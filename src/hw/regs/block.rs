@@ -4,6 +4,7 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
+#[doc(hidden)]
 pub enum Block {
     /// The identification registers that every node has.
     Any,
@@ -59,6 +60,7 @@ impl Block {
 
 /// A set of blocks.
 #[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
 pub struct Blocks(pub(super) u32);
 
 impl Blocks {

@@ -27,11 +27,13 @@ pub(super) static DEFINITIONS: &[&[RegisterDef]] = &[
 ];
 
 /// Every register that the crate defines for `revision`, with arrays spelled out.
+#[doc(hidden)]
 pub fn instances(revision: Revision) -> impl Iterator<Item = Instance> {
     instances_where(revision, |_| true)
 }
 
 /// Those of one block.
+#[doc(hidden)]
 pub fn instances_in(block: Block, revision: Revision) -> impl Iterator<Item = Instance> {
     instances_where(revision, move |it| *it == block)
 }

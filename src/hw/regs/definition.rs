@@ -8,6 +8,7 @@ use super::revision::{ALL, Revision, Revisions};
 
 /// What a write does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[doc(hidden)]
 pub enum Access {
     /// Nothing.
     ReadOnly,
@@ -40,6 +41,7 @@ impl Security {
 
 /// Where a register, or each register of an array, lies in its node.
 #[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
 pub struct Place {
     offset: u16,
     /// Registers come in rows of `row`, 8 bytes apart; rows are `stride` apart.
@@ -66,6 +68,7 @@ impl Place {
 
 /// A register, or an array of like registers.
 #[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
 pub struct RegisterDef {
     /// The layout that it belongs to.
     pub block: Block,

@@ -4,6 +4,7 @@ use super::revision::{ALL, Revisions};
 
 /// A field, or a row of like fields ("lanes") packed into one register.
 #[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
 pub struct FieldDef {
     /// Arm's name, less any prefix and number that only repeat the register's. Where a field
     /// moves between revisions, the older position ends in `_r0` or `_r1`.

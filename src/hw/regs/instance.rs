@@ -6,6 +6,7 @@ use core::fmt;
 
 /// One register of one block in one revision.
 #[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
 pub struct Instance {
     /// The definition.
     pub def: &'static RegisterDef,

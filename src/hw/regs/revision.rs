@@ -18,6 +18,7 @@ pub enum Revision {
 
 impl Revision {
     /// The revision that the root node reports as `number`.
+    #[doc(hidden)]
     pub const fn from_number(number: u8) -> Option<Self> {
         match number {
             0 => Some(Self::R0),
@@ -39,6 +40,7 @@ impl Explain for Revision {
 
 /// The revisions in which a register or field is known to exist.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[doc(hidden)]
 pub struct Revisions(u8);
 
 pub(super) const ALL: Revisions = Revisions(0b1111);

@@ -17,6 +17,7 @@ pub type Value<R> = LocalRegisterCopy<u64, R>;
 /// The marker type of a register.
 pub trait Register: RegisterLongName + Copy {
     /// Everything that is known about it.
+    #[doc(hidden)]
     const DEF: RegisterDef;
 }
 

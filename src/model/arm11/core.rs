@@ -94,6 +94,7 @@ impl Core {
     }
 
     /// The SCTLR and ACTLR that the pipeline obeys: a write waits for a prefetch flush.
+    #[doc(hidden)]
     pub fn controls_in_effect(&self) -> (u32, u32) {
         self.in_effect
     }

@@ -4,8 +4,10 @@ use super::{Assumptions, Branch, Kind, Outcome, Source, Verdict};
 use crate::cpu::arm11::Predictors;
 
 /// The entries of the direct-mapped branch target address cache.
+#[doc(hidden)]
 pub const BTAC_ENTRIES: usize = 128;
 /// The calls that the return stack remembers.
+#[doc(hidden)]
 pub const RETURN_STACK_ENTRIES: usize = 3;
 
 /// What the BTAC or the return stack had to say about a branch.
@@ -85,6 +87,7 @@ impl Predictor {
 
     /// The address of the branch that holds the BTAC entry to which `address` maps.
     #[inline]
+    #[doc(hidden)]
     pub fn occupant(&self, address: u32) -> Option<u32> {
         self.btac[self.assumptions.btac_index.slot(address)].map(|entry| entry.address)
     }

@@ -96,7 +96,7 @@ impl Default for Crosspoint {
 
 impl Design {
     /// Where Arm's reference designs have the root node.
-    pub const DEFAULT_BASE: u64 = 0x1_4000_0000;
+    pub(crate) const DEFAULT_BASE: u64 = 0x1_4000_0000;
 
     /// A mesh with MPAM and nothing on its ports. It needs at least an HN-D.
     pub const fn new(geometry: Geometry, revision: Revision) -> Self {

@@ -1,10 +1,10 @@
 //! Checks a design, and gives every node its ID, logical ID and address.
 
 use super::{Crosspoint, Design, DesignError, Port, PortNode, PortProblem};
-use crate::driver::tuning::dvm::MAX_DOMAINS;
 use crate::hw::mesh::{Node, NodeId, NodeKind, PortType, device_bits};
 use crate::hw::regs::Revision;
 use crate::hw::regs::xp::por_mxp_child_pointer;
+use crate::hw::rules::MAX_DOMAINS;
 use crate::model::tree::PAGES_PER_CROSSPOINT;
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::vec::Vec;

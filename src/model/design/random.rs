@@ -22,6 +22,7 @@ impl Design {
     /// It has an HN-D and at least one home, RN-F and SN-F. The seed decides the rest: two to four
     /// ports on each crosspoint, CALs, HN-F or HN-S, MPAM, both region formats, I/O nodes,
     /// gateways, up to four DVM nodes and DTCs, and the [offsets](Design::shuffled) of the nodes.
+    #[doc(hidden)]
     pub fn from_seed_sized(seed: u64, geometry: Geometry, revision: Revision) -> Self {
         let rng = &mut Rng::with_seed(seed);
         let mut design = Self::new(geometry, revision).shuffled(seed);

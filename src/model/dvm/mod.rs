@@ -72,6 +72,7 @@ impl<'a, M: DerefMut<Target = Model>> Network<'a, M> {
 
     /// With the guest's program counter, for the report.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_pc(self, pc: u64) -> Self {
         Self { pc: Some(pc), ..self }
     }

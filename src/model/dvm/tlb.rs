@@ -4,6 +4,7 @@ use super::{Operation, Translation};
 use alloc::collections::VecDeque;
 
 /// The translations that a TLB holds. One more evicts the oldest.
+#[doc(hidden)]
 pub const TLB_ENTRIES: usize = 64;
 
 #[derive(Clone, Default)]

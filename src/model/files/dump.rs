@@ -35,6 +35,7 @@ pub fn read_dump(text: &str) -> Result<Image, FileError> {
 
 /// The registers just as the dump has them, and how many values are lost: those that are `ERROR`,
 /// and those that its `END` counts but it lacks, as when a UART drops lines.
+#[doc(hidden)]
 pub fn read_lossy_dump(text: &str) -> Result<(Image, u64), FileError> {
     let (mut entries, mut harvested, mut malformed) = (Vec::new(), Vec::new(), None);
     let (mut promised, mut counted, mut unread, mut window) = (false, None, 0, None);

@@ -83,6 +83,7 @@ impl fmt::Display for FileError {
 impl core::error::Error for FileError {}
 
 /// Reads TOML into any type, with the line of a fault.
+#[doc(hidden)]
 pub fn parse_toml<T: serde::de::DeserializeOwned>(text: &str) -> Result<T, FileError> {
     toml::from_str(text).map_err(|error| {
         let mut message = error.message().to_string();

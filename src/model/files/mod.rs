@@ -21,6 +21,7 @@ pub use topology::{read_json, write_json};
 use super::Design;
 
 /// The name and the TOML description of each built-in mesh.
+#[doc(hidden)]
 pub const BUILT_IN: [(&str, &str); 6] = [
     ("rdn2", include_str!("meshes/rdn2.toml")),
     ("rdn2-r3", include_str!("meshes/rdn2-r3.toml")),

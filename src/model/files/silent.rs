@@ -13,6 +13,7 @@ use alloc::vec::Vec;
 /// What the nodes without registers were taken for.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct SetAside {
     /// Homes, which are now among the image's harvested nodes.
     pub harvested: Vec<NodeId>,
@@ -22,6 +23,7 @@ pub struct SetAside {
 
 /// Makes the dump of a harvested or partly powered part discoverable. Only homes and RN-Fs can be
 /// off, so any other node without registers is an error. Other faults are left to discovery.
+#[doc(hidden)]
 pub fn set_aside_silent_nodes(image: &mut Image) -> Result<SetAside, FileError> {
     let mut set_aside = SetAside::default();
     if !matches!(image.identity(0), Some((NodeKind::Root, _))) {

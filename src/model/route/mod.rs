@@ -54,6 +54,7 @@ impl Model {
 
     /// The address map that a requester uses. RN-Fs on one port share one.
     #[inline]
+    #[doc(hidden)]
     pub fn sam_of(&self, requester: NodeId) -> Option<Node> {
         self.routes.sam(requester)
     }

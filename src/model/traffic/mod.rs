@@ -35,6 +35,7 @@ pub(super) use state::State;
 use crate::hw::mesh::NodeId;
 
 /// The bytes in a cache line.
+#[doc(hidden)]
 pub const LINE: u64 = 64;
 
 /// Its hasher has no random state, which keeps runs repeatable.

@@ -28,6 +28,7 @@ impl<B: Bus> Cmn<'_, B> {
 
     /// Whether Secure registers show their values: to this caller, or in the dump behind the bus.
     /// A denied read is zero, and these registers are never all zero. It writes nothing.
+    #[doc(hidden)]
     pub fn sees_secure_registers(&mut self) -> bool {
         let chip = self.chip();
         let (mesh, has_maps) = (chip.mesh, rnsam_status.exists_in(chip.revision()));

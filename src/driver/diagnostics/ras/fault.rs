@@ -170,6 +170,7 @@ pub(crate) const fn record(space: Space) -> u16 {
 }
 
 /// Whether nodes of this kind have error records.
+#[doc(hidden)]
 pub const fn has_records(kind: NodeKind) -> bool {
     const { <errstatus::Register as crate::hw::regs::Register>::DEF.blocks() }
         .contains(kind.block())

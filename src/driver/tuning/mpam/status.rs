@@ -57,6 +57,7 @@ impl ErrorCode {
     }
 
     /// The code that `mpam_esr` holds as `number`, unless that is 0.
+    #[doc(hidden)]
     pub fn from_number(number: u8) -> Option<Self> {
         (number != 0).then(|| {
             Self::KNOWN

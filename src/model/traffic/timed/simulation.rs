@@ -132,6 +132,7 @@ impl<'a> Simulation<'a> {
     }
 
     /// Runs until this many more transactions have completed, and says whether any are left.
+    #[doc(hidden)]
     pub fn advance(&mut self, transactions: u64) -> Result<bool, WorkloadError> {
         let goal = self.completed().saturating_add(transactions);
         while self.completed() < goal {
@@ -157,6 +158,7 @@ impl<'a> Simulation<'a> {
     }
 
     /// How many transactions have completed.
+    #[doc(hidden)]
     pub const fn completed(&self) -> u64 {
         self.tally.latency.count()
     }

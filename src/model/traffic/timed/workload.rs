@@ -119,11 +119,12 @@ pub enum WorkloadError {
 
 impl Workload {
     /// One for each LPID.
-    pub const MAX_GROUPS: usize = 32;
+    pub(crate) const MAX_GROUPS: usize = 32;
     /// The longest run.
+    #[doc(hidden)]
     pub const MAX_TRANSACTIONS: u64 = 10_000_000_000;
     /// The most that all requesters together may have outstanding.
-    pub const MAX_IN_FLIGHT: u64 = 1 << 20;
+    pub(crate) const MAX_IN_FLIGHT: u64 = 1 << 20;
 
     pub(super) fn check(&self) -> Result<(), WorkloadError> {
         if !(1..=Self::MAX_GROUPS).contains(&self.groups.len()) {
