@@ -36,6 +36,10 @@ pub struct LinkStatus {
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 struct Agent {
     requested: bool,
+    /// Its status shows `link_ack`, and not `link_down`.
+    acknowledged: bool,
+    /// Its status shows `link_down`, and not `link_ack`.
+    down: bool,
     /// It has declared the link up, and so sends credits.
     up: bool,
     smp: bool,
@@ -47,15 +51,40 @@ struct Agent {
 pub(super) struct Signals {
     request_agent: [Agent; LINKS],
     home_agent: [Agent; LINKS],
+    /// It is a real chip's, and reachable, so the steps that two ends take together can be judged.
+    joined: bool,
+    /// Its direct link is enabled.
+    direct_enabled: bool,
+    /// Its direct link is also started.
     direct: bool,
 }
 
 impl Signals {
     /// A far end that agrees to everything.
     const WILLING: Self = {
-        let agent = [Agent { requested: true, up: true, smp: true, in_domain: true }; LINKS];
-        Self { request_agent: agent, home_agent: agent, direct: true }
+        let agent = [Agent {
+            requested: true,
+            acknowledged: true,
+            down: false,
+            up: true,
+            smp: true,
+            in_domain: true,
+        }; LINKS];
+        Self {
+            request_agent: agent,
+            home_agent: agent,
+            joined: false,
+            direct_enabled: true,
+            direct: true,
+        }
     };
+
+    /// The agent that `own`, at the other end, talks to over `link`.
+    fn opposite(&self, own: Node, link: u16) -> Agent {
+        let agents =
+            if own.kind() == NodeKind::CcgRa { self.home_agent } else { self.request_agent };
+        agents[usize::from(link)]
+    }
 }
 
 #[derive(Clone, Default)]
@@ -139,6 +168,9 @@ impl Model {
         Signals {
             request_agent: agents(NodeKind::CcgRa),
             home_agent: agents(NodeKind::CcgHa),
+            joined: true,
+            direct_enabled: link_agent
+                .is_some_and(|node| self.peek(node, direct).is_set(direct::ull_to_ull_en)),
             direct: link_agent.is_some_and(|node| starts_direct(self.peek(node, direct))),
         }
     }
@@ -159,9 +191,12 @@ impl Model {
         let (asked, reached) =
             (self.peek(node, control.at(link)), self.peek(node, status.at(link)));
         let requested = asked.is_set(control::link_en) && asked.is_set(control::link_req);
+        let (ack, down) = (reached.is_set(status::link_ack), reached.is_set(status::link_down));
         Agent {
             requested,
-            up: requested && asked.is_set(control::link_up) && reached.is_set(status::link_ack),
+            acknowledged: ack && !down,
+            down: down && !ack,
+            up: requested && asked.is_set(control::link_up) && ack,
             smp: asked.is_set(control::smp_mode_en),
             in_domain: reached.is_set(status::dvmdomain_ack),
         }
@@ -178,6 +213,12 @@ impl Model {
                 hit,
                 Rule::Assumed("a direct link is enabled before it is started"),
             );
+            let far = self.far_ends.of(device);
+            let starts = new.is_set(direct::send_vd_init) && !old.is_set(direct::send_vd_init);
+            let rule = Rule::AheadOfFarEnd(
+                "send_vd_init is set only once both ends have set ull_to_ull_en",
+            );
+            self.flag_if(starts && far.joined && !far.direct_enabled, hit, rule);
             self.handshakes.start(request(Handshake::DirectLink, 0));
         } else if hit.within(control).is_some() || hit.within(por_ccg_ha_cxprtcl_link_ctl).is_some()
         {
@@ -218,7 +259,21 @@ impl Model {
             && falls(control::link_req)
             && old.is_set(control::link_up)
             && self.carries_a_range(hit.node, link as u8);
+        let far = self.far_ends.of(gateway);
+        let opposite = far.opposite(hit.node, link);
         let rules = [
+            (
+                rises(control::link_up) && far.joined && !opposite.acknowledged,
+                Rule::AheadOfFarEnd(
+                    "link_up is set only once both ends show link_ack and not link_down",
+                ),
+            ),
+            (
+                falls(control::link_up) && far.joined && !opposite.down,
+                Rule::AheadOfFarEnd(
+                    "link_up is cleared only once both ends show link_down and not link_ack",
+                ),
+            ),
             (
                 rises(control::link_up) && !ack,
                 Rule::OutOfOrder("a link is declared up only after its request is acknowledged"),
@@ -278,10 +333,7 @@ impl Model {
             return !sends || far.direct;
         }
         let own = self.agent(gateway, node.kind(), link.into());
-        let opposite = match node.kind() {
-            NodeKind::CcgRa => far.home_agent[usize::from(link)],
-            _ => far.request_agent[usize::from(link)],
-        };
+        let opposite = far.opposite(node, link);
         let joins = self.peek(node, control.at(link)).is_set(control::dvmdomain_req);
         let answer = match handshake {
             // The request has since been withdrawn, or made again.

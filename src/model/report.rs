@@ -12,7 +12,7 @@ use core::fmt;
 pub enum Severity {
     /// The register is plain storage here, so the model cannot judge the access.
     NotModelled,
-    /// The rule rests on an assumption.
+    /// The rule rests on an assumption, or what it costs to break it is not known.
     Warning,
     /// The rule is in Arm's definitions or in the architecture.
     Violation,
@@ -41,6 +41,8 @@ pub enum Rule {
     IllegalValue(&'static str),
     #[error("out of order: {0}")]
     OutOfOrder(&'static str),
+    #[error("ahead of the far end: {0}")]
+    AheadOfFarEnd(&'static str),
     #[error("{0} (assumed)")]
     Assumed(&'static str),
     #[error(transparent)]
@@ -80,6 +82,8 @@ impl Rule {
             Self::NotModelled => Severity::NotModelled,
             Self::Traffic(hazard) => hazard.severity(),
             Self::Assumed(_) | Self::Domains(_) => Severity::Warning,
+            // Arm's own firmware breaks these, and what that costs is not known.
+            Self::AheadOfFarEnd(_) => Severity::Warning,
             Self::MapsDisagree { .. } | Self::NotReady(_) => Severity::Warning,
             _ => Severity::Violation,
         }

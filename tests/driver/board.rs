@@ -4,7 +4,7 @@ use crate::support::*;
 use cmn700::link::{Gateway, LinkState, Links};
 use cmn700::mesh::{Geometry, NodeKind, PortType as Type};
 use cmn700::model::design::Port;
-use cmn700::model::{ChipBus, Design, Destination, End, Matched, Model, System};
+use cmn700::model::{ChipBus, Design, Destination, End, Matched, Model, Rule, System};
 use cmn700::sam::{AddressMap, Dram, Io, Memory, Stripe, Target};
 use cmn700::{AddressRange, Cmn, Homes, NodeId, Revision, Timeout};
 
@@ -134,6 +134,15 @@ pub fn bring_up(drivers: &mut [Cmn<ChipBus>], configs: &[(AddressMap, Links)]) {
     };
     assert!((0..50).any(|_| round()), "the links did not come up");
     drivers.iter_mut().zip(configs).for_each(|(cmn, config)| cmn.verify(config).unwrap());
+}
+
+/// Whether `chip` has gone ahead of a far end since the last call, as one that waits by itself may.
+/// It must have broken no other rule.
+#[track_caller]
+pub fn went_ahead(system: &System, chip: usize) -> bool {
+    let rules = crate::support::broken_rules(&mut system.chip(chip));
+    assert!(rules.iter().all(|rule| matches!(rule, Rule::AheadOfFarEnd(_))), "{rules:?}");
+    !rules.is_empty()
 }
 
 pub fn configs(chips: u8) -> Vec<(AddressMap<'static>, Links<'static>)> {

@@ -142,6 +142,8 @@ fn a_link_that_one_chip_takes_down_carries_nothing() {
     // SAFETY: no traffic runs on the model.
     unsafe { drivers[1].link_down(&configs[1].1, 0) }.unwrap();
     assert_eq!(system.route(1, RNF, DRAM).unwrap().route.region, Matched::Default);
+    // One chip alone cannot wait for the far end.
+    assert!(went_ahead(&system, 1));
     let down = RouteError::LinkDown { gateway: GATEWAYS[0], link: 0 };
     assert_eq!(system.send(0, RNF, STRIDE + DRAM), Err(down));
     assert_eq!(broken_rules(&mut system.chip(0)), [Rule::Undeliverable(down)]);

@@ -163,6 +163,7 @@ fn a_chip_cut_off_after_any_write_joins_its_neighbour_later() {
     let configs = configs(2);
     let start = system(&board(R3), 2);
     assert!(boot(&mut start.bus(1), &|cmn| cmn.apply(&configs[1])).is_err(), "it waits alone");
+    assert!(went_ahead(&start, 1));
     for writes_left in 0.. {
         let system = start.clone();
         let mut bus = Mortal { bus: system.bus(0), writes_left };
@@ -198,6 +199,7 @@ fn every_wait_of_three_chips_can_fail() {
         // The chips take turns here, so each needs a few to get as far as it can.
         let mut round = || [0, 1, 2].map(|chip| drivers[chip].apply(&configs[chip]));
         assert_eq!([(); 3].map(|()| round())[2][1], Err(error));
+        (0..3).for_each(|chip| _ = went_ahead(&system, chip));
         system.chip(1).repair();
         bring_up(&mut drivers, &configs);
         assert_connected(&system);

@@ -275,3 +275,67 @@ fn an_impossible_system_is_refused() {
     system.join(a, b).unwrap();
     assert_eq!(system.join(c, b), Err(JoinError::Taken(b)));
 }
+
+/// The rules that chip 0 of two joined chips breaks by `step`, after `before` and chip 1's
+/// writes in `far`.
+fn rules_of_joined(before: &dyn Fn(&System), far: Writes, step: Writes) -> Vec<Rule> {
+    let mut system = System::new([small_model(R3), small_model(R3)]).unwrap();
+    let [near, other] = [0, 1].map(|chip| End { chip, gateway: GATEWAY });
+    system.join(near, other).unwrap();
+    before(&system);
+    write_to(&system, 1, far);
+    system.chip(0).take_report();
+    write_to(&system, 0, step);
+    broken_rules(&mut system.chip(0))
+}
+
+fn write_to(system: &System, chip: usize, writes: Writes) {
+    for &(kind, id, offset, value) in writes {
+        write_all(&mut system.chip(chip), kind, id, &[(offset, value)]);
+        system.settle();
+    }
+}
+
+/// Each of `values` to link 0's control in both agents of both chips.
+fn in_step(system: &System, values: &[u64]) {
+    for (&value, chip) in values.iter().flat_map(|value| [(value, 0), (value, 1)]) {
+        write_to(system, chip, &[(CcgHa, 0x28, 0x1c00, value), (CcgRa, 0x28, 0x1c00, value)]);
+    }
+}
+
+#[test]
+fn a_direct_link_starts_only_once_the_far_end_is_enabled() {
+    let start = &[(CcgLa, 0x28, 0xe20, 2), (CcgLa, 0x28, 0xe20, 3)];
+    assert_eq!(rules_of_joined(&|_| {}, &start[..1], start), []);
+    assert_one(&rules_of_joined(&|_| {}, &[], start), Warning, "both ends have set ull_to_ull_en");
+    // What the far end of a dead link does is not known.
+    assert_eq!(rules_of_joined(&|system| system.chip(1).cut_link(GATEWAY), &[], start), []);
+    assert_eq!(rules(0, start), []);
+}
+
+#[test]
+fn link_up_is_set_only_once_the_far_end_has_acknowledged() {
+    for kind in [CcgRa, CcgHa] {
+        let step = &[(kind, 0x28, 0x1c00, 7)];
+        assert_eq!(rules_of_joined(&|system| in_step(system, &[1, 3]), &[], step), []);
+        let unanswered = &|system: &System| {
+            system.chip(1).jam(GATEWAY, Handshake::LinkUp);
+            in_step(system, &[1, 3]);
+        };
+        assert_one(
+            &rules_of_joined(unanswered, &[], step),
+            Warning,
+            "set only once both ends show",
+        );
+    }
+}
+
+#[test]
+fn link_up_is_cleared_only_once_the_far_end_is_down() {
+    let up = &|system: &System| in_step(system, &[1, 3, 7]);
+    for (kind, opposite) in [(CcgRa, CcgHa), (CcgHa, CcgRa)] {
+        let step = &[(kind, 0x28, 0x1c00, 5), (kind, 0x28, 0x1c00, 1)];
+        assert_eq!(rules_of_joined(up, &[(opposite, 0x28, 0x1c00, 5)], step), []);
+        assert_one(&rules_of_joined(up, &[], step), Warning, "cleared only once both ends show");
+    }
+}
