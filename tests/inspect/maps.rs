@@ -94,7 +94,7 @@ fn targets_of_the_wrong_kind() {
     );
     spoil(&good).in_all(RnSam, 0x11a0, 1).in_all(RnSam, 0x1208, 0).finds_in(
         8,
-        "error: RN-SAM 0x4 non_hash_mem_region_reg0: 0x8000000..0x10000000 goes to aggregation group 0, which is not valid",
+        "error: RN-SAM 0x4 non_hash_mem_region_reg0: 0x8000000..0x10000000 goes to aggregation group 0, which is not valid or is too wide",
     );
 }
 

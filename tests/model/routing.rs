@@ -5,7 +5,7 @@ use cmn700::decode::{Hash, Spread};
 use cmn700::mesh::NodeKind::{self, CcgHa, CcgRa, HnF, RnSam};
 use cmn700::model::design::RegionFormat;
 use cmn700::model::traffic::{Op, Request};
-use cmn700::model::{Destination, Matched, Model, RouteError, Rule, Severity, System};
+use cmn700::model::{Destination, End, Matched, Model, RouteError, Rule, Severity, System};
 use cmn700::{NodeId, Revision::R3};
 use std::collections::BTreeMap;
 
@@ -368,4 +368,118 @@ fn an_end_address_is_judged_by_the_format_of_its_map() {
         [low_ones, Rule::EndIgnored].map(Rule::severity),
         [Severity::Warning, Severity::Violation]
     );
+}
+
+#[test]
+fn a_fixed_table_bounds_each_aggregation_group() {
+    let rules = |flexible, log2: u64| {
+        let mut model = built_with(&small_model(R3), RnSam, 0x900, 56..=56, flexible);
+        // Group 1, over gateway 0x28 in every entry.
+        let group = vec![
+            (0x11a0, 3),
+            (0x1208, (8 | log2) << 12 | 8),
+            (0x11f0, 0x028_028_028_028_028),
+            (0x11f8, 0x28),
+            RELEASE,
+        ];
+        write_all(&mut model, RnSam, 0x4, &[region(1 << 42, 1 << 42, 2, 0), group].concat());
+        broken_rules(&mut model)
+            .contains(&Rule::BadMap(RouteError::BadGroup(Matched::NonHashed(0))))
+    };
+    assert_eq!([rules(0, 1), rules(0, 2), rules(1, 2)], [false, true, false]);
+}
+
+#[test]
+fn the_gics_region_has_a_largest_size() {
+    assert_eq!(rules(&[(0x1108, 0x9000_0035)]), []);
+    assert_eq!(
+        rules(&[(0x1108, 0x9000_0045)]),
+        [Rule::Assumed("the GIC's region is at most 512 KiB")]
+    );
+}
+
+#[test]
+fn a_base_must_lie_on_a_coarse_granule() {
+    let rules = |base| {
+        let mut model = built_with(&small_model(R3), RnSam, 0x908, 5..=9, 20);
+        write_all(
+            &mut model,
+            RnSam,
+            0x4,
+            &[region(base, 0x1100_0000, 1, 0xc), vec![RELEASE]].concat(),
+        );
+        broken_rules(&mut model)
+    };
+    assert_eq!(rules(0x1010_0000), []);
+    assert_eq!(
+        rules(0x1008_0000),
+        [Rule::Assumed("a region's base must be aligned to its size, or to the granule")]
+    );
+}
+
+/// What becomes of a request from chip 0 for chip 1's DRAM, if one write of the good setup differs.
+fn crossing(change: Option<(usize, NodeKind, u16, u32, u64)>) -> Result<u16, RouteError> {
+    let mut system = System::new([small_model(R3), small_model(R3)]).unwrap();
+    let [near, far] = [0, 1].map(|chip| End { chip, gateway: NodeId(0x28) });
+    system.join(near, far).unwrap();
+    let write = |chip, kind, id, writes: &[_]| {
+        write_all(&mut system.chip(chip), kind, id, writes);
+        system.settle();
+    };
+    // RN-F 0x5 is agent 3, and logical ID 2 on chip 1, whose home agent is 9.
+    write(
+        0,
+        CcgRa,
+        0x28,
+        &[(0xc00, 0x8090_0000_8000_000f), (0xd00, 1 << 9), (0x1000, 0x8003_0000)],
+    );
+    write(0, RnSam, 0x4, &region(0x8000_0000, 0xffff_0000, 2, 0x28));
+    write(1, CcgHa, 0x28, &[(0x8, 9), (0xc00, 0xc002 << 48), (0x1ff8, 1 << 3)]);
+    write(1, CcgRa, 0x28, &[(0xc00, 0x8000_0000_8000_000f), (0xd00, 1)]);
+    write(1, HnF, 0x21, &[(0xd00, 0x24), (0x1c00, 0x38), (0x3c40, 0x8001_0028), (0xfb0, 0x28)]);
+    write(
+        1,
+        RnSam,
+        0x28,
+        &[(0xe00, 0x8000_0081), (0x3100, 0xffff_0000), (0xea0, 1), (0xf00, 0x21)],
+    );
+    change
+        .into_iter()
+        .for_each(|(chip, kind, id, offset, value)| write(chip, kind, id, &[(offset, value)]));
+    for value in [0x1_0001, 0x1_0003, 0x1_0007, 0x1_000f] {
+        for (chip, kind) in [(0, CcgHa), (1, CcgHa), (0, CcgRa), (1, CcgRa)] {
+            write(chip, kind, 0x28, &[(0x1c00, value)]);
+        }
+    }
+    write(0, RnSam, 0x4, &[RELEASE]);
+    write(1, RnSam, 0x28, &[RELEASE]);
+    let sent = system.send(0, RNF, 0x8000_0000).map(|path| path.route.target().id().0);
+    assert_eq!(
+        broken_rules(&mut system.chip(0)),
+        Vec::from_iter(sent.err().map(Rule::Undeliverable))
+    );
+    sent
+}
+
+#[test]
+fn a_request_crosses_a_link_only_if_every_table_on_its_way_knows_it() {
+    let gateway = NodeId(0x28);
+    let snoop_entry = |entry| (1, HnF, 0x21, 0x3c40, entry);
+    assert_eq!(crossing(None), Ok(0x21));
+    // The home snoops through aggregation group 0, which holds the gateway, or through group 1.
+    assert_eq!(crossing(Some(snoop_entry(0xc001_0000))), Ok(0x21));
+    let unknown = RouteError::UnknownAgent { gateway, agent: 3 };
+    let unsnooped = RouteError::NoSnoopPath { home: NodeId(0x21), logical_id: 2 };
+    let cases = [
+        ((0, CcgRa, 0x28, 0x1000, 0x3_0000), RouteError::NoAgentId { gateway, requester: RNF }),
+        ((1, CcgHa, 0x28, 0x8, 8), RouteError::WrongHomeAgent { gateway, haid: 9, found: 8 }),
+        ((1, CcgHa, 0x28, 0x1ff8, 1 << 2), unknown),
+        ((1, CcgHa, 0x28, 0xc00, 0x8002 << 48), unknown),
+        (snoop_entry(0x8000_0028), unsnooped),
+        (snoop_entry(0xc003_0000), unsnooped),
+        ((1, RnSam, 0x28, 0xf00, 0x28), RouteError::Forwarded(gateway)),
+    ];
+    for (change, error) in cases {
+        assert_eq!(crossing(Some(change)), Err(error));
+    }
 }

@@ -64,6 +64,16 @@ impl SamBuild {
         info1::rnsam_num_cpa_groups.read(self.info1) as u8
     }
 
+    /// The most gateways that aggregation group `number` can hold, if the table is not flexible.
+    pub fn fixed_port_group_size(number: u8) -> u16 {
+        *[8, 2, 4, 2, 2].get(usize::from(number)).unwrap_or(&0)
+    }
+
+    /// Whether each group's entries follow the previous group's. The homes go by this flag too.
+    pub fn is_flexible(&self) -> bool {
+        self.has(info::flexible_targetid_en)
+    }
+
     pub fn non_hashed_format(&self) -> Format {
         let granule = info1::nonhash_rcomp_lsb.read(self.info1);
         Format::new(self.has(info::nonhash_range_comp_en), granule, 16)

@@ -158,7 +158,7 @@ impl PortGroup {
             6 => Some(3),
             _ => None,
         };
-        let first = match build.has(info::flexible_targetid_en) {
+        let first = match build.is_flexible() {
             true => (0..number).filter_map(ports).map(u16::from).sum(),
             false => 2 * u16::from(number),
         };

@@ -25,6 +25,9 @@ pub struct Striping {
 }
 
 impl Striping {
+    /// How far up the low bits of a stripe can be moved.
+    pub(crate) const MOST_SHIFT: u8 = 5;
+
     /// As after reset.
     pub(crate) const NONE: Self =
         Self { nodes: [NodeId(0); 8], ways: 1, top_bits: [0; 3], invert: false, shift: 0 };
@@ -88,12 +91,16 @@ impl Striping {
         self
     }
 
-    /// Whether its nodes all differ, its top bits rise from 28 to 47, and it shifts by at most 5.
+    /// Whether these top address bits rise, from 28 to 47.
+    pub(crate) fn top_bits_rise(bits: &[u8]) -> bool {
+        bits.iter().try_fold(27, |below, &bit| (below < bit && bit <= 47).then_some(bit)).is_some()
+    }
+
+    /// Whether its nodes all differ, and the top bits and the shift that it uses are in range.
     pub(crate) fn is_well_formed(&self) -> bool {
         let (nodes, used) = (self.nodes(), Self::top_bits_for(self.ways));
-        let mut top_bits = self.top_bits.iter().take(used);
-        top_bits.try_fold(27, |below, &bit| (below < bit && bit <= 47).then_some(bit)).is_some()
-            && (used == 0 || self.shift <= 5)
+        self.top_bits.get(..used).is_some_and(Self::top_bits_rise)
+            && (used == 0 || self.shift <= Self::MOST_SHIFT)
             && nodes.iter().all(|node| nodes.iter().filter(|&other| other == node).count() == 1)
     }
 

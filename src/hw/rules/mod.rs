@@ -22,4 +22,4 @@ pub use memory::{HomeFault, HomeMap, is_memory, unequal_shares};
 pub use programmed::{RangeFault, SamFault, Space, judge_sam, range_fault};
 pub use ranges::{Computed, Ranges};
 pub use regions::Regions;
-pub use requester::{MapEntry, MapFault, RequesterMap, leads_to};
+pub use requester::{GIC_LARGEST, MapEntry, MapFault, RequesterMap, leads_to};

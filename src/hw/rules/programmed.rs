@@ -2,8 +2,10 @@
 
 use super::ranges::Computed;
 use super::regions::Regions;
-use super::requester::{MapEntry, MapFault, RequesterMap, leads_to};
-use crate::hw::decode::{Format, Group, Hash, RnSam, Slot, Target, TargetType, bytes, zeros};
+use super::requester::{GIC_LARGEST, MapEntry, MapFault, RequesterMap, leads_to};
+use crate::hw::decode::{
+    Format, Group, Hash, RnSam, SamBuild, Slot, Target, TargetType, bytes, zeros,
+};
 use crate::hw::mesh::Mesh;
 use crate::hw::range::{AddressRange, RangeProblem};
 
@@ -55,7 +57,7 @@ pub fn range_fault(slot: &Slot, address_bits: u8) -> Option<(AddressRange, Range
 pub enum SamFault {
     Range(RangeFault),
     Map(MapFault),
-    /// It goes to this aggregation group, which is not valid or overruns the table of gateways.
+    /// It goes to this aggregation group, which is not valid or is too wide for its place in the table.
     NoPortGroup(u8),
     /// Its hash, or the member table, cannot serve this many entries.
     UnsoundHash(u8),
@@ -99,6 +101,10 @@ fn judge_entries(sam: &RnSam, mesh: Mesh, space: &Space, report: Report) {
             report(entry, range, SamFault::Range(fault));
         }
     }
+    if let Some(gic) = sam.gic().filter(|gic| gic.range.size > bytes(GIC_LARGEST)) {
+        let fault = RangeFault::Unfit(RangeProblem::TooLarge(GIC_LARGEST));
+        report(MapEntry::Gic, gic.range, SamFault::Range(fault));
+    }
     for region in sam.regions() {
         if let Some(fault) = port_group_fault(sam, mesh, region.target, region.target_type) {
             report(MapEntry::NonHashed(region.slot.into()), region.range, fault);
@@ -131,7 +137,12 @@ fn judge_groups(sam: &RnSam, mesh: Mesh, _: &Space, report: Report) {
 
 fn port_group_fault(sam: &RnSam, mesh: Mesh, target: Target, kind: TargetType) -> Option<SamFault> {
     let Target::Ports(number) = target else { return None };
-    if sam.port_group(number).is_none_or(|group| sam.nodes(target).count() < group.ports.into()) {
+    let fits = |ports: u8| {
+        sam.nodes(target).count() == usize::from(ports)
+            && (sam.build().is_flexible()
+                || SamBuild::fixed_port_group_size(number) >= u16::from(ports))
+    };
+    if !sam.port_group(number).is_some_and(|group| fits(group.ports)) {
         return Some(SamFault::NoPortGroup(number));
     }
     let wrong = sam.nodes(target).find(|&id| !leads_to(mesh, kind, id))?;

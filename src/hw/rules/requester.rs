@@ -6,6 +6,9 @@ use crate::hw::decode::{Region, Target, TargetType};
 use crate::hw::mesh::{Mesh, NodeId, NodeKind};
 use crate::hw::range::AddressRange;
 
+/// log2 of the largest range for the interrupt controller.
+pub const GIC_LARGEST: u8 = 19;
+
 /// The ranges of one RN-SAM, as they are or as they will be. Each table wins over the next.
 pub struct RequesterMap<'a> {
     pub gic: Option<Region>,

@@ -98,6 +98,7 @@ impl Model {
         Some(match fault {
             SamFault::Range(RangeFault::Unfit(problem)) => Rule::Assumed(match problem {
                 RangeProblem::Empty => "a region must not end before it starts",
+                RangeProblem::TooLarge(_) => "the GIC's region is at most 512 KiB",
                 RangeProblem::TooHigh(_) => "a region must lie within the mesh's address bits",
                 _ => "a region's base must be aligned to its size, or to the granule",
             }),

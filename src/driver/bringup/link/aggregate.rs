@@ -13,15 +13,10 @@ use crate::hw::regs::alike;
 use crate::hw::regs::hnf_sam::{
     por_hnf_cml_port_aggr_ctrl_reg as home_groups, por_hnf_cml_port_aggr_grp_reg as home_members,
 };
-use crate::hw::regs::rnsam::{
-    cml_port_aggr_ctrl_reg as groups, cml_port_aggr_grp_reg as members, por_rnsam_unit_info,
-};
+use crate::hw::regs::rnsam::{cml_port_aggr_ctrl_reg as groups, cml_port_aggr_grp_reg as members};
 
 /// The code for a group of three. Every other size is given by its log2.
 const THREE_GATEWAYS: u64 = 6;
-
-/// In a table that is not flexible, group g starts at entry 2g and holds at most this many.
-const FIXED_SIZES: [u16; 5] = [8, 2, 4, 2, 2];
 
 /// A home's groups are written with an RN-SAM's fields.
 const _: () = {
@@ -29,11 +24,6 @@ const _: () = {
     assert!(alike(home_groups::num_cxg_pag, groups::num_cxg_pag));
     assert!(alike(home_groups::cpag_valid, groups::cpag_valid));
 };
-
-/// Whether each group's entries follow the previous group's. The homes go by the RN-SAMs' flag.
-pub fn is_flexible(build: &SamBuild) -> bool {
-    build.has(por_rnsam_unit_info::flexible_targetid_en)
-}
 
 /// Where a port group lies.
 #[derive(Clone, Copy)]
@@ -77,16 +67,16 @@ impl Links<'_> {
             {
                 return Err(Error::UnlikeAggregate { gateway: unlike.logical_id });
             }
-            let fixed_size = *FIXED_SIZES.get(usize::from(group.number)).unwrap_or(&0);
+            let fixed_size = SamBuild::fixed_port_group_size(group.number);
             let fits_fixed = group.size <= fixed_size && free <= group.start(false);
             free = group.start(false) + group.size;
             sams.check_builds(chip, &mut |&Sam { node, ref build }| {
                 let built = u32::from(build.port_groups()).min(32);
                 at_most(node, setting, u32::from(group.number) + 1, built)?;
                 // Where the RN-SAMs differ, nothing says which way the homes count.
-                let start = |build| group.start(is_flexible(build));
+                let start = |build: &SamBuild| group.start(build.is_flexible());
                 require_built(node, setting, start(build) == start(&sams.first.build))?;
-                match is_flexible(build) || fits_fixed {
+                match build.is_flexible() || fits_fixed {
                     true => Ok(()),
                     false => Err(Error::FixedPortGroups { gateway: leader.logical_id }),
                 }

@@ -1,6 +1,5 @@
 //! The steps that write a table of gateways: to the gateways, the homes and the RN-SAMs.
 
-use super::aggregate::is_flexible;
 use super::config::{Gateway, Links};
 use super::handshake::Agents;
 use super::numbering::{LOGICAL_IDS, Numbering, REQUESTERS};
@@ -42,7 +41,7 @@ impl Links<'_> {
         for leader in self.gateways.iter().filter(|it| it.aggregated && self.leads(it)) {
             // The check has shown that every RN-SAM has each group where the first does.
             for node in mesh.homes().chain(chip.sams()) {
-                let flexible = is_flexible(&sams.first.build);
+                let flexible = sams.first.build.is_flexible();
                 self.emit_port_group(mesh, &home_tables(node), flexible, leader);
             }
         }
@@ -68,7 +67,7 @@ impl Links<'_> {
                 sink.set(home, snoop_table.at(4 * logical_id), self.snoop_entry(mesh, logical_id));
             }
             let tables = Tables { sink, node: sams.first.node, revision, fresh: false };
-            self.emit_port_group(mesh, &tables, is_flexible(&sams.first.build), gateway);
+            self.emit_port_group(mesh, &tables, sams.first.build.is_flexible(), gateway);
         });
         compared.is_ok()
             && (!agents.is_enabled(chip) || agents.is_direct(chip) == gateway.direct_link)

@@ -14,10 +14,7 @@ use crate::hw::decode::{Format, HomeBuild, Region, SamBuild, Target, TargetType}
 use crate::hw::mesh::Mesh;
 use crate::hw::range::AddressRange;
 use crate::hw::regs::rnsam::gic_mem_region_reg as gic;
-use crate::hw::rules::{Ranges, leads_to};
-
-/// log2 of the largest range for the interrupt controller.
-const GIC_LARGEST: u8 = 19;
+use crate::hw::rules::{GIC_LARGEST, Ranges, leads_to};
 
 impl Io {
     /// Its region for `slot`, moved up by `offset`.

@@ -32,8 +32,7 @@ impl Stripe<'_> {
             }
         }
         let needed = Striping::top_bits_for(ways as u8);
-        let rises = |below, &bit| (below < bit && bit <= 47).then_some(bit);
-        let rising = self.top_bits.iter().try_fold(27, rises).is_some();
+        let rising = Striping::top_bits_rise(self.top_bits);
         if self.top_bits.len() != needed || !rising || needed == 0 && self.invert {
             return Err(Error::BadTopBits { ways: ways as u8, needed: needed as u8 });
         }
@@ -41,7 +40,7 @@ impl Stripe<'_> {
             mesh.root(),
             Setting::StripeShift,
             self.shift.into(),
-            if needed == 0 { 0 } else { 5 },
+            if needed == 0 { 0 } else { Striping::MOST_SHIFT.into() },
         )
     }
 }

@@ -98,8 +98,8 @@ problems! {
         "it matches nothing",
         "write the address of its last granule to its end register";
     Error Unfit { range: AddressRange, problem: RangeProblem }: "the region {range} {problem}",
-        "its base is rounded down, so it matches other addresses than those",
-        "align it, or split it into regions that are aligned";
+        "it matches other addresses than those, since a base is rounded down and a reserved size is undefined",
+        "align it, or split it into regions that fit";
     Warning TooHigh { range: AddressRange, bits: u8 }: "the region {range} ends past the mesh's {bits} address bits",
         "no request can name the addresses above them",
         "shrink or move it";
@@ -120,7 +120,7 @@ problems! {
         "{range} goes to node {target}, which is not {wanted}",
         "requests there hang or come back with an error",
         "name a working node of that kind, or correct the target type";
-    Error NoPortGroup { range: AddressRange, group: u8 }: "{range} goes to aggregation group {group}, which is not valid",
+    Error NoPortGroup { range: AddressRange, group: u8 }: "{range} goes to aggregation group {group}, which is not valid or is too wide",
         "requests there have no gateway",
         "set the group up, or send the range to one gateway";
     Error UnsoundHash { range: AddressRange, entries: u8 }: "the hash for {range} cannot serve its {entries} table entries",

@@ -1,19 +1,14 @@
 //! What holds for every table of ranges, in an RN-SAM, a home or a gateway.
 
 use super::{Audit, Problem};
-use crate::hw::decode::{Slot, address_bits};
+use crate::hw::decode::Slot;
 use crate::hw::mesh::Node;
 use crate::hw::range::{AddressRange, RangeProblem};
-use crate::hw::regs::root::por_info_global;
 use crate::hw::rules::{Computed, RangeFault, Ranges, Space, range_fault};
 
 impl Audit<'_, '_> {
     pub(super) fn space(&self) -> Space {
-        Space { bits: self.address_bits(), window: self.chip.window() }
-    }
-
-    fn address_bits(&self) -> u8 {
-        address_bits(self.read(self.mesh.root(), por_info_global))
+        Space { bits: self.chip.address_bits(), window: self.chip.window() }
     }
 
     /// Checks a table of this many `slots`, whose entries have one priority.
@@ -21,7 +16,7 @@ impl Audit<'_, '_> {
         let table: &dyn Ranges = &Computed(slots.into(), |index| slot(index as u16).range());
         for index in 0..slots {
             let (slot, Some(range)) = (&slot(index), table.get(index.into())) else { continue };
-            if let Some((written, fault)) = range_fault(slot, self.address_bits()) {
+            if let Some((written, fault)) = range_fault(slot, self.chip.address_bits()) {
                 self.flag_range(node, slot, written, fault);
             }
             if let Some(other) = table.overlapping(range, index.into()) {
