@@ -83,38 +83,24 @@ impl Area {
         self.rows.iter().map(|row| row.count_ones()).sum()
     }
 
-    pub(crate) fn union(&self, other: &Self) -> Self {
-        self.combine(other, |a, b| a | b)
+    /// Takes the crosspoints of `other` out.
+    pub(crate) fn remove(&mut self, other: &Self) {
+        self.rows.iter_mut().zip(&other.rows).for_each(|(row, other)| *row &= !other);
     }
 
-    pub(crate) fn intersection(&self, other: &Self) -> Self {
-        self.combine(other, |a, b| a & b)
+    /// Its first crosspoint that is in `other`, or with `inside` false the first that is not.
+    pub(crate) fn first(&self, inside: bool, other: &Self) -> Option<(u8, u8)> {
+        self.iter().find(|&at| other.contains(at) == inside)
     }
 
-    pub(crate) fn without(&self, other: &Self) -> Self {
-        self.combine(other, |a, b| a & !b)
-    }
-
-    fn combine(mut self, other: &Self, operation: fn(u16, u16) -> u16) -> Self {
-        self.rows.iter_mut().zip(other.rows).for_each(|(row, other)| *row = operation(*row, other));
-        self
-    }
-
-    /// With every crosspoint that is one mesh link away.
-    pub(crate) fn grown(&self) -> Self {
-        let row = |y: usize| self.rows.get(y).copied().unwrap_or_default();
-        let grown = |y| row(y) | row(y) << 1 | row(y) >> 1 | row(y + 1) | row(y.wrapping_sub(1));
-        Self { rows: core::array::from_fn(grown) }
-    }
-
-    /// The part that can be reached from `start` without leaving it.
-    pub(crate) fn joined_to(&self, start: &Self) -> Self {
-        let mut joined = self.intersection(start);
-        loop {
-            let wider = self.intersection(&joined.grown());
-            if core::mem::replace(&mut joined, wider) == wider {
-                return joined;
-            }
+    /// Takes from `room` each crosspoint that is one mesh link away, and says whether there was any.
+    pub(crate) fn grow_into(&mut self, room: &mut Self) -> bool {
+        let (before, mut grown) = (self.rows, false);
+        let row = |y: usize| before.get(y).copied().unwrap_or_default();
+        for (y, (own, free)) in self.rows.iter_mut().zip(&mut room.rows).enumerate() {
+            let taken = *free & (row(y) << 1 | row(y) >> 1 | row(y + 1) | row(y.wrapping_sub(1)));
+            (*own, *free, grown) = (*own | taken, *free & !taken, grown || taken != 0);
         }
+        grown
     }
 }

@@ -33,38 +33,38 @@ pub type Members = (NodeId, Targets);
 /// The registers do not say whose a crosspoint without a member is, so here it joins any domain.
 pub fn check_members(
     mesh: Mesh,
-    domains: &[Members],
+    domains: &mut dyn Iterator<Item = Members>,
     everyone: &Targets,
     linked: u64,
 ) -> Result<(), DomainFault> {
-    for (n, domain @ (dn, _)) in domains.iter().enumerate() {
-        let own = occupied(mesh, domain);
+    // Of each domain: its DN, the crosspoints of that DN and its members, and its gateways.
+    let (mut found, mut unserved) = ([(NodeId(0), Area::NONE, 0); MAX_DOMAINS], *everyone);
+    for place in &mut found {
+        let Some((dn, members)) = &domains.next() else { break };
+        *place = (*dn, occupied(mesh, *dn, members), members.gateway_bits());
+        unserved = unserved.without(members);
+    }
+    for (n, (dn, own, _)) in found.iter().enumerate() {
         let mut room = Area::whole(mesh);
-        for (_, other) in domains.iter().enumerate().filter(|&(m, _)| m != n) {
-            let theirs = occupied(mesh, other);
-            require_apart((*dn, &own), (other.0, &theirs))?;
-            room = room.without(&theirs);
+        for (_, (other, theirs, _)) in found.iter().enumerate().filter(|&(m, _)| m != n) {
+            require_apart((*dn, own), (*other, theirs))?;
+            room.remove(theirs);
         }
-        require_joined(mesh, *dn, &own, &room)?;
+        require_joined(mesh, *dn, own, &mut room)?;
     }
-    match first_unserved(everyone, domains) {
+    match unserved.iter().next() {
         Some((kind, logical_id)) => Err(DomainFault::Unserved { kind, logical_id }),
-        None => require_together(domains.iter().map(|(dn, it)| (*dn, it.gateway_bits())), linked),
+        None => require_together(found.iter().map(|&(dn, _, gateways)| (dn, gateways)), linked),
     }
-}
-
-fn first_unserved(everyone: &Targets, domains: &[Members]) -> Option<(NodeKind, u16)> {
-    let unserved = domains.iter().fold(*everyone, |rest, (_, it)| rest.without(it));
-    unserved.iter().next()
 }
 
 /// The crosspoints of a DN and its members, or none if it serves nobody.
-fn occupied(mesh: Mesh, (dn, members): &Members) -> Area {
+fn occupied(mesh: Mesh, dn: NodeId, members: &Targets) -> Area {
     let mut area = Area::NONE;
     let is_member = |it: &&Node| !it.is_harvested() && members.contains(it.kind(), it.logical_id());
     for node in mesh.nodes().iter().filter(is_member) {
         area.insert(mesh, node.id());
-        area.insert(mesh, *dn);
+        area.insert(mesh, dn);
     }
     area
 }
@@ -73,13 +73,23 @@ pub fn require_apart(
     (first, one): (NodeId, &Area),
     (second, other): (NodeId, &Area),
 ) -> Result<(), DomainFault> {
-    let shared = one.intersection(other).iter().next();
+    let shared = one.first(true, other);
     shared.map_or(Ok(()), |(x, y)| Err(DomainFault::Overlap { first, second, x, y }))
 }
 
-/// Fails unless a path within `room` leads from `dn` to all of `area`.
-pub fn require_joined(mesh: Mesh, dn: NodeId, area: &Area, room: &Area) -> Result<(), DomainFault> {
-    let cut_off = area.without(&room.joined_to(&Area::under(mesh, dn))).iter().next();
+/// Fails unless a path within `room` leads from `dn` to all of `area`. It uses `room` up.
+pub fn require_joined(
+    mesh: Mesh,
+    dn: NodeId,
+    area: &Area,
+    room: &mut Area,
+) -> Result<(), DomainFault> {
+    let mut joined = Area::NONE;
+    if room.holds(mesh, dn) {
+        joined.insert(mesh, dn);
+    }
+    while joined.grow_into(room) {}
+    let cut_off = area.first(false, &joined);
     cut_off.map_or(Ok(()), |(x, y)| Err(DomainFault::Scattered { dn, x, y }))
 }
 

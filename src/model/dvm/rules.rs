@@ -8,7 +8,6 @@ use crate::hw::regs::dn::{por_dn_aux_ctl, por_dn_domain_rnf};
 use crate::hw::regs::rnsam::rnsam_status;
 use crate::hw::rules::check_members;
 use crate::model::{Hit, Model, Rule};
-use alloc::vec::Vec;
 
 impl Model {
     /// Follows a write that may bear on the domains.
@@ -58,10 +57,10 @@ impl Model {
         else {
             return;
         };
-        let domains: Vec<_> = dns.map(|dn| (dn.node.id(), dn.domain())).collect();
+        let domains = &mut dns.map(|dn| (dn.node.id(), dn.domain()));
         if let Err(fault) = check_members(
             self.mesh(),
-            &domains,
+            domains,
             &self.dvm.present,
             self.dvm_gateways().gateway_bits(),
         ) {

@@ -31,7 +31,12 @@ impl Audit<'_, '_> {
         let Some(first) = self.mesh.all(NodeKind::Dn).next() else { return };
         let domains = &mut [(first.id(), Targets::NONE); MAX_DOMAINS];
         self.read_domains(domains);
-        let verdict = check_members(self.mesh, domains, &Targets::all(self.mesh), linked);
+        let verdict = check_members(
+            self.mesh,
+            &mut domains.iter().copied(),
+            &Targets::all(self.mesh),
+            linked,
+        );
         if let Err(fault) = verdict {
             self.flag(first, por_dn_domain_rnf.at(0), Problem::Domains { fault });
         }

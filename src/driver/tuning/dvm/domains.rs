@@ -1,6 +1,6 @@
 //! DN domains: which DVM node serves which requesters.
 
-use super::nearest::Domain;
+use super::nearest::{Domain, divide};
 use super::vectors::{Vectors, check_targets, observe};
 use crate::driver::bringup::reach::Reach;
 use crate::driver::engine::{Action, Chip, Cmn, Sink, check_range};
@@ -39,20 +39,13 @@ pub enum Domains<'a> {
 }
 
 impl Domains<'_> {
-    /// The domains on `mesh`, padded with empty ones.
-    fn on(&self, mesh: Mesh, main_dn: Node) -> [Domain; MAX_DOMAINS] {
-        let mut domains = [Domain { dn: main_dn.id(), area: Area::NONE }; MAX_DOMAINS];
-        let mut fill = |from: &mut dyn Iterator<Item = Domain>| {
-            domains.iter_mut().zip(from).for_each(|(place, domain)| *place = domain);
-        };
+    /// Puts the domains on `mesh` into `domains`, which are unused so far.
+    fn lay_out(&self, mesh: Mesh, main_dn: Node, domains: &mut [Domain; MAX_DOMAINS]) {
         match self {
-            Self::Single => {
-                fill(&mut core::iter::once(Domain { dn: main_dn.id(), area: Area::whole(mesh) }));
-            }
-            Self::Nearest => fill(&mut Domain::nearest(mesh)),
-            Self::List(list) => fill(&mut list.iter().copied()),
+            Self::Single => domains[0] = Domain { dn: main_dn.id(), area: Area::whole(mesh) },
+            Self::Nearest => divide(mesh, domains),
+            Self::List(list) => domains.iter_mut().zip(*list).for_each(|(to, from)| *to = *from),
         }
-        domains
     }
 }
 
@@ -60,7 +53,7 @@ fn check_list(mesh: Mesh, main_dn: Node, list: &[Domain]) -> Result<(), Error> {
     check_range(main_dn, Setting::Domains, list.len() as u32, 1, MAX_DOMAINS as u32)?;
     for (n, &Domain { dn, ref area }) in list.iter().enumerate() {
         mesh.find(NodeKind::Dn, dn).ok_or(Error::NoSuchNode { kind: NodeKind::Dn, id: dn })?;
-        if area.without(&Area::whole(mesh)) != Area::NONE {
+        if area.first(false, &Area::whole(mesh)).is_some() {
             return Err(DomainFault::Outside { dn }.into());
         }
         for earlier in list.iter().take(n) {
@@ -69,7 +62,7 @@ fn check_list(mesh: Mesh, main_dn: Node, list: &[Domain]) -> Result<(), Error> {
             }
             require_apart((earlier.dn, &earlier.area), (dn, area))?;
         }
-        require_joined(mesh, dn, area, area)?;
+        require_joined(mesh, dn, area, &mut area.clone())?;
     }
     Ok(())
 }
@@ -88,14 +81,17 @@ impl Tuning for Domains<'_> {
         chip.require_secure()?;
         let everyone = Targets::all(mesh);
         check_targets(chip, &everyone)?;
-        let members = self.on(mesh, main_dn).map(|domain| (domain.dn, domain.area.members(mesh)));
-        Ok(check_members(mesh, &members, &everyone, reach.coherent_links(chip))?)
+        let mut domains = Domain::UNUSED;
+        self.lay_out(mesh, main_dn, &mut domains);
+        let members = &mut domains.iter().map(|domain| (domain.dn, domain.area.members(mesh)));
+        Ok(check_members(mesh, members, &everyone, reach.coherent_links(chip))?)
     }
 
     fn emit(&self, chip: &Chip, sink: &dyn Sink) {
         let Ok(main_dn) = chip.main_dn() else { return };
         let (mesh, offsets) = (chip.mesh, domain_words(chip.revision()));
-        let domains = self.on(mesh, main_dn);
+        let mut domains = Domain::UNUSED;
+        self.lay_out(mesh, main_dn, &mut domains);
         let members = |dn: Node| {
             let domain = domains.iter().find(|domain| domain.dn == dn.id());
             domain.map_or(Targets::NONE, |domain| domain.area.members(mesh))

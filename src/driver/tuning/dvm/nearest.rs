@@ -1,6 +1,6 @@
 //! Dividing a mesh among its DNs.
 
-use crate::hw::mesh::{Geometry, Mesh, NodeId, NodeKind};
+use crate::hw::mesh::{Mesh, NodeId, NodeKind};
 use crate::hw::rules::{Area, MAX_DOMAINS};
 
 /// A DN, and the crosspoints whose RN-Fs, RN-Ds and gateways it serves.
@@ -19,21 +19,30 @@ impl Domain {
     /// One DN first takes a path to every gateway, since any of them may be linked later. Then all
     /// spread at the same pace, which keeps each domain in one piece.
     pub fn nearest(mesh: Mesh) -> impl Iterator<Item = Self> + use<> {
-        let (keeper, spine) = spine(mesh);
-        let mut free = Area::whole(mesh).without(&spine);
-        let mut domains = [Self { dn: keeper, area: Area::NONE }; MAX_DOMAINS];
-        for (domain, dn) in domains.iter_mut().zip(dns(mesh)) {
-            let area = if dn == keeper { spine } else { free.intersection(&Area::under(mesh, dn)) };
-            *domain = Self { dn, area };
-            free = free.without(&area);
-        }
-        for _ in 0..Geometry::MAX_SIDE * Geometry::MAX_SIDE {
-            for domain in &mut domains {
-                domain.area = domain.area.union(&free.intersection(&domain.area.grown()));
-                free = free.without(&domain.area);
-            }
-        }
+        let mut domains = Self::UNUSED;
+        divide(mesh, &mut domains);
         domains.into_iter().filter(|domain| domain.area != Area::NONE)
+    }
+
+    /// Room for the domains of any mesh.
+    pub(super) const UNUSED: [Self; MAX_DOMAINS] = [Self { dn: NodeId(0), area: Area::NONE }; _];
+}
+
+/// Puts the same domains into `domains`, which are unused so far.
+pub(super) fn divide(mesh: Mesh, domains: &mut [Domain; MAX_DOMAINS]) {
+    let (keeper, x_first) = best_spine(mesh);
+    let (spine, mut free) = (spine(mesh, keeper, x_first), Area::whole(mesh));
+    free.remove(&spine);
+    for (domain, dn) in domains.iter_mut().zip(dns(mesh)) {
+        domain.dn = dn;
+        if dn == keeper {
+            domain.area = spine;
+        } else if free.holds(mesh, dn) {
+            domain.area.insert(mesh, dn);
+        }
+        free.remove(&domain.area);
+    }
+    while domains.iter_mut().fold(false, |grown, domain| domain.area.grow_into(&mut free) | grown) {
     }
 }
 
@@ -41,21 +50,23 @@ fn dns(mesh: Mesh) -> impl Iterator<Item = NodeId> {
     mesh.all(NodeKind::Dn).map(|dn| dn.id()).take(MAX_DOMAINS)
 }
 
-/// The DN for the gateways and its paths to them, chosen to run over the fewest other DNs.
-fn spine(mesh: Mesh) -> (NodeId, Area) {
-    let choices = dns(mesh).flat_map(|dn| [true, false].map(|x_first| (dn, x_first)));
-    let spines = choices.map(|(dn, x_first)| {
-        let from = mesh.geometry().coordinates(dn);
-        let spine = mesh.all(NodeKind::CcgRa).fold(Area::under(mesh, dn), |spine, gateway| {
-            let to = mesh.geometry().coordinates(gateway.id());
-            let corner = if x_first { (to.0, from.1) } else { (from.0, to.1) };
-            spine.rectangle(from, corner).rectangle(corner, to)
-        });
-        (dn, spine)
+/// The paths from `dn` to every gateway, each of which goes along one axis and then the other.
+fn spine(mesh: Mesh, dn: NodeId, x_first: bool) -> Area {
+    let (from, mut spine) = (mesh.geometry().coordinates(dn), Area::under(mesh, dn));
+    for gateway in mesh.all(NodeKind::CcgRa) {
+        let to = mesh.geometry().coordinates(gateway.id());
+        let corner = if x_first { (to.0, from.1) } else { (from.0, to.1) };
+        spine = spine.rectangle(from, corner).rectangle(corner, to);
+    }
+    spine
+}
+
+/// The DN and the axis whose spine runs over the fewest other DNs, and is then the shortest.
+fn best_spine(mesh: Mesh) -> (NodeId, bool) {
+    let choices = dns(mesh).flat_map(|dn| [(dn, true), (dn, false)]);
+    let best = choices.min_by_key(|&(dn, x_first)| {
+        let spine = spine(mesh, dn, x_first);
+        (dns(mesh).filter(|&dn| spine.holds(mesh, dn)).count(), spine.len())
     });
-    spines
-        .min_by_key(|(_, spine)| {
-            (dns(mesh).filter(|&dn| spine.holds(mesh, dn)).count(), spine.len())
-        })
-        .unwrap_or((mesh.root().id(), Area::NONE))
+    best.unwrap_or((mesh.root().id(), true))
 }
