@@ -66,7 +66,7 @@ fn gateway(logical_id: u16, chip: u8) -> Gateway {
 /// A mesh that is brought up, with what it was given.
 struct Board {
     model: Model,
-    /// Those of home 0x21.
+    /// Those of homes 0x20 and 0x21.
     dram: Vec<AddressRange>,
     chips: u8,
     gateways: Vec<Gateway>,
@@ -88,16 +88,15 @@ impl Board {
         self
     }
 
-    /// The nodes whose bits are flipped: one RN-SAM, one home, and each gateway in use.
+    /// The nodes whose bits are flipped: the first and the last RN-SAM, two homes on one port, and
+    /// each gateway in use.
     fn sample(&self) -> Vec<Node> {
         let mesh = self.model.mesh();
         let agents = self.gateways.iter().flat_map(|gateway| {
             [CcgRa, CcgHa, CcgLa].map(|kind| mesh.find_logical(kind, gateway.logical_id).unwrap())
         });
-        [node(&self.model, RnSam, 0x4), node(&self.model, HnF, 0x21)]
-            .into_iter()
-            .chain(agents)
-            .collect()
+        let nodes = [(RnSam, 0x4), (RnSam, 0x50), (HnF, 0x20), (HnF, 0x21)];
+        nodes.into_iter().map(|(kind, id)| node(&self.model, kind, id)).chain(agents).collect()
     }
 
     fn meaning(&self, node: Node, read: oracle::Read) -> Meaning {
@@ -163,7 +162,7 @@ impl Board {
                 tried += 1;
             }
         }
-        assert!(tried > 600, "only {tried} flips changed anything");
+        assert!(tried > 1200, "only {tried} flips changed anything");
         missed
     }
 
@@ -180,7 +179,7 @@ impl Board {
         };
         let mut model = self.model.clone();
         let good = routes(&mut model);
-        for node in self.sample().into_iter().take(3) {
+        for node in self.sample().into_iter().take(5) {
             // A write to a power or link control would start a handshake.
             let harmless = self.flips(node).into_iter().filter(|it| !it.2 && it.0 >> 8 != 0x1c);
             for (offset, mask, _) in harmless.step_by(61) {
@@ -319,4 +318,14 @@ fn r1_with_sizes_three_homes_three_ways_and_no_link() {
     Board::new(mesh(R1, RegionFormat::Size), map, 1, &[])
         .with(RnSam, single.into_iter().chain(pcie))
         .check();
+}
+
+#[test]
+fn r3_with_four_ways_and_two_separate_links_to_one_chip() {
+    let stripes = &[Stripe::new(&MEMORY[..4])];
+    let dram = &[Dram::new(2 * GIB, 2 * GIB)];
+    let map = AddressMap { dram: Some(dram), memory: Some(Memory::Striped(stripes)), ..MAP };
+    let second = Gateway { range: AddressRange::new(2 * CHIP, CHIP), ..gateway(2, 1) };
+    let gateways = [Gateway { direct_link: true, ..gateway(0, 1) }, second];
+    Board::new(mesh(R3, RegionFormat::Range), map, 2, &gateways).check();
 }
