@@ -4,7 +4,6 @@ use super::map::{HomeMap, RequesterMap};
 use super::{Model, RouteError};
 use crate::hw::decode::{Flow, HomeSam, RnSam};
 use crate::hw::mesh::{Node, NodeId, NodeKind};
-use crate::hw::regs::Revision;
 use crate::hw::regs::hnf::{por_hnf_ppu_pwsr, por_hnf_unit_info_1};
 use crate::hw::regs::hnf_sam::{
     por_hnf_sam_cfg2_def_hashed_region, por_hnf_sam_control, por_hnf_sam_htg_sn_nodeid_reg,
@@ -160,7 +159,7 @@ impl Model {
     #[cold]
     fn decode_requester(&mut self, sam: Node) -> Result<(Flow, u16), RouteError> {
         let build = self.peek(self.mesh().root(), por_info_global_1);
-        let compact = self.revision() == Revision::R3
+        let compact = self.revision().features().compact_tables
             && build.is_set(por_info_global_1::rnsam_compact_hn_tables_enable);
         if compact || !rnsam_status.exists_in(self.revision()) {
             return Err(RouteError::UnknownLayout);
