@@ -2,7 +2,7 @@
 
 use super::note::{NO_NOTE, NOTE};
 use super::stall::set_stalled;
-use super::survey::{Sam, Sams, is_live};
+use super::survey::{Sam, Sams, Stage, is_live};
 use crate::driver::engine::{Action, Address, Change, Chip, Sink};
 use crate::driver::error::Error;
 use crate::hw::mesh::Node;
@@ -42,8 +42,10 @@ const TABLES: &[(Place, u16)] = &[
 /// written as the others, and stays stalled with them until that call is finished.
 pub fn copy_map(chip: &Chip, new: Node) -> Result<impl Fn(&dyn Sink), Error> {
     let (sams, build) = (Sams::survey(chip)?, Sam::observe(chip, new).build);
+    // Beside a live map a stalled one is whole too, unless other software stalled it.
+    let any_will_do = sams.stage != Stage::Unknown || sams.live.is_none();
     let is_source = |sam: &Sam| {
-        sam.node != new && sam.build == build && (sams.live.is_none() || is_live(chip, sam.node))
+        sam.node != new && sam.build == build && (any_will_do || is_live(chip, sam.node))
     };
     let source = sams.each(chip).find(is_source).filter(|_| sams.used).map(|sam| sam.node);
     if source.is_none() && sams.used {
