@@ -143,7 +143,8 @@ impl NonHashed {
             let held = |sam| {
                 Some(chip.read(sam, word.at(slot)))
                     .filter(|it| it.is_set(word::valid))
-                    .map(|it| it.get())
+                    // The size is left out, since maps of the other format have none.
+                    .map(|it| (it.read(word::base_addr), it.read(word::target_type)))
             };
             let usual = held(sams.first.node);
             chip.sams().skip(1).find(|&sam| held(sam) != usual)
