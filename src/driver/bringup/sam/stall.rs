@@ -20,7 +20,8 @@ pub type Emit<'a> = &'a dyn Fn(&Sams, &dyn Sink);
 impl Sams {
     /// The note for a change of these parts.
     pub fn note(&self, parts: Parts) -> Note {
-        Note::Tables { parts, unused: !self.used }
+        // Remote ranges are entered only to be used, so whoever finishes that releases the maps.
+        Note::Tables { parts, unused: !self.used && parts != Parts::REMOTE_RANGES }
     }
 
     /// Whether the RN-SAMs are in use once `parts` have been written. Memory nodes and gateways
