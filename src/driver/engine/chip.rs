@@ -23,6 +23,8 @@ pub struct State {
     pub external_sams: Bits<4>,
     /// The gateways, by logical ID, whose last poll stopped for the chips to meet.
     pub meeting: Bits<2>,
+    /// Those whose last poll left them on the way up, with their tables checked.
+    pub rising: Bits<2>,
 }
 
 impl State {
@@ -31,6 +33,7 @@ impl State {
         chip_scope: false,
         external_sams: Bits::EMPTY,
         meeting: Bits::EMPTY,
+        rising: Bits::EMPTY,
     };
 }
 

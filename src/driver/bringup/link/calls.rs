@@ -86,7 +86,8 @@ impl<B: Bus> Cmn<'_, B> {
         let chip = &self.chip();
         let (entry, agents) = links.pick(chip, gateway)?;
         let (chosen, held_up) = (GatewaySet::only(gateway), require_finished(chip).is_err());
-        let is_under_way = agents.is_enabled(chip) || chip.state.meeting.contains(gateway.into());
+        let is_under_way = chip.state.meeting.contains(gateway.into())
+            || chip.state.rising.contains(gateway.into()) && agents.is_enabled(chip);
         if held_up || !is_under_way {
             links.check_ready(chip, chosen)?;
         }
@@ -94,6 +95,7 @@ impl<B: Bus> Cmn<'_, B> {
         if held_up || state == LinkState::Done {
             links.enter_ranges(chip, &mut links.check_applied(chip, chosen)?)?;
         }
+        self.state.rising.set(gateway.into(), state != LinkState::Done);
         Ok(self.note_meeting(gateway, state))
     }
 
