@@ -101,7 +101,11 @@ impl<const LINKED: bool> Board<'_, '_, LINKED> {
         if let Some(links) = self.links() {
             links.check(chip, sams, self.reach)?;
             facts = LinkFacts::observe(chip, sams, links, &layout.non_hashed);
-            in_force = links.entered(mesh, &layout.non_hashed).intersection(links.up(chip));
+            in_force = links.up(chip);
+            // A call that was cut off may have been moving the range of a link that is up.
+            if !sams.unfinished.intersects(Parts::REMOTE_RANGES) {
+                in_force = in_force.intersection(links.entered(mesh, &layout.non_hashed));
+            }
             // New I/O ranges get the first slots, as they would from reset.
             let kept = if layout.lacks_io_of(self.map) { GatewaySet::NONE } else { in_force };
             links.keep_ranges(mesh, &mut layout.non_hashed, kept);
