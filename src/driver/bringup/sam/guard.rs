@@ -45,8 +45,8 @@ pub fn keep_memory_in_use(
     let judge = |node| keep_what_it_maps(chip, &Sam::observe(chip, node), layout, map, new_remote);
     match sams.live {
         _ if !sams.used => Ok(()),
-        // A call was cut off. They are written in order, so the first or the last is whole.
-        None => judge(sams.first.node).or_else(|_| judge(sams.last)),
+        // A call was cut off.
+        None => judge(sams.first.node).or_else(|_| judge(sams.other_end(chip))),
         Some(live) => {
             judge(live)?;
             for sam in sams.each(chip).filter(|sam| map.dram.is_some() && is_live(chip, sam.node)) {

@@ -4,7 +4,7 @@ use super::config::Io;
 use super::guard::{Guard, takes_addresses};
 use super::non_hashed::NonHashed;
 use super::note::{Note, Parts};
-use super::survey::{Sams, Stage, part_of};
+use super::survey::{Sam, Sams, Stage, part_of};
 use crate::driver::engine::{Chip, Cmn};
 use crate::driver::error::{Error, Setting};
 use crate::hw::bus::Bus;
@@ -115,7 +115,7 @@ fn edit_io(chip: &Chip, base: u64, edit: Edit, guard: Guard) -> Result<(), Error
     let takes_from = |held: Option<Region>| {
         takes_addresses(range, hashed, &Computed(1, |_| held.map(|it| it.range)))
     };
-    let in_last = || sams.each(chip).last().and_then(|sam| sam.region(chip, slot.into()));
+    let in_last = || Sam::observe(chip, sams.other_end(chip)).region(chip, slot.into());
     if guard == Guard::Driver && takes_from(old) && (noted.is_none() || takes_from(in_last())) {
         return Err(Error::WouldRemap(Setting::Io));
     }

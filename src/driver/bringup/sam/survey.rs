@@ -5,7 +5,7 @@ use super::note::{NO_NOTE, NOTE, Note, Parts};
 use crate::driver::engine::{Chip, Sink, Tables};
 use crate::driver::error::{Error, Setting};
 use crate::hw::decode::{Flow, Region, RnSam, SamBuild};
-use crate::hw::mesh::Node;
+use crate::hw::mesh::{Node, NodeKind};
 use crate::hw::range::AddressRange;
 use crate::hw::regs::rnsam::{
     non_hash_mem_region_reg, rnsam_region_cmp_addr_mask_reg as compare_mask, rnsam_status,
@@ -178,6 +178,12 @@ impl Sams {
             None if self.masked => Err(Error::MaskedAddressBits { node }),
             None => Ok(()),
         }
+    }
+
+    /// The last RN-SAM inside the mesh. They are written in order, so after a cut it or the first
+    /// is whole. An external one may hold a copy of the torn one.
+    pub fn other_end(&self, chip: &Chip) -> Node {
+        chip.mesh.all(NodeKind::RnSam).last().unwrap_or(self.last)
     }
 
     /// The error for an RN-SAM whose non-hashed ranges are not where the first has them.
