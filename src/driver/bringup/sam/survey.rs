@@ -131,6 +131,8 @@ impl Sams {
             }
             last = sam;
         }
+        // A lone RN-SAM can be stalled with no note and no live neighbour, so all of it must tell.
+        fresh = fresh && (first != last || Sam { node: first, build }.parts(chip) == Parts::NONE);
         let bits = chip.read(first, compare_mask).read(NOTE);
         let note = Note::decode(bits).filter(|_| first_stalled);
         let stage = match note {
@@ -245,7 +247,13 @@ pub fn require_finished(chip: &Chip) -> Result<(), Error> {
     }
     let setting = match Note::decode(chip.read(first, compare_mask).read(NOTE)) {
         Some(note) => note.parts().first_not_in(Parts::NONE),
-        None => chip.sams().last().filter(|&last| is_live(chip, last)).map(|_| Setting::AddressMap),
+        None => {
+            let was_used = |&last: &Node| match last == first {
+                true => Sam::observe(chip, first).parts(chip) != Parts::NONE,
+                false => is_live(chip, last),
+            };
+            chip.sams().last().filter(was_used).map(|_| Setting::AddressMap)
+        }
     };
     setting.map_or(Ok(()), |setting| Err(Error::HalfProgrammed { node: first.id(), setting }))
 }
