@@ -38,7 +38,7 @@ const TABLES: &[(Place, u16)] = &[
 
 /// Checks that the map can be copied to `new`, and returns the steps that do it.
 ///
-/// There are none while no map is in use. If an earlier call was cut off, the copy is as half
+/// There are none while the maps are empty. If an earlier call was cut off, the copy is as half
 /// written as the others, and stays stalled with them until that call is finished.
 pub fn copy_map(chip: &Chip, new: Node) -> Result<impl Fn(&dyn Sink), Error> {
     let (sams, build) = (Sams::survey(chip)?, Sam::observe(chip, new).build);
@@ -47,8 +47,10 @@ pub fn copy_map(chip: &Chip, new: Node) -> Result<impl Fn(&dyn Sink), Error> {
     let is_source = |sam: &Sam| {
         sam.node != new && sam.build == build && (any_will_do || is_live(chip, sam.node))
     };
-    let source = sams.each(chip).find(is_source).filter(|_| sams.used).map(|sam| sam.node);
-    if source.is_none() && sams.used {
+    // Polled links put their port groups into maps that are not yet in use.
+    let is_begun = sams.used || sams.first.decode(chip, |sam| sam.port_group(0).is_some());
+    let source = sams.each(chip).find(is_source).filter(|_| is_begun).map(|sam| sam.node);
+    if source.is_none() && is_begun {
         return Err(Error::UnlikeExternal { external: new.id(), other: sams.first.node.id() });
     }
     let release = sams.live.is_some();
