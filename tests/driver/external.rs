@@ -199,3 +199,12 @@ fn only_an_external_pointer_of_its_own_crosspoint_can_be_named_as_external() {
     assert_eq!(error(node, internal), DiscoveryError::NotExternal { node, offset: internal });
     assert_eq!(error(node, late), DiscoveryError::NoSuchPointer { node, offset: late });
 }
+
+#[test]
+fn a_map_that_gets_power_before_polled_links_are_up_gets_their_port_groups() {
+    let links = config(0, 2).1;
+    let gateways = [Gateway { aggregated: true, ..links.gateways[0] }];
+    let mut cmn = applied(with_external(), &Links { gateways: &gateways, polled: true, ..links });
+    power_up(&mut cmn, LATE).unwrap();
+    assert_copied(&mut cmn);
+}

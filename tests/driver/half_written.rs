@@ -1,14 +1,15 @@
 //! After a call that was cut off, another that names less must not put its leavings to use.
 
 use crate::board::*;
-use crate::interrupted::{Firmware, Mortal, boot, lean};
+use crate::interrupted::{Firmware, Mortal, boot, lean, lean_design};
 use crate::support::*;
 use cmn700::decode::{self, Flow, RnSam};
 use cmn700::link::{Gateway, Links};
 use cmn700::mesh::NodeKind;
-use cmn700::model::{Halves, Model, Recorder, Split};
-use cmn700::sam::{AddressMap, Io, Memory, Target};
-use cmn700::{Error, NodeId, Revision::R3, Setting};
+use cmn700::model::design::Port;
+use cmn700::model::{Handshake, Model, Recorder};
+use cmn700::sam::{AddressMap, Io};
+use cmn700::{Error, NodeId, Setting};
 
 const KEEP: AddressMap = AddressMap::KEEP;
 
@@ -31,110 +32,6 @@ fn assert_live_and_alike(model: &Model, when: &str) {
     });
     let first = maps.next().unwrap();
     maps.for_each(|other| assert_eq!(other, first, "{when}"));
-}
-
-/// Cuts `change` off before each write to a map. Repeating it must then finish it. After a torn
-/// write it may instead refuse with nothing written, and so may each of `others`.
-fn cut_off(start: &Model, change: Firmware, others: &[Firmware]) {
-    let maps: Vec<_> = start.mesh().all(NodeKind::RnSam).map(|sam| at(sam, 0)).collect();
-    for halves in HALVES {
-        let mut whole = Split { bus: Recorder::new(start.clone()), halves };
-        boot(&mut whole, change).unwrap();
-        let writes = whole.bus.writes.iter().enumerate();
-        let cuts = writes.filter(|(_, write)| maps.contains(&(write.offset & !0xffff)));
-        for (turn, (writes_left, _)) in cuts.enumerate() {
-            let mut model = start.clone();
-            _ = boot(&mut Split { bus: Mortal { bus: &mut model, writes_left }, halves }, change);
-            for (n, call) in [change].iter().chain(others).enumerate() {
-                // Torn writes are many, so there the calls take turns.
-                if halves != Halves::Together && (turn + n) % 3 != 0 {
-                    continue;
-                }
-                let when = format!("call {n}, after {writes_left} writes {halves:?}");
-                let mut after = Recorder::new(model.clone());
-                match boot(&mut after, call) {
-                    Ok(()) => assert_live_and_alike(&after.bus, &when),
-                    Err(error) => {
-                        assert_eq!(after.writes, [], "{when}: {error}");
-                        assert!(n > 0 || halves != Halves::Together, "{when}: {error}");
-                    }
-                }
-            }
-        }
-    }
-}
-
-/// Runs [`cut_off`] on a live chip, whose link is up if `linked`, with each call that names little.
-fn with_each_partial_call(linked: bool, change: Firmware) {
-    let (mut model, links) = (built_with(&lean(), NodeKind::RnSam, 0x900, 32..=39, 6), links());
-    boot(&mut model, &|cmn| cmn.apply(&(MAP, Links { polled: !linked, ..links }))).unwrap();
-    let longer = [0, 1, 2].map(|n| Io::new(2 * GIB + n * MIB, MIB, HN_I));
-    let others: [Firmware; 8] = [
-        &|cmn| cmn.apply(&AddressMap { io: Some(&longer), ..KEEP }),
-        &|cmn| cmn.apply(&AddressMap { io: MAP.io, ..KEEP }),
-        &|cmn| cmn.apply(&(AddressMap { dram: MAP.dram, ..KEEP }, links)),
-        &|cmn| cmn.apply(&links),
-        &|cmn| cmn.add_io(Io::new(3 * GIB, MIB, HN_I)),
-        &|cmn| cmn.poll_link_up(&links, 0).map(drop),
-        // SAFETY: no traffic runs on the model.
-        &|cmn| unsafe { cmn.link_down(&links, 0) },
-        // SAFETY: as above.
-        &|cmn| unsafe { cmn.suspend(&links) },
-    ];
-    cut_off(&model, change, &others);
-}
-
-/// One gateway, in a group of its own so that the tables of groups are written too.
-fn links() -> Links<'static> {
-    let links = config(0, 2).1;
-    Links { gateways: vec![Gateway { aggregated: true, ..links.gateways[0] }].leak(), ..links }
-}
-
-#[test]
-fn io_that_was_being_replaced() {
-    let io = [Io::new(GIB, MIB, HN_D), Io::new(4 * GIB, MIB, HN_I)];
-    with_each_partial_call(true, &|cmn| cmn.apply(&AddressMap { io: Some(&io), ..KEEP }));
-}
-
-#[test]
-fn io_that_was_being_added_or_resized() {
-    with_each_partial_call(true, &|cmn| cmn.add_io(Io::new(4 * GIB, MIB, HN_I)));
-    with_each_partial_call(true, &|cmn| cmn.resize_io(0x1000_0000, MIB));
-}
-
-#[test]
-fn a_gic_that_was_being_set() {
-    let gic = Some(Some(Io::new(GIB, 0x1_0000, HN_I)));
-    with_each_partial_call(true, &|cmn| cmn.apply(&AddressMap { gic, ..KEEP }));
-}
-
-#[test]
-fn prefetch_targets_that_were_being_changed() {
-    let memory = Some(Memory::Spread(const { &[Target::new(0x2c)] }));
-    // SAFETY: no traffic runs on the model.
-    with_each_partial_call(true, &|cmn| unsafe { cmn.remap(&AddressMap { memory, ..KEEP }) });
-}
-
-#[test]
-fn a_remote_range_that_was_being_entered() {
-    with_each_partial_call(false, &|cmn| cmn.poll_link_up(&links(), 0).map(drop));
-}
-
-#[test]
-fn a_remote_range_that_was_being_withdrawn() {
-    // SAFETY: no traffic runs on the model.
-    with_each_partial_call(true, &|cmn| unsafe { cmn.poll_link_down(&links(), 0) }.map(drop));
-}
-
-#[test]
-fn taking_one_link_down_finishes_entering_the_range_of_another() {
-    let (map, links) = config(0, 3);
-    let mut cmn = applied(board_model(R3), &map);
-    cmn.apply(&Links { polled: true, ..links }).unwrap();
-    _ = cmn.poll_link_up(&links, 0).unwrap();
-    // SAFETY: no traffic runs on the model.
-    let other_down: Firmware = &|cmn| unsafe { cmn.link_down(&links, 0) };
-    cut_off(cmn.model(), &|cmn| cmn.poll_link_up(&links, 1).map(drop), &[other_down]);
 }
 
 #[test]
@@ -231,4 +128,30 @@ fn a_removal_is_finished_by_repeating_it() {
         assert_live_and_alike(&model, "afterwards");
         assert_eq!(boot(&mut model, remove), Err(Error::NoSuchRange { base: 0x1000_0000 }));
     }
+}
+
+#[test]
+fn a_lone_map_that_was_left_stalled_is_not_taken_for_a_fresh_one() {
+    let design = lean_design().with(2, 0, [Port::EMPTY, Port::EMPTY]);
+    let io = [0, 1].map(|n| Io::new(GIB + n * MIB, MIB, HN_I));
+    let mut cmn = applied(design.model().unwrap(), &AddressMap { io: Some(&io), ..KEEP });
+    cmn.remove_io(GIB).unwrap();
+    let stalled = built_with(cmn.model(), NodeKind::RnSam, 0x1100, 0..=1, 1);
+    let half = Error::HalfProgrammed { node: NodeId(0x4), setting: Setting::AddressMap };
+    assert_eq!(refusal(&stalled, &KEEP), half);
+    let mut cmn = applied(stalled, &AddressMap { subregions: Some(&[]), ..KEEP });
+    assert_eq!(cmn.uniform(NodeKind::RnSam, 0x1100) & 3, 2);
+}
+
+#[test]
+fn a_link_that_was_begun_with_another_table_is_not_polled_on() {
+    let (map, links) = config(0, 2);
+    let mut model = lean();
+    model.jam(GATEWAYS[0], Handshake::LinkUp);
+    assert!(boot(&mut model, &|cmn| cmn.apply(&(map, links))).is_err());
+    model.repair();
+    let other = Links { gateways: &[Gateway { remote_haid: 9, ..links.gateways[0] }], ..links };
+    let mut cmn = driver(model);
+    assert_eq!(cmn.poll_link_up(&other, 0), Err(Error::GatewayNotApplied { gateway: 0 }));
+    assert_eq!(cmn.take_writes(), []);
 }

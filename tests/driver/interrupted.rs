@@ -7,8 +7,8 @@ use cmn700::bus::Window;
 use cmn700::link::{Gateway, Links};
 use cmn700::mesh::{NodeKind, PortType};
 use cmn700::model::design::Port;
-use cmn700::model::{Halves, Handshake, Model, Recorder, Split};
-use cmn700::sam::{AddressMap, Io};
+use cmn700::model::{Design, Halves, Handshake, Model, Recorder, Split};
+use cmn700::sam::{AddressMap, Dram, Io};
 use cmn700::{AddressRange, Bus, Cmn, Error, Node, NodeId, Revision::*, Step, Timeout};
 
 /// A processor that dies after some writes: none of its later ones reaches the mesh.
@@ -79,12 +79,15 @@ fn cut_off(start: &Model, halves: Halves, first: Firmware, second: Firmware) {
 }
 
 /// The board with two maps and one gateway, which keeps hundreds of boots quick.
-pub fn lean() -> Model {
-    let design = board(R3)
+pub fn lean_design() -> Design {
+    board(R3)
         .with(0, 1, [Port::EMPTY, Port::one(PortType::HN_I)])
         .with(2, 0, [Port::one(PortType::CCG), Port::EMPTY])
-        .with(2, 1, [Port::EMPTY, Port::EMPTY]);
-    design.model().unwrap()
+        .with(2, 1, [Port::EMPTY, Port::EMPTY])
+}
+
+pub fn lean() -> Model {
+    lean_design().model().unwrap()
 }
 
 fn remap(cmn: &mut Cmn<&mut dyn Bus>, map: AddressMap, links: Links) -> Result<(), Error> {
@@ -130,6 +133,40 @@ fn a_change_of_io_cut_off_after_any_write_keeps_the_remote_range() {
     for halves in HALVES {
         cut_off(&model, halves, &|cmn| cmn.apply(&longer), &|cmn| cmn.apply(&longer));
     }
+}
+
+#[test]
+fn a_polled_link_keeps_its_range_when_moving_that_is_cut_off() {
+    let (mut model, (map, links)) = (lean(), config(0, 2));
+    boot(&mut model, &|cmn| cmn.apply(&(map, links))).unwrap();
+    let io = [0, 1, 2].map(|n| Io::new(GIB + n * MIB, MIB, HN_I));
+    let longer = (AddressMap { io: Some(&io), ..map }, Links { polled: true, ..links });
+    cut_off(&model, Halves::Together, &|cmn| cmn.apply(&longer), &|cmn| cmn.apply(&longer));
+}
+
+#[test]
+fn links_alone_cut_off_after_any_write_are_completed() {
+    let firmware: Firmware = &|cmn| cmn.apply(&config(0, 2).1);
+    cut_off(&lean(), Halves::Together, firmware, firmware);
+}
+
+#[test]
+fn an_external_map_that_only_the_first_is_built_like_holds_nothing_up() {
+    let ports = [Port::one(PortType::RN_D).external(), Port::one(PortType::HN_I)];
+    let (model, late) = (lean_design().with(0, 1, ports).model().unwrap(), NodeId(0x8));
+    let mut model = altered(&model, [node(&model, NodeKind::RnSam, 0x40)], 0x900, 32..=39, 8);
+    model.set_power(late, true);
+    boot(&mut model, &|cmn| cmn.external_powered_up(late).and_then(|()| cmn.apply(&MAP))).unwrap();
+    let second = Dram::new(256 * GIB, GIB);
+    let dram = [
+        MAP.dram.unwrap()[0],
+        Dram { secondary: Some(AddressRange::new(258 * GIB, GIB)), ..second },
+    ];
+    let add_group: Firmware = &|cmn| {
+        cmn.external_powered_up(late)?;
+        cmn.apply(&AddressMap { dram: Some(&dram), ..AddressMap::KEEP })
+    };
+    cut_off(&model, Halves::Together, add_group, add_group);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use crate::board::*;
 use crate::support::*;
+use cmn700::mesh::NodeKind;
 use cmn700::mesh::NodeKind::{CcgRa, HnF, RnSam, Xp};
 use cmn700::model::Handshake;
 use cmn700::power::{Cache, Flush, Power};
@@ -289,4 +290,16 @@ fn modes_that_other_firmware_left_in_the_groups_are_cleared() {
     write_all(&mut model, RnSam, 0x8, &left);
     let expected = applied(board_model(R1), &map).model().image();
     assert_same(applied(model, &map).model(), &expected);
+}
+
+#[test]
+fn a_range_changes_where_the_maps_have_both_formats() {
+    let model = board_model(R3);
+    let by_size = altered(&model, [node(&model, NodeKind::RnSam, 0x40)], 0x900, 31..=31, 0);
+    let mut cmn = applied(by_size, &AddressMap { io: Some(&[]), ..MAP });
+    cmn.add_io(Io::new(GIB, 256 * MIB, HN_I)).unwrap();
+    cmn.resize_io(GIB, 512 * MIB).unwrap();
+    assert_eq!(target(cmn.model(), GIB + 300 * MIB), Some(HN_I));
+    cmn.remove_io(GIB).unwrap();
+    assert_eq!(target(cmn.model(), GIB), None);
 }

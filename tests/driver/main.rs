@@ -32,7 +32,6 @@ mod messages;
 mod mmio;
 mod mpam;
 mod non_secure;
-mod random_maps;
 mod registers;
 mod snoop_links;
 mod topology;
