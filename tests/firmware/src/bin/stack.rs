@@ -59,12 +59,16 @@ const BRING_UPS: [(&str, [Work; 2]); 3] = [
 ];
 
 /// These run in turn, on a mesh that has been brought up.
-const LATER_CALLS: [(&str, Work); 17] = [
+const LATER_CALLS: [(&str, Work); 18] = [
     // SAFETY: the program does not run from the model's memory.
     ("`remap`", &|cmn| unsafe { cmn.remap(black_box(&(STRIPED, LINKS))) }),
     ("`add_io`", &|cmn| cmn.add_io(black_box(LATE_IO))),
     ("`resize_io`", &|cmn| cmn.resize_io(black_box(LATE_IO.range.base), 1 << 31)),
     ("`remove_io`", &|cmn| cmn.remove_io(black_box(LATE_IO.range.base))),
+    // SAFETY: as above.
+    ("`remap_io`", &|cmn| unsafe {
+        cmn.remap_io(black_box(Io::new(1 << 40, 1 << 30, NodeId(0x100))))
+    }),
     // SAFETY: as above.
     ("`link_down`", &|cmn| unsafe { cmn.link_down(black_box(&LINKS), 0) }),
     ("`poll_link_up`", &|cmn| poll(|| cmn.poll_link_up(black_box(&LINKS), 0))),
