@@ -84,7 +84,8 @@ fn one_io_range() {
     let cmn = &mut discover(files::built_in("rdn2").unwrap());
     cmn.apply(&rdn2::MAP).unwrap();
     let sams = cmn.mesh().all(NodeKind::RnSam).count() as u64;
-    let look = accesses(cmn, |cmn| cmn.io_ranges(drop));
+    // Each register of one RN-SAM's table: bases, ends, targets and aggregation modes.
+    let look = 64 + 64 + 16 + 7;
     // Past the DRAM range, from which a safe call may take nothing.
     let io = Io::new(1 << 46, 1 << 30, NodeId(0x144));
     let calls = [
@@ -94,7 +95,7 @@ fn one_io_range() {
     ];
     table::start(
         &format!("Accesses of one I/O range, on a live rdn2 with {sams} RN-SAMs"),
-        "Call | Accesses | One look at the table, by `io_ranges` | Target: that, and 16 for each RN-SAM",
+        "Call | Accesses | One look at the table | Target: that, and 16 for each RN-SAM",
     );
     for (call, count) in calls {
         println!("| `{call}` | {count} | {look} | {} |", within(count, look + 16 * sams));
