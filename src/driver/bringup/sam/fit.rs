@@ -14,7 +14,7 @@ pub fn check_fit(
     ranges: &dyn Ranges,
     setting: Setting,
 ) -> Result<(), Error> {
-    let bits = (ranges.slots() != 0).then(|| chip.address_bits()).unwrap_or_default();
+    let bits = if ranges.slots() == 0 { 0 } else { chip.address_bits() };
     for index in 0..ranges.slots() {
         if let Some(range) = ranges.get(index)
             && let Err(problem) = format.fit(range, bits)

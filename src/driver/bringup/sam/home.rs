@@ -15,8 +15,11 @@ use crate::hw::regs::hnf_sam::{
     por_hnf_sam_nonhash_cfg2_memregion as late_end, por_hnf_sam_sn_properties as basic,
     por_hnf_sam_sn_properties1 as extended, por_hnf_sam_sn_properties2 as last_two,
 };
-use crate::hw::regs::{FieldValue, lane};
+use crate::hw::regs::{FieldValue, Value, lane};
 use crate::hw::rules::{Computed, HomeFault, HomeMap, Ranges, unequal_shares};
+
+/// The register that says how a home was built.
+pub type HomeInfo = Value<info::Register>;
 
 fn build_of(chip: &Chip, home: Node) -> HomeBuild {
     HomeBuild { info: chip.read(home, info), revision: chip.revision() }
@@ -46,15 +49,15 @@ impl AddressMap<'_> {
         chip: &Chip,
         groups: &Groups,
         hashed: &dyn Ranges,
-    ) -> Result<Option<HomeBuild>, Error> {
+    ) -> Result<Option<HomeInfo>, Error> {
         if let Some(memory) = &self.memory {
             memory.check(chip.mesh)?;
         }
         let mut shared = None;
         for (n, home) in chip.mesh.homes().enumerate() {
             let build = build_of(chip, home);
-            shared = shared.or((n == 0).then_some(build));
-            shared = shared.filter(|it: &HomeBuild| it.info.get() == build.info.get());
+            shared = shared.or((n == 0).then_some(build.info));
+            shared = shared.filter(|it: &HomeInfo| it.get() == build.info.get());
             let dram = Computed(hashed.slots(), |index| {
                 hashed.get(index).filter(|_| groups.holds(index as u16 / 2, home.id()))
             });
@@ -135,7 +138,7 @@ impl AddressMap<'_> {
         &self,
         chip: &Chip,
         sink: &dyn Sink,
-        shared: Option<HomeBuild>,
+        shared: Option<HomeInfo>,
         fresh: bool,
     ) {
         for home in chip.mesh.homes() {
@@ -147,7 +150,8 @@ impl AddressMap<'_> {
             }
             if self.subregions.is_some() {
                 let fresh = fresh && chip.read(home, early.at(0)).get() == 0;
-                let build = shared.unwrap_or_else(|| build_of(chip, home));
+                let built = shared.unwrap_or_else(|| chip.read(home, info));
+                let build = HomeBuild { info: built, revision: chip.revision() };
                 self.emit_subregions(&Tables { fresh, ..any }, build);
             }
             let targets = self.memory.as_ref().map(|memory| memory.stripe(chip.mesh, home).targets);

@@ -3,6 +3,7 @@
 use super::config::{AddressMap, Io};
 use super::fit::check_fit;
 use super::hashed::Groups;
+use super::home::HomeInfo;
 use super::non_hashed::NonHashed;
 use super::note::Parts;
 use super::prefetch::Prefetch;
@@ -10,7 +11,7 @@ use super::survey::{Sams, part_of};
 use crate::driver::engine::{Chip, Sink, Tables};
 use crate::driver::error::{Error, RangeProblem, Setting};
 use crate::hw::decode::tables::GIC;
-use crate::hw::decode::{Format, HomeBuild, Region, SamBuild, Target, TargetType};
+use crate::hw::decode::{Format, Region, SamBuild, Target, TargetType};
 use crate::hw::mesh::Mesh;
 use crate::hw::range::AddressRange;
 use crate::hw::regs::rnsam::gic_mem_region_reg as gic;
@@ -60,7 +61,7 @@ pub struct Layout {
     pub(super) groups: Groups,
     prefetch: Prefetch,
     /// The build of the homes, if they all have the same.
-    pub(super) home_build: Option<HomeBuild>,
+    pub(super) home_build: Option<HomeInfo>,
 }
 
 impl Layout {

@@ -51,7 +51,7 @@ impl Prefetch {
             self.len += if stripes { own.max(ways) } else { own };
             for (n, entry) in (start..self.len).enumerate() {
                 let node = match stripes {
-                    true => first.nodes[n % usize::from(ways) % 8],
+                    true => first.nodes[n.checked_rem(ways.into()).unwrap_or(0) % 8],
                     false => striping(groups.entry(entry)).nodes[0],
                 };
                 if let Some(target) = self.targets.get_mut(usize::from(entry)) {
