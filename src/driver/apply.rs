@@ -122,9 +122,10 @@ impl<'a> Named<'a> {
     ) -> Result<(), Error> {
         let board = self.board::<LINKED>(chip, guard);
         let sams = &mut board.survey()?;
+        let from_reset = sams.are_fresh();
         board.apply(sams)?;
         tune()?;
-        board.connect(sams)
+        board.connect(sams, from_reset)
     }
 
     fn verify<const LINKED: bool>(&self, chip: &Chip) -> Result<(), Error> {

@@ -64,14 +64,16 @@ impl<const LINKED: bool> Board<'_, '_, LINKED> {
     }
 
     /// Brings the links up, unless they are polled, and enters the ranges of those that come up.
+    /// `from_reset` says that this call found the RN-SAMs fresh.
     // Out of line for the same reason.
     #[inline(never)]
-    pub fn connect(&self, sams: &mut Sams) -> Result<(), Error> {
+    pub fn connect(&self, sams: &mut Sams, from_reset: bool) -> Result<(), Error> {
         let Some(links) = self.links().filter(|links| !links.polled) else { return Ok(()) };
         let (chip, table) = (self.chip, &mut { NonHashed::EMPTY });
         let outcome = links.bring_up(chip, links.listed());
         links.lay_out_ranges(chip, sams, table, links.up(chip));
         if table.is_touched() {
+            table.blank = from_reset;
             table.write(chip, sams, sams.note(Parts::REMOTE_RANGES))?;
         }
         outcome

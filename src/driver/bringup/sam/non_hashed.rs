@@ -26,13 +26,20 @@ pub struct NonHashed {
     touched: Bits<2>,
     /// Those are all the slots that what it replaces could be in.
     swept: bool,
+    /// Those slots are known to be as reset left them, in every RN-SAM.
+    pub blank: bool,
     /// How many slots the table needs. It counts on past the last, to say so in a refusal.
     needed: u32,
 }
 
 impl NonHashed {
-    pub const EMPTY: Self =
-        Self { regions: Regions::EMPTY, touched: Bits::EMPTY, swept: false, needed: 0 };
+    pub const EMPTY: Self = Self {
+        regions: Regions::EMPTY,
+        touched: Bits::EMPTY,
+        swept: false,
+        blank: false,
+        needed: 0,
+    };
 
     /// Starts from what the first RN-SAM holds.
     pub fn observe(&mut self, chip: &Chip, sams: &Sams) {
@@ -186,10 +193,12 @@ impl NonHashed {
     /// States the touched slots, for one RN-SAM.
     pub fn emit(&self, tables: &Tables, build: &SamBuild) {
         let (slots, format) = (build.non_hashed_slots(), build.non_hashed_format());
+        // A slot shares its other registers with its neighbours, but its range is its own.
+        let own = Tables { fresh: tables.fresh || self.blank, ..*tables };
         for slot in (0..slots).filter(|&slot| self.touched.contains(slot.into())) {
             let region = self.regions.region(slot);
             let code = word::target_type.val(region.map_or(0, |it| it.target_type.0.into()));
-            tables.range(&NON_HASHED, format, slot, region.map(|it| it.range), code);
+            own.range(&NON_HASHED, format, slot, region.map(|it| it.range), code);
         }
         tables.lanes(targets, slots, &|slot| {
             self.lane(slot, |region| targets::nodeid.val(region.node.0.into()).into())
