@@ -23,12 +23,9 @@ impl Mmio {
     /// `base` must be aligned to 8 bytes, the range must be a CMN's configuration space mapped as
     /// Device memory, and nothing else may write the registers that this value is used to write.
     ///
-    /// The driver's safe calls refuse to rehash DRAM that is in use, but two things are past its
-    /// sight. For those, you take on the duties of [`Cmn::remap`](crate::Cmn::remap) here:
-    ///
-    /// - An I/O or gateway range inside a hashed one is taken for a hole in the DRAM. None that you
-    ///   add or remove may hold memory that is in use.
-    /// - Nothing checks a write of your own, through [`Bus`] or [`Cmn::register`](crate::Cmn::register).
+    /// The driver's safe calls refuse to move memory that is in use, but nothing checks a write of
+    /// your own, through [`Bus`] or [`Cmn::register`](crate::Cmn::register). For those, you take on
+    /// the duties of [`Cmn::remap`](crate::Cmn::remap) here.
     pub const unsafe fn new(base: usize, size: usize) -> Self {
         let size = if size < Window::MAX_SIZE as usize { size as u32 } else { Window::MAX_SIZE };
         // Whole registers only, so that checking an access's first byte is enough.
