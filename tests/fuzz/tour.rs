@@ -117,6 +117,7 @@ pub fn tour(cmn: &mut Cmn<impl Bus>, plan: &Plan, returned: &mut dyn FnMut(&'sta
 
         cmn.add_io(Io::new(16 * GIB, GIB, cmn.mesh().root().id()));
         cmn.resize_io(16 * GIB, 2 * GIB);
+        cmn.remap_io(Io::new(GIB, GIB, cmn.mesh().root().id()));
         cmn.io_ranges(|_| {});
         cmn.remove_io(16 * GIB);
         cmn.external_powered_up(rnf.id());
