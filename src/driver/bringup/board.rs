@@ -50,7 +50,7 @@ impl<const LINKED: bool> Board<'_, '_, LINKED> {
         {
             // Maps that are half written stay stalled, so no request can follow their ranges.
             if sams.unfinished == Parts::NONE {
-                links.withdraw_ranges(chip, sams, &mut layout.non_hashed, facts.outdated)?;
+                links.withdraw_ranges_using(chip, sams, &mut layout.non_hashed, facts.outdated)?;
             }
             take_down(chip, &sams.first, facts.outdated)?;
             change = self.check_change(sams, layout)?;

@@ -2,7 +2,7 @@
 
 use super::link::{GatewaySet, Links, take_down};
 use super::power::{Policy, emit_policy, is_asked_into_coherency, set_coherency};
-use super::sam::{NonHashed, Parts, Sams};
+use super::sam::{Parts, Sams};
 use crate::driver::engine::{Bits, Cmn, at_most};
 use crate::driver::error::{Error, Setting};
 use crate::hw::bus::Bus;
@@ -51,7 +51,7 @@ impl<B: Bus> Cmn<'_, B> {
         for rnf in chip.mesh.all(NodeKind::RnF).filter(|&rnf| is_asked_into_coherency(chip, rnf)) {
             set_coherency(chip, rnf, false)?;
         }
-        links.withdraw_ranges(chip, sams, &mut { NonHashed::EMPTY }, GatewaySet::ALL)?;
+        links.withdraw_ranges(chip, sams, GatewaySet::ALL)?;
         take_down(chip, &sams.first, linked)?;
         let is_off = Policy::asked(chip) == Ok(Policy::OFF);
         chip.write(|sink| {

@@ -60,7 +60,7 @@ impl<'a> Links<'a> {
         }
         let mut sams = Sams::survey(chip)?;
         sams.require_whole(Parts::REMOTE_RANGES)?;
-        self.withdraw_ranges(chip, &mut sams, &mut { NonHashed::EMPTY }, chosen)?;
+        self.withdraw_ranges(chip, &mut sams, chosen)?;
         Ok(sams)
     }
 }

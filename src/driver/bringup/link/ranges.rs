@@ -110,8 +110,18 @@ impl Links<'_> {
         write_ranges(chip, sams, table)
     }
 
-    /// Removes the ranges of the `chosen` gateways from every RN-SAM. `table` is room to work in.
+    /// Removes the ranges of the `chosen` gateways from every RN-SAM.
     pub(crate) fn withdraw_ranges(
+        &self,
+        chip: &Chip,
+        sams: &mut Sams,
+        chosen: GatewaySet,
+    ) -> Result<(), Error> {
+        self.withdraw_ranges_using(chip, sams, &mut { NonHashed::EMPTY }, chosen)
+    }
+
+    /// The same, for a caller whose stack already holds a `table` to work in.
+    pub(crate) fn withdraw_ranges_using(
         &self,
         chip: &Chip,
         sams: &mut Sams,
