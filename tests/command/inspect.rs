@@ -172,10 +172,10 @@ gateway = [{ logical_id = 0, haid = 1, remote_chip = 1, remote_haid = 2, base = 
     // The last digit of link 0's control in the request agent, and in the home agent.
     let (request, home) = ("1c00 0x0000000000c1000", "1c00 0x00000000001d000");
     let cases = [
-        (request, 'e', "link_en is not set in both agents"),
-        (home, 'e', "link_en is not set in both agents"),
-        (home, 'd', "link_req is not set in both agents"),
-        (home, 'b', "link_up is not set in both agents"),
+        (request, 'e', "link_en is clear in one agent or both"),
+        (home, 'e', "link_en is clear in one agent or both"),
+        (home, 'd', "link_req is clear in one agent or both"),
+        (home, 'b', "link_up is clear in one agent or both"),
         (home, '7', "its home agent is outside the snoop domain"),
         (request, '7', "its request agent is outside the DVM domain"),
     ];

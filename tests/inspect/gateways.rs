@@ -15,9 +15,9 @@ const HA: (NodeKind, u16) = (CcgHa, 0x10);
 fn a_link_in_use_that_lacks_any_request_is_an_error() {
     let good = three_chips(R1);
     let cases = [
-        ([RA, HA], 0, "link_en is not set in both agents"),
-        ([RA, HA], 1, "link_req is not set in both agents"),
-        ([RA, HA], 2, "link_up is not set in both agents"),
+        ([RA, HA], 0, "link_en is clear in one agent or both"),
+        ([RA, HA], 1, "link_req is clear in one agent or both"),
+        ([RA, HA], 2, "link_up is clear in one agent or both"),
         ([HA, HA], 3, "its home agent is outside the snoop domain"),
         ([RA, RA], 3, "its request agent is outside the DVM domain"),
         ([RA, HA], 16, "only one of the two agents is in SMP mode"),
@@ -72,7 +72,7 @@ fn a_link_that_never_came_up_though_nothing_is_sent_to_it() {
     assert_eq!(
         headlines(&findings(cmn.into_bus())),
         [
-            "warning: CCG-RA 0x8 por_ccg_ra_ccprtcl_link0_ctl: link 0, which no requester uses yet, is down: link_en is not set in both agents"
+            "warning: CCG-RA 0x8 por_ccg_ra_ccprtcl_link0_ctl: link 0, which no requester uses yet, is down: link_en is clear in one agent or both"
         ]
     );
 }

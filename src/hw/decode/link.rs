@@ -17,16 +17,16 @@ use crate::hw::regs::{Value, alike};
 #[non_exhaustive]
 pub enum LinkFault {
     /// `link_en` is clear in an agent.
-    #[error("link_en is not set in both agents")]
+    #[error("link_en is clear in one agent or both")]
     Disabled,
     /// Only one agent has `smp_mode_en`.
     #[error("only one of the two agents is in SMP mode")]
     SmpMismatch,
     /// `link_req` is clear in an agent.
-    #[error("link_req is not set in both agents")]
+    #[error("link_req is clear in one agent or both")]
     NotRequested,
     /// `link_up` is clear in an agent.
-    #[error("link_up is not set in both agents")]
+    #[error("link_up is clear in one agent or both")]
     NotDeclaredUp,
     /// `snoopdomain_req` is clear in the home agent.
     #[error("its home agent is outside the snoop domain")]
