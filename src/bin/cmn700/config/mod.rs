@@ -96,7 +96,7 @@ impl Config {
             (chip, Some(stride)) => (chip, stride),
             (chip, None) => bail!(
                 "chip: {chip} needs `chip_stride`, the distance from one chip's addresses to the next's; \
-                 write `chip_stride = 0` if the ranges are already this chip's own"
+                 write `chip_stride = 0` if the ranges and the mesh's base are already this chip's own"
             ),
         };
         let offset = stride.saturating_mul(chip.into());
