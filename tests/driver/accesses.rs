@@ -49,8 +49,8 @@ fn from_reset_only_the_first_word_of_a_table_is_read() {
     let config = (AddressMap { subregions: Some(&SUBREGIONS), ..MAP }, config(0, 2).1);
     let Watched { model, watcher: Listed { reads, writes } } = accesses(board_model(R3), &config);
     for (kind, id, expected) in [
-        // The remote range is entered into a map that is in use, so its slot is read.
-        (RnSam, 0x48, &[0x900, 0x908, 0xc00, 0xc08, 0xcc8, 0xd80, 0xe00, 0x1100, 0x11a0][..]),
+        // The remote range is entered later, so the registers that its slot shares are read.
+        (RnSam, 0x48, &[0x900, 0x908, 0xc00, 0xd80, 0xe00, 0x1100, 0x11a0][..]),
         (HnF, 0x25, &[0x908, 0xd00, 0xd08, 0xd48]),
         (CcgRa, 0x40, &[0x900, 0xc00, 0x1c00, 0x1c08]),
         (CcgHa, 0x40, &[0x1c00, 0x1c08]),

@@ -26,7 +26,7 @@ pub struct NonHashed {
     touched: Bits<2>,
     /// Those are all the slots that what it replaces could be in.
     swept: bool,
-    /// Those slots are known to be as reset left them, in every RN-SAM.
+    /// Those that it fills are as reset left them, in every RN-SAM.
     pub blank: bool,
     /// How many slots the table needs. It counts on past the last, to say so in a refusal.
     needed: u32,
@@ -193,11 +193,11 @@ impl NonHashed {
     /// States the touched slots, for one RN-SAM.
     pub fn emit(&self, tables: &Tables, build: &SamBuild) {
         let (slots, format) = (build.non_hashed_slots(), build.non_hashed_format());
-        // A slot shares its other registers with its neighbours, but its range is its own.
-        let own = Tables { fresh: tables.fresh || self.blank, ..*tables };
         for slot in (0..slots).filter(|&slot| self.touched.contains(slot.into())) {
             let region = self.regions.region(slot);
             let code = word::target_type.val(region.map_or(0, |it| it.target_type.0.into()));
+            // A slot shares its other registers with its neighbours, but its range is its own.
+            let own = Tables { fresh: tables.fresh || self.blank && region.is_some(), ..*tables };
             own.range(&NON_HASHED, format, slot, region.map(|it| it.range), code);
         }
         tables.lanes(targets, slots, &|slot| {
