@@ -38,12 +38,16 @@ pub use driver::diagnostics::{audit, capture, pmu, ras};
 pub use driver::engine::{Cmn, Homes, Timeout};
 pub use driver::error::{Error, RangeProblem, RegisterId, Setting, Step};
 pub use driver::tuning::{cbusy, dvm, mpam};
-pub use hw::bus::{Bus, Mmio};
 pub use hw::decode::capacity::Capacities;
-pub use hw::mesh::{Node, NodeId, Unread};
 pub use hw::range::AddressRange;
 pub use hw::regs::Revision;
 pub use hw::{bus, mesh, regs};
+
+#[doc(no_inline)]
+pub use {
+    bus::{Bus, Mmio},
+    mesh::{Node, NodeId, Unread},
+};
 
 #[doc(hidden)]
 pub use hw::decode;

@@ -46,7 +46,7 @@ fn the_bus_has_the_processors_barrier() {
 fn check(build: Build) {
     let everything = Image::read(&build.image("everything"));
     let mut missed = public_functions(build.target);
-    assert!(missed.len() > 200, "the documentation lists only {missed:?}");
+    assert!(missed.len() > 150, "the documentation lists only {missed:?}");
     missed.retain(|name| !everything.constants.contains(&format!("<covers {name}>")));
     assert!(missed.is_empty(), "add these to benches/rom/everything: {missed:#?}");
     assert!(everything.flaws().is_empty(), "{:#?}", everything.flaws());

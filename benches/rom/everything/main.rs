@@ -58,6 +58,7 @@ fn driver() {
         external_powered_up(_, _) external_powering_down(_, _) add_io(_, _) resize_io(_, _, _)
         remap_io(_, _) remove_io(_, _) io_ranges(_, fn(Io))
     });
+    cover!(Error { with_names(_) });
     cover!(Step { is_meeting(_) });
     cover!(Timeout { polls(_) clock(_, _) });
     cover!(audit::Problem { severity(_) effect(_) fix(_) });
@@ -114,6 +115,7 @@ fn driver() {
         read(_, Driver, _) remove(_, Driver, _) cycles(_, Driver) handle_overflow(_, Driver)
     });
     cover!(ras::Cause { code(_) });
+    cover!(ras::Space { pages(_, _) });
     cover!(regs::Revision { from_number(_) });
     cover!(regs::Blocks { contains(_, _) });
     cover!(regs::FieldDef { max(_) positions(_) mask(_) });
