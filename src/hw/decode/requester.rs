@@ -252,11 +252,6 @@ impl<'a> RnSam<'a> {
         })
     }
 
-    /// The first range of group `index / 2`, or for an odd `index` its second, if that is valid.
-    pub(crate) fn hashed_range(&self, index: u16) -> Option<RangeEntry> {
-        self.hashed_slot(index).entry()
-    }
-
     /// The groups in use, by number. One with no valid region takes no room in the member tables.
     pub fn groups(self) -> impl Iterator<Item = Group> + 'a {
         let (mut homes, mut pcie) = (0, 0);
@@ -273,7 +268,8 @@ impl<'a> RnSam<'a> {
 
     fn group(self, number: u16, homes: u16, pcie: u16) -> Option<Group> {
         let registers = self.registers;
-        let (first, second) = (self.hashed_range(2 * number), self.hashed_range(2 * number + 1));
+        let range = |index| self.hashed_slot(index).entry();
+        let (first, second) = (range(2 * number), range(2 * number + 1));
         const { assert!(alike(primary_word::target_type, secondary_word::target_type)) };
         let target_type = primary_word::target_type.read(first.or(second)?.word);
         let single = first.is_some_and(|first| primary_word::nonhash_reg_en.is_set(first.word));
@@ -435,7 +431,7 @@ impl<'a> RnSam<'a> {
         Slot { table: &NON_HASHED, format, index, read: self.registers.0 }
     }
 
-    /// That of [`Self::hashed_range`].
+    /// That of the first range of group `index / 2`, or for an odd `index` its second.
     pub(crate) fn hashed_slot(&self, index: u16) -> Slot<'a> {
         let table = if index % 2 == 1 { &SECONDARY } else { &PRIMARY };
         Slot { table, format: self.build.hashed_format(), index: index / 2, read: self.registers.0 }

@@ -39,7 +39,7 @@ impl Sam {
     }
 
     fn hashed_range(&self, chip: &Chip, index: usize) -> Option<AddressRange> {
-        self.decode(chip, |sam| sam.hashed_range(index as u16)).map(|entry| entry.range)
+        self.decode(chip, |sam| sam.hashed_slot(index as u16).range())
     }
 
     /// Its hashed ranges, up to the last that is valid: each group's first, and then its second.
