@@ -73,10 +73,11 @@ impl<B: Bus> Cmn<'_, B> {
     pub unsafe fn resume(&mut self, links: &Links, running: &Running) -> Result<(), Error> {
         let chip = &self.chip();
         chip.require_bring_up(Setting::Power)?;
-        if running.mapped && Sams::survey(chip)?.are_fresh() {
+        let sams = &mut Sams::survey(chip)?;
+        if running.mapped && sams.are_fresh() {
             return Err(Error::ResetWhileSuspended);
         }
-        let sams = &mut links.check_ready(chip, running.linked)?;
+        links.check_ready(chip, sams, running.linked)?;
         chip.write(|sink| emit_policy(chip.mesh, running.policy, sink))?;
         let linked = if links.polled { Ok(()) } else { links.bring_up(chip, running.linked) };
         links.enter_ranges(chip, sams)?;

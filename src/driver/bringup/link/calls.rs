@@ -32,21 +32,23 @@ impl<'a> Links<'a> {
 
     /// Fails unless the `chosen` gateways and those that have been started hold this table, and
     /// it still suits the mesh.
-    fn check_applied(&self, chip: &Chip, chosen: GatewaySet) -> Result<Sams, Error> {
-        let sams = Sams::survey(chip)?;
+    fn check_applied(&self, chip: &Chip, sams: &Sams, chosen: GatewaySet) -> Result<(), Error> {
         sams.require_whole(Parts::REMOTE_RANGES)?;
-        self.check(chip, &sams, &Reach::unchanged(chip))?;
+        self.check(chip, sams, &Reach::unchanged(chip))?;
         let concerned = chosen.union(self.started(chip)?);
-        let is_applied = &mut |agents: &Agents| self.is_applied(chip, &sams, agents, false);
-        require_applied(concerned, Agents::those(chip.mesh, concerned, is_applied))?;
-        Ok(sams)
+        let is_applied = &mut |agents: &Agents| self.is_applied(chip, sams, agents, false);
+        require_applied(concerned, Agents::those(chip.mesh, concerned, is_applied))
     }
 
     /// Fails unless the `chosen` links can be started, and their ranges then entered.
-    pub(crate) fn check_ready(&self, chip: &Chip, chosen: GatewaySet) -> Result<Sams, Error> {
-        let sams = self.check_applied(chip, chosen)?;
-        self.check_ranges(chip, &sams, &mut { NonHashed::EMPTY }, GatewaySet::ALL)?;
-        Ok(sams)
+    pub(crate) fn check_ready(
+        &self,
+        chip: &Chip,
+        sams: &Sams,
+        chosen: GatewaySet,
+    ) -> Result<(), Error> {
+        self.check_applied(chip, sams, chosen)?;
+        self.check_ranges(chip, sams, &mut { NonHashed::EMPTY }, GatewaySet::ALL)
     }
 
     /// Withdraws the range of `gateway`, unless its link carries the snoops for another.
@@ -89,11 +91,13 @@ impl<B: Bus> Cmn<'_, B> {
         let is_under_way = chip.state.meeting.contains(gateway.into())
             || chip.state.rising.contains(gateway.into()) && agents.is_enabled(chip);
         if held_up || !is_under_way {
-            links.check_ready(chip, chosen)?;
+            links.check_ready(chip, &Sams::survey(chip)?, chosen)?;
         }
         let state = take_turn(chip, &agents, |turn| links.advance(turn, entry))?;
         if held_up || state == LinkState::Done {
-            links.enter_ranges(chip, &mut links.check_applied(chip, chosen)?)?;
+            let sams = &mut Sams::survey(chip)?;
+            links.check_applied(chip, sams, chosen)?;
+            links.enter_ranges(chip, sams)?;
         }
         self.state.rising.set(gateway.into(), state != LinkState::Done);
         Ok(self.note_meeting(gateway, state))
