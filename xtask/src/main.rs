@@ -61,6 +61,11 @@ enum Task {
     Outside,
     /// Obtain `core` and `alloc` for the bare-metal targets, and QEMU
     Setup,
+    /// Unpack the QEMU of a Debian suite into the cache, and print the folder to put first in PATH
+    Qemu {
+        /// Such as bookworm (QEMU 7.2) or trixie-backports (11.1)
+        suite: String,
+    },
     /// Run cargo so that it finds `core` and `alloc` for the bare-metal targets
     #[command(disable_help_flag = true)]
     Cargo {
@@ -106,6 +111,10 @@ fn perform(task: Task) -> Result<()> {
         Task::Linux { mesh } => linux::check(sh, &mesh),
         Task::Outside => outside::check(sh),
         Task::Setup => setup::machine(sh),
+        Task::Qemu { suite } => {
+            println!("{}", setup::qemu::unpacked(sh, &suite)?.display());
+            Ok(())
+        }
         Task::Cargo { args } => {
             setup::targets(sh)?;
             sh.change_dir(std::env::current_dir()?);

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use xshell::{Shell, cmd};
 
+use crate::setup::debian::Apt;
 use crate::setup::{apt, cache};
 
 /// Linux 6.12: older drivers know no HN-S, and lose counts outside the first DTC domain.
 const SUITE: &str = "trixie";
-const KEYRING: &str = "/usr/share/keyrings/debian-archive-keyring.gpg";
 
 /// The directory that holds `kernel`, and `initrd` with busybox, perf and the `arm-cmn` module.
 pub fn system(sh: &Shell) -> Result<PathBuf> {
@@ -17,9 +17,7 @@ pub fn system(sh: &Shell) -> Result<PathBuf> {
     cache::entry(&format!("linux-{SUITE}"), |result, scratch| {
         eprintln!("Fetching Debian's arm64 kernel, busybox and perf");
         let _dir = sh.push_dir(scratch);
-        for package in download(sh, scratch)? {
-            cmd!(sh, "dpkg-deb --extract {package} unpacked").quiet().run()?;
-        }
+        download(sh, scratch)?.unpack(Path::new("unpacked"))?;
         sh.copy_file(find(sh, "*/boot/vmlinuz-*")?, result.join("kernel"))?;
 
         let module = find(sh, "*/arm-cmn.ko*")?;
@@ -38,37 +36,17 @@ pub fn archive(sh: &Shell, directory: &Path) -> Result<Vec<u8>> {
     Ok(cmd!(sh, "cpio --create --format=newc --owner=0:0").stdin(names).output()?.stdout)
 }
 
-/// Runs an apt whose whole state lies in `scratch`. Returns the packages that it fetched.
-fn download(sh: &Shell, scratch: &Path) -> Result<Vec<PathBuf>> {
-    let source = format!("deb [signed-by={KEYRING}] http://deb.debian.org/debian {SUITE} main\n");
-    sh.write_file("sources.list", source)?;
-    sh.write_file("status", "")?;
-    sh.create_dir("lists/partial")?;
-    sh.create_dir("archives/partial")?;
-    let dir = scratch.display();
-    let options = &[
-        format!("-oDir::State={dir}"),
-        format!("-oDir::State::status={dir}/status"),
-        format!("-oDir::Cache={dir}"),
-        format!("-oDir::Etc::SourceList={dir}/sources.list"),
-        "-oDir::Etc::SourceParts=/dev/null".into(),
-        "-oAPT::Architecture=arm64".into(),
-        "-oAPT::Architectures=arm64".into(),
-        "-oAPT::Sandbox::User=root".into(),
-    ];
-    cmd!(sh, "apt-get -q {options...} update --error-on=any").quiet().run()?;
+/// Fetches the packages, with an apt whose whole state lies in `scratch`.
+fn download<'a>(sh: &'a Shell, scratch: &Path) -> Result<Apt<'a>> {
+    let apt = Apt::bare(sh, scratch, &[SUITE], "arm64")?;
     // The kernel's own package changes its name with every update.
-    let depends = cmd!(sh, "apt-cache {options...} depends linux-image-arm64").read()?;
+    let configuration = apt.configuration();
+    let depends = cmd!(sh, "apt-cache -c {configuration} depends linux-image-arm64").read()?;
     let kernel = depends.split_whitespace().skip(1).find(|word| word.starts_with("linux-image-"));
     let kernel = kernel.context("linux-image-arm64 depends on no kernel")?;
-    cmd!(sh, "apt-get -qq {options...} install --download-only --no-install-recommends linux-perf")
-        .quiet()
-        .run()?;
-    let _dir = sh.push_dir("archives");
-    cmd!(sh, "apt-get -q {options...} download {kernel} busybox-static").quiet().run()?;
-    let mut files = sh.read_dir(".")?;
-    files.retain(|file| file.extension().is_some_and(|extension| extension == "deb"));
-    Ok(files)
+    apt.download_with_dependencies(&["linux-perf"])?;
+    apt.download(&[kernel, "busybox-static"])?;
+    Ok(apt)
 }
 
 fn find(sh: &Shell, pattern: &str) -> Result<PathBuf> {

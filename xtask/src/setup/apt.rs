@@ -5,9 +5,12 @@ use std::io::{self, IsTerminal};
 use anyhow::{Context, Result, bail};
 use xshell::{Shell, cmd};
 
+use super::debian::Apt;
+
 /// Makes sure of each `(program, package that holds it)`.
 ///
 /// Root installs straight away, a user at a terminal is asked, and anyone else gets the command.
+/// No package is ever removed or downgraded.
 pub fn require(sh: &Shell, programs: &[(&str, &str)]) -> Result<()> {
     require_as(sh, programs, rustix::process::geteuid().is_root(), confirm)
 }
@@ -26,7 +29,8 @@ fn require_as(
     }
     packages.dedup();
     let missing = missing.join(", ");
-    let command = format!("apt-get install --no-install-recommends {}", packages.join(" "));
+    let command =
+        format!("apt-get install --no-remove --no-install-recommends {}", packages.join(" "));
     if lacks("apt-get") {
         bail!("not on PATH: {missing}. On Debian or Ubuntu, root would run:\n    {command}");
     }
@@ -51,18 +55,17 @@ fn install(sh: &Shell, launcher: &str, packages: &[&str]) -> Result<()> {
     };
     // One dead source fails the update, yet the install may not need it.
     apt().arg("update").ignore_status().run()?;
-    let install = || apt().args(["install", "--yes", "--no-install-recommends"]);
-    let plan = install().arg("--simulate").args(packages).read()?;
-    install().args(packages).run()?;
-
-    // A backported qemu-utils, for one, has to make way for the release's own QEMU.
-    let displaced: Vec<_> =
-        plan.lines().filter_map(|line| line.strip_prefix("Remv ")?.split(' ').next()).collect();
-    if !displaced.is_empty() {
-        eprintln!("apt removed {}; putting back a version that fits", displaced.join(", "));
-        install().arg("--no-remove").args(displaced).run()?;
+    // With `--yes`, apt also refuses to downgrade.
+    let install = || apt().args(["install", "--yes", "--no-remove", "--no-install-recommends"]);
+    if install().arg("--simulate").args(packages).quiet().output().is_ok() {
+        return Ok(install().args(packages).run()?);
     }
-    Ok(())
+    // A backported qemu-utils, for one, fits only the backported QEMU.
+    eprintln!("The release's own packages do not fit those installed; trying its backports");
+    let folder = sh.create_temp_dir()?;
+    let (lists, backports) = Apt::with_backports(sh, folder.path())?;
+    let install = install().arg("--config-file").arg(lists.configuration());
+    Ok(install.args(["--target-release", &backports]).args(packages).run()?)
 }
 
 fn confirm(question: &str) -> Result<bool> {
@@ -79,14 +82,15 @@ fn confirm(question: &str) -> Result<bool> {
 mod tests {
     use super::*;
 
-    /// Requires `tool` where PATH has only `mocks`. Returns the error, or what they were run with.
-    fn attempt(mocks: &[&str], root: bool, agrees: bool, status: u8) -> Result<String> {
+    /// Requires `tool` where PATH has only `mocks`, which log their arguments and then run
+    /// `script`. Returns the error, or the log.
+    fn attempt(mocks: &[&str], root: bool, agrees: bool, script: &str) -> Result<String> {
         let sh = Shell::new()?;
         let folder = sh.create_temp_dir()?;
         sh.change_dir(folder.path());
         sh.write_file("log", "")?;
         for mock in mocks {
-            sh.write_file(mock, format!("#!/bin/sh\necho {mock} \"$@\" >> log\nexit {status}\n"))?;
+            sh.write_file(mock, format!("#!/bin/sh\necho {mock} \"$@\" >> log\n{script}\n"))?;
             cmd!(sh, "chmod +x {mock}").quiet().run()?;
         }
         sh.set_var("PATH", folder.path());
@@ -97,24 +101,46 @@ mod tests {
     }
 
     #[test]
+    fn what_would_displace_a_package_comes_from_backports_instead() -> Result<()> {
+        let apt = r#"case "$*" in
+            *--simulate*) exit 100 ;;
+            *indextargets*) echo file:/mirror/ bookworm ;;
+        esac"#;
+        let log = attempt(&["apt-get", "apt-config", "env"], true, false, apt)?;
+        let installs = log.lines().filter_map(|line| Some(line.split_once(" install ")?.1));
+        let without_paths = |line: &str| {
+            line.split(' ').filter(|word| !word.starts_with('/')).collect::<Vec<_>>().join(" ")
+        };
+        assert_eq!(
+            installs.map(without_paths).collect::<Vec<_>>(),
+            [
+                "--yes --no-remove --no-install-recommends --simulate package",
+                "--yes --no-remove --no-install-recommends --config-file \
+                 --target-release bookworm-backports package"
+            ]
+        );
+        Ok(())
+    }
+
+    #[test]
     fn each_kind_of_user_gets_the_program_or_the_command() -> Result<()> {
         let all = &["apt-get", "sudo", "env"];
-        let install = "apt-get install --no-install-recommends package";
-        assert_eq!(attempt(&["tool", "apt-get", "env"], true, false, 0)?, "");
+        let install = "apt-get install --no-remove --no-install-recommends package";
+        assert_eq!(attempt(&["tool", "apt-get", "env"], true, false, "")?, "");
         for (outcome, launcher) in
-            [(attempt(all, true, false, 0)?, "env "), (attempt(all, false, true, 0)?, "sudo ")]
+            [(attempt(all, true, false, "")?, "env "), (attempt(all, false, true, "")?, "sudo ")]
         {
             assert!(outcome.lines().all(|line| line.starts_with(launcher)), "{outcome}");
             assert!(
-                outcome.ends_with("install --yes --no-install-recommends package\n"),
+                outcome.ends_with("install --yes --no-remove --no-install-recommends package\n"),
                 "{outcome}"
             );
         }
         for (outcome, expected) in [
-            (attempt(all, false, false, 0)?, format!("Install with:\n    sudo {install}")),
-            (attempt(all, false, true, 1)?, format!("Have root run `{install}`")),
-            (attempt(&["apt-get"], false, true, 0)?, format!("have root run:\n    {install}")),
-            (attempt(&[], true, true, 0)?, format!("root would run:\n    {install}")),
+            (attempt(all, false, false, "")?, format!("Install with:\n    sudo {install}")),
+            (attempt(all, false, true, "exit 1")?, format!("Have root run `{install}`")),
+            (attempt(&["apt-get"], false, true, "")?, format!("have root run:\n    {install}")),
+            (attempt(&[], true, true, "")?, format!("root would run:\n    {install}")),
         ] {
             assert!(outcome.ends_with(&expected), "{outcome}");
         }

@@ -2,6 +2,8 @@
 
 pub mod apt;
 pub mod cache;
+pub mod debian;
+pub mod qemu;
 mod sysroot;
 
 use anyhow::Result;
@@ -13,10 +15,7 @@ pub const CORTEX_M7: &str = "thumbv7em-none-eabi";
 
 /// Provides the targets and QEMU.
 pub fn machine(sh: &Shell) -> Result<()> {
-    apt::require(
-        sh,
-        &[("qemu-system-aarch64", "qemu-system-arm"), ("qemu-system-arm", "qemu-system-arm")],
-    )?;
+    apt::require(sh, &qemu::PROGRAMS.map(|program| (program, qemu::PACKAGE)))?;
     targets(sh)
 }
 
