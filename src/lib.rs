@@ -50,7 +50,7 @@ pub use {
 };
 
 #[doc(hidden)]
-pub use hw::decode;
+pub use {driver::config::AnyTuning, hw::decode};
 
 /// The manual's examples compile and run with the crate's own.
 #[cfg(doctest)]

@@ -53,6 +53,23 @@ sections! {
     Mpam<'_> => Tuning;
 }
 
+/// A tuning section whose kind is known only at run time, as in the C library. An image links
+/// just the kinds that it makes one of.
+#[derive(Clone, Copy)]
+pub struct AnyTuning<'a>(&'a dyn Tuning);
+
+impl<'a, T: Tuning> From<&'a T> for AnyTuning<'a> {
+    fn from(section: &'a T) -> Self {
+        Self(section)
+    }
+}
+
+impl Config for AnyTuning<'_> {
+    fn each_section<'a>(&'a self, visit: Visit<'_, 'a>) -> Result<(), Error> {
+        visit(Section::Tuning(self.0))
+    }
+}
+
 /// Makes a configuration of a type that holds any number of `C`, which `$each` lists.
 macro_rules! containers {
     ($([$($generics:tt)*] $container:ty, |$it:ident| $each:expr;)+) => {$(

@@ -4,8 +4,15 @@
 #[derive(Clone, Copy, Debug)]
 pub struct Timeout {
     polls: u32,
-    clock: Option<fn() -> u64>,
+    clock: Clock,
     ticks: u64,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Clock {
+    None,
+    Rust(fn() -> u64),
+    C(extern "C" fn() -> u64),
 }
 
 impl Timeout {
@@ -14,12 +21,18 @@ impl Timeout {
 
     /// Gives up after looking `polls` times, and looks at least once.
     pub const fn polls(polls: u32) -> Self {
-        Self { polls, clock: None, ticks: 0 }
+        Self { polls, clock: Clock::None, ticks: 0 }
     }
 
     /// Gives up once `clock` has advanced by `ticks`, or after `u32::MAX` polls should it stand still.
     pub const fn clock(clock: fn() -> u64, ticks: u64) -> Self {
-        Self { polls: u32::MAX, clock: Some(clock), ticks }
+        Self { polls: u32::MAX, clock: Clock::Rust(clock), ticks }
+    }
+
+    /// As [`Timeout::clock`], for the C library.
+    #[doc(hidden)]
+    pub const fn c_clock(clock: extern "C" fn() -> u64, ticks: u64) -> Self {
+        Self { polls: u32::MAX, clock: Clock::C(clock), ticks }
     }
 
     /// Starts a wait, whose first look is now.
@@ -39,7 +52,11 @@ impl Timeout {
     }
 
     fn now(&self) -> u64 {
-        self.clock.map_or(0, |clock| clock())
+        match self.clock {
+            Clock::None => 0,
+            Clock::Rust(clock) => clock(),
+            Clock::C(clock) => clock(),
+        }
     }
 }
 

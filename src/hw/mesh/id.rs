@@ -5,6 +5,7 @@ use core::fmt;
 
 /// A node's address on the mesh.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[repr(transparent)]
 pub struct NodeId(pub u16);
 
 impl fmt::Display for NodeId {
