@@ -3,9 +3,10 @@
 use super::link::{GatewaySet, LinkFacts, Links, take_down};
 use super::power::{Power, emit_policy};
 use super::reach::Reach;
-use super::sam::{AddressMap, Guard, Layout, NonHashed, Parts, Sams, keep_memory_in_use};
+use super::sam::{AddressMap, Guard, Layout, Parts, RemoteRanges, Sams, keep_memory_in_use};
 use crate::driver::engine::{Chip, Sink};
 use crate::driver::error::{Error, Setting};
+use crate::hw::range::AddressRange;
 use crate::hw::rules::Computed;
 
 /// The bring-up that a configuration names. Where `LINKED` is false it has no table of gateways,
@@ -18,9 +19,13 @@ pub struct Board<'c, 'a, const LINKED: bool> {
     pub guard: Guard,
 }
 
-impl<const LINKED: bool> Board<'_, '_, LINKED> {
-    fn links(&self) -> Option<&Links<'_>> {
+impl<'c, 'a, const LINKED: bool> Board<'c, 'a, LINKED> {
+    fn links(&self) -> Option<&'c Links<'c>> {
         self.links.filter(|_| LINKED)
+    }
+
+    fn empty_layout(&self, sams: &Sams) -> Layout<'c, 'a> {
+        Layout::new(self.chip, sams, self.map, self.links().map(|it| it as &dyn RemoteRanges))
     }
 
     fn parts(&self) -> Parts {
@@ -42,7 +47,7 @@ impl<const LINKED: bool> Board<'_, '_, LINKED> {
     // Out of line, so that the layout has left the stack before the other sections run.
     #[inline(never)]
     pub fn apply(&self, sams: &mut Sams) -> Result<(), Error> {
-        let (chip, layout) = (self.chip, &mut { Layout::EMPTY });
+        let (chip, layout) = (self.chip, &mut self.empty_layout(sams));
         sams.require_whole(self.parts())?;
         let mut change = self.check_change(sams, layout)?;
         if let Some((links, facts)) = self.links().zip(change.as_ref())
@@ -50,7 +55,7 @@ impl<const LINKED: bool> Board<'_, '_, LINKED> {
         {
             // Maps that are half written stay stalled, so no request can follow their ranges.
             if sams.unfinished == Parts::NONE {
-                links.withdraw_ranges_using(chip, sams, &mut layout.non_hashed, facts.outdated)?;
+                links.withdraw_ranges(chip, sams, facts.outdated)?;
             }
             take_down(chip, &sams.first, facts.outdated)?;
             change = self.check_change(sams, layout)?;
@@ -69,12 +74,12 @@ impl<const LINKED: bool> Board<'_, '_, LINKED> {
     #[inline(never)]
     pub fn connect(&self, sams: &mut Sams, from_reset: bool) -> Result<(), Error> {
         let Some(links) = self.links().filter(|links| !links.polled) else { return Ok(()) };
-        let (chip, table) = (self.chip, &mut { NonHashed::EMPTY });
+        let (chip, table) = (self.chip, &mut links.table(self.chip, sams));
         let outcome = links.bring_up(chip, links.listed());
-        links.lay_out_ranges(chip, sams, table, links.up(chip));
+        links.lay_out_ranges(sams, table, links.up(chip));
         if table.is_touched() {
             table.blank = from_reset;
-            table.write(chip, sams, sams.note(Parts::REMOTE_RANGES))?;
+            table.write(sams, sams.note(Parts::REMOTE_RANGES))?;
         }
         outcome
     }
@@ -83,7 +88,7 @@ impl<const LINKED: bool> Board<'_, '_, LINKED> {
     // Out of line for the same reason.
     #[inline(never)]
     pub fn verify(&self, sams: &mut Sams) -> Result<(), Error> {
-        let (chip, layout) = (self.chip, &mut { Layout::EMPTY });
+        let (chip, layout) = (self.chip, &mut self.empty_layout(sams));
         sams.distrust(self.parts());
         let facts = &self.lay_out(sams, layout)?;
         sams.verify(chip, self.parts(), &|sams, sink| self.emit(sams, layout, facts, sink))?;
@@ -91,38 +96,42 @@ impl<const LINKED: bool> Board<'_, '_, LINKED> {
         let Some(links) = self.links().filter(|links| !links.polled) else { return Ok(()) };
         links.verify_up(chip)?;
         let table = &mut layout.non_hashed;
-        links.add_ranges(chip.mesh, table, GatewaySet::ALL);
-        sams.verify(chip, Parts::NONE, &|sams, sink| table.emit_all(chip, sams, sink))
+        links.add_ranges(table, GatewaySet::ALL);
+        sams.verify(chip, Parts::NONE, &|sams, sink| table.emit_all(sams, sink))
     }
 
     /// Works out what the tables will hold, and refuses it if it breaks a rule.
     fn lay_out(&self, sams: &Sams, layout: &mut Layout) -> Result<LinkFacts, Error> {
-        let (chip, mesh) = (self.chip, self.chip.mesh);
+        let chip = self.chip;
         let (mut facts, mut in_force) = (LinkFacts::NONE, GatewaySet::NONE);
-        layout.non_hashed.observe(chip, sams);
+        layout.non_hashed.observe(sams);
         if let Some(links) = self.links() {
             links.check(chip, sams, self.reach)?;
             facts = LinkFacts::observe(chip, sams, links, &layout.non_hashed);
             in_force = links.up(chip);
             // A call that was cut off may have been moving the range of a link that is up.
             if !sams.unfinished.intersects(Parts::REMOTE_RANGES) {
-                in_force = in_force.intersection(links.entered(mesh, &layout.non_hashed));
+                in_force = in_force.intersection(links.entered(&layout.non_hashed));
             }
             // New I/O ranges get the first slots, as they would from reset.
-            let kept = if layout.lacks_io_of(self.map) { GatewaySet::NONE } else { in_force };
-            links.keep_ranges(mesh, &mut layout.non_hashed, kept);
+            let kept = if layout.lacks_io() { GatewaySet::NONE } else { in_force };
+            links.keep_ranges(&mut layout.non_hashed, kept);
         }
-        layout.place_io(chip, sams, self.map)?;
+        layout.place_io(sams)?;
         // Every remote range is checked, but each is entered only once its link is up.
         if let Some(links) = self.links() {
-            links.add_ranges(mesh, &mut layout.non_hashed, GatewaySet::ALL);
-            links.check_room(chip, sams, &layout.non_hashed)?;
+            links.add_ranges(&mut layout.non_hashed, GatewaySet::ALL);
+            links.check_room(sams, &layout.non_hashed)?;
         }
-        layout.complete(chip, sams, self.map, self.guard.window(chip))?;
+        let changed = match self.links() {
+            Some(links) if self.map.parts() == Parts::NONE => links.span(),
+            _ => AddressRange::ALL,
+        };
+        layout.complete(sams, changed, self.guard.window(chip))?;
         if let Some(links) = self.links() {
-            links.keep_ranges(mesh, &mut layout.non_hashed, in_force);
+            links.keep_ranges(&mut layout.non_hashed, in_force);
         }
-        layout.non_hashed.sweep_if_needed(chip, sams, self.parts());
+        layout.non_hashed.sweep_if_needed(sams, self.parts());
         Ok(facts)
     }
 
@@ -137,12 +146,12 @@ impl<const LINKED: bool> Board<'_, '_, LINKED> {
         if self.guard == Guard::Driver {
             let new_range = |index| self.links()?.new_range(chip, index);
             let new_ranges = &Computed(self.links().map_or(0, |it| it.gateways.len()), new_range);
-            keep_memory_in_use(chip, sams, layout, self.map, new_ranges)?;
+            keep_memory_in_use(sams, layout, new_ranges)?;
             if facts.outdated_in_use {
                 return Err(Error::WouldRemap(Setting::Gateway));
             }
         }
-        layout.non_hashed.check_sweep(chip, sams, self.parts())?;
+        layout.non_hashed.check_sweep(sams, self.parts())?;
         Ok(Some(facts))
     }
 
@@ -150,7 +159,7 @@ impl<const LINKED: bool> Board<'_, '_, LINKED> {
         if let Some(links) = self.links() {
             links.emit(self.chip, sams, facts.programmed, sink);
         }
-        layout.emit(self.chip, sams, self.map, sink);
+        layout.emit(sams, sink);
     }
 
     fn emit_power(&self, sink: &dyn Sink) {

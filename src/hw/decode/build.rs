@@ -30,6 +30,9 @@ pub struct SamBuild {
 }
 
 impl SamBuild {
+    /// No RN-SAM has more non-hashed slots.
+    pub const MOST_SLOTS: u16 = non_hash_mem_region_reg.len(Revision::R1);
+
     /// That of the map whose register at each offset `read` returns.
     pub fn read(read: &dyn Fn(u16) -> u64) -> Self {
         Self { info: read(info.offset()), info1: read(info1.offset()) }
@@ -47,8 +50,7 @@ impl SamBuild {
     }
 
     pub fn non_hashed_slots(&self) -> u16 {
-        (info::num_non_hash_group.read(self.info) as u16)
-            .min(non_hash_mem_region_reg.len(Revision::R1))
+        (info::num_non_hash_group.read(self.info) as u16).min(Self::MOST_SLOTS)
     }
 
     pub fn groups(&self) -> u16 {

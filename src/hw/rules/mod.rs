@@ -9,7 +9,6 @@ mod domains;
 mod memory;
 mod programmed;
 mod ranges;
-mod regions;
 mod requester;
 
 pub use area::Area;
@@ -21,5 +20,4 @@ pub use domains::{
 pub use memory::{HomeFault, HomeMap, is_memory, unequal_shares};
 pub use programmed::{RangeFault, SamFault, Space, judge_sam, range_fault};
 pub use ranges::{Computed, Ranges};
-pub use regions::Regions;
 pub use requester::{GIC_LARGEST, MapEntry, MapFault, RequesterMap, leads_to};

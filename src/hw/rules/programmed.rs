@@ -1,7 +1,6 @@
 //! Holds tables that are already in the registers to the rules, whoever wrote them.
 
 use super::ranges::Computed;
-use super::regions::Regions;
 use super::requester::{GIC_LARGEST, MapEntry, MapFault, RequesterMap, leads_to};
 use crate::hw::decode::{
     Format, Group, Hash, RnSam, SamBuild, Slot, Target, TargetType, bytes, zeros,
@@ -89,10 +88,9 @@ impl MapEntry {
 
 /// Passes each fault of the map in `sam` to `report`, with the entry that has it and its range.
 pub fn judge_sam(sam: &RnSam, mesh: Mesh, space: &Space, report: Report) {
-    /// Called through a table, only the pass that needs a copy of the regions has that on its stack.
-    static PASSES: &[fn(&RnSam, Mesh, &Space, Report)] =
-        &[judge_entries, judge_together, judge_groups];
-    PASSES.iter().for_each(|pass| pass(sam, mesh, space, report));
+    judge_entries(sam, mesh, space, report);
+    judge_together(sam, mesh, space, report);
+    judge_groups(sam, mesh, report);
 }
 
 fn judge_entries(sam: &RnSam, mesh: Mesh, space: &Space, report: Report) {
@@ -113,11 +111,11 @@ fn judge_entries(sam: &RnSam, mesh: Mesh, space: &Space, report: Report) {
 }
 
 fn judge_together(sam: &RnSam, mesh: Mesh, space: &Space, report: Report) {
-    let mut regions = Regions::EMPTY;
-    regions.read(sam);
+    let non_hashed = |slot| sam.non_hashed_slot(slot as u16).range();
+    let non_hashed = &Computed(sam.build().non_hashed_slots().into(), non_hashed);
     let hashed = |index| sam.hashed_slot(index as u16).range();
     let hashed = &Computed(2 * usize::from(sam.build().groups()), hashed);
-    let map = RequesterMap { gic: sam.gic(), regions: &regions, hashed };
+    let map = RequesterMap { gic: sam.gic(), region: &|slot| sam.region(slot), non_hashed, hashed };
     for entry in (0..).map_while(|n| map.entry(n)) {
         if let Some((range, fault)) = map.fault(entry, mesh, space.window) {
             report(entry, range, SamFault::Map(fault));
@@ -125,7 +123,7 @@ fn judge_together(sam: &RnSam, mesh: Mesh, space: &Space, report: Report) {
     }
 }
 
-fn judge_groups(sam: &RnSam, mesh: Mesh, _: &Space, report: Report) {
+fn judge_groups(sam: &RnSam, mesh: Mesh, report: Report) {
     for group in sam.groups() {
         if let Some(fault) = group_fault(sam, mesh, &group)
             && let Some((index, range)) = group.ranges().next()

@@ -33,7 +33,9 @@ impl dyn Ranges + '_ {
     pub fn cover(&self, range: AddressRange) -> bool {
         let mut left = range.size;
         for index in 0..self.slots() {
-            if let Some(entry) = self.get(index) {
+            if left != 0
+                && let Some(entry) = self.get(index)
+            {
                 left = left.saturating_sub(entry.intersection(range).size);
             }
         }

@@ -1,7 +1,6 @@
 //! The rules for the ranges of a requester's address map.
 
 use super::ranges::Ranges;
-use super::regions::Regions;
 use crate::hw::decode::{Region, Target, TargetType};
 use crate::hw::mesh::{Mesh, NodeId, NodeKind};
 use crate::hw::range::AddressRange;
@@ -12,7 +11,10 @@ pub const GIC_LARGEST: u8 = 19;
 /// The ranges of one RN-SAM, as they are or as they will be. Each table wins over the next.
 pub struct RequesterMap<'a> {
     pub gic: Option<Region>,
-    pub regions: &'a Regions,
+    /// The region in each non-hashed slot.
+    pub region: &'a dyn Fn(u16) -> Option<Region>,
+    /// Just their ranges, which take fewer reads.
+    pub non_hashed: &'a dyn Ranges,
     /// Each hashed group's first range, and then its second.
     pub hashed: &'a dyn Ranges,
 }
@@ -50,9 +52,18 @@ impl RequesterMap<'_> {
     /// Its entries by priority, the empty ones included: the `n`th, or `None` after the last.
     pub fn entry(&self, n: u16) -> Option<MapEntry> {
         let Some(slot) = n.checked_sub(1) else { return Some(MapEntry::Gic) };
-        match slot.checked_sub(Regions::SLOTS) {
+        match slot.checked_sub(self.non_hashed.slots() as u16) {
             None => Some(MapEntry::NonHashed(slot)),
             Some(index) => (self.hashed.slots() > index.into()).then_some(MapEntry::Hashed(index)),
+        }
+    }
+
+    /// The range of `entry`, if it is in use.
+    pub fn range(&self, entry: MapEntry) -> Option<AddressRange> {
+        match entry {
+            MapEntry::Gic => self.gic.map(|gic| gic.range),
+            MapEntry::NonHashed(slot) => self.non_hashed.get(slot.into()),
+            MapEntry::Hashed(index) => self.hashed.get(index.into()),
         }
     }
 
@@ -64,10 +75,10 @@ impl RequesterMap<'_> {
         mesh: Mesh,
         window: AddressRange,
     ) -> Option<(AddressRange, MapFault)> {
-        let regions: &dyn Ranges = self.regions;
+        let regions = self.non_hashed;
         let (region, earlier) = match entry {
             MapEntry::Gic => (self.gic?, 0),
-            MapEntry::NonHashed(slot) => (self.regions.region(slot)?, slot),
+            MapEntry::NonHashed(slot) => ((self.region)(slot)?, slot),
             MapEntry::Hashed(index) => {
                 let range = self.hashed.get(index.into())?;
                 let fault = if let Some(other) = self.hashed.overlapping(range, index.into()) {

@@ -5,7 +5,7 @@ use super::drive::{require_applied, take_down};
 use super::handshake::{Agents, Progress, Turn};
 use super::set::GatewaySet;
 use crate::driver::bringup::reach::Reach;
-use crate::driver::bringup::sam::{NonHashed, Parts, Sams, require_finished};
+use crate::driver::bringup::sam::{Parts, Sams, require_finished};
 use crate::driver::engine::{Chip, Cmn};
 use crate::driver::error::{Error, Setting, Step};
 use crate::hw::bus::Bus;
@@ -48,7 +48,7 @@ impl<'a> Links<'a> {
         chosen: GatewaySet,
     ) -> Result<(), Error> {
         self.check_applied(chip, sams, chosen)?;
-        self.check_ranges(chip, sams, &mut { NonHashed::EMPTY }, GatewaySet::ALL)
+        self.check_ranges(sams, &mut self.table(chip, sams), GatewaySet::ALL)
     }
 
     /// Withdraws the range of `gateway`, unless its link carries the snoops for another.

@@ -3,10 +3,10 @@
 use super::config::Links;
 use super::handshake::Agents;
 use super::set::GatewaySet;
-use crate::driver::bringup::sam::{NonHashed, Parts, Sams};
+use crate::driver::bringup::sam::{Content, NonHashed, Parts, Sams};
 use crate::driver::engine::Chip;
-use crate::hw::decode::Format;
 use crate::hw::decode::tables::REMOTE;
+use crate::hw::decode::{Format, SamBuild};
 use crate::hw::range::AddressRange;
 
 /// What the gateways hold now.
@@ -35,13 +35,10 @@ impl LinkFacts {
         let changed = Agents::those(mesh, started, &mut |agents| {
             // A half-written range says nothing of what the link is used for.
             let serves_another_range = !sams.unfinished.intersects(Parts::REMOTE_RANGES)
-                && table
-                    .regions
-                    .find(|it| {
-                        it.node == agents.request.id()
-                            && !links.has_region(mesh, GatewaySet::ALL, it)
-                    })
-                    .is_some();
+                && (0..SamBuild::MOST_SLOTS).any(|slot| {
+                    table.content(slot) == Content::Held(Parts::REMOTE_RANGES)
+                        && table.region(slot).is_some_and(|it| it.node == agents.request.id())
+                });
             serves_another_range || !links.is_applied(chip, sams, agents, true)
         });
         let dependent = links.those(|gateway| links.needed_by(gateway).intersects(changed));

@@ -2,7 +2,7 @@
 
 use super::config::{Gateway, Links};
 use super::set::GatewaySet;
-use crate::driver::bringup::sam::{NonHashed, Parts, Sams};
+use crate::driver::bringup::sam::{Content, NamedRanges, NonHashed, Parts, RemoteRanges, Sams};
 use crate::driver::engine::Chip;
 use crate::driver::error::{Error, Setting};
 use crate::hw::decode::{Region, Target, TargetType};
@@ -10,53 +10,49 @@ use crate::hw::mesh::{Mesh, NodeKind};
 use crate::hw::range::AddressRange;
 use crate::hw::rules::Computed;
 
-impl Links<'_> {
-    /// The region for `slot` that `gateway` stands for, if it leads a bundle within `chosen`.
-    fn region(
-        &self,
-        mesh: Mesh,
-        chosen: GatewaySet,
-        gateway: &Gateway,
-        slot: u8,
-    ) -> Option<Region> {
-        if !self.leads(gateway) || !self.bundle(gateway).without(chosen).is_empty() {
-            return None;
-        }
+/// A range has the index of the gateway that leads its bundle.
+impl RemoteRanges for Links<'_> {
+    fn count(&self) -> u8 {
+        self.gateways.len().min(u8::MAX.into()) as u8
+    }
+
+    fn region(&self, mesh: Mesh, index: u8, slot: u8) -> Option<Region> {
+        let gateway = self.gateways.get(usize::from(index)).filter(|it| self.leads(it))?;
         let node = mesh.find_logical(NodeKind::CcgRa, gateway.logical_id)?.id();
         let target =
             self.port_group(gateway).map_or(Target::Node(node), |it| Target::Ports(it.number));
         Some(Region { slot, range: gateway.range, target_type: TargetType::GATEWAY, node, target })
     }
+}
 
-    /// Whether `held` is the range of a bundle within `chosen`.
-    pub(super) fn has_region(&self, mesh: Mesh, chosen: GatewaySet, held: &Region) -> bool {
-        self.gateways.iter().any(|it| self.region(mesh, chosen, it, held.slot) == Some(*held))
+impl Links<'_> {
+    /// The gateways that carry the range with this index.
+    fn carrying(&self, index: u8) -> GatewaySet {
+        self.gateways.get(usize::from(index)).map_or(GatewaySet::NONE, |it| self.bundle(it))
     }
 
     /// Removes every remote range from `table`, except those of the bundles within `kept`.
-    pub(crate) fn keep_ranges(&self, mesh: Mesh, table: &mut NonHashed, kept: GatewaySet) {
-        table.remove_where(&|held| {
-            held.target_type.is_remote() && !self.has_region(mesh, kept, held)
+    pub(crate) fn keep_ranges(&self, table: &mut NonHashed, kept: GatewaySet) {
+        table.remove_where(&|content| match content {
+            Content::Remote(index) => !self.carrying(index).is_within(kept),
+            _ => content.part() == Parts::REMOTE_RANGES,
         });
     }
 
     /// The gateways whose ranges `table` has.
-    pub(crate) fn entered(&self, mesh: Mesh, table: &NonHashed) -> GatewaySet {
-        self.those(|it| {
-            table.regions.find(|held| self.has_region(mesh, self.bundle(it), held)).is_some()
-        })
+    pub(crate) fn entered(&self, table: &NonHashed) -> GatewaySet {
+        let held = (0..self.count()).filter(|&it| table.slot_of(Content::Remote(it)).is_some());
+        held.fold(GatewaySet::NONE, |all, index| all.union(self.carrying(index)))
     }
 
     /// Gives `table` the ranges of the bundles within `chosen`. One that it lacks takes the slot
     /// that it would get if all were entered, so the order in which links come up does not show.
-    pub(crate) fn add_ranges(&self, mesh: Mesh, table: &mut NonHashed, chosen: GatewaySet) {
+    pub(crate) fn add_ranges(&self, table: &mut NonHashed, chosen: GatewaySet) {
         let mut skipped = 0;
-        for gateway in self.gateways {
-            let region = |slot| self.region(mesh, GatewaySet::ALL, gateway, slot);
-            let held = table.regions.find(|held| region(held.slot) == Some(*held));
-            let Some(region) = held.or_else(|| region(table.free_slot(skipped))) else { continue };
-            if self.has_region(mesh, chosen, &region) {
-                table.put(&region);
+        for (index, _) in (0..self.count()).zip(self.gateways).filter(|(_, it)| self.leads(it)) {
+            let held = table.slot_of(Content::Remote(index));
+            if self.carrying(index).is_within(chosen) {
+                table.set(held.unwrap_or_else(|| table.free_slot(skipped)), Content::Remote(index));
             } else if held.is_none() {
                 skipped += 1;
             }
@@ -64,50 +60,52 @@ impl Links<'_> {
     }
 
     /// Refuses ranges for which some RN-SAM has no room, or which its format cannot hold.
-    pub(crate) fn check_room(
-        &self,
-        chip: &Chip,
-        sams: &Sams,
-        table: &NonHashed,
-    ) -> Result<(), Error> {
+    pub(crate) fn check_room(&self, sams: &Sams, table: &NonHashed) -> Result<(), Error> {
         let ranges =
             Computed(self.gateways.len(), |n| self.gateways.get(n).map(|it: &Gateway| it.range));
-        table.check_room(chip, sams, &ranges, Setting::Gateway)
+        table.check_room(sams, &ranges, Setting::Gateway)
+    }
+
+    /// The addresses from the lowest of its ranges to the highest.
+    pub(crate) fn span(&self) -> AddressRange {
+        let ranges = self.gateways.iter().map(|gateway| gateway.range);
+        let (base, end) =
+            ranges.fold((u64::MAX, 0), |(base, end), it| (it.base.min(base), it.end().max(end)));
+        AddressRange::new(base, end.saturating_sub(base))
+    }
+
+    /// An empty table that can take its ranges.
+    pub(crate) fn table<'c, 'm>(&'c self, chip: &'c Chip<'m>, sams: &Sams) -> NonHashed<'c, 'm> {
+        NonHashed::new(chip, sams, NamedRanges { remote: Some(self), ..NamedRanges::default() })
     }
 
     /// Makes `table` what the RN-SAMs would hold if the remote ranges were just those of `chosen`.
-    pub(crate) fn lay_out_ranges(
-        &self,
-        chip: &Chip,
-        sams: &Sams,
-        table: &mut NonHashed,
-        chosen: GatewaySet,
-    ) {
-        table.observe(chip, sams);
-        self.keep_ranges(chip.mesh, table, chosen);
-        self.add_ranges(chip.mesh, table, chosen.without(self.entered(chip.mesh, table)));
+    pub(crate) fn lay_out_ranges(&self, sams: &Sams, table: &mut NonHashed, chosen: GatewaySet) {
+        table.observe(sams);
+        self.keep_ranges(table, chosen);
+        self.add_ranges(table, chosen.without(self.entered(table)));
     }
 
     /// The same, refusing ranges that do not fit beside the others, which may have changed since
     /// the table of gateways was applied.
     pub(super) fn check_ranges(
         &self,
-        chip: &Chip,
         sams: &Sams,
         table: &mut NonHashed,
         chosen: GatewaySet,
     ) -> Result<(), Error> {
-        self.lay_out_ranges(chip, sams, table, chosen);
-        self.check_room(chip, sams, table)?;
+        self.lay_out_ranges(sams, table, chosen);
+        self.check_room(sams, table)?;
         // The window was checked, or vouched for, when the table was applied.
-        table.check_rules(chip, None, &sams.hashed_ranges(chip), AddressRange::default())
+        let (hashed, window) = (&sams.hashed_ranges(table.chip), AddressRange::default());
+        table.check_rules(None, hashed, self.span(), window)
     }
 
     /// Makes the remote ranges in every RN-SAM those of the links that are up.
     pub(crate) fn enter_ranges(&self, chip: &Chip, sams: &mut Sams) -> Result<(), Error> {
-        let table = &mut { NonHashed::EMPTY };
-        self.check_ranges(chip, sams, table, self.up(chip))?;
-        write_ranges(chip, sams, table)
+        let table = &mut self.table(chip, sams);
+        self.check_ranges(sams, table, self.up(chip))?;
+        write_ranges(sams, table)
     }
 
     /// Removes the ranges of the `chosen` gateways from every RN-SAM.
@@ -117,29 +115,19 @@ impl Links<'_> {
         sams: &mut Sams,
         chosen: GatewaySet,
     ) -> Result<(), Error> {
-        self.withdraw_ranges_using(chip, sams, &mut { NonHashed::EMPTY }, chosen)
-    }
-
-    /// The same, for a caller whose stack already holds a `table` to work in.
-    pub(crate) fn withdraw_ranges_using(
-        &self,
-        chip: &Chip,
-        sams: &mut Sams,
-        table: &mut NonHashed,
-        chosen: GatewaySet,
-    ) -> Result<(), Error> {
-        table.observe(chip, sams);
-        self.keep_ranges(chip.mesh, table, GatewaySet::ALL.without(chosen));
-        write_ranges(chip, sams, table)
+        let table = &mut self.table(chip, sams);
+        table.observe(sams);
+        self.keep_ranges(table, GatewaySet::ALL.without(chosen));
+        write_ranges(sams, table)
     }
 }
 
 /// Writes the remote ranges of `table`, if it was edited or an earlier call needs finishing.
-fn write_ranges(chip: &Chip, sams: &mut Sams, table: &mut NonHashed) -> Result<(), Error> {
+fn write_ranges(sams: &mut Sams, table: &mut NonHashed) -> Result<(), Error> {
     if !table.is_touched() && !sams.are_held_up() {
         return Ok(());
     }
-    table.sweep_if_needed(chip, sams, Parts::REMOTE_RANGES);
-    table.check_sweep(chip, sams, Parts::REMOTE_RANGES)?;
-    table.write(chip, sams, sams.note(Parts::REMOTE_RANGES))
+    table.sweep_if_needed(sams, Parts::REMOTE_RANGES);
+    table.check_sweep(sams, Parts::REMOTE_RANGES)?;
+    table.write(sams, sams.note(Parts::REMOTE_RANGES))
 }

@@ -23,6 +23,10 @@ impl GatewaySet {
         self == Self::NONE
     }
 
+    pub fn is_within(self, other: Self) -> bool {
+        self.without(other).is_empty()
+    }
+
     pub fn intersects(self, other: Self) -> bool {
         !self.intersection(other).is_empty()
     }

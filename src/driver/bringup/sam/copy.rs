@@ -1,8 +1,7 @@
 //! Giving an RN-SAM that gets power late the map that the others have.
 
 use super::note::{NO_NOTE, NOTE};
-use super::stall::set_stalled;
-use super::survey::{Sam, Sams, Stage, is_live};
+use super::survey::{Sam, Sams, Stage, flow_fields, is_live};
 use crate::driver::engine::{Action, Address, Change, Chip, Sink};
 use crate::driver::error::Error;
 use crate::hw::mesh::Node;
@@ -58,12 +57,12 @@ pub fn copy_map(chip: &Chip, new: Node) -> Result<impl Fn(&dyn Sink), Error> {
         let Some(source) = source else { return };
         let copy = |sink: &dyn Sink| emit_copy(chip, sink, source, new);
         if !release || chip.compare(copy).is_err() {
-            set_stalled(sink, new, true);
+            sink.set(new, rnsam_status, flow_fields(true));
             sink.barrier();
             copy(sink);
             sink.barrier();
         }
-        set_stalled(sink, new, !release);
+        sink.set(new, rnsam_status, flow_fields(!release));
         sink.barrier();
     })
 }

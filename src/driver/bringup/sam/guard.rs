@@ -1,12 +1,11 @@
 //! What a safe call refuses and an unsafe one allows: moving or hiding memory that is in use.
 
-use super::config::AddressMap;
 use super::layout::Layout;
 use super::survey::{Sam, Sams, is_live};
 use crate::driver::engine::{Chip, Tables};
 use crate::driver::error::{Error, Setting};
 use crate::hw::range::AddressRange;
-use crate::hw::rules::{Computed, Ranges, Regions};
+use crate::hw::rules::{Computed, Ranges};
 
 /// Who answers for the memory and the links that are in use.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,13 +35,12 @@ pub fn takes_addresses(new: &dyn Ranges, hashed: &dyn Ranges, holes: &dyn Ranges
 /// Refuses a layout that changes where some address of a hashed range in use goes. Groups may be
 /// added after the last. `new_remote` are the remote ranges that no gateway holds yet.
 pub fn keep_memory_in_use(
-    chip: &Chip,
     sams: &Sams,
     layout: &Layout,
-    map: &AddressMap,
     new_remote: &dyn Ranges,
 ) -> Result<(), Error> {
-    let judge = |node| keep_what_it_maps(chip, &Sam::observe(chip, node), layout, map, new_remote);
+    let Layout { chip, map, .. } = *layout;
+    let judge = |node| keep_what_it_maps(&Sam::observe(chip, node), layout, new_remote);
     match sams.live {
         _ if !sams.used => Ok(()),
         // A call was cut off.
@@ -50,33 +48,27 @@ pub fn keep_memory_in_use(
         Some(live) => {
             judge(live)?;
             for sam in sams.each(chip).filter(|sam| map.dram.is_some() && is_live(chip, sam.node)) {
-                keep_groups(chip, &sam, sam.hashed_ranges(chip).slots(), layout, map)?;
+                keep_groups(&sam, sam.hashed_ranges(chip).slots(), layout)?;
             }
             Ok(())
         }
     }
 }
 
-fn keep_what_it_maps(
-    chip: &Chip,
-    sam: &Sam,
-    layout: &Layout,
-    map: &AddressMap,
-    new_remote: &dyn Ranges,
-) -> Result<(), Error> {
+fn keep_what_it_maps(sam: &Sam, layout: &Layout, new_remote: &dyn Ranges) -> Result<(), Error> {
+    let Layout { chip, map, .. } = *layout;
     let hashed = &sam.hashed_ranges(chip);
     if hashed.slots() == 0 {
         return Ok(());
     }
     if map.dram.is_some() {
-        keep_groups(chip, sam, hashed.slots(), layout, map)?;
+        keep_groups(sam, hashed.slots(), layout)?;
     }
     if chip.compare(|sink| map.emit_homes(chip, sink, layout.home_build, false)).is_err() {
         let setting = if map.memory.is_some() { Setting::Memory } else { Setting::Subregion };
         return Err(Error::WouldRemap(setting));
     }
-    let holes =
-        &Computed(Regions::SLOTS.into(), |slot| sam.region(chip, slot as u16).map(|it| it.range));
+    let holes = &sam.non_hashed_ranges(chip);
     let gic = &Computed(1, |_| sam.gic(chip).map(|it| it.range));
     let new_gic = &map.io_ranges(map.gic_list());
     let setting = if takes_addresses(&map.io_ranges(map.io.unwrap_or_default()), hashed, holes) {
@@ -92,13 +84,8 @@ fn keep_what_it_maps(
 }
 
 /// Refuses a change to the groups that hold the first `ranges` hashed ranges of `sam`.
-fn keep_groups(
-    chip: &Chip,
-    sam: &Sam,
-    ranges: usize,
-    layout: &Layout,
-    map: &AddressMap,
-) -> Result<(), Error> {
+fn keep_groups(sam: &Sam, ranges: usize, layout: &Layout) -> Result<(), Error> {
+    let Layout { chip, map, .. } = *layout;
     let unchanged = chip.compare(|sink| {
         let tables = Tables { sink, node: sam.node, revision: chip.revision(), fresh: false };
         layout.groups.emit(&tables, &sam.build, map, ranges.div_ceil(2) as u16);

@@ -2,15 +2,15 @@
 
 use super::config::Io;
 use super::guard::{Guard, takes_addresses};
-use super::non_hashed::NonHashed;
+use super::non_hashed::{Content, NamedRanges, NonHashed};
 use super::note::{Note, Parts};
-use super::survey::{Sam, Sams, Stage, part_of};
+use super::survey::{Sam, Sams, Stage};
 use crate::driver::engine::{Chip, Cmn};
 use crate::driver::error::{Error, Setting};
 use crate::hw::bus::Bus;
-use crate::hw::decode::Region;
+use crate::hw::decode::SamBuild;
 use crate::hw::range::AddressRange;
-use crate::hw::rules::{Computed, Regions};
+use crate::hw::rules::{Computed, Ranges};
 
 /// What is to become of the I/O range that starts at some address.
 #[derive(Clone, Copy)]
@@ -19,6 +19,27 @@ enum Edit {
     AddOrResize(Io),
     Resize(u64),
     Remove,
+}
+
+impl Edit {
+    /// What takes the place of the `old` range at `base`.
+    fn outcome(self, base: u64, old: Option<Io>, sams: &Sams) -> Result<Option<Io>, Error> {
+        match (self, old) {
+            (Self::Add(io) | Self::AddOrResize(io), None) => Ok(Some(io)),
+            (Self::Add(io), Some(old)) if io == old => Ok(Some(io)),
+            (Self::AddOrResize(io), Some(old)) if io.target == old.target => Ok(Some(io)),
+            (Self::Add(_) | Self::AddOrResize(_), Some(_)) => {
+                Err(Error::Overlap { setting: Setting::Io, first: base, second: base })
+            }
+            (Self::Resize(size), Some(old)) => Ok(Some(Io::new(base, size, old.target))),
+            (Self::Remove, Some(_)) => Ok(None),
+            // The range may be gone because this very call was cut off, which it must then finish.
+            (Self::Remove, None) if sams.are_held_up() => Ok(None),
+            (Self::Resize(_) | Self::Remove, None) => {
+                sams.require_whole(Parts::NONE).and(Err(Error::NoSuchRange { base }))
+            }
+        }
+    }
 }
 
 /// Each of these checks first, stalls every RN-SAM for the change, and leaves none stalled. If
@@ -59,8 +80,10 @@ impl<B: Bus> Cmn<'_, B> {
         if matches!(sams.stage, Stage::Cut(note) if note.parts().contains(Parts::IO)) {
             sams.require_whole(Parts::NONE)?;
         }
-        for slot in 0..Regions::SLOTS {
-            if let Some(region) = sams.first.region(chip, slot).filter(is_io) {
+        for slot in 0..sams.first.build.non_hashed_slots() {
+            if let Some(region) = sams.first.region(chip, slot)
+                && !region.target_type.is_remote()
+            {
                 found(Io { range: region.range, target: region.node });
             }
         }
@@ -68,62 +91,51 @@ impl<B: Bus> Cmn<'_, B> {
     }
 }
 
-fn is_io(region: &Region) -> bool {
-    part_of(region) == Parts::IO
-}
-
 fn edit_io(chip: &Chip, base: u64, edit: Edit, guard: Guard) -> Result<(), Error> {
     chip.require_bring_up(Setting::Io)?;
-    let (sams, table) = (&mut Sams::survey(chip)?, &mut { NonHashed::EMPTY });
-    table.observe(chip, sams);
-    let old = table.regions.find(|region| is_io(region) && region.range.base == base);
-    let noted =
-        if let Stage::Cut(Note::Slot { slot, .. }) = sams.stage { Some(slot) } else { None };
-    let vacant = noted.filter(|&slot| table.regions.region(slot.into()).is_none());
-    let slot = old.map(|old| old.slot).or(vacant).unwrap_or_else(|| table.free_slot(0));
+    let (sams, new) = (&mut Sams::survey(chip)?, &mut None);
+    let table = &mut NonHashed::new(chip, sams, NamedRanges::default());
+    table.observe(sams);
+    let starts_there = |&slot: &u16| {
+        table.content(slot).part() == Parts::IO
+            && table.range(slot).is_some_and(|it| it.base == base)
+    };
+    let held = (0..SamBuild::MOST_SLOTS).find(starts_there);
+    let noted = match sams.stage {
+        Stage::Cut(Note::Slot { slot, .. }) => Some(u16::from(slot)),
+        _ => None,
+    };
+    let vacant = noted.filter(|&slot| table.content(slot) == Content::Empty);
+    let slot = held.or(vacant).unwrap_or_else(|| table.free_slot(0));
     sams.require_whole(Parts::NONE.with_if(noted == Some(slot), Parts::IO))?;
 
-    let new = match (edit, old) {
-        (Edit::Add(io) | Edit::AddOrResize(io), None) => Some(io),
-        (Edit::Add(io), Some(old)) if io.region(slot, 0) == old => Some(io),
-        (Edit::AddOrResize(io), Some(old)) if io.target == old.node => Some(io),
-        (Edit::Add(_) | Edit::AddOrResize(_), Some(_)) => {
-            return Err(Error::Overlap { setting: Setting::Io, first: base, second: base });
-        }
-        (Edit::Resize(size), Some(old)) => Some(Io::new(base, size, old.node)),
-        (Edit::Remove, Some(_)) => None,
-        // The range may be gone because this very call was cut off, which it must then finish.
-        (Edit::Remove, None) if sams.are_held_up() => None,
-        (Edit::Resize(_) | Edit::Remove, None) => {
-            return sams.require_whole(Parts::NONE).and(Err(Error::NoSuchRange { base }));
-        }
-    };
-
-    let (gic, hashed) = (sams.first.gic(chip), &sams.hashed_ranges(chip));
-    // Where an unsafe call has sent the window elsewhere, this one need not bring it back.
-    let is_sound = table.check_rules(chip, gic, hashed, chip.window()).is_ok();
-    let window = if is_sound { chip.window() } else { AddressRange::default() };
-    let range = &Computed(1, |_| new.map(|io| io.range));
-    table.remove(slot.into());
-    if let Some(io) = new {
+    let old = table.region(slot).map(|region| Io { range: region.range, target: region.node });
+    *new = edit.outcome(base, old, sams)?;
+    table.named.io = new.as_slice();
+    table.set(slot, if new.is_some() { Content::Io(0) } else { Content::Empty });
+    let (range, hashed) = (&Computed(1, |_| new.map(|io| io.range)), &sams.hashed_ranges(chip));
+    if let Some(io) = &*new {
         io.check_target(chip.mesh, Setting::Io)?;
-        table.put(&io.region(slot, 0));
-        table.check_room(chip, sams, range, Setting::Io)?;
+        table.check_room(sams, range, Setting::Io)?;
     }
-    table.check_rules(chip, gic, hashed, window)?;
+    let size = |io: Option<Io>| io.map_or(0, |io| io.range.size);
+    let changed = AddressRange::new(base, size(old).max(size(*new)));
+    table.check_rules(None, hashed, changed, chip.window())?;
     // A resize that was cut off may have torn the first RN-SAM's range, and then the last is whole.
-    let takes_from = |held: Option<Region>| {
-        takes_addresses(range, hashed, &Computed(1, |_| held.map(|it| it.range)))
-    };
-    let in_last = || Sam::observe(chip, sams.other_end(chip)).region(chip, slot.into());
-    if guard == Guard::Driver && takes_from(old) && (noted.is_none() || takes_from(in_last())) {
+    let takes_from = |held| takes_addresses(range, hashed, &Computed(1, |_| held));
+    let in_last =
+        || Sam::observe(chip, sams.other_end(chip)).non_hashed_ranges(chip).get(slot.into());
+    if guard == Guard::Driver
+        && takes_from(old.map(|io| io.range))
+        && (noted.is_none() || takes_from(in_last()))
+    {
         return Err(Error::WouldRemap(Setting::Io));
     }
-    if let Some(other) = table.odd_one_out(chip, sams).filter(|_| noted.is_none()) {
+    if let Some(other) = table.odd_one_out().filter(|_| noted.is_none()) {
         return Err(sams.disagreement(other));
     }
-    if sams.stage == Stage::Live && old.is_some() && new.map(|io| io.region(slot, 0)) == old {
+    if sams.stage == Stage::Live && old.is_some() && *new == old {
         return Ok(());
     }
-    table.write(chip, sams, Note::Slot { slot, resized: old.is_some() && new.is_some() })
+    table.write(sams, Note::Slot { slot: slot as u8, resized: old.is_some() && new.is_some() })
 }

@@ -1,41 +1,20 @@
 //! An address map that has been checked against the mesh, and the steps that write it.
 
-use super::config::{AddressMap, Io};
+use super::config::AddressMap;
 use super::fit::check_fit;
 use super::hashed::Groups;
 use super::home::HomeInfo;
-use super::non_hashed::NonHashed;
+use super::non_hashed::{Content, NamedRanges, NonHashed, RemoteRanges};
 use super::note::Parts;
-use super::prefetch::Prefetch;
-use super::survey::{Sams, part_of};
+use super::prefetch::emit_prefetch;
+use super::survey::Sams;
 use crate::driver::engine::{Chip, Sink, Tables};
 use crate::driver::error::{Error, RangeProblem, Setting};
 use crate::hw::decode::tables::GIC;
-use crate::hw::decode::{Format, Region, SamBuild, Target, TargetType};
-use crate::hw::mesh::Mesh;
+use crate::hw::decode::{Format, Region, TargetType};
 use crate::hw::range::AddressRange;
 use crate::hw::regs::rnsam::gic_mem_region_reg as gic;
-use crate::hw::rules::{GIC_LARGEST, Ranges, leads_to};
-
-impl Io {
-    /// Its region for `slot`, moved up by `offset`.
-    pub(super) fn region(&self, slot: u8, offset: u64) -> Region {
-        Region {
-            slot,
-            range: self.range.moved_up(offset),
-            target_type: TargetType::IO_HOME,
-            node: self.target,
-            target: Target::Node(self.target),
-        }
-    }
-
-    pub(super) fn check_target(&self, mesh: Mesh, setting: Setting) -> Result<(), Error> {
-        match leads_to(mesh, TargetType::IO_HOME, self.target) {
-            true => Ok(()),
-            false => Err(Error::NotAnIoHome { setting, id: self.target }),
-        }
-    }
-}
+use crate::hw::rules::{GIC_LARGEST, Ranges};
 
 impl AddressMap<'_> {
     /// The parts that it names.
@@ -54,53 +33,55 @@ impl AddressMap<'_> {
 }
 
 /// What the tables will hold. Each comes from the map if that names it, or else from the mesh.
-///
-/// It is too large to pass by value on a small stack, so it starts empty and is filled in place.
-pub struct Layout {
-    pub non_hashed: NonHashed,
+pub struct Layout<'c, 'm> {
+    pub chip: &'c Chip<'m>,
+    pub map: &'c AddressMap<'c>,
+    pub non_hashed: NonHashed<'c, 'm>,
     pub(super) groups: Groups,
-    prefetch: Prefetch,
     /// The build of the homes, if they all have the same.
     pub(super) home_build: Option<HomeInfo>,
 }
 
-impl Layout {
-    pub const EMPTY: Self = Self {
-        non_hashed: NonHashed::EMPTY,
-        groups: Groups::NONE,
-        prefetch: Prefetch::NONE,
-        home_build: None,
-    };
-
-    /// Whether `map` names an I/O range that the table does not have yet.
-    pub fn lacks_io_of(&self, map: &AddressMap) -> bool {
-        let regions = &self.non_hashed.regions;
-        let is_new =
-            |io: &Io| regions.find(|held| *held == io.region(held.slot, map.offset)).is_none();
-        map.io.unwrap_or_default().iter().any(is_new)
+impl<'c, 'm> Layout<'c, 'm> {
+    /// An empty one. It is too large to pass by value on a small stack, and is filled in place.
+    pub fn new(
+        chip: &'c Chip<'m>,
+        sams: &Sams,
+        map: &'c AddressMap<'c>,
+        remote: Option<&'c dyn RemoteRanges>,
+    ) -> Self {
+        let named = NamedRanges { io: map.io.unwrap_or_default(), offset: map.offset, remote };
+        let non_hashed = NonHashed::new(chip, sams, named);
+        Self { chip, map, non_hashed, groups: Groups::NONE, home_build: None }
     }
 
-    /// Replaces the I/O ranges with those of `map`, if it names them. They take the free slots in
-    /// order, around the remote ranges.
-    pub fn place_io(&mut self, chip: &Chip, sams: &Sams, map: &AddressMap) -> Result<(), Error> {
-        let (Some(list), table) = (map.io, &mut self.non_hashed) else { return Ok(()) };
-        table.remove_where(&|region| part_of(region) == Parts::IO);
-        for io in list {
-            table.put(&io.region(table.free_slot(0), map.offset));
+    /// Whether the map names an I/O range that the table does not have yet.
+    pub fn lacks_io(&self) -> bool {
+        let mut named = (0..self.non_hashed.named.io.len()).map(|index| Content::Io(index as u8));
+        named.any(|io| self.non_hashed.slot_of(io).is_none())
+    }
+
+    /// Replaces the I/O ranges with those of the map, if it names them. They take the free slots
+    /// in order, around the remote ranges.
+    pub fn place_io(&mut self, sams: &Sams) -> Result<(), Error> {
+        let (Some(list), table) = (self.map.io, &mut self.non_hashed) else { return Ok(()) };
+        table.remove_where(&|content| content.part() == Parts::IO);
+        for index in 0..list.len() {
+            table.set(table.free_slot(0), Content::Io(index as u8));
         }
-        table.check_room(chip, sams, &map.io_ranges(list), Setting::Io)?;
-        list.iter().try_for_each(|io| io.check_target(chip.mesh, Setting::Io))
+        table.check_room(sams, &self.map.io_ranges(list), Setting::Io)?;
+        list.iter().try_for_each(|io| io.check_target(self.chip.mesh, Setting::Io))
     }
 
-    /// Lays out the rest of `map`, and holds the whole to the rules. `window` is as for
-    /// [`NonHashed::check_rules`].
+    /// Lays out the rest of the map, and holds the whole to the rules. `changed` and `window` are
+    /// as for [`NonHashed::check_rules`].
     pub fn complete(
         &mut self,
-        chip: &Chip,
         sams: &Sams,
-        map: &AddressMap,
+        changed: AddressRange,
         window: AddressRange,
     ) -> Result<(), Error> {
+        let (chip, map) = (self.chip, self.map);
         let concerns_homes =
             map.parts().intersects(Parts::DRAM.with(Parts::MEMORY).with(Parts::SUBREGIONS));
         let (named, kept);
@@ -118,43 +99,40 @@ impl Layout {
         check_gic(chip, map)?;
         if concerns_homes {
             self.home_build = map.check_homes(chip, &self.groups, hashed)?;
-            let mut slots = u16::MAX;
-            sams.check_builds(chip, &mut |sam| {
-                slots = slots.min(sam.build.member_slots());
-                Ok(())
-            })?;
-            self.prefetch.lay_out(&self.groups, slots, &|home| map.striping(chip, home));
         }
         let gic_region = match map.gic.is_some() || sams.are_fresh() {
             true => map.gic_region(),
             false => sams.first.gic(chip),
         };
-        self.non_hashed.check_rules(chip, gic_region, hashed, window)
+        self.non_hashed.check_rules(gic_region, hashed, changed, window)
     }
 
-    /// States the homes' tables and then every RN-SAM's.
-    pub fn emit(&self, chip: &Chip, sams: &Sams, map: &AddressMap, sink: &dyn Sink) {
+    /// States the homes' tables, then the ranges and groups of every RN-SAM, and then their
+    /// prefetch tables.
+    pub fn emit(&self, sams: &Sams, sink: &dyn Sink) {
+        let (chip, map) = (self.chip, self.map);
         map.emit_homes(chip, sink, self.home_build, sams.are_fresh());
-        sams.emit_each(chip, sink, &|tables, build| self.emit_requester(tables, build, map));
-    }
-
-    fn emit_requester(&self, tables: &Tables, build: &SamBuild, map: &AddressMap) {
-        self.non_hashed.emit(tables, build);
-        if map.dram.is_some() {
-            self.groups.emit(tables, build, map, build.groups());
-        }
+        sams.emit_each(chip, sink, &|tables, build| {
+            self.non_hashed.emit(tables, build);
+            if map.dram.is_some() {
+                self.groups.emit(tables, build, map, build.groups());
+            }
+            if map.gic.is_some() {
+                emit_gic(tables, map.gic_region());
+            }
+        });
         if map.dram.is_some() || map.memory.is_some() {
-            self.prefetch.emit(tables, build, &self.groups);
-        }
-        if map.gic.is_some() {
-            let region = map.gic_region();
-            let target = gic::target_type.val(TargetType::IO_HOME.0.into())
-                + gic::nodeid.val(region.map_or(0, |it| it.node.0.into()));
-            // No survey looks at this register, so it is never taken to be fresh.
-            let tables = Tables { fresh: false, ..*tables };
-            tables.range(&GIC, Format::FROM_64_KIB, 0, region.map(|it| it.range), target);
+            emit_prefetch(chip, sams, &self.groups, &|home| map.striping(chip, home), sink);
         }
     }
+}
+
+fn emit_gic(tables: &Tables, region: Option<Region>) {
+    let target = gic::target_type.val(TargetType::IO_HOME.0.into())
+        + gic::nodeid.val(region.map_or(0, |it| it.node.0.into()));
+    // No survey looks at this register, so it is never taken to be fresh.
+    let tables = Tables { fresh: false, ..*tables };
+    tables.range(&GIC, Format::FROM_64_KIB, 0, region.map(|it| it.range), target);
 }
 
 fn check_gic(chip: &Chip, map: &AddressMap) -> Result<(), Error> {

@@ -24,6 +24,6 @@ pub(crate) use copy::copy_map;
 pub(crate) use fit::check_fit;
 pub(crate) use guard::{Guard, keep_memory_in_use};
 pub(crate) use layout::Layout;
-pub(crate) use non_hashed::NonHashed;
+pub(crate) use non_hashed::{Content, NamedRanges, NonHashed, RemoteRanges};
 pub(crate) use note::Parts;
 pub(crate) use survey::{Sam, Sams, require_finished};

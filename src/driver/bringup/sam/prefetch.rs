@@ -5,7 +5,8 @@
 //! on, over and over, so that whichever entry is used names one of them.
 
 use super::hashed::{Groups, MOST_ENTRIES};
-use crate::driver::engine::{Lane, Tables};
+use super::survey::Sams;
+use crate::driver::engine::{Chip, Lane, Sink, Tables};
 use crate::hw::decode::{SamBuild, Striping};
 use crate::hw::mesh::NodeId;
 use crate::hw::regs::Revision;
@@ -17,8 +18,24 @@ use crate::hw::regs::rnsam::{
 
 const GROUPS_THAT_CAN_STRIPE: usize = 4 * attributes.len(Revision::R1) as usize;
 
+/// States the prefetch tables of every RN-SAM, for these `groups`. `striping` says where the home
+/// with each ID sends its misses.
+// Out of line, so that the tables are on the stack only while they are needed.
+#[inline(never)]
+pub fn emit_prefetch(
+    chip: &Chip,
+    sams: &Sams,
+    groups: &Groups,
+    striping: &dyn Fn(NodeId) -> Striping,
+    sink: &dyn Sink,
+) {
+    let mut prefetch = Prefetch::NONE;
+    prefetch.lay_out(groups, sams.fewest_member_slots, striping);
+    sams.emit_each(chip, sink, &|tables, build| prefetch.emit(tables, build, groups));
+}
+
 /// The prefetch tables as they will be.
-pub struct Prefetch {
+struct Prefetch {
     /// How many of `targets` are in use.
     len: u16,
     targets: [NodeId; MOST_ENTRIES],
@@ -27,15 +44,14 @@ pub struct Prefetch {
 }
 
 impl Prefetch {
-    pub const NONE: Self = Self {
+    const NONE: Self = Self {
         len: 0,
         targets: [NodeId(0); MOST_ENTRIES],
         stripes: [(0, 0); GROUPS_THAT_CAN_STRIPE],
     };
 
-    /// Lays the tables out for `groups`, in a table of `slots` entries. `striping` says where the
-    /// home with each ID sends its misses.
-    pub fn lay_out(&mut self, groups: &Groups, slots: u16, striping: &dyn Fn(NodeId) -> Striping) {
+    /// Lays the tables out for `groups`, in a table of `slots` entries.
+    fn lay_out(&mut self, groups: &Groups, slots: u16, striping: &dyn Fn(NodeId) -> Striping) {
         self.len = 0;
         for group in 0..groups.len {
             let (start, own) = (self.len, groups.shape(group).entries.into());
@@ -62,7 +78,7 @@ impl Prefetch {
     }
 
     /// States the tables of one RN-SAM, as far as it was built with them.
-    pub fn emit(&self, tables: &Tables, build: &SamBuild, groups: &Groups) {
+    fn emit(&self, tables: &Tables, build: &SamBuild, groups: &Groups) {
         let built = build.prefetch_groups();
         let (used, slots) = match built >= groups.len.max(1) {
             true => (self.len, build.member_slots()),

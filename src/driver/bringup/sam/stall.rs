@@ -1,23 +1,27 @@
 //! Changing tables: stall every requester, leave a note, write, and release them.
 
 use super::note::{NO_NOTE, NOTE, Note, Parts};
-use super::survey::{Sams, Stage};
-use crate::driver::engine::{Chip, Sink};
+use super::survey::{Sams, Stage, flow_fields};
+use crate::driver::engine::{Action, Change, Chip, Sink};
 use crate::driver::error::Error;
 use crate::hw::mesh::Node;
 use crate::hw::regs::rnsam::{rnsam_region_cmp_addr_mask_reg as compare_mask, rnsam_status};
-
-/// Stalls an RN-SAM, or releases it.
-pub fn set_stalled(sink: &dyn Sink, sam: Node, stalled: bool) {
-    let fields = rnsam_status::use_default_node.val(stalled.into())
-        + rnsam_status::nstall_req.val((!stalled).into());
-    sink.set(sam, rnsam_status, fields);
-}
 
 /// The steps of a change, given the facts that they start from.
 pub type Emit<'a> = &'a dyn Fn(&Sams, &dyn Sink);
 
 impl Sams {
+    /// Stalls an RN-SAM, or releases it. The survey may have spared it another read.
+    fn set_stalled(&self, sink: &dyn Sink, sam: Node, stalled: bool) {
+        let change = Change::of(sam, rnsam_status, flow_fields(stalled));
+        sink.take(&match self.usual_status {
+            Some(rest) => {
+                Action::Put(Change { value: rest & !change.mask | change.value, ..change })
+            }
+            None => Action::Set(change),
+        });
+    }
+
     /// The note for a change of these parts.
     pub fn note(&self, parts: Parts) -> Note {
         // Remote ranges are entered only to be used, so whoever finishes that releases the maps.
@@ -47,7 +51,7 @@ impl Sams {
         chip.compare(|sink| {
             emit(self, sink);
             if self.will_be_used(parts) {
-                chip.sams().for_each(|sam| set_stalled(sink, sam, false));
+                chip.sams().for_each(|sam| self.set_stalled(sink, sam, false));
             }
         })
     }
@@ -67,7 +71,7 @@ impl Sams {
         chip.write(|sink| {
             for sam in chip.sams() {
                 if !self.are_fresh() {
-                    set_stalled(sink, sam, true);
+                    self.set_stalled(sink, sam, true);
                 }
                 if sam == before_note {
                     set_note(sink, note.encode());
@@ -77,11 +81,11 @@ impl Sams {
             emit(self, sink);
             sink.barrier();
             for sam in chip.sams().filter(|&sam| release && sam != first) {
-                set_stalled(sink, sam, false);
+                self.set_stalled(sink, sam, false);
             }
             set_note(sink, NO_NOTE);
             if release {
-                set_stalled(sink, first, false);
+                self.set_stalled(sink, first, false);
                 sink.barrier();
             }
         })?;

@@ -4,14 +4,15 @@
 use super::note::{NO_NOTE, NOTE, Note, Parts};
 use crate::driver::engine::{Chip, Sink, Tables};
 use crate::driver::error::{Error, Setting};
-use crate::hw::decode::{Flow, Region, RnSam, SamBuild};
+use crate::hw::decode::{Flow, Region, RnSam, SamBuild, TargetType};
 use crate::hw::mesh::{Node, NodeKind};
 use crate::hw::range::AddressRange;
+use crate::hw::regs::FieldValue;
 use crate::hw::regs::rnsam::{
     non_hash_mem_region_reg, rnsam_region_cmp_addr_mask_reg as compare_mask, rnsam_status,
     sys_cache_grp_region,
 };
-use crate::hw::rules::{Computed, Ranges, Regions};
+use crate::hw::rules::{Computed, Ranges};
 
 /// One RN-SAM.
 #[derive(Clone, Copy)]
@@ -32,6 +33,21 @@ impl Sam {
 
     pub fn region(&self, chip: &Chip, slot: u16) -> Option<Region> {
         self.decode(chip, |sam| sam.region(slot))
+    }
+
+    /// The part that the range in a non-hashed slot belongs to, if the slot holds one.
+    pub fn part_in(&self, chip: &Chip, slot: u16) -> Option<Parts> {
+        let word = chip.read(self.node, non_hash_mem_region_reg.at(slot));
+        let is_remote =
+            TargetType(word.read(non_hash_mem_region_reg::target_type) as u8).is_remote();
+        let part = if is_remote { Parts::REMOTE_RANGES } else { Parts::IO };
+        word.is_set(non_hash_mem_region_reg::valid).then_some(part)
+    }
+
+    pub fn non_hashed_ranges(&self, chip: &Chip) -> impl Ranges {
+        Computed(self.build.non_hashed_slots().into(), move |slot| {
+            self.decode(chip, |sam| sam.non_hashed_slot(slot as u16).range())
+        })
     }
 
     pub fn gic(&self, chip: &Chip) -> Option<Region> {
@@ -58,26 +74,23 @@ impl Sam {
 
     /// The parts of a bring-up of which it holds something.
     fn parts(&self, chip: &Chip) -> Parts {
-        let mut parts = Parts::NONE
+        let parts = Parts::NONE
             .with_if(self.hashed_extent(chip) != 0, Parts::DRAM)
             .with_if(self.gic(chip).is_some(), Parts::GIC);
-        for slot in 0..Regions::SLOTS {
-            if let Some(region) = self.region(chip, slot) {
-                parts = parts.with(part_of(&region));
-            }
-        }
-        parts
+        let slots = 0..self.build.non_hashed_slots();
+        slots.filter_map(|slot| self.part_in(chip, slot)).fold(parts, Parts::with)
     }
-}
-
-/// Whether a non-hashed region is an I/O range or a remote one.
-pub fn part_of(region: &Region) -> Parts {
-    if region.target_type.is_remote() { Parts::REMOTE_RANGES } else { Parts::IO }
 }
 
 /// Whether requests follow the map of this RN-SAM.
 pub fn is_live(chip: &Chip, sam: Node) -> bool {
     Flow::of(chip.read(sam, rnsam_status)) == Flow::Mapped
+}
+
+/// The fields of the status that stall an RN-SAM, or release it.
+pub fn flow_fields(stalled: bool) -> FieldValue<rnsam_status::Register> {
+    rnsam_status::use_default_node.val(stalled.into())
+        + rnsam_status::nstall_req.val((!stalled).into())
 }
 
 /// How far the RN-SAMs have come, taken together.
@@ -109,6 +122,10 @@ pub struct Sams {
     pub unfinished: Parts,
     /// Every one was built as the first.
     alike: bool,
+    /// The size of the smallest member table.
+    pub(super) fewest_member_slots: u16,
+    /// What the status of every one holds beside its flow, if they agree on that.
+    pub(super) usual_status: Option<u64>,
     /// The first's compare mask ignores some of the address bits that would hold the note.
     masked: bool,
 }
@@ -120,9 +137,14 @@ impl Sams {
         let build = SamBuild::read(&chip.reader(first));
         let (mut last, mut live, mut alike, mut fresh) = (first, None, true, true);
         let (mut first_stalled, mut others_stalled) = (false, false);
+        let (mut usual_status, mut fewest_member_slots) = (None, u16::MAX);
         for sam in chip.sams() {
-            alike &= sam == first || SamBuild::read(&chip.reader(sam)) == build;
+            let own = if sam == first { build } else { SamBuild::read(&chip.reader(sam)) };
+            alike &= own == build;
+            fewest_member_slots = fewest_member_slots.min(own.member_slots());
             let status = chip.read(sam, rnsam_status);
+            let rest = Some(flow_fields(true).modify(status.get()));
+            usual_status = rest.filter(|_| sam == first || rest == usual_status);
             fresh = fresh && !status.is_set(rnsam_status::nstall_req) && is_blank(chip, sam);
             match Flow::of(status) {
                 Flow::Mapped => live = live.or(Some(sam)),
@@ -150,7 +172,18 @@ impl Sams {
         };
         let (first, masked) = (Sam { node: first, build }, bits != NO_NOTE && note.is_none());
         let unfinished = if let Stage::Cut(note) = stage { note.parts() } else { Parts::NONE };
-        let mut sams = Self { first, last, live, stage, used, unfinished, alike, masked };
+        let mut sams = Self {
+            first,
+            last,
+            live,
+            stage,
+            used,
+            unfinished,
+            alike,
+            fewest_member_slots,
+            usual_status,
+            masked,
+        };
         if stage == Stage::Unknown {
             sams.unfinished = sams.each(chip).fold(unfinished, |all, it| all.with(it.parts(chip)));
         }
