@@ -3,7 +3,7 @@
 use super::dvm::Absence;
 use super::handshake::Handshakes;
 use super::layout::Layouts;
-use super::link::FarEnds;
+use super::link::{self, FarEnds};
 use super::route::Routes;
 use super::store::Store;
 use super::{Hit, Image, Report, Site, View};
@@ -45,6 +45,7 @@ pub struct Model {
     pub(super) routes: Routes,
     pub(super) handshakes: Handshakes,
     pub(super) far_ends: FarEnds,
+    pub(super) unread_answers: link::Unread,
     pub(super) view: View,
     pub(super) report: Report,
     pub(super) dvm: super::dvm::State,
@@ -76,6 +77,7 @@ impl Model {
             routes: Routes::default(),
             handshakes: Handshakes::default(),
             far_ends: FarEnds::default(),
+            unread_answers: Default::default(),
             view: View::Secure,
             report: Report::default(),
             dvm: Default::default(),
@@ -248,7 +250,9 @@ impl Model {
     #[inline]
     pub(super) fn before_read(&mut self, hit: &Hit) {
         self.tick();
-        if matches!(hit.register.block, Block::MpamSecure | Block::MpamNonSecure) {
+        if matches!(hit.register.block, Block::CcgRa | Block::CcgHa | Block::CcgLa) {
+            self.link_read(hit);
+        } else if matches!(hit.register.block, Block::MpamSecure | Block::MpamNonSecure) {
             self.mpam_selection_is_valid(hit);
             if hit.on(crate::hw::regs::mpam::msmon_csu).is_some() {
                 self.measure_occupancy(hit.node);

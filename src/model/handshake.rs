@@ -1,7 +1,7 @@
 //! When a status register follows its request: after a delay, or with a fault never.
 
 use super::Model;
-use crate::hw::mesh::{Node, NodeId};
+use crate::hw::mesh::{Node, NodeId, NodeKind};
 use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 
@@ -27,7 +27,26 @@ pub enum Handshake {
     DvmDomain,
 }
 
-/// A request that has not been answered.
+impl Handshake {
+    /// Each one, with its name on the command line.
+    pub const NAMED: [(&str, Self); 8] = [
+        ("power", Self::Power),
+        ("flush", Self::Flush),
+        ("coherency", Self::Coherency),
+        ("direct-link", Self::DirectLink),
+        ("link-up", Self::LinkUp),
+        ("link-down", Self::LinkDown),
+        ("snoop-domain", Self::SnoopDomain),
+        ("dvm-domain", Self::DvmDomain),
+    ];
+
+    /// The one by which a gateway's request agent or home agent joins its domain.
+    pub(super) fn domain_of(agent: Node) -> Self {
+        if agent.kind() == NodeKind::CcgRa { Self::DvmDomain } else { Self::SnoopDomain }
+    }
+}
+
+/// What firmware has asked of one device.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Request {
     pub handshake: Handshake,
@@ -64,6 +83,15 @@ impl Handshakes {
     pub fn abandon(&mut self) {
         self.under_way.clear();
         self.blocked.clear();
+    }
+
+    pub fn is_jammed(&self, device: NodeId, handshake: Handshake) -> bool {
+        self.jammed.contains(&(device, handshake))
+    }
+
+    /// Whether a request to `node` waits for more than time.
+    pub fn is_blocked_in(&self, node: Node) -> bool {
+        self.blocked.iter().any(|request| request.node == node)
     }
 
     pub fn is_pending(&self, request: Request) -> bool {
@@ -106,6 +134,7 @@ impl Model {
     /// Injects a fault: the device with this ID no longer completes `handshake`.
     pub fn jam(&mut self, device: NodeId, handshake: Handshake) {
         self.handshakes.jammed.push((device, handshake));
+        self.far_ends.news = true;
     }
 
     /// Removes every injected fault. Requests that were stuck go on.
@@ -128,7 +157,7 @@ impl Model {
     fn answer_due(&mut self) {
         let now = self.handshakes.clock;
         while let Some((_, request)) = self.handshakes.under_way.pop_front_if(|due| due.0 <= now) {
-            let jammed = self.handshakes.jammed.contains(&(request.device, request.handshake));
+            let jammed = self.handshakes.is_jammed(request.device, request.handshake);
             if jammed || !self.answer(request) {
                 self.handshakes.blocked.push(request);
             }

@@ -15,8 +15,10 @@ pub mod design;
 
 mod absent;
 mod access;
+mod across;
 mod chip;
 mod connection;
+mod faults;
 mod handshake;
 mod image;
 mod layout;
@@ -36,12 +38,14 @@ mod values;
 
 use access::Hit;
 pub use access::{Access, View};
+pub use across::{Disagreement, Mismatch};
 pub use chip::Model;
 pub use connection::Connection;
 pub use design::Design;
+pub use faults::{FaultError, Faults};
 pub use handshake::Handshake;
 pub use image::Image;
-pub use link::LinkStatus;
+pub use link::{LinkStatus, Signals};
 pub use report::{Finding, Report, Rule, Severity, Site};
 pub use route::{Destination, Matched, Route, RouteError};
 pub use system::{ChipBus, Crossing, End, JoinError, Path, System};

@@ -41,6 +41,8 @@ pub enum Rule {
     IllegalValue(&'static str),
     #[error("out of order: {0}")]
     OutOfOrder(&'static str),
+    #[error("no wait for the answer: {0}")]
+    Unread(&'static str),
     #[error("ahead of the far end: {0}")]
     AheadOfFarEnd(&'static str),
     #[error("{0} (assumed)")]
@@ -176,7 +178,9 @@ impl Report {
         self.count(Severity::Violation) + self.count(Severity::Warning) == 0
     }
 
-    pub(super) fn add(&mut self, finding: Finding) {
+    /// Lists `finding`, or counts it if it is a repeat.
+    #[doc(hidden)]
+    pub fn add(&mut self, finding: Finding) {
         let severity = finding.severity() as usize;
         self.totals[severity] += 1;
         let key = match (finding.rule, finding.site.node) {

@@ -14,6 +14,7 @@ impl Model {
         self.banks.clear();
         self.traffic.reset();
         self.handshakes.abandon();
+        self.unread_answers = Default::default();
         self.far_ends.news = true;
         self.dvm.reset();
         self.counting = false;

@@ -16,6 +16,12 @@ pub struct End {
     pub gateway: NodeId,
 }
 
+impl core::fmt::Display for End {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        write!(f, "chip {} gateway {}", self.chip, self.gateway)
+    }
+}
+
 /// Why a system cannot be built.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -71,7 +77,7 @@ pub struct System {
 
 impl System {
     /// The most chips in a system.
-    pub(crate) const MAX_CHIPS: usize = 4;
+    pub const MAX_CHIPS: usize = 4;
 
     /// These chips, numbered from 0, with no link yet.
     pub fn new(chips: impl IntoIterator<Item = Model>) -> Result<Self, JoinError> {
@@ -79,9 +85,7 @@ impl System {
         if !(1..=Self::MAX_CHIPS).contains(&chips.len()) {
             return Err(JoinError::Chips(chips.len()));
         }
-        for chip in &mut chips {
-            chip.get_mut().far_ends.seen = Some(Default::default());
-        }
+        chips.iter_mut().for_each(|chip| chip.get_mut().expect_far_ends());
         Ok(Self { chips, links: Vec::new() })
     }
 
@@ -192,12 +196,11 @@ impl System {
 
     /// Shows each gateway what its peer does, and says whether there was anything to show.
     pub(super) fn exchange(&self) -> bool {
-        let take_news =
-            |chip: &RefCell<Model>| core::mem::take(&mut chip.borrow_mut().far_ends.news);
+        let take_news = |chip: &RefCell<Model>| chip.borrow_mut().take_news();
         let news = self.chips.iter().map(take_news).fold(false, |any, news| any | news);
         if news {
             for (from, to) in self.links.iter().flat_map(|&[a, b]| [(a, b), (b, a)]) {
-                let signals = self.chip(from.chip).signals(from.gateway);
+                let signals = self.chip(from.chip).signals(from.gateway).in_step();
                 self.chip(to.chip).receive(to.gateway, signals);
             }
         }
@@ -227,7 +230,7 @@ impl Model {
     }
 
     /// The gateways through which `home` snoops a remote RN-F. `sam` is any RN-SAM of the chip.
-    fn snoop_gateways(&self, sam: Node, home: Node, logical_id: u16) -> Vec<NodeId> {
+    pub(super) fn snoop_gateways(&self, sam: Node, home: Node, logical_id: u16) -> Vec<NodeId> {
         let read = self.reader(home);
         let table = HomeSam::new(self.revision(), &read);
         match table.snoop_target(logical_id) {

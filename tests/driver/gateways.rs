@@ -195,7 +195,10 @@ fn each_table_on_the_way_to_another_chip_matters() {
     write_all(&mut working.chip(0), CcgHa, gateway.0, &[(0x8, 9)]);
     let wrong = RouteError::WrongHomeAgent { gateway, haid: 0, found: 9 };
     assert_eq!(working.route(1, RNF, DRAM), Err(wrong));
-    write_all(&mut working.chip(1), CcgRa, gateway.0, &[(0x1c00, 0x1_0007), (0x1c00, 0x1_0005)]);
+    for control in [0x1_0007, 0x1_0005] {
+        write_all(&mut working.chip(1), CcgRa, gateway.0, &[(0x1c00, control)]);
+        read_link_status(&mut working.chip(1), gateway.0);
+    }
     let early = Rule::Assumed("remote ranges are removed before their link goes down");
     assert_eq!(broken_rules(&mut working.chip(1)), [early]);
 }

@@ -22,6 +22,7 @@ const STEPS: [(u64, u64); 5] = [(0x1_0001, 0x1_0001), (2, 2), (4, 4), (8, 0), (0
 fn step(model: &mut Model, gateway: u16, (home_agent, request_agent): (u64, u64)) {
     for (kind, bits) in [(NodeKind::CcgHa, home_agent), (NodeKind::CcgRa, request_agent)] {
         let id = model.mesh().find_logical(kind, gateway).unwrap().id().0;
+        crate::support::read_link_status(model, id);
         change(model, kind, id, 0x1c00, |control| control | bits);
     }
 }

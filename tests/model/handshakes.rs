@@ -20,9 +20,17 @@ fn read(model: &mut Model, kind: NodeKind, id: u16, offset: u32) -> u64 {
 /// Writes these values to link 0's control in both agents, the home agent first.
 fn control(model: &mut Model, values: &[u64]) {
     for &value in values {
-        write_all(model, CcgHa, 0x28, &[(0x1c00, value)]);
-        write_all(model, CcgRa, 0x28, &[(0x1c00, value)]);
+        step(model, (CcgHa, 0x28, 0x1c00, value));
+        step(model, (CcgRa, 0x28, 0x1c00, value));
     }
+}
+
+/// A write, which in a gateway follows a look at the answers so far.
+fn step(model: &mut Model, (kind, id, offset, value): (NodeKind, u16, u32, u64)) {
+    if matches!(kind, CcgRa | CcgHa) {
+        read_link_status(model, id);
+    }
+    write_all(model, kind, id, &[(offset, value)]);
 }
 
 #[test]
@@ -87,9 +95,7 @@ type Writes<'a> = &'a [(NodeKind, u16, u32, u64)];
 fn rules(delay: u32, writes: Writes) -> Vec<Rule> {
     let mut model = small_model(R3);
     model.set_delay(delay);
-    writes
-        .iter()
-        .for_each(|&(kind, id, offset, value)| write_all(&mut model, kind, id, &[(offset, value)]));
+    writes.iter().for_each(|&write| step(&mut model, write));
     broken_rules(&mut model)
 }
 
@@ -290,8 +296,8 @@ fn rules_of_joined(before: &dyn Fn(&System), far: Writes, step: Writes) -> Vec<R
 }
 
 fn write_to(system: &System, chip: usize, writes: Writes) {
-    for &(kind, id, offset, value) in writes {
-        write_all(&mut system.chip(chip), kind, id, &[(offset, value)]);
+    for &write in writes {
+        step(&mut system.chip(chip), write);
         system.settle();
     }
 }

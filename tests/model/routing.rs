@@ -301,8 +301,10 @@ fn remote_rules(gateway: &[(u32, u64)], sam: &[(u32, u64)]) -> Vec<Rule> {
     let mut model = small_model(R3);
     let tables = [(0xc00, 0x8050_0400_0000_001a), (0xd00, 1 << 5)];
     for value in [0x1_0001, 0x1_0003, 0x1_0007, 0x1_000f] {
-        write_all(&mut model, CcgHa, 0x28, &[(0x1c00, value)]);
-        write_all(&mut model, CcgRa, 0x28, &[(0x1c00, value)]);
+        for kind in [CcgHa, CcgRa] {
+            write_all(&mut model, kind, 0x28, &[(0x1c00, value)]);
+            read_link_status(&mut model, 0x28);
+        }
     }
     write_all(&mut model, CcgRa, 0x28, &[&tables, gateway].concat());
     let remote = region(0x400_0000_0000, 0x7ff_ffff_0000, 2, 0x28);
@@ -448,6 +450,7 @@ fn crossing(change: Option<(usize, NodeKind, u16, u32, u64)>) -> Result<u16, Rou
         .for_each(|(chip, kind, id, offset, value)| write(chip, kind, id, &[(offset, value)]));
     for value in [0x1_0001, 0x1_0003, 0x1_0007, 0x1_000f] {
         for (chip, kind) in [(0, CcgHa), (1, CcgHa), (0, CcgRa), (1, CcgRa)] {
+            read_link_status(&mut system.chip(chip), 0x28);
             write(chip, kind, 0x28, &[(0x1c00, value)]);
         }
     }

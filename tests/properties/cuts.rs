@@ -18,6 +18,9 @@ use crate::probes::{Probes, compare};
 /// About how many of a call's writes most seeds cut it at. A few cut it at every write.
 const CUTS: usize = 6;
 
+const LINK_STATUS: [(NodeKind, u32); 3] =
+    [(NodeKind::CcgRa, 0x1c08), (NodeKind::CcgHa, 0x1c08), (NodeKind::CcgLa, 0xe28)];
+
 #[test]
 fn whole_writes() {
     cut_calls(Halves::Together);
@@ -63,6 +66,11 @@ fn cut_calls(halves: Halves) {
                 for _ in 0..2 {
                     was_refused |= !trial.follow(rng, model.clone());
                 }
+            }
+            // The call read each answer of a link before its next step.
+            for (kind, status) in LINK_STATUS {
+                let agents = start.model.mesh().all(kind).filter_map(|agent| agent.offset());
+                agents.for_each(|agent| _ = model.read64(agent + status));
             }
             match write.bytes {
                 4 => model.write32(write.offset, write.value as u32),

@@ -200,6 +200,13 @@ pub fn write_all(model: &mut Model, kind: NodeKind, id: u16, writes: &[(u32, u64
     writes.iter().for_each(|&(offset, value)| model.write64(at(node, offset), value));
 }
 
+/// Reads the status of link 0 in both agents of a gateway, as firmware must between its steps.
+pub fn read_link_status(model: &mut Model, gateway: u16) {
+    for kind in [NodeKind::CcgRa, NodeKind::CcgHa] {
+        model.read64(at(node(model, kind, gateway), 0x1c08));
+    }
+}
+
 /// The rules that were broken since the last call.
 pub fn broken_rules(model: &mut Model) -> Vec<cmn700::model::Rule> {
     model.take_report().findings().iter().map(|finding| finding.rule).collect()

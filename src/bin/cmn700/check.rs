@@ -1,60 +1,47 @@
-//! `cmn700 check`: audits a configured mesh.
+//! `cmn700 check`: audits a configured mesh, or the chips of a system.
 
 use std::path::PathBuf;
 
-use anyhow::Result;
-use cmn700::audit::{Finding, Severity};
-use cmn700::mesh::Mesh;
-use cmn700::{Node, NodeId};
+use anyhow::{Result, ensure};
+use cmn700::NodeId;
+use cmn700::model::System;
 
-use crate::{Verdict, fold, input, mesh, output};
+use crate::audit::Report;
+use crate::chip_node::ChipNode;
+use crate::{Verdict, mesh, system};
 
 #[derive(clap::Args)]
 pub struct Args {
-    #[arg(value_name = "M", help = mesh::HELP)]
-    mesh: PathBuf,
+    #[arg(value_name = "M", required = true, help = format!(
+        "{}. Up to four are the chips of one system, from chip 0 on", mesh::HELP
+    ))]
+    meshes: Vec<PathBuf>,
     #[command(flatten)]
     loading: mesh::Options,
-    /// HN-Fs and RN-Fs that are fused off, beyond those that the dump names
-    #[arg(long, value_name = "ID", value_delimiter = ',', value_parser = input::node_id)]
-    harvested: Vec<NodeId>,
+    /// HN-Fs and RN-Fs that are fused off, beyond those that the dump names. Of several chips, an
+    /// ID starts with its chip, as in 1/0x29
+    #[arg(long, value_name = "ID", value_delimiter = ',', value_parser = ChipNode::parse)]
+    harvested: Vec<ChipNode>,
+    #[arg(long, value_name = "S", help = format!("{} [default: as their home agents' IDs say]", system::HELP))]
+    system: Option<PathBuf>,
 }
 
 pub fn execute(args: &Args) -> Result<Verdict> {
-    let model = args.loading.load(&args.mesh)?.without(&args.harvested)?;
-    let unread = model.unread();
-    let (mut cmn, mut findings) = (mesh::driver(model, &unread)?, Vec::new());
-    let worst = cmn.audit(&mut |it| findings.push(it));
-
-    findings.sort_by_key(|finding| std::cmp::Reverse(finding.problem.severity()));
-    let folded = fold::fold(
-        findings
-            .into_iter()
-            .map(|it| ((it.register.kind, it.register.offset, it.problem.to_string()), it)),
-    );
-    for (_, alike) in &folded {
-        output::line(describe(cmn.mesh(), alike) + "\n")?;
+    let (chips, most) = (args.meshes.len(), System::MAX_CHIPS);
+    ensure!(chips <= most, "a system has at most {most} chips, but {chips} meshes are given");
+    let mut harvested = vec![Vec::<NodeId>::new(); chips];
+    for node in &args.harvested {
+        harvested[node.chip("--harvested", chips)?].push(node.id);
     }
-    let count = |severity: Severity| {
-        let graded = folded.iter().filter(|(_, alike)| alike[0].problem.severity() == severity);
-        fold::counted(graded.count(), severity)
-    };
-    output::line(format!("{}, {}", count(Severity::Error), count(Severity::Warning)))?;
-    Ok(if worst == Some(Severity::Error) { Verdict::Failed } else { Verdict::Fine })
-}
-
-/// Findings that differ only in their node.
-fn describe(mesh: Mesh, alike: &[Finding]) -> String {
-    let (first, kind) = (alike[0], alike[0].register.kind);
-    let others: Vec<_> = alike[1..].iter().map(|finding| finding.register.node).collect();
-    // A finding knows only the kind of its node, and so not an HN-D from any other HN-I.
-    let node = mesh.all(kind).find(|node| node.id() == first.register.node);
-    let first = first.to_string().replacen(kind.name(), node.map_or(kind.name(), Node::name), 1);
-    match others.len() {
-        0 => first,
-        count @ 2.. if count + 1 == mesh.all(kind).count() => {
-            format!("{first}\n  also at: all {count} others of its kind")
+    let load = |(mesh, fused): (&PathBuf, &Vec<_>)| Ok(args.loading.load(mesh)?.without(fused)?);
+    let models = args.meshes.iter().zip(&harvested).map(load).collect::<Result<Vec<_>>>()?;
+    let system = match &args.system {
+        Some(file) => system::join_as(file, models)?,
+        None => {
+            let mut system = System::new(models)?;
+            system.join_by_ids();
+            system
         }
-        _ => format!("{first}\n  also at: {}", fold::ids(&others)),
-    }
+    };
+    Report::of(&system)?.print()
 }

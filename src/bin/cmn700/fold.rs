@@ -1,5 +1,7 @@
 //! Saying once what holds for many nodes.
 
+use std::fmt::Display;
+
 use cmn700::NodeId;
 
 /// The values under each key, with the keys in the order in which they first came.
@@ -16,7 +18,7 @@ pub fn fold<K: Ord + Clone, V>(items: impl IntoIterator<Item = (K, V)>) -> Vec<(
 }
 
 /// Such as `1 error` and `2 errors`.
-pub fn counted(count: usize, noun: impl std::fmt::Display) -> String {
+pub fn counted(count: usize, noun: impl Display) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
@@ -26,7 +28,7 @@ pub fn ids(ids: &[NodeId]) -> String {
 }
 
 /// Names `nodes`, which are among `total` of their kind.
-pub fn nodes(kind: impl std::fmt::Display, nodes: &[NodeId], total: usize) -> String {
+pub fn nodes(kind: impl Display, nodes: &[NodeId], total: usize) -> String {
     match nodes.len() {
         count @ 2.. if count == total => format!("all {count} {kind} nodes"),
         _ => format!("{kind} {}", ids(nodes)),
@@ -43,4 +45,19 @@ pub fn sections(kind: &str, each: impl IntoIterator<Item = (Vec<String>, NodeId)
             format!("  {}:\n    {}\n", nodes(kind, ids, total), lines.join("\n    "))
         })
         .collect()
+}
+
+/// Such as `chip 1` and `chips 0, 1, 3`.
+pub fn chips(chips: &[usize]) -> String {
+    let numbers: Vec<_> = chips.iter().map(usize::to_string).collect();
+    format!("chip{} {}", if chips.len() == 1 { "" } else { "s" }, numbers.join(", "))
+}
+
+/// A finding, with a line for the `others` that have it too, if there are any.
+pub fn also_at(finding: impl Display, others: impl IntoIterator<Item: Display>) -> String {
+    let others: Vec<_> = others.into_iter().map(|it| it.to_string()).collect();
+    match others.is_empty() {
+        true => finding.to_string(),
+        false => format!("{finding}\n  also at: {}", others.join(", ")),
+    }
 }

@@ -5,12 +5,19 @@
 #![warn(clippy::print_stdout, reason = "`output::print` reports a failure instead of panicking")]
 
 mod apply;
+#[expect(dead_code)]
+mod audit;
 mod branches;
 mod check;
+mod chip_node;
 mod config;
 mod diff;
 mod elf;
+#[expect(dead_code)]
+mod faults;
 mod fields;
+#[expect(dead_code)]
+mod findings;
 mod fold;
 mod input;
 mod mesh;
@@ -20,6 +27,8 @@ mod qemu;
 mod run;
 mod show;
 mod simulate;
+#[expect(dead_code)]
+mod system;
 
 use std::process::ExitCode;
 
@@ -33,7 +42,7 @@ enum Command {
     Run(run::Args),
     /// Draw a mesh, and decode its address map and tuning
     Show(show::Args),
-    /// Audit a configured mesh
+    /// Audit a configured mesh, or the chips of a system
     Check(check::Args),
     /// Show the fields in which two meshes differ
     Diff(diff::Args),

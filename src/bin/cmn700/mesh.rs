@@ -51,6 +51,11 @@ pub struct Options {
 }
 
 impl Options {
+    /// The same options, with another `instance` if that is given.
+    pub fn or_instance(&self, instance: Option<usize>) -> Self {
+        Self { instance: instance.or(self.instance), ..*self }
+    }
+
     /// The model of a built-in mesh or a file.
     pub fn load(&self, mesh: &Path) -> Result<Model> {
         let name = || mesh.display().to_string();

@@ -99,10 +99,16 @@ impl RequesterMap {
         self
     }
 
+    /// The index of the entry that has `address`.
+    #[inline]
+    pub fn deciding(&self, address: u64) -> Option<usize> {
+        let step = self.steps.partition_point(|step| step.0 <= address & self.compare_mask) - 1;
+        self.steps[step].1.map(usize::from)
+    }
+
     #[inline]
     fn entry(&self, address: u64) -> Option<&Entry> {
-        let step = self.steps.partition_point(|step| step.0 <= address & self.compare_mask) - 1;
-        Some(&self.entries[usize::from(self.steps[step].1?)])
+        Some(&self.entries[self.deciding(address)?])
     }
 
     /// The region and the target for `address`, and whether a stand-in chose it.

@@ -3,10 +3,12 @@
 mod cache;
 mod ends;
 mod map;
+mod outline;
 mod path;
 mod rules;
 
 pub(super) use cache::Routes;
+pub(super) use outline::{Fate, Outline};
 pub use path::{Destination, Matched, Route, RouteError};
 
 use super::{Model, Rule};

@@ -30,7 +30,7 @@ impl Model {
         Flow::of(self.peek(sam, rnsam_status)) == Flow::Mapped
     }
 
-    fn live_sams(&self) -> impl Iterator<Item = Node> {
+    pub(super) fn live_sams(&self) -> impl Iterator<Item = Node> {
         let powered = self.pages.iter().filter(|page| page.powered).map(|page| page.node);
         powered.filter(|&node| node.kind() == NodeKind::RnSam && self.is_live(node))
     }

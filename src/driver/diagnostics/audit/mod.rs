@@ -19,7 +19,7 @@ mod ids;
 mod majority;
 mod maps;
 mod prefetch;
-mod problem;
+pub(crate) mod problem;
 mod ranges;
 mod run;
 mod snoops;

@@ -25,14 +25,15 @@ impl fmt::Display for Severity {
     }
 }
 
+/// Defines an enum of problems, each with its severity, its message, its effect and its fix.
 macro_rules! problems {
-    ($($severity:ident $name:ident $({ $($field:ident: $type:ty),+ })?: $what:literal, $effect:literal, $fix:literal;)+) => {
-        /// What is wrong.
+    ($(#[$doc:meta])* enum $enum:ident; $($severity:ident $name:ident $({ $($field:ident: $type:ty),+ })?: $what:literal, $effect:literal, $fix:literal;)+) => {
+        $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
         #[cfg_attr(feature = "defmt", derive(defmt::Format))]
         #[non_exhaustive]
         #[allow(missing_docs, reason = "each message says what its fields are")]
-        pub enum Problem {
+        pub enum $enum {
             $(
                 #[doc = concat!(stringify!($severity), ": `", $what, "`.")]
                 #[error($what)]
@@ -40,7 +41,7 @@ macro_rules! problems {
             )+
         }
 
-        impl Problem {
+        impl $enum {
             /// How much it matters.
             pub const fn severity(&self) -> Severity {
                 match self { $(Self::$name { .. } => Severity::$severity,)+ }
@@ -59,7 +60,12 @@ macro_rules! problems {
     };
 }
 
-problems! {
+pub(crate) use problems;
+
+self::problems! {
+    /// What is wrong.
+    enum Problem;
+
     Warning Hidden: "the Secure registers are hidden",
         "address maps, power, links, DVM, CBusy, MPAM enables and Secure error records were not examined",
         "audit or dump from Secure state, or with configure_secure_access set to 1";
