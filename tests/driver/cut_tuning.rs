@@ -9,6 +9,7 @@ use cmn700::model::dvm::{Operation, Requester, Translation};
 use cmn700::model::{Model, Split};
 use cmn700::mpam::{Monitor, Mpam, Partition, Space, Watch};
 use cmn700::pmu::{Pmu, event};
+use cmn700::power::{Cache, Power};
 use cmn700::ras::Reporting;
 use cmn700::{Bus, Cmn, Config, Error, NodeId};
 
@@ -178,4 +179,52 @@ fn counters_and_error_records() {
         &|it| it.set_error_reporting(Space::Secure, Reporting::Interrupt),
         quiet,
     );
+}
+
+/// Cuts `first` off at every write, and then makes `second`, which names the same settings with
+/// other values. That must end as it does after a `first` that was not cut.
+#[track_caller]
+fn cut_and_overrule(start: &Model, first: Call, second: Call) {
+    let mut whole = start.clone();
+    [first, second].iter().for_each(|call| call(&mut discover(&mut whole)).unwrap());
+    for halves in HALVES {
+        let mut states = Vec::new();
+        let watcher = |model: &mut Model| states.push(model.clone());
+        let mut bus = Split { bus: Watched { model: start.clone(), watcher }, halves };
+        first(&mut discover(&mut bus)).unwrap();
+        assert!(states.len() > 1, "there is nothing to cut");
+        for (write, mut model) in states.into_iter().enumerate() {
+            assert_eq!(second(&mut discover(&mut model)), Ok(()), "{halves:?}: write {write}");
+            assert!(model.image() == whole.image(), "{halves:?}: after write {write}");
+            assert_clean(&model);
+        }
+    }
+}
+
+#[test]
+fn another_call_overrules_one_that_was_cut() {
+    let start = &small_model(R3);
+    let tuning = |limits, window, filters, portions| {
+        let partitions = vec![Partition { portions: Some(portions), ..Partition::new(3) }].leak();
+        let (limits, thresholds) = (Some(Limits(limits)), Some([window - 6, 50, 25]));
+        (
+            CBusy { limits, window: Some(window), thresholds, ..CBusy::KEEP },
+            Dvm { filters: Some(filters), ..Dvm::KEEP },
+            Mpam { partitions, ..Mpam::KEEP },
+        )
+    };
+    let (two, one) = (&*vec![rnf(5, &[0]), rnf(9, &[1])].leak(), &*vec![rnf(9, &[0])].leak());
+    let (first, second) = (tuning([2, 4, 6], 256, two, 0xff), tuning([8, 9, 10], 128, one, 0xf00));
+    cut_and_overrule(start, &|it| it.apply(&first), &|it| it.apply(&second));
+    cut_and_overrule(start, &|it| it.apply(&second), &|it| it.apply(&first));
+
+    let row = |dn, y| Domain { dn: NodeId(dn), area: Area::NONE.rectangle((0, y), (1, y)) };
+    let rows = [row(0x0, 0), row(0xc, 1)];
+    let rows = Domains::List(&rows);
+    cut_and_overrule(&with(start.clone(), &Domains::Single), &|it| it.apply(&rows), &|it| {
+        it.apply(&Domains::Single)
+    });
+
+    let half = Power { cache: Cache::Half, dynamic_retention: false };
+    cut_and_overrule(start, &|it| it.set_power(half), &|it| it.set_power(Power::FULL));
 }

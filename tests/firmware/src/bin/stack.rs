@@ -123,9 +123,11 @@ fn models() -> impl Iterator<Item = Model> {
     })
 }
 
+/// Two calls, neither of which may lend its frame to the other.
 fn bring_up(cmn: &mut Driver, config: &impl Config) -> Result<(), Error> {
-    cmn.apply(black_box(config))?;
-    cmn.verify(black_box(config))
+    let calls: [Work; 2] =
+        [&|cmn| cmn.apply(black_box(config)), &|cmn| cmn.verify(black_box(config))];
+    black_box(calls).iter().try_for_each(|call| call(cmn))
 }
 
 fn poll(mut step: impl FnMut() -> Result<LinkState, Error>) -> Result<(), Error> {
