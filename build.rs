@@ -2,6 +2,8 @@
 
 #[path = "build/monitor.rs"]
 mod monitor;
+#[path = "build/nested.rs"]
+mod nested;
 #[path = "build/plugin.rs"]
 mod plugin;
 
@@ -9,11 +11,22 @@ fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     declare_armv6();
     if std::env::var_os("CARGO_FEATURE_CLI").is_some() {
-        monitor::build();
-        plugin::build();
+        build_embedded();
     }
     if std::env::var_os("CARGO_FEATURE_MONITOR").is_some() {
         monitor::link();
+    }
+}
+
+fn build_embedded() {
+    // Clippy has a build folder of its own, and makes no program that could use them.
+    if std::env::var_os("CLIPPY_ARGS").is_some() {
+        for name in ["monitor.elf", "plugin.so"] {
+            std::fs::write(nested::out().join(name), []).expect("OUT_DIR is writable");
+        }
+    } else {
+        monitor::build();
+        plugin::build();
     }
 }
 

@@ -2,8 +2,10 @@
 
 use std::env;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
+
+use crate::nested::{self, variable};
 
 const BINARY: &str = "cmn700-monitor";
 const TARGET: &str = "aarch64-unknown-none-softfloat";
@@ -21,7 +23,7 @@ pub fn link() {
 /// Leaves the image in `OUT_DIR/monitor.elf`. Without the target that file is empty: the rest of
 /// the command works, and `cmn700 run` says what is missing.
 pub fn build() {
-    let out = PathBuf::from(variable("OUT_DIR"));
+    let out = nested::out();
     println!("cargo::rerun-if-env-changed={TARGET_FLAGS}");
     let libraries = target_libraries();
     if !libraries.exists() {
@@ -34,24 +36,10 @@ pub fn build() {
         return fs::write(out.join("monitor.elf"), []).expect("OUT_DIR is writable");
     }
 
-    // A debug build of the command is rebuilt often, so it gets the monitor that builds fastest.
-    let profile = if variable("PROFILE") == "debug" { "firmware" } else { "monitor" };
-    let mut cargo = Command::new(variable("CARGO"));
-    cargo.args(["build", "--bin", BINARY, "--features", "monitor", "--target", TARGET]);
-    cargo.args(["--profile", profile, "--target-dir"]).arg(out.join("monitor"));
-    // What cargo says about the host's build must not reach this one.
-    for (key, _) in env::vars_os() {
-        let inherited =
-            ["CARGO_FEATURE_", "CARGO_ENCODED_RUSTFLAGS", "RUSTFLAGS", "RUSTC_WORKSPACE"];
-        if inherited.iter().any(|prefix| key.to_string_lossy().starts_with(prefix)) {
-            cargo.env_remove(key);
-        }
-    }
-    assert!(cargo.status().expect("cargo runs").success(), "the monitor does not build");
-
-    let image = out.join("monitor").join(TARGET).join(profile).join(BINARY);
+    let built = nested::build(TARGET, &["--bin", BINARY, "--features", "monitor"]);
+    let image = built.folder.join(BINARY);
     fs::copy(&image, out.join("monitor.elf")).expect("cargo built the image");
-    watch_sources(&image.with_extension("d"));
+    nested::watch_sources(&image.with_extension("d"));
 }
 
 fn target_libraries() -> PathBuf {
@@ -61,18 +49,4 @@ fn target_libraries() -> PathBuf {
         .output()
         .expect("rustc runs");
     String::from_utf8_lossy(&output.stdout).trim_end().into()
-}
-
-/// Builds again when a file in cargo's Makefile-style list changes.
-fn watch_sources(list: &Path) {
-    let list = fs::read_to_string(list).expect("cargo lists the sources").replace("\\ ", "\0");
-    for source in list.split_whitespace().skip(1).chain(["Cargo.toml"]) {
-        let source = PathBuf::from(source.replace('\0', " "));
-        let source = source.strip_prefix(variable("CARGO_MANIFEST_DIR")).unwrap_or(&source);
-        println!("cargo::rerun-if-changed={}", source.display());
-    }
-}
-
-fn variable(key: &str) -> String {
-    env::var(key).unwrap_or_else(|_| panic!("cargo sets {key}"))
 }

@@ -1,23 +1,31 @@
-//! Compiles the QEMU plugin that `cmn700 branches` embeds.
+//! Builds the QEMU plugin, which the command embeds.
 
-use std::env;
 use std::path::Path;
 use std::process::Command;
 
-const SOURCES: &str = "src/bin/cmn700/branches";
+use crate::nested::{self, Built, variable};
 
-/// It needs only `std`, so one call of the compiler does. It is optimised in every profile.
+const SOURCE: &str = "src/bin/plugin/lib.rs";
+
+/// Leaves it in `OUT_DIR/plugin.so`, optimised in every profile.
+///
+/// A package has only one library, and as an example the plugin would bring in the tests'
+/// dependencies. So cargo builds the model, and one call of the compiler does the rest.
 pub fn build() {
-    println!("cargo::rerun-if-changed={SOURCES}/plugin");
-    println!("cargo::rerun-if-changed={SOURCES}/wire.rs");
-    let variable = |name| env::var_os(name).expect("cargo sets it");
-    let status = Command::new(variable("RUSTC"))
-        .arg(Path::new(SOURCES).join("plugin/lib.rs"))
-        .args(["--edition=2024", "--crate-type=cdylib", "--crate-name=branches"])
-        .args(["-Copt-level=3", "-Cpanic=abort", "-Cstrip=symbols", "--target"])
-        .arg(variable("TARGET"))
-        .arg("-o")
-        .arg(Path::new(&variable("OUT_DIR")).join("branches.so"))
-        .status();
-    assert!(status.is_ok_and(|status| status.success()), "cannot build the QEMU plugin");
+    let target = variable("TARGET");
+    let Built { folder, host_dependencies } =
+        nested::build(&target, &["--lib", "--features", "model"]);
+    let (library, plugin) = (folder.join("libcmn700.rlib"), nested::out().join("plugin.so"));
+    let with = |option: &str, path: &Path| format!("{option}{}", path.display());
+    let mut rustc = Command::new(variable("RUSTC"));
+    rustc.args([SOURCE, "--edition=2024", "--crate-type=cdylib", "--crate-name=cmn700_plugin"]);
+    rustc.args(["-Copt-level=3", "-Cpanic=abort", "-Cstrip=symbols", "--target", &target]);
+    rustc.args(nested::is_release().then_some("-Clto"));
+    rustc.arg(with("--extern=cmn700=", &library)).arg(with("--emit=link=", &plugin));
+    rustc.args([folder.join("deps"), host_dependencies].map(|it| with("-Ldependency=", &it)));
+    assert!(rustc.status().expect("rustc runs").success(), "the QEMU plugin does not build");
+
+    nested::watch_sources(&library.with_extension("d"));
+    println!("cargo::rerun-if-changed=src/bin/plugin");
+    println!("cargo::rerun-if-changed=src/bin/wire");
 }

@@ -12,7 +12,7 @@ SECTIONS {
         __bss_end = .;
     } > RAM
     .stacks (NOLOAD) : ALIGN(16) { *(.stacks) } > RAM
-    __heap_start = .;
-    __heap_end = ORIGIN(RAM) + LENGTH(RAM);
+    PROVIDE(__heap_start = .);
+    PROVIDE(__heap_end = ORIGIN(RAM) + LENGTH(RAM));
     /DISCARD/ : { *(.ARM.exidx .ARM.exidx.*) }
 }

@@ -1,6 +1,6 @@
-//! Boot firmware for an application core. The same binary would run on silicon.
+//! Boot firmware for an application core, at EL1 or at EL3. The same binary would run on silicon.
 //!
-//! The first core brings the mesh up. Each further core then joins the virtual machine's filter,
+//! The first core brings the mesh up. At EL1 each further core then joins the virtual machine's filter,
 //! through the one driver that they share.
 
 #![no_std]

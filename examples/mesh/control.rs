@@ -1,4 +1,4 @@
-//! The same bring-up on a Cortex-M7 control processor, with the model in place of `Mmio`.
+//! The same bring-up on a Cortex-M7 control processor, which sees the mesh at an address of its own.
 
 #![no_std]
 #![no_main]
@@ -6,14 +6,13 @@
 mod board;
 mod rdn2;
 
-use cmn700::Node;
-use cmn700::model::files::built_in;
+use cmn700::{Mmio, Node};
+
+const WINDOW: usize = 0x6000_0000;
 
 #[unsafe(no_mangle)]
 extern "C" fn main() -> ! {
-    let mut model = built_in("rdn2").expect("it is built in").model().expect("it is valid");
-    let result = board::bring_up(&mut model, &mut [Node::EMPTY; board::NODES]).map(drop);
-    let report = model.report();
-    defmt::assert!(report.is_clean(), "{}", defmt::Display2Format(report));
-    rt::finish(result)
+    // SAFETY: the core's caches are off, and only this driver uses the window.
+    let bus = unsafe { Mmio::new(WINDOW, 1 << 30) }.with_system_address(0x1_4000_0000);
+    rt::finish(board::bring_up(bus, &mut [Node::EMPTY; board::NODES]).map(drop))
 }

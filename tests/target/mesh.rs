@@ -16,8 +16,9 @@ const M7_EXAMPLE: Build = Build { package: "cmn700-examples", feature: "cortex-m
 
 #[test]
 fn the_examples_tune_the_mesh() {
-    for image in [EXAMPLE.image("boot"), M7_EXAMPLE.image("control")] {
-        let example = run(image, &[]);
+    let (boot, control) = (EXAMPLE.image("boot"), M7_EXAMPLE.image("control"));
+    for (image, machine) in [(&boot, "monitor"), (&boot, "el3"), (&control, "cortex-m7")] {
+        let example = run(image, &["--machine", machine]);
         example.exits(0).says("6x6 mesh, 32 homes").says("[8, 16, 24]").says("read back");
         example
             .says("address map: RD-N2")
@@ -33,7 +34,7 @@ fn the_example_shares_the_driver_between_cores() {
 }
 
 #[test]
-fn only_the_cortex_m7_example_links_the_model() {
+fn no_example_links_the_model() {
     let model_symbols = |image| {
         let bytes = fs::read(image).unwrap();
         let file = object::File::parse(&*bytes).unwrap();
@@ -41,7 +42,8 @@ fn only_the_cortex_m7_example_links_the_model() {
         names.filter(|name| name.contains("cmn700") && name.contains("model")).count()
     };
     assert_eq!(model_symbols(EXAMPLE.image("boot")), 0);
-    assert_ne!(model_symbols(M7_EXAMPLE.image("control")), 0);
+    assert_eq!(model_symbols(M7_EXAMPLE.image("control")), 0);
+    assert_ne!(model_symbols(CORTEX_M7.image("tune_linked")), 0);
 }
 
 #[test]
@@ -188,7 +190,7 @@ fn unusable_requests_are_refused() {
         .never_says("homes");
     run(&boot, &["--cores=9"]).exits(2).says("--cores");
     run(&boot, &["--initrd=initrd"]).exits(2).says("--initrd");
-    run(M7_EXAMPLE.image("control"), &["--trace"]).exits(2).says("machine cortex-m7, but --mesh");
+    run(M7_EXAMPLE.image("control"), &["--cores=2"]).exits(2).says("cortex-m7 has one core");
     let not_a_kernel = Run::of(cmn700().args(["run", "--kernel"]).arg(&boot));
     not_a_kernel.exits(2).says("not an uncompressed arm64 kernel");
 }

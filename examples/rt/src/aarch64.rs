@@ -22,7 +22,13 @@ static mut STACKS: MaybeUninit<[Stack; CORES]> = MaybeUninit::uninit();
 #[unsafe(link_section = ".text.start")]
 extern "C" fn _start() -> ! {
     naked_asm!(
-        "ldr x0, =__bss_start",
+        // At EL3 every core comes here from reset, and all but the first stay.
+        "mrs x0, mpidr_el1",
+        "tst x0, #{core_mask}",
+        "2: b.eq 3f",
+        "wfi",
+        "b 2b",
+        "3: ldr x0, =__bss_start",
         "ldr x1, =__bss_end",
         "0: cmp x0, x1",
         "b.hs 1f",
@@ -30,6 +36,7 @@ extern "C" fn _start() -> ! {
         "b 0b",
         "1: ldr x0, ={first}",
         "b {enter}",
+        core_mask = const CORES - 1,
         first = sym first_core,
         enter = sym enter,
     )
@@ -131,10 +138,10 @@ extern "C" fn exception() -> ! {
 }
 
 /// Starts core `index` through PSCI. It runs `work` and then sleeps. False if there is no such
-/// core, or it is already running.
+/// core, it is already running, or this is EL3, where nothing answers the call.
 pub fn start_core(index: usize, work: extern "C" fn()) -> bool {
     const CPU_ON: u64 = 0xc400_0003;
-    if index >= CORES {
+    if index >= CORES || at_el3() {
         return false;
     }
     let status: u64;

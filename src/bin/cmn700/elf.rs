@@ -8,7 +8,8 @@ use std::path::{Path, PathBuf};
 use addr2line::FrameIter;
 use addr2line::gimli::{self, EndianSlice, LittleEndian};
 use anyhow::{Context, Result, ensure};
-use object::elf::PT_LOAD;
+use object::elf::{PF_W, PT_LOAD};
+use object::read::elf::{ElfFile, FileHeader, ProgramHeader};
 use object::{Object, ObjectKind, ObjectSection, ObjectSymbol, SectionKind, SymbolKind};
 
 /// The largest file that is loaded into a guest.
@@ -31,6 +32,22 @@ pub struct Elf<'a> {
     pub file: object::File<'a>,
 }
 
+pub struct Segment<'a> {
+    /// Its physical addresses.
+    pub loaded: Range<u64>,
+    /// The addresses that it was linked for.
+    pub running: Range<u64>,
+    pub is_writable: bool,
+    bytes: &'a [u8],
+}
+
+#[derive(Clone, Copy)]
+pub struct VectorTable {
+    pub address: u64,
+    /// The first stack pointer.
+    pub stack: u64,
+}
+
 impl<'a> Elf<'a> {
     pub fn parse(path: &Path, bytes: &'a [u8]) -> Result<Self> {
         let name = path.display();
@@ -44,19 +61,95 @@ impl<'a> Elf<'a> {
         Ok(Self { path: path.to_owned(), bytes, file })
     }
 
-    /// Where each segment of a 32-bit image is loaded, and its `PF_` flags.
-    pub fn arm_segments(&self) -> impl Iterator<Item = (Range<u64>, u32)> {
-        let headers = match &self.file {
-            object::File::Elf32(file) => file.elf_program_headers(),
-            _ => &[],
+    pub fn name(&self) -> String {
+        self.path.file_name().unwrap_or_default().to_string_lossy().into()
+    }
+
+    /// Whether it has nothing but the bytes to load, as one made from a flat image does.
+    pub fn is_flat(&self) -> bool {
+        self.file.sections().next().is_none()
+    }
+
+    /// The parts of the image that take up memory.
+    pub fn segments(&self) -> impl Iterator<Item = Segment<'a>> {
+        let all = match &self.file {
+            object::File::Elf32(file) => self.load_segments(file),
+            object::File::Elf64(file) => self.load_segments(file),
+            _ => Vec::new(),
         };
-        let endian = self.file.endianness();
-        let loaded = headers.iter().filter(move |it| it.p_type.get(endian) == PT_LOAD);
-        let segments = loaded.map(move |it| {
-            let start = u64::from(it.p_paddr.get(endian));
-            (start..start + u64::from(it.p_memsz.get(endian)), it.p_flags.get(endian))
+        all.into_iter().filter(|it| !it.running.is_empty())
+    }
+
+    fn load_segments<H: FileHeader>(&self, file: &ElfFile<'a, H>) -> Vec<Segment<'a>> {
+        let endian = file.endian();
+        let loaded = file.elf_program_headers().iter().filter(|it| it.p_type(endian) == PT_LOAD);
+        let segment = |header: &H::ProgramHeader| {
+            let [physical, address, size] =
+                [header.p_paddr(endian), header.p_vaddr(endian), header.p_memsz(endian)]
+                    .map(Into::<u64>::into);
+            // Linkers load the file's own header just below the code, often where there is no RAM.
+            let used = self.file.sections().filter(|it| {
+                use SectionKind::*;
+                matches!(it.kind(), Text | Data | ReadOnlyData | UninitializedData)
+            });
+            let skipped = match header.p_offset(endian).into() {
+                0 if !self.is_flat() => {
+                    used.filter_map(|it| it.address().checked_sub(address)).fold(size, u64::min)
+                }
+                _ => 0,
+            };
+            let from = |base: u64, size| base.saturating_add(skipped)..base.saturating_add(size);
+            // Of variables that start-up code copies elsewhere, only the first values are loaded.
+            let is_copied = physical != address && !file.is_64();
+            let stored = if is_copied { header.p_filesz(endian).into() } else { size };
+            let bytes =
+                header.data(endian, self.bytes).ok().and_then(|it| it.get(skipped as usize..));
+            Segment {
+                loaded: from(physical, stored),
+                running: from(address, size),
+                is_writable: header.p_flags(endian) & PF_W != 0,
+                bytes: bytes.unwrap_or_default(),
+            }
+        };
+        loaded.map(segment).collect()
+    }
+
+    /// The physical address of the entry point, at which a core starts with its MMU off.
+    pub fn start(&self) -> Result<u64> {
+        let entry = self.file.entry();
+        let physical = |it: Segment| {
+            let moved = it
+                .running
+                .contains(&entry)
+                .then(|| it.loaded.start.wrapping_add(entry - it.running.start));
+            moved.or(it.loaded.contains(&entry).then_some(entry))
+        };
+        self.segments().find_map(physical).with_context(|| {
+            format!(
+                "its entry point, {entry:#x}, is not in the image. Name the first instruction \
+                 `_start`, or give it to the linker with ENTRY or --entry"
+            )
+        })
+    }
+
+    /// Where a Cortex-M starts: the lowest table whose reset vector is the entry point, or else the
+    /// lowest whose reset vector leads into the image.
+    pub fn vector_table(&self) -> Result<VectorTable> {
+        let segments: Vec<_> = self.segments().collect();
+        let is_code =
+            |at| segments.iter().any(|it| it.loaded.contains(&at) || it.running.contains(&at));
+        let tables = segments.iter().filter_map(|it| {
+            let (&[stack, reset, ..], _) = it.bytes.as_chunks() else { return None };
+            let [stack, reset] = [stack, reset].map(|word| u64::from(u32::from_le_bytes(word)));
+            let (address, is_entry) = (it.loaded.start, reset == self.file.entry() | 1);
+            (address.is_multiple_of(0x80) && reset & 1 == 1 && is_code(reset))
+                .then_some((!is_entry, VectorTable { address, stack }))
         });
-        segments.filter(|(addresses, _)| !addresses.is_empty())
+        let (_, table) = tables.min_by_key(|(rank, table)| (*rank, table.address)).context(
+            "it does not start with a Cortex-M's vector table, whose second word is an odd address \
+             in the image. A flat image may need another `load` in the machine file",
+        )?;
+        Ok(table)
     }
 
     /// The image's debug information. What is absent or unreadable is left out.

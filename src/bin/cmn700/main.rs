@@ -4,8 +4,9 @@
 
 #![warn(clippy::print_stdout, reason = "`output::print` reports a failure instead of panicking")]
 
+extern crate alloc;
+
 mod apply;
-#[expect(dead_code)]
 mod audit;
 mod branches;
 mod check;
@@ -13,10 +14,8 @@ mod chip_node;
 mod config;
 mod diff;
 mod elf;
-#[expect(dead_code)]
 mod faults;
 mod fields;
-#[expect(dead_code)]
 mod findings;
 mod fold;
 mod input;
@@ -27,8 +26,9 @@ mod qemu;
 mod run;
 mod show;
 mod simulate;
-#[expect(dead_code)]
 mod system;
+#[path = "../wire/mod.rs"]
+mod wire;
 
 use std::process::ExitCode;
 

@@ -7,7 +7,8 @@ use cmn700::model::Model;
 use cmn700::pmu::{Event, Unit};
 
 use crate::host;
-use crate::protocol::{MESH_INTERRUPT, Site};
+use crate::protocol::MESH_INTERRUPT;
+use crate::wire::event::Site;
 
 const MESH_HERTZ: u64 = 2_000_000_000;
 

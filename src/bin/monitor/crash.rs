@@ -3,7 +3,7 @@
 use aarch64_cpu::registers::*;
 
 use crate::host;
-use crate::protocol::Site;
+use crate::wire::event::Site;
 
 /// VBAR_EL1 until the guest sets it. Nothing is mapped there, so an exception ends up here.
 pub const NO_VECTORS: u64 = 0xffff_ffff_f800;

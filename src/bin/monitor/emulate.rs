@@ -6,9 +6,9 @@ use tock_registers::{LocalRegisterCopy, register_bitfields};
 use crate::decode::{Addressing, LoadStore, Operation, decode};
 use crate::guest::{self, Frame};
 use crate::host;
-use crate::protocol::Site;
 use crate::requester::atomic;
 use crate::window::{self, Backing};
+use crate::wire::event::Site;
 
 register_bitfields![u64,
     /// ESR_EL2 after a data abort.

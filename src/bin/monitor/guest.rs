@@ -5,8 +5,9 @@ use core::arch::asm;
 use aarch64_cpu::asm::barrier::{SY, isb};
 use aarch64_cpu::registers::*;
 
-use crate::protocol::{GUEST_RAM, Site};
+use crate::protocol::GUEST_RAM;
 use crate::requester::Core;
+use crate::wire::event::Site;
 use crate::{crash, paging};
 
 /// SPSR_EL2 for EL1 on its own stack, with every interrupt masked.

@@ -1,9 +1,9 @@
-//! The line to the command, over semihosting.
+//! The line to the command: the journal, whose pipe is written by semihosting.
 
 use alloc::ffi::CString;
 use alloc::format;
-use alloc::string::String;
-use core::fmt::{self, Write as _};
+use alloc::string::ToString;
+use core::fmt;
 
 use qemu_exit::QEMUExit;
 use semihosting::fs::File;
@@ -11,37 +11,47 @@ use semihosting::io::Write;
 use spin::Mutex;
 
 use crate::guest;
-use crate::protocol::{Event, Site};
+use crate::protocol::JOURNAL;
+use crate::wire::event::{Event, Place, Site};
+use crate::wire::journal::{Journal, Pipe, Shared};
 
-static EVENTS: Mutex<Option<File>> = Mutex::new(None);
+impl Pipe for File {
+    fn send(&mut self, bytes: &[u8]) {
+        _ = self.write_all(bytes);
+    }
+}
+
+static LINE: Mutex<Option<Journal<File>>> = Mutex::new(None);
 
 pub fn connect(descriptor: u64) {
     let path = CString::new(format!("/dev/fd/{descriptor}")).expect("a number holds no NUL");
-    *EVENTS.lock() = Some(File::create(path).expect("the command shared a pipe"));
+    let pipe = File::create(path).expect("the command shared a pipe");
+    // SAFETY: nothing else uses that memory, which starts as zeros.
+    *LINE.lock() = Some(Journal::new(unsafe { &mut *(JOURNAL as *mut Shared) }, pipe));
 }
 
-/// Enough for the frames of an unoptimised driver.
-const STACK_WORDS: usize = 2048;
+#[inline]
+pub fn with_journal(write: impl FnOnce(&mut Journal<File>)) {
+    if let Some(journal) = &mut *LINE.lock() {
+        write(journal);
+    }
+}
 
-pub fn send(site: Site, event: Event) {
-    let mut record = String::new();
-    if matches!(event, Event::Violation(_) | Event::Warning(_) | Event::Stop(_)) {
-        let ((pointer, stack), mut words) = (guest::stack(), String::new());
-        stack.take(STACK_WORDS).for_each(|word| _ = write!(words, "{word:x} "));
-        _ = Event::Stack { pointer, words: &words }.encode(site, &mut record);
-    }
-    _ = event.encode(site, &mut record);
-    if let Some(events) = &mut *EVENTS.lock() {
-        _ = events.write_all(record.as_bytes());
-    }
+/// Sends `event` at once, with the place of the guest, which is at `site`.
+pub fn report(site: Site, event: &Event) {
+    let (stack_pointer, stack) = guest::stack();
+    let place = Place { site, stack_pointer, stack: stack.take(Place::STACK_WORDS).collect() };
+    with_journal(|journal| {
+        journal.record(&Event::At(place));
+        journal.record(event);
+        journal.flush();
+    });
 }
 
 /// Ends the run because of what the guest did at `site`.
 #[cold]
 pub fn stop(site: Site, why: fmt::Arguments) -> ! {
-    let mut text = String::new();
-    _ = text.write_fmt(why);
-    send(site, Event::Stop(&text));
+    report(site, &Event::Stop(why.to_string()));
     qemu_exit::AArch64::new().exit_failure()
 }
 

@@ -21,6 +21,8 @@ mod psci;
 mod requester;
 mod trap;
 mod window;
+#[path = "../wire/mod.rs"]
+mod wire;
 
 use core::arch::naked_asm;
 use core::mem::MaybeUninit;
@@ -72,13 +74,13 @@ extern "C" fn start(core: usize) -> ! {
     let (heap, heap_end) = (&raw mut __heap_start, &raw mut __heap_end);
     // SAFETY: the linker script gives this range to nothing else, and only one core comes here.
     unsafe { HEAP.lock().claim(heap, heap_end.addr() - heap.addr()) };
-    // SAFETY: the command loaded the block and its registers there, and nothing writes them.
-    let (boot, registers) = unsafe {
+    // SAFETY: the command loaded the block and its words there, and nothing writes them.
+    let (boot, mesh) = unsafe {
         let boot = BOOT as *const Boot;
-        (*boot, core::slice::from_raw_parts(boot.add(1).cast(), (*boot).registers as usize))
+        (*boot, core::slice::from_raw_parts(boot.add(1).cast(), (*boot).words as usize))
     };
-    host::connect(boot.events);
-    paging::build_guest_map(&[window::install(&boot, registers), window::CONTROL_PAGE]);
+    host::connect(boot.pipe);
+    paging::build_guest_map(&[window::install(&boot, mesh), window::CONTROL_PAGE]);
     guest::enter(guest::Start { entry: boot.entry, argument: boot.argument })
 }
 

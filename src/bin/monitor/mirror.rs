@@ -12,7 +12,7 @@ use cmn700::model::{Model, Severity};
 use cmn700::regs::{self, Register, dtc, mpam, pmu, ras};
 
 use crate::host;
-use crate::protocol::{Event, Site};
+use crate::wire::event::Event;
 
 const MOVING: [&str; 9] = [
     pmu::por_dtm_pmevcnt::Register::DEF.ident,
@@ -53,29 +53,29 @@ impl Mirror {
     }
 
     /// An access moves the registers of its own node, and its time those of the DTCs.
-    pub fn after_access(&mut self, site: Site, model: &Model, offset: u32) {
+    pub fn after_access(&mut self, model: &Model, offset: u32) {
         let base = offset - offset % Node::SPAN;
-        self.send(site, model, |it| it.base == base || it.node.kind() == NodeKind::Dtc);
+        self.send(model, |it| it.base == base || it.node.kind() == NodeKind::Dtc);
     }
 
     /// Traffic moves the counters while they run, and an error record only by breaking a rule.
-    pub fn after_traffic(&mut self, site: Site, model: &Model) {
+    pub fn after_traffic(&mut self, model: &Model) {
         let report = model.report();
         let broken = report.count(Severity::Violation) + report.count(Severity::Warning);
         if replace(&mut self.broken, broken) != broken {
-            self.send(site, model, |_| true);
+            self.send(model, |_| true);
         } else if model.is_counting() {
-            self.send(site, model, |it| matches!(it.node.kind(), NodeKind::Xp | NodeKind::Dtc));
+            self.send(model, |it| matches!(it.node.kind(), NodeKind::Xp | NodeKind::Dtc));
         }
     }
 
-    fn send(&mut self, site: Site, model: &Model, may_have_moved: impl Fn(&Watched) -> bool) {
+    fn send(&mut self, model: &Model, may_have_moved: impl Fn(&Watched) -> bool) {
         for watched in self.nodes.iter_mut().filter(|it| may_have_moved(it)) {
             let read = model.reader(watched.node);
             for (register, known) in &mut watched.registers {
                 let (offset, value) = (watched.base + u32::from(*register), read(*register));
                 if replace(known, value) != value {
-                    host::send(site, Event::Moved { offset, value });
+                    host::with_journal(|journal| journal.record(&Event::Moved { offset, value }));
                 }
             }
         }

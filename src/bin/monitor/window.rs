@@ -3,14 +3,16 @@
 use core::ops::Range;
 
 use cmn700::Bus;
-use cmn700::model::{Access, Model, Severity, View};
+use cmn700::model::{Access, Model, View};
 use spin::Mutex;
 
 use crate::counters::Counters;
 use crate::host;
 use crate::mirror::Mirror;
-use crate::protocol::{self, Boot, Event, GUEST_RAM, LAST_ACCESS, Register, Site, Transfer};
+use crate::protocol::{Boot, GUEST_RAM};
 use crate::requester::memory;
+use crate::wire::event::{Event, Site, Transfer};
+use crate::wire::mesh;
 
 /// Where a guest talks to the monitor. It reads zero without the model, at the cost of a trap alone.
 pub const CONTROL_PAGE: Range<u64> = 0x0c00_0000..0x0c00_1000;
@@ -20,7 +22,8 @@ struct Window {
     model: Model,
     counters: Counters,
     view: View,
-    trace: bool,
+    /// The command wants each access at once.
+    prompt: bool,
     mirror: Option<Mirror>,
     /// The command has been told that the board hides some of the hashed memory.
     told_of_hidden_memory: bool,
@@ -31,18 +34,17 @@ struct Window {
 static WINDOW: Mutex<Option<Window>> = Mutex::new(None);
 
 /// Builds the model, and returns the addresses that it serves.
-pub fn install(boot: &Boot, registers: &[Register]) -> Range<u64> {
-    let image = protocol::unpack(boot.base, registers);
-    let model = Model::new(&image).expect("the command has built the same model");
-    let addresses = boot.base..boot.base + u64::from(model.window().size);
+pub fn install(boot: &Boot, words: &[u64]) -> Range<u64> {
+    let model = mesh::unpack(words);
+    let addresses = model.base()..model.base() + u64::from(model.window().size);
     let view = if boot.non_secure == 0 { View::Secure } else { View::NonSecure };
-    let (trace, mirror) = (boot.trace != 0, (boot.mirror != 0).then(|| Mirror::new(&model)));
+    let (prompt, mirror) = (boot.prompt != 0, (boot.mirror != 0).then(|| Mirror::new(&model)));
     *WINDOW.lock() = Some(Window {
         addresses: addresses.clone(),
         model,
         counters: Counters::default(),
         view,
-        trace,
+        prompt,
         mirror,
         told_of_hidden_memory: false,
         reported: 0,
@@ -103,9 +105,6 @@ fn with_window<T>(serve: impl FnOnce(&mut Window) -> T) -> T {
 impl Window {
     #[inline]
     fn access(&mut self, site: Site, offset: u32, bytes: u8, stored: Option<u64>) -> u64 {
-        let last = [site.pc, site.link, offset.into()];
-        // SAFETY: the command reads these words only while the cores are paused.
-        unsafe { (LAST_ACCESS as *mut [u64; 3]).write_volatile(last) };
         let access = Access { offset, bytes, view: self.view, pc: Some(site.pc) };
         self.counters.before_access(&mut self.model);
         let value = match stored {
@@ -119,8 +118,16 @@ impl Window {
             None => self.model.read(access),
         };
         self.counters.after_access(&self.model);
-        if self.trace {
-            self.send_access(site, Transfer { write: stored.is_some(), offset, bytes, value });
+        let transfer = Transfer { write: stored.is_some(), view: self.view, offset, bytes, value };
+        host::with_journal(|journal| {
+            journal.set_last_access(site.pc, site.link, offset);
+            journal.record_access(transfer);
+            if self.prompt {
+                journal.flush();
+            }
+        });
+        if let Some(mirror) = &mut self.mirror {
+            mirror.after_access(&self.model, offset);
         }
         if self.model.report().findings().len() != self.reported {
             self.report(site);
@@ -128,32 +135,24 @@ impl Window {
         value
     }
 
-    #[cold]
-    fn send_access(&mut self, site: Site, transfer: Transfer) {
-        host::send(site, Event::Access(transfer));
-        if let Some(mirror) = &mut self.mirror {
-            mirror.after_access(site, &self.model, transfer.offset);
-        }
-    }
-
     /// Most maps hash the board's RAM, and nothing but a counter shows that it bypasses the model.
     #[cold]
     fn tell_of_hidden_memory(&mut self, site: Site) {
         let Some(hidden) = memory::hidden_by_board(&self.model) else { return };
         let (base, end) = (hidden.base, hidden.end());
-        let text = &alloc::format!(
+        let text = alloc::format!(
             "note: the counters miss all accesses to {base:#x}..{end:#x}. The mesh hashes those \
              addresses, but QEMU's board serves everything below {:#x} itself",
             GUEST_RAM.end
         );
-        host::send(site, Event::NotModelled(text));
+        host::report(site, &Event::Note(text));
         self.told_of_hidden_memory = true;
     }
 
     fn after_traffic(&mut self, site: Site) {
         self.counters.after_access(&self.model);
         if let Some(mirror) = &mut self.mirror {
-            mirror.after_traffic(site, &self.model);
+            mirror.after_traffic(&self.model);
         }
         self.report(site);
     }
@@ -180,15 +179,7 @@ impl Window {
     fn report(&mut self, site: Site) {
         let findings = self.model.report().findings();
         for finding in &findings[self.reported..] {
-            let text = &alloc::format!("{finding}");
-            host::send(
-                site,
-                match finding.severity() {
-                    Severity::Violation => Event::Violation(text),
-                    Severity::Warning => Event::Warning(text),
-                    Severity::NotModelled => Event::NotModelled(text),
-                },
-            );
+            host::report(site, &Event::finding(finding));
         }
         self.reported = findings.len();
     }

@@ -1,6 +1,6 @@
 //! `cmn700 branches`: runs an ARM11 image and feeds its branches to the predictor model.
 //!
-//! A plugin inside QEMU pipes out the blocks that run (`wire`). `trace` finds the branches in
+//! The plugin inside QEMU pipes out the blocks that run (`wire::blocks`). `trace` finds the branches in
 //! them, `profile` runs the model and counts, and `report` prices the counts.
 
 mod assume;
@@ -13,7 +13,6 @@ mod tally;
 mod text;
 mod trace;
 mod trips;
-mod wire;
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -21,19 +20,17 @@ use std::{io, thread};
 
 use anyhow::{Result, ensure};
 
-use crate::elf::{self, Elf};
 use crate::progress::Progress;
-use crate::qemu::{Control, Machine, Outcome, Qemu};
+use crate::qemu::{self, Board, Console, Image, Outcome, Qemu, Sink};
+use crate::wire::setup::Item;
 use crate::{Verdict, output, run};
 use profile::Profile;
 use report::Report;
 use trace::Trace;
 
-const PLUGIN: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/branches.so"));
-
 #[derive(clap::Args)]
 pub struct Args {
-    /// A bare-metal ARM11 ELF file that exits by semihosting
+    /// A bare-metal ARM11 image: an ELF file, or with --machine a flat one
     image: PathBuf,
     /// Print the report as JSON
     #[arg(long)]
@@ -45,30 +42,33 @@ pub struct Args {
     #[arg(long, value_name = "WHAT", value_delimiter = ',')]
     assume: Vec<assume::Assume>,
     /// The ARM11 machine to run on [default: the one that the image was built for]
-    #[arg(long)]
-    machine: Option<Machine>,
+    #[arg(long, value_name = "NAME")]
+    machine: Option<PathBuf>,
     /// Give up after this many seconds; 0 never does
     #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = run::seconds)]
     timeout: Duration,
+    #[command(flatten)]
+    guest: qemu::Options,
 }
 
 pub fn execute(args: &Args) -> Result<Verdict> {
-    let bytes = elf::read(&args.image)?;
-    let elf = Elf::parse(&args.image, &bytes)?;
-    let machine = Machine::for_image(&elf, args.machine)?;
+    let image = Image::open(&args.image, args.machine.as_deref(), Board::Monitor)?;
+    let (elf, machine) = (image.elf(), &image.machine);
     ensure!(
-        machine.is_arm11(),
+        machine.board.is_arm11(),
         "{}: not an ARM11 image, or --machine names another core",
         args.image.display()
     );
+    ensure!(!machine.is_file(), "--machine: `branches` takes a built-in machine, and no file");
 
-    let mut qemu = Qemu::new(machine);
+    let mut qemu = Qemu::new(machine.board, &args.guest)?;
     qemu.watch_vectors();
-    qemu.boot(&elf)?;
-    qemu.print_guest_output_on_stderr();
-    let (blocks, plugin_end) = io::pipe()?;
-    let (plugin, output) = (qemu.share_bytes(PLUGIN)?, qemu.share(plugin_end)?);
-    qemu.args(["-plugin", &format!("{plugin},output=/dev/fd/{output}")]);
+    qemu.boot(&elf, &[])?;
+    let (blocks, theirs) = io::pipe()?;
+    let theirs = qemu.share(theirs);
+    qemu.plugin.add(Item::Blocks, &[theirs]);
+    // Standard output is for the report.
+    let console = Console::new(Sink::Stderr, None, args.guest.until.clone());
 
     let profile = Profile::new(assume::assumptions(&args.assume));
     let timeout = Some(args.timeout).filter(|limit| !limit.is_zero());
@@ -76,7 +76,7 @@ pub fn execute(args: &Args) -> Result<Verdict> {
         let follower = scope.spawn(|| {
             Trace::follow(blocks, profile, Progress::start("Followed", "instructions".into()))
         });
-        (qemu.run(timeout, Control::pc), follower.join().expect("following does not panic"))
+        (qemu.run(&console, timeout), follower.join().expect("following does not panic"))
     });
     let outcome = outcome?;
     let profile = match profile {
@@ -88,7 +88,7 @@ pub fn execute(args: &Args) -> Result<Verdict> {
     };
 
     // A run that was stopped has lost the end of its trace.
-    if let Outcome::Exited(_) = outcome {
+    if let Outcome::Exited(_) | Outcome::Reached = outcome {
         let report = Report::new(&profile, &elf.symbols(), args.top);
         if args.json {
             output::line(serde_json::to_string_pretty(&report)?)?;
@@ -96,5 +96,6 @@ pub fn execute(args: &Args) -> Result<Verdict> {
             output::print(report)?;
         }
     }
-    Ok(run::judge(&outcome, Some(&elf), timeout))
+    let failure = outcome.failure(&console, Some(&elf)).inspect(|why| eprintln!("error: {why}"));
+    Ok(failure.map_or(Verdict::Fine, |_| Verdict::Failed))
 }

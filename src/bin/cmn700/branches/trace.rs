@@ -8,8 +8,8 @@ use cmn700::model::arm11::{Branch, Instruction, Kind, Outcome};
 use rustc_hash::FxHashMap;
 
 use super::profile::{Profile, SiteId};
-use super::wire;
 use crate::progress::Progress;
+use crate::wire::blocks as wire;
 
 /// Bounds the memory that a program which keeps generating code can take.
 const MAX_DISTINCT_INSTRUCTIONS: usize = 4_000_000;

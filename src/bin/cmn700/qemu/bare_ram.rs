@@ -15,7 +15,8 @@ pub fn load(qemu: &mut Qemu, elf: &Elf, path: &str) -> Result<()> {
     qemu.args(["-device", &format!("loader,cpu-num=0,file={path}")]);
 
     let near_image = |fence: &u64| {
-        elf.arm_segments().any(|(at, _)| (at.start..at.end + 2 * FENCE_SPACING).contains(fence))
+        elf.segments()
+            .any(|it| (it.loaded.start..it.loaded.end + 2 * FENCE_SPACING).contains(fence))
     };
     let byte = qemu.share_bytes(&[0])?;
     let fences = (1..=(1 << 32) / FENCE_SPACING).map(|index| index * FENCE_SPACING - FENCE_SETBACK);

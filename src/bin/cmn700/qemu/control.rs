@@ -22,6 +22,11 @@ impl Control {
         self.ask("stop").map(|_| self)
     }
 
+    /// Asks QEMU to end in good order, so that the plugin sends what it still has.
+    pub(super) fn quit(&mut self) -> Option<()> {
+        writeln!(self.0, "quit").ok()
+    }
+
     /// The first core's program counter.
     pub fn pc(&mut self) -> Option<u64> {
         self.register(&["PC=", "R15="])
@@ -38,20 +43,10 @@ impl Control {
 
     /// The 32 bits at the first core's virtual `address`.
     pub(super) fn instruction(&mut self, address: u64) -> Option<u32> {
-        self.numbers(&format!("x /1wx {address:#x}")).and_then(|[word]| word.try_into().ok())
-    }
-
-    /// The `N` 64-bit words at the physical `address`.
-    pub fn words<const N: usize>(&mut self, address: u64) -> Option<[u64; N]> {
-        self.numbers(&format!("xp /{N}gx {address:#x}"))
-    }
-
-    fn numbers<const N: usize>(&mut self, command: &str) -> Option<[u64; N]> {
-        let reply = self.ask(command)?;
+        let reply = self.ask(&format!("x /1wx {address:#x}"))?;
         // The first line echoes the command.
-        let words = reply.lines().skip(1).flat_map(str::split_whitespace);
-        let words = words.filter_map(|word| u64::from_str_radix(word.strip_prefix("0x")?, 16).ok());
-        words.collect::<Vec<_>>().try_into().ok()
+        let mut words = reply.lines().skip(1).flat_map(str::split_whitespace);
+        words.find_map(|word| u32::from_str_radix(word.strip_prefix("0x")?, 16).ok())
     }
 
     fn ask(&mut self, command: &str) -> Option<String> {

@@ -1,89 +1,116 @@
 //! Runs QEMU once, and never leaves it behind.
 //!
 //! Files and sockets reach QEMU as inherited descriptors. So no path of the user's is ever parsed
-//! as an option, and nothing is left on disk however the run ends.
+//! as an option, nothing is left on disk however the run ends, and QEMU can do without the host's
+//! files.
 
 mod bare_ram;
 mod console;
 mod control;
+mod image;
 mod machine;
+mod outcome;
+mod plugin;
 mod vectors;
 
 use std::cell::LazyCell;
 use std::ffi::OsStr;
-use std::io::{self, Seek, Write};
-use std::os::fd::{AsRawFd, OwnedFd, RawFd};
+use std::fs::File;
+use std::io::{self, Write};
+use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{mem, thread};
 
 use anyhow::{Context, Result, bail, ensure};
+use clap::builder::{BoolishValueParser, NonEmptyStringValueParser};
 use defmt_decoder::Table;
+use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
 use rustix::io::{FdFlags, fcntl_setfd};
+use rustix::process::{Signal, set_parent_process_death_signal};
 use wait_timeout::ChildExt;
 
-pub use control::Control;
-pub use machine::Machine;
-pub use vectors::Unhandled;
+pub use console::{Console, Sink};
+use control::Control;
+pub use image::Image;
+pub use machine::{Board, Machine};
+pub use outcome::Outcome;
+use vectors::Unhandled;
 
 use crate::elf::Elf;
-use console::Sink;
+use crate::wire::setup::{FAILURE, Setup};
 
-/// How a run ended.
-pub enum Outcome<T> {
-    /// The guest exited with this status, or switched the machine off (0).
-    Exited(i32),
-    /// QEMU died, as it does when a Cortex-M core locks up.
-    Died,
-    /// An ARM11 guest is stuck at one of its vectors.
-    Unhandled(Unhandled),
-    /// The time ran out. Holds what was seen in the paused guest.
-    TimedOut(Option<T>),
+/// What every subcommand that runs a guest takes, with `#[command(flatten)]`.
+#[derive(clap::Args)]
+#[group(id = "guest")]
+pub struct Options {
+    /// End the run, as a success, once the guest has printed this
+    #[arg(long, value_name = "TEXT", value_parser = NonEmptyStringValueParser::new())]
+    pub until: Option<String>,
+    /// Let semihosting reach the host's files and run its commands
+    #[arg(long, env = "CMN700_HOST_FILES", value_parser = BoolishValueParser::new())]
+    host_files: bool,
 }
 
 pub struct Qemu {
-    machine: Machine,
+    board: Board,
     command: Command,
     shared: Vec<OwnedFd>,
+    /// What the plugin is to do.
+    pub plugin: Setup,
     defmt: Option<Table>,
+    command_line: String,
     forward_input: bool,
     watch_vectors: bool,
-    sink: Sink,
 }
 
+const FOREVER: Duration = Duration::from_secs(u32::MAX as u64);
+/// How often to look whether the awaited text has come, and whether an ARM11 is stuck.
+const CONSOLE_PAUSE: Duration = Duration::from_millis(2);
+const VECTORS_PAUSE: Duration = Duration::from_millis(200);
+/// How long QEMU has to quit in good order.
+const QUITTING: Duration = Duration::from_secs(5);
+
 impl Qemu {
-    pub fn new(machine: Machine) -> Self {
-        let mut command = Command::new(machine.program());
-        command.args(machine.board().split(' '));
+    pub fn new(board: Board, options: &Options) -> Result<Self> {
+        let mut command = Command::new(board.program());
+        command.args(board.arguments().split(' '));
         command.args(["-nodefaults", "-nic", "none", "-display", "none"]);
-        Self {
-            machine,
+        let mut qemu = Self {
+            board,
             command,
             shared: Vec::new(),
+            plugin: Setup::default(),
             defmt: None,
+            command_line: String::new(),
             forward_input: false,
             watch_vectors: false,
-            sink: Sink::Stdout,
+        };
+        if !options.host_files {
+            plugin::confine(&mut qemu)?;
         }
+        Ok(qemu)
     }
 
     pub fn args(&mut self, args: impl IntoIterator<Item: AsRef<OsStr>>) {
         self.command.args(args);
     }
 
-    /// Keeps standard output free for the command's own results.
-    pub fn print_guest_output_on_stderr(&mut self) {
-        self.sink = Sink::Stderr;
-    }
-
-    /// Loads `elf` and starts there. Its defmt frames, if it has any, will be decoded.
-    pub fn boot(&mut self, elf: &Elf) -> Result<()> {
+    /// Loads `elf` and starts there, with its name and `arguments` as semihosting's command line.
+    /// Its defmt frames, if it has any, will be decoded.
+    pub fn boot(&mut self, elf: &Elf, arguments: &[String]) -> Result<()> {
         self.defmt = Table::parse(elf.bytes).with_context(|| elf.path.display().to_string())?;
+        self.command_line = [&[elf.name()], arguments].concat().join(" ");
         let changed = self.watch_vectors.then(|| vectors::fill(self, elf)).transpose()?;
         let path = self.share_bytes(changed.as_deref().unwrap_or(elf.bytes))?;
-        match self.machine {
-            Machine::Arm11Ram => bare_ram::load(self, elf, &path)?,
+        if self.board == Board::CortexM7 {
+            let vectors = elf.vector_table()?.address;
+            self.args(["-global", &format!("armv7m.init-nsvtor={vectors:#x}")]);
+        }
+        match self.board {
+            Board::Arm11Ram => bare_ram::load(self, elf, &path)?,
             _ => self.args(["-kernel", &path]),
         }
         Ok(())
@@ -102,12 +129,6 @@ impl Qemu {
         Ok(())
     }
 
-    /// What semihosting gives the guest as its command line.
-    pub fn set_command_line(&mut self, text: &str) {
-        // QEMU reads a doubled comma as a comma, and a single one as the start of another option.
-        self.args(["-semihosting-config", &format!("arg={}", text.replace(',', ",,"))]);
-    }
-
     /// Sends the command's standard input to the guest's UART.
     pub fn forward_input(&mut self) {
         self.forward_input = true;
@@ -115,43 +136,37 @@ impl Qemu {
 
     /// Returns the path under which QEMU finds a file that holds `bytes`.
     pub fn share_bytes(&mut self, bytes: &[u8]) -> Result<String> {
-        let mut file = tempfile::tempfile().context("cannot create a temporary file")?;
-        file.write_all(bytes).context("cannot write a temporary file")?;
-        file.rewind()?;
-        Ok(format!("/dev/fd/{}", self.share(file)?))
+        let mut file = memory_file(bytes.len() as u64)?;
+        file.write_all(bytes).context("cannot write a file in memory")?;
+        fcntl_add_seals(&file, SealFlags::WRITE)?;
+        Ok(format!("/dev/fd/{}", self.share(file)))
     }
 
     /// Hands `descriptor` to QEMU, and returns its number there.
-    pub fn share(&mut self, descriptor: impl Into<OwnedFd>) -> Result<RawFd> {
-        let descriptor = descriptor.into();
-        fcntl_setfd(&descriptor, FdFlags::empty())?;
-        let number = descriptor.as_raw_fd();
-        self.shared.push(descriptor);
-        Ok(number)
+    pub fn share(&mut self, descriptor: impl Into<OwnedFd>) -> u64 {
+        self.shared.push_mut(descriptor.into()).as_raw_fd() as u64
     }
 
     /// Makes the character device `id`, and returns its other end.
     fn character_device(&mut self, id: &str) -> Result<UnixStream> {
         let (ours, theirs) = UnixStream::pair()?;
-        let number = self.share(theirs)?;
+        let number = self.share(theirs);
         self.args(["-chardev", &format!("socket,id={id},fd={number}")]);
         Ok(ours)
     }
 
-    /// Runs to the end, printing the guest's output. If `timeout` passes first, `inspect` gets a
-    /// look at the guest before QEMU is ended.
-    pub fn run<T>(
-        mut self,
-        timeout: Option<Duration>,
-        inspect: impl FnOnce(&mut Control) -> Option<T>,
-    ) -> Result<Outcome<T>> {
+    /// Runs to the end, with the guest's output on `console`.
+    pub fn run(mut self, console: &Console, limit: Option<Duration>) -> Result<Outcome> {
         let uart = self.character_device("uart")?;
         let debug_console = self.character_device("debug")?;
         let control = self.character_device("control")?;
-        self.args(["-serial", "chardev:uart", "-mon", "chardev=control,mode=readline"]);
-        self.args(["-semihosting-config", "enable=on,userspace=on,target=native,chardev=debug"]);
+        self.args(["-serial", "chardev:uart", "-monitor", "chardev:control"]);
+        // QEMU reads a doubled comma as a comma, and a single one as the start of another option.
+        let text = self.command_line.replace(',', ",,");
+        let semihosting = format!("enable=on,userspace=on,target=native,chardev=debug,arg={text}");
+        self.args(["-semihosting-config", &semihosting]);
+        plugin::load(&mut self)?;
 
-        let program = self.machine.program();
         let mut child = self.spawn()?;
         let (stdout, stderr) = child.stdout.take().zip(child.stderr.take()).context("no pipes")?;
         if self.forward_input {
@@ -161,67 +176,92 @@ impl Qemu {
         }
         thread::scope(|scope| {
             let printers = [
-                scope.spawn(|| console::text(&uart, self.sink)),
-                scope.spawn(|| console::text(&debug_console, self.sink)),
+                scope.spawn(|| console.text(&uart)),
+                scope.spawn(|| console.text(&debug_console)),
                 scope.spawn(|| match &self.defmt {
-                    Some(table) => console::defmt(stdout, table, self.sink),
-                    None => console::text(stdout, self.sink),
+                    Some(table) => console.defmt(stdout, table),
+                    None => console.text(stdout),
                 }),
             ];
-            let errors = scope.spawn(|| console::diagnostics(stderr, program));
-            let outcome = self.wait(&mut child, control, timeout, inspect);
+            let errors = scope.spawn(|| console.diagnostics(stderr, self.board.program()));
+            let outcome = self.wait(&mut child, control, console, limit.unwrap_or(FOREVER));
             child.kill()?;
             child.wait()?;
             for printer in printers {
                 let printed = printer.join().expect("printing does not panic");
                 printed.context("cannot print the guest's output")?;
             }
-            let errors = errors.join().expect("printing does not panic");
-            ensure!(errors.is_empty(), "{}", errors.join("\n"));
+            let errors = errors.join().expect("printing does not panic").join("\n");
+            let is_plugins = errors.contains("plugin");
+            ensure!(!is_plugins, "{}", self.refusal(&errors.replace(FAILURE, "")));
+            ensure!(errors.is_empty(), "{errors}");
             Ok(outcome?)
         })
     }
 
-    fn wait<T>(
+    /// Says that the plugin does not work in this QEMU.
+    fn refusal(&self, cause: &str) -> String {
+        let program = self.board.program();
+        let version = Command::new(program).arg("--version").output().map(|it| it.stdout);
+        let version = String::from_utf8_lossy(&version.unwrap_or_default()).into_owned();
+        let version = version.lines().next().unwrap_or(program);
+        format!(
+            "cmn700's plugin does not work in {version}: {cause}\n\
+             It works in QEMU 7.2, 10.0 and 11.1. The machine `monitor` with --host-files needs none."
+        )
+    }
+
+    fn wait(
         &self,
         child: &mut Child,
         control: UnixStream,
-        timeout: Option<Duration>,
-        inspect: impl FnOnce(&mut Control) -> Option<T>,
-    ) -> io::Result<Outcome<T>> {
-        let deadline = Instant::now() + timeout.unwrap_or(FOREVER).min(FOREVER);
-        let pause = if self.watch_vectors { Duration::from_millis(200) } else { FOREVER };
+        console: &Console,
+        limit: Duration,
+    ) -> io::Result<Outcome> {
+        let pause = match (console.until(), self.watch_vectors) {
+            (Some(_), _) => CONSOLE_PAUSE,
+            (None, true) => VECTORS_PAUSE,
+            (None, false) => FOREVER,
+        };
         let mut control = LazyCell::new(|| Control::connect(control));
+        let (started, mut looked) = (Instant::now(), Instant::now());
         loop {
-            let left = deadline.saturating_duration_since(Instant::now());
+            let left = limit.saturating_sub(started.elapsed());
             if let Some(status) = child.wait_timeout(left.min(pause))? {
                 return Ok(status.code().map_or(Outcome::Died, Outcome::Exited));
             }
-            let guest = control.as_mut();
-            if left <= pause {
-                return Ok(Outcome::TimedOut(guest.and_then(Control::pause).and_then(inspect)));
+            if console.is_done() {
+                control.as_mut().and_then(Control::quit);
+                child.wait_timeout(QUITTING)?;
+                return Ok(Outcome::Reached);
             }
-            if let Some(unhandled) = guest.and_then(vectors::stuck) {
-                return Ok(Outcome::Unhandled(unhandled));
+            if left <= pause {
+                let pc = control.as_mut().and_then(Control::pause).and_then(Control::pc);
+                return Ok(Outcome::TimedOut { limit, pc });
+            }
+            if self.watch_vectors && looked.elapsed() >= VECTORS_PAUSE {
+                looked = Instant::now();
+                if let Some(unhandled) = control.as_mut().and_then(vectors::stuck) {
+                    return Ok(Outcome::Unhandled(unhandled));
+                }
             }
         }
     }
 
     fn spawn(&mut self) -> Result<Child> {
-        #[cfg(target_os = "linux")]
-        // SAFETY: the closure makes one system call, which is safe between fork and exec.
+        let program = self.board.program();
+        // Readers see the end of their input only once QEMU holds the last copy. So these stay
+        // closed to other QEMUs, and go with the command as soon as this one has started.
+        let (shared, mut command) =
+            (mem::take(&mut self.shared), mem::replace(&mut self.command, Command::new(program)));
+        // SAFETY: the closure makes only system calls, which are safe between fork and exec.
         unsafe {
-            use rustix::process::{Signal, set_parent_process_death_signal};
-            std::os::unix::process::CommandExt::pre_exec(&mut self.command, || {
+            command.pre_exec(move || {
+                shared.iter().try_for_each(|it| fcntl_setfd(it, FdFlags::empty()))?;
                 Ok(set_parent_process_death_signal(Some(Signal::KILL))?)
             });
         }
-        let child =
-            self.command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
-        // Readers see the end of their input only once QEMU holds the last copy.
-        self.shared.clear();
-        let program = self.machine.program();
-        match child {
+        match command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn() {
             Err(error) if error.kind() == io::ErrorKind::NotFound => bail!(
                 "{program} is not on PATH. On Debian or Ubuntu, install it with:\n    \
                  sudo apt-get install --no-install-recommends qemu-system-arm"
@@ -231,4 +271,19 @@ impl Qemu {
     }
 }
 
-const FOREVER: Duration = Duration::from_secs(u32::MAX as u64);
+/// A file of `size` zeros that lies in memory, and whose size nobody can change.
+pub fn memory_file(size: u64) -> Result<File> {
+    let make = || {
+        let file =
+            File::from(memfd_create("cmn700", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?);
+        file.set_len(size)?;
+        fcntl_add_seals(&file, SealFlags::SHRINK | SealFlags::GROW)?;
+        io::Result::Ok(file)
+    };
+    make().context("cannot create a file in memory")
+}
+
+/// Words as the monitor and the plugin read them.
+pub fn little_endian(words: &[u64]) -> Vec<u8> {
+    words.iter().map(|word| word.to_le_bytes()).collect::<Vec<_>>().into_flattened()
+}

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use vm_fdt::FdtWriter;
 
-use super::monitor::Guest;
+use super::monitor::Loaded;
 use super::protocol::{GUEST_RAM, MESH_INTERRUPT};
 use crate::elf;
 use crate::qemu::Qemu;
@@ -42,7 +42,7 @@ impl Args {
         qemu: &mut Qemu,
         window: &Range<u64>,
         cores: u8,
-    ) -> Result<Guest> {
+    ) -> Result<Loaded> {
         let image = elf::read(kernel)?;
         let placed = placement(&image).with_context(|| {
             format!("{}: not an uncompressed arm64 kernel image", kernel.display())
@@ -59,7 +59,7 @@ impl Args {
         let command_line = format!("{COMMAND_LINE} {}", self.append.as_deref().unwrap_or_default());
         qemu.load(TREE, &device_tree(window, cores, &command_line, initrd_range)?)?;
         qemu.forward_input();
-        Ok(Guest { entry: placed.start, argument: TREE, memory: vec![RAM] })
+        Ok(Loaded { entry: placed.start, argument: TREE, memory: vec![RAM] })
     }
 }
 

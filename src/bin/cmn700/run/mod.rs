@@ -1,6 +1,8 @@
-//! `cmn700 run`: boots an image or a kernel under QEMU.
+//! `cmn700 run`: boots images or a kernel under QEMU.
 
 mod harness;
+mod journal;
+mod links;
 mod linux;
 mod monitor;
 mod over_model;
@@ -12,23 +14,35 @@ mod unwind;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
+use cmn700::Bus;
+use cmn700::model::{Faults, Model};
 
-use crate::elf::{self, Elf};
-use crate::qemu::{Control, Machine, Outcome, Qemu, Unhandled};
+use crate::elf::Elf;
+use crate::qemu::{self, Board, Console, Image, Machine, Qemu, Sink};
+use crate::system::{Chip, Plan};
+use crate::wire::mesh;
+use crate::wire::setup::Item;
 use crate::{Verdict, output};
-use monitor::Guest;
+use journal::Journal;
+use over_model::Guest;
+use protocol::MAX_CORES;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The firmware: an ELF file that exits by semihosting
-    #[arg(required_unless_present = "kernel")]
+    /// The firmware: an ELF file, or with --machine a flat image
+    #[arg(required_unless_present_any = ["kernel", "system"])]
     image: Option<PathBuf>,
     #[command(flatten)]
     harness: harness::Args,
-    /// The machine to run on [default: the one that the image was built for]
-    #[arg(long)]
-    machine: Option<Machine>,
+    #[arg(long, value_name = "NAME|FILE", help = format!(
+        "The machine to run on: a .toml file, or one of {} \
+         [default: the one that the image was built for]", Machine::names()
+    ))]
+    machine: Option<PathBuf>,
+    /// How many AArch64 cores there are
+    #[arg(long, value_name = "N", default_value = "1", value_parser = clap::value_parser!(u8).range(1..=MAX_CORES as i64))]
+    cores: u8,
     /// Give up after this many seconds; 0 never does [default: 30, or 300 for a kernel]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     timeout: Option<Duration>,
@@ -36,97 +50,174 @@ pub struct Args {
     #[arg(long, value_name = "PORT", num_args = 0..=1, require_equals = true, default_missing_value = "1234")]
     gdb: Option<u16>,
     #[command(flatten)]
-    monitor: over_model::Args,
+    guest: qemu::Options,
+    #[command(flatten)]
+    mesh: over_model::Args,
     #[command(flatten)]
     linux: linux::Args,
 }
-
-/// How long a guest may run.
-type Limit = Option<Duration>;
 
 pub fn seconds(text: &str) -> Result<Duration> {
     Ok(Duration::try_from_secs_f64(text.parse()?)?)
 }
 
 pub fn execute(args: &Args) -> Result<Verdict> {
-    match (&args.image, &args.linux.kernel) {
-        (Some(image), _) => args.run_image(image),
-        (None, Some(kernel)) => {
-            let (qemu, limit) = args.qemu(Machine::Monitor, Duration::from_secs(300));
-            args.monitor.run(qemu, limit, None, |qemu, window| {
-                args.linux.load(kernel, qemu, window, args.monitor.cores())
-            })
-        }
-        (None, None) => unreachable!("clap requires one of the two"),
+    let name = args.image.as_deref().and_then(Path::file_name).unwrap_or_default();
+    if let Some(listing) = args.harness.listing(&name.to_string_lossy()) {
+        return output::print(listing).map(|()| Verdict::Fine);
+    }
+    let mut plan = args.mesh.plan()?;
+    let faults =
+        args.mesh.faults.for_chips(&Vec::from_iter(plan.chips.iter().map(|it| &it.model)))?;
+    for (chip, faults) in plan.chips.iter_mut().zip(&faults) {
+        chip.model.inject(faults)?;
+    }
+    match &args.linux.kernel {
+        Some(kernel) => args.run_kernel(kernel, plan, &faults[0]),
+        None => args.run_images(plan, &faults),
     }
 }
 
 impl Args {
-    fn run_image(&self, path: &Path) -> Result<Verdict> {
-        let bytes = elf::read(path)?;
-        let elf = Elf::parse(path, &bytes)?;
-        let machine = Machine::for_image(&elf, self.machine)?;
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        if let Some(listing) = self.harness.listing(&name) {
-            return output::print(listing).map(|()| Verdict::Fine);
-        }
-        let (mut qemu, limit) = self.qemu(machine, Duration::from_secs(30));
-        if machine.is_arm11() && self.gdb.is_none() {
-            qemu.watch_vectors();
-        }
-        qemu.boot(&elf)?;
+    fn run_kernel(&self, kernel: &Path, plan: Plan, faults: &Faults) -> Result<Verdict> {
+        let (machine, model) = (&Machine::of(Board::Monitor), &plan.chips[0].model);
+        let (mut qemu, window) = (self.qemu(Board::Monitor, 0)?, monitor::window(model));
+        let loaded = self.linux.load(kernel, &mut qemu, &window, self.cores)?;
+        // A kernel is Non-secure software.
+        let settings = monitor::Settings { non_secure: true, ..self.settings() };
+        let journal = monitor::attach(&mut qemu, &loaded, model, faults, settings)?;
+        let (console, window) = (self.console(0), Some(window));
+        let guest = Guest { qemu, journal, console, machine, elf: None, window };
+        self.mesh.run(plan, vec![guest], self.limit(Duration::from_secs(300)))
+    }
+
+    fn run_images(&self, plan: Plan, faults: &[Faults]) -> Result<Verdict> {
+        let chips = plan.chips.iter().enumerate();
+        let open = |(number, chip)| self.open(number, chip, plan.chips.len());
+        let images: Vec<_> = chips.clone().map(open).collect::<Result<_>>()?;
+        let elves: Vec<_> = images.iter().map(Image::elf).collect();
+        let prepare = |(n, chip): (usize, _)| {
+            self.prepare(n, chip, &images[n].machine, &elves[n], &faults[n])
+        };
+        let guests = chips.map(prepare).collect::<Result<_>>()?;
         if !self.harness.arguments.is_empty() {
             let arguments = self.harness.arguments.join(" ");
             eprintln!("note: the whole image runs, with `{arguments}` on its command line");
-            qemu.set_command_line(&format!("{name} {arguments}"));
         }
-        if machine == Machine::Monitor {
+        self.mesh.run(plan, guests, self.limit(Duration::from_secs(30)))
+    }
+
+    /// The image and the machine of chip `number`, which is one of `chips`.
+    fn open(&self, number: usize, chip: &Chip, chips: usize) -> Result<Image> {
+        let path = chip.image.as_ref().or(self.image.as_ref());
+        let path =
+            path.with_context(|| format!("chip {number} has no `image`, and none is given"))?;
+        let is_joined = self.mesh.system.is_some();
+        let aarch64 = if is_joined { Board::El3 } else { Board::Monitor };
+        let mut image =
+            Image::open(path, chip.machine.as_deref().or(self.machine.as_deref()), aarch64)?;
+        let machine = &mut image.machine;
+        ensure!(
+            !is_joined || machine.board != Board::Monitor,
+            "the monitor runs only a chip on its own; use the machine el3 or el1"
+        );
+        ensure!(
+            self.cores == 1 || machine.board.address_bits() > 32,
+            "--cores: the machine {machine} has one core"
+        );
+        machine.set_chip(number, chips);
+        for &(address, value) in &chip.constants {
+            machine.set_constant(address, value).with_context(|| format!("chip {number}"))?;
+        }
+        Ok(image)
+    }
+
+    fn prepare<'a>(
+        &self,
+        number: usize,
+        chip: &Chip,
+        machine: &'a Machine,
+        elf: &'a Elf,
+        faults: &Faults,
+    ) -> Result<Guest<'a>> {
+        let (mut qemu, model) = (self.qemu(machine.board, number)?, &chip.model);
+        if machine.board.is_arm11() && self.gdb.is_none() {
+            qemu.watch_vectors();
+        }
+        // Boot loaders, which have a prompt, come as flat images or run at EL3.
+        if self.mesh.system.is_none() && (elf.is_flat() || machine.board == Board::El3) {
+            qemu.forward_input();
+        }
+        qemu.boot(elf, chip.arguments.as_ref().unwrap_or(&self.harness.arguments))?;
+        let (journal, window) = if machine.board == Board::Monitor {
             // The N1 lacks the Outer Shareable and range TLBIs. A kernel keeps it, to boot sooner.
             qemu.args(["-cpu", "max,sve=off"]);
-            return self.monitor.run(qemu, limit, Some(&elf), |_, _| Guest::of(&elf));
-        }
-        ensure!(
-            self.monitor == Default::default(),
-            "{} runs on the machine {machine}, but --mesh and the other options of the monitor \
-             are for AArch64 images that do not link the model",
-            path.display()
-        );
-        Ok(judge(&qemu.run(limit, Control::pc)?, Some(&elf), limit))
-    }
-
-    fn qemu(&self, machine: Machine, default_limit: Duration) -> (Qemu, Limit) {
-        let mut qemu = Qemu::new(machine);
-        let Some(port) = self.gdb else {
-            let limit = self.timeout.unwrap_or(default_limit);
-            return (qemu, (!limit.is_zero()).then_some(limit));
+            let loaded = monitor::Loaded::of(elf)?;
+            let journal = monitor::attach(&mut qemu, &loaded, model, faults, self.settings())?;
+            (journal, Some(monitor::window(model)))
+        } else {
+            machine.set_up(&mut qemu.plugin);
+            let window = self.add_window(&mut qemu, machine, elf, model, faults)?;
+            (Journal::of_plugin(&mut qemu)?, window)
         };
-        qemu.args(["-S", "-gdb", &format!("tcp:127.0.0.1:{port}")]);
-        eprintln!("Waiting for a debugger: target remote 127.0.0.1:{port}");
-        (qemu, None)
+        Ok(Guest { qemu, journal, console: self.console(number), machine, elf: Some(elf), window })
     }
-}
 
-/// Says what went wrong with a run, if anything did.
-pub fn judge(outcome: &Outcome<u64>, elf: Option<&Elf>, limit: Limit) -> Verdict {
-    match *outcome {
-        Outcome::Exited(0) => return Verdict::Fine,
-        Outcome::Exited(status) => eprintln!("error: the guest exited with status {status}"),
-        Outcome::Died => eprintln!("error: the guest crashed, and QEMU with it"),
-        Outcome::Unhandled(Unhandled { exception, link }) => {
-            eprintln!("error: the guest has no handler for {exception}");
-            if let Some(elf) = elf {
-                // Two bytes back lies inside the instruction, whether it is ARM or Thumb.
-                let before = elf.symbols().within(link.wrapping_sub(2));
-                eprintln!("    just before {link:#x}{before}");
+    /// Has the plugin put `model` behind its window, unless the guest is better off without.
+    fn add_window(
+        &self,
+        qemu: &mut Qemu,
+        machine: &Machine,
+        elf: &Elf,
+        model: &Model,
+        faults: &Faults,
+    ) -> Result<Option<std::ops::Range<u64>>> {
+        if self.mesh == Default::default() && !machine.offers_mesh(elf) {
+            return Ok(None);
+        }
+        let base = if self.mesh.system.is_some() { model.window().base } else { model.base() };
+        let window = machine.window(model, base, elf)?;
+        let words = [vec![window.start, window.end], mesh::pack(&model.image(), faults)].concat();
+        qemu.plugin.add(Item::Window, &words);
+        for (item, wanted) in
+            [(Item::NonSecure, self.mesh.non_secure), (Item::Prompt, self.mesh.trace)]
+        {
+            if wanted {
+                qemu.plugin.add(item, &[]);
             }
         }
-        Outcome::TimedOut(pc) => {
-            let limit = limit.unwrap_or_default();
-            eprintln!("error: timed out: the guest still ran after {limit:?} (see --timeout)");
-            if let Some((pc, elf)) = pc.zip(elf) {
-                eprintln!("{}", elf.symbols().locate(pc));
-            }
-        }
+        Ok(Some(window))
     }
-    Verdict::Failed
+
+    fn settings(&self) -> monitor::Settings {
+        let over_model::Args { non_secure, trace, ref output, .. } = self.mesh;
+        monitor::Settings { non_secure, prompt: trace, mirror: output.is_some() }
+    }
+
+    fn qemu(&self, board: Board, chip: usize) -> Result<Qemu> {
+        let mut qemu = Qemu::new(board, &self.guest)?;
+        if self.cores > 1 {
+            qemu.args(["-smp", &self.cores.to_string()]);
+        }
+        if let Some(first) = self.gdb {
+            let port = usize::from(first) + chip;
+            qemu.args(["-S", "-gdb", &format!("tcp:127.0.0.1:{port}")]);
+            eprintln!("Waiting for a debugger: target remote 127.0.0.1:{port}");
+        }
+        Ok(qemu)
+    }
+
+    fn console(&self, chip: usize) -> Console {
+        let label = self.mesh.system.as_ref().map(|_| format!("chip {chip}: "));
+        Console::new(
+            Sink::Stdout,
+            label.or(self.mesh.trace.then(String::new)),
+            self.guest.until.clone(),
+        )
+    }
+
+    /// How long the guests may run.
+    fn limit(&self, default: Duration) -> Option<Duration> {
+        Some(self.timeout.unwrap_or(default)).filter(|limit| !limit.is_zero() && self.gdb.is_none())
+    }
 }

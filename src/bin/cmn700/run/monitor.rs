@@ -1,23 +1,22 @@
 //! Puts the monitor under a guest, with a mesh for it to model.
 
-use std::io::{self, PipeReader};
 use std::ops::Range;
 
 use anyhow::{Result, bail, ensure};
 use cmn700::Bus;
-use cmn700::model::Model;
-use object::elf::PF_W;
-use object::{Object, ObjectSegment};
+use cmn700::model::{Faults, Model};
 
-use super::protocol::{self, BOOT, Boot, GUEST_RAM, MAX_REGISTERS};
+use super::journal::Journal;
+use super::protocol::{self, BOOT, Boot, GUEST_RAM, JOURNAL, MAX_WORDS};
 use crate::elf::Elf;
-use crate::qemu::Qemu;
+use crate::qemu::{self, Qemu};
+use crate::wire::mesh;
 
 /// Empty if the command was built without the monitor's target.
 static MONITOR: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/monitor.elf"));
 
 /// A guest that has been loaded.
-pub struct Guest {
+pub struct Loaded {
     pub entry: u64,
     /// Its first `x0`.
     pub argument: u64,
@@ -25,35 +24,26 @@ pub struct Guest {
     pub memory: Vec<Range<u64>>,
 }
 
-impl Guest {
+impl Loaded {
     pub fn of(elf: &Elf) -> Result<Self> {
-        let name = elf.path.display();
-        let object::File::Elf64(file) = &elf.file else { bail!("{name}: not a 64-bit image") };
-        let ram = format!("RAM is at {:#x}..{:#x}", GUEST_RAM.start, GUEST_RAM.end);
-        let (mut entry, mut memory) = (file.entry(), Vec::new());
-        for segment in file.segments().filter(|segment| segment.size() > 0) {
-            let start = segment.elf_program_header().p_paddr.get(file.endian());
-            let end = start.saturating_add(segment.size());
-            // Linkers put the file's header just below the code, which may be below RAM.
-            ensure!(end <= GUEST_RAM.end, "{name}: it loads up to {end:#x}, but {ram}");
-            let writable = segment.elf_program_header().p_flags.get(file.endian()) & PF_W != 0;
+        let within =
+            |whole: &Range<u64>, at: &Range<u64>| whole.start <= at.start && at.end <= whole.end;
+        for segment in elf.segments() {
+            let at = &segment.loaded;
+            let is_constant = !segment.is_writable || segment.running != *at;
             ensure!(
-                !writable || end > GUEST_RAM.start || segment.address() != start,
-                "{name}: it has variables at {start:#x}, but {ram}"
+                within(&GUEST_RAM, at) || within(&FLASH, at) && is_constant,
+                "{}: it loads at {:#x}..{:#x}, but under the monitor RAM is at {:#x}..{:#x}. \
+                 The machine el3 takes any address",
+                elf.path.display(),
+                at.start,
+                at.end,
+                GUEST_RAM.start,
+                GUEST_RAM.end
             );
-            // The guest starts with its MMU off.
-            if let Some(offset) = file.entry().checked_sub(segment.address())
-                && offset < segment.size()
-            {
-                entry = start + offset;
-            }
-            memory.push(start..end);
         }
-        ensure!(
-            GUEST_RAM.contains(&entry) || FLASH.contains(&entry),
-            "{name}: it starts at {entry:#x}, but {ram}"
-        );
-        Ok(Self { entry, argument: 0, memory })
+        let memory = elf.segments().map(|segment| segment.loaded).collect();
+        Ok(Self { entry: elf.start()?, argument: 0, memory })
     }
 }
 
@@ -68,17 +58,20 @@ pub fn window(model: &Model) -> Range<u64> {
 /// What the monitor is to do, besides serving the window.
 pub struct Settings {
     pub non_secure: bool,
-    pub trace: bool,
+    /// Send each access at once.
+    pub prompt: bool,
+    /// Send the registers that traffic moves.
     pub mirror: bool,
 }
 
-/// Has the first core start in the monitor. Returns the pipe that its events arrive on.
+/// Has the first core start in the monitor.
 pub fn attach(
     qemu: &mut Qemu,
-    guest: &Guest,
+    guest: &Loaded,
     model: &Model,
+    faults: &Faults,
     settings: Settings,
-) -> Result<PipeReader> {
+) -> Result<Journal> {
     ensure!(
         !MONITOR.is_empty(),
         "this cmn700 was built without its monitor. Add the monitor's target with\n    \
@@ -95,22 +88,28 @@ pub fn attach(
         );
     }
 
-    let registers = protocol::pack(&model.image());
-    ensure!(registers.len() <= MAX_REGISTERS, "the mesh has more than {MAX_REGISTERS} registers");
-    let (events, theirs) = io::pipe()?;
+    // The journal lies in the monitor's memory, which has to outlast QEMU.
+    let size = protocol::MONITOR.end - GUEST_RAM.start;
+    let memory = qemu::memory_file(size)?;
+    let theirs = qemu.share(memory.try_clone()?);
+    let backend =
+        format!("memory-backend-file,id=ram,share=on,size={size},mem-path=/dev/fd/{theirs}");
+    qemu.args(["-object", &backend, "-M", "memory-backend=ram"]);
+    let (journal, pipe) = Journal::in_memory(qemu, memory, JOURNAL - GUEST_RAM.start)?;
+
+    let mesh = mesh::pack(&model.image(), faults);
+    ensure!(mesh.len() <= MAX_WORDS, "the mesh has more than {} registers", MAX_WORDS / 2);
     let boot = Boot {
         entry: guest.entry,
         argument: guest.argument,
-        events: qemu.share(theirs)?.try_into()?,
+        pipe,
         non_secure: settings.non_secure.into(),
-        trace: settings.trace.into(),
+        prompt: settings.prompt.into(),
         mirror: settings.mirror.into(),
-        base: start,
-        registers: registers.len() as u64,
+        words: mesh.len() as u64,
     };
-    let words = boot.words().into_iter().chain(registers.into_iter().flatten());
-    qemu.load(BOOT, &words.flat_map(u64::to_le_bytes).collect::<Vec<_>>())?;
+    qemu.load(BOOT, &qemu::little_endian(&[&boot.words(), &mesh[..]].concat()))?;
     let monitor = qemu.share_bytes(MONITOR)?;
     qemu.args(["-device", &format!("loader,cpu-num=0,file={monitor}")]);
-    Ok(events)
+    Ok(journal)
 }

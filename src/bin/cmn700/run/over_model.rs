@@ -1,99 +1,168 @@
-//! A run under the monitor, from choosing the mesh to the verdict.
+//! The guests of a run over their meshes, from their start to the verdict.
 
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::time::Duration;
 use std::{iter, thread};
 
 use anyhow::Result;
-use cmn700::model::View;
+use cmn700::model::Model;
 
-use super::monitor::{self, Guest, Settings};
-use super::protocol::{LAST_ACCESS, MAX_CORES, MONITOR, Site};
-use super::report::{Listener, locate};
-use super::{Limit, judge};
+use super::journal::Journal;
+use super::links::Links;
+use super::protocol::MONITOR;
+use super::report::{Listener, Tally, locate};
 use crate::elf::Elf;
-use crate::qemu::{Control, Qemu};
-use crate::{Verdict, mesh, output};
+use crate::findings::Findings;
+use crate::qemu::{Board, Console, Machine, Outcome, Qemu};
+use crate::system::{self, Chip, Plan};
+use crate::wire::event::Site;
+use crate::{Verdict, audit, faults, mesh, output};
 
 #[derive(clap::Args, Default, PartialEq)]
-#[group(id = "monitor")]
-#[command(next_help_heading = "Under the monitor")]
+#[group(id = "over-model")]
+#[command(next_help_heading = "The mesh")]
 pub struct Args {
     #[arg(long, value_name = "M", help = format!("{} [default: rdn2]", mesh::HELP))]
     mesh: Option<PathBuf>,
     #[command(flatten)]
     loading: mesh::Options,
-    /// Give the guest the Non-secure view of the registers
+    #[arg(long, value_name = "FILE", conflicts_with = "kernel", help = format!("Run several chips at once. {}", system::HELP))]
+    pub system: Option<PathBuf>,
+    /// Make every access Non-secure
     #[arg(long)]
-    non_secure: bool,
-    /// How many cores there are. The guest starts all but the first through PSCI [default: 1]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=MAX_CORES as i64))]
-    cores: Option<u8>,
+    pub non_secure: bool,
     /// Print each access to the mesh's registers, decoded
     #[arg(long)]
-    trace: bool,
+    pub trace: bool,
     /// Write the registers, as the guest left them, to this dump file
     #[arg(long, value_name = "DUMP")]
-    output: Option<PathBuf>,
+    pub output: Option<PathBuf>,
+    #[command(flatten)]
+    pub faults: faults::Args,
+}
+
+/// One chip's QEMU, ready to start.
+pub struct Guest<'a> {
+    pub qemu: Qemu,
+    pub journal: Journal,
+    pub console: Console,
+    pub machine: &'a Machine,
+    pub elf: Option<&'a Elf<'a>>,
+    /// Where it sees the mesh, if it does.
+    pub window: Option<Range<u64>>,
+}
+
+/// What became of a guest.
+struct Ended {
+    failure: Option<String>,
+    tally: Tally,
 }
 
 impl Args {
-    pub fn cores(&self) -> u8 {
-        self.cores.unwrap_or(1)
+    /// The chips as they start. Without a system file there is one.
+    pub fn plan(&self) -> Result<Plan> {
+        let mesh = self.mesh.as_deref();
+        let plan = match &self.system {
+            Some(path) => Plan::read(path, mesh, &self.loading)?,
+            None => {
+                let model = self.loading.load(mesh.unwrap_or("rdn2".as_ref()))?;
+                let (machine, image, arguments, constants) = Default::default();
+                let chip = Chip { model, machine, image, arguments, constants };
+                Plan { chips: vec![chip], links: Vec::new() }
+            }
+        };
+        self.dumps(plan.chips.len()).try_for_each(|path| output::check_dump(&path))?;
+        Ok(plan)
     }
 
-    /// Runs the guest that `load` puts into `qemu`, given the addresses of the window.
+    fn dumps(&self, chips: usize) -> impl Iterator<Item = PathBuf> {
+        let name = move |path: &Path, chip| match chips {
+            1 => path.into(),
+            _ => system::numbered(path, chip),
+        };
+        self.output.iter().flat_map(move |path| (0..chips).map(move |chip| name(path, chip)))
+    }
+
+    /// Runs a guest on each chip of `plan`, all at once.
     pub fn run(
         &self,
-        mut qemu: Qemu,
-        limit: Limit,
-        elf: Option<&Elf>,
-        load: impl FnOnce(&mut Qemu, &Range<u64>) -> Result<Guest>,
+        plan: Plan,
+        mut guests: Vec<Guest>,
+        limit: Option<Duration>,
     ) -> Result<Verdict> {
-        self.output.as_deref().map(output::check_dump).transpose()?;
-        let mut model = self.loading.load(self.mesh.as_deref().unwrap_or("rdn2".as_ref()))?;
-        let guest = load(&mut qemu, &monitor::window(&model))?;
-        qemu.args(["-smp", &self.cores().to_string()]);
-        // A kernel is Non-secure software.
-        let non_secure = self.non_secure || elf.is_none();
-        // The guest exits without the monitor's knowing, so a dump has to be kept up on this side.
-        let mirror = self.output.is_some();
-        let settings = Settings { non_secure, trace: self.trace || mirror, mirror };
-        let events = monitor::attach(&mut qemu, &guest, &model, settings)?;
-
-        let view = if non_secure { View::NonSecure } else { View::Secure };
-        // A run with no time limit may well end with Ctrl-C, which must not lose the findings.
-        let live = self.trace || limit.is_none();
-        let listener = Listener { model: &mut model, view, trace: self.trace, live, elf };
-        let mut last_access = None;
-        let (outcome, tally) = thread::scope(|scope| {
-            let tally = scope.spawn(|| listener.listen(events));
-            let outcome = qemu.run(limit, |control: &mut Control| {
-                last_access = control.words::<3>(LAST_ACCESS).filter(|&[pc, ..]| pc != 0);
-                control.pc().filter(|pc| !MONITOR.contains(pc))
-            });
-            (outcome, tally.join().expect("listening does not panic"))
-        });
-        let (outcome, tally) = (outcome?, tally?);
-
-        tally.print()?;
-        let verdict = match &tally.stop {
-            Some(why) => {
-                eprintln!("error: {why}");
-                Verdict::Failed
+        let links = self.system.is_some().then(|| Links::new(&plan)).transpose()?;
+        let before: Vec<_> = plan.chips.into_iter().map(|chip| chip.model).collect();
+        let mut models = before.clone();
+        for (chip, (guest, model)) in guests.iter_mut().zip(&mut models).enumerate() {
+            if let Some(links) = &links {
+                links.attach(&mut guest.qemu, chip)?;
+                model.expect_far_ends();
             }
-            None => judge(&outcome, elf, limit),
+        }
+        // A run with no time limit may well end with Ctrl-C, which must not lose the findings.
+        let findings = Mutex::new(Findings::new(guests.len(), self.trace || limit.is_none()));
+        let run = |(chip, (guest, model)): (usize, (Guest, &mut Model))| {
+            let ended = guest.run(chip, model, self.trace, &findings, limit);
+            links.as_ref().map(|links| links.finish(chip)).transpose()?;
+            ended
         };
-        if let Some([pc, link, offset]) = last_access {
-            let place =
-                locate(elf.map(Elf::symbols).as_ref(), Site { pc, link, frame: 0 }, iter::empty());
-            eprintln!("  its last access to the mesh: {}\n{place}", model.describe(offset as u32));
-        }
-        if let Some(path) = &self.output {
+        let ended = thread::scope(|scope| {
+            let mut chips = guests.into_iter().zip(&mut models).enumerate();
+            let first = chips.next();
+            let others: Vec<_> = chips.map(|chip| scope.spawn(move || run(chip))).collect();
+            let others = others.into_iter().map(|it| it.join().expect("running does not panic"));
+            first.map(run).into_iter().chain(others).collect::<Result<Vec<_>>>()
+        })?;
+
+        ended.iter().flat_map(|it| &it.tally.notes).try_for_each(output::line)?;
+        let rules = findings.into_inner().expect("adding does not panic").finish()?;
+        let failures: Vec<_> = ended.iter().filter_map(|it| it.failure.as_ref()).collect();
+        failures.iter().for_each(|failure| eprintln!("error: {failure}"));
+        for ((path, model), ended) in self.dumps(models.len()).zip(&models).zip(&ended) {
             let mut image = model.image();
-            tally.moved.iter().for_each(|(&offset, &value)| image.set(offset, value));
-            output::write_dump(path, &image)?;
+            ended.tally.moved.iter().for_each(|(&offset, &value)| image.set(offset, value));
+            output::write_dump(&path, &image)?;
         }
-        Ok(if tally.violations > 0 { Verdict::Failed } else { verdict })
+        let audit = audit::after_run(&before, models, &plan.links)?;
+        let is_fine = failures.is_empty() && [rules, audit] == [Verdict::Fine; 2];
+        Ok(if is_fine { Verdict::Fine } else { Verdict::Failed })
+    }
+}
+
+impl Guest<'_> {
+    fn run(
+        self,
+        chip: usize,
+        model: &mut Model,
+        trace: bool,
+        findings: &Mutex<Findings>,
+        limit: Option<Duration>,
+    ) -> Result<Ended> {
+        let Self { qemu, mut journal, console, machine, elf, window } = self;
+        let listener =
+            Listener { chip, model, window, trace, machine, elf, console: &console, findings };
+        let (outcome, listened) = thread::scope(|scope| {
+            // The journal closes if listening fails, so that QEMU does not wait to write to it.
+            let listened = scope
+                .spawn(move || anyhow::Ok((listener.listen(&mut journal)?, journal.last_access())));
+            (qemu.run(&console, limit), listened.join().expect("listening does not panic"))
+        });
+        let (mut outcome, (mut tally, last_access)) = (outcome?, listened?);
+
+        let mut clue = String::new();
+        if let Outcome::TimedOut { pc, .. } = &mut outcome {
+            pc.take_if(|pc| machine.board == Board::Monitor && MONITOR.contains(pc));
+            if let Some([pc, link, offset]) = last_access {
+                let (site, symbols) = (Site { pc, link, frame: 0 }, elf.map(Elf::symbols));
+                let (register, place) =
+                    (model.describe(offset as u32), locate(symbols.as_ref(), site, iter::empty()));
+                clue = format!("\n  its last access to the mesh: {register}\n{place}");
+            }
+        }
+        let stop = tally.stop.take().filter(|_| !console.has_reached());
+        let failure = stop.or_else(|| outcome.failure(&console, elf));
+        Ok(Ended { failure: failure.map(|it| format!("{}{it}{clue}", console.label())), tally })
     }
 }

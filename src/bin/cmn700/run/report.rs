@@ -1,99 +1,130 @@
-//! Prints the monitor's events, and sums them up.
+//! Follows one guest's journal: repeats its accesses, prints them, and places its findings.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
-use std::io::{BufRead, BufReader, Read};
+use std::ops::Range;
+use std::sync::Mutex;
 
 use anyhow::{Context, Result};
-use cmn700::model::{Access, Model, View};
+use cmn700::model::{Access, Model, Signals};
 use cmn700::regs::Instance;
 
-use super::protocol::{END, Event, Site, Transfer};
-use super::unwind::Stack;
+use super::journal::Journal;
+use super::unwind;
 use crate::elf::{Elf, Symbols};
 use crate::fields::fields;
-use crate::fold::counted;
+use crate::findings::{Findings, Seen};
 use crate::output;
+use crate::qemu::{Console, Machine};
+use crate::wire::event::{Event, Place, Reach, Site, Transfer};
 
-/// What the monitor said during a run.
+/// What a journal held besides accesses and findings.
 #[derive(Default)]
 pub struct Tally {
-    pub violations: usize,
-    warnings: usize,
-    /// Why the monitor ended the run, if it did.
+    /// Why the monitor or the plugin ended the run, if it did.
     pub stop: Option<String>,
     /// The latest values of the registers that do not follow from the guest's accesses, by offset.
     pub moved: BTreeMap<u32, u64>,
-    /// Findings that wait for the guest's own output to end.
-    held: String,
+    pub notes: Vec<String>,
 }
 
 pub struct Listener<'a> {
-    /// The same mesh as the monitor's. It is given each access that the monitor reports.
+    pub chip: usize,
+    /// The same mesh as the guest's. It is given each access in the journal.
     pub model: &'a mut Model,
-    pub view: View,
-    /// Print those accesses.
+    /// Where the guest sees it, if it does.
+    pub window: Option<Range<u64>>,
+    /// Print the accesses.
     pub trace: bool,
-    /// Print findings as they arrive.
-    pub live: bool,
+    pub machine: &'a Machine,
     pub elf: Option<&'a Elf<'a>>,
+    pub console: &'a Console,
+    pub findings: &'a Mutex<Findings>,
 }
 
 impl Listener<'_> {
-    pub fn listen(mut self, events: impl Read) -> Result<Tally> {
-        let symbols = self.elf.map(Elf::symbols);
-        let elf = self.elf;
-        let place = |site, stack: &Stack| {
-            locate(symbols.as_ref(), site, elf.into_iter().flat_map(|elf| stack.calls(elf, site)))
+    pub fn listen(mut self, journal: &mut Journal) -> Result<Tally> {
+        let (elf, symbols) = (self.elf, self.elf.map(Elf::symbols));
+        let describe = |place: &Place| {
+            let calls = elf.into_iter().flat_map(|elf| unwind::calls(elf, place));
+            locate(symbols.as_ref(), place.site, calls)
         };
-        let (mut tally, mut stack) = (Tally::default(), Stack::default());
-        for record in BufReader::new(events).split(END) {
-            let record = String::from_utf8(record?)?;
-            let (site, event) =
-                Event::decode(&record).with_context(|| format!("the monitor sent {record:?}"))?;
+        let (mut tally, mut place, mut uart) =
+            (Tally::default(), Place::default(), self.console.stream());
+        while let Some(event) = journal.next()? {
             match event {
-                Event::Access(transfer) => self.follow(site, transfer)?,
+                // The run has ended, and QEMU has yet to hear of it.
+                _ if uart.is_closed() => {}
+                Event::Access(transfer) => self.repeat(transfer)?,
+                Event::Received { gateway, signals } => {
+                    self.model.receive(gateway, Signals::from_bits(signals));
+                }
+                Event::Clock(cycles) => self.model.advance_clock(cycles),
                 Event::Moved { offset, value } => _ = tally.moved.insert(offset, value),
-                Event::Stack { pointer, words } => stack = Stack::new(pointer, words),
-                Event::Violation(text) => {
-                    tally.violations += 1;
-                    writeln!(tally.held, "{text}\n{}", place(site, &stack))?;
+                Event::Printed(byte) => {
+                    uart.print(&[byte]).context("cannot print the guest's output")?
                 }
-                Event::Warning(text) => {
-                    tally.warnings += 1;
-                    writeln!(tally.held, "{text}\n{}", place(site, &stack))?;
+                Event::At(new) => place = new,
+                Event::Finding { severity, offset, written, rule } => {
+                    let (chip, site, place) =
+                        (self.chip, self.model.describe(offset), describe(&place));
+                    let seen = Seen { chip, severity, site, written, rule, place };
+                    self.findings.lock().expect("adding does not panic").add(seen)?;
                 }
-                Event::NotModelled(text) => writeln!(tally.held, "{text}")?,
-                Event::Stop(text) => tally.stop = Some(format!("{text}\n{}", place(site, &stack))),
-            }
-            if self.live {
-                output::print(std::mem::take(&mut tally.held))?;
+                Event::Note(text) => tally.notes.push(text),
+                Event::Stray { address, reach } => {
+                    tally.stop = Some(self.explain_stray(address, reach, &describe(&place)));
+                }
+                Event::Stop(why) => tally.stop = Some(format!("{why}\n{}", describe(&place))),
             }
         }
+        uart.finish().context("cannot print the guest's output")?;
         Ok(tally)
     }
 
-    fn follow(
-        &mut self,
-        site: Site,
-        Transfer { write, offset, bytes, value }: Transfer,
-    ) -> Result<()> {
-        let access = Access { offset, bytes, view: self.view, pc: Some(site.pc) };
+    fn repeat(&mut self, Transfer { write, view, offset, bytes, value }: Transfer) -> Result<()> {
+        let access = Access { offset, bytes, view, pc: None };
         if write {
             self.model.write(access, value);
         } else {
             self.model.read(access);
         }
-        if self.trace {
+        if let Some(window) = self.window.as_ref().filter(|_| self.trace) {
             let (direction, bits) = (if write { 'W' } else { 'R' }, 8 * bytes);
-            let address = self.model.base() + u64::from(offset);
+            let (address, label) = (window.start + u64::from(offset), self.console.label());
             let place = self.model.describe(offset);
             let fields =
                 place.register.map(|register| set_fields(register, value << (offset % 8 * 8)));
             let fields = fields.unwrap_or_default();
-            output::line(format!("{direction}{bits} {address:#x} {value:#018x} {place}{fields}"))?;
+            output::line(format!(
+                "{label}{direction}{bits} {address:#x} {value:#018x} {place}{fields}"
+            ))?;
         }
         Ok(())
+    }
+
+    fn explain_stray(&self, address: u64, reach: Reach, place: &str) -> String {
+        let (what, keys) = match reach {
+            Reach::Load => ("read", "`ram`, `storage`, `constants` or `counters`"),
+            Reach::Store => ("wrote", "`ram`, `storage` or `uart`"),
+            Reach::Jump => ("jumped or took an exception to", "`ram`"),
+        };
+        let mesh = self
+            .window
+            .as_ref()
+            .map(|it| format!(" (the mesh is at {:#x}..{:#x})", it.start, it.end));
+        // QEMU names no instruction for a fetch, so the place is the end of the last block that ran.
+        let place = if reach == Reach::Jump {
+            place.replacen("at", "at or just before", 1)
+        } else {
+            place.into()
+        };
+        format!(
+            "the guest {what} {address:#x}, where there is nothing{}\n{place}\n  \
+             If the hardware has something there, add it to {keys} in {}",
+            mesh.unwrap_or_default(),
+            self.machine.file_to_edit()
+        )
     }
 }
 
@@ -102,18 +133,6 @@ fn set_fields(register: Instance, value: u64) -> String {
     let set = fields(register).filter(|(_, mask)| value & mask != 0);
     set.map(|(name, mask)| format!(" {name}={:#x}", (value & mask) >> mask.trailing_zeros()))
         .collect()
-}
-
-impl Tally {
-    /// Prints the findings and their totals, unless all is well.
-    pub fn print(&self) -> Result<()> {
-        output::print(&self.held)?;
-        if self.violations + self.warnings > 0 {
-            let totals = [counted(self.violations, "violation"), counted(self.warnings, "warning")];
-            output::line(totals.join(", "))?;
-        }
-        Ok(())
-    }
 }
 
 /// Indented lines that say where the guest was. `calls` led there, innermost first.
@@ -126,7 +145,7 @@ pub fn locate(
     let mut text = symbols.locate(site.pc);
     let own = calls.find(|&call| symbols.function(call).is_some_and(|name| !is_library(&name)));
     // Once a function has made a call of its own, the link register points into itself.
-    let linked = Some(site.link.wrapping_sub(4)).filter(|&call| {
+    let linked = Some(unwind::call_before(site.link)).filter(|&call| {
         symbols.function(call).is_some_and(|caller| Some(caller) != symbols.function(site.pc))
     });
     if let Some(call) = own.or(linked) {

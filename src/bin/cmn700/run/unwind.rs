@@ -1,78 +1,87 @@
 //! Finds who called a function of the guest, from its stack and the image's call frame information.
 
 use addr2line::gimli::{
-    self, AArch64, BaseAddresses, CfaRule, DebugFrame, EhFrame, LittleEndian, RegisterRule,
+    self, BaseAddresses, CfaRule, DebugFrame, EhFrame, LittleEndian, Register, RegisterRule,
     UnwindContext, UnwindSection,
 };
 use object::{Object, ObjectSection};
 
-use super::protocol::Site;
 use crate::elf::Elf;
+use crate::wire::event::{Place, Site};
 
 /// A stack that has been overwritten may lead round in a circle.
 const MAX_CALLS: usize = 256;
 
-/// The top of a core's stack.
-#[derive(Default)]
-pub struct Stack {
-    pointer: u64,
-    words: Vec<u64>,
+/// The address of each call that led to `place`, innermost first, as far as they are known.
+pub fn calls<'a>(elf: &'a Elf, place: &'a Place) -> impl Iterator<Item = u64> + 'a {
+    let start = Some((place.site, place.stack_pointer));
+    let callers =
+        std::iter::successors(start, |&(site, pointer)| caller(elf, place, site, pointer));
+    callers.skip(1).take(MAX_CALLS).map(|(site, _)| site.pc)
 }
 
-impl Stack {
-    pub fn new(pointer: u64, words: &str) -> Self {
-        let words = words.split(' ').map_while(|word| u64::from_str_radix(word, 16).ok());
-        Self { pointer, words: words.collect() }
-    }
+/// An address in the call that returns to `link`, whose lowest bit marks Thumb code.
+pub fn call_before(link: u64) -> u64 {
+    link.wrapping_sub(if link & 1 == 0 { 4 } else { 3 })
+}
 
-    /// The address of each call that led to `site`, innermost first, as far as they are known.
-    pub fn calls<'a>(&'a self, elf: &'a Elf, site: Site) -> impl Iterator<Item = u64> + 'a {
-        let callers = std::iter::successors(Some((site, self.pointer)), |&(site, pointer)| {
-            self.caller(elf, site, pointer)
-        });
-        callers.skip(1).take(MAX_CALLS).map(|(site, _)| site.pc)
+/// Where the function at `site` was called, and the stack pointer there.
+fn caller(elf: &Elf, place: &Place, site: Site, pointer: u64) -> Option<(Site, u64)> {
+    let [stack, link, frame] = match elf.file.is_64() {
+        true => [31, 30, 29],
+        false if elf.file.entry() & 1 == 0 => [13, 14, 11],
+        false => [13, 14, 7],
     }
-
-    /// Where the function at `site` was called, and the stack pointer there.
-    fn caller(&self, elf: &Elf, site: Site, pointer: u64) -> Option<(Site, u64)> {
-        let rules = rules(elf, site.pc)?;
-        let entry_pointer = match *rules.cfa() {
-            CfaRule::RegisterAndOffset { register: AArch64::SP, offset } => {
-                pointer.checked_add_signed(offset)?
-            }
-            CfaRule::RegisterAndOffset { register: AArch64::X29, offset } => {
-                site.frame.checked_add_signed(offset)?
-            }
-            _ => return None,
-        };
-        let restore = |register, now| match rules.register(register) {
-            RegisterRule::Undefined | RegisterRule::SameValue => Some(now),
-            RegisterRule::Offset(offset) => self.word(entry_pointer.checked_add_signed(offset)?),
-            _ => None,
-        };
-        let pc = restore(AArch64::X30, site.link)?.checked_sub(4)?;
-        // The call overwrote the caller's link register, so unless that was saved the walk ends.
-        Some((Site { pc, link: 0, frame: restore(AArch64::X29, site.frame)? }, entry_pointer))
-    }
-
-    fn word(&self, address: u64) -> Option<u64> {
-        self.words.get(usize::try_from(address.checked_sub(self.pointer)? / 8).ok()?).copied()
-    }
+    .map(Register);
+    let rules = rules(elf, site.pc)?;
+    let entry_pointer = match *rules.cfa() {
+        CfaRule::RegisterAndOffset { register, offset } if register == stack => {
+            pointer.checked_add_signed(offset)?
+        }
+        CfaRule::RegisterAndOffset { register, offset } if register == frame => {
+            site.frame.checked_add_signed(offset)?
+        }
+        _ => return None,
+    };
+    let saved = |address: u64| {
+        let depth = address.checked_sub(place.stack_pointer)?;
+        let word = *place.stack.get(usize::try_from(depth / 8).ok()?)?;
+        Some(if elf.file.is_64() { word } else { word >> (depth % 8 * 8) & 0xffff_ffff })
+    };
+    let restore = |register, now| match rules.register(register) {
+        RegisterRule::Undefined | RegisterRule::SameValue => Some(now),
+        RegisterRule::Offset(offset) => saved(entry_pointer.checked_add_signed(offset)?),
+        _ => None,
+    };
+    let pc = call_before(restore(link, site.link).filter(|&link| link != 0)?);
+    // The call overwrote the caller's link register, so unless that was saved the walk ends.
+    Some((Site { pc, link: 0, frame: restore(frame, site.frame)? }, entry_pointer))
 }
 
 /// How to restore the caller's registers at `pc`. Compilers put that in either of two sections.
 fn rules(elf: &Elf, pc: u64) -> Option<gimli::UnwindTableRow<usize>> {
-    fn look_up<'a, S: UnwindSection<gimli::EndianSlice<'a, LittleEndian>>>(
-        section: object::Section<'a, '_>,
-        parse: fn(&'a [u8], LittleEndian) -> S,
+    fn look_up<'a>(
+        frames: impl UnwindSection<gimli::EndianSlice<'a, LittleEndian>>,
+        address: u64,
         pc: u64,
     ) -> Option<gimli::UnwindTableRow<usize>> {
-        let bases = &BaseAddresses::default().set_eh_frame(section.address());
-        let (frames, context) =
-            (parse(section.data().ok()?, LittleEndian), &mut UnwindContext::new());
-        frames.unwind_info_for_address(bases, context, pc, S::cie_from_offset).ok().cloned()
+        let (bases, context) =
+            (&BaseAddresses::default().set_eh_frame(address), &mut UnwindContext::new());
+        frames
+            .unwind_info_for_address(bases, context, pc, UnwindSection::cie_from_offset)
+            .ok()
+            .cloned()
     }
-    let section = |name| elf.file.section_by_name(name);
-    (section(".eh_frame").and_then(|it| look_up(it, EhFrame::new, pc)))
-        .or_else(|| look_up(section(".debug_frame")?, DebugFrame::new, pc))
+    let address_size = if elf.file.is_64() { 8 } else { 4 };
+    let for_exceptions = elf.file.section_by_name(".eh_frame").and_then(|section| {
+        let mut frames = EhFrame::new(section.data().ok()?, LittleEndian);
+        frames.set_address_size(address_size);
+        look_up(frames, section.address(), pc)
+    });
+    for_exceptions.or_else(|| {
+        let section = elf.file.section_by_name(".debug_frame")?;
+        let mut frames = DebugFrame::new(section.data().ok()?, LittleEndian);
+        frames.set_address_size(address_size);
+        look_up(frames, section.address(), pc)
+    })
 }

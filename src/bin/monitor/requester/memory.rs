@@ -9,7 +9,8 @@ use cmn700::model::traffic::{Caching, Op, Request, Response, TrafficError};
 use cmn700::model::{Matched, Model, RouteError};
 
 use super::Core;
-use crate::protocol::{GUEST_RAM, Site};
+use crate::protocol::GUEST_RAM;
+use crate::wire::event::Site;
 use crate::{guest, host, window};
 
 /// Whether this core's RN-SAM claims `address`.

@@ -1,10 +1,10 @@
 //! A word to which translated code adds without making a call. In a large program, each call is a
 //! miss in the host's branch predictor.
 
-use std::ffi::{CStr, c_int};
+use std::ffi::c_int;
 use std::sync::atomic::AtomicU64;
 
-use crate::qemu::{Instruction, symbol};
+use super::{Instruction, function};
 
 const ADD_U64: c_int = 0;
 
@@ -57,12 +57,4 @@ impl Counter {
             Add::ByScore(add, score) => add(instruction, ADD_U64, score, 1),
         }
     }
-}
-
-/// # Safety
-///
-/// If QEMU has the function, `F` must be the type of a pointer to it.
-unsafe fn function<F>(name: &CStr) -> Option<F> {
-    // SAFETY: an optional function pointer is null for `None`.
-    unsafe { std::mem::transmute_copy(&symbol(name)) }
 }

@@ -1,4 +1,4 @@
-//! What the plugin sends to the command: a stream of 32-bit words in the host's byte order.
+//! What the plugin sends to `cmn700 branches`: a stream of 32-bit words in the host's byte order.
 //!
 //! [`DEFINE`] introduces a block of straight-line code. It is followed by the block's address, its
 //! instruction count, and each instruction's size and bits. Blocks are numbered from 0 as they are

@@ -1,21 +1,16 @@
-//! A QEMU plugin that reports each block of code as it runs. It is a library of its own, which the
-//! build script compiles and the command embeds. All analysis is left to the command, on another
+//! Reports each block of code as it runs. All analysis is left to `cmn700 branches`, on another
 //! processor.
 
-mod counter;
-mod qemu;
-#[path = "../wire.rs"]
-mod wire;
-
 use std::collections::BTreeMap;
-use std::ffi::{CStr, c_char, c_int};
 use std::fs::File;
 use std::io::Write;
 use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
 use std::sync::{LazyLock, Mutex, OnceLock};
 
-use counter::Counter;
-use qemu::{Block, Info, NO_REGISTERS, PluginId};
+use crate::host;
+use crate::qemu::{Block, Counter};
+use crate::wire::blocks as wire;
+use crate::wire::setup::{Item, Setup};
 
 /// As much as a pipe holds.
 const BUFFER_WORDS: usize = 16 * 1024;
@@ -29,46 +24,28 @@ static FINISHED: LazyLock<Counter> = LazyLock::new(Counter::new);
 
 /// Block numbers by definition, so that code which QEMU translates again keeps its number.
 static NUMBERS: Mutex<BTreeMap<Vec<u32>, usize>> = Mutex::new(BTreeMap::new());
-static HOST: OnceLock<Host> = OnceLock::new();
+static OUTPUT: OnceLock<File> = OnceLock::new();
 
-struct Host {
-    output: File,
-    version: c_int,
+pub fn install(setup: &Setup) {
+    if let Some(&[pipe]) = setup.get(Item::Blocks) {
+        OUTPUT.get_or_init(|| host::inherited(pipe));
+    }
 }
 
-/// QEMU's entry point. The one argument is `output=PATH`.
-///
-/// # Safety
-///
-/// `argv` must point to `argc` C strings.
-#[unsafe(no_mangle)]
-unsafe extern "C" fn qemu_plugin_install(
-    id: PluginId,
-    info: &Info,
-    argc: c_int,
-    argv: *const *const c_char,
-) -> c_int {
-    // SAFETY: there is a first argument.
-    let argument = (argc == 1).then(|| unsafe { CStr::from_ptr(*argv) });
-    let path = argument.and_then(|argument| argument.to_str().ok()?.strip_prefix("output="));
-    let Some(output) = path.and_then(|path| File::create(path).ok()) else { return -1 };
-    HOST.get_or_init(|| Host { output, version: info.version });
-    qemu::qemu_plugin_register_vcpu_tb_trans_cb(id, on_translation);
-    qemu::qemu_plugin_register_atexit_cb(id, on_exit, 0);
-    0
-}
-
-extern "C" fn on_translation(_: PluginId, block: &Block) {
+pub fn instrument(block: &Block) {
+    if OUTPUT.get().is_none() {
+        return;
+    }
     let instructions: Vec<_> = block.instructions().collect();
     let (Some(first), Some(last)) = (instructions.first(), instructions.last()) else { return };
-    let mut definition = vec![wire::DEFINE, first.address(), instructions.len() as u32];
+    let mut definition = vec![wire::DEFINE, first.address() as u32, instructions.len() as u32];
     for (index, instruction) in instructions.iter().enumerate() {
         // When QEMU 7 peeks at the last halfword of a page, it adds it to the instruction before.
         let size = match instructions.get(index + 1) {
-            Some(next) => next.address().wrapping_sub(instruction.address()),
+            Some(next) => next.address().wrapping_sub(instruction.address()) as u32,
             None => instruction.size() as u32,
         };
-        definition.extend([size, instruction.bits(host().version)]);
+        definition.extend([size, instruction.bits()]);
     }
 
     let mut numbers = NUMBERS.lock().expect("a panic here aborts");
@@ -77,7 +54,7 @@ extern "C" fn on_translation(_: PluginId, block: &Block) {
         definition.iter().for_each(|&word| send(word));
         next_number
     });
-    qemu::qemu_plugin_register_vcpu_tb_exec_cb(block, on_start, NO_REGISTERS, number);
+    block.on_start(on_start, number);
     FINISHED.count(last);
 }
 
@@ -86,10 +63,6 @@ extern "C" fn on_start(_: u32, number: usize) {
     let cut_short = if finished.load(Relaxed) == 0 { wire::CUT_SHORT } else { 0 };
     finished.store(0, Relaxed);
     send(number as u32 | cut_short);
-}
-
-extern "C" fn on_exit(_: PluginId, _: usize) {
-    flush();
 }
 
 #[inline]
@@ -103,15 +76,11 @@ fn send(word: u32) {
 }
 
 #[cold]
-fn flush() {
+pub fn flush() {
     let words = &BUFFER[..BUFFERED.swap(0, Relaxed)];
     let bytes: Vec<_> = words.iter().map(|word| word.load(Relaxed).to_ne_bytes()).collect();
-    if (&host().output).write_all(bytes.as_flattened()).is_err() {
+    if OUTPUT.get().is_some_and(|mut output| output.write_all(bytes.as_flattened()).is_err()) {
         // The command has stopped listening, and says why.
-        qemu::_exit(1);
+        host::exit();
     }
-}
-
-fn host() -> &'static Host {
-    HOST.get().expect("set before any callback is registered")
 }

@@ -1,0 +1,199 @@
+//! Finds where the guest was when it reached the mesh, reached nothing or locked up.
+
+use std::ffi::c_int;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+use cmn700::model::{Finding, Report, Severity};
+
+use super::{BUS, bus};
+use crate::host::{self, Thread};
+use crate::qemu::{Block, Core};
+use crate::wire::event::{Event, Place, Reach, Site};
+use crate::wire::setup::{Item, Setup};
+
+/// What an access gave rise to.
+pub enum Unplaced {
+    Access { offset: u32 },
+    Finding(Finding),
+    Stray { address: u64, reach: Reach },
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Architecture {
+    Aarch64,
+    Arm11,
+    CortexM,
+}
+
+pub struct Places {
+    architecture: Architecture,
+    /// The guest may fetch instructions from where there is nothing.
+    has_voids: bool,
+    held: Vec<(Thread, Unplaced)>,
+    /// The findings that the command has been sent, so that repeats are not.
+    sent: Report,
+}
+
+/// Whether anything is held. Every load and store of the guest tests this.
+static HOLDING: AtomicBool = AtomicBool::new(false);
+/// The last instruction of the block that started last, on any core.
+static LAST_BLOCK: AtomicU64 = AtomicU64::new(0);
+
+impl Places {
+    pub fn new(setup: &Setup) -> Self {
+        let architecture = match (setup.has(Item::Aarch64), setup.has(Item::CortexM)) {
+            (true, _) => Architecture::Aarch64,
+            (_, true) => Architecture::CortexM,
+            _ => Architecture::Arm11,
+        };
+        if architecture == Architecture::CortexM {
+            host::on_abort(on_lock_up);
+        }
+        let has_voids = setup.has(Item::Hidden) || setup.has(Item::Unassigned);
+        Self { architecture, has_voids, held: Vec::new(), sent: Report::default() }
+    }
+
+    pub fn hold(&mut self, thread: Thread, unplaced: Unplaced) {
+        self.held.push((thread, unplaced));
+        HOLDING.store(true, Relaxed);
+    }
+}
+
+pub fn instrument(block: &Block) {
+    if BUS.get().is_none() {
+        return;
+    }
+    // Translating is the one other thing that reads memory on a core's thread.
+    let fetched_nothing = |(thread, unplaced): &(Thread, Unplaced)| match *unplaced {
+        Unplaced::Stray { address, reach } if *thread == Thread::current() => {
+            let is_here = |at: u64| at % 0x1000 == address % 0x1000;
+            let is_fetch =
+                reach == Reach::Load && block.instructions().any(|it| is_here(it.address()));
+            Some(Event::Stray { address, reach: if is_fetch { Reach::Jump } else { reach } })
+        }
+        _ => None,
+    };
+    let stray = bus().places.held.iter().find_map(fetched_nothing);
+    if let Some(stray) = stray {
+        let site = Site { pc: LAST_BLOCK.load(Relaxed), ..Site::default() };
+        stop(Place { site, ..Place::default() }, &stray);
+    }
+
+    block.instructions().for_each(|it| it.after_access(after_access, it.address() as usize));
+    if let Some(last) = block.instructions().last().filter(|_| bus().places.has_voids) {
+        block.on_start(on_start, last.address() as usize);
+    }
+}
+
+extern "C" fn on_start(_: u32, last_instruction: usize) {
+    LAST_BLOCK.store(last_instruction as u64, Relaxed);
+}
+
+extern "C" fn after_access(core: u32, _: u32, _: u64, pc: usize) {
+    if HOLDING.load(Relaxed) {
+        place_held(core, pc as u64);
+    }
+}
+
+#[inline(never)]
+fn place_held(core: u32, pc: u64) {
+    let (mut events, this_thread) = (Vec::new(), Thread::current());
+    {
+        let bus = &mut *bus();
+        let places = &mut bus.places;
+        for (_, unplaced) in places.held.extract_if(.., |(thread, _)| *thread == this_thread) {
+            match unplaced {
+                Unplaced::Access { offset } => bus.journal.set_last_access(pc, 0, offset),
+                Unplaced::Finding(mut finding) => {
+                    let known = places.sent.findings().len();
+                    finding.pc = Some(pc);
+                    places.sent.add(finding);
+                    events.extend(places.sent.findings()[known..].iter().map(Event::finding));
+                }
+                Unplaced::Stray { address, reach } => events.push(Event::Stray { address, reach }),
+            }
+        }
+        HOLDING.store(!places.held.is_empty(), Relaxed);
+    }
+    for event in events {
+        match event {
+            Event::Stray { .. } => stop(look(core, pc), &event),
+            Event::Finding { severity: Severity::NotModelled, .. } => {
+                send(Place::default(), &event)
+            }
+            _ => send(look(core, pc), &event),
+        }
+    }
+}
+
+/// Sends the findings of accesses that no instruction owned up to.
+pub fn finish() {
+    if BUS.get().is_some() {
+        let held = std::mem::take(&mut bus().places.held);
+        for (_, unplaced) in held {
+            match unplaced {
+                Unplaced::Access { .. } => {}
+                Unplaced::Finding(finding) => send(Place::default(), &Event::finding(&finding)),
+                Unplaced::Stray { address, reach } => {
+                    send(Place::default(), &Event::Stray { address, reach });
+                }
+            }
+        }
+    }
+}
+
+/// QEMU aborts when a Cortex-M takes a fault that it has no way left to handle.
+extern "C" fn on_lock_up(_: c_int) {
+    const PC: c_int = 15;
+    /// In the link register, on entry to a handler that interrupted code on the main stack.
+    const FROM_MAIN_STACK: [u64; 4] = [0xffff_ffe1, 0xffff_ffe9, 0xffff_fff1, 0xffff_fff9];
+    // The plugin's own panics end here too, and it may hold the lock.
+    if std::thread::panicking() {
+        return;
+    }
+    let pc = Core::numbered(0).register(PC, false);
+    let mut place = look(0, pc);
+    let mut why = format!("the guest locked up at {pc:#x}");
+    // The core has stacked r0 to r3, r12, the link register and then the PC.
+    if let Some(&stacked) =
+        place.stack.get(3).filter(|_| FROM_MAIN_STACK.contains(&place.site.link))
+    {
+        why += ", in the handler of an exception that it took";
+        let site = Site { pc: stacked & 0xffff_ffff, link: place.stack[2] >> 32, frame: 0 };
+        place = Place { site, ..Place::default() };
+    }
+    stop(place, &Event::Stop(why));
+}
+
+/// The registers and the stack of `core`, which is the caller's and is at `pc`.
+fn look(core: u32, pc: u64) -> Place {
+    let architecture = {
+        let mut bus = bus();
+        bus.onlookers.push(Thread::current());
+        bus.places.architecture
+    };
+    let numbers = match architecture {
+        Architecture::Aarch64 => [30, 29, 31],
+        Architecture::Arm11 => [14, 11, 13],
+        Architecture::CortexM => [14, 7, 13],
+    };
+    let core = Core::numbered(core);
+    let [link, frame, stack_pointer] =
+        numbers.map(|number| core.register(number, architecture == Architecture::Aarch64));
+    let addresses = (stack_pointer..=u64::MAX).step_by(8).take(Place::STACK_WORDS);
+    let stack = addresses.map_while(|address| core.peek(address)).collect();
+    bus().onlookers.retain(|&thread| thread != Thread::current());
+    Place { site: Site { pc, link, frame }, stack_pointer, stack }
+}
+
+fn send(place: Place, event: &Event) {
+    let journal = &mut bus().journal;
+    journal.record(&Event::At(place));
+    journal.record(event);
+    journal.flush();
+}
+
+fn stop(place: Place, why: &Event) -> ! {
+    send(place, why);
+    host::exit()
+}
