@@ -1,6 +1,7 @@
 //! The subcommands that need no QEMU, as a user runs them. One module for each.
 
 mod apply;
+mod chips;
 mod domains;
 mod guards;
 mod harvest;

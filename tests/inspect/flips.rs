@@ -1,5 +1,6 @@
 //! Flips each bit of a good mesh. If the oracle says that a route or a link changed, the audit
-//! must report something.
+//! must report something, unless the result is another good mesh. Only home agent IDs allow that,
+//! and `across.rs` flips those in a system.
 
 use crate::fixture::{configured, findings};
 use crate::oracle::{self, Meaning, Surroundings};
@@ -141,11 +142,11 @@ impl Board {
         flips
     }
 
-    /// The fields in which some flip changes a route or a link, and is not reported.
-    fn missed(&self) -> BTreeSet<String> {
+    /// The flips that change a route or a link, and are not reported.
+    fn missed(&self) -> Vec<(Node, u32, u64)> {
         assert_eq!(findings(self.model.clone()), []);
         let mut cmn = discover(Plain::of(&self.model));
-        let (mut missed, mut tried) = (BTreeSet::new(), 0);
+        let (mut missed, mut tried) = (Vec::new(), 0);
         for node in self.sample() {
             for (offset, mask, _) in self.flips(node).into_iter().filter(|flip| flip.2) {
                 cmn.bus().flipped = (at(node, offset), mask);
@@ -153,11 +154,7 @@ impl Board {
                 let audit = AssertUnwindSafe(|| cmn.audit(&mut |_| resume_unwind(Box::new(Found))));
                 match catch_unwind(audit) {
                     Err(payload) => assert!(payload.is::<Found>()),
-                    Ok(_) => {
-                        let register = self.model.describe(at(node, offset)).register.unwrap();
-                        let field = register.fields().find(|field| field.mask() & mask != 0);
-                        missed.insert(format!("{register}.{}", field.unwrap().name));
-                    }
+                    Ok(_) => missed.push((node, offset, mask)),
                 }
                 tried += 1;
             }
@@ -195,24 +192,33 @@ impl Board {
     #[track_caller]
     fn check(&self) {
         self.check_oracle();
-        let mut expected = BTreeSet::from(PREFETCH_BUILD.map(String::from));
-        if !self.gateways.is_empty() {
-            expected.extend(HOME_AGENT_IDS.map(String::from));
+        for (node, offset, mask) in self.missed() {
+            let place = format!("{} {mask:#x}", self.model.describe(at(node, offset)));
+            let mut gateways = self.gateways.clone();
+            let gateway = gateways.iter_mut().find(|it| it.logical_id == node.logical_id());
+            match (gateway, node.kind(), offset) {
+                (Some(gateway), CcgHa, 0x8) => gateway.haid ^= mask as u16,
+                (Some(gateway), CcgRa, 0xc00) if mask >> 52 != 0 => {
+                    gateway.remote_haid ^= (mask >> 52) as u16
+                }
+                _ => panic!("{place} is not reported"),
+            }
+            // The driver leaves just these registers on a board with that home agent ID.
+            let mut other = discover(self.model.clone());
+            let links = Links { chips: self.chips, gateways: &gateways, ..Links::NONE };
+            // SAFETY: the model has no traffic.
+            unsafe { other.remap(&links) }.unwrap_or_else(|error| panic!("{place}: {error}"));
+            let (mut flipped, other) = (self.model.image(), other.bus().image());
+            flipped.set(at(node, offset), flipped.get(at(node, offset)) ^ mask);
+            let offsets = flipped.values().chain(other.values()).map(|(offset, _)| offset);
+            let differing = offsets.filter(|&it| flipped.get(it) != other.get(it));
+            // Of two links to one chip, either may carry the snoops. The driver chooses by the IDs.
+            let mut names = differing.map(|offset| self.model.describe(offset).to_string());
+            let differs = names.find(|name| !name.contains("physid"));
+            assert_eq!(differs, None, "{place} is not reported");
         }
-        assert_eq!(self.missed(), expected);
     }
 }
-
-/// These are read-only, and the RN-SAMs of one real mesh differ in whether they steer hints.
-const PREFETCH_BUILD: [&str; 3] = [
-    "por_rnsam_unit_info.rnsam_prefetch_en",
-    "por_rnsam_unit_info1.rnsam_pftgt_default_hashed_group_en",
-    "por_rnsam_unit_info1.rnsam_pftgt_num_scg",
-];
-
-/// Only the other chip has a second copy of these.
-const HOME_AGENT_IDS: [&str; 2] =
-    ["por_ccg_ha_id.ccix_haid", "por_ccg_ra_sam_addr_region_reg0.ha_tgtid"];
 
 struct Found;
 

@@ -275,3 +275,14 @@ fn a_requester_may_have_gateways_of_its_own() {
     let [found] = &only(0x18)[..] else { panic!() };
     assert!(found.starts_with("error") && found.contains("is not mapped as in node"), "{found}");
 }
+
+#[test]
+fn a_far_home_agent_id_that_is_a_far_requesters_leaves_its_link_entry_behind() {
+    // Chip 1 has the agent IDs 14 to 27, and its home agent is 11.
+    let (good, gateway) = (three_chips(R1), (CcgRa, 0x8));
+    spoil(&good).bits(gateway, 0xc00, 0x3ff << 52, 27 << 52).finds(&[
+        "warning: CCG-RA 0x8 por_ccg_ra_agentid_to_linkid_val: ID 11 is behind a link, but is neither a far requester nor a home agent that the gateway's map names",
+    ]);
+    // Some firmware enters every ID.
+    spoil(&good).set(gateway, 0xd00, u64::MAX).set((CcgHa, 0x8), 0x1ff8, u64::MAX).finds(&[]);
+}

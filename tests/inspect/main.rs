@@ -3,6 +3,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod across;
 mod capture;
 mod dvm;
 mod fixture;
@@ -12,3 +13,4 @@ mod maps;
 mod oracle;
 mod overall;
 mod tuning;
+mod twins;

@@ -120,7 +120,8 @@ fn more_members_than_the_table_holds() {
     // This table has room for only two of the four pairs of homes.
     let found = spoil(&one_chip(R1)).bits(FIRST, 0x900, 0xff, 2).findings();
     let unsound = "error: RN-SAM 0x4 hashed_target_grp_hash_cntl_reg0: the hash for 0x0..0x400000000000 cannot serve its 4 table entries";
-    assert_eq!(found.last().unwrap(), unsound);
+    let unlike = "error: RN-SAM 0x4 sys_cache_grp_region0: 0x0..0x400000000000 is not mapped as in node 0x10";
+    assert_eq!(found, [unsound, unlike]);
 }
 
 #[test]
@@ -372,4 +373,14 @@ fn unequal_shares_matter_only_where_homes_are_fused_off() {
     three_pairs().without(&[0x50, 0x51]).finds(&[
         "warning: RN-SAM 0x4 sys_cache_grp_region0: with homes fused off, memory node 0x20 gets more of this group's addresses than 0x40",
     ]);
+}
+
+#[test]
+fn prefetch_entries_in_a_map_that_was_built_without_them() {
+    let unbuilt = "warning: RN-SAM 0x4 sys_cache_grp_sn_nodeid_reg0: group 0 has prefetch entries, but the RN-SAM says that it was built to steer no hints for that group";
+    for (offset, bits) in [(0x900, 1 << 29), (0x908, 1 << 38), (0x908, 0x1f << 18)] {
+        let good = one_chip(R1);
+        spoil(&good).bits(FIRST, offset, bits, 0).finds(&[unbuilt]);
+        spoil(&good).bits(FIRST, offset, bits, 0).set(FIRST, 0x1000, 0).finds(&[]);
+    }
 }

@@ -38,6 +38,12 @@ impl SamBuild {
         Self { info: read(info.offset()), info1: read(info1.offset()) }
     }
 
+    /// The same with this many non-hashed slots and groups.
+    pub(super) fn shortened(self, slots: u8, groups: u8) -> Self {
+        let counts = info::num_non_hash_group.val(slots.into()) + info::num_htg.val(groups.into());
+        Self { info: counts.modify(self.info), ..self }
+    }
+
     /// How many groups, from the first, steer prefetch hints by a default prefetch table.
     pub fn prefetch_groups(&self) -> u16 {
         let built = self.has(info::rnsam_prefetch_en)

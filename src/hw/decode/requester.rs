@@ -190,6 +190,13 @@ impl<'a> RnSam<'a> {
         Self { registers: Reader(read), build }
     }
 
+    /// The same map, as if its tables ended with their last valid entries. It takes fewer reads.
+    pub(crate) fn without_empty_slots(self) -> Self {
+        let slots = self.regions().last().map_or(0, |last| last.slot + 1);
+        let groups = self.groups().last().map_or(0, |last| last.number + 1);
+        Self { build: self.build.shortened(slots, groups), ..self }
+    }
+
     pub(crate) fn build(&self) -> &SamBuild {
         &self.build
     }

@@ -1,5 +1,6 @@
 //! What every part of the audit works with: the mesh, and the way to report a finding.
 
+use super::majority::Vote;
 use super::problem::{Problem, Severity};
 use crate::driver::engine::Chip;
 use crate::driver::error::RegisterId;
@@ -33,10 +34,11 @@ pub(super) struct Audit<'a, 'r> {
     pub mesh: Mesh<'a>,
     /// The Secure registers show their values.
     pub secure: bool,
-    /// The RN-SAM whose map stands for all those in use, once they have been compared.
-    pub typical_sam: Cell<Option<Node>>,
+    /// How the maps in use compare, once they have been examined. The winner's stands for all.
+    pub maps: Cell<Vote>,
     report: RefCell<&'r mut dyn FnMut(Finding)>,
     worst: Cell<Option<Severity>>,
+    findings: Cell<u32>,
 }
 
 impl<'a, 'r> Audit<'a, 'r> {
@@ -45,15 +47,21 @@ impl<'a, 'r> Audit<'a, 'r> {
             chip,
             mesh: chip.mesh,
             secure,
-            typical_sam: Cell::new(None),
+            maps: Cell::new(Vote::NONE),
             report: RefCell::new(report),
             worst: Cell::new(None),
+            findings: Cell::new(0),
         }
     }
 
     /// The gravest severity so far.
     pub fn worst(&self) -> Option<Severity> {
         self.worst.get()
+    }
+
+    /// How many findings there have been.
+    pub fn findings(&self) -> u32 {
+        self.findings.get()
     }
 
     /// Whether the layout of the homes' maps is established, as it is wherever they can be programmed.
@@ -63,8 +71,8 @@ impl<'a, 'r> Audit<'a, 'r> {
 
     /// Shows the typical map to `look`, if any map is in use.
     pub fn with_typical_map(&self, look: impl FnOnce(Node, &RnSam)) {
-        if let Some(node) = self.typical_sam.get() {
-            look(node, &RnSam::new(&self.reader(node)));
+        if let Some(node) = self.maps.get().winner() {
+            look(node, &RnSam::new(&self.reader(node)).without_empty_slots());
         }
     }
 
@@ -72,9 +80,17 @@ impl<'a, 'r> Audit<'a, 'r> {
         self.chip.read(node, register)
     }
 
-    /// What a decoder needs to read `node`.
+    /// What a decoder needs to read `node`. Decoders ask for one entry at a time, and a register
+    /// holds several, so the last one is kept.
     pub fn reader(&self, node: Node) -> impl Fn(u16) -> u64 {
-        self.chip.reader(node)
+        // No register is at an odd offset.
+        let (chip, kept_offset, kept) = (self.chip, Cell::new(1), Cell::new(0));
+        move |offset| {
+            if kept_offset.replace(offset) != offset {
+                kept.set(chip.reader(node)(offset));
+            }
+            kept.get()
+        }
     }
 
     pub fn flag<R: Register>(&self, node: Node, register: Reg<R>, problem: Problem) {
@@ -82,6 +98,7 @@ impl<'a, 'r> Audit<'a, 'r> {
     }
 
     pub fn flag_at(&self, node: Node, offset: u16, problem: Problem) {
+        self.findings.update(|count| count.wrapping_add(1));
         self.worst.set(self.worst.get().max(Some(problem.severity())));
         if let Ok(mut report) = self.report.try_borrow_mut() {
             report(Finding {

@@ -1,6 +1,6 @@
 //! The DN domains and the VMID filters.
 
-use super::{Audit, Problem, digest, typical};
+use super::{Audit, Problem, Vote, digest};
 use crate::driver::bringup::reach::{kept_on_chip, linked_gateways};
 use crate::hw::decode::dvm::{Dn, FILTER_SLOTS, Filter, Targets};
 use crate::hw::mesh::{Node, NodeId, NodeKind};
@@ -82,7 +82,9 @@ impl Audit<'_, '_> {
         let table =
             |dn| (0..FILTER_SLOTS).filter_map(move |n| Some((n, self.filter_digest(dn, n)?)));
         let table_digest = |dn| table(dn).fold(0_u64, |sum, (_, it)| sum.wrapping_add(it));
-        let Some(model) = typical(&mut self.mesh.all(NodeKind::Dn), &table_digest) else { return };
+        let Some(model) = Vote::of(&mut self.mesh.all(NodeKind::Dn), &table_digest).winner() else {
+            return;
+        };
         let only_in =
             |one, other| table(one).find(|(_, it)| table(other).all(|(_, theirs)| theirs != *it));
         for dn in self.mesh.all(NodeKind::Dn) {

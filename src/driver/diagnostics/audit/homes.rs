@@ -1,6 +1,6 @@
 //! The address maps and the power of the homes that requests are sent to.
 
-use super::{Audit, Item, Problem, digest};
+use super::{Audit, Item, Problem, Subject, Vote, digest, sum};
 use crate::driver::bringup::power::serves;
 use crate::hw::decode::{Group, HomeSam, RnSam, Striping, Target, TargetType};
 use crate::hw::mesh::{Node, NodeId};
@@ -13,7 +13,8 @@ use crate::hw::rules::{Computed, HomeFault, HomeMap, Ranges, is_memory, leads_to
 const MEMORY: &str = "a memory node or a gateway";
 
 /// The ranges that `map` sends to `home`: those of its groups, and then the non-hashed ones.
-fn sent_to(map: &RnSam, home: NodeId) -> impl Ranges {
+/// Only the slots in `direct`, a bit for each, lead to any home.
+fn sent_to(map: &RnSam, home: NodeId, direct: u64) -> impl Ranges {
     let is_member = |group: &Group| map.has_member(group, home);
     let groups =
         map.groups().filter(is_member).fold(0_u32, |bits, it| bits | 1 << (it.number % 32));
@@ -23,6 +24,7 @@ fn sent_to(map: &RnSam, home: NodeId) -> impl Ranges {
         let range = match index.checked_sub(hashed) {
             None if groups >> (index / 2 % 32) & 1 == 0 => None,
             None => map.hashed_slot(index).range(),
+            Some(slot) if direct >> (slot % 64) & 1 == 0 => None,
             Some(slot) => {
                 map.region(slot).filter(|it| it.target == Target::Node(home)).map(|it| it.range)
             }
@@ -40,8 +42,10 @@ fn stripe_digest(stripe: Striping) -> u64 {
 
 impl Audit<'_, '_> {
     pub(super) fn homes(&self, map: &RnSam) {
+        let direct = map.regions().filter(|region| self.mesh.home(region.node).is_some());
+        let direct = direct.fold(0, |slots, region| slots | 1 << (region.slot % 64));
         for home in self.mesh.homes() {
-            let dram: &dyn Ranges = &sent_to(map, home.id());
+            let dram: &dyn Ranges = &sent_to(map, home.id(), direct);
             if dram.overlapping(AddressRange::ALL, dram.slots()).is_none() {
                 continue;
             }
@@ -117,38 +121,30 @@ impl Audit<'_, '_> {
         for group in map.groups() {
             let members = self.mesh.homes().filter(|home| map.has_member(&group, home.id()));
             let table = &|home, visit: &mut dyn FnMut(_)| self.list_regions(home, &group, visit);
-            self.compare(members, table, |(range, striped), other| match striped {
-                false => Problem::MapsDisagree { range, other },
-                true => Problem::StripesDiffer { range, other },
-            });
+            let vote = Vote::of(&mut members.clone(), &|home| sum(|visit| table(home, visit)));
+            self.blame(&vote, &mut { members }, table);
         }
     }
 
-    /// The subject of each item is its range, and whether it is a striped region.
-    fn list_regions(
-        &self,
-        home: Node,
-        group: &Group,
-        visit: &mut dyn FnMut(Item<(AddressRange, bool)>),
-    ) {
+    fn list_regions(&self, home: Node, group: &Group, visit: &mut dyn FnMut(Item)) {
         let read = self.reader(home);
         let sam = HomeSam::new(self.mesh.revision(), &read);
-        let mut region = |offset, range: AddressRange, striped, leads_to| {
+        let mut region = |offset, range: AddressRange, subject: fn(_) -> _, leads_to| {
             if group.ranges().any(|(_, hashed)| hashed.overlaps(range)) {
                 let digest = digest([range.base, range.size, leads_to]);
-                visit(Item { offset, subject: (range, striped), digest });
+                visit(Item { offset, subject: subject(range), digest });
             }
         };
         for it in sam.subregions() {
             region(
                 sam.subregion_slot(it.slot.into()).offset(),
                 it.range,
-                false,
+                Subject::Range,
                 it.target.0.into(),
             );
         }
         for (slot, range, stripe) in sam.striped_slots() {
-            region(sam.striped_slot(slot).offset(), range, true, stripe_digest(stripe));
+            region(sam.striped_slot(slot).offset(), range, Subject::Stripe, stripe_digest(stripe));
         }
     }
 

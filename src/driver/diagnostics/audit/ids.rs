@@ -1,12 +1,13 @@
 //! The gateways' tables that turn logical IDs into agent IDs and back, across coherent links.
 
-use super::{Audit, Problem, digest, typical};
+use super::{Audit, Problem, Vote, digest};
 use crate::driver::bringup::reach::linked_gateways;
 use crate::driver::engine::Bits;
 use crate::hw::decode::{GatewaySam, HomeAgent, LINKED_AGENTS};
 use crate::hw::mesh::{Node, NodeKind};
 use crate::hw::regs::ccg_ha::{por_ccg_ha_id, por_ccg_ha_rnf_exp_raid_to_ldid_reg as logical_ids};
 use crate::hw::regs::ccg_ra::{
+    por_ccg_ra_agentid_to_linkid_val as links, por_ccg_ra_cfg_ctl as modes,
     por_ccg_ra_rnd_ldid_to_exp_raid_reg as rnd_ids, por_ccg_ra_rnf_ldid_to_exp_raid_reg as rnf_ids,
     por_ccg_ra_rni_ldid_to_exp_raid_reg as rni_ids,
 };
@@ -33,15 +34,18 @@ fn agent_id_offset(requester: Node) -> u16 {
 
 impl Audit<'_, '_> {
     pub(super) fn ids(&self) {
-        let model = typical(&mut self.coherent(NodeKind::CcgRa), &|agent| {
+        let vote = Vote::of(&mut self.coherent(NodeKind::CcgRa), &|agent| {
             digest(self.requesters().map(|it| self.agent_id(agent, it).map_or(u64::MAX, u64::from)))
         });
+        let model = vote.winner();
         for agent in self.mesh.all(NodeKind::CcgRa) {
             // A link to a device may do without agent IDs.
             let model = model.filter(|_| self.coherent(NodeKind::CcgRa).any(|it| it == agent));
             let fault = model.and_then(|model| self.agent_id_fault(agent, model));
             if let Some((requester, problem)) = fault.or_else(|| self.uneven_agent_id(agent)) {
                 self.flag_at(agent, agent_id_offset(requester), problem);
+            } else if let Some(stray) = self.stray_link_entry(agent) {
+                self.flag(agent, links, Problem::StrayLinkEntry { agent: stray });
             }
         }
         let Some(model) = model else { return };
@@ -117,9 +121,10 @@ impl Audit<'_, '_> {
     /// Every known firmware gives requester `n` of each kind the ID `first + n * step`. A chip
     /// with one gateway holds its IDs nowhere else, so only that pattern can show a wrong one.
     fn uneven_agent_id(&self, agent: Node) -> Option<(Node, Problem)> {
-        let point = |node: Node| {
-            (i32::from(node.logical_id()), self.agent_id(agent, node).map_or(-1, i32::from))
-        };
+        let read = self.reader(agent);
+        let own = GatewaySam::new(self.mesh.revision(), &read);
+        let point =
+            |node: Node| (i32::from(node.logical_id()), own.agent_id(node).map_or(-1, i32::from));
         let (first_n, first_id) = point(self.requesters().next()?);
         let from_first = |node| {
             let (n, id) = point(node);
@@ -132,6 +137,34 @@ impl Audit<'_, '_> {
             id * run != n * rise
         })?;
         Some((odd, Problem::AgentIdsUneven))
+    }
+
+    /// The one entry of a link table that stands neither for a far home agent in the gateway's map
+    /// nor for a requester of the far chip, which is numbered like this one. It is what remains
+    /// when the map names a requester in place of the home agent. Some firmware enters every ID,
+    /// so more such entries than one tell nothing.
+    fn stray_link_entry(&self, agent: Node) -> Option<u16> {
+        let bit = |id: u16| 1_u64 << (id % LINKED_AGENTS);
+        let read = self.reader(agent);
+        let own = GatewaySam::new(self.mesh.revision(), &read);
+        let entered = read(links.offset());
+        let unnamed = own.regions().fold(entered, |bits, region| bits & !bit(region.haid));
+        let counts =
+            [NodeKind::RnF, NodeKind::RnD, NodeKind::RnI].map(|it| self.mesh.built(it).len());
+        let (rnfs, requesters) = (counts[0] as u16, counts.into_iter().max()? as u16);
+        let id = |number| own.agent_id(self.requesters().find(|it| it.logical_id() == number)?);
+        let step = if requesters > 1 { id(1)?.wrapping_sub(id(0)?) } else { 0 };
+
+        let read = self.reader(self.mesh.find_logical(NodeKind::CcgHa, agent.logical_id())?);
+        let firsts =
+            HomeAgent::new(&read).remote_rnfs().filter(|it| it.1.checked_rem(rnfs) == Some(0));
+        let strays = firsts.filter_map(|(first, _)| {
+            let ids = (0..requesters).map(|n| first.wrapping_add(n.wrapping_mul(step)));
+            let chip = ids.fold(0, |bits, id| bits | bit(id));
+            (chip & !entered == 0).then_some(unnamed & !chip)
+        });
+        let strays = strays.min_by_key(|strays| strays.count_ones())?;
+        strays.is_power_of_two().then(|| strays.trailing_zeros() as u16)
     }
 
     /// The first agent in a home agent's table that has another RN-F's agent ID or logical ID.
@@ -175,18 +208,21 @@ impl Audit<'_, '_> {
         })
     }
 
-    /// Checks that no other coherent gateway, on this chip or at a far end, has this home agent's ID.
+    /// Checks that no other gateway in use, on this chip or at a far end, has this home agent's ID.
+    /// One that serves as a memory node leaves its IDs at zero.
     fn home_agent_id(&self, agent: Node) {
         let id_of = |node| HomeAgent::new(&self.reader(node)).id();
         let haid = id_of(agent);
-        let is_far_end = |node| {
-            GatewaySam::new(self.mesh.revision(), &self.reader(node))
-                .regions()
-                .any(|it| it.haid == haid)
+        let has_it = |other: Node| {
+            let read = self.reader(other);
+            let mut far_ends = GatewaySam::new(self.mesh.revision(), &read).regions().peekable();
+            let home = self.mesh.find_logical(NodeKind::CcgHa, other.logical_id());
+            far_ends.peek().is_some()
+                && !self.read(other, modes).is_set(modes::cxsa_mode_en)
+                && (far_ends.any(|it| it.haid == haid)
+                    || home.is_some_and(|home| home != agent && id_of(home) == haid))
         };
-        if self.coherent(NodeKind::CcgHa).any(|other| other != agent && id_of(other) == haid)
-            || self.coherent(NodeKind::CcgRa).any(is_far_end)
-        {
+        if self.mesh.all(NodeKind::CcgRa).any(has_it) {
             self.flag(agent, por_ccg_ha_id, Problem::HomeAgentShared { haid });
         }
     }

@@ -3,38 +3,93 @@
 use super::context::Audit;
 use super::problem::Problem;
 use crate::hw::mesh::{Node, NodeId};
+use crate::hw::range::AddressRange;
+
+/// What two nodes' tables can differ in.
+#[derive(Clone, Copy)]
+pub(super) enum Subject {
+    Range(AddressRange),
+    /// Which gateways take a range that leaves the chip.
+    Exit(AddressRange),
+    /// A home's region that has memory nodes of its own.
+    Stripe(AddressRange),
+    /// The snoops for the RN-F with this logical ID.
+    Snoops(u16),
+}
+
+impl Subject {
+    /// That a node differs in it from `other`.
+    fn differs_from(self, other: NodeId) -> Problem {
+        match self {
+            Self::Range(range) => Problem::MapsDisagree { range, other },
+            Self::Exit(range) => Problem::ExitsDiffer { range, other },
+            Self::Stripe(range) => Problem::StripesDiffer { range, other },
+            Self::Snoops(logical_id) => Problem::SnoopsDiffer { logical_id, other },
+        }
+    }
+}
 
 /// One thing that a node's table says: the offset of its register, what it is about, and a digest
 /// of both that and what it says of it.
 #[derive(Clone, Copy)]
-pub(super) struct Item<T> {
+pub(super) struct Item {
     pub offset: u16,
-    pub subject: T,
+    pub subject: Subject,
     pub digest: u64,
 }
 
-/// Passes each item of a node's table to a visitor. Tables are read again for every question,
-/// since a copy would not fit a small stack.
-type Table<'a, T> = &'a dyn Fn(Node, &mut dyn FnMut(Item<T>));
+/// Passes each item of a node's table to a visitor. Where nodes differ, their tables are read again
+/// for every question, since a copy would not fit a small stack.
+type Table<'a> = &'a dyn Fn(Node, &mut dyn FnMut(Item));
+
+/// A digest of the items that `list` passes to its visitor, in whichever order.
+pub(super) fn sum(list: impl FnOnce(&mut dyn FnMut(Item))) -> u64 {
+    let mut sum = 0_u64;
+    list(&mut |item| sum = sum.wrapping_add(item.digest));
+    sum
+}
+
+/// Finds in one pass a node whose digest is that of the majority, if there is a majority.
+#[derive(Clone, Copy)]
+pub(super) struct Vote {
+    leader: Option<Node>,
+    digest: u64,
+    lead: u16,
+    unanimous: bool,
+}
+
+impl Vote {
+    pub const NONE: Self = Self { leader: None, digest: 0, lead: 0, unanimous: true };
+
+    pub fn of(nodes: &mut dyn Iterator<Item = Node>, digest: &dyn Fn(Node) -> u64) -> Self {
+        let mut vote = Self::NONE;
+        nodes.for_each(|node| vote.add(node, digest(node)));
+        vote
+    }
+
+    pub fn add(&mut self, node: Node, digest: u64) {
+        let agrees = self.leader.is_some() && digest == self.digest;
+        self.unanimous &= agrees || self.leader.is_none();
+        match self.lead {
+            _ if agrees => self.lead += 1,
+            0 => (self.leader, self.digest, self.lead) = (Some(node), digest, 1),
+            _ => self.lead -= 1,
+        }
+    }
+
+    /// The typical node. The odd ones out are then blamed, whichever comes first.
+    pub fn winner(&self) -> Option<Node> {
+        self.leader
+    }
+}
 
 impl Audit<'_, '_> {
-    /// Flags each of `nodes` whose table has other items than the typical one, in whichever order,
-    /// and returns the typical node. `describe` is given the subject and that node's ID.
-    pub(super) fn compare<T: Copy>(
-        &self,
-        nodes: impl Iterator<Item = Node> + Clone,
-        table: Table<T>,
-        describe: fn(T, NodeId) -> Problem,
-    ) -> Option<Node> {
-        let sum = &|node| {
-            let mut sum = 0_u64;
-            table(node, &mut |item| sum = sum.wrapping_add(item.digest));
-            sum
-        };
-        let model = typical(&mut nodes.clone(), sum)?;
-        let usual = sum(model);
-        for node in nodes.filter(|&node| sum(node) != usual) {
-            let severity = |item: &Item<T>| describe(item.subject, model.id()).severity();
+    /// Flags each of `nodes` whose table has other items than the winner's, given their `vote` by
+    /// the [`sum`] of each table.
+    pub(super) fn blame(&self, vote: &Vote, nodes: &mut dyn Iterator<Item = Node>, table: Table) {
+        let Some(model) = vote.leader.filter(|_| !vote.unanimous) else { return };
+        for node in nodes.filter(|&node| sum(|visit| table(node, visit)) != vote.digest) {
+            let severity = |item: &Item| item.subject.differs_from(model.id()).severity();
             let mut gravest = None;
             for (one, other) in [(node, model), (model, node)] {
                 for item in (0..u16::MAX).map_while(|n| nth(table, one, n)) {
@@ -46,14 +101,13 @@ impl Audit<'_, '_> {
                 }
             }
             if let Some(item) = gravest {
-                self.flag_at(node, item.offset, describe(item.subject, model.id()));
+                self.flag_at(node, item.offset, item.subject.differs_from(model.id()));
             }
         }
-        Some(model)
     }
 }
 
-fn nth<T>(table: Table<T>, node: Node, n: u16) -> Option<Item<T>> {
+fn nth(table: Table, node: Node, n: u16) -> Option<Item> {
     let (mut found, mut counter) = (None, 0..);
     table(node, &mut |item| {
         if counter.next() == Some(u32::from(n)) {
@@ -61,23 +115,6 @@ fn nth<T>(table: Table<T>, node: Node, n: u16) -> Option<Item<T>> {
         }
     });
     found
-}
-
-/// Of `nodes`, one whose `key` is that of the majority, if there is a majority. The odd ones out
-/// are then blamed, whichever comes first.
-pub(super) fn typical(
-    nodes: &mut dyn Iterator<Item = Node>,
-    key: &dyn Fn(Node) -> u64,
-) -> Option<Node> {
-    let (mut leader, mut lead) = (None, 0_u32);
-    for node in nodes {
-        match (key(node), &leader) {
-            (key, Some((held, _))) if key == *held => lead += 1,
-            (key, _) if lead == 0 => (leader, lead) = (Some((key, node)), 1),
-            _ => lead -= 1,
-        }
-    }
-    leader.map(|(_, node)| node)
 }
 
 /// Mixes `words` into one that differs wherever they do, all but certainly.

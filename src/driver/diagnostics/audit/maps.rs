@@ -1,6 +1,6 @@
 //! The requesters' address maps.
 
-use super::{Audit, Item, Problem, digest};
+use super::{Audit, Item, Problem, Subject, Vote, digest, sum};
 use crate::hw::decode::{Flow, Group, Hash, Region, RnSam, Slot, Spread, Target, TargetType};
 use crate::hw::mesh::{Node, NodeKind};
 use crate::hw::range::AddressRange;
@@ -9,16 +9,7 @@ use crate::hw::regs::rnsam::{
     gic_mem_region_reg, hashed_target_grp_hash_cntl_reg as hash_control,
     non_hash_mem_region_reg::secure, rnsam_status, sys_cache_grp_region,
 };
-use crate::hw::rules::{MapEntry, MapFault, SamFault, judge_sam, leads_to};
-
-/// What two maps can differ in.
-#[derive(Clone, Copy)]
-enum Subject {
-    Range(AddressRange),
-    /// Which gateways take a range that leaves the chip.
-    Exit(AddressRange),
-    Default,
-}
+use crate::hw::rules::{MapEntry, MapFault, SamFault, Space, judge_sam, leads_to};
 
 /// The regions that win over the hashed ones.
 pub(super) fn unhashed(sam: &RnSam) -> impl Iterator<Item = (MapEntry, Region)> {
@@ -86,19 +77,34 @@ impl Audit<'_, '_> {
         }
     }
 
-    /// Flags the maps that differ from the typical one, and returns that.
-    pub(super) fn compare_maps(&self) -> Option<Node> {
-        let table = &|node, visit: &mut dyn FnMut(_)| self.list_routes(node, visit);
-        self.compare(self.live_sams(), table, |subject, other| match subject {
-            Subject::Range(range) => Problem::MapsDisagree { range, other },
-            Subject::Exit(range) => Problem::ExitsDiffer { range, other },
-            Subject::Default => Problem::DefaultsDiffer { other },
-        })
+    /// Holds each map in use to the rules, and finds the typical one.
+    pub(super) fn examine_maps(&self) {
+        let space = &self.space();
+        self.maps.set(self.examine_unlike(self.live_sams(), &|node, read| {
+            let sam = &RnSam::new(read).without_empty_slots();
+            self.judge_map(node, sam, space);
+            self.prefetch_table(node, sam, read);
+            sum(|visit| self.list_routes(sam, visit))
+        }));
     }
 
-    fn list_routes(&self, node: Node, visit: &mut dyn FnMut(Item<Subject>)) {
-        let read = self.reader(node);
-        let sam = &RnSam::new(&read);
+    #[inline(never)] // So that its large frame and those of the other checks do not add up.
+    fn judge_map(&self, node: Node, sam: &RnSam, space: &Space) {
+        judge_sam(sam, self.mesh, space, &mut |entry, range, fault| {
+            self.flag_entry(node, &entry.slot(sam), entry, range, fault);
+        });
+        self.trust(node, sam);
+    }
+
+    /// Flags the maps that differ from the typical one.
+    pub(super) fn compare_maps(&self) {
+        let table = &|node, visit: &mut dyn FnMut(_)| {
+            self.list_routes(&RnSam::new(&self.reader(node)), visit);
+        };
+        self.blame(&self.maps.get(), &mut self.live_sams(), table);
+    }
+
+    fn list_routes(&self, sam: &RnSam, visit: &mut dyn FnMut(Item)) {
         let compared = sam.compare_mask();
         let mut route = |entry: MapEntry, subject: fn(_) -> _, range: AddressRange, leads_to| {
             let digest = digest([range.base, range.size, compared, leads_to]);
@@ -121,20 +127,6 @@ impl Audit<'_, '_> {
             for (index, range) in group.ranges() {
                 route(MapEntry::Hashed(index), Subject::Range, range, hashing);
             }
-        }
-        let digest = digest([sam.default_target().0.0.into()]);
-        visit(Item { offset: rnsam_status.offset(), subject: Subject::Default, digest });
-    }
-
-    /// Holds each map in use to the rules.
-    pub(super) fn judge_maps(&self) {
-        let space = &self.space();
-        for node in self.live_sams() {
-            let read = self.reader(node);
-            let sam = &RnSam::new(&read);
-            judge_sam(sam, self.mesh, space, &mut |entry, range, fault| {
-                self.flag_entry(node, &entry.slot(sam), entry, range, fault);
-            });
         }
     }
 
@@ -175,31 +167,40 @@ impl Audit<'_, '_> {
         self.flag_at(node, slot.offset(), problem);
     }
 
-    /// Checks what each map in use says beside its ranges: its default target, and whom it trusts.
-    pub(super) fn defaults_and_trust(&self) {
-        const { assert!(alike(secure, sys_cache_grp_region::secure)) };
+    /// Checks the default target of each map in use. It shares a register with the requester's DN,
+    /// so maps that are otherwise twins differ there.
+    pub(super) fn default_targets(&self) {
+        let default = |node| RnSam::new(&self.reader(node)).default_target();
+        let vote = Vote::of(&mut self.live_sams(), &|node| default(node).0.0.into());
+        let Some((other, (usual, _))) = vote.winner().map(|it| (it.id(), default(it))) else {
+            return;
+        };
         for node in self.live_sams() {
-            let read = self.reader(node);
-            let sam = &RnSam::new(&read);
-            let (target, code) = sam.default_target();
+            let (target, code) = default(node);
+            if target != usual {
+                self.flag(node, rnsam_status, Problem::DefaultsDiffer { other });
+            }
             if !leads_to(self.mesh, code, target) {
                 let (range, wanted) = (AddressRange::ALL, wanted(code));
                 self.flag(node, rnsam_status, Problem::WrongTarget { range, target, wanted });
             }
-            if !self.chip.features().region_trust {
-                continue;
-            }
-            // The GIC's region and the groups' second ones have no such field.
-            let has_field = |entry: &MapEntry| {
-                matches!(entry, MapEntry::NonHashed(_))
-                    || matches!(entry, MapEntry::Hashed(n) if n % 2 == 0)
-            };
-            let mut slots = MapEntry::all_in(sam).filter(has_field).map(|entry| entry.slot(sam));
-            if let Some(slot) =
+        }
+    }
+
+    /// Flags the first region of a map that trusts devices.
+    fn trust(&self, node: Node, sam: &RnSam) {
+        const { assert!(alike(secure, sys_cache_grp_region::secure)) };
+        // The GIC's region and the groups' second ones have no such field.
+        let has_field = |entry: &MapEntry| {
+            matches!(entry, MapEntry::NonHashed(_))
+                || matches!(entry, MapEntry::Hashed(n) if n % 2 == 0)
+        };
+        let mut slots = MapEntry::all_in(sam).filter(has_field).map(|entry| entry.slot(sam));
+        if self.chip.features().region_trust
+            && let Some(slot) =
                 slots.find(|it| it.entry().is_some_and(|it| secure.read(it.word) == 0))
-            {
-                self.flag_at(node, slot.offset(), Problem::Trusted);
-            }
+        {
+            self.flag_at(node, slot.offset(), Problem::Trusted);
         }
     }
 }

@@ -24,8 +24,9 @@ mod ranges;
 mod run;
 mod snoops;
 mod tuning;
+mod twins;
 
 use context::Audit;
 pub use context::Finding;
-use majority::{Item, digest, typical};
+use majority::{Item, Subject, Vote, digest, sum};
 pub use problem::{Problem, Severity};

@@ -4,14 +4,30 @@ use super::{Audit, Problem};
 use crate::hw::decode::{Group, HomeSam, Members, RnSam, Striping};
 use crate::hw::mesh::{Node, NodeId};
 use crate::hw::regs::rnsam::sys_cache_grp_sn_nodeid_reg as table;
+use crate::hw::regs::{Revision, lane};
 use crate::hw::rules::is_memory;
 
+/// The first of the group's entries in the table that is not zero.
+fn first_written(group: &Group, read: &dyn Fn(u16) -> u64) -> Option<u16> {
+    let Members::Homes(first) = group.members else { return None };
+    let end = (first + u16::from(group.spread.entries)).min(4 * table.len(Revision::R3));
+    (first..end).find(|n| lane(table::sn_nodeid, n % 4).read(read(table.at(n / 4).offset())) != 0)
+}
+
 impl Audit<'_, '_> {
-    pub(super) fn prefetch_tables(&self) {
-        for node in self.live_sams() {
-            let read = self.reader(node);
-            let sam = &RnSam::new(&read);
-            sam.groups().for_each(|group| _ = self.prefetch_entries(node, sam, &group));
+    /// `read` returns the registers of `sam`.
+    #[inline(never)] // As for `judge_map`.
+    pub(super) fn prefetch_table(&self, node: Node, sam: &RnSam, read: &dyn Fn(u16) -> u64) {
+        for group in sam.groups().filter(|_| self.knows_homes()) {
+            if u16::from(group.number) < sam.build().prefetch_groups() {
+                self.prefetch_entries(node, sam, &group);
+            } else if let Some(entry) = first_written(&group, read) {
+                self.flag(
+                    node,
+                    table.at(entry / 4),
+                    Problem::PrefetchUnbuilt { group: group.number },
+                );
+            }
         }
     }
 

@@ -141,6 +141,9 @@ self::problems! {
     Warning PrefetchAstray { home: NodeId }: "prefetch hints for home {home} do not go where that home sends its misses",
         "hints reach the wrong memory node, or the home does",
         "give the prefetch table the homes' memory nodes and stripe, and the homes on one port the same ones";
+    Warning PrefetchUnbuilt { group: u8 }: "group {group} has prefetch entries, but the RN-SAM says that it was built to steer no hints for that group",
+        "the entries do nothing; such a table reads as zero, so the build parameters may have been misread",
+        "write prefetch entries only where unit_info and unit_info1 say that they exist";
     Error WindowHashed { range: AddressRange }: "the mesh's own registers lie in the hashed range {range}, with no I/O range over them",
         "a processor's accesses to them go to DRAM",
         "add an I/O range for the window, with the HN-D as its target";
@@ -197,6 +200,9 @@ self::problems! {
     Warning NoSnoopLink { agent: u16 }: "agent {agent} is snooped through this gateway, but is behind no link",
         "snoops and responses to it may never leave the gateway",
         "enter its ID in the agent-to-link table";
+    Warning StrayLinkEntry { agent: u16 }: "ID {agent} is behind a link, but is neither a far requester nor a home agent that the gateway's map names",
+        "if it is the far home agent's, the map names the wrong one",
+        "give the map the far home agent's ID, or remove the entry";
     Warning LinkTablesDiffer { agent: u16 }: "the gateway's two agents disagree on which link agent {agent} is behind",
         "what one of them sends to that agent may never leave the gateway",
         "give both the same agent-to-link table";

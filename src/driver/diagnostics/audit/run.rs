@@ -60,13 +60,12 @@ type Part = fn(&Audit);
 /// need only hold the largest.
 static PARTS: &[(Needs, Part)] = &[
     (Needs::Maps, |audit| audit.flows()),
-    (Needs::Maps, |audit| audit.typical_sam.set(audit.compare_maps())),
-    (Needs::Maps, |audit| audit.judge_maps()),
-    (Needs::Maps, |audit| audit.defaults_and_trust()),
+    (Needs::Maps, |audit| audit.examine_maps()),
+    (Needs::Maps, |audit| audit.compare_maps()),
+    (Needs::Maps, |audit| audit.default_targets()),
     (Needs::Maps, |audit| audit.with_typical_map(|_, map| audit.homes(map))),
     (Needs::Homes, |audit| audit.with_typical_map(|_, map| audit.compare_homes(map))),
     (Needs::Homes, |audit| audit.with_typical_map(|node, map| audit.shares(node, map))),
-    (Needs::Homes, |audit| audit.prefetch_tables()),
     (Needs::Maps, |audit| audit.gateways()),
     (Needs::Maps, |audit| audit.ids()),
     (Needs::Maps, |audit| audit.snoops()),
@@ -93,7 +92,7 @@ impl Audit<'_, '_> {
             return self.flag(root, por_cfgm_secure_access, Problem::Hidden);
         } else if !self.has(Needs::Maps) {
             self.flag(root, node_info, Problem::UnknownLayout);
-        } else if !self.has(Needs::Homes) && self.typical_sam.get().is_some() {
+        } else if !self.has(Needs::Homes) && self.maps.get().winner().is_some() {
             self.flag(root, node_info, Problem::UnknownHomeLayout);
         }
         for node in self.mesh.all(NodeKind::External) {

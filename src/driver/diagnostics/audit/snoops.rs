@@ -1,7 +1,7 @@
 //! The homes' tables of RN-Fs, which say where each one's snoops go.
 
 use super::ids::LogicalIds;
-use super::{Audit, Item, Problem, digest};
+use super::{Audit, Item, Problem, Subject, Vote, digest};
 use crate::hw::decode::{HomeAgent, HomeSam, LINKED_AGENTS, SamBuild, SnoopTarget, Target};
 use crate::hw::mesh::{Node, NodeId, NodeKind};
 use crate::hw::regs::Revision;
@@ -28,70 +28,77 @@ impl Audit<'_, '_> {
             .homes()
             .filter(|&home| self.read(home, info).read(info::max_rnf_per_cluster) <= 1);
         // A home that has a finding of its own is not compared with the others.
-        let sound = homes.clone().filter(|&home| self.snoop_fault(home, remote, build).is_none());
-        for home in homes {
-            if let Some((logical_id, problem)) = self.snoop_fault(home, remote, build) {
-                self.flag_at(home, offset(logical_id), problem);
+        let mut vote = Vote::NONE;
+        for home in homes.clone() {
+            let mut sum = 0_u64;
+            match self.list_snoops(home, remote, build, &mut |it| sum = sum.wrapping_add(it.digest))
+            {
+                Some((logical_id, problem)) => self.flag_at(home, offset(logical_id), problem),
+                None => vote.add(home, sum),
             }
         }
-        let list = &|home, visit: &mut dyn FnMut(_)| self.list_snoops(home, build, visit);
-        let describe = |logical_id, other| Problem::SnoopsDiffer { logical_id, other };
-        if let Some(home) = self.compare(sound, list, describe) {
+        let mut sound =
+            homes.filter(|&it| self.list_snoops(it, remote, build, &mut |_| {}).is_none());
+        let list =
+            &|home, visit: &mut dyn FnMut(_)| _ = self.list_snoops(home, remote, build, visit);
+        self.blame(&vote, &mut sound, list);
+        if let Some(home) = vote.winner() {
             self.coherent(NodeKind::CcgHa).for_each(|agent| self.snoops_leave(home, agent, build));
         }
     }
 
-    /// The first entry of `home` that does not lead to its RN-F, by preference a remote one's.
-    fn snoop_fault(
+    /// Passes on each entry of `home`. Returns the first that
+    /// does not lead to its RN-F, by preference a remote one's.
+    fn list_snoops(
         &self,
         home: Node,
         remote: &LogicalIds,
         build: &SamBuild,
+        visit: &mut dyn FnMut(Item),
     ) -> Option<(u16, Problem)> {
         let read = self.reader(home);
         let sam = HomeSam::new(self.mesh.revision(), &read);
-        let is_lost = |&logical_id: &u16| {
-            let Some(SnoopTarget { remote: true, target }) = sam.snoop_target(logical_id) else {
-                return true;
-            };
-            let mut nodes = sam.snooped_nodes(target, build).peekable();
-            nodes.peek().is_none() || nodes.any(|id| self.mesh.find(NodeKind::CcgHa, id).is_none())
-        };
-        let mut remote_ids =
-            (0..LogicalIds::CAPACITY as u16).filter(|&id| remote.contains(id.into()));
-        if let Some(logical_id) = remote_ids.find(is_lost) {
-            return Some((logical_id, Problem::NotSnooped { logical_id }));
-        }
-        let is_coherent = |id: NodeId| self.coherent(NodeKind::CcgHa).any(|agent| agent.id() == id);
-        (0..ENTRIES).filter(|&id| !remote.contains(id.into())).find_map(|logical_id| {
-            // The local entries are the hardware's, and a dump that was made up may lack them.
-            let SnoopTarget { remote, target } = sam.snoop_target(logical_id)?;
-            let problem = match self.mesh.find_logical(NodeKind::RnF, logical_id) {
-                Some(rnf) if remote || target != Target::Node(rnf.id()) => {
-                    Problem::SnoopsAstray { requester: rnf.id() }
-                }
-                None if remote && sam.snooped_nodes(target, build).any(is_coherent) => {
-                    Problem::UnknownRnf { logical_id }
-                }
-                _ => return None,
-            };
-            Some((logical_id, problem))
-        })
-    }
-
-    /// The subject of each item is a logical ID.
-    fn list_snoops(&self, home: Node, build: &SamBuild, visit: &mut dyn FnMut(Item<u16>)) {
-        let read = self.reader(home);
-        let sam = HomeSam::new(self.mesh.revision(), &read);
-        for subject in 0..ENTRIES {
-            if let Some(entry) = sam.snoop_target(subject) {
-                let nodes = digest(sam.snooped_nodes(entry.target, build).map(|id| id.0.into()));
+        let (mut lost, mut astray) = (None, None);
+        for logical_id in 0..LogicalIds::CAPACITY as u16 {
+            let entry = sam.snoop_target(logical_id);
+            let nodes = || entry.into_iter().flat_map(|it| sam.snooped_nodes(it.target, build));
+            if remote.contains(logical_id.into()) {
+                let is_gateway = |id| self.mesh.find(NodeKind::CcgHa, id).is_some();
+                let leaves = entry.is_some_and(|it| it.remote) && nodes().next().is_some();
+                lost = lost.or((!leaves || !nodes().all(is_gateway)).then_some(logical_id));
+            } else if let Some(entry) = entry.filter(|_| astray.is_none()) {
+                // The local entries are the hardware's, and a dump that was made up may lack them.
+                astray =
+                    self.local_fault(logical_id, entry, &mut nodes()).map(|it| (logical_id, it));
+            }
+            if entry.is_some() {
+                let digest = digest([logical_id.into(), digest(nodes().map(|id| id.0.into()))]);
                 visit(Item {
-                    offset: offset(subject),
-                    subject,
-                    digest: digest([subject.into(), nodes]),
+                    offset: offset(logical_id),
+                    subject: Subject::Snoops(logical_id),
+                    digest,
                 });
             }
+        }
+        lost.map(|logical_id| (logical_id, Problem::NotSnooped { logical_id })).or(astray)
+    }
+
+    /// What is wrong with an entry that leads to `nodes`, if no gateway knows its logical ID.
+    fn local_fault(
+        &self,
+        logical_id: u16,
+        SnoopTarget { remote, target }: SnoopTarget,
+        mut nodes: &mut dyn Iterator<Item = NodeId>,
+    ) -> Option<Problem> {
+        let is_coherent = |id: NodeId| self.coherent(NodeKind::CcgHa).any(|agent| agent.id() == id);
+        match self.mesh.find_logical(NodeKind::RnF, logical_id) {
+            Some(rnf) if remote || target != Target::Node(rnf.id()) => {
+                Some(Problem::SnoopsAstray { requester: rnf.id() })
+            }
+            None if remote && (&mut nodes).any(is_coherent) => {
+                Some(Problem::UnknownRnf { logical_id })
+            }
+            _ => None,
         }
     }
 
