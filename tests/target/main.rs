@@ -3,6 +3,7 @@
 mod arm11;
 mod branches;
 mod c_firmware;
+mod c_library;
 mod damaged_images;
 mod decoder;
 mod instructions;

@@ -1,5 +1,6 @@
 //! Set-up, and the chores of this repository: `cargo xtask --help`.
 
+mod c_library;
 mod kernel_img;
 mod linux;
 mod outside;
@@ -12,9 +13,9 @@ use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{self, ExitCode};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::Parser;
-use xshell::{Shell, cmd};
+use xshell::{Cmd, Shell, cmd};
 
 /// Set-up, and the chores of this repository.
 #[derive(Parser)]
@@ -43,6 +44,13 @@ enum Task {
         /// Install into DIR/bin instead of cargo's own directory
         #[arg(long, value_name = "DIR")]
         root: Option<PathBuf>,
+    },
+    /// Build libcmn700.a and cmn700.h, for firmware in C
+    CLibrary {
+        target: c_library::Processor,
+        /// The folder that gets them
+        #[arg(long, value_name = "DIR")]
+        out: PathBuf,
     },
     /// Compare every register definition with Arm's cmn700-r1.regdefs and cmn700-r3.regdefs
     CheckRegs {
@@ -92,6 +100,7 @@ fn perform(task: Task) -> Result<()> {
         Task::Test { filters } => test::all(sh, &filters),
         Task::Bench { parts } => {
             setup::machine(sh)?;
+            setup::c_tools(sh)?;
             setup::apt::require(sh, &[("time", "time")])?;
             Ok(cmd!(sh, "cargo bench --features cli --bench figures -- {parts...}").run()?)
         }
@@ -102,6 +111,7 @@ fn perform(task: Task) -> Result<()> {
             Ok(cmd!(sh, "cargo install --locked --force --path . --features cli {root...}")
                 .run()?)
         }
+        Task::CLibrary { target, out } => c_library::build(sh, target, &std::path::absolute(out)?),
         Task::CheckRegs { dir } => {
             let dir = std::path::absolute(dir)?;
             let check = cmd!(sh, "cargo run --quiet --package check-regs -- {dir}");
@@ -121,6 +131,16 @@ fn perform(task: Task) -> Result<()> {
             Err(process::Command::from(cmd!(sh, "cargo {args...}")).exec().into())
         }
     }
+}
+
+/// Runs a build of cargo's, and returns the last file that it made.
+fn built_file(cargo: Cmd) -> Result<PathBuf> {
+    let messages = cargo.arg("--message-format=json-render-diagnostics").read()?;
+    let file = messages.lines().rev().find_map(|line| {
+        let message: serde_json::Value = serde_json::from_str(line).ok()?;
+        message["filenames"][0].as_str().map(PathBuf::from)
+    });
+    file.context("cargo made no file")
 }
 
 /// The top of the repository.

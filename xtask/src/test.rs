@@ -12,12 +12,13 @@ use crate::setup;
 const SUITES: &[&str] = &[
     "--package cmn700 --features cli",
     "--package cmn700 --features cli --test target",
-    "--package xtask --package check-regs",
+    "--package xtask --package check-regs --package cmn700-capi",
 ];
 
 /// Runs the tests whose names contain one of `filters`, or all.
 pub fn all(sh: &Shell, filters: &[String]) -> Result<()> {
     setup::machine(sh)?;
+    setup::c_tools(sh)?;
     setup::apt::require(sh, &[("aarch64-linux-gnu-gcc", "gcc-aarch64-linux-gnu")])?;
     let (mut passed, mut failed) = (0, 0);
     for suite in SUITES {

@@ -8,43 +8,45 @@ use xshell::{Shell, cmd};
 use super::debian::Apt;
 
 /// Makes sure of each `(program, package that holds it)`.
-///
-/// Root installs straight away, a user at a terminal is asked, and anyone else gets the command.
-/// No package is ever removed or downgraded.
 pub fn require(sh: &Shell, programs: &[(&str, &str)]) -> Result<()> {
-    require_as(sh, programs, rustix::process::geteuid().is_root(), confirm)
+    let (missing, mut packages): (Vec<_>, Vec<_>) =
+        programs.iter().copied().filter(|(program, _)| lacks(sh, program)).unzip();
+    packages.dedup();
+    if missing.is_empty() { Ok(()) } else { obtain(sh, &missing.join(", "), &packages) }
 }
 
-fn require_as(
+/// Installs the `packages` that hold what is `missing`. No package is ever removed or downgraded.
+///
+/// Root installs straight away, a user at a terminal is asked, and anyone else gets the command.
+pub fn obtain(sh: &Shell, missing: &str, packages: &[&str]) -> Result<()> {
+    obtain_as(sh, missing, packages, rustix::process::geteuid().is_root(), confirm)
+}
+
+fn lacks(sh: &Shell, program: &str) -> bool {
+    which::which_in(program, sh.var_os("PATH"), sh.current_dir()).is_err()
+}
+
+fn obtain_as(
     sh: &Shell,
-    programs: &[(&str, &str)],
+    missing: &str,
+    packages: &[&str],
     root: bool,
     confirm: impl FnOnce(&str) -> Result<bool>,
 ) -> Result<()> {
-    let lacks = |program| which::which_in(program, sh.var_os("PATH"), sh.current_dir()).is_err();
-    let (missing, mut packages): (Vec<_>, Vec<_>) =
-        programs.iter().copied().filter(|(program, _)| lacks(*program)).unzip();
-    if missing.is_empty() {
-        return Ok(());
-    }
-    packages.dedup();
-    let missing = missing.join(", ");
     let command =
         format!("apt-get install --no-remove --no-install-recommends {}", packages.join(" "));
-    if lacks("apt-get") {
-        bail!("not on PATH: {missing}. On Debian or Ubuntu, root would run:\n    {command}");
+    if lacks(sh, "apt-get") {
+        bail!("missing: {missing}. On Debian or Ubuntu, root would run:\n    {command}");
     }
-    if !root && lacks("sudo") {
-        bail!("not on PATH: {missing}. There is no sudo here, so have root run:\n    {command}");
+    if !root && lacks(sh, "sudo") {
+        bail!("missing: {missing}. There is no sudo here, so have root run:\n    {command}");
     }
     if !root
-        && !confirm(&format!(
-            "Not on PATH: {missing}. Update apt's lists and run `sudo {command}`?"
-        ))?
+        && !confirm(&format!("Missing: {missing}. Update apt's lists and run `sudo {command}`?"))?
     {
-        bail!("not on PATH: {missing}. Install with:\n    sudo {command}");
+        bail!("missing: {missing}. Install with:\n    sudo {command}");
     }
-    install(sh, if root { "env" } else { "sudo" }, &packages)
+    install(sh, if root { "env" } else { "sudo" }, packages)
         .with_context(|| format!("cannot install {missing}. Have root run `{command}`"))
 }
 
@@ -82,7 +84,7 @@ fn confirm(question: &str) -> Result<bool> {
 mod tests {
     use super::*;
 
-    /// Requires `tool` where PATH has only `mocks`, which log their arguments and then run
+    /// Obtains `tool` where PATH has only `mocks`, which log their arguments and then run
     /// `script`. Returns the error, or the log.
     fn attempt(mocks: &[&str], root: bool, agrees: bool, script: &str) -> Result<String> {
         let sh = Shell::new()?;
@@ -94,10 +96,26 @@ mod tests {
             cmd!(sh, "chmod +x {mock}").quiet().run()?;
         }
         sh.set_var("PATH", folder.path());
-        Ok(match require_as(&sh, &[("tool", "package")], root, |_| Ok(agrees)) {
+        Ok(match obtain_as(&sh, "tool", &["package"], root, |_| Ok(agrees)) {
             Ok(()) => sh.read_file("log")?,
             Err(error) => format!("{error}"),
         })
+    }
+
+    #[test]
+    fn a_program_on_the_path_needs_no_apt() -> Result<()> {
+        let sh = Shell::new()?;
+        let folder = sh.create_temp_dir()?;
+        sh.copy_file(which::which("sh")?, folder.path())?;
+        sh.set_var("PATH", folder.path());
+        require(&sh, &[("sh", "shell")])?;
+        let error = require(&sh, &[("sh", "shell"), ("a", "both"), ("b", "both")]).unwrap_err();
+        assert_eq!(
+            error.to_string(),
+            "missing: a, b. On Debian or Ubuntu, root would run:\n    \
+             apt-get install --no-remove --no-install-recommends both"
+        );
+        Ok(())
     }
 
     #[test]
@@ -126,7 +144,6 @@ mod tests {
     fn each_kind_of_user_gets_the_program_or_the_command() -> Result<()> {
         let all = &["apt-get", "sudo", "env"];
         let install = "apt-get install --no-remove --no-install-recommends package";
-        assert_eq!(attempt(&["tool", "apt-get", "env"], true, false, "")?, "");
         for (outcome, launcher) in
             [(attempt(all, true, false, "")?, "env "), (attempt(all, false, true, "")?, "sudo ")]
         {

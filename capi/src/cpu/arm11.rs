@@ -1,0 +1,129 @@
+//! The ARM11's branch predictors and instruction memory barriers.
+
+use core::ffi::c_void;
+use core::mem::MaybeUninit;
+
+use cmn700::cpu::arm11::{self, Arm11, Dispatch, Native, Predictors, Swi};
+
+use crate::error::{Failure, cmn700_error, cmn700_result, report};
+use crate::values::{cmn700_switch, required, switch};
+
+/// Lends the core to `work`, unless the caller is in User mode or on another kind of core.
+fn with_core(
+    error: Option<&mut MaybeUninit<cmn700_error>>,
+    work: impl FnOnce(&mut Arm11<Native>) -> Result<(), Failure>,
+) -> cmn700_result {
+    report(error, Arm11::new().map_err(Failure::from).and_then(|mut core| work(&mut core)))
+}
+
+/// Which predictors are on.
+#[repr(C)]
+pub struct cmn700_arm11_predictors {
+    /// SCTLR.Z. While it is off, the others have no effect.
+    enabled: MaybeUninit<cmn700_switch>,
+    /// Returns are predicted from the last three calls.
+    return_stack: MaybeUninit<cmn700_switch>,
+    /// Branches are predicted from their history in the BTAC.
+    dynamic: MaybeUninit<cmn700_switch>,
+    /// Branches that the BTAC lacks are predicted from their direction.
+    static_rule: MaybeUninit<cmn700_switch>,
+    /// A predicted branch leaves the instruction stream. Always on in the ARM1136.
+    folding: MaybeUninit<cmn700_switch>,
+}
+
+/// Reads the switches. This call and the next four need a privileged mode.
+#[unsafe(no_mangle)]
+pub extern "C" fn cmn700_arm11_get_predictors(
+    predictors: Option<&mut MaybeUninit<cmn700_arm11_predictors>>,
+    error: Option<&mut MaybeUninit<cmn700_error>>,
+) -> cmn700_result {
+    use cmn700_switch::{CMN700_OFF, CMN700_ON};
+    let switch = |on| MaybeUninit::new(if on { CMN700_ON } else { CMN700_OFF });
+    with_core(error, |core| {
+        let now = core.predictors();
+        required(predictors, "predictors")?.write(cmn700_arm11_predictors {
+            enabled: switch(now.enabled),
+            return_stack: switch(now.return_stack),
+            dynamic: switch(now.dynamic),
+            static_rule: switch(now.static_rule),
+            folding: switch(now.folding),
+        });
+        Ok(())
+    })
+}
+
+/// Sets the switches that are named. They apply on return, with the BTAC flushed.
+#[unsafe(no_mangle)]
+pub extern "C" fn cmn700_arm11_set_predictors(
+    predictors: Option<&cmn700_arm11_predictors>,
+    error: Option<&mut MaybeUninit<cmn700_error>>,
+) -> cmn700_result {
+    with_core(error, |core| {
+        let (named, now) = (required(predictors, "predictors")?, core.predictors());
+        Ok(core.set_predictors(Predictors {
+            enabled: switch(named.enabled, "enabled")?.unwrap_or(now.enabled),
+            return_stack: switch(named.return_stack, "return_stack")?.unwrap_or(now.return_stack),
+            dynamic: switch(named.dynamic, "dynamic")?.unwrap_or(now.dynamic),
+            static_rule: switch(named.static_rule, "static_rule")?.unwrap_or(now.static_rule),
+            folding: switch(named.folding, "folding")?.unwrap_or(now.folding),
+        })?)
+    })
+}
+
+/// Forgets every branch. Needed after turning the MMU on or off, or changing a mapping.
+#[unsafe(no_mangle)]
+pub extern "C" fn cmn700_arm11_flush_btac(
+    error: Option<&mut MaybeUninit<cmn700_error>>,
+) -> cmn700_result {
+    report(error, Arm11::new().map(|mut core| core.flush_btac()))
+}
+
+/// Makes instructions written anywhere safe to run. For a range, there is cmn700_sync_code.
+#[unsafe(no_mangle)]
+pub extern "C" fn cmn700_arm11_imb(error: Option<&mut MaybeUninit<cmn700_error>>) -> cmn700_result {
+    report(error, Arm11::new().and_then(|mut core| core.imb()))
+}
+
+/// The registers as the SWI exception left them.
+#[repr(C)]
+pub struct cmn700_arm11_swi {
+    r0: u32,
+    r1: u32,
+    lr: *const c_void,
+    spsr: u32,
+}
+
+/// Serves SWI 0xF00000 (IMB) and 0xF00001 (IMB of the range from r0 to r1). Call it from the SWI
+/// vector. `*other` becomes the number of any other SWI, for the firmware to serve, or else -1.
+/// `caller_owns` vets each range, since an unmapped one would abort in the handler.
+///
+/// # Safety
+///
+/// The code that made the call must be readable.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cmn700_arm11_handle_swi(
+    swi: Option<&cmn700_arm11_swi>,
+    caller_owns: Option<extern "C" fn(context: *mut c_void, start: usize, end: usize) -> bool>,
+    context: *mut c_void,
+    other: Option<&mut MaybeUninit<i32>>,
+    error: Option<&mut MaybeUninit<cmn700_error>>,
+) -> cmn700_result {
+    let other = other.map(|other| other.write(-1));
+    with_core(error, |core| {
+        let (swi, other) = (required(swi, "swi")?, required(other, "other")?);
+        let owns = required(caller_owns, "caller_owns")?;
+        required(core::ptr::NonNull::new(swi.lr.cast_mut()), "swi.lr")?;
+        // SAFETY: the caller vouches for the registers and the code.
+        let swi = unsafe { Swi::decode(swi.r0, swi.r1, swi.lr.cast(), swi.spsr) };
+        if let Dispatch::Other(swi) = core.handle_swi(swi, |it| owns(context, it.start, it.end))? {
+            *other = swi.number as i32;
+        }
+        Ok(())
+    })
+}
+
+/// The IMB for any mode, through SWI 0xF00000. It needs cmn700_arm11_handle_swi in the vector.
+#[unsafe(no_mangle)]
+pub extern "C" fn cmn700_arm11_swi_imb() {
+    arm11::imb();
+}

@@ -1,0 +1,231 @@
+//! The address map's settings.
+
+use core::mem::MaybeUninit;
+
+use cmn700::sam::{AddressMap, Dram, Hash, Io, Memory, Properties, Stripe, Subregion, Target};
+use cmn700::{AddressRange, NodeId};
+
+use crate::error::Misuse;
+use crate::power::cmn700_power;
+use crate::scratch::Scratch;
+use crate::values::{
+    cmn700_homes, cmn700_list, cmn700_number, cmn700_switch, either, switch, unless_zero,
+};
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct cmn700_range {
+    base: u64,
+    size: u64,
+}
+
+/// How an address picks a home.
+#[repr(u32)]
+#[derive(Clone, Copy)]
+pub enum cmn700_hash {
+    /// Hierarchical if there are `clusters`, and otherwise whichever the number of homes needs.
+    CMN700_HASH_DEFAULT,
+    CMN700_HASH_POWER_OF_TWO,
+    CMN700_HASH_NON_POWER_OF_TWO,
+}
+
+/// A range that is hashed over coherent homes.
+#[repr(C)]
+pub struct cmn700_dram {
+    base: u64,
+    size: u64,
+    /// More addresses, hashed over the same homes.
+    secondary: cmn700_range,
+    homes: cmn700_homes,
+    /// Whether one table entry stands for all the homes on a port. By default it does if they fill
+    /// whole CAL ports.
+    cal: MaybeUninit<cmn700_switch>,
+    hash: MaybeUninit<cmn700_hash>,
+    /// 2, 4, 8, 16 or 32, for the hierarchical hash.
+    clusters: u8,
+}
+
+impl cmn700_dram {
+    fn get(&self) -> Result<Dram<'_>, Misuse> {
+        let flat = choose!(self.hash, "dram.hash", cmn700_hash {
+            CMN700_HASH_DEFAULT => None,
+            CMN700_HASH_POWER_OF_TWO => Some(Hash::PowerOfTwo),
+            CMN700_HASH_NON_POWER_OF_TWO => Some(Hash::NonPowerOfTwo),
+        });
+        let hierarchical =
+            unless_zero(self.clusters).map(|clusters| Hash::Hierarchical { clusters });
+        Ok(Dram {
+            range: AddressRange::new(self.base, self.size),
+            secondary: unless_zero(AddressRange::new(self.secondary.base, self.secondary.size)),
+            homes: self.homes.get()?,
+            cal: switch(self.cal, "dram.cal")?,
+            hash: either(flat, hierarchical, "dram.hash and dram.clusters")?,
+        })
+    }
+}
+
+/// A range that goes to one HN-I, HN-P, HN-D, HN-T or HN-V.
+#[repr(C)]
+pub struct cmn700_io {
+    base: u64,
+    size: u64,
+    target: u16,
+}
+
+impl cmn700_io {
+    pub fn get(&self) -> Io {
+        Io::new(self.base, self.size, NodeId(self.target))
+    }
+
+    pub fn from(Io { range, target }: Io) -> Self {
+        Self { base: range.base, size: range.size, target: target.0 }
+    }
+}
+
+/// What a home needs to know of a memory node. Join them with `|`.
+#[repr(u16)]
+pub enum cmn700_property {
+    /// Its data is 128 bits wide, not 256.
+    CMN700_MEMORY_NARROW = 0x001,
+    /// Cache maintenance is passed on to it.
+    CMN700_MEMORY_FORWARD_MAINTENANCE = 0x002,
+    /// Persistent cache maintenance is withheld from it.
+    CMN700_MEMORY_WITHHOLD_PERSISTENCE = 0x004,
+    /// PersistSep is sent to it as Persist.
+    CMN700_MEMORY_PLAIN_PERSISTENCE = 0x008,
+    CMN700_MEMORY_CHI_C = 0x010,
+    /// It never interleaves the data of two reads.
+    CMN700_MEMORY_ORDERED_DATA = 0x020,
+    CMN700_MEMORY_CHI_E = 0x040,
+    /// Its CBusy is judged in group 1, not group 0.
+    CMN700_MEMORY_SECOND_GROUP = 0x080,
+    CMN700_MEMORY_NO_METADATA = 0x100,
+}
+
+/// A memory node: an SN-F, SBSX or MTSX.
+#[repr(C)]
+pub struct cmn700_target {
+    id: u16,
+    /// Any of cmn700_property.
+    properties: cmn700_number,
+}
+
+impl cmn700_target {
+    fn get(&self) -> Result<Target, Misuse> {
+        let properties = self.properties.get("properties")?.map(properties).transpose()?;
+        Ok(Target { id: NodeId(self.id), properties })
+    }
+}
+
+fn properties(flags: u16) -> Result<Properties, Misuse> {
+    use cmn700_property::*;
+    let mut rest = flags;
+    let mut take = |property| {
+        let bit = property as u16;
+        rest &= !bit;
+        flags & bit != 0
+    };
+    let properties = Properties {
+        narrow: take(CMN700_MEMORY_NARROW),
+        forward_maintenance: take(CMN700_MEMORY_FORWARD_MAINTENANCE),
+        withhold_persistence: take(CMN700_MEMORY_WITHHOLD_PERSISTENCE),
+        plain_persistence: take(CMN700_MEMORY_PLAIN_PERSISTENCE),
+        chi_c: take(CMN700_MEMORY_CHI_C),
+        ordered_data: take(CMN700_MEMORY_ORDERED_DATA),
+        chi_e: take(CMN700_MEMORY_CHI_E),
+        second_group: take(CMN700_MEMORY_SECOND_GROUP),
+        no_metadata: take(CMN700_MEMORY_NO_METADATA),
+    };
+    if rest == 0 { Ok(properties) } else { Err(Misuse::BadValue("properties", flags.into())) }
+}
+
+/// Some homes, and the memory nodes over which each of them stripes.
+#[repr(C)]
+pub struct cmn700_stripe {
+    homes: cmn700_homes,
+    /// 1, 2, 3, 4, 5, 6 or 8 of them.
+    targets: cmn700_list<cmn700_target>,
+    /// The address bits that tell the blocks of DRAM apart: two for 3 targets, three for 5 or 6.
+    top_bits: [u8; 3],
+    /// Inverts the last of them.
+    invert: bool,
+    /// How far up the low hashed bits are moved: 0 to 5.
+    shift: u8,
+}
+
+impl cmn700_stripe {
+    fn get<'s>(&'s self, scratch: &mut Scratch<'s>) -> Result<Stripe<'s>, Misuse> {
+        let mut top_bits = &self.top_bits[..];
+        while let [rest @ .., 0] = top_bits {
+            top_bits = rest;
+        }
+        Ok(Stripe {
+            homes: self.homes.get()?,
+            targets: targets(&self.targets, "stripe.targets", scratch)?.unwrap_or_default(),
+            top_bits,
+            invert: self.invert,
+            shift: self.shift,
+        })
+    }
+}
+
+fn targets<'s>(
+    list: &'s cmn700_list<cmn700_target>,
+    name: &'static str,
+    scratch: &mut Scratch<'s>,
+) -> Result<Option<&'s [Target]>, Misuse> {
+    scratch.table(list, name, |target, _| target.get())
+}
+
+/// A range that every home sends to one memory node.
+#[repr(C)]
+pub struct cmn700_subregion {
+    base: u64,
+    size: u64,
+    target: cmn700_target,
+}
+
+/// The address map, for r1 and r3.
+#[repr(C)]
+pub struct cmn700_map {
+    /// Added to every range here, so that identical chips can share the lists.
+    offset: u64,
+    dram: cmn700_list<cmn700_dram>,
+    /// These win over `dram`, and so may lie inside it.
+    io: cmn700_list<cmn700_io>,
+    /// The interrupt controller's range, of 64 to 512 KiB: one, or none.
+    gic: cmn700_list<cmn700_io>,
+    /// Each home's memory node, by logical ID. A shorter list that divides the homes is spread evenly.
+    memory_targets: cmn700_list<cmn700_target>,
+    /// In place of `memory_targets`. Each home must be in exactly one.
+    stripes: cmn700_list<cmn700_stripe>,
+    subregions: cmn700_list<cmn700_subregion>,
+    /// With a `dram` range, the default is the full cache with dynamic retention.
+    power: cmn700_power,
+}
+
+impl cmn700_map {
+    pub fn get<'s>(&'s self, scratch: &mut Scratch<'s>) -> Result<AddressMap<'s>, Misuse> {
+        let spread = targets(&self.memory_targets, "memory_targets", scratch)?.map(Memory::Spread);
+        let striped =
+            scratch.table(&self.stripes, "stripes", cmn700_stripe::get)?.map(Memory::Striped);
+        let gic = match self.gic.named("gic")? {
+            Some(several @ [_, _, ..]) => {
+                return Err(Misuse::BadCount("gic", several.len() as u32));
+            }
+            gic => gic.map(|list| list.first().map(cmn700_io::get)),
+        };
+        let subregion = |it: &cmn700_subregion, _: &mut _| {
+            Ok(Subregion { range: AddressRange::new(it.base, it.size), target: it.target.get()? })
+        };
+        Ok(AddressMap {
+            offset: self.offset,
+            dram: scratch.table(&self.dram, "dram", |dram, _| dram.get())?,
+            io: scratch.table(&self.io, "io", |io, _| Ok(io.get()))?,
+            gic,
+            memory: either(spread, striped, "memory_targets and stripes")?,
+            subregions: scratch.table(&self.subregions, "subregions", subregion)?,
+            power: self.power.get()?,
+        })
+    }
+}

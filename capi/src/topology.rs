@@ -1,0 +1,140 @@
+//! What discovery found.
+
+use core::mem::MaybeUninit;
+
+use cmn700::mesh::NodeKind;
+
+use crate::error::{Misuse, cmn700_error, cmn700_result};
+use crate::handle::cmn700_handle;
+use crate::values::required;
+
+#[repr(C)]
+pub struct cmn700_mesh {
+    /// In crosspoints.
+    width: u8,
+    height: u8,
+    /// The major revision: 0 to 3.
+    revision: u8,
+    /// The HN-Fs and HN-Ss that work.
+    homes: u16,
+    /// All that cmn700_get_node lists, harvested ones too.
+    nodes: u16,
+}
+
+#[repr(u32)]
+#[derive(Clone, Copy)]
+pub enum cmn700_node_kind {
+    CMN700_NODE_OTHER,
+    CMN700_NODE_ROOT,
+    CMN700_NODE_XP,
+    CMN700_NODE_HN_F,
+    CMN700_NODE_HN_S,
+    CMN700_NODE_MPAM_SECURE,
+    CMN700_NODE_MPAM_NON_SECURE,
+    /// Also the I/O home in an HN-D, HN-T or HN-V.
+    CMN700_NODE_HN_I,
+    CMN700_NODE_HN_P,
+    CMN700_NODE_DN,
+    CMN700_NODE_DTC,
+    CMN700_NODE_RN_F,
+    CMN700_NODE_RN_I,
+    CMN700_NODE_RN_D,
+    CMN700_NODE_RN_SAM,
+    CMN700_NODE_SN_F,
+    CMN700_NODE_SBSX,
+    CMN700_NODE_MTSX,
+    CMN700_NODE_CCG_RA,
+    CMN700_NODE_CCG_HA,
+    CMN700_NODE_CCG_LA,
+    /// Outside the mesh's power domain, so discovery has not read it.
+    CMN700_NODE_EXTERNAL,
+}
+
+impl From<NodeKind> for cmn700_node_kind {
+    fn from(kind: NodeKind) -> Self {
+        match kind {
+            NodeKind::Root => Self::CMN700_NODE_ROOT,
+            NodeKind::Xp => Self::CMN700_NODE_XP,
+            NodeKind::HnF => Self::CMN700_NODE_HN_F,
+            NodeKind::HnS => Self::CMN700_NODE_HN_S,
+            NodeKind::MpamSecure => Self::CMN700_NODE_MPAM_SECURE,
+            NodeKind::MpamNonSecure => Self::CMN700_NODE_MPAM_NON_SECURE,
+            NodeKind::HnI => Self::CMN700_NODE_HN_I,
+            NodeKind::HnP => Self::CMN700_NODE_HN_P,
+            NodeKind::Dn => Self::CMN700_NODE_DN,
+            NodeKind::Dtc => Self::CMN700_NODE_DTC,
+            NodeKind::RnF => Self::CMN700_NODE_RN_F,
+            NodeKind::RnI => Self::CMN700_NODE_RN_I,
+            NodeKind::RnD => Self::CMN700_NODE_RN_D,
+            NodeKind::RnSam => Self::CMN700_NODE_RN_SAM,
+            NodeKind::SnF => Self::CMN700_NODE_SN_F,
+            NodeKind::Sbsx => Self::CMN700_NODE_SBSX,
+            NodeKind::Mtsx => Self::CMN700_NODE_MTSX,
+            NodeKind::CcgRa => Self::CMN700_NODE_CCG_RA,
+            NodeKind::CcgHa => Self::CMN700_NODE_CCG_HA,
+            NodeKind::CcgLa => Self::CMN700_NODE_CCG_LA,
+            NodeKind::External => Self::CMN700_NODE_EXTERNAL,
+            _ => Self::CMN700_NODE_OTHER,
+        }
+    }
+}
+
+#[repr(C)]
+pub struct cmn700_node {
+    kind: cmn700_node_kind,
+    id: u16,
+    /// Its number among the nodes of its kind.
+    logical_id: u16,
+    /// That of its registers, from the root, if it `has_registers`.
+    offset: u32,
+    has_registers: bool,
+    harvested: bool,
+    /// Its crosspoint.
+    x: u8,
+    y: u8,
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn cmn700_get_mesh(
+    cmn: cmn700_handle,
+    mesh: Option<&mut MaybeUninit<cmn700_mesh>>,
+    error: Option<&mut MaybeUninit<cmn700_error>>,
+) -> cmn700_result {
+    cmn.call(error, |cmn, _| {
+        let found = cmn.mesh();
+        required(mesh, "mesh")?.write(cmn700_mesh {
+            width: found.geometry().width(),
+            height: found.geometry().height(),
+            revision: found.revision() as u8,
+            homes: found.homes().count() as u16,
+            nodes: found.nodes().len() as u16,
+        });
+        Ok(())
+    })
+}
+
+/// The nodes are in order of kind, and then of logical ID. `index` is below the mesh's `nodes`.
+#[unsafe(no_mangle)]
+pub extern "C" fn cmn700_get_node(
+    cmn: cmn700_handle,
+    index: u16,
+    node: Option<&mut MaybeUninit<cmn700_node>>,
+    error: Option<&mut MaybeUninit<cmn700_error>>,
+) -> cmn700_result {
+    cmn.call(error, |cmn, _| {
+        let found = cmn.mesh().nodes().get(usize::from(index));
+        let found = found.ok_or(Misuse::BadValue("index", index.into()))?;
+        let (x, y) = cmn.mesh().geometry().coordinates(found.id());
+        required(node, "node")?.write(cmn700_node {
+            kind: found.kind().into(),
+            id: found.id().0,
+            logical_id: found.logical_id(),
+            offset: found.offset().unwrap_or(0),
+            has_registers: found.offset().is_some(),
+            harvested: found.is_harvested(),
+            x,
+            y,
+        });
+        Ok(())
+    })
+}

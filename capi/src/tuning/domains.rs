@@ -1,0 +1,64 @@
+//! The section that divides the requesters among the DNs.
+
+use core::mem::MaybeUninit;
+
+use cmn700::dvm::{Area, Domain, Domains};
+use cmn700::{AnyTuning, NodeId};
+
+use super::{Settings, cmn700_tuning_kind};
+use crate::error::Misuse;
+use crate::scratch::Scratch;
+use crate::values::{cmn700_list, cmn700_rectangle, either, required};
+
+/// A DN, and the crosspoints whose RN-Fs, RN-Ds and gateways it serves.
+#[repr(C)]
+pub struct cmn700_domain {
+    dn: u16,
+    /// In one piece, with the DN's own crosspoint in it.
+    area: cmn700_list<cmn700_rectangle>,
+}
+
+impl cmn700_domain {
+    fn get(&self) -> Result<Domain, Misuse> {
+        let rectangles = self.area.all("domain.area")?.iter();
+        let area =
+            rectangles.fold(Area::NONE, |area, it| area.rectangle(it.from.into(), it.to.into()));
+        Ok(Domain { dn: NodeId(self.dn), area })
+    }
+}
+
+#[repr(u32)]
+#[derive(Clone, Copy)]
+pub enum cmn700_division {
+    /// As the `list` says. A DN that it does not name serves nobody.
+    CMN700_DOMAINS_LISTED,
+    /// The DN in the HN-D serves everyone.
+    CMN700_DOMAINS_SINGLE,
+    /// Each crosspoint goes to a DN near it, and all gateways to the same one.
+    CMN700_DOMAINS_NEAREST,
+}
+
+/// Which DN serves which requesters. Not on r0.
+#[repr(C)]
+pub struct cmn700_domains {
+    division: MaybeUninit<cmn700_division>,
+    list: cmn700_list<cmn700_domain>,
+}
+
+impl Settings for cmn700_domains {
+    fn section<'s>(&'s self, scratch: &mut Scratch<'s>) -> Result<AnyTuning<'s>, Misuse> {
+        let by_rule = choose!(self.division, "domains.division", cmn700_division {
+            CMN700_DOMAINS_LISTED => None,
+            CMN700_DOMAINS_SINGLE => Some(Domains::Single),
+            CMN700_DOMAINS_NEAREST => Some(Domains::Nearest),
+        });
+        let listed =
+            scratch.table(&self.list, "domains.list", |it, _| it.get())?.map(Domains::List);
+        let domains = either(by_rule, listed, "domains.division and domains.list")?;
+        let domains = required(domains, "domains.list")?;
+        scratch.keep(domains).map(AnyTuning::from)
+    }
+}
+
+#[unsafe(no_mangle)]
+pub static cmn700_domains_kind: cmn700_tuning_kind = cmn700_tuning_kind::of::<cmn700_domains>();

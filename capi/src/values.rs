@@ -1,0 +1,160 @@
+//! C's forms of a slice, an `Option` and an enum, and the checks that turn them into Rust's.
+
+use core::mem::MaybeUninit;
+
+use cmn700::{Homes, NodeId};
+
+use crate::error::Misuse;
+
+/// Fails if the pointer called `name` is null.
+pub fn required<T>(pointer: Option<T>, name: &'static str) -> Result<T, Misuse> {
+    pointer.ok_or(Misuse::Null(name))
+}
+
+/// Matches a field that C may have set to any number, and returns from the function if that is none
+/// of the enum's. Such a field is `MaybeUninit`, which cbindgen shows as the enum itself.
+macro_rules! choose {
+    ($field:expr, $name:expr, $type:ident { $($variant:ident => $value:expr,)+ }) => {{
+        let field: core::mem::MaybeUninit<$type> = $field;
+        // SAFETY: C has set the field, and any bits are a number.
+        match unsafe { core::mem::transmute::<core::mem::MaybeUninit<$type>, u32>(field) } {
+            $(number if number == $type::$variant as u32 => $value,)+
+            number => return Err($crate::error::Misuse::BadValue($name, number).into()),
+        }
+    }};
+}
+
+/// An array and its length, as from CMN700_LIST. Where a list is a table of the mesh, null `items`
+/// keep that table. Any others replace it whole, even with a `count` of 0.
+#[repr(C)]
+pub struct cmn700_list<T> {
+    items: *const T,
+    count: usize,
+}
+
+impl<T> cmn700_list<T> {
+    /// For a list that a function takes as two arguments.
+    ///
+    /// # Safety
+    ///
+    /// `items` must be null, or point to `count` items for as long as the list lives.
+    pub unsafe fn new(items: *const T, count: usize) -> Self {
+        Self { items, count }
+    }
+
+    /// The items, unless the list was left out.
+    pub fn named(&self, name: &'static str) -> Result<Option<&[T]>, Misuse> {
+        match (self.items.is_null(), self.count) {
+            (true, 0) => Ok(None),
+            (true, _) => Err(Misuse::Null(name)),
+            // No list is this long, but a negative count that was cast is.
+            (false, count @ 0x100_0000..) => Err(Misuse::BadCount(name, count as u32)),
+            // SAFETY: C vouches for the items, or the caller of `new` has.
+            (false, count) => Ok(Some(unsafe { core::slice::from_raw_parts(self.items, count) })),
+        }
+    }
+
+    /// The items, of which a list that was left out has none.
+    pub fn all(&self, name: &'static str) -> Result<&[T], Misuse> {
+        self.named(name).map(Option::unwrap_or_default)
+    }
+}
+
+pub fn node_ids(ids: &[u16]) -> &[NodeId] {
+    // SAFETY: `NodeId` is a transparent `u16`.
+    unsafe { core::slice::from_raw_parts(ids.as_ptr().cast(), ids.len()) }
+}
+
+/// A setting that is on or off.
+#[repr(u32)]
+#[derive(Clone, Copy)]
+pub enum cmn700_switch {
+    CMN700_KEEP,
+    CMN700_OFF,
+    CMN700_ON,
+}
+
+pub fn switch(
+    field: MaybeUninit<cmn700_switch>,
+    name: &'static str,
+) -> Result<Option<bool>, Misuse> {
+    Ok(choose!(field, name, cmn700_switch {
+        CMN700_KEEP => None,
+        CMN700_OFF => Some(false),
+        CMN700_ON => Some(true),
+    }))
+}
+
+/// A number for which 0 has a meaning. Write CMN700_NAMED(n). Left at zero, it is not named.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct cmn700_number {
+    value: u16,
+    named: bool,
+}
+
+impl cmn700_number {
+    pub fn get<T: TryFrom<u16>>(self, name: &'static str) -> Result<Option<T>, Misuse> {
+        (self.named || self.value != 0).then(|| narrow(self.value, name)).transpose()
+    }
+}
+
+/// The same for CBusy's levels 1, 2 and 3. Write CMN700_NAMED({ a, b, c }).
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct cmn700_levels {
+    values: [u16; 3],
+    named: bool,
+}
+
+impl cmn700_levels {
+    pub fn get<T: TryFrom<u16>>(self, name: &'static str) -> Result<Option<[T; 3]>, Misuse> {
+        let [a, b, c] = self.values;
+        if !self.named && a | b | c == 0 {
+            return Ok(None);
+        }
+        Ok(Some([narrow(a, name)?, narrow(b, name)?, narrow(c, name)?]))
+    }
+}
+
+fn narrow<T: TryFrom<u16>>(value: u16, name: &'static str) -> Result<T, Misuse> {
+    value.try_into().map_err(|_| Misuse::BadValue(name, value.into()))
+}
+
+/// Whichever of two fields for one setting is named.
+pub fn either<T>(a: Option<T>, b: Option<T>, names: &'static str) -> Result<Option<T>, Misuse> {
+    match (a, b) {
+        (Some(_), Some(_)) => Err(Misuse::Conflict(names)),
+        (a, b) => Ok(a.or(b)),
+    }
+}
+
+/// A number for which 0 means that it is not named.
+pub fn unless_zero<T: Default + PartialEq>(value: T) -> Option<T> {
+    (value != T::default()).then_some(value)
+}
+
+/// The crosspoints between two opposite corners, edges included. A corner is { x, y }.
+#[repr(C)]
+pub struct cmn700_rectangle {
+    pub from: [u8; 2],
+    pub to: [u8; 2],
+}
+
+/// Some of the coherent homes, by one of these. Left at zero, it is all of them.
+#[repr(C)]
+pub struct cmn700_homes {
+    ids: cmn700_list<u16>,
+    rectangle: *const cmn700_rectangle,
+}
+
+impl cmn700_homes {
+    pub fn get(&self) -> Result<Homes<'_>, Misuse> {
+        // SAFETY: C vouches that the pointer is null or valid.
+        let rectangle = unsafe { self.rectangle.as_ref() };
+        let rectangle =
+            rectangle.map(|it| Homes::Rectangle { from: it.from.into(), to: it.to.into() });
+        let list = self.ids.named("homes.ids")?.map(node_ids).map(Homes::List);
+        Ok(either(list, rectangle, "homes.ids and homes.rectangle")?.unwrap_or_default())
+    }
+}

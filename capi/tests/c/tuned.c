@@ -1,0 +1,89 @@
+/* The fields of each tuning section. tuned.toml says the same. */
+
+#include "support.h"
+
+static const uint16_t zero[] = { 0 }, one[] = { 1 }, two_gateways[] = { 2, 4 };
+static const cmn700_filter filters[] = {
+    {
+        .vmid = 5,
+        .rnf = CMN700_LIST(one),
+        .rnd = CMN700_LIST(zero),
+        .gateways = CMN700_LIST(two_gateways),
+    },
+    { .vmid = 0x120, .mask = CMN700_NAMED(0xfff0), .rnf = CMN700_LIST(zero) },
+};
+static const cmn700_dvm dvm = {
+    .gateway_early_completion = CMN700_OFF,
+    .broadcast_outer = CMN700_OFF,
+    .local_on_filter_miss = CMN700_ON,
+    .rnd_icache_filter = CMN700_ON,
+    .filters = CMN700_LIST(filters),
+};
+
+static const cmn700_rectangle west[] = {
+    { .from = { 0, 0 }, .to = { 0, 2 } },
+    { .from = { 1, 1 }, .to = { 1, 2 } },
+};
+static const cmn700_rectangle east[] = { { .from = { 2, 0 }, .to = { 2, 2 } } };
+static const cmn700_domain halves[] = {
+    { .dn = 0x00, .area = CMN700_LIST(west) },
+    { .dn = 0x40, .area = CMN700_LIST(east) },
+};
+static const cmn700_domains domains = { .list = CMN700_LIST(halves) };
+
+static const cmn700_cbusy everywhere = {
+    .limits = CMN700_NAMED({ 4, 10, 20 }),
+    /* A value other than zero is named even without the macro. */
+    .write_limits.values = { 5, 11, 21 },
+    .source = CMN700_SOURCE_HIGHEST,
+    .per_partition = CMN700_ON,
+    .watermark.value = 13,
+    .throttle = {
+        .mode = CMN700_THROTTLE_STATIC,
+        .limits = CMN700_NAMED({ 16, 12, 8 }),
+        .window = 256,
+        .thresholds = CMN700_NAMED({ 70, 40, 20 }),
+    },
+    .sbsx_limits = CMN700_NAMED({ 20, 40, 60 }),
+    .gateway_limits = CMN700_NAMED({ 0, 0, 0 }),
+};
+static const uint16_t one_home[] = { 0x29 };
+static const cmn700_cbusy exception = {
+    .homes.ids = CMN700_LIST(one_home),
+    .shared_write_limits = true,
+    .source = CMN700_SOURCE_HOME,
+    .multi_source = CMN700_MULTI_SOURCE_ALL,
+    .throttle.mode = CMN700_THROTTLE_OFF,
+};
+
+static const cmn700_partition partitions[] = {
+    { .id = 1, .portions = CMN700_NAMED(0x00ff), .max_percent = CMN700_NAMED(50) },
+    { .id = 2, .secure = true, .max_percent = CMN700_NAMED(0) },
+};
+static const cmn700_mpam mpam = {
+    .partitions = CMN700_LIST(partitions),
+    .enforce_portions = CMN700_OFF,
+};
+
+static const cmn700_tuning tuning[] = {
+    CMN700_DVM(&dvm),
+    CMN700_DOMAINS(&domains),
+    CMN700_CBUSY(&everywhere),
+    CMN700_CBUSY(&exception),
+    CMN700_MPAM(&mpam),
+};
+
+static const cmn700_io io[] = { { .base = 0x10000000, .size = 0x10000000, .target = 0x34 } };
+static const cmn700_map map = { .io = CMN700_LIST(io) };
+
+int main(void)
+{
+    cmn700_handle cmn = discover();
+
+    must(cmn700_apply(cmn, &map, tuning, 2, &error));
+    must(cmn700_verify(cmn, &map, tuning, 2, &error));
+    must(cmn700_apply_tuning(cmn, tuning + 2, 3, &error));
+    /* All of it would not verify, since one section overrules another. */
+    must(cmn700_verify_tuning(cmn, tuning + 3, 2, &error));
+    return 0;
+}

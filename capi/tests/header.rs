@@ -1,0 +1,102 @@
+//! Keeps `include/cmn700.h` and the error codes in step with the Rust sources.
+
+use std::collections::BTreeSet;
+use std::fs;
+
+use cmn700_capi::{CODES, Code};
+use regex_lite::Regex;
+
+const HERE: &str = env!("CARGO_MANIFEST_DIR");
+
+fn codes() -> impl Iterator<Item = &'static Code> {
+    CODES.iter().copied().flatten()
+}
+
+/// cbindgen expands no macros, so it cannot see these.
+fn enum_of_codes() -> String {
+    let line = |code: &Code| {
+        let details = [("node", code.node), ("value", code.value)];
+        let details = details.into_iter().filter(|(_, field)| !field.is_empty());
+        let details: Vec<_> = details.map(|(what, field)| format!("{what}: {field}")).collect();
+        let comment = format!(" /* {} */", details.join(", "));
+        let comment = if details.is_empty() { "" } else { &comment };
+        format!("    CMN700_E_{} = {},{comment}\n", code.name, code.number)
+    };
+    format!(
+        "\n/**\n * The values of a cmn700_result. No number ever changes its meaning. The comments say \
+         what\n * cmn700_error_node and cmn700_error_value return.\n */\n\
+         enum {{\n    CMN700_OK = 0,\n{}}};",
+        codes().map(line).collect::<String>()
+    )
+}
+
+fn tidied(mut header: String) -> String {
+    for (pattern, replacement) in [
+        // cbindgen names a generic type after its argument.
+        ("_list_cmn700_", "_list_"),
+        (r"# Safety\n \*\n \* ", "Take care: "),
+        // An enum with a tag would invite variables of that type, which Arm's GCC makes one byte.
+        (
+            r"(?s)enum (\w+)\n#if.*? : (\w+)\n.*? (\{.*?\};)\n.*?#endif // __cplusplus",
+            "typedef $2 $1;\nenum $3",
+        ),
+    ] {
+        header = Regex::new(pattern).unwrap().replace_all(&header, replacement).into();
+    }
+    header
+}
+
+#[test]
+fn the_header_is_current() {
+    let mut config = cbindgen::Config::from_file(format!("{HERE}/cbindgen.toml")).unwrap();
+    config.after_includes.as_mut().unwrap().push_str(&enum_of_codes());
+    let builder = cbindgen::Builder::new().with_config(config);
+    let mut header = Vec::new();
+    builder.with_src(format!("{HERE}/src/lib.rs")).generate().unwrap().write(&mut header);
+    let header = tidied(String::from_utf8(header).unwrap());
+
+    let path = format!("{HERE}/include/cmn700.h");
+    if std::env::var_os("UPDATE_HEADER").is_some() {
+        fs::write(&path, &header).unwrap();
+    }
+    let is_current = fs::read_to_string(path).unwrap() == header;
+    assert!(is_current, "run `UPDATE_HEADER=1 cargo test --package cmn700-capi`");
+}
+
+#[test]
+fn no_two_errors_share_a_number_or_a_name() {
+    let (mut numbers, mut names) = (BTreeSet::from([0]), BTreeSet::new());
+    for code in codes() {
+        assert!(numbers.insert(code.number) && names.insert(code.name), "{}", code.name);
+    }
+}
+
+/// The errors are `non_exhaustive`, so the compiler would not miss one.
+#[test]
+fn every_error_of_the_crate_has_a_code() {
+    let variant = Regex::new(r"(?m)^ {4,8}([A-Z]\w+)( \{|\(|,| =>|$)").unwrap();
+    let mut missing = Vec::new();
+    for (file, name, prefix) in [
+        ("driver/error/mod.rs", "Error", "Error::"),
+        ("hw/mesh/error.rs", "DiscoveryError", "Found::"),
+        ("hw/rules/domains.rs", "DomainFault", "Fault::"),
+        ("cpu/error.rs", "Error", "Cpu::"),
+    ] {
+        let source = fs::read_to_string(format!("{HERE}/../src/{file}")).unwrap();
+        let (_, rest) = source.split_once(&format!("pub enum {name} {{")).unwrap();
+        let (body, _) = rest.split_once("\n}").unwrap();
+        assert!(variant.is_match(body), "no variants in {file}");
+        for found in variant.captures_iter(body) {
+            let path = Regex::new(&format!(r"\b{prefix}{}\b", &found[1])).unwrap();
+            if !codes().any(|code| path.is_match(code.pattern)) {
+                missing.push(format!("{name}::{}", &found[1]));
+            }
+        }
+    }
+    // Discovery counts nodes, so the library says this in bytes itself.
+    assert_eq!(
+        missing,
+        ["DiscoveryError::StorageTooSmall"],
+        "add the others to src/error/codes.rs"
+    );
+}
