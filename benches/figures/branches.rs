@@ -35,7 +35,9 @@ pub fn measure() {
     table::start("Instructions, in millions and in millions a second", columns);
     for (name, image) in programs {
         let millions = totals(&image, ["instructions"])[0] / 1e6;
-        let [alone, followed] = ["run", "branches"].map(|command| cost(&[command, &image], 0, 3));
+        // That machine has no window, so the plugin watches nothing.
+        let alone = cost(&["run", "--machine=arm11-ram", &image], 0, 3);
+        let followed = cost(&["branches", &image], 0, 3);
         let rate = |cost: &Cost| millions / cost.milliseconds * 1e3;
         let (alone, rate, memory) = (rate(&alone), rate(&followed), followed.mebibytes);
         let target = table::at_least(rate, 50.0);

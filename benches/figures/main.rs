@@ -2,8 +2,12 @@
 
 mod accesses;
 mod branches;
+#[path = "../../tests/target/c_image.rs"]
+#[allow(dead_code, reason = "the tests use the rest")]
+mod c_image;
 mod commands;
 mod features;
+mod machines;
 mod meshes;
 mod process;
 #[path = "../../examples/mesh/rdn2.rs"]
@@ -18,13 +22,14 @@ mod table;
 mod tour;
 mod traffic;
 
-const PARTS: [(&str, fn()); 10] = [
+const PARTS: [(&str, fn()); 11] = [
     ("accesses", accesses::measure),
     ("code", rom::code),
     ("ram", rom::ram),
     ("field", rom::field_write),
     ("features", features::measure),
     ("trap", features::trap),
+    ("machines", machines::measure),
     ("commands", commands::by_mesh),
     ("growth", commands::growth),
     ("traffic", traffic::measure),

@@ -97,9 +97,3 @@ fn an_endless_poll_names_the_register() {
     let hung = run_c("misbehave.c", &["-DHOW=endless_poll"], &["--timeout=3"]);
     hung.exits(1).says("timed out").says("node_info").says("in endless_poll (");
 }
-
-#[test]
-fn the_guest_gets_its_arguments_as_text() {
-    let echo = run_c("echo.c", &[], &["a,enable=off", "--", "--trace"]);
-    echo.exits(0).says("firmware.elf a,enable=off --trace");
-}

@@ -3,10 +3,13 @@
 mod arm11;
 mod branches;
 mod c_firmware;
+mod c_image;
 mod c_library;
 mod damaged_images;
 mod decoder;
+mod guests;
 mod instructions;
+mod machines;
 mod mesh;
 mod rom;
 mod runner;

@@ -53,8 +53,11 @@ impl<'a> Elf<'a> {
         let name = path.display();
         let file =
             object::File::parse(bytes).with_context(|| format!("{name}: not an ELF file"))?;
+        // Position-independent firmware has no interpreter, and relocates itself.
+        let is_firmware =
+            file.kind() == ObjectKind::Dynamic && file.section_by_name(".interp").is_none();
         ensure!(
-            file.kind() == ObjectKind::Executable,
+            file.kind() == ObjectKind::Executable || is_firmware,
             "{name}: not a statically linked executable"
         );
         ensure!(file.is_little_endian(), "{name}: big-endian images are not supported");

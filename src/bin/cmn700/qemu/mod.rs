@@ -29,7 +29,8 @@ use clap::builder::{BoolishValueParser, NonEmptyStringValueParser};
 use defmt_decoder::Table;
 use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
 use rustix::io::{FdFlags, fcntl_setfd};
-use rustix::process::{Signal, set_parent_process_death_signal};
+use rustix::process::{Signal, getpgrp, set_parent_process_death_signal};
+use rustix::termios::tcgetpgrp;
 use wait_timeout::ChildExt;
 
 pub use console::{Console, Sink};
@@ -131,7 +132,8 @@ impl Qemu {
 
     /// Sends the command's standard input to the guest's UART.
     pub fn forward_input(&mut self) {
-        self.forward_input = true;
+        // To read a terminal from the background would stop the command.
+        self.forward_input = tcgetpgrp(io::stdin()).ok().is_none_or(|group| group == getpgrp());
     }
 
     /// Returns the path under which QEMU finds a file that holds `bytes`.

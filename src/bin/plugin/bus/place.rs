@@ -29,6 +29,8 @@ pub struct Places {
     architecture: Architecture,
     /// The guest may fetch instructions from where there is nothing.
     has_voids: bool,
+    /// No access can give rise to anything, so the guest need not be slowed.
+    is_idle: bool,
     held: Vec<(Thread, Unplaced)>,
     /// The findings that the command has been sent, so that repeats are not.
     sent: Report,
@@ -50,7 +52,8 @@ impl Places {
             host::on_abort(on_lock_up);
         }
         let has_voids = setup.has(Item::Hidden) || setup.has(Item::Unassigned);
-        Self { architecture, has_voids, held: Vec::new(), sent: Report::default() }
+        let is_idle = !has_voids && !setup.has(Item::Window);
+        Self { architecture, has_voids, is_idle, held: Vec::new(), sent: Report::default() }
     }
 
     pub fn hold(&mut self, thread: Thread, unplaced: Unplaced) {
@@ -60,7 +63,7 @@ impl Places {
 }
 
 pub fn instrument(block: &Block) {
-    if BUS.get().is_none() {
+    if BUS.get().is_none() || bus().places.is_idle {
         return;
     }
     // Translating is the one other thing that reads memory on a core's thread.

@@ -19,6 +19,9 @@ use crate::wire::setup::{Item, Setup};
 
 /// A Cortex-M's own registers, which no machine hides.
 const PRIVATE_BUS: Range<u64> = 0xe000_0000..0xe010_0000;
+/// The ranges that the MPS2 board reserves, in which QEMU would let any access pass.
+const RESERVED: [Range<u64>; 3] =
+    [0x80_0000..0x2000_0000, 0x2080_0000..0x2200_0000, 0x4003_0000..0x4200_0000];
 /// The empty flash of QEMU's AArch64 board, where a core with no vectors would run for ever.
 const SECURE_FLASH: Range<u64> = 0..0x0400_0000;
 
@@ -119,6 +122,7 @@ impl Machine {
                 vec![0..PRIVATE_BUS.start, PRIVATE_BUS.end..everything.end]
             }
             _ if self.is_bare => vec![everything],
+            Board::CortexM7 => RESERVED.into(),
             Board::El3 => vec![SECURE_FLASH],
             _ => Vec::new(),
         };
