@@ -5,6 +5,7 @@ mod branches;
 mod c_firmware;
 mod c_image;
 mod c_library;
+mod chips;
 mod damaged_images;
 mod decoder;
 mod guests;

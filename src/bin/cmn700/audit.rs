@@ -1,15 +1,34 @@
 //! Audits one chip or several, and prints what it finds. `check` and `run` share it.
 
+use std::cmp::Reverse;
+
 use anyhow::Result;
 use cmn700::Node;
 use cmn700::audit::{Finding, Severity};
+use cmn700::decode::Flow;
 use cmn700::mesh::{Mesh, NodeKind};
-use cmn700::model::{End, Model, System};
+use cmn700::model::{Disagreement, End, Model, Site, System};
+use cmn700::regs::rnsam::rnsam_status;
 
 use crate::{Verdict, fold, mesh, output, system};
 
-/// What an audit found, each thing once.
-pub struct Report(Vec<(Severity, String)>);
+/// What an audit found. Each problem is advised on once, with every place that has it.
+pub struct Report(Vec<(Advice, Vec<Place>)>);
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+struct Advice {
+    severity: Severity,
+    effect: &'static str,
+    fix: &'static str,
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+struct Place {
+    /// Where, and what is wrong there.
+    headline: String,
+    /// Where else the very same is wrong.
+    others: Vec<String>,
+}
 
 impl Report {
     /// Audits each chip of `system`, and then the chips against each other.
@@ -18,33 +37,36 @@ impl Report {
     }
 
     fn of_chosen(system: &System, chosen: impl Fn(usize) -> bool) -> Result<Self> {
-        let mut findings = Vec::new();
+        let mut own = Vec::new();
         for chip in (0..system.chips()).filter(|&chip| chosen(chip)) {
             let model = system.chip(chip).clone();
-            findings.extend(audit(model)?.into_iter().map(|finding| (finding, chip)));
+            own.extend(audit(model)?.into_iter().map(|finding| (finding, chip)));
         }
-        let with_chips = |((severity, text), chips): ((_, String), Vec<usize>)| match system.chips()
-        {
-            1 => (severity, text),
-            _ => (severity, text.replacen(": ", &format!(": {}: ", fold::chips(&chips)), 1)),
-        };
-        let mut found: Vec<_> = fold::fold(findings).into_iter().map(with_chips).collect();
-        if system.chips() > 1 {
-            let alike =
-                fold::fold(system.audit().into_iter().map(|it| (it.mismatch.to_string(), it)));
-            found.extend(alike.into_iter().map(|(_, alike)| {
-                let others = alike[1..].iter().map(|it| it.near.to_string());
-                (alike[0].mismatch.severity(), fold::also_at(alike[0], others))
-            }));
-        }
-        found.sort_by_key(|&(severity, _)| std::cmp::Reverse(severity));
+        let is_alone = system.chips() == 1;
+        let own = fold::fold(own).into_iter().map(|((advice, mut place), chips)| {
+            if !is_alone {
+                place.headline = format!("{}: {}", fold::chips(&chips), place.headline);
+            }
+            (advice, place)
+        });
+        let across = if is_alone { Vec::new() } else { across(system) };
+        let mut found = fold::fold(own.chain(across));
+        found.sort_by_key(|(advice, _)| Reverse(advice.severity));
         Ok(Self(found))
     }
 
     /// Prints the findings, gravest first, and their totals.
     pub fn print(&self) -> Result<Verdict> {
-        self.0.iter().try_for_each(|(_, text)| output::line(format_args!("{text}\n")))?;
-        let count = |severity| self.0.iter().filter(|it| it.0 == severity).count();
+        for (Advice { severity, effect, fix }, places) in &self.0 {
+            let Place { headline, others } = &places[0];
+            let first = format!("{severity}: {headline}\n  effect: {effect}\n  fix: {fix}");
+            output::line(fold::also_at(first, others))?;
+            for Place { headline, others } in &places[1..] {
+                output::line(fold::also_at(format!("  likewise: {headline}"), others))?;
+            }
+            output::line("")?;
+        }
+        let count = |severity| self.0.iter().filter(|it| it.0.severity == severity).count();
         let totals = [Severity::Error, Severity::Warning].map(|it| fold::counted(count(it), it));
         output::line(totals.join(", "))?;
         Ok(if count(Severity::Error) == 0 { Verdict::Fine } else { Verdict::Failed })
@@ -56,7 +78,7 @@ impl Report {
 pub fn after_run(before: &[Model], mut after: Vec<Model>, links: &[[End; 2]]) -> Result<Verdict> {
     after.iter_mut().for_each(Model::settle);
     let programmed: Vec<bool> =
-        before.iter().zip(&after).map(|(a, b)| maps(a) != maps(b)).collect();
+        before.iter().zip(&after).map(|(a, b)| changed_a_map(a, b)).collect();
     if !programmed.contains(&true) {
         return Ok(Verdict::Fine);
     }
@@ -68,34 +90,65 @@ pub fn after_run(before: &[Model], mut after: Vec<Model>, links: &[[End; 2]]) ->
     report.print()
 }
 
-/// The registers of the requesters' maps.
-fn maps(model: &Model) -> Vec<(u32, u64)> {
-    let sams = model.mesh().all(NodeKind::RnSam).filter_map(Node::offset);
-    let pages: std::collections::BTreeSet<u32> = sams.collect();
-    let (image, is_map) = (model.image(), |at: u32| pages.contains(&(at - at % Node::SPAN)));
-    image.values().filter(|&(at, _)| is_map(at)).collect()
+/// Whether a guest changed a requester's map, or a home's or gateway's that requests can reach.
+/// Tuning is no such change, even where it lies in the same node.
+fn changed_a_map(before: &Model, after: &Model) -> bool {
+    let is_mapped = |sam| Flow::of(after.peek(sam, rnsam_status)) == Flow::Mapped;
+    let in_use = after.mesh().all(NodeKind::RnSam).any(is_mapped);
+    let (old, new) = (before.image(), after.image());
+    old.values().chain(new.values()).any(|(offset, _)| {
+        let changed = old.get(offset) ^ new.get(offset);
+        let Some(Site { node: Some(node), register: Some(register), .. }) =
+            (changed != 0).then(|| after.describe(offset))
+        else {
+            return false;
+        };
+        match (node.kind(), register.def.ident) {
+            (NodeKind::RnSam, "rnsam_status") => {
+                changed & !rnsam_status::dn_nodeid.val(!0).mask() != 0
+            }
+            (NodeKind::RnSam, name) => !name.ends_with("_override"),
+            (_, name) => in_use && name.contains("_sam_"),
+        }
+    })
 }
 
 /// The findings of one chip. Those that differ only in their node are one.
-fn audit(model: Model) -> Result<Vec<(Severity, String)>> {
+fn audit(model: Model) -> Result<Vec<(Advice, Place)>> {
     let unread = model.unread();
     let (mut cmn, mut findings) = (mesh::driver(model, &unread)?, Vec::new());
     cmn.audit(&mut |it| findings.push(it));
     let key = |it: &Finding| (it.register.kind, it.register.offset, it.problem.to_string());
     let folded = fold::fold(findings.into_iter().map(|it| (key(&it), it)));
-    Ok(folded.iter().map(|(_, it)| (it[0].problem.severity(), describe(cmn.mesh(), it))).collect())
+    Ok(folded.iter().map(|(_, alike)| describe(cmn.mesh(), alike)).collect())
 }
 
-fn describe(mesh: Mesh, alike: &[Finding]) -> String {
-    let (first, kind) = (alike[0], alike[0].register.kind);
-    let others = alike[1..].iter().map(|finding| finding.register.node);
+fn describe(mesh: Mesh, alike: &[Finding]) -> (Advice, Place) {
+    let (Finding { register, problem }, kind) = (alike[0], alike[0].register.kind);
     // A finding knows only the kind of its node, and so not an HN-D from any other HN-I.
-    let node = mesh.all(kind).find(|node| node.id() == first.register.node);
-    let first = first.to_string().replacen(kind.name(), node.map_or(kind.name(), Node::name), 1);
-    match others.len() {
+    let name =
+        mesh.all(kind).find(|node| node.id() == register.node).map_or(kind.name(), Node::name);
+    let headline = format!("{register}: {problem}").replacen(kind.name(), name, 1);
+    let others = match alike.len() - 1 {
         count @ 2.. if count + 1 == mesh.all(kind).count() => {
-            fold::also_at(first, [format!("all {count} others of its kind")])
+            vec![format!("all {count} others of its kind")]
         }
-        _ => fold::also_at(first, others),
-    }
+        _ => alike[1..].iter().map(|finding| finding.register.node.to_string()).collect(),
+    };
+    let advice =
+        Advice { severity: problem.severity(), effect: problem.effect(), fix: problem.fix() };
+    (advice, Place { headline, others })
+}
+
+/// What the chips disagree on. Findings that differ only in their gateway are one.
+fn across(system: &System) -> Vec<(Advice, Place)> {
+    let folded = fold::fold(system.audit().into_iter().map(|it| (it.mismatch.to_string(), it)));
+    let describe = |(what, alike): (String, Vec<Disagreement>)| {
+        let Disagreement { near, far, mismatch: it, .. } = alike[0];
+        let joined = far.map(|far| format!(", joined to {far}")).unwrap_or_default();
+        let others = alike[1..].iter().map(|it| it.near.to_string()).collect();
+        let advice = Advice { severity: it.severity(), effect: it.effect(), fix: it.fix() };
+        (advice, Place { headline: format!("{near}{joined}: {what}"), others })
+    };
+    folded.into_iter().map(describe).collect()
 }

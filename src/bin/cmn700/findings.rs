@@ -34,9 +34,11 @@ struct Mistake {
     nodes: BTreeSet<NodeId>,
     /// The offsets in the node, or for holes in the window.
     registers: BTreeSet<u32>,
+    /// The rule's text has named other nodes or addresses than at first.
+    varies: bool,
 }
 
-/// The rule, the place in the guest, and the name that the register shares with the rest of its table.
+/// The rule without the numbers in its text, the place in the guest, and the name that the register shares with the rest of its table.
 type Key = (String, String, Option<&'static str>);
 
 pub struct Findings {
@@ -63,17 +65,25 @@ impl Findings {
                 seen.place.clear();
                 (format!("{register:#x}"), String::new(), site.node.map(|node| node.name()))
             }
-            _ => (seen.rule.clone(), seen.place.clone(), site.register.map(|it| it.def.ident)),
+            _ => (
+                without_numbers(&seen.rule),
+                seen.place.clone(),
+                site.register.map(|it| it.def.ident),
+            ),
         };
         let place = *self.places.entry(key).or_insert(self.mistakes.len());
         if place == self.mistakes.len() {
             if self.live {
                 output::line(self.headline(&seen, &[chip]))?;
             }
-            let (chips, nodes, registers) = Default::default();
-            self.mistakes.push(Mistake { first: seen, arrival, chips, nodes, registers });
-        } else if let Some(known) = self.mistakes.get_mut(place).filter(|it| chip < it.first.chip) {
-            (known.first, known.arrival) = (seen, arrival);
+            let (chips, nodes, registers, varies) = Default::default();
+            self.mistakes.push(Mistake { first: seen, arrival, chips, nodes, registers, varies });
+        } else {
+            let known = &mut self.mistakes[place];
+            known.varies |= known.first.rule != seen.rule;
+            if chip < known.first.chip {
+                (known.first, known.arrival) = (seen, arrival);
+            }
         }
         let mistake = &mut self.mistakes[place];
         mistake.chips.insert(chip);
@@ -125,6 +135,13 @@ impl Mistake {
         if self.registers.len() > 1 {
             others.push(fold::counted(self.registers.len() - 1, "other offset"));
         }
+        if self.varies {
+            others.push("and with other numbers".into());
+        }
         others
     }
+}
+
+fn without_numbers(text: &str) -> String {
+    text.split(' ').filter(|word| !word.starts_with(|c: char| c.is_ascii_digit())).collect()
 }

@@ -86,10 +86,11 @@ impl<'a> Survey<'a> {
         let Some(theirs) = arrivals.as_ref().or(self.maps[far.end.chip].first()) else {
             return found;
         };
-        // Of several links between two chips, the first speaks for what concerns them all.
+        // Of several links between two chips, the first that is up speaks for them all.
         let is_alike = |it: &&Side| {
             it.end.chip == near.end.chip
                 && it.is_coherent()
+                && it.declared_up
                 && self.leads(it.end.chip, it.end.gateway, far.end.chip)
         };
         let speaks =

@@ -15,6 +15,8 @@ pub(super) struct Side {
     pub regions: Vec<RemoteRegion>,
     /// The links that are enabled, and for each whether it is in SMP mode.
     pub links: BTreeMap<u8, bool>,
+    /// One of them has been declared up.
+    pub declared_up: bool,
     pub direct: bool,
     /// The local requesters that have an agent ID here, with that ID.
     pub agents: Vec<(Node, u16)>,
@@ -53,6 +55,8 @@ impl Side {
             haid: home.id(),
             regions: own.regions().collect(),
             links: links.collect(),
+            declared_up: (0..control.len(model.revision()))
+                .any(|link| model.peek(agent, control.at(link)).is_set(control::link_up)),
             direct: link_agent
                 .is_some_and(|it| model.peek(it, direct).is_set(direct::ull_to_ull_en)),
             agents: requesters.filter_map(|it| Some((it, own.agent_id(it)?))).collect(),

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use cmn700::AddressRange;
 use cmn700::mesh::NodeKind;
 use cmn700::model::files::FileError;
 use cmn700::model::{End, Model, System, files};
+use cmn700::{AddressRange, Bus};
 use serde::Deserialize;
 
 use crate::{input, mesh};
@@ -160,10 +160,11 @@ impl File {
         }
     }
 
-    /// Moves the window of chip `number` as `chip_stride` does in a configuration.
+    /// Moves the window of chip `number` as `chip_stride` does in a configuration, unless its dump
+    /// says where that is.
     fn place(&self, mut model: Model, number: usize) -> Result<Model> {
         let (base, stride) = (model.base(), self.chip_stride);
-        if base < stride {
+        if base < stride && model.window().base == base {
             let address = stride.saturating_mul(number as u64).saturating_add(base);
             ensure!(
                 AddressRange::ALL.contains(address),
