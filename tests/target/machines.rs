@@ -174,7 +174,8 @@ fn a_built_in_machine_is_added_to_by_a_file() {
 fn an_exception_with_no_handler_is_traced_to_its_instruction() {
     let place = format!("PC in undefined ({})", line("the undefined instruction"));
     M7.probe("undefined").run("firmware.elf").exits(1).prints(&format!(
-        "error: the guest locked up at 0x0, in the handler of an exception that it took\n    at {place}\n    called from main ({})\n", line("the probe")
+        "error: the guest locked up, on a fault in a fault's handler or with no handler\n    at PC\n  \
+         the code that ran before that ends\n    at {place}\n"
     ));
     EL3.probe("undefined").run("--machine el3 firmware.elf").exits(1).prints(&format!(
         "error: the guest jumped or took an exception to 0x200, where there is nothing (the mesh is \

@@ -10,7 +10,6 @@ use crate::wire::setup::FAILURE;
 
 const PROT_READ_WRITE: c_int = 3;
 const MAP_SHARED: c_int = 1;
-const SIGABRT: c_int = 6;
 
 unsafe extern "C" {
     fn mmap(
@@ -21,7 +20,6 @@ unsafe extern "C" {
         fd: c_int,
         from: i64,
     ) -> *mut u8;
-    safe fn signal(number: c_int, handler: extern "C" fn(c_int)) -> usize;
     safe fn pthread_self() -> Thread;
     safe fn _exit(status: c_int) -> !;
 }
@@ -53,11 +51,6 @@ pub fn shared_memory(descriptor: u64) -> *mut [u8] {
         fail(format_args!("cannot map shared memory: {}", std::io::Error::last_os_error()));
     }
     ptr::slice_from_raw_parts_mut(start, size)
-}
-
-/// Has `handler` run when QEMU aborts, on the thread that does.
-pub fn on_abort(handler: extern "C" fn(c_int)) {
-    signal(SIGABRT, handler);
 }
 
 /// Ends QEMU at once. The command knows why.

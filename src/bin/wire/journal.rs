@@ -18,6 +18,17 @@ pub struct Shared {
     pub ring: [u64; CAPACITY],
 }
 
+/// What the plugin shares.
+#[repr(C)]
+pub struct PluginShared {
+    pub journal: Shared,
+    pub last_blocks: LastBlocks,
+}
+
+/// Where the two blocks of code end that started last, the latest first. They explain a jump to
+/// nothing, and a lock-up.
+pub type LastBlocks = [AtomicU64; 2];
+
 pub struct Journal<Pipe> {
     shared: &'static mut Shared,
     /// How many words have gone down the pipe.

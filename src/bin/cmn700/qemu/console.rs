@@ -113,25 +113,37 @@ impl Console {
         })
     }
 
-    /// Prints QEMU's warnings, and returns the errors with which `program` or the plugin gave up.
-    pub(super) fn diagnostics(&self, source: impl Read, program: &str) -> Vec<String> {
-        let (mut errors, mut stream) = (Vec::new(), self.stream_to(Sink::Stderr));
-        let mut locked_up = false;
+    /// Prints the warnings of QEMU, which is `program`, and returns the rest of what it says.
+    pub(super) fn diagnostics(&self, source: impl Read, program: &str) -> Diagnostics {
+        let (mut found, mut stream) = (Diagnostics::default(), self.stream_to(Sink::Stderr));
+        let mut is_locked_up = false;
         // The guest's standard error comes this way too, and can hold any bytes.
         for line in BufReader::new(source).split(b'\n').map_while(Result::ok) {
             let line = String::from_utf8_lossy(&line).into_owned();
-            // The plugin reports that, with a place instead of the registers that follow.
-            locked_up |= line.starts_with("qemu: fatal: Lockup");
+            // The registers follow, and then QEMU aborts.
+            is_locked_up |= line.starts_with("qemu: fatal: Lockup");
             match line.strip_prefix(program).or(line.strip_prefix(FAILURE)) {
-                _ if locked_up => {}
+                _ if is_locked_up => {
+                    let pc =
+                        line.split_once("R15=").map(|(_, pc)| u64::from_str_radix(pc.trim(), 16));
+                    found.lock_up = found.lock_up.or(pc.and_then(Result::ok));
+                }
                 // A board's built-in network card, which has no network on purpose.
                 Some(warning) if warning.ends_with("has no peer") => {}
-                Some(error) if !error.contains("warning:") => errors.push(line),
+                Some(error) if !error.contains("warning:") => found.errors.push(line),
                 _ => _ = stream.print(format!("{line}\n").as_bytes()),
             }
         }
-        errors
+        found
     }
+}
+
+#[derive(Default)]
+pub(super) struct Diagnostics {
+    /// The errors with which QEMU or the plugin gave up.
+    pub errors: Vec<String>,
+    /// Where a Cortex-M locked up.
+    pub lock_up: Option<u64>,
 }
 
 /// One of the ways in which a guest prints.

@@ -185,7 +185,7 @@ impl Qemu {
                     None => console.text(stdout),
                 }),
             ];
-            let errors = scope.spawn(|| console.diagnostics(stderr, self.board.program()));
+            let diagnostics = scope.spawn(|| console.diagnostics(stderr, self.board.program()));
             let outcome = self.wait(&mut child, control, console, limit.unwrap_or(FOREVER));
             child.kill()?;
             child.wait()?;
@@ -193,11 +193,15 @@ impl Qemu {
                 let printed = printer.join().expect("printing does not panic");
                 printed.context("cannot print the guest's output")?;
             }
-            let errors = errors.join().expect("printing does not panic").join("\n");
+            let diagnostics = diagnostics.join().expect("printing does not panic");
+            let errors = diagnostics.errors.join("\n");
             let is_plugins = errors.contains("plugin");
             ensure!(!is_plugins, "{}", self.refusal(&errors.replace(FAILURE, "")));
             ensure!(errors.is_empty(), "{errors}");
-            Ok(outcome?)
+            Ok(match (outcome?, diagnostics.lock_up) {
+                (Outcome::Died, Some(pc)) => Outcome::LockedUp { pc },
+                (outcome, _) => outcome,
+            })
         })
     }
 

@@ -10,6 +10,8 @@ pub enum Outcome {
     Exited(i32),
     /// The guest printed the awaited text, and QEMU was told to quit.
     Reached,
+    /// A Cortex-M took a fault at `pc` that it had no way left to handle.
+    LockedUp { pc: u64 },
     /// QEMU died.
     Died,
     /// An ARM11 guest is stuck at one of its vectors.
@@ -30,6 +32,12 @@ impl Outcome {
             Self::Reached => return None,
             Self::Exited(0) => format!("the guest exited{}", awaited?),
             Self::Exited(status) => format!("the guest exited with status {status}"),
+            Self::LockedUp { pc } => {
+                let place = place(&|elf| elf.symbols().locate(pc));
+                format!(
+                    "the guest locked up, on a fault in a fault's handler or with no handler{place}"
+                )
+            }
             Self::Died => "the guest crashed, and QEMU with it".into(),
             Self::Unhandled(Unhandled { exception, link }) => {
                 // Two bytes back lies inside the instruction, whether it is ARM or Thumb.

@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 
 use crate::qemu::{self, Qemu};
 use crate::wire::event::{Event, Header};
-use crate::wire::journal::{CAPACITY, Shared};
+use crate::wire::journal::{CAPACITY, PluginShared, Shared};
 use crate::wire::setup::Item;
 
 const WORD: usize = size_of::<u64>();
@@ -17,6 +17,14 @@ const WORD: usize = size_of::<u64>();
 pub struct Journal {
     bytes: BufReader<Source>,
     words: Vec<[u8; WORD]>,
+}
+
+/// What the guest did last.
+pub struct Clues {
+    /// The `[pc, link, offset]` of its last access to the mesh.
+    pub last_access: Option<[u64; 3]>,
+    /// Under the plugin, where its last two blocks of code end, the latest first.
+    pub last_blocks: [u64; 2],
 }
 
 /// The pipe, and after its end the words that QEMU never sent down it.
@@ -40,7 +48,7 @@ impl Journal {
 
     /// Has the plugin keep one.
     pub fn of_plugin(qemu: &mut Qemu) -> Result<Self> {
-        let memory = qemu::memory_file(size_of::<Shared>() as u64)?;
+        let memory = qemu::memory_file(size_of::<PluginShared>() as u64)?;
         let theirs = qemu.share(memory.try_clone()?);
         let (journal, pipe) = Self::in_memory(qemu, memory, 0)?;
         qemu.plugin.add(Item::Journal, &[pipe, theirs]);
@@ -64,10 +72,14 @@ impl Journal {
         }
     }
 
-    /// The `[pc, link, offset]` of the last access to the mesh. QEMU must have ended.
-    pub fn last_access(&self) -> Option<[u64; 3]> {
-        let words = self.bytes.get_ref().words::<3>(offset_of!(Shared, last_access)).ok();
-        words.filter(|&[pc, ..]| pc != 0)
+    /// QEMU must have ended.
+    pub fn into_clues(self) -> Clues {
+        let source = self.bytes.get_ref();
+        let last_access = source.words::<3>(offset_of!(Shared, last_access)).ok();
+        Clues {
+            last_access: last_access.filter(|&[pc, ..]| pc != 0),
+            last_blocks: source.words(offset_of!(PluginShared, last_blocks)).unwrap_or_default(),
+        }
     }
 }
 

@@ -9,7 +9,7 @@ use std::{iter, thread};
 use anyhow::Result;
 use cmn700::model::Model;
 
-use super::journal::Journal;
+use super::journal::{Clues, Journal};
 use super::links::Links;
 use super::protocol::MONITOR;
 use super::report::{Listener, Tally, locate};
@@ -146,23 +146,38 @@ impl Guest<'_> {
         let (outcome, listened) = thread::scope(|scope| {
             // The journal closes if listening fails, so that QEMU does not wait to write to it.
             let listened = scope
-                .spawn(move || anyhow::Ok((listener.listen(&mut journal)?, journal.last_access())));
+                .spawn(move || anyhow::Ok((listener.listen(&mut journal)?, journal.into_clues())));
             (qemu.run(&console, limit), listened.join().expect("listening does not panic"))
         });
-        let (mut outcome, (mut tally, last_access)) = (outcome?, listened?);
+        let (mut outcome, (mut tally, clues)) = (outcome?, listened?);
 
-        let mut clue = String::new();
         if let Outcome::TimedOut { pc, .. } = &mut outcome {
             pc.take_if(|pc| machine.board == Board::Monitor && MONITOR.contains(pc));
-            if let Some([pc, link, offset]) = last_access {
-                let (site, symbols) = (Site { pc, link, frame: 0 }, elf.map(Elf::symbols));
-                let (register, place) =
-                    (model.describe(offset as u32), locate(symbols.as_ref(), site, iter::empty()));
-                clue = format!("\n  its last access to the mesh: {register}\n{place}");
-            }
         }
+        let clue = clue(&outcome, &clues, model, elf).unwrap_or_default();
         let stop = tally.stop.take().filter(|_| !console.has_reached());
         let failure = stop.or_else(|| outcome.failure(&console, elf));
         Ok(Ended { failure: failure.map(|it| format!("{}{it}{clue}", console.label())), tally })
     }
+}
+
+/// Lines that follow a time-out or a lock-up, and say what led to it.
+fn clue(outcome: &Outcome, clues: &Clues, model: &Model, elf: Option<&Elf>) -> Option<String> {
+    /// No block of a Cortex-M's code crosses from one such page to the next.
+    const PAGE: u64 = 0x400;
+    let (what, site) = match *outcome {
+        Outcome::TimedOut { .. } => {
+            let [pc, link, offset] = clues.last_access?;
+            let register = model.describe(offset as u32);
+            (format!("its last access to the mesh: {register}"), Site { pc, link, frame: 0 })
+        }
+        Outcome::LockedUp { pc } => {
+            // The latest block is the one that locked up, unless that could not even be fetched.
+            let [latest, before] = clues.last_blocks;
+            let pc = if latest >= pc && latest / PAGE == pc / PAGE { before } else { latest };
+            ("the code that ran before that ends".into(), Site { pc, ..Site::default() })
+        }
+        _ => return None,
+    };
+    Some(format!("\n  {what}\n{}", locate(elf.map(Elf::symbols).as_ref(), site, iter::empty())))
 }

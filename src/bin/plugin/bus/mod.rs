@@ -18,7 +18,7 @@ use cmn700::model::View;
 use crate::host::{self, Thread};
 use crate::qemu::{self, Core, Device, Layer, Memory};
 use crate::wire::event::Reach;
-use crate::wire::journal::{self, Pipe};
+use crate::wire::journal::{self, Pipe, PluginShared};
 use crate::wire::setup::{Item, Setup};
 use devices::Devices;
 use place::{Places, Unplaced};
@@ -64,7 +64,8 @@ fn ranges(setup: &Setup, item: Item) -> impl Iterator<Item = Range<u64>> {
 pub fn install(setup: &Setup) {
     let Some(&[pipe, memory]) = setup.get(Item::Journal) else { return };
     // SAFETY: the command made the file for this structure, and reads it only after QEMU's end.
-    let shared = unsafe { &mut *host::shared_memory(memory).cast() };
+    let PluginShared { journal: shared, last_blocks } =
+        unsafe { &mut *host::shared_memory(memory).cast() };
     let (window, devices) = (Window::new(setup), Devices::new(setup));
 
     let over_the_board = [Item::Hidden, Item::Storage].map(|item| ranges(setup, item));
@@ -78,7 +79,7 @@ pub fn install(setup: &Setup) {
         regions: regions.collect(),
         window,
         devices,
-        places: Places::new(setup),
+        places: Places::new(setup, last_blocks),
         view: match (setup.has(Item::NonSecure), setup.has(Item::TrustZone)) {
             (true, _) => Some(View::NonSecure),
             (false, true) => None,

@@ -1,7 +1,7 @@
-//! Finds where the guest was when it reached the mesh, reached nothing or locked up.
+//! Finds where the guest was when it reached the mesh, or reached nothing.
 
-use std::ffi::c_int;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use cmn700::model::{Finding, Report, Severity};
 
@@ -9,6 +9,7 @@ use super::{BUS, bus};
 use crate::host::{self, Thread};
 use crate::qemu::{Block, Core};
 use crate::wire::event::{Event, Place, Reach, Site};
+use crate::wire::journal::LastBlocks;
 use crate::wire::setup::{Item, Setup};
 
 /// What an access gave rise to.
@@ -38,19 +39,16 @@ pub struct Places {
 
 /// Whether anything is held. Every load and store of the guest tests this.
 static HOLDING: AtomicBool = AtomicBool::new(false);
-/// The last instruction of the block that started last, on any core.
-static LAST_BLOCK: AtomicU64 = AtomicU64::new(0);
+static LAST_BLOCKS: OnceLock<&LastBlocks> = OnceLock::new();
 
 impl Places {
-    pub fn new(setup: &Setup) -> Self {
+    pub fn new(setup: &Setup, last_blocks: &'static LastBlocks) -> Self {
         let architecture = match (setup.has(Item::Aarch64), setup.has(Item::CortexM)) {
             (true, _) => Architecture::Aarch64,
             (_, true) => Architecture::CortexM,
             _ => Architecture::Arm11,
         };
-        if architecture == Architecture::CortexM {
-            host::on_abort(on_lock_up);
-        }
+        LAST_BLOCKS.get_or_init(|| last_blocks);
         let has_voids = setup.has(Item::Hidden) || setup.has(Item::Unassigned);
         let is_idle = !has_voids && !setup.has(Item::Window);
         Self { architecture, has_voids, is_idle, held: Vec::new(), sent: Report::default() }
@@ -78,7 +76,7 @@ pub fn instrument(block: &Block) {
     };
     let stray = bus().places.held.iter().find_map(fetched_nothing);
     if let Some(stray) = stray {
-        let site = Site { pc: LAST_BLOCK.load(Relaxed), ..Site::default() };
+        let site = Site { pc: last_blocks()[0].load(Relaxed), ..Site::default() };
         stop(Place { site, ..Place::default() }, &stray);
     }
 
@@ -89,7 +87,13 @@ pub fn instrument(block: &Block) {
 }
 
 extern "C" fn on_start(_: u32, last_instruction: usize) {
-    LAST_BLOCK.store(last_instruction as u64, Relaxed);
+    let [latest, before] = last_blocks();
+    before.store(latest.load(Relaxed), Relaxed);
+    latest.store(last_instruction as u64, Relaxed);
+}
+
+fn last_blocks() -> &'static LastBlocks {
+    LAST_BLOCKS.get().expect("set before any callback is registered")
 }
 
 extern "C" fn after_access(core: u32, _: u32, _: u64, pc: usize) {
@@ -143,29 +147,6 @@ pub fn finish() {
             }
         }
     }
-}
-
-/// QEMU aborts when a Cortex-M takes a fault that it has no way left to handle.
-extern "C" fn on_lock_up(_: c_int) {
-    const PC: c_int = 15;
-    /// In the link register, on entry to a handler that interrupted code on the main stack.
-    const FROM_MAIN_STACK: [u64; 4] = [0xffff_ffe1, 0xffff_ffe9, 0xffff_fff1, 0xffff_fff9];
-    // The plugin's own panics end here too, and it may hold the lock.
-    if std::thread::panicking() {
-        return;
-    }
-    let pc = Core::numbered(0).register(PC, false);
-    let mut place = look(0, pc);
-    let mut why = format!("the guest locked up at {pc:#x}");
-    // The core has stacked r0 to r3, r12, the link register and then the PC.
-    if let Some(&stacked) =
-        place.stack.get(3).filter(|_| FROM_MAIN_STACK.contains(&place.site.link))
-    {
-        why += ", in the handler of an exception that it took";
-        let site = Site { pc: stacked & 0xffff_ffff, link: place.stack[2] >> 32, frame: 0 };
-        place = Place { site, ..Place::default() };
-    }
-    stop(place, &Event::Stop(why));
 }
 
 /// The registers and the stack of `core`, which is the caller's and is at `pc`.
