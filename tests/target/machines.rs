@@ -163,6 +163,30 @@ fn an_access_to_nothing_gives_its_address_its_place_and_the_key() {
 }
 
 #[test]
+fn ram_and_load_have_defaults() {
+    let mut in_sram = M7;
+    in_sram.base = 0x2000_0000;
+    for (core, keys, file) in [
+        (M7, "window = 0x6000_0000", "firmware.bin"),
+        (EL3, "", "firmware.elf"),
+        (EL3, "ram = [{ base = 0x4020_0000, size = 0x1_0000 }]", "firmware.bin"),
+        (in_sram, "window = 0x6000_0000\nram = [{ base = 0, size = 0x100 }]", "firmware.elf"),
+    ] {
+        let image =
+            core.probe("read_root").with("m.toml", &format!("cpu = '{}'\n{keys}", core.cpu));
+        image.run(&format!("--machine m.toml {file}")).exits(0).prints(ROOT);
+    }
+}
+
+#[test]
+fn an_image_outside_a_files_ram_is_refused() {
+    let file = "cpu = 'arm1136'\nram = [{ base = 0, size = 0x8004 }]";
+    let run = ARM1136.probe("read_root").with("m.toml", file).run("--machine m.toml firmware.elf");
+    run.exits(2).says("error: firmware.elf: it loads at 0x8000..");
+    run.says(", but the machine m.toml has RAM at 0x0..0x8004; add to `ram` in m.toml\n");
+}
+
+#[test]
 fn a_built_in_machine_is_added_to_by_a_file() {
     let file = "like = 'cortex-m7'\nconstants = [{ address = 0x1f00_0000, value = 1 }]";
     let image = M7.probe("read_nothing").with("m.toml", file);
@@ -191,7 +215,6 @@ fn a_bad_machine_file_is_refused_by_its_cause() {
     let too_many = format!("{RAM}counters = {:?}", [8; 257]);
     for (file, cause) in [
         ("", "m.toml: it needs `cpu` (cortex-m7, aarch64, arm1136 or arm1176) or `like`"),
-        ("cpu = 'cortex-m7'", "m.toml: it needs `ram`"),
         ("cpu = 'aarch64'\nlike = 'el3'", "m.toml: give `cpu` or `like`, but not both"),
         ("like = 'monitor'", "m.toml: like: the monitor takes no additions"),
         (&format!("{RAM}uart = 0x1234"), "m.toml: uart: 0x1234 is not a multiple of 0x1000"),
@@ -214,7 +237,14 @@ fn a_bad_machine_file_is_refused_by_its_cause() {
             &format!("{RAM}load = 0x8000"),
             "firmware.bin: it does not start with a Cortex-M's vector table, whose second word is an odd address in the image. A flat image may need another `load` in the machine file",
         ),
-        (RAM, "firmware.bin: a flat image needs `load` in m.toml"),
+        (
+            "cpu = 'aarch64'\nram = [{ base = 0, size = 0x20_0000_0000 }]",
+            "firmware.bin: with it, the machine m.toml has more RAM than the limit of 64 GiB",
+        ),
+        (
+            "cpu = 'cortex-m7'\nconstants = 1",
+            "m.toml: line 2: invalid type: integer `1`, expected a sequence",
+        ),
     ] {
         fs::write(image.path("m.toml"), file).unwrap();
         image.run("--machine m.toml firmware.bin").exits(2).prints(&format!("error: {cause}\n"));

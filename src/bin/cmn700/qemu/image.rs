@@ -41,7 +41,7 @@ impl Image {
 /// An ELF file of one segment, which holds `flat` and starts with its first byte.
 fn wrap(flat: &[u8], machine: &Machine) -> Result<Vec<u8>> {
     ensure!(!flat.is_empty(), "it is empty");
-    let (load, size) = (machine.load_address()?, flat.len() as u64);
+    let (load, size) = (machine.load, flat.len() as u64);
     let is_64 = machine.board.architecture() == Architecture::Aarch64;
     let (word, header, segment, kind) =
         if is_64 { (8, 64, 56, EM_AARCH64) } else { (4, 52, 32, EM_ARM) };

@@ -11,6 +11,8 @@ use super::{Board, Machine};
 /// The machines that are files, and are known by name.
 pub const BUILT_IN: [(&str, &str); 1] = [("rdn2-scp", include_str!("rdn2-scp.toml"))];
 
+/// Where every Cortex-M has RAM for its data.
+const SRAM: Range<u64> = 0x2000_0000..0x4000_0000;
 /// The most entries in each list. QEMU has room for only so many regions.
 const MAX_ENTRIES: usize = 256;
 
@@ -111,7 +113,8 @@ impl File {
             machine.set_constant(address, value)?;
         }
         let or = |new: Result<Option<u64>>, old: Option<u64>| anyhow::Ok(new?.or(old));
-        machine.load = or(address("load", self.load, 4, 4), machine.load)?;
+        let first_ram = self.ram.first().filter(|_| self.cpu.is_some()).map(|ram| ram.base);
+        machine.load = address("load", self.load, 4, 4)?.or(first_ram).unwrap_or(machine.load);
         machine.window = or(address("window", self.window, 8, 0x1_0000), machine.window)?;
         machine.uart = or(address("uart", self.uart, 0x1000, 0x1000), machine.uart)?;
         address("window_switch", self.window_switch.map(|it| it.address), 4, 4)?;
@@ -141,8 +144,15 @@ impl File {
                 bail!("it needs `cpu` (cortex-m7, aarch64, arm1136 or arm1176) or `like`")
             }
         };
-        ensure!(!self.ram.is_empty(), "it needs `ram`");
-        Ok(Machine { is_bare: true, load: None, window: None, ..Machine::of(board) })
+        let is_given = |region: &Range<u64>| self.ram.iter().any(|it| region.contains(&it.base));
+        let is_kept = |ram: &&Range<u64>| match board {
+            Board::CortexM7 if SRAM.contains(&ram.start) => !is_given(&SRAM),
+            // The rest lies where the window usually does.
+            Board::CortexM7 if ram.start > SRAM.start => false,
+            _ => self.ram.is_empty(),
+        };
+        let ram = board.ram().iter().filter(is_kept).cloned().collect();
+        Ok(Machine { is_bare: true, ram, window: None, ..Machine::of(board) })
     }
 }
 

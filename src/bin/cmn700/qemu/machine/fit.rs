@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use cmn700::Bus;
 use cmn700::mesh::Node;
 use cmn700::model::Model;
@@ -12,19 +12,18 @@ use super::board::links_the_model;
 use super::{Board, Machine, PRIVATE_BUS};
 use crate::elf::{Elf, Segment};
 
+/// The most RAM that the plugin adds to a board.
+const MAX_RAM_GIB: u128 = 64;
 /// RAM that is added for an image comes in multiples of this.
 const GRAIN: u64 = 0x1_0000;
+/// A flat image does not say how far its variables reach past its end, so it gets this much more.
+const FLAT_VARIABLES: u64 = 16 << 20;
 
 fn overlap(a: &Range<u64>, b: &Range<u64>) -> bool {
     a.start < b.end && b.start < a.end
 }
 
 impl Machine {
-    /// Where a flat image goes.
-    pub fn load_address(&self) -> Result<u64> {
-        self.load.with_context(|| format!("a flat image needs `load` in {self}"))
-    }
-
     /// Refuses an image that cannot run here. The boards `cortex-m7` and `el3` get RAM for it
     /// wherever they have none.
     pub fn fit(&mut self, elf: &Elf) -> Result<()> {
@@ -37,16 +36,18 @@ impl Machine {
         if vectors.is_none() {
             elf.start()?;
         }
-        if !self.is_file && matches!(self.board, Board::CortexM7 | Board::El3) {
+        if !self.is_bare && matches!(self.board, Board::CortexM7 | Board::El3) {
             let mut needed: Vec<_> = elf.segments().map(|it| it.loaded).collect();
             // A Cortex-M has no MMU, so its start-up code copies variables to their own address.
             if let Some(vectors) = vectors {
                 needed.extend(elf.segments().map(|it| it.running));
                 needed.push(vectors.stack.saturating_sub(GRAIN)..vectors.stack);
             }
+            let spare = if elf.is_flat() { FLAT_VARIABLES } else { 0 };
             for at in needed {
                 if !self.has_ram(&at) {
-                    self.board.place("a segment", at.start, at.end - at.start, 1)?;
+                    let room = (at.end - at.start).saturating_add(spare);
+                    let at = self.board.place("a segment", at.start, room, 1)?;
                     self.ram.push(at.start / GRAIN * GRAIN..at.end.next_multiple_of(GRAIN));
                 }
             }
@@ -55,6 +56,11 @@ impl Machine {
         if matches!(self.board, Board::Monitor | Board::El1) {
             return Ok(());
         }
+        let size: u128 = self.ram.iter().map(|it| u128::from(it.end - it.start)).sum();
+        ensure!(
+            size <= MAX_RAM_GIB << 30,
+            "with it, the machine {self} has more RAM than the limit of {MAX_RAM_GIB} GiB"
+        );
         let Some(at) = self.misfit(elf) else { return Ok(()) };
         let ram = self.all_ram().map(|ram| format!("{:#x}..{:#x}", ram.start, ram.end));
         let fix = match self.is_file {

@@ -29,13 +29,13 @@ const SECURE_FLASH: Range<u64> = 0..0x0400_0000;
 pub struct Machine {
     name: String,
     pub board: Board,
-    /// A file describes it, so nothing is added to suit an image.
+    /// A file describes it.
     is_file: bool,
     /// The board's own memory and devices are hidden.
     is_bare: bool,
     ram: Vec<Range<u64>>,
     /// Where a flat image goes.
-    load: Option<u64>,
+    pub load: u64,
     /// Where the core sees the mesh, if not at its base.
     window: Option<u64>,
     switch: Option<Switch>,
@@ -56,7 +56,7 @@ impl Machine {
             is_file: false,
             is_bare: false,
             ram: Vec::new(),
-            load: Some(board.load_address()),
+            load: board.load_address(),
             window: board.window(),
             switch: None,
             uart: None,
