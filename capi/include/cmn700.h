@@ -107,6 +107,7 @@ enum {
     CMN700_E_NOT_COUNTING = 312,
     CMN700_E_NO_FREE_COUNTER = 313, /* node: id */
     CMN700_E_FILTER_IN_USE = 314, /* node: id */
+    CMN700_E_UNCONFIRMED = 315, /* node: home, value: bytes */
     CMN700_E_BAD_RANGE = 400, /* node: id, value: range.base */
     CMN700_E_OVERLAP = 401, /* value: base */
     CMN700_E_DRAM_HIDDEN = 402, /* value: base */

@@ -46,6 +46,8 @@ pub struct Features {
     pub last_home_event: u8,
     /// That of a gateway's agents.
     pub last_gateway_event: u8,
+    /// A home's events can be narrowed to its own memory, or to another chip's.
+    pub events_by_owner: bool,
 }
 
 /// One of a DN's two control registers.
@@ -85,6 +87,7 @@ const R1: Features = Features {
     last_dn_event: 0x13,
     last_home_event: 0x2c,
     last_gateway_event: 0x7f,
+    events_by_owner: false,
 };
 
 const R2: Features = Features {
@@ -113,8 +116,9 @@ const R3: Features = Features {
     throttle_steps: &[1, 2, 4, 8],
     capacity_bits: 7,
     last_dn_event: 0x14,
-    last_home_event: 0x39,
+    last_home_event: 0x3c,
     last_gateway_event: 0xff,
+    events_by_owner: true,
 };
 
 /// Where a node reports a number: the offset of a register, and some bits of it.

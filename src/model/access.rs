@@ -118,8 +118,7 @@ impl Model {
             None => Rule::Hole,
             Some(page) if !page.powered => Rule::Unpowered,
             Some(page) => {
-                let node = page.node;
-                let spec = self.layouts.find(node.kind().block(), access.offset as u16).copied();
+                let (node, spec) = self.owner(page, access.offset as u16);
                 if access.view == View::Secure || self.is_open(node, spec.map(|spec| spec.instance))
                 {
                     if spec.is_none() {

@@ -2,7 +2,7 @@
 
 use super::dvm::Absence;
 use super::handshake::Handshakes;
-use super::layout::Layouts;
+use super::layout::{Layouts, Spec};
 use super::link::{self, FarEnds};
 use super::route::Routes;
 use super::store::Store;
@@ -19,6 +19,8 @@ use alloc::vec::Vec;
 #[derive(Clone)]
 pub(super) struct Page {
     pub node: Node,
+    /// The RN-I of a link agent that is one too.
+    pub requester: Option<Node>,
     pub powered: bool,
     store: Store,
 }
@@ -42,6 +44,8 @@ pub struct Model {
     pub(super) banks: BTreeMap<(u32, u16), u64>,
     /// The first DTC has started the counters. Kept here so that an event costs one test without them.
     pub(super) counting: bool,
+    /// The DTCs that some local counter feeds, a bit for each by logical ID.
+    pub(super) fed_dtcs: u8,
     pub(super) routes: Routes,
     pub(super) handshakes: Handshakes,
     pub(super) far_ends: FarEnds,
@@ -74,6 +78,7 @@ impl Model {
                 .map(|(offset, selector, value)| ((offset, selector), value))
                 .collect(),
             counting: false,
+            fed_dtcs: 0,
             routes: Routes::default(),
             handshakes: Handshakes::default(),
             far_ends: FarEnds::default(),
@@ -83,7 +88,8 @@ impl Model {
             dvm: Default::default(),
             traffic: Default::default(),
         };
-        for (&node, offset) in mesh.nodes().iter().filter_map(|node| Some((node, node.offset()?))) {
+        let owners = mesh.nodes().iter().filter(|&&node| !mesh.shares_a_page(node));
+        for (&node, offset) in owners.filter_map(|node| Some((node, node.offset()?))) {
             let place = &mut model.page_index[(offset / Node::SPAN) as usize];
             if core::mem::replace(place, model.pages.len() as u16) != u16::MAX {
                 return Err(DiscoveryError::ListedTwice { offset });
@@ -92,7 +98,9 @@ impl Model {
             let (kind, id) = image.identity(offset).unwrap_or((NodeKind::Other, node.id()));
             let powered = node.kind() != NodeKind::External;
             let node = node.identified_as(kind).with_id(id);
-            model.pages.push(Page { node, powered, store: Store::new() });
+            let shares = |it: &Node| kind == NodeKind::CcgLa && it.offset() == Some(offset);
+            let requester = mesh.all(NodeKind::RnI).find(shares);
+            model.pages.push(Page { node, requester, powered, store: Store::new() });
         }
         for (offset, value) in image.values() {
             match model.page_mut(offset) {
@@ -101,6 +109,7 @@ impl Model {
             }
         }
         model.start_or_stop_counting();
+        model.find_fed_dtcs();
         model.routes = Routes::new(&model);
         Ok(model)
     }
@@ -199,9 +208,16 @@ impl Model {
 
     /// Names the node and register at `offset`.
     pub fn describe(&self, offset: u32) -> Site {
-        let node = self.page(offset).map(|page| page.node);
-        let spec = node.and_then(|node| self.layouts.find(node.kind().block(), offset as u16));
-        Site { offset, node, register: spec.map(|spec| spec.instance) }
+        let (node, spec) = self.page(offset).map(|page| self.owner(page, offset as u16)).unzip();
+        Site { offset, node, register: spec.flatten().map(|spec| spec.instance) }
+    }
+
+    /// The node that has the register at `offset` in `page`, and the register if it is defined.
+    #[inline]
+    pub(super) fn owner(&self, page: &Page, offset: u16) -> (Node, Option<Spec>) {
+        let find =
+            |node: Node| Some((node, Some(*self.layouts.find(node.kind().block(), offset)?)));
+        find(page.node).or_else(|| find(page.requester?)).unwrap_or((page.node, None))
     }
 
     /// A register's value, with no check and no side effect.
@@ -252,6 +268,8 @@ impl Model {
         self.tick();
         if matches!(hit.register.block, Block::CcgRa | Block::CcgHa | Block::CcgLa) {
             self.link_read(hit);
+        } else if hit.register.block == Block::Root {
+            self.summarise_errors(hit);
         } else if matches!(hit.register.block, Block::MpamSecure | Block::MpamNonSecure) {
             self.mpam_selection_is_valid(hit);
             if hit.on(crate::hw::regs::mpam::msmon_csu).is_some() {

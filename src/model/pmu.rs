@@ -4,7 +4,7 @@ use super::{Hit, Model, Rule};
 use crate::hw::events::{CYCLES_OVERFLOW, Event, Filter, SLOTS, Wiring};
 use crate::hw::mesh::{Node, NodeKind};
 use crate::hw::regs::dtc::*;
-use crate::hw::regs::pmu::{por_dtm_pmevcnt, por_dtm_pmu_config as config};
+use crate::hw::regs::pmu::{por_dtm_control, por_dtm_pmevcnt, por_dtm_pmu_config as config};
 use crate::hw::regs::root::por_info_global;
 use crate::hw::regs::xp::por_dtm_unit_info;
 use crate::hw::regs::{Field, Reg, Register, lane};
@@ -28,12 +28,16 @@ impl Model {
         }
     }
 
-    /// Lets `cycles` of the mesh's clock pass, for the cycle counters.
+    /// Lets `cycles` of the mesh's clock pass, for the cycle counters. That of a DTC which no local
+    /// counter feeds is idle, and stands still unless its clock gating is off.
     #[inline]
     pub fn advance_clock(&mut self, cycles: u64) {
         for index in 0..if self.counting { self.dtcs().len() } else { 0 } {
             let dtc = self.dtcs()[index];
-            if self.is_running(dtc)
+            let is_clocked = self.fed_dtcs >> (dtc.logical_id() % 4) & 1 != 0
+                || self.peek(dtc, por_dt_dtc_ctl).is_set(por_dt_dtc_ctl::cg_disable);
+            if is_clocked
+                && self.is_running(dtc)
                 && self.add(dtc, por_dt_pmccntr, por_dt_pmccntr::pmccntr, cycles) != 0
             {
                 self.overflow(dtc, CYCLES_OVERFLOW);
@@ -57,7 +61,14 @@ impl Model {
             self.poke(hit.node, por_dt_pmovsr, por_dt_pmovsr::pmovsr.val(left));
         } else if let Some((_, new)) = hit.on(por_dt_pmcr) {
             combined = new.is_set(por_dt_pmcr::cntcfg);
-        } else if let Some((_, _, new)) = hit.within(config) {
+        } else if let Some((dtm, _, new)) = hit.within(config) {
+            let is_on =
+                self.peek(hit.node, por_dtm_control.at(dtm)).is_set(por_dtm_control::dtm_enable);
+            let rule = Rule::Assumed("a monitor is set up only while its dtm_enable is clear");
+            self.flag_if(is_on && hit.old != hit.new, hit, rule);
+            if config::pmevcnt_paired.is_set(hit.old ^ hit.new) {
+                self.find_fed_dtcs();
+            }
             let modes = [
                 config::pmevcnt01_combined,
                 config::pmevcnt23_combined,
@@ -73,6 +84,16 @@ impl Model {
 
     pub(super) fn start_or_stop_counting(&mut self) {
         self.counting = self.dtcs().first().is_some_and(|&dtc| self.is_running(dtc));
+    }
+
+    pub(super) fn find_fed_dtcs(&mut self) {
+        let feeds = |&xp: &Node| {
+            let mut monitors = 0..config.len(self.revision());
+            monitors.any(|dtm| self.peek(xp, config.at(dtm)).is_set(config::pmevcnt_paired))
+        };
+        let domain = |xp| self.peek(xp, por_dtm_unit_info).read(por_dtm_unit_info::dtc_domain);
+        self.fed_dtcs =
+            self.mesh().all(NodeKind::Xp).filter(feeds).fold(0, |all, xp| all | 1 << domain(xp));
     }
 
     fn dtcs(&self) -> &[Node] {
@@ -158,7 +179,8 @@ fn admits(filter: Filter, selected: u16, value: u8) -> bool {
         (Filter::Class, _) => false,
         (_, 0) => true,
         // A modelled home serves only its own memory, and sends requests on only to memory nodes.
-        (Filter::Owner | Filter::Destination, 1) | (Filter::Queue, 7) => true,
+        (Filter::Owner | Filter::Destination, 1) => value != 2,
+        (Filter::Queue, 7) => value != 6,
         (Filter::Throttle, 5) => matches!(value, 1 | 3),
         (Filter::Throttle, 6) => matches!(value, 2 | 4),
         _ => false,

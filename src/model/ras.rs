@@ -1,17 +1,20 @@
 //! The error records: logging into them, and the rules for clearing them.
 
 use super::{Hit, Model};
-use crate::driver::diagnostics::ras::{Fault, Gravity, Misc, Space, has_records, record};
+use crate::driver::diagnostics::ras::{Fault, Gravity, Misc, Space, keepers, record};
 use crate::hw::mesh::{Node, NodeKind};
 use crate::hw::regs::Field;
-use crate::hw::regs::ras::{erraddr, errctlr, errstatus};
+use crate::hw::regs::ras::{erraddr, errctlr, errstatus, por_cfgm_errgsr_mxp};
 
 impl Model {
     /// Makes `node` detect an error. It is logged if the node has a record and firmware has turned
     /// that on, and the result says so. The record keeps the first error of the gravest kind.
+    ///
+    /// A gateway takes the number of the fault's `requester` as an agent ID.
     pub fn log_error(&mut self, node: Node, fault: Fault) -> bool {
         let index = record(fault.space);
-        if !has_records(node.kind()) || !self.peek(node, errctlr.at(index)).is_set(errctlr::ED) {
+        let has_records = node.kind().block().has_records(self.revision());
+        if !has_records || !self.peek(node, errctlr.at(index)).is_set(errctlr::ED) {
             return false;
         }
         let held = Gravity::worst(self.peek(node, errstatus.at(index)).get());
@@ -34,8 +37,9 @@ impl Model {
                     .cause
                     .zip(fault.cause)
                     .map_or(0, |(field, it)| field.val(it.code().into()).value);
-                let requester = misc.requester.val(fault.requester.map_or(0, |id| id.0.into()));
-                self.set_raw(node, misc.offset, cause | requester.value);
+                let source = misc.source.zip(fault.requester);
+                let source = source.map_or(0, |(field, id)| field.val(id.0.into()).value);
+                self.set_raw(node, misc.offset, cause | source);
             }
             status += errstatus::AV.val(address.is_some().into())
                 + errstatus::MV.val(misc.is_some().into())
@@ -47,7 +51,7 @@ impl Model {
 
     /// Whether any record of this security state asks for an interrupt.
     pub fn error_interrupt(&self, space: Space) -> bool {
-        crate::driver::diagnostics::ras::keepers(self.mesh()).any(|node| {
+        keepers(self.mesh()).any(|node| {
             let status = self.peek(node, errstatus.at(record(space)));
             let control = self.peek(node, errctlr.at(record(space)));
             [
@@ -58,6 +62,29 @@ impl Model {
             .into_iter()
             .any(|(logged, enabled)| status.is_set(logged) && control.is_set(enabled))
         })
+    }
+
+    /// Brings one of the root's summaries up to date, if that is what `hit` reads. Of a node's two
+    /// bits, the lower is assumed to stand for an uncorrected error, and the upper for any other.
+    pub(super) fn summarise_errors(&mut self, hit: &Hit) {
+        use NodeKind::{CcgLa, CxHa, HnF, HnI, HnP, HnS, Mtsx, Sbsx, Xp};
+        /// Each has a row of Secure registers, and then one of Non-secure ones.
+        const GROUPS: [&[NodeKind]; 6] =
+            [&[Xp], &[HnI, HnP], &[HnF, HnS], &[Sbsx], &[CcgLa, CxHa], &[Mtsx]];
+        const ROW: u16 = 8;
+        const NODES_IN_EACH: u16 = 32;
+        let offset = hit.register.offset();
+        let number = offset.wrapping_sub(por_cfgm_errgsr_mxp.at(0).offset()) / 8;
+        let Some(kinds) = GROUPS.get(usize::from(number / ROW / 2)) else { return };
+        let members = keepers(self.mesh()).filter(|node| kinds.contains(&node.kind()));
+        let own = members.filter(|node| node.logical_id() / NODES_IN_EACH == number % ROW);
+        let summary = own.fold(0, |summary, node| {
+            let status = self.peek(node, errstatus.at(number / ROW % 2));
+            let lesser = status.is_set(errstatus::DE) || status.is_set(errstatus::CE);
+            let bits = u64::from(status.is_set(errstatus::UE)) | u64::from(lesser) << 1;
+            summary | bits << (2 * (node.logical_id() % NODES_IN_EACH))
+        });
+        self.set_raw(hit.node, offset, summary);
     }
 
     /// Puts back the status bits that cannot be cleared while others stay set.

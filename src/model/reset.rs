@@ -17,9 +17,9 @@ impl Model {
         self.unread_answers = Default::default();
         self.far_ends.news = true;
         self.dvm.reset();
-        self.counting = false;
-        for index in 0..self.pages.len() {
-            let node = self.pages[index].node;
+        (self.counting, self.fed_dtcs) = (false, 0);
+        let nodes = self.pages.iter().flat_map(|page| [Some(page.node), page.requester]).flatten();
+        for node in nodes.collect::<Vec<_>>() {
             let registers = self.layouts.of(node.kind().block()).map(|spec| spec.instance);
             let changing = registers.filter(|register| {
                 register.def.access != Access::ReadOnly || register.def.is_status()

@@ -37,9 +37,100 @@ fn every_form_of_a_mesh_is_drawn_alike() {
     let utf16: Vec<_> =
         format!("\u{feff}{MESH}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let folder = folder.with("A.JSON", json).with("wide.toml", utf16);
-    for name in ["a.toml", "a.dump", "A.JSON", "wide.toml"] {
+    for name in ["a.toml", "a.dump", "wide.toml"] {
         folder.run(&format!("show {name}")).exits(0).prints(DRAWING);
     }
+    // A topology file says nothing of the homes' sizes, or of any register.
+    let drawing =
+        DRAWING.lines().filter(|line| !line.contains("homes")).map(|it| format!("{it}\n"));
+    let shown = folder.run("show A.JSON").exits(0).stdout;
+    let (first, last) = (
+        drawing.collect::<String>(),
+        "\n\nA topology file holds no registers, and so no sizes, address map or tuning.\n",
+    );
+    assert!(shown.starts_with(&first) && shown.ends_with(last), "{shown}");
+}
+
+#[test]
+fn a_topology_file_is_not_judged_by_the_models_defaults() {
+    let mesh = format!("{MESH}[parameters]\nexclusive_monitors = 2");
+    let folder = Folder::new().with("few.toml", mesh);
+    folder.run("check few.toml").exits(1).prints("1 error, 1 warning\n");
+    let large = folder.run("show max12x12 --json").exits(0).stdout;
+    let folder =
+        folder.with("off.json", large.replace("\"mpam_enabled\": true", "\"mpam_enabled\": false"));
+    folder.run("check off.json").exits(1).prints("1 error, 0 warnings\n");
+    let shown = folder.run("show off.json").exits(0).stdout;
+    assert_eq!(shown.lines().next(), Some("CMN-700 r1, 12x12, at 0x140000000"));
+    let refused = folder.run("show off.json --route 0").exits(2).stderr;
+    assert_eq!(refused, "error: a topology file holds no address map, so no route is known\n");
+}
+
+#[test]
+fn the_nodes_are_listed_with_what_their_file_says() {
+    let folder = Folder::new().with("a.dump", include_str!("real-addresses.dump"));
+    let listed = folder.run("show a.dump --nodes").exits(0);
+    let rows = |text: &str| -> Vec<String> {
+        let chosen = text.lines().filter(|row| {
+            row.starts_with("Kind")
+                || row.contains(" 0x4c ")
+                || row.contains(" 0x28 ")
+                || row.starts_with("RN-F    0x2c")
+        });
+        chosen.map(String::from).collect()
+    };
+    assert_eq!((listed.stdout.lines().count(), &*listed.stderr), (27, ""));
+    assert_eq!(
+        rows(&listed.stdout),
+        [
+            "Kind    ID    Logical  X,Y  Port  Device  Address     Secure record  Non-secure record",
+            "XP      0x28  4        1,1  -     -       0x61420000  0x61423000     0x61423100",
+            "HN-S    0x28  3        1,1  0     0       0x614c0000  0x614c3000     0x614c3100",
+            "RN-F    0x2c  3        1,1  1     0       -           -              -",
+            "RN-I    0x4c  0        2,1  1     0       0x62510000  -              -",
+            "RN-SAM  0x4c  -        2,1  1     0       0x62490000  -              -",
+        ]
+    );
+    let json = folder.run("show a.dump --json").exits(0).stdout;
+    let folder = folder.with("a.json", json);
+    let entry = |file: &str, kind: &str, id: u16| {
+        let list: Vec<Value> = serde_json::from_str(
+            &folder.run(&format!("show {file} --nodes --json")).exits(0).stdout,
+        )
+        .unwrap();
+        list.into_iter().find(|it| it["kind"] == kind && it["id"] == id).unwrap()
+    };
+    let home = serde_json::json!({
+        "kind": "HN-S", "id": 0x28, "logical_id": 3, "x": 1, "y": 1, "port": 0, "device": 0, "harvested": false,
+        "address": "0x614c0000", "secure_record": "0x614c3000", "non_secure_record": "0x614c3100",
+    });
+    assert_eq!(entry("a.dump", "HN-S", 0x28), home);
+    // A topology file holds no address, and no logical ID of an RN-F.
+    assert_eq!(
+        [&entry("a.json", "HN-S", 0x28)["address"], &entry("a.json", "RN-F", 0x2c)["logical_id"]],
+        [&Value::Null; 2]
+    );
+}
+
+#[test]
+fn the_picture_has_the_logical_ids() {
+    let folder = Folder::new().with("a.toml", MESH);
+    folder.run("show a.toml --svg a.svg").exits(0);
+    let picture = folder.read("a.svg");
+    let mut ids: Vec<_> =
+        picture.split(['>', '<']).map(str::trim).filter(|text| text.starts_with('#')).collect();
+    ids.sort();
+    assert_eq!(ids, ["#0", "#0,1", "#0-3"]);
+}
+
+#[test]
+fn a_request_can_start_at_the_older_kind_of_gateway() {
+    let folder = Folder::new().with("a.toml", MESH.replace("\"-\"", "\"CXRH\""));
+    let route = folder.run("show a.toml --route 0 --from 0x2a").exits(0).stdout;
+    assert_eq!(
+        route,
+        "0x0 from CXRA 0x2a\n  RN-SAM 0x2a sends it to HN-D 0x0, by the default target\n"
+    );
 }
 
 #[test]

@@ -1,8 +1,10 @@
 //! The driver's error records, and the model's.
 
 use crate::support::*;
-use cmn700::mesh::NodeKind;
-use cmn700::model::View;
+use cmn700::Revision::{self, R0, R1};
+use cmn700::mesh::{NodeKind, PortType};
+use cmn700::model::design::Port;
+use cmn700::model::{Model, View};
 use cmn700::ras::{Cause, Fault, Gravity, Reporting, Space};
 use cmn700::{Bus, Error, NodeId};
 
@@ -59,7 +61,6 @@ fn each_kind_of_node_has_its_own_layout() {
         (NodeKind::HnF, 0x3020, 0x2c2, Some(Cause::DataDoubleBit), ATOMIC.address),
         (NodeKind::HnP, 0x3020, 0x2c2, Some(Cause::Ownership), ATOMIC.address),
         (NodeKind::Sbsx, 0x3020, 0x2c0, None, ATOMIC.address),
-        (NodeKind::CcgLa, 0x3020, 0x2c2, Some(Cause::Other(2)), ATOMIC.address),
     ];
     let cmn = &mut driver(model("rdn2-cfg2"));
     cmn.set_error_reporting(Space::Secure, Reporting::Log).unwrap();
@@ -128,4 +129,70 @@ fn a_secure_record_is_not_taken_for_empty() {
         Err(Error::AccessDenied(_))
     ));
     assert_eq!(cmn.take_writes(), []);
+}
+
+/// The small mesh, with MTSX 0x8 and the older gateway 0xc.
+fn with_every_keeper(revision: Revision) -> Model {
+    small(revision).with(0, 1, [PortType::MTSX, PortType::CXRH].map(Port::one)).model().unwrap()
+}
+
+#[test]
+fn tagging_bridges_and_gateways_keep_records_too() {
+    let fault = Fault { cause: Some(Cause::Other(2)), ..ATOMIC };
+    for (revision, kind, control, misc, text) in [
+        (
+            R1,
+            NodeKind::Mtsx,
+            0x10d,
+            0x2,
+            "MTSX 0x8: uncorrected error at 0x1c090000: error source 0x2",
+        ),
+        (
+            R1,
+            NodeKind::CxHa,
+            0xd,
+            0x2c2,
+            "CXHA 0xc: uncorrected error at 0x1c090000: error source 0x2, with agent 44",
+        ),
+        (
+            R1,
+            NodeKind::CcgLa,
+            0xd,
+            0x2c2,
+            "CCLA 0x28: uncorrected error at 0x1c090000: error source 0x2, with agent 44",
+        ),
+        (R0, NodeKind::CcgHa, 0xd, 0, "CCG-HA 0x28: uncorrected error at 0x1c090000"),
+    ] {
+        let cmn = &mut driver(with_every_keeper(revision));
+        cmn.set_error_reporting(Space::NonSecure, Reporting::InterruptAlways).unwrap();
+        let node = cmn.mesh().all(kind).next().unwrap();
+        assert!(cmn.model().log_error(node, fault));
+        assert_eq!([0x3108, 0x3120].map(|offset| cmn.uniform(kind, offset)), [control, misc]);
+        assert_eq!(cmn.take_error(Space::NonSecure).unwrap().unwrap().to_string(), text);
+        assert_eq!(cmn.model().report().to_string(), "");
+        // A gateway has its record in just one of its agents.
+        let without = if revision == R0 { NodeKind::CcgLa } else { NodeKind::CcgHa };
+        assert_eq!(cmn.uniform(without, 0x3108), 0);
+    }
+}
+
+#[test]
+fn the_root_sums_the_records_up_by_kind_and_logical_id() {
+    let cmn = &mut driver(model("rdn2"));
+    let summaries = |cmn: &mut Driver| {
+        let all = (0x3000..0x3300).step_by(8).map(|offset| (offset, cmn.bus().read64(offset)));
+        all.filter(|&(_, bits)| bits != 0).collect::<Vec<_>>()
+    };
+    for (kind, logical_id, space, gravity) in [
+        (NodeKind::Xp, 33, Space::Secure, Gravity::Uncorrected),
+        (NodeKind::HnF, 5, Space::NonSecure, Gravity::Corrected),
+        (NodeKind::HnF, 31, Space::NonSecure, Gravity::Uncorrected),
+    ] {
+        cmn.set_error_reporting(space, Reporting::Log).unwrap();
+        let node = cmn.mesh().find_logical(kind, logical_id).unwrap();
+        cmn.model().log_error(node, Fault { space, gravity, ..ATOMIC });
+    }
+    assert_eq!(summaries(cmn), [(0x3008, 1 << 2), (0x3140, 1 << 62 | 1 << 11)]);
+    while cmn.take_error(Space::NonSecure).unwrap().is_some() {}
+    assert_eq!(summaries(cmn), [(0x3008, 1 << 2)]);
 }

@@ -4,7 +4,7 @@ use crate::support::*;
 use cmn700::mesh::NodeKind::{self, HnF, MpamNonSecure, MpamSecure};
 use cmn700::model::Model;
 use cmn700::mpam::{ErrorCode, ErrorStatus, Monitor, Mpam, Partition, Space, Watch};
-use cmn700::{Bus, Error, NodeId, Revision::*, Setting, Step, Timeout};
+use cmn700::{Bus, Error, NodeId, Revision::*, Setting, Timeout};
 
 const MONITOR: Monitor = Monitor { space: Space::NonSecure, number: 3 };
 
@@ -157,9 +157,12 @@ fn occupancy_is_summed_once_every_home_is_ready() {
     cmn.set_timeout(Timeout::polls(3));
     let counts: Vec<_> = cmn.mesh().all(MpamNonSecure).map(|page| at(page, 0x1840)).collect();
     cmn.bus().set(counts[0], 0x7fff_ffc0);
-    cmn.bus().set(counts[1], 0x8000_0000);
-    let timed_out = Error::TimedOut { node: NodeId(0x21), step: Step::MonitorReady };
-    assert_eq!(cmn.occupancy(MONITOR), Err(timed_out));
+    cmn.bus().set(counts[1], 0x8000_0080);
+    let unconfirmed = |node, bytes| Err(Error::Unconfirmed { node: NodeId(node), bytes });
+    assert_eq!(cmn.occupancy(MONITOR), unconfirmed(0x21, 0x8000_0040));
+    cmn.bus().set(counts[0], 0x8000_0040);
+    assert_eq!(cmn.occupancy(MONITOR), unconfirmed(0x20, 0xc0));
+    cmn.bus().set(counts[0], 0x7fff_ffc0);
     cmn.bus().set(counts[1], 0x7fff_ffc0);
     assert_eq!(cmn.occupancy(MONITOR), Ok(0xffff_ff80));
 }

@@ -128,3 +128,16 @@ fn a_dump_of_a_counting_mesh_goes_on_counting_until_reset() {
     model.reset();
     assert_eq!((model.is_counting(), model.read64(xp + 0x2220)), (false, 0));
 }
+
+#[test]
+fn an_idle_controllers_cycles_stop_unless_its_clock_gating_is_off() {
+    let Bench { mut model, xp, dtc, .. } = bench(5, 0);
+    let cycles_after = |model: &mut Model, offset, value| {
+        model.write32(offset, value);
+        model.advance_clock(10);
+        model.read64(dtc + 0x2040)
+    };
+    assert_eq!(cycles_after(&mut model, xp + 0x2210, 0x41), 10);
+    assert_eq!(cycles_after(&mut model, xp + 0x2210, 0x01), 10);
+    assert_eq!(cycles_after(&mut model, dtc + 0xa00, 0x401), 20);
+}

@@ -12,6 +12,7 @@ mod faults;
 mod handshakes;
 mod mpam_banks;
 mod routing;
+mod shared_page;
 mod topology;
 mod traffic;
 mod values;

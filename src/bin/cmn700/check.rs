@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use cmn700::NodeId;
+use cmn700::audit::Problem;
 use cmn700::model::System;
 
 use crate::audit::Report;
@@ -43,5 +44,10 @@ pub fn execute(args: &Args) -> Result<Verdict> {
             system
         }
     };
-    Report::of(&system)?.print()
+    // A topology file is a mesh after reset, whose sizes and domains are the model's own defaults.
+    let counts = |chip: usize, problem: &Problem| {
+        mesh::Format::of(&args.meshes[chip]) != mesh::Format::Topology
+            || matches!(problem, Problem::NotBroughtUp | Problem::UnknownLayout | Problem::External)
+    };
+    Report::of(&system, counts)?.print()
 }

@@ -63,6 +63,8 @@ explained! {
             => "{} differs between nodes {} and {}", setting, first, other;
         MonitorStopped { node: NodeId, monitor: u16 }
             => "occupancy monitor {} is not running at node {}", monitor, node;
+        Unconfirmed { node: NodeId, bytes: u64 }
+            => "the occupancy is {} bytes, but the monitor at node {} never said that it was ready", bytes, node;
         NoEventSource(event: Event)
             => "no working node of the mesh, or of those named, has the event {}", event;
         NotCounting(event: Event) => "these counters are not counting {}", event;

@@ -5,7 +5,6 @@ use crate::hw::explained::explained;
 explained! {
     /// Something that the driver waits for.
     pub enum Step {
-        MonitorReady => "its occupancy monitor to be ready";
         Power => "its power status";
         Flush => "its range flush";
         EnterCoherency => "entry to coherency";

@@ -7,6 +7,7 @@ use crate::hw::regs::pmu::{self, por_dn_pmu_event_sel as dn, por_hnf_pmu_event_s
 /// The part of a node that produces an event.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
 pub enum Unit {
     /// A crosspoint.
     Xp,
@@ -28,11 +29,17 @@ pub enum Unit {
     CcgHa,
     /// A gateway's link agent.
     CcgLa,
+    /// A memory bridge with tagging.
+    Mtsx,
+    /// The request agent of the older CCIX gateway.
+    CxRa,
+    /// Its home agent.
+    CxHa,
 }
 
 impl Unit {
     /// Every unit.
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 13] = [
         Self::Xp,
         Self::Dn,
         Self::Home,
@@ -43,6 +50,9 @@ impl Unit {
         Self::CcgRa,
         Self::CcgHa,
         Self::CcgLa,
+        Self::Mtsx,
+        Self::CxRa,
+        Self::CxHa,
     ];
 
     /// Whether a node of this kind has it.
@@ -60,6 +70,9 @@ impl Unit {
                 | (Self::CcgRa, NodeKind::CcgRa)
                 | (Self::CcgHa, NodeKind::CcgHa)
                 | (Self::CcgLa, NodeKind::CcgLa)
+                | (Self::Mtsx, NodeKind::Mtsx)
+                | (Self::CxRa, NodeKind::CxRa)
+                | (Self::CxHa, NodeKind::CxHa)
         )
     }
 
@@ -128,7 +141,7 @@ pub enum Filter {
 }
 
 impl Filter {
-    /// Before r3 the last two are reserved bits, and no event gives them a value but zero.
+    /// Before r3 the last two are reserved bits, which only ever get zero.
     pub const fn bits(self) -> Bits {
         macro_rules! bits {
             ($field:expr) => {
@@ -210,8 +223,20 @@ impl Event {
         self.number
     }
 
+    /// The value that it gives its filter, which `perf` calls `occupid`.
+    #[doc(hidden)]
+    pub const fn filter_value(self) -> Option<u8> {
+        if let Some((_, value)) = self.filter { Some(value) } else { None }
+    }
+
     /// Whether `revision` is known to have it.
     pub const fn exists_in(self, revision: Revision) -> bool {
-        self.number != 0 && self.number <= self.unit.last_event(revision)
+        let by_owner = matches!(
+            self.filter,
+            Some((Filter::Owner | Filter::Destination, 1..) | (Filter::Queue, 5..))
+        );
+        self.number != 0
+            && self.number <= self.unit.last_event(revision)
+            && (!by_owner || revision.features().events_by_owner)
     }
 }

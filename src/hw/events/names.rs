@@ -1,13 +1,24 @@
 //! From an event to the name that Linux's `perf` gives it, and back.
 
-use super::catalogue::NAMED;
+use super::catalogue::{self, NAMED};
 use super::kinds::{Event, Unit};
 use crate::hw::explained::{Explain, Printer, say};
 use core::fmt;
 
-const CHANNELS: [&str; 4] = ["req", "rsp", "snp", "dat"];
+/// A mesh that doubles a channel has a second of that name.
+const CHANNELS: [&str; 9] = ["req", "rsp", "snp", "dat", "pub", "rsp2", "dat2", "snp2", "req2"];
 const EXITS: [&str; 8] = ["e", "w", "n", "s", "p0", "p1", "p2", "p3"];
-const FLITS: [&str; 2] = ["txflit_valid", "txflit_stall"];
+const FLITS: [&str; 3] = ["txflit_valid", "txflit_stall", "partial_dat_flit"];
+
+/// What `perf` also calls a home's events, less the prefix: on an HN-S, or in older kernels.
+const ALIASES: [(&str, Event); 6] = [
+    ("mc_retries_local", catalogue::hnf_mc_retries),
+    ("mc_reqs_local_all", catalogue::hnf_mc_reqs),
+    ("class_mc_reqs_class0", catalogue::hnf_class_mc_reqs_local_class0),
+    ("class_mc_reqs_class1", catalogue::hnf_class_mc_reqs_local_class1),
+    ("class_mc_reqs_class2", catalogue::hnf_class_mc_reqs_local_class2),
+    ("class_mc_reqs_class3", catalogue::hnf_class_mc_reqs_local_class3),
+];
 
 impl Event {
     /// The event that Linux's `perf` calls `name`. A home's may start with `hnf_` or `hns_`.
@@ -25,11 +36,16 @@ impl Event {
                 (index(&EXITS)?, index(&CHANNELS)?, index(&FLITS)?);
             return Some(Self::numbered(Unit::Xp, channel << 5 | exit << 2 | (kind + 1)));
         }
-        let is_named = |known: &str| match (name.strip_prefix("hns_"), known.strip_prefix("hnf_")) {
-            (Some(rest), Some(known)) => rest == known || rest.strip_suffix("_all") == Some(known),
-            _ => name == known,
+        let Some(rest) = name.strip_prefix("hns_").or(name.strip_prefix("hnf_")) else {
+            return NAMED.iter().find(|(known, _)| *known == name).map(|&(_, event)| event);
         };
-        NAMED.iter().find(|(known, _)| is_named(known)).map(|&(_, event)| event)
+        let homes = NAMED.iter().filter_map(|&(known, it)| Some((known.strip_prefix("hnf_")?, it)));
+        // An event that can be narrowed has `_all` after its name on an HN-S.
+        let whole = rest.strip_suffix("_all");
+        let is_named = |&(known, event): &(&str, Self)| {
+            known == rest || whole == Some(known) && event.filter.is_some()
+        };
+        homes.chain(ALIASES).find(is_named).map(|(_, event)| event)
     }
 
     /// Every event of [`event`](crate::pmu::event).

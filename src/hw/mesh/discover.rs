@@ -274,6 +274,9 @@ impl Walk<'_> {
                 node.detail = code.0;
             }
             self.record(node);
+            if info.read(node_info::node_type) as u16 == NodeKind::LINK_AGENT_WITH_RNI {
+                self.record(node.identified_as(NodeKind::RnI));
+            }
         }
         Ok(())
     }

@@ -62,6 +62,9 @@ pub enum NodeKind {
 }
 
 impl NodeKind {
+    /// The type of a link agent that is also an RN-I. The registers of the two share one page.
+    pub(crate) const LINK_AGENT_WITH_RNI: u16 = 0x106;
+
     /// The kind that `node_info.node_type` stands for.
     #[doc(hidden)]
     pub const fn from_type(node_type: u16) -> Self {
@@ -85,7 +88,7 @@ impl NodeKind {
             0x102 => Self::CxLa,
             0x103 => Self::CcgRa,
             0x104 => Self::CcgHa,
-            0x105 | 0x106 => Self::CcgLa,
+            0x105 | Self::LINK_AGENT_WITH_RNI => Self::CcgLa,
             0x200 => Self::HnS,
             _ => Self::Other,
         }
@@ -109,6 +112,9 @@ impl NodeKind {
             Self::CcgRa => Block::CcgRa,
             Self::CcgHa => Block::CcgHa,
             Self::CcgLa => Block::CcgLa,
+            Self::Mtsx => Block::Mtsx,
+            Self::CxRa => Block::CxRa,
+            Self::CxHa => Block::CxHa,
             _ => Block::Any,
         }
     }

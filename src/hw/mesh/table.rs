@@ -74,6 +74,12 @@ impl<'n> Mesh<'n> {
         self.all(kind).find(|node| node.logical_id == logical_id)
     }
 
+    /// Whether `node` is an RN-I whose registers lie in a link agent's page.
+    pub(crate) fn shares_a_page(self, node: Node) -> bool {
+        node.kind() == NodeKind::RnI
+            && self.all(NodeKind::CcgLa).any(|it| it.offset() == node.offset())
+    }
+
     /// The working HN-F or HN-S with this ID.
     pub fn home(self, id: NodeId) -> Option<Node> {
         self.homes().find(|node| node.id == id)

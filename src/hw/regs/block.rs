@@ -1,5 +1,7 @@
 //! The register layouts, by kind of node.
 
+use super::Revision;
+
 /// A register layout. Several kinds of node can share one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -38,6 +40,12 @@ pub enum Block {
     CcgLa,
     /// A debug and trace controller.
     Dtc,
+    /// A memory bridge with tagging.
+    Mtsx,
+    /// The request agent of the older CCIX gateway.
+    CxRa,
+    /// Its home agent.
+    CxHa,
 }
 
 impl Block {
@@ -53,7 +61,20 @@ impl Block {
             Self::CcgRa => "por_ccg_ra_",
             Self::CcgHa => "por_ccg_ha_",
             Self::CcgLa => "por_ccla_",
+            Self::Mtsx => "por_mtu_",
+            Self::CxRa => "por_cxg_ra_",
+            Self::CxHa => "por_cxg_ha_",
             _ => "",
+        }
+    }
+
+    /// Whether it has error records. A gateway's moved from the home agent to the link agent after r0.
+    pub const fn has_records(self, revision: Revision) -> bool {
+        match self {
+            Self::Xp | Self::Home | Self::HnI | Self::Sbsx | Self::Mtsx | Self::CxHa => true,
+            Self::CcgHa => matches!(revision, Revision::R0),
+            Self::CcgLa => !matches!(revision, Revision::R0),
+            _ => false,
         }
     }
 }

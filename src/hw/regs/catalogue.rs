@@ -43,7 +43,8 @@ fn instances_where(
     wanted: impl Fn(&Block) -> bool + Copy,
 ) -> impl Iterator<Item = Instance> {
     DEFINITIONS.iter().copied().flatten().flat_map(move |def| {
-        def.each_block().filter(wanted).flat_map(move |block| {
+        let blocks = def.each_block().filter(move |&it| def.security.is_present(it, revision));
+        blocks.filter(wanted).flat_map(move |block| {
             (0..def.count(revision)).map(move |index| Instance { def, block, revision, index })
         })
     })

@@ -19,6 +19,8 @@ registers! {
         mpam_ctl [2],
         /// The main controls.
         cfg_ctl [3],
+        /// The Secure error record.
+        ras_secure_access_override [7].only(R0),
     }
 
     /// The logical ID on this chip of each remote requester, by agent ID.

@@ -30,6 +30,11 @@ pub(super) enum Security {
 }
 
 impl Security {
+    /// Whether a register that is defined for `block` is there in `revision`.
+    pub fn is_present(self, block: Block, revision: Revision) -> bool {
+        self != Self::Record || block.has_records(revision)
+    }
+
     pub fn denies(self, block: Block, index: u16) -> bool {
         match self {
             Self::Open => false,

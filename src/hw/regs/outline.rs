@@ -62,7 +62,9 @@ pub(crate) fn each_readable<E>(
     secure: bool,
     visit: &mut dyn FnMut(u16, u8) -> Result<(), E>,
 ) -> Result<(), E> {
-    for outline in OUTLINES.iter().filter(|it| it.blocks.contains(block)) {
+    let is_there =
+        |it: &&Outline| it.blocks.contains(block) && it.security.is_present(block, revision);
+    for outline in OUTLINES.iter().filter(is_there) {
         for index in 0..outline.count[revision as usize] {
             if secure || !outline.security.denies(block, index) {
                 visit(outline.place.offset(index), outline.bits)?;

@@ -8,7 +8,7 @@ registers! {
     block Xp, known in ALL;
 
     /// Selects the events of a node that has no filter for them.
-    rw reg pmu_event_sel @ 0x2000 .among(&[Block::HnI, Block::Sbsx, Block::RnI, Block::RnD]) {
+    rw reg pmu_event_sel @ 0x2000 .among(&[Block::HnI, Block::Sbsx, Block::Mtsx, Block::RnI, Block::RnD]) {
         /// The event in each slot, or 0.
         pmu_event_id [5:0].lanes(4, 8),
     }
@@ -53,6 +53,14 @@ registers! {
         pmu_occup1_id [35:32],
     }
 
+    /// Selects the events of the request or home agent of the older CCIX gateway.
+    rw reg cxg_pmu_event_sel @ 0x2000 .among(&[Block::CxRa, Block::CxHa]).named("pmu_event_sel") {
+        /// The event in each slot, or 0.
+        pmu_event_id [5:0].lanes(4, 8),
+        /// What the occupancy events count.
+        pmu_occup1_id [35:32],
+    }
+
     /// Selects the events of a gateway's link agent. It lies eight bytes above the others.
     rw reg por_ccla_pmu_event_sel @ 0x2008 .of(Block::CcgLa) {
         /// The event in each slot, or 0, before r3.
@@ -65,6 +73,19 @@ registers! {
     rw reg por_mxp_pmu_event_sel @ 0x2000 {
         /// The event in each slot, or 0.
         pmu_event_id [8:0].lanes(4, 16),
+    }
+
+    /// Turns a monitor's watchpoints and trace on. Linux counts without it, and so does the driver.
+    rw array por_dtm_control @ 0x2100 .array(4).stride(0x200)
+        .named("por_dtm_control").named_from(1, "por_dtm_control_dt#") {
+        /// The monitor is on. Its other registers must not change while this is set.
+        dtm_enable [0],
+        /// A watchpoint tags the flits that it matches.
+        trace_tag_enable [1],
+        /// Flits are sampled.
+        sample_profile_enable [2],
+        /// Trace stays in the monitor's FIFO.
+        trace_no_atb [3],
     }
 
     /// Sets up a monitor's four local counters.

@@ -1,4 +1,5 @@
-//! The error records of the crosspoints, homes, memory bridges and link agents.
+//! The error records of the crosspoints, homes, memory bridges and gateways, and their
+//! summaries in the root.
 //!
 //! Each register is an array of two: the Secure record, then the Non-secure one.
 
@@ -6,7 +7,7 @@ registers! {
     block Xp, known in ALL;
 
     /// What a record can do.
-    ro array errfr @ 0x3000 .among(&[Block::Xp, Block::HnI, Block::CcgLa]).record().reset(0xa5) {
+    ro array errfr @ 0x3000 .among(&[Block::Xp, Block::HnI, Block::CcgLa, Block::CcgHa, Block::CxHa]).record().reset(0xa5) {
         /// Errors are detected.
         ED [1:0],
         /// Errors can be deferred.
@@ -53,8 +54,24 @@ registers! {
         CEC [14:12],
     }
 
+    /// What the record of a bridge with tagging can do.
+    ro array por_mtu_errfr @ 0x3000 .of(Block::Mtsx).record().reset(0x48a1) {
+        /// Errors are detected.
+        ED [1:0],
+        /// Errors can be deferred.
+        DE [3:2],
+        /// The interrupt for uncorrected errors.
+        UI [5:4],
+        /// The fault handling interrupt.
+        FI [7:6],
+        /// The interrupt for corrected errors.
+        CFI [11:10],
+        /// The kind of counter for corrected errors.
+        CEC [14:12],
+    }
+
     /// Turns logging and its interrupts on.
-    rw array errctlr @ 0x3008 .among(&[Block::Xp, Block::HnI, Block::Sbsx, Block::CcgLa]).record() {
+    rw array errctlr @ 0x3008 .among(&[Block::Xp, Block::HnI, Block::Sbsx, Block::Mtsx, Block::CcgLa, Block::CcgHa, Block::CxHa]).record() {
         /// Errors are logged.
         ED [0],
         /// Errors are deferred where they can be.
@@ -84,7 +101,7 @@ registers! {
     }
 
     /// What has been logged. Clear every set bit in one write, or some of the write is ignored.
-    w1c array errstatus @ 0x3010 .among(&[Block::Xp, Block::Home, Block::HnI, Block::Sbsx, Block::CcgLa]).record() {
+    w1c array errstatus @ 0x3010 .among(&[Block::Xp, Block::Home, Block::HnI, Block::Sbsx, Block::Mtsx, Block::CcgLa, Block::CcgHa, Block::CxHa]).record() {
         /// An error was deferred.
         DE [23],
         /// An error was corrected.
@@ -102,7 +119,7 @@ registers! {
     }
 
     /// Where the error was. A crosspoint has none.
-    rw array erraddr @ 0x3018 .among(&[Block::Home, Block::HnI, Block::Sbsx, Block::CcgLa]).record() {
+    rw array erraddr @ 0x3018 .among(&[Block::Home, Block::HnI, Block::Sbsx, Block::Mtsx, Block::CcgLa, Block::CcgHa, Block::CxHa]).record() {
         /// The physical address.
         ADDR [51:0],
         /// The transaction was Non-secure.
@@ -167,7 +184,7 @@ registers! {
         ERRSRC_r1 [2:0].only(R0_TO_R2),
         /// The cause.
         ERRSRC [3:0].only(R3),
-        /// The source.
+        /// The agent ID of the requester, or of the snoop's target.
         SRCID [19:4],
         /// The buffer entry.
         ERRSET [56:48],
@@ -185,5 +202,139 @@ registers! {
         TGTID [58:48],
         /// It was a message for another chip.
         TLPMSG [63],
+    }
+
+    /// More on the error of a bridge with tagging. It does not name the requester.
+    rw array por_mtu_errmisc @ 0x3020 .of(Block::Mtsx).record().only(R1_TO_R3) {
+        /// The cause.
+        ERRSRC [3:0],
+        /// The kind of request.
+        OPTYPE [17:16],
+        /// The count of corrected errors.
+        CEC [47:32],
+        /// The set.
+        ERRSET [60:48],
+        /// The corrected errors were in one set.
+        SETMATCH [62],
+        /// Their count has wrapped.
+        CECOF [63],
+    }
+
+    /// More on an error in the home agent of the older CCIX gateway.
+    rw array por_cxg_ha_errmisc @ 0x3020 .of(Block::CxHa).record().only(R1_TO_R3) {
+        /// The buffer that had bad parity.
+        ERRSRC [2:0],
+        /// The agent ID of the requester, or of the snoop's target.
+        SRCID [13:4],
+        /// The buffer entry.
+        ERRSET [56:48],
+    }
+
+    /// Opens groups of a tagging bridge's Secure registers to Non-secure accesses.
+    rw reg por_mtu_secure_register_groups_override @ 0x980 .of(Block::Mtsx).secure() {
+        /// The main controls.
+        cfg_ctl [0],
+        /// Debug reads of the tag cache.
+        tc_dbgrd [1],
+        /// The Secure error record.
+        ras_secure_access_override [7],
+    }
+
+    /// The same in the home agent of the older CCIX gateway.
+    rw reg por_cxg_ha_secure_register_groups_override @ 0x980 .of(Block::CxHa).secure() {
+        /// The table of logical IDs.
+        ldid_ctl [0],
+        /// The table of links.
+        linkid_ctl [1],
+        /// The MPAM controls.
+        mpam_ctl [2],
+        /// The main controls.
+        cfg_ctl [3],
+        /// The Secure error record.
+        ras_secure_access_override [7],
+    }
+
+    /// Which crosspoints have an error in their Secure record.
+    ro array por_cfgm_errgsr_mxp @ 0x3000 .of(Block::Root).array(8).status().group(7).only(R1_TO_R3)
+        .named("por_cfgm_errgsr_mxp_#") {
+        /// Two bits for each, by logical ID.
+        err_status [63:0],
+    }
+
+    /// Which crosspoints have an error in their Non-secure record.
+    ro array por_cfgm_errgsr_mxp_ns @ 0x3040 .of(Block::Root).array(8).status().only(R1_TO_R3)
+        .named("por_cfgm_errgsr_mxp_#_NS") {
+        /// Two bits for each, by logical ID.
+        err_status [63:0],
+    }
+
+    /// Which I/O homes have an error in their Secure record.
+    ro array por_cfgm_errgsr_hni @ 0x3080 .of(Block::Root).array(8).status().group(7).only(R1_TO_R3)
+        .named("por_cfgm_errgsr_hni_#") {
+        /// Two bits for each, by logical ID.
+        err_status [63:0],
+    }
+
+    /// Which I/O homes have an error in their Non-secure record.
+    ro array por_cfgm_errgsr_hni_ns @ 0x30c0 .of(Block::Root).array(8).status().only(R1_TO_R3)
+        .named("por_cfgm_errgsr_hni_#_NS") {
+        /// Two bits for each, by logical ID.
+        err_status [63:0],
+    }
+
+    /// Which homes have an error in their Secure record.
+    ro array por_cfgm_errgsr_hnf @ 0x3100 .of(Block::Root).array(8).status().group(7).only(R1_TO_R3)
+        .named("por_cfgm_errgsr_hnf_#") {
+        /// Two bits for each, by logical ID.
+        err_status [63:0],
+    }
+
+    /// Which homes have an error in their Non-secure record.
+    ro array por_cfgm_errgsr_hnf_ns @ 0x3140 .of(Block::Root).array(8).status().only(R1_TO_R3)
+        .named("por_cfgm_errgsr_hnf_#_NS") {
+        /// Two bits for each, by logical ID.
+        err_status [63:0],
+    }
+
+    /// Which memory bridges have an error in their Secure record.
+    ro array por_cfgm_errgsr_sbsx @ 0x3180 .of(Block::Root).array(8).status().group(7).only(R1_TO_R3)
+        .named("por_cfgm_errgsr_sbsx_#") {
+        /// Two bits for each, by logical ID.
+        err_status [63:0],
+    }
+
+    /// Which memory bridges have an error in their Non-secure record.
+    ro array por_cfgm_errgsr_sbsx_ns @ 0x31c0 .of(Block::Root).array(8).status().only(R1_TO_R3)
+        .named("por_cfgm_errgsr_sbsx_#_NS") {
+        /// Two bits for each, by logical ID.
+        err_status [63:0],
+    }
+
+    /// Which gateways have an error in their Secure record.
+    ro array por_cfgm_errgsr_cxg @ 0x3200 .of(Block::Root).array(8).status().group(7).only(R1_TO_R3)
+        .named("por_cfgm_errgsr_cxg_#") {
+        /// Two bits for each, by logical ID.
+        err_status [63:0],
+    }
+
+    /// Which gateways have an error in their Non-secure record.
+    ro array por_cfgm_errgsr_cxg_ns @ 0x3240 .of(Block::Root).array(8).status().only(R1_TO_R3)
+        .named("por_cfgm_errgsr_cxg_#_NS") {
+        /// Two bits for each, by logical ID.
+        err_status [63:0],
+    }
+
+    /// Which bridges with tagging have an error in their Secure record.
+    ro array por_cfgm_errgsr_mtsx @ 0x3280 .of(Block::Root).array(8).status().group(7).only(R1_TO_R3)
+        .named("por_cfgm_errgsr_mtsx_#") {
+        /// Two bits for each, by logical ID.
+        err_status [63:0],
+    }
+
+    /// Which bridges with tagging have an error in their Non-secure record.
+    ro array por_cfgm_errgsr_mtsx_ns @ 0x32c0 .of(Block::Root).array(8).status().only(R1_TO_R3)
+        .named("por_cfgm_errgsr_mtsx_#_NS") {
+        /// Two bits for each, by logical ID.
+        err_status [63:0],
     }
 }

@@ -52,7 +52,8 @@ impl Writer<'_> {
     fn begin(&mut self, at: u32, node_type: u16, id: NodeId, logical_id: u16) {
         self.at = at;
         let block = NodeKind::from_type(node_type).block();
-        let resets = self.resets.iter().filter(|&&(of, ..)| of == block);
+        let second = (node_type == NodeKind::LINK_AGENT_WITH_RNI).then_some(Block::RnI);
+        let resets = self.resets.iter().filter(|&&(of, ..)| of == block || Some(of) == second);
         self.values.extend(resets.map(|&(_, offset, value)| (at + u32::from(offset), value)));
         let identity = node_info::node_type.val(node_type.into())
             + node_info::node_id.val(id.0.into())
@@ -139,6 +140,9 @@ impl Writer<'_> {
             NodeKind::MpamNonSecure => self.mpam(false),
             NodeKind::HnI | NodeKind::HnP => self.io_home(),
             NodeKind::RnI | NodeKind::RnD => self.io_requester(),
+            NodeKind::CcgLa if node.node_type == NodeKind::LINK_AGENT_WITH_RNI => {
+                self.io_requester()
+            }
             NodeKind::RnSam => self.rn_sam(),
             NodeKind::CcgRa if self.design.revision == Revision::R0 => self.gateway_on_r0(),
             NodeKind::Dn if node.id == self.placement.hnd => self.main_dn(),

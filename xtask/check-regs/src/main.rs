@@ -1,6 +1,7 @@
-//! `cargo xtask check-regs DIR`: compares every register definition with Arm's files in DIR.
+//! `cargo xtask check-regs DIR`: compares every register definition and event name with Arm's files in DIR.
 
 mod compare;
+mod events;
 mod regdefs;
 
 use std::path::Path;
@@ -38,6 +39,18 @@ fn check(folder: &Path) -> Result<usize> {
         let (registers, count) = (ours.len(), differences.len());
         println!("{revision}: {registers} registers, {fields} fields, {count} differences");
         total += count;
+    }
+    // The list is not beside the definitions in Arm's repository, so it may be left out.
+    let path = folder.join("cmn-events-043c.csv");
+    if path.exists() {
+        let list = fs::read_to_string(&path).map_err(Into::into);
+        let (events, differences) = (list.and_then(|text| events::compare(&text)))
+            .with_context(|| format!("cannot read {}", path.display()))?;
+        differences.iter().for_each(|difference| println!("{difference}"));
+        println!("{events} events, {} differences", differences.len());
+        total += differences.len();
+    } else {
+        println!("no event names compared, as there is no {}", path.display());
     }
     Ok(total)
 }

@@ -73,6 +73,6 @@ fn latest(groups: &mut Listing) -> Result<&mut Register> {
     Ok(&mut register.context("no register has been opened")?.1)
 }
 
-fn hex(word: &str) -> Result<u64> {
+pub fn hex(word: &str) -> Result<u64> {
     Ok(u64::from_str_radix(word.trim_start_matches("0x"), 16)?)
 }

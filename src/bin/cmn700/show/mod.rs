@@ -2,6 +2,7 @@
 
 mod diagram;
 mod map;
+mod nodes;
 mod offsets;
 mod picture;
 mod route;
@@ -22,7 +23,7 @@ pub struct Args {
     mesh: PathBuf,
     #[command(flatten)]
     loading: mesh::Options,
-    /// Print the topology in Arm's JSON format
+    /// Print the topology in Arm's JSON format, or with --nodes that list as JSON
     #[arg(long)]
     json: bool,
     /// Print the path of a request for this address
@@ -34,6 +35,9 @@ pub struct Args {
     /// Print the register offsets of each home, RN-F and external node, which discovery may need
     #[arg(long, conflicts_with_all = ["json", "svg", "route"])]
     offsets: bool,
+    /// List every node with its IDs, its position, its address and those of its error records
+    #[arg(long, conflicts_with_all = ["svg", "route", "offsets"])]
+    nodes: bool,
     /// Also draw the mesh, its DN domains and its links into this file
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
@@ -41,29 +45,42 @@ pub struct Args {
 
 pub fn execute(args: &Args) -> Result<Verdict> {
     let model = args.loading.load(&args.mesh)?;
+    // What a topology file does not say, the model has from its own defaults.
+    let has_registers = mesh::Format::of(&args.mesh) != mesh::Format::Topology;
+    if (args.offsets || args.nodes && has_registers) && !mesh::has_own_offsets(&args.mesh) {
+        eprintln!("warning: these offsets are the model's own; for silicon, use a dump of it");
+    }
     if args.offsets {
-        if !mesh::has_own_offsets(&args.mesh) {
-            eprintln!("warning: these offsets are the model's own; for silicon, use a dump of it");
-        }
-        output::line(offsets::offsets(&model))?;
-        return Ok(Verdict::Fine);
+        return output::line(offsets::offsets(&model)).map(|()| Verdict::Fine);
+    } else if args.nodes {
+        let nodes = nodes::List::of(&model, has_registers);
+        return output::line(if args.json { nodes.json() } else { nodes.text() })
+            .map(|()| Verdict::Fine);
     }
     let unread = model.unread();
     let cmn = &mut mesh::driver(model, &unread)?;
     if let Some(address) = args.route {
+        ensure!(has_registers, "a topology file holds no address map, so no route is known");
         ensure!(cmn.sees_secure_registers(), "the address map is hidden, so no route is known");
         return route::show(cmn.bus(), address, args.from);
     }
     if let Some(path) = &args.svg {
-        output::write(path, picture::picture(cmn, &args.mesh.display().to_string()))?;
+        output::write(
+            path,
+            picture::picture(cmn, &args.mesh.display().to_string(), has_registers),
+        )?;
     }
     if args.json {
         output::line(files::write_json(cmn.bus()))?;
         return Ok(Verdict::Fine);
     }
-    output::line(summary::summary(cmn.bus()))?;
+    output::line(summary::summary(cmn.bus(), has_registers))?;
     output::line(diagram::diagram(cmn.bus()))?;
-    if cmn.sees_secure_registers() {
+    if !has_registers {
+        output::line(
+            "A topology file holds no registers, and so no sizes, address map or tuning.",
+        )?;
+    } else if cmn.sees_secure_registers() {
         output::line(map::map(cmn.bus()))?;
         output::print(tuning::tuning(cmn))?;
     } else {

@@ -6,10 +6,11 @@ use cmn700::{Bus, Cmn, Node};
 use svg::node::element::{Circle, Group, Line, Rectangle, Text};
 use svg::{Document, Node as _};
 
-use super::map;
+use super::{map, nodes};
 use crate::output;
 
-const TILE_WIDTH: i32 = 132;
+const TILE_WIDTH: i32 = 184;
+const LEGEND_STEP: i32 = 133;
 const ROW: i32 = 21;
 const MARGIN: i32 = 20;
 const HEADER: i32 = 56;
@@ -29,7 +30,8 @@ const ROLES: [(&str, &str); 6] = [
 ];
 const DOMAIN_TINTS: [&str; 4] = ["#dbe9fa", "#fce3cf", "#d9f1dc", "#e9dbf6"];
 
-pub fn picture(cmn: &mut Cmn<Model>, name: &str) -> String {
+/// Domains and links are left out unless the mesh `has_registers`.
+pub fn picture(cmn: &mut Cmn<Model>, name: &str, has_registers: bool) -> String {
     let (mesh, secure) = (cmn.mesh(), cmn.sees_secure_registers());
     // The registers list requesters, so a crosspoint with none is in no domain.
     let domain = |dn: Node| {
@@ -37,20 +39,27 @@ pub fn picture(cmn: &mut Cmn<Model>, name: &str) -> String {
         let nodes = members.iter().filter_map(|(kind, id)| mesh.find_logical(kind, id));
         Some((dn, nodes.chain([dn]).filter_map(|node| mesh.crosspoint(node.id())).collect()))
     };
-    let serving = mesh.all(NodeKind::Dn).filter(|_| secure).filter_map(domain);
+    let serving = mesh.all(NodeKind::Dn).filter(|_| secure && has_registers).filter_map(domain);
     let (dns, areas): (Vec<_>, Vec<Vec<_>>) = serving.take(DOMAIN_TINTS.len()).unzip();
     let model: &Model = cmn.bus();
-    let tiles: Vec<_> = mesh.all(NodeKind::Xp).map(|xp| (xp, rows(model, xp))).collect();
+    let tiles: Vec<_> =
+        mesh.all(NodeKind::Xp).map(|xp| (xp, rows(model, xp, has_registers))).collect();
     let tile_height =
         INSET + 18 + ROW * tiles.iter().map(|(_, rows)| rows.len()).max().unwrap_or(0) as i32;
     let (columns, lines) =
         (i32::from(mesh.geometry().width()), i32::from(mesh.geometry().height()));
     let legend_top = HEADER + lines * tile_height + 14;
-    let (width, height) =
-        (2 * MARGIN + TILE_WIDTH * columns.max(ROLES.len() as i32), legend_top + 2 * ROW + MARGIN);
+    let (width, height) = (
+        2 * MARGIN + (TILE_WIDTH * columns).max(LEGEND_STEP * ROLES.len() as i32),
+        legend_top + 2 * ROW + MARGIN,
+    );
 
-    let facts =
-        format!("CMN-700 {}, {}, at {:#x}", mesh.revision(), mesh.geometry(), model.window().base);
+    let facts = format!(
+        "CMN-700 {}, {}, at {:#x}. Logical IDs follow #.",
+        mesh.revision(),
+        mesh.geometry(),
+        model.window().base
+    );
     let (mut tints, mut wires, mut devices) =
         (Group::new(), Group::new().set("stroke", WIRE), Group::new());
     for (xp, rows) in &tiles {
@@ -81,7 +90,7 @@ pub fn picture(cmn: &mut Cmn<Model>, name: &str) -> String {
     let rows: [Vec<_>; 2] =
         [ROLES.iter().map(|&(colour, name)| (colour, name.into())).collect(), domains.collect()];
     for (row, top) in rows.iter().zip((legend_top..).step_by(ROW as usize)) {
-        for ((colour, name), left) in row.iter().zip((MARGIN..).step_by(TILE_WIDTH as usize + 1)) {
+        for ((colour, name), left) in row.iter().zip((MARGIN..).step_by(LEGEND_STEP as usize)) {
             legend.append(rectangle((left, top), (12, 12), colour).set("stroke", WIRE));
             legend.append(text((left + 16, top + 10), name).set("font-size", 10));
         }
@@ -101,7 +110,7 @@ pub fn picture(cmn: &mut Cmn<Model>, name: &str) -> String {
 
 /// A line of a tile.
 enum Row {
-    Device { colour: &'static str, name: String, id: String },
+    Device { colour: &'static str, name: String, logical_ids: String, id: String },
     Link(map::Link),
 }
 
@@ -109,10 +118,11 @@ impl Row {
     fn draw(&self, (left, top): (i32, i32)) -> Group {
         let (width, baseline) = (TILE_WIDTH - INSET - 16, top + 13);
         match self {
-            Self::Device { colour, name, id } => Group::new()
+            Self::Device { colour, name, logical_ids, id } => Group::new()
                 .add(line((left - 11, top + 9), (left, top + 9)).set("stroke", WIRE))
                 .add(rectangle((left, top), (width, ROW - 3), colour).set("rx", 3))
                 .add(text((left + 4, baseline), name).set("font-weight", "bold"))
+                .add(text((left + 60, baseline), logical_ids).set("font-size", 9.5))
                 .add(text((left + width - 4, baseline), id).set("text-anchor", "end")),
             Self::Link(link) => {
                 let colour = if link.fault.is_none() { "#00704f" } else { "#c02f00" };
@@ -126,16 +136,40 @@ impl Row {
     }
 }
 
-fn rows(model: &Model, xp: Node) -> Vec<Row> {
+fn rows(model: &Model, xp: Node, has_registers: bool) -> Vec<Row> {
     let mut rows = Vec::new();
     for port @ Connection { kind, id, devices, nodes, .. } in &model.connections(xp) {
         let count = if *devices > 1 { format!("\u{d7}{devices}") } else { String::new() };
         let name = format!("{}{count}", kind.name().unwrap_or("?"));
-        rows.push(Row::Device { colour: ROLES[role(port)].0, name, id: id.to_string() });
-        let agents = nodes.iter().filter(|node| node.kind() == NodeKind::CcgRa);
+        let logical_ids = logical_ids(model, port, has_registers);
+        rows.push(Row::Device {
+            colour: ROLES[role(port)].0,
+            name,
+            logical_ids,
+            id: id.to_string(),
+        });
+        let agents = nodes.iter().filter(|node| has_registers && node.kind() == NodeKind::CcgRa);
         rows.extend(agents.flat_map(|&agent| map::links(model, agent)).map(Row::Link));
     }
     rows
+}
+
+/// Such as `#4,5`, or `#4-7` for more that follow each other.
+fn logical_ids(model: &Model, port: &Connection, has_registers: bool) -> String {
+    let of_device = |device: u8| {
+        // The table lists the node that a device is known by before its other parts.
+        let mut parts =
+            model.mesh().nodes().iter().filter(|it| it.id().0 == port.id.0 + u16::from(device));
+        let main = parts
+            .find(|it| !matches!(it.kind(), NodeKind::Root | NodeKind::Xp | NodeKind::RnSam))?;
+        nodes::logical_id(*main, has_registers)
+    };
+    let ids: Vec<u16> = (0..port.devices).filter_map(of_device).collect();
+    match ids[..] {
+        [] => String::new(),
+        [first, _, .., last] if ids.iter().copied().eq(first..=last) => format!("#{first}-{last}"),
+        _ => format!("#{}", ids.iter().map(u16::to_string).collect::<Vec<_>>().join(",")),
+    }
 }
 
 /// An index into [`ROLES`].

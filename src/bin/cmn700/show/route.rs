@@ -12,8 +12,8 @@ const STAND_IN: &str =
 
 /// Prints the path of `address` from the requester `from`, by default the first that has a map.
 pub fn show(model: &mut Model, address: u64, from: Option<NodeId>) -> Result<Verdict> {
-    use NodeKind::{CcgRa, RnD, RnF, RnI};
-    let requester = [RnF, RnD, RnI, CcgRa]
+    use NodeKind::{CcgRa, CxHa, CxRa, RnD, RnF, RnI};
+    let requester = [RnF, RnD, RnI, CcgRa, CxRa, CxHa]
         .into_iter()
         .flat_map(|kind| model.mesh().all(kind))
         .find(|node| model.sam_of(node.id()).is_some() && from.is_none_or(|id| id == node.id()));

@@ -5,16 +5,21 @@ use std::collections::BTreeMap;
 use cmn700::Bus;
 use cmn700::mesh::NodeKind;
 use cmn700::model::Model;
+use cmn700::regs::root::por_info_global;
 
 use crate::fold;
 
-pub fn summary(model: &Model) -> String {
+/// The homes' sizes are left out unless the mesh `has_registers`.
+pub fn summary(model: &Model, has_registers: bool) -> String {
     let mesh = model.mesh();
     let mut counts = BTreeMap::<(NodeKind, &str), usize>::new();
     for node in mesh.nodes() {
         *counts.entry((node.kind(), node.name())).or_default() += 1;
     }
-    let mpam = if mesh.all(NodeKind::MpamNonSecure).next().is_some() { ", with MPAM" } else { "" };
+    // Some parts keep the pages of an MPAM that is off.
+    let has_mpam = model.peek(mesh.root(), por_info_global).is_set(por_info_global::mpam_en)
+        && mesh.all(NodeKind::MpamNonSecure).next().is_some();
+    let mpam = if has_mpam { ", with MPAM" } else { "" };
     let (revision, size, base) = (mesh.revision(), mesh.geometry(), model.window().base);
     let mut lines = vec![format!("CMN-700 {revision}, {size}, at {base:#x}{mpam}")];
 
@@ -37,7 +42,7 @@ pub fn summary(model: &Model) -> String {
     }
 
     let mut builds = BTreeMap::<String, usize>::new();
-    for home in mesh.homes() {
+    for home in mesh.homes().filter(|_| has_registers) {
         let built = model.capacities(home);
         let facts = [
             built.cache_bytes.map(|bytes| format!("{} KiB of cache", bytes / 1024)),

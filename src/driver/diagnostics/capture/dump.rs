@@ -49,7 +49,9 @@ fn dump_node(chip: &Chip, node: Node, secure: bool, lines: &mut Lines) -> fmt::R
     let mut dump = |offset, bits| {
         lines.register(node.address(offset), chip.load(Address::new(node, offset, bits)))
     };
-    each_readable(Block::Any, revision, secure, &mut dump)?;
+    if !chip.mesh.shares_a_page(node) {
+        each_readable(Block::Any, revision, secure, &mut dump)?;
+    }
     if own == Block::Any {
         return Ok(());
     }

@@ -6,7 +6,9 @@ use crate::driver::error::{Error, Setting};
 use crate::hw::events::{CYCLES_OVERFLOW, Event, GLOBALS, SLOTS, Unit, Wiring};
 use crate::hw::mesh::{Mesh, Node, NodeKind};
 use crate::hw::regs::dtc::*;
-use crate::hw::regs::pmu::{por_dtm_pmevcnt, por_dtm_pmu_config as config};
+use crate::hw::regs::pmu::{
+    por_dtm_control as control, por_dtm_pmevcnt, por_dtm_pmu_config as config,
+};
 use crate::hw::regs::root::por_info_global;
 use crate::hw::regs::{FieldValue, Value, lane};
 
@@ -88,6 +90,8 @@ impl<'a> Hardware<'a> {
             }
             for xp in mesh.all(NodeKind::Xp) {
                 for dtm in 0..if self.multi_dtm { xp.ports().div_ceil(2) } else { 1 } {
+                    // A monitor's other registers must not change while it is on.
+                    sink.set(xp, control.at(dtm.into()), control::dtm_enable.val(0));
                     sink.command(xp, config.at(dtm.into()), FieldValue::none());
                 }
             }

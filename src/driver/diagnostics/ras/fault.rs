@@ -119,7 +119,7 @@ pub struct Fault {
     pub cause: Option<Cause>,
     /// The physical address, if the record has it.
     pub address: Option<u64>,
-    /// Who sent the request, if the record says.
+    /// Who sent the request, if the record says. A gateway names [an agent](super::Record::agent).
     pub requester: Option<NodeId>,
 }
 
@@ -136,29 +136,30 @@ impl fmt::Display for Fault {
 pub(crate) struct Misc {
     pub offset: u16,
     pub cause: Option<Field<errstatus::Register>>,
-    pub requester: Field<errstatus::Register>,
+    /// A node ID, or in a gateway an agent ID.
+    pub source: Option<Field<errstatus::Register>>,
 }
 
 impl Misc {
     /// It is not established on r0.
     pub fn of(kind: NodeKind, space: Space, revision: Revision) -> Option<Self> {
         macro_rules! misc {
-            ($register:ident $(, $cause:ident)?) => {{
+            ($register:ident $(, $member:ident: $field:ident)+) => {{
                 let register = $register.at(record(space));
-                register.exists_in(revision).then_some(Self {
-                    offset: register.offset(),
-                    cause: None$(.or(Some(Field::new($register::$cause.mask, $register::$cause.shift))))?,
-                    requester: Field::new($register::SRCID.mask, $register::SRCID.shift),
-                })
+                let mut misc = Self { offset: register.offset(), cause: None, source: None };
+                $(misc.$member = Some(Field::new($register::$field.mask, $register::$field.shift));)+
+                register.exists_in(revision).then_some(misc)
             }};
         }
         match kind.block() {
-            Block::Xp => misc!(por_mxp_errmisc, ERRSRC),
-            Block::Home => misc!(por_hnf_errmisc, ERRSRC),
-            Block::HnI => misc!(por_hni_errmisc, ERRSRC),
-            Block::Sbsx => misc!(por_sbsx_errmisc),
+            Block::Xp => misc!(por_mxp_errmisc, cause: ERRSRC, source: SRCID),
+            Block::Home => misc!(por_hnf_errmisc, cause: ERRSRC, source: SRCID),
+            Block::HnI => misc!(por_hni_errmisc, cause: ERRSRC, source: SRCID),
+            Block::Sbsx => misc!(por_sbsx_errmisc, source: SRCID),
+            Block::Mtsx => misc!(por_mtu_errmisc, cause: ERRSRC),
             // Before r3 the cause's top bit is reserved, and reads zero.
-            Block::CcgLa => misc!(por_ccla_errmisc, ERRSRC),
+            Block::CcgLa => misc!(por_ccla_errmisc, cause: ERRSRC, source: SRCID),
+            Block::CxHa => misc!(por_cxg_ha_errmisc, cause: ERRSRC, source: SRCID),
             _ => None,
         }
     }
@@ -167,11 +168,4 @@ impl Misc {
 /// The index of a record's registers.
 pub(crate) const fn record(space: Space) -> u16 {
     matches!(space, Space::NonSecure) as u16
-}
-
-/// Whether nodes of this kind have error records.
-#[doc(hidden)]
-pub const fn has_records(kind: NodeKind) -> bool {
-    const { <errstatus::Register as crate::hw::regs::Register>::DEF.blocks() }
-        .contains(kind.block())
 }

@@ -1,6 +1,6 @@
 //! The error records: turning them on, and reading and clearing what they log.
 //!
-//! Crosspoints, homes, memory bridges and link agents each have a Secure and a Non-secure record.
+//! Crosspoints, homes, memory bridges and gateways each have a Secure and a Non-secure record.
 //! After reset none logs anything.
 //!
 //! ```
@@ -18,7 +18,7 @@
 mod fault;
 
 pub use crate::driver::tuning::mpam::Space;
-pub use fault::{Cause, Fault, Gravity, has_records};
+pub use fault::{Cause, Fault, Gravity};
 pub(crate) use fault::{Misc, record};
 
 use crate::driver::engine::{Chip, Cmn};
@@ -53,6 +53,8 @@ pub struct Record {
     pub node: Node,
     /// The first of the gravest errors.
     pub fault: Fault,
+    /// In a gateway's record, the agent ID of the requester or of the snoop's target.
+    pub agent: Option<u16>,
     /// More as grave followed, and were lost.
     pub overflowed: bool,
     /// The miscellaneous register, if valid, for the fields that `fault` leaves out.
@@ -62,7 +64,9 @@ pub struct Record {
 impl fmt::Display for Record {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let more = if self.overflowed { " (and more)" } else { "" };
-        write!(f, "{}: {}{more}", self.node, self.fault)
+        write!(f, "{}: {}", self.node, self.fault)?;
+        self.agent.map_or(Ok(()), |agent| write!(f, ", with agent {agent}"))?;
+        f.write_str(more)
     }
 }
 
@@ -81,6 +85,8 @@ impl Record {
         let layout =
             Misc::of(node.kind(), space, mesh.revision()).filter(|_| errstatus::MV.is_set(status));
         let misc = layout.map(|layout| (read(layout.offset), layout));
+        let source = misc.as_ref().and_then(|(misc, it)| Some(it.source?.read(*misc) as u16));
+        let agent = source.filter(|_| matches!(node.kind(), NodeKind::CcgLa | NodeKind::CxHa));
         let fault = Fault {
             space,
             gravity,
@@ -88,16 +94,17 @@ impl Record {
             cause: (misc.as_ref()).and_then(|(misc, it)| {
                 Some(Cause::decode(node.kind(), it.cause?.read(*misc) as u8))
             }),
-            requester: misc.as_ref().map(|(misc, it)| NodeId(it.requester.read(*misc) as u16)),
+            requester: source.filter(|_| agent.is_none()).map(NodeId),
         };
         let overflowed = errstatus::OF.is_set(status);
-        Some((Self { node, fault, overflowed, misc: misc.map(|(misc, _)| misc) }, status))
+        Some((Self { node, fault, agent, overflowed, misc: misc.map(|(misc, _)| misc) }, status))
     }
 }
 
 /// The working nodes that have records.
 pub(crate) fn keepers(mesh: Mesh<'_>) -> impl Iterator<Item = Node> {
-    mesh.nodes().iter().copied().filter(|node| has_records(node.kind()) && !node.is_harvested())
+    let keeps = move |node: &Node| node.kind().block().has_records(mesh.revision());
+    mesh.nodes().iter().copied().filter(keeps).filter(|node| !node.is_harvested())
 }
 
 /// Each node opens its Secure record separately. The feature register reads zero only if denied.
@@ -122,9 +129,9 @@ impl<B: Bus> Cmn<'_, B> {
             + errctlr::FI.val(from(Reporting::Interrupt));
         chip.write(|sink| {
             for node in keepers(chip.mesh) {
-                // Only a home corrects errors.
-                let corrected =
-                    if node.kind().is_home() { from(Reporting::InterruptAlways) } else { 0 };
+                // Only the nodes with a cache correct errors.
+                let corrects = node.kind().is_home() || node.kind() == NodeKind::Mtsx;
+                let corrected = if corrects { from(Reporting::InterruptAlways) } else { 0 };
                 sink.set(node, errctlr.at(record(space)), fields + errctlr::CFI.val(corrected));
             }
         })

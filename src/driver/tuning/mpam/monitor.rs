@@ -2,7 +2,7 @@
 
 use super::{Features, Space};
 use crate::driver::engine::{Chip, Cmn, Sink, at_most};
-use crate::driver::error::{Error, Setting, Step};
+use crate::driver::error::{Error, Setting};
 use crate::hw::bus::Bus;
 use crate::hw::mesh::Node;
 use crate::hw::regs::Value;
@@ -98,21 +98,26 @@ impl<B: Bus> Cmn<'_, B> {
     }
 
     /// The bytes of system cache that `monitor` counts, summed over the homes.
+    ///
+    /// On some parts a monitor never says that it is ready. If one has not by the time-out, the sum
+    /// comes as [`Error::Unconfirmed`]. Linux takes such a value as it is.
     pub fn occupancy(&mut self, monitor: Monitor) -> Result<u64, Error> {
         let chip = &self.chip();
         monitor.check(chip)?;
-        let mut bytes = 0;
+        let (mut bytes, mut unready) = (0, None);
         for page in monitor.space.pages(chip.mesh) {
             monitor
                 .watch(chip, page)
                 .ok_or(Error::MonitorStopped { node: page.id(), monitor: monitor.number })?;
             let mut count = Value::new(0);
-            chip.wait(page, Step::MonitorReady, || {
+            // After one time-out, the other homes have had as long.
+            chip.poll(|| {
                 count = chip.read(page, msmon_csu);
-                !count.is_set(msmon_csu::nrdy)
-            })?;
+                !count.is_set(msmon_csu::nrdy) || unready.is_some()
+            });
+            unready = unready.or(count.is_set(msmon_csu::nrdy).then_some(page.id()));
             bytes += count.read(msmon_csu::value);
         }
-        Ok(bytes)
+        unready.map_or(Ok(bytes), |node| Err(Error::Unconfirmed { node, bytes }))
     }
 }
