@@ -2,7 +2,8 @@
 
 use std::env;
 
-fn main() {
+/// Also called by a build script that has more to do.
+pub fn main() {
     println!("cargo::rerun-if-changed=../../linker");
     let script = match env::var("TARGET").as_deref() {
         Ok("aarch64-unknown-none-softfloat") => "aarch64.ld",

@@ -7,6 +7,7 @@
 //! | To | See |
 //! |---|---|
 //! | Bring a board up | The sections [`sam::AddressMap`] and [`link::Links`] |
+//! | Do that in a fraction of the code, or from C | [`plan`] |
 //! | Tune it | The sections [`dvm::Dvm`], [`dvm::Domains`], [`cbusy::CBusy`] and [`mpam::Mpam`] |
 //! | Count events, and read errors | [`pmu`] and [`ras`] |
 //! | Find a fault | [`Cmn::audit`] and [`capture`] |
@@ -16,7 +17,7 @@
 //!
 //! The package's `README.md` and its `docs` folder are the manual, with examples.
 
-#![no_std]
+#![cfg_attr(not(feature = "plan-compiler"), no_std)]
 // Blocks belong to the bus and the processor. Elsewhere a function is `unsafe` only to state a duty.
 #![deny(unsafe_code)]
 
@@ -28,8 +29,12 @@ mod hw;
 
 #[cfg(any(armv6, not(target_arch = "arm")))]
 pub mod cpu;
+#[cfg(feature = "plan-compiler")]
+#[doc(hidden)]
+pub mod host;
 #[cfg(feature = "model")]
 pub mod model;
+pub mod plan;
 
 pub use driver::bringup::suspend::Running;
 pub use driver::bringup::{link, power, sam};

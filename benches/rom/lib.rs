@@ -3,6 +3,7 @@
 #![no_std]
 #![cfg(target_os = "none")]
 
+use cmn700::plan::Plan;
 use cmn700::{Cmn, Mmio};
 use core::fmt;
 use core::hint::black_box;
@@ -19,6 +20,16 @@ pub fn with_mesh<T>(then: impl FnOnce(&mut Cmn<Mmio>) -> T) -> ! {
     let bus = unsafe { Mmio::new(*unknown(), *unknown()) };
     let storage: &mut &mut [_] = unknown();
     black_box(&Cmn::discover(bus, storage).as_mut().map(then));
+    loop {
+        core::hint::spin_loop();
+    }
+}
+
+/// Runs a plan as a control processor's ROM would, and keeps the outcome.
+pub fn run_plan<const NODES: usize>(plan: &[u8]) -> ! {
+    // SAFETY: as in `unknown`.
+    let bus = &mut unsafe { Mmio::new(0x6000_0000, 1 << 30) };
+    black_box(&Plan::new(plan).run(bus, unknown::<[u64; NODES]>()));
     loop {
         core::hint::spin_loop();
     }

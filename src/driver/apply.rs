@@ -65,7 +65,7 @@ impl<B: Bus> Cmn<'_, B> {
 }
 
 /// The sections of a configuration that bear on each other.
-struct Named<'a> {
+pub struct Named<'a> {
     map: Option<&'a AddressMap<'a>>,
     links: Option<&'a Links<'a>>,
     reach: Reach,
@@ -73,7 +73,7 @@ struct Named<'a> {
 
 impl<'a> Named<'a> {
     /// Collects them, and checks the tuning sections.
-    fn check(chip: &Chip, config: &'a (impl Config + ?Sized)) -> Result<Self, Error> {
+    pub fn check(chip: &Chip, config: &'a (impl Config + ?Sized)) -> Result<Self, Error> {
         let mut named = Self { map: None, links: None, reach: Reach::unchanged(chip) };
         config.each_section(&mut |section| named.add(section))?;
         config.each_section(&mut |section| match section {
@@ -99,12 +99,12 @@ impl<'a> Named<'a> {
         if is_second { Err(Error::SectionTwice(setting)) } else { Ok(()) }
     }
 
-    fn names_board(&self) -> bool {
+    pub fn names_board(&self) -> bool {
         let names_something = |map: &AddressMap| map.parts() != Parts::NONE || map.power.is_some();
         self.links.is_some() || self.map.is_some_and(names_something)
     }
 
-    fn board<'c, 'm, const LINKED: bool>(
+    pub fn board<'c, 'm, const LINKED: bool>(
         &'c self,
         chip: &'c Chip<'m>,
         guard: Guard,
@@ -125,6 +125,10 @@ impl<'a> Named<'a> {
         let from_reset = sams.are_fresh();
         board.apply(sams)?;
         tune()?;
+        if self.reach.new_domains != 0 {
+            // Each RN-SAM's status now names its own DN.
+            sams.usual_status = None;
+        }
         board.connect(sams, from_reset)
     }
 
@@ -137,7 +141,8 @@ impl<'a> Named<'a> {
     }
 }
 
-fn emit_tuning(chip: &Chip, config: &(impl Config + ?Sized), sink: &dyn Sink) {
+/// States every tuning section of `config`.
+pub fn emit_tuning(chip: &Chip, config: &(impl Config + ?Sized), sink: &dyn Sink) {
     _ = config.each_section(&mut |section| {
         if let Section::Tuning(tuning) = section {
             tuning.emit(chip, sink);

@@ -9,13 +9,14 @@ use super::tuning::mpam::Mpam;
 use super::tuning::section::Tuning;
 
 /// One section of a configuration.
+#[derive(Clone, Copy)]
 pub enum Section<'a> {
     Map(&'a AddressMap<'a>),
     Links(&'a Links<'a>),
     Tuning(&'a dyn Tuning),
 }
 
-type Visit<'v, 'a> = &'v mut dyn FnMut(Section<'a>) -> Result<(), Error>;
+pub type Visit<'v, 'a> = &'v mut dyn FnMut(Section<'a>) -> Result<(), Error>;
 
 /// What [`Cmn::apply`](crate::Cmn::apply) takes: one section, such as [`Dvm`], or a reference,
 /// option, array, slice or tuple of them.

@@ -12,5 +12,6 @@ pub mod diagnostics;
 
 pub mod config;
 
-mod apply;
+pub mod apply;
+
 mod external;

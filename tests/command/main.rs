@@ -9,6 +9,7 @@ mod inspect;
 mod limits;
 mod output;
 mod partial_dumps;
+mod plan;
 mod reference;
 mod route;
 mod show;

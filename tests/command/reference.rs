@@ -1,4 +1,5 @@
-//! Arm's RD-N2 boards come up with the registers that Arm's firmware leaves, in a third of its accesses.
+//! Arm's RD-N2 boards come up with the registers that Arm's firmware leaves, in a third of its
+//! accesses, by the driver and by a plan.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -49,7 +50,14 @@ fn compared_bits(site: Site) -> u64 {
 
 fn bring_up(case: &str, mesh: &str, arms_accesses: u64) {
     let folder = Folder::new().with("board.toml", read(&format!("{case}.toml")));
-    let run = folder.run(&format!("apply --mesh {mesh} board.toml --json --output a.dump"));
+    folder.run(&format!("plan --mesh {mesh} board.toml --output board.plan")).exits(0);
+    for file in ["board.toml", "board.plan"] {
+        bring_up_from(&folder, file, case, mesh, arms_accesses);
+    }
+}
+
+fn bring_up_from(folder: &Folder, file: &str, case: &str, mesh: &str, arms_accesses: u64) {
+    let run = folder.run(&format!("apply --mesh {mesh} {file} --json --output a.dump"));
     let run = run.exits(0);
     assert_eq!(run.stderr, "");
     let counts: Value = serde_json::from_str(&run.stdout).unwrap();

@@ -81,6 +81,16 @@ fn a_map_with_power_before_the_bring_up_waits_for_it() {
 }
 
 #[test]
+fn before_the_bring_up_it_need_not_be_built_like_any_other() {
+    let model = with_external();
+    let mut cmn = driver(altered(&model, [node(&model, External, LATE.0)], 0x900, 31..=31, 0));
+    power_up(&mut cmn, LATE).unwrap();
+    apply_checked(&mut cmn, &MAP);
+    // Its range is in size format: 256 MiB has the code 2.
+    assert_eq!(cmn.raw(External, 0xc00), [0x0200_0000_1000_0085]);
+}
+
+#[test]
 fn a_map_is_copied_only_from_one_that_was_built_alike() {
     let model = with_external();
     let (late, last) = (node(&model, External, LATE.0), node(&model, RnSam, 0x48));

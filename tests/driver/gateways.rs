@@ -2,6 +2,7 @@
 
 use crate::board::*;
 use crate::support::*;
+use cmn700::dvm::{Area, Domain, Domains};
 use cmn700::link::{Gateway, LinkState, Links};
 use cmn700::mesh::NodeKind::{CcgHa, CcgRa, HnF, RnSam};
 use cmn700::mesh::PortType;
@@ -201,4 +202,13 @@ fn each_table_on_the_way_to_another_chip_matters() {
     }
     let early = Rule::Assumed("remote ranges are removed before their link goes down");
     assert_eq!(broken_rules(&mut working.chip(1)), [early]);
+}
+
+#[test]
+fn links_that_come_up_leave_the_domains_of_the_same_call() {
+    let design = board(R3).with(2, 1, [PortType::CCG, PortType::HN_V].map(Port::one));
+    let far_dn = Domain { dn: NodeId(0x4c), area: Area::NONE.rectangle((0, 0), (2, 1)) };
+    let mut cmn = applied(design.model().unwrap(), &(config(0, 2), Domains::List(&[far_dn])));
+    // The DN's ID is in bits 18:8 of each RN-SAM's status.
+    assert_eq!(cmn.uniform(RnSam, 0x1100) >> 8 & 0x7ff, 0x4c);
 }

@@ -10,6 +10,7 @@ mod command;
 mod corrupt_mesh;
 mod decoders;
 mod files;
+mod plans;
 #[path = "../support/mod.rs"]
 mod support;
 mod tour;

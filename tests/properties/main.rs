@@ -10,5 +10,6 @@ mod chip;
 mod cuts;
 mod intent;
 mod notes;
+mod plans;
 mod probes;
 mod routes;

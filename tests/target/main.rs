@@ -12,6 +12,7 @@ mod guests;
 mod instructions;
 mod machines;
 mod mesh;
+mod plans;
 mod rom;
 mod runner;
 mod support;

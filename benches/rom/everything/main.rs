@@ -104,6 +104,10 @@ fn driver() {
     cover!(mpam::Space { pages(_, _) });
     cover!(mpam::Features { partids(_) });
     cover!(mpam::Partition { new(_) limits(_, _) });
+    cover!(plan::Plan<'static> {
+        new(_) variant(_, _) with_timeout(_, _) with_dram_size(_, _) nodes(_) run(_, &mut Mmio, _)
+        verify(_, &mut Mmio, _)
+    });
     cover!(pmu::Unit { is_in(_, _) nodes(_, _) });
     cover!(pmu::Counter { event(_) });
     cover!(pmu::Event {

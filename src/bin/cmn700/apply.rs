@@ -1,13 +1,14 @@
-//! `cmn700 apply`: runs the driver on the model, and lists its writes.
+//! `cmn700 apply`: runs the driver or a plan on the model, and lists its writes.
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use cmn700::host::board::BoardFile;
 use cmn700::model::{Model, Recorder, Severity, Write};
 use serde_json::json;
 
-use crate::config::{Config, Guards};
-use crate::{Verdict, mesh, output};
+use crate::guards::Guards;
+use crate::{Verdict, mesh, output, plan};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -15,8 +16,10 @@ pub struct Args {
     mesh: PathBuf,
     #[command(flatten)]
     loading: mesh::Options,
-    /// The configuration, in TOML
+    /// The configuration, in TOML, or a .plan file
     config: PathBuf,
+    #[command(flatten)]
+    choice: plan::Choice,
     #[command(flatten)]
     guards: Guards,
     /// Write the registers afterwards to this file, as a dump
@@ -30,9 +33,18 @@ pub struct Args {
 pub fn execute(args: &Args) -> Result<Verdict> {
     args.output.as_deref().map(output::check_dump).transpose()?;
     let model = args.loading.load(&args.mesh)?;
-    let config = Config::read(&args.config)?;
-    let run = match config.bring_up(model, args.guards) {
-        Ok(cmn) => cmn.into_bus(),
+    let outcome = if plan::is_plan(&args.config) {
+        ensure!(!args.guards.remap, "a plan never moves what is in use, so it takes no --remap");
+        plan::run(&plan::read(&args.config)?, &args.choice, model)
+    } else {
+        ensure!(
+            args.choice == plan::Choice::default(),
+            "--variant and --dram-size go with a .plan file"
+        );
+        args.guards.bring_up(&BoardFile::read(&args.config)?, model).map(|cmn| cmn.into_bus())
+    };
+    let run = match outcome {
+        Ok(run) => run,
         Err(refusal) => {
             eprintln!("error: {}: {refusal:#}", args.config.display());
             return Ok(Verdict::Failed);

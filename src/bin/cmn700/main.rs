@@ -11,16 +11,16 @@ mod audit;
 mod branches;
 mod check;
 mod chip_node;
-mod config;
 mod diff;
 mod elf;
 mod faults;
-mod fields;
 mod findings;
 mod fold;
+mod guards;
 mod input;
 mod mesh;
 mod output;
+mod plan;
 mod progress;
 mod qemu;
 mod run;
@@ -33,6 +33,7 @@ mod wire;
 use std::process::ExitCode;
 
 use clap::Parser;
+use cmn700::host::fields;
 
 /// Test firmware on a software CMN-700, and inspect real ones.
 #[derive(Parser)]
@@ -46,8 +47,10 @@ enum Command {
     Check(check::Args),
     /// Show the fields in which two meshes differ
     Diff(diff::Args),
-    /// Run the driver on the model with a configuration, and list its writes
+    /// Run the driver on the model with a configuration, or run a plan, and list its writes
     Apply(apply::Args),
+    /// Check configurations, and compile them into a plan for a boot ROM
+    Plan(plan::Args),
     /// Run traffic through the model, and compare configurations
     Simulate(simulate::Args),
     /// Profile an ARM11 image's branches on a model of the predictors
@@ -75,6 +78,7 @@ impl Command {
             Self::Check(args) => check::execute(&args),
             Self::Diff(args) => diff::execute(&args),
             Self::Apply(args) => apply::execute(&args),
+            Self::Plan(args) => plan::execute(&args),
             Self::Simulate(args) => simulate::execute(&args),
             Self::Branches(args) => branches::execute(&args),
         }

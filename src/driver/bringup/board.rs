@@ -20,15 +20,16 @@ pub struct Board<'c, 'a, const LINKED: bool> {
 }
 
 impl<'c, 'a, const LINKED: bool> Board<'c, 'a, LINKED> {
-    fn links(&self) -> Option<&'c Links<'c>> {
+    /// The table of gateways, if there is one.
+    pub fn links(&self) -> Option<&'c Links<'c>> {
         self.links.filter(|_| LINKED)
     }
 
-    fn empty_layout(&self, sams: &Sams) -> Layout<'c, 'a> {
+    pub fn empty_layout(&self, sams: &Sams) -> Layout<'c, 'a> {
         Layout::new(self.chip, sams, self.map, self.links().map(|it| it as &dyn RemoteRanges))
     }
 
-    fn parts(&self) -> Parts {
+    pub fn parts(&self) -> Parts {
         self.map.parts().with_if(self.links().is_some(), Parts::GATEWAYS)
     }
 
@@ -101,7 +102,7 @@ impl<'c, 'a, const LINKED: bool> Board<'c, 'a, LINKED> {
     }
 
     /// Works out what the tables will hold, and refuses it if it breaks a rule.
-    fn lay_out(&self, sams: &Sams, layout: &mut Layout) -> Result<LinkFacts, Error> {
+    pub fn lay_out(&self, sams: &Sams, layout: &mut Layout) -> Result<LinkFacts, Error> {
         let chip = self.chip;
         let (mut facts, mut in_force) = (LinkFacts::NONE, GatewaySet::NONE);
         layout.non_hashed.observe(sams);
@@ -155,14 +156,14 @@ impl<'c, 'a, const LINKED: bool> Board<'c, 'a, LINKED> {
         Ok(Some(facts))
     }
 
-    fn emit(&self, sams: &Sams, layout: &Layout, facts: &LinkFacts, sink: &dyn Sink) {
+    pub fn emit(&self, sams: &Sams, layout: &Layout, facts: &LinkFacts, sink: &dyn Sink) {
         if let Some(links) = self.links() {
             links.emit(self.chip, sams, facts.programmed, sink);
         }
         layout.emit(sams, sink);
     }
 
-    fn emit_power(&self, sink: &dyn Sink) {
+    pub fn emit_power(&self, sink: &dyn Sink) {
         let has_dram = self.map.dram.is_some_and(|dram| !dram.is_empty());
         if let Some(power) = self.map.power.or(has_dram.then_some(Power::FULL)) {
             emit_policy(self.chip.mesh, power.policy(), sink);

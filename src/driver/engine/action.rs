@@ -1,7 +1,7 @@
 //! The steps that a checked configuration is turned into.
 //!
 //! A capability states once what its registers should hold, by giving steps to a [`Sink`]. The
-//! sink decides whether they are written or compared, so stating them cannot fail.
+//! sink decides whether they are written, compared or recorded, so stating them cannot fail.
 
 use super::address::Address;
 use crate::driver::error::Step;
@@ -17,7 +17,7 @@ pub struct Change {
 }
 
 impl Change {
-    pub fn of<R: Writable>(node: Node, register: Reg<R>, fields: FieldValue<R>) -> Self {
+    pub fn of<R: Register>(node: Node, register: Reg<R>, fields: FieldValue<R>) -> Self {
         Self { register: Address::of(node, register), mask: fields.mask(), value: fields.value }
     }
 }
@@ -44,6 +44,16 @@ pub enum Action {
 /// Takes steps in order. After its first failure it ignores the rest.
 pub trait Sink {
     fn take(&self, action: &Action);
+
+    /// Whether a register shows the `awaited` bits, without which the caller will go no further.
+    fn finds(&self, awaited: &Change) -> bool;
+
+    /// Takes the steps that `emit` gives, unless a register shows that they are `done`.
+    fn unless(&self, done: &Change, emit: &mut dyn FnMut()) {
+        if !self.finds(done) {
+            emit();
+        }
+    }
 }
 
 impl dyn Sink + '_ {

@@ -118,20 +118,10 @@ impl<'a> Chip<'a> {
         })
     }
 
-    /// Looks until `done` says yes, and returns false if the caller's time-out ends first.
-    pub fn poll(&self, mut done: impl FnMut() -> bool) -> bool {
-        let mut wait = self.state.timeout.start();
-        while !done() {
-            if !self.state.timeout.allows_more(&mut wait) {
-                return false;
-            }
-        }
-        true
-    }
-
     /// Looks until `done` says that `node` has completed `step`, within the caller's time-out.
     pub fn wait(&self, node: Node, step: Step, done: impl FnMut() -> bool) -> Result<(), Error> {
-        if self.poll(done) { Ok(()) } else { Err(Error::TimedOut { node: node.id(), step }) }
+        let is_done = self.state.timeout.poll(done);
+        if is_done { Ok(()) } else { Err(Error::TimedOut { node: node.id(), step }) }
     }
 
     /// What `read` finds in every one of `nodes`, or `None` if there are none.

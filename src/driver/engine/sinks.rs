@@ -35,7 +35,7 @@ impl Chip<'_> {
             Action::Command(change) => self.store(change.register, change.value),
             Action::Barrier => self.barrier(),
             Action::Wait { register, mask, values, step } => {
-                if !self.poll(|| self.shows(register, mask, values)) {
+                if !self.state.timeout.poll(|| self.shows(register, mask, values)) {
                     return Err(Error::TimedOut { node: self.name(register).node, step });
                 }
             }
@@ -101,5 +101,9 @@ impl Sink for UntilFailure<'_, '_> {
         if self.outcome.get().is_ok() {
             self.outcome.set((self.handle)(self.chip, action));
         }
+    }
+
+    fn finds(&self, awaited: &Change) -> bool {
+        self.chip.difference(awaited).is_none()
     }
 }

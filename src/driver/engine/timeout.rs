@@ -35,19 +35,17 @@ impl Timeout {
         Self { polls: u32::MAX, clock: Clock::C(clock), ticks }
     }
 
-    /// Starts a wait, whose first look is now.
-    pub(super) fn start(&self) -> Wait {
-        Wait { start: self.now(), looks: self.polls }
-    }
-
-    /// After a look in vain, whether `wait` may have another.
-    pub(super) fn allows_more(&self, wait: &mut Wait) -> bool {
-        if wait.looks <= 1 {
-            return false;
+    /// Looks until `done` says yes, and returns false if the time is up first.
+    pub(crate) fn poll(&self, mut done: impl FnMut() -> bool) -> bool {
+        let (start, mut looks) = (self.now(), self.polls);
+        while !done() {
+            if looks <= 1 {
+                return false;
+            }
+            // There is one look after the deadline, in case the caller was interrupted across it.
+            let late = self.now().wrapping_sub(start) > self.ticks;
+            looks = if late { 1 } else { looks - 1 };
         }
-        // One look after the deadline, in case the caller was interrupted across it.
-        let late = self.now().wrapping_sub(wait.start) > self.ticks;
-        wait.looks = if late { 1 } else { wait.looks - 1 };
         true
     }
 
@@ -58,11 +56,4 @@ impl Timeout {
             Clock::C(clock) => clock(),
         }
     }
-}
-
-/// A wait that is under way.
-pub(super) struct Wait {
-    start: u64,
-    /// The looks that are left, the current one among them.
-    looks: u32,
 }

@@ -15,11 +15,11 @@ use anyhow::{Result, ensure};
 use cmn700::NodeId;
 use cmn700::model::files;
 
-use crate::{Verdict, input, mesh, output};
+use crate::{Verdict, input, mesh, output, plan};
 
 #[derive(clap::Args)]
 pub struct Args {
-    #[arg(value_name = "M", help = mesh::HELP)]
+    #[arg(value_name = "M", help = format!("{}. A .plan file is listed", mesh::HELP))]
     mesh: PathBuf,
     #[command(flatten)]
     loading: mesh::Options,
@@ -44,6 +44,15 @@ pub struct Args {
 }
 
 pub fn execute(args: &Args) -> Result<Verdict> {
+    if plan::is_plan(&args.mesh) {
+        let has_view = args.json || args.offsets || args.route.is_some() || args.svg.is_some();
+        ensure!(
+            !has_view,
+            "a plan is only listed; `cmn700 apply --output` gives a mesh to look at"
+        );
+        output::print(plan::list(&args.mesh)?)?;
+        return Ok(Verdict::Fine);
+    }
     let model = args.loading.load(&args.mesh)?;
     // What a topology file does not say, the model has from its own defaults.
     let has_registers = mesh::Format::of(&args.mesh) != mesh::Format::Topology;

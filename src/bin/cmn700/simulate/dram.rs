@@ -5,12 +5,13 @@ use std::ops::Range;
 use anyhow::{Context, Result, bail};
 use cmn700::AddressRange;
 use cmn700::decode::{Flow, RnSam};
+use cmn700::host::board::Refusal;
 use cmn700::mesh::NodeKind;
 use cmn700::model::{Destination, Model, Recorder, RouteError};
 use cmn700::sam::{self, AddressMap, Memory, Target};
 use cmn700::{Bus, Cmn, Homes, NodeId};
 
-use crate::config::{Guards, Refusal};
+use crate::guards::Guards;
 
 /// The most that a workload gets, which is many times any system cache.
 const LARGEST: u32 = 32;

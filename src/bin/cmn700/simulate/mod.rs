@@ -12,10 +12,11 @@ use anyhow::{Context, Result, bail};
 use cmn700::model::traffic::{Results, Simulation, Timing, Workload};
 use cmn700::model::{Model, Report, Severity, files};
 
-use crate::config::{Config, Guards};
+use crate::guards::Guards;
 use crate::progress::Progress;
 use crate::{Verdict, mesh, output};
 use built_in::BuiltIn;
+use cmn700::host::board::BoardFile;
 use dram::Dram;
 
 #[derive(clap::Args)]
@@ -69,16 +70,16 @@ pub fn execute(args: &Args) -> Result<Verdict> {
     let timing = timing(&recipe, &args.timing)?;
     let mesh = args.loading.load(&args.mesh)?;
     let configs =
-        args.configs.iter().map(|path| Ok((path.display().to_string(), Config::read(path)?)));
+        args.configs.iter().map(|path| Ok((path.display().to_string(), BoardFile::read(path)?)));
     let mut configs = configs.collect::<Result<Vec<_>>>()?;
     if configs.is_empty() {
-        configs.push((args.mesh.display().to_string(), Config::default()));
+        configs.push((args.mesh.display().to_string(), BoardFile::default()));
     }
 
     // Every configuration is applied before the first run, so that a refusal comes at once.
     let mut chips = Vec::new();
     for (name, config) in configs {
-        let applied = config.bring_up(mesh.clone(), args.guards);
+        let applied = args.guards.bring_up(&config, mesh.clone());
         let Ok(mut cmn) = applied.inspect_err(|refusal| eprintln!("error: {name}: {refusal:#}"))
         else {
             return Ok(Verdict::Failed);

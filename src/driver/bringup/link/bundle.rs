@@ -34,11 +34,11 @@ impl<'a> Links<'a> {
         self.those(|gateway| gateway.smp)
     }
 
-    pub(super) fn bundle(&self, gateway: &Gateway) -> GatewaySet {
+    pub(crate) fn bundle(&self, gateway: &Gateway) -> GatewaySet {
         self.those(|other| other.is_with(gateway))
     }
 
-    pub(super) fn leads(&self, gateway: &Gateway) -> bool {
+    pub(crate) fn leads(&self, gateway: &Gateway) -> bool {
         let first = self.gateways.iter().find(|other| other.is_with(gateway));
         first.is_some_and(|first| first.logical_id == gateway.logical_id)
     }
@@ -51,7 +51,7 @@ impl<'a> Links<'a> {
     }
 
     /// The gateways that must be up for `gateway` to be, because they carry its chip's snoops.
-    pub(super) fn needed_by(&self, gateway: &Gateway) -> GatewaySet {
+    pub(crate) fn needed_by(&self, gateway: &Gateway) -> GatewaySet {
         match self.carrier(gateway.remote_chip) {
             Some(carrier) if !carrier.is_with(gateway) => self.bundle(carrier),
             _ => GatewaySet::NONE,

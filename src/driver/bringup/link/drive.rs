@@ -9,7 +9,7 @@ use crate::driver::engine::Chip;
 use crate::driver::error::{Error, Step};
 
 /// A call that waits by itself has no means of meeting the far end, and passes every such point.
-const ALL_MEETINGS: u8 = u8::MAX;
+pub const ALL_MEETINGS: u8 = u8::MAX;
 
 /// Advances the `chosen` links side by side, since each far end has an order of its own, until all
 /// have arrived or one time-out has passed. The error names a link that has not.
@@ -19,7 +19,7 @@ fn drive(
     advance: &dyn Fn(&mut Turn) -> Progress,
 ) -> Result<(), Error> {
     let (mut waiting, mut outcome) = (chosen, Ok(()));
-    chip.poll(|| {
+    chip.state.timeout.poll(|| {
         let mut stuck = None;
         let written = chip.write(|sink| {
             waiting = Agents::those(chip.mesh, waiting, &mut |agents| {

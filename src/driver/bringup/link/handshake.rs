@@ -6,7 +6,7 @@
 
 use super::config::Gateway;
 use super::set::GatewaySet;
-use crate::driver::engine::{Chip, Sink};
+use crate::driver::engine::{Change, Chip, Sink};
 use crate::driver::error::Step;
 use crate::hw::decode::link_fault;
 use crate::hw::mesh::{Mesh, Node, NodeKind};
@@ -112,17 +112,21 @@ impl Turn<'_, '_> {
             self.meet_unless(started, Step::FarEndDirect)?;
             sink.set(link, direct_control, direct_control::send_vd_init.val(1));
             let running = direct_status::tx_ull_state.val(1) + direct_status::rx_ull_state.val(1);
-            if !chip.read(link, direct_status).matches_all(running) {
+            if !sink.finds(&Change::of(link, direct_status, running)) {
                 return Err(Step::DirectLink);
             }
         }
         agents.set_both(sink, control::link_en, true);
         for agent in [agents.request, agents.home] {
-            if !has(chip, agent, control::link_req) {
-                self.shows(agent, DOWN, Step::LinkEnable)?;
-                // It is still set if going down was cut short.
-                set(sink, agent, control::link_up, false);
-            }
+            let mut progress = Ok(());
+            sink.unless(&Change::of(agent, control.at(0), control::link_req.val(1)), &mut || {
+                progress = self.shows(agent, DOWN, Step::LinkEnable);
+                if progress.is_ok() {
+                    // It is still set if going down was cut short.
+                    set(sink, agent, control::link_up, false);
+                }
+            });
+            progress?;
         }
         agents.set_both(sink, control::link_req, true);
         self.both_show(ANSWERED, Step::LinkRequest)?;
@@ -168,8 +172,9 @@ impl Turn<'_, '_> {
     }
 
     fn shows(&self, agent: Node, Shown { mask, value }: Shown, step: Step) -> Progress {
-        let found = self.chip.read(agent, status.at(0)).get() as u8;
-        if found & mask == value { Ok(()) } else { Err(step) }
+        let awaited =
+            Change::of(agent, status.at(0), FieldValue::new(mask.into(), 0, value.into()));
+        if self.sink.finds(&awaited) { Ok(()) } else { Err(step) }
     }
 }
 

@@ -59,7 +59,7 @@ impl AddressMap<'_> {
     }
 
     /// Each hashed group's range, and then its secondary one.
-    pub(super) fn hashed_ranges(&self) -> impl Ranges {
+    pub(crate) fn hashed_ranges(&self) -> impl Ranges {
         let groups = self.dram.unwrap_or_default();
         Computed(2 * groups.len(), move |index| {
             let dram: &Dram = groups.get(index / 2)?;

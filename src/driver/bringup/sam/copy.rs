@@ -47,7 +47,10 @@ pub fn copy_map(chip: &Chip, new: Node) -> Result<impl Fn(&dyn Sink), Error> {
         sam.node != new && sam.build == build && (any_will_do || is_live(chip, sam.node))
     };
     // Polled links put their port groups into maps that are not yet in use.
-    let is_begun = sams.used || sams.first.decode(chip, |sam| sam.port_group(0).is_some());
+    let (members, sizes) = (cml_port_aggr_grp_reg.at(0), cml_port_aggr_ctrl_reg.at(0));
+    let is_begun = sams.used
+        || chip.read(sams.first.node, members).get() != members.reset_value(chip.revision())
+        || chip.read(sams.first.node, sizes).get() != sizes.reset_value(chip.revision());
     let source = sams.each(chip).find(is_source).filter(|_| is_begun).map(|sam| sam.node);
     if source.is_none() && is_begun {
         return Err(Error::UnlikeExternal { external: new.id(), other: sams.first.node.id() });

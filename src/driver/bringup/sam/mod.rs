@@ -6,17 +6,17 @@
 mod config;
 mod copy;
 mod fit;
-mod guard;
+pub(crate) mod guard;
 mod hashed;
 mod home;
 mod io;
 mod layout;
 mod memory;
 mod non_hashed;
-mod note;
+pub(crate) mod note;
 mod prefetch;
 mod stall;
-mod survey;
+pub(crate) mod survey;
 
 pub use config::{AddressMap, Dram, Hash, Io, Memory, Properties, Stripe, Subregion, Target};
 

@@ -59,40 +59,51 @@ impl Sams {
     /// Writes the steps of `emit`, which `note` describes, while every RN-SAM is stalled.
     /// They must rewrite whatever is unfinished.
     pub fn change(&mut self, chip: &Chip, note: Note, emit: Emit) -> Result<(), Error> {
-        let (first, release) = (self.first.node, self.will_be_used(note.parts()));
-        // A note beside a live RN-SAM says that every table is whole. Where that is not known,
-        // the note therefore waits until all are stalled.
-        let before_note = if self.stage == Stage::Unknown { self.last } else { first };
-        let set_note = |sink: &dyn Sink, bits| {
-            sink.barrier();
-            sink.set(first, compare_mask, NOTE.val(bits));
-            sink.barrier();
-        };
         chip.write(|sink| {
-            for sam in chip.sams() {
-                if !self.are_fresh() {
-                    self.set_stalled(sink, sam, true);
-                }
-                if sam == before_note {
-                    set_note(sink, note.encode());
-                }
-            }
-            sink.barrier();
+            self.emit_stall(chip, note, sink);
             emit(self, sink);
-            sink.barrier();
-            for sam in chip.sams().filter(|&sam| release && sam != first) {
-                self.set_stalled(sink, sam, false);
-            }
-            set_note(sink, NO_NOTE);
-            if release {
-                self.set_stalled(sink, first, false);
-                sink.barrier();
-            }
+            self.emit_release(chip, note.parts(), sink);
         })?;
         self.unfinished = Parts::NONE;
-        if release {
-            (self.stage, self.used, self.live) = (Stage::Live, true, Some(first));
+        if self.will_be_used(note.parts()) {
+            (self.stage, self.used, self.live) = (Stage::Live, true, Some(self.first.node));
         }
         Ok(())
+    }
+
+    /// Stalls every RN-SAM, and leaves `note`.
+    pub fn emit_stall(&self, chip: &Chip, note: Note, sink: &dyn Sink) {
+        // A note beside a live RN-SAM says that every table is whole. Where that is not known,
+        // the note therefore waits until all are stalled.
+        let before_note = if self.stage == Stage::Unknown { self.last } else { self.first.node };
+        for sam in chip.sams() {
+            if !self.are_fresh() {
+                self.set_stalled(sink, sam, true);
+            }
+            if sam == before_note {
+                self.set_note(sink, note.encode());
+            }
+        }
+        sink.barrier();
+    }
+
+    /// Clears the note, and releases the RN-SAMs if they are in use now that `parts` are written.
+    pub fn emit_release(&self, chip: &Chip, parts: Parts, sink: &dyn Sink) {
+        let (first, release) = (self.first.node, self.will_be_used(parts));
+        sink.barrier();
+        for sam in chip.sams().filter(|&sam| release && sam != first) {
+            self.set_stalled(sink, sam, false);
+        }
+        self.set_note(sink, NO_NOTE);
+        if release {
+            self.set_stalled(sink, first, false);
+            sink.barrier();
+        }
+    }
+
+    fn set_note(&self, sink: &dyn Sink, bits: u64) {
+        sink.barrier();
+        sink.set(self.first.node, compare_mask, NOTE.val(bits));
+        sink.barrier();
     }
 }

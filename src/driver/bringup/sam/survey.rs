@@ -2,7 +2,7 @@
 //! left unfinished.
 
 use super::note::{NO_NOTE, NOTE, Note, Parts};
-use crate::driver::engine::{Chip, Sink, Tables};
+use crate::driver::engine::{Address, Change, Chip, Sink, Tables};
 use crate::driver::error::{Error, Setting};
 use crate::hw::decode::{Flow, Region, RnSam, SamBuild, TargetType};
 use crate::hw::mesh::{Node, NodeKind};
@@ -109,6 +109,7 @@ pub enum Stage {
 }
 
 /// The facts about all RN-SAMs that have power.
+#[derive(Clone)]
 pub struct Sams {
     /// The one that holds the note. Its tables stand for all, where they must be looked up.
     pub first: Sam,
@@ -125,7 +126,7 @@ pub struct Sams {
     /// The size of the smallest member table.
     pub(super) fewest_member_slots: u16,
     /// What the status of every one holds beside its flow, if they agree on that.
-    pub(super) usual_status: Option<u64>,
+    pub usual_status: Option<u64>,
     /// The first's compare mask ignores some of the address bits that would hold the note.
     masked: bool,
 }
@@ -263,11 +264,20 @@ impl Sams {
     }
 }
 
-/// Whether no table has been begun. Other firmware, too, fills each from its first entry.
-fn is_blank(chip: &Chip, sam: Node) -> bool {
+/// What the registers of an RN-SAM hold if no table has been begun. Other firmware, too, fills
+/// each from its first entry.
+pub fn blank_entries(chip: &Chip, sam: Node) -> [Change; 2] {
     let (non_hashed, hashed) = (non_hash_mem_region_reg.at(0), sys_cache_grp_region.at(0));
-    chip.read(sam, non_hashed).get() == non_hashed.reset_value(chip.revision())
-        && chip.read(sam, hashed).get() == hashed.reset_value(chip.revision())
+    let (mask, revision) = (u64::MAX, chip.revision());
+    [
+        (Address::of(sam, non_hashed), non_hashed.reset_value(revision)),
+        (Address::of(sam, hashed), hashed.reset_value(revision)),
+    ]
+    .map(|(register, value)| Change { register, mask, value })
+}
+
+fn is_blank(chip: &Chip, sam: Node) -> bool {
+    blank_entries(chip, sam).iter().all(|entry| chip.load(entry.register) == entry.value)
 }
 
 /// Refuses a call that changes no table, while an earlier one is holding the RN-SAMs stalled.

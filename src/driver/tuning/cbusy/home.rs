@@ -2,7 +2,7 @@
 
 use super::config::CBusy;
 use super::levels::{depth, limit_fields, require, three};
-use crate::driver::engine::{Chip, Sink, at_most, named, one_of};
+use crate::driver::engine::{Change, Chip, Sink, at_most, named, one_of};
 use crate::driver::error::{Error, Setting};
 use crate::driver::tuning::section::flag;
 use crate::hw::decode::cbusy::{
@@ -103,10 +103,11 @@ pub(super) fn emit(config: &CBusy, chip: &Chip, sink: &dyn Sink, home: Node) {
 
     if let Some(Throttle::Static { limits: Some(limits) }) = config.throttle {
         // The limits straddle the register's halves, so they change only while they are not in use.
-        if static_limits(chip.read(home, resp_ctl)) != limits {
+        let limits = three(STATIC_LIMITS, limits);
+        sink.unless(&Change::of(home, resp_ctl, limits), &mut || {
             sink.incidental(home, resp_ctl, resp_ctl::cbusy_sn_static_ot_mode_en.val(0));
-        }
-        sink.set(home, resp_ctl, three(STATIC_LIMITS, limits));
+        });
+        sink.set(home, resp_ctl, limits);
     }
     let throttle = named(config.throttle, |it| throttle_mode(it, chip.features().throttle_off));
     sink.set(home, resp_ctl, named(config.source, source_mode) + throttle);

@@ -1,9 +1,10 @@
 //! The address map: `dram`, `io`, `gic`, `memory_targets`, `stripe`, `subregion` and `power`.
 
+use crate::plan::DramSizes;
+use crate::power::{Cache, Power};
+use crate::sam::{Dram, Hash, Io, Properties, Stripe, Subregion, Target};
+use crate::{AddressRange, NodeId, Setting};
 use anyhow::{Result, bail};
-use cmn700::power::{Cache, Power};
-use cmn700::sam::{Dram, Hash, Io, Properties, Stripe, Subregion, Target};
-use cmn700::{AddressRange, NodeId, Setting};
 use serde::Deserialize;
 
 use super::homes::Choice;
@@ -18,6 +19,8 @@ pub fn range(base: Number, size: Number, key: Setting) -> Result<AddressRange> {
 pub struct DramTable {
     base: Number,
     size: Number,
+    min_size: Option<Number>,
+    size_step: Option<Number>,
     secondary: Option<RangeTable>,
     #[serde(default)]
     homes: Choice,
@@ -31,6 +34,8 @@ pub struct DramTable {
 struct RangeTable {
     base: Number,
     size: Number,
+    min_size: Option<Number>,
+    size_step: Option<Number>,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -42,6 +47,20 @@ enum HashWord {
 }
 
 impl DramTable {
+    /// The sizes that a plan is to take for its range, and for its secondary one.
+    pub fn sizes(&self, group: usize) -> [Result<Option<DramSizes>>; 2] {
+        let second = self.secondary.as_ref().map_or((None, None), |it| (it.min_size, it.size_step));
+        [(false, (self.min_size, self.size_step)), (true, second)].map(
+            |(secondary, (least, step))| match (
+                optional(least, "dram.min_size")?,
+                optional(step, "dram.size_step")?,
+            ) {
+                (None, Some(_)) => bail!("dram.size_step goes with min_size"),
+                (least, step) => Ok(least.map(|least| DramSizes { group, secondary, least, step })),
+            },
+        )
+    }
+
     pub fn dram(&self) -> Result<Dram<'static>> {
         let hash = match (self.hash, optional(self.clusters, Setting::HierarchicalHash)?) {
             (None, None) => None,

@@ -1,16 +1,16 @@
-//! The keys `harvested` and `external`, which say what discovery may read.
+//! The key `harvested`, which says what discovery must not read.
 
 use std::collections::BTreeSet;
 use std::fmt;
 
+use crate::host::fields;
+use crate::model::Model;
+use crate::{NodeId, Unread};
 use anyhow::{Result, ensure};
-use cmn700::model::{Model, Recorder};
-use cmn700::{Cmn, NodeId, Unread};
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, Deserialize, Deserializer, IntoDeserializer};
 
 use super::values::{Number, each, list};
-use crate::mesh;
 
 /// A node that is fused off: its ID alone, or a table that states its offsets too.
 pub struct Harvested {
@@ -18,25 +18,13 @@ pub struct Harvested {
     offsets: Option<Vec<Number>>,
 }
 
-/// The driver over `model`, without the `harvested` nodes, and with power in the `external` ones.
-pub fn discover(
-    model: Model,
-    harvested: &[Harvested],
-    external: &[Number],
-) -> Result<Cmn<'static, Recorder<Model>>> {
+/// `model` without the `harvested` nodes, if the offsets that the file states are those that it
+/// has. Its dump then names them.
+pub fn without(model: Model, harvested: &[Harvested]) -> Result<Model> {
     let ids = each(harvested, |node| node.id.fit("harvested").map(NodeId))?;
-    let external = each(external, |id| id.fit("external").map(NodeId))?;
-    // The model then lacks them, and its dump names them.
-    let mut part = if ids.is_empty() { model } else { without(&model, ids, harvested)? };
-    external.iter().for_each(|&id| part.set_power(id, true));
-    let unread = part.unread();
-    let mut cmn = mesh::driver(Recorder::new(part), &unread)?;
-    external.iter().try_for_each(|&id| cmn.external_powered_up(id))?;
-    Ok(cmn)
-}
-
-/// `model` without the nodes `ids`, if the offsets that the file states are those that it has.
-fn without(model: &Model, ids: &[NodeId], harvested: &[Harvested]) -> Result<Model> {
+    if ids.is_empty() {
+        return Ok(model);
+    }
     let part = model.without(ids)?;
     let (mesh, unread) = (part.mesh(), part.unread());
     let offsets_of = |is_owner: &dyn Fn(NodeId) -> bool| -> BTreeSet<u32> {
@@ -57,8 +45,8 @@ fn without(model: &Model, ids: &[NodeId], harvested: &[Harvested]) -> Result<Mod
         ensure!(
             stated.is_subset(&possible) && (stated.len() == own.len() || in_use),
             "harvested: in this mesh the offsets of {id} are {}, not {}",
-            mesh::offsets(&own),
-            mesh::offsets(&stated)
+            fields::offsets(&own),
+            fields::offsets(&stated)
         );
     }
     Ok(part)

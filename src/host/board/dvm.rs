@@ -1,8 +1,8 @@
 //! `[dvm]`
 
+use crate::NodeId;
+use crate::dvm::{Area, Domain, Domains, Dvm, Filter, Scope, Targets};
 use anyhow::Result;
-use cmn700::NodeId;
-use cmn700::dvm::{Area, Domain, Domains, Dvm, Filter, Scope, Targets};
 use serde::Deserialize;
 
 use super::homes::Rectangle;

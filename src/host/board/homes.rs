@@ -1,7 +1,7 @@
 //! A choice of homes: `"all"`, a list of node IDs, or `{ from = [x, y], to = [x, y] }`.
 
+use crate::{Homes, NodeId};
 use anyhow::Result;
-use cmn700::{Homes, NodeId};
 use serde::Deserialize;
 
 use super::values::{Number, Numbers, Shaped, each};

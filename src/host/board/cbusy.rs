@@ -1,8 +1,8 @@
 //! `[cbusy]`, or several `[[cbusy]]` for different homes.
 
+use crate::Setting;
+use crate::cbusy::{CBusy, Limits, MultiSource, Source, Throttle, WriteLimits};
 use anyhow::Result;
-use cmn700::Setting;
-use cmn700::cbusy::{CBusy, Limits, MultiSource, Source, Throttle, WriteLimits};
 use serde::Deserialize;
 
 use super::homes::Choice;

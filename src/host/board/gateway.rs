@@ -1,8 +1,8 @@
 //! `[[gateway]]`
 
+use crate::Setting;
+use crate::link::Gateway;
 use anyhow::Result;
-use cmn700::Setting;
-use cmn700::link::Gateway;
 use serde::Deserialize;
 
 use super::map::range;

@@ -7,29 +7,30 @@
 mod cbusy;
 mod dvm;
 mod gateway;
-mod guards;
 mod homes;
 mod map;
 mod mpam;
 mod nodes;
+mod refusal;
 mod values;
 
 use std::path::Path;
 
+use crate::link::Links;
+use crate::model::{Model, files};
+use crate::plan::DramSizes;
+use crate::sam::{AddressMap, Memory};
+use crate::{AddressRange, Config, NodeId, Setting};
 use anyhow::{Result, bail, ensure};
-use cmn700::link::Links;
-use cmn700::model::{Model, Recorder, files};
-use cmn700::sam::{AddressMap, Memory};
-use cmn700::{AddressRange, Cmn, Setting};
 use serde::Deserialize;
 
-use crate::input;
-pub use guards::{Guards, Refusal};
+use super::input;
+pub use refusal::Refusal;
 use values::{Number, OneOrMany, each, optional};
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Config {
+pub struct BoardFile {
     harvested: Vec<nodes::Harvested>,
     external: Vec<Number>,
     chip: Option<Number>,
@@ -49,7 +50,7 @@ pub struct Config {
     mpam: mpam::Table,
 }
 
-impl Config {
+impl BoardFile {
     /// An error means that the file is unusable.
     pub fn read(path: &Path) -> Result<Self> {
         input::parse(path, input::TOML_LIMIT, |text| {
@@ -61,28 +62,37 @@ impl Config {
         })
     }
 
-    /// The driver over `model`, with the harvested and external nodes as the file has them. An
-    /// error means that the configuration is refused.
-    fn discover(&self, model: Model) -> Result<Cmn<'static, Recorder<Model>>> {
-        nodes::discover(model, &self.harvested, &self.external)
+    /// The sections that it names. From here on, an error means that the configuration is refused.
+    pub fn sections(&self) -> Result<impl Config + use<>> {
+        let cbusy = each(&self.cbusy.0, cbusy::Table::section)?;
+        Ok((self.dvm.section()?, cbusy, self.mpam.section()?, self.address_map()?, self.links()?))
     }
 
-    /// Discovers `model` and applies the configuration, as firmware would. An error is a refusal.
-    pub fn bring_up(
-        &self,
-        mut model: Model,
-        guards: Guards,
-    ) -> Result<Cmn<'static, Recorder<Model>>> {
-        let cbusy = each(&self.cbusy.0, cbusy::Table::section)?;
-        let sections =
-            (self.dvm.section()?, cbusy, self.mpam.section()?, self.address_map()?, self.links()?);
+    /// `mesh` as this chip has it: at its address, without the harvested nodes, and with power in
+    /// the external ones.
+    pub fn part(&self, mut mesh: Model) -> Result<Model> {
         // A base within the first chip's addresses is a local one, and moves with the local ranges.
-        if self.stride()?.is_some_and(|stride| model.base() < stride) {
-            model.set_system_address(model.base() + self.offset()?);
+        if self.stride()?.is_some_and(|stride| mesh.base() < stride) {
+            mesh.set_system_address(mesh.base() + self.offset()?);
         }
-        let mut cmn = self.discover(model)?;
-        guards.apply(&mut cmn, &sections)?;
-        Ok(cmn)
+        let mut part = nodes::without(mesh, &self.harvested)?;
+        self.external()?.iter().for_each(|&id| part.set_power(id, true));
+        Ok(part)
+    }
+
+    /// The external RN-SAMs that have power.
+    pub fn external(&self) -> Result<&'static [NodeId]> {
+        each(&self.external, |id| id.fit("external").map(NodeId))
+    }
+
+    /// The DRAM range whose size a plan takes as a parameter, if there is one.
+    pub fn dram_sizes(&self) -> Result<Option<DramSizes>> {
+        let tables = self.dram.iter().flatten().enumerate();
+        let mut all =
+            tables.flat_map(|(group, table)| table.sizes(group)).filter_map(Result::transpose);
+        let first = all.next().transpose()?;
+        ensure!(all.next().is_none(), "dram.min_size: only one range can have it");
+        Ok(first)
     }
 
     fn stride(&self) -> Result<Option<u64>> {

@@ -1,8 +1,8 @@
 //! `[mpam]`
 
+use crate::Setting;
+use crate::mpam::{Mpam, Partition, Space};
 use anyhow::Result;
-use cmn700::Setting;
-use cmn700::mpam::{Mpam, Partition, Space};
 use serde::Deserialize;
 
 use super::values::{Number, each, optional};

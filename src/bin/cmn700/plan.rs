@@ -1,0 +1,105 @@
+//! `cmn700 plan`, and what `apply` and `show` do with a plan.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow};
+use cmn700::host::board::BoardFile;
+use cmn700::model::{Model, Recorder};
+use cmn700::plan::{Cause, Compiler, Form, Listing, Plan};
+
+use crate::{Verdict, fold, input, mesh, output};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[arg(long, value_name = "M", help = mesh::HELP)]
+    mesh: PathBuf,
+    #[command(flatten)]
+    loading: mesh::Options,
+    /// A configuration for each variant, in TOML
+    #[arg(value_name = "CONFIG", required = true)]
+    configs: Vec<PathBuf>,
+    /// Where the plan goes: FILE.plan for its bytes, FILE.rs for Rust, or FILE.h for C
+    #[arg(long, value_name = "FILE")]
+    output: PathBuf,
+}
+
+/// Which of a plan's bring-ups to run. `apply` takes it with `#[command(flatten)]`.
+#[derive(clap::Args, Default, PartialEq)]
+pub struct Choice {
+    /// Which variant of a plan, from 0 [default: 0]
+    #[arg(long, value_name = "N")]
+    variant: Option<u16>,
+    /// The DRAM size in bytes, for a plan that has it as a parameter
+    #[arg(long, value_name = "SIZE", value_parser = input::number::<u64>)]
+    dram_size: Option<u64>,
+}
+
+pub fn execute(args: &Args) -> Result<Verdict> {
+    let form = Form::of(&args.output)?;
+    output::check(&args.output)?;
+    let model = args.loading.load(&args.mesh)?;
+    let boards: Vec<_> =
+        args.configs.iter().map(|it| BoardFile::read(it)).collect::<Result<_>>()?;
+    let mut compiler = Compiler::new();
+    let mut each = args.configs.iter().zip(&boards);
+    let added = each.try_for_each(|(path, board)| compiler.add_board(&model, path, board));
+    let plan = match added.and_then(|()| compiler.finish()) {
+        Ok(plan) => plan,
+        Err(refusal) => {
+            eprintln!("error: {refusal}");
+            return Ok(Verdict::Failed);
+        }
+    };
+    if plan.has_offsets() && !mesh::has_own_offsets(&args.mesh) {
+        eprintln!(
+            "warning: the plan knows its harvested or external nodes by the model's own offsets; \
+             for silicon, compile it from a dump"
+        );
+    }
+    output::write(&args.output, plan.in_form(&form))?;
+    let (variants, bytes) = (fold::counted(boards.len(), "variant"), plan.bytes().len());
+    output::line(format_args!(
+        "{variants} in {bytes} bytes, with storage for {} nodes",
+        plan.nodes()
+    ))?;
+    Ok(Verdict::Fine)
+}
+
+pub fn is_plan(path: &Path) -> bool {
+    matches!(Form::of(path), Ok(Form::Bytes))
+}
+
+/// The bytes of a plan file, whether or not they are sound.
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    input::bytes(path, input::PLAN_LIMIT)
+}
+
+/// The steps of the plan in a file.
+pub fn list(path: &Path) -> Result<String> {
+    let listing = Listing::of(&read(path)?).with_context(|| path.display().to_string())?;
+    Ok(listing.to_string())
+}
+
+/// Runs the executor on `mesh`, as firmware would. An error is a refusal.
+pub fn run(bytes: &[u8], choice: &Choice, mesh: Model) -> Result<Recorder<Model>> {
+    let (listing, number) = (Listing::of(bytes)?, choice.variant.unwrap_or(0));
+    let variant = listing.variants.get(usize::from(number)).with_context(|| {
+        format!("--variant must be below {}, the plan's number of variants", listing.variants.len())
+    })?;
+    let plan = Plan::new(bytes).variant(number);
+    let plan = choice.dram_size.map_or(plan, |size| plan.with_dram_size(size));
+    let mut run = Recorder::new(variant.part(mesh));
+    let Err(error) = plan.run(&mut run, &mut vec![0; plan.nodes()]) else { return Ok(run) };
+    let revision = run.bus.revision();
+    Err(match (error.cause, variant.step(error.site)) {
+        (Cause::BadDramSize, _) => match variant.dram_sizes() {
+            Some(sizes) => anyhow!("the plan needs a --dram-size {sizes}"),
+            None => anyhow!("the plan has a fixed DRAM size, so it takes no --dram-size"),
+        },
+        (Cause::OtherBuild, _) if revision != variant.revision => {
+            anyhow!("the plan is for revision {}, and the mesh is {revision}", variant.revision)
+        }
+        (_, Some(step)) => anyhow!("{error}: {step}"),
+        (_, None) => error.into(),
+    })
+}

@@ -1,0 +1,64 @@
+//! What a plan says of its mesh for the host's sake. The executor never reads it.
+
+use crate::model::Model;
+use crate::{NodeId, Revision};
+
+/// It is stored as a list of pairs. The first of each is one of these, or else a type of node.
+const REVISION: u16 = 0x8000;
+const HARVESTED: u16 = 0x8001;
+const EXTERNAL: u16 = 0x8002;
+/// This and the next three each stand for 16 bits of `displacement`.
+const DISPLACEMENT: u16 = 0x8010;
+
+pub struct Legend {
+    pub revision: Revision,
+    pub harvested: Vec<NodeId>,
+    /// The external RN-SAMs that have power.
+    pub external: Vec<NodeId>,
+    /// How far from the mesh's base the requesters see its window.
+    pub displacement: u64,
+    /// Each type of node that has a step, with the place of the first such node.
+    pub types: Vec<(u16, u16)>,
+}
+
+impl Legend {
+    pub fn entries(&self) -> Vec<u16> {
+        let ids = |tag, ids: &[NodeId]| Vec::from_iter(ids.iter().map(|id| (tag, id.0)));
+        let quarters = (0..4).map(|n| (DISPLACEMENT + n, (self.displacement >> (16 * n)) as u16));
+        let pairs = [
+            vec![(REVISION, self.revision as u16)],
+            ids(HARVESTED, &self.harvested),
+            ids(EXTERNAL, &self.external),
+            quarters.filter(|&(_, bits)| bits != 0).collect(),
+            self.types.clone(),
+        ];
+        pairs.into_iter().flatten().flat_map(<[u16; 2]>::from).collect()
+    }
+
+    pub fn from_entries(entries: &[u16]) -> Option<Self> {
+        let pairs = || entries.as_chunks().0.iter().map(|&[tag, value]| (tag, value));
+        let values =
+            |wanted| pairs().filter(move |&(tag, _)| tag == wanted).map(|(_, value)| value);
+        let quarter = |n| u64::from(values(DISPLACEMENT + n).next().unwrap_or(0)) << (16 * n);
+        Some(Self {
+            revision: Revision::from_number(values(REVISION).next()? as u8)?,
+            harvested: values(HARVESTED).map(NodeId).collect(),
+            external: values(EXTERNAL).map(NodeId).collect(),
+            displacement: (0..4).map(quarter).sum(),
+            types: pairs().filter(|&(tag, _)| tag < REVISION).collect(),
+        })
+    }
+
+    /// `mesh` as the chip has it that the plan is for. One that lacks those nodes is returned as
+    /// it is, for the executor to refuse.
+    pub fn part(&self, mut mesh: Model) -> Model {
+        if self.displacement != 0 {
+            mesh.set_system_address(mesh.base().wrapping_add(self.displacement));
+        }
+        if !self.harvested.is_empty() {
+            mesh = mesh.without(&self.harvested).unwrap_or(mesh);
+        }
+        self.external.iter().for_each(|&id| mesh.set_power(id, true));
+        mesh
+    }
+}

@@ -1,0 +1,14 @@
+//! Plans: the compiler, and the executor over the model. One module for each topic.
+
+#[path = "../driver/board.rs"]
+#[allow(dead_code, reason = "the driver's tests use the rest")]
+mod board;
+mod cuts;
+mod fixture;
+mod links;
+mod refusals;
+#[path = "../support/mod.rs"]
+mod support;
+mod tuning;
+mod variants;
+mod warm;
