@@ -111,7 +111,7 @@ impl<B: Bus> Cmn<'_, B> {
                 .ok_or(Error::MonitorStopped { node: page.id(), monitor: monitor.number })?;
             let mut count = Value::new(0);
             // After one time-out, the other homes have had as long.
-            chip.poll(|| {
+            chip.state.timeout.poll(|| {
                 count = chip.read(page, msmon_csu);
                 !count.is_set(msmon_csu::nrdy) || unready.is_some()
             });
