@@ -66,6 +66,9 @@ mod manual {
     struct Arm11;
     #[doc = include_str!("../docs/bring-up.md")]
     struct BringUp;
+    #[cfg(feature = "plan-compiler")]
+    #[doc = include_str!("../docs/plans.md")]
+    struct Plans;
     #[doc = include_str!("../docs/tuning.md")]
     struct Tuning;
     #[doc = include_str!("../docs/counters.md")]

@@ -9,6 +9,7 @@ mod commands;
 mod features;
 mod machines;
 mod meshes;
+mod plans;
 mod process;
 #[path = "../../examples/mesh/rdn2.rs"]
 #[expect(dead_code, reason = "only the map is used")]
@@ -22,9 +23,10 @@ mod table;
 mod tour;
 mod traffic;
 
-const PARTS: [(&str, fn()); 11] = [
+const PARTS: [(&str, fn()); 12] = [
     ("accesses", accesses::measure),
     ("code", rom::code),
+    ("plans", plans::measure),
     ("ram", rom::ram),
     ("field", rom::field_write),
     ("features", features::measure),

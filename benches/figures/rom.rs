@@ -9,6 +9,7 @@ use crate::support::{AARCH64, Build, CORTEX_M7, run};
 use crate::table::{self, at_most};
 
 const ROM: Build = Build { package: "cmn700-rom", feature: "sizes", profile: "rom", ..CORTEX_M7 };
+pub const PLANS: Build = Build { package: "cmn700-rom-plans", ..ROM };
 
 pub fn code() {
     table::start("Cortex-M7 images, in bytes", "Image | Code | Constants | Together | Target");
@@ -22,19 +23,24 @@ pub fn code() {
         ("dump", None),
     ];
     for (name, limit) in images {
-        let [code, constants] = sizes(name);
+        let [code, constants] = sizes(ROM, name);
         let target = limit.map(|limit| at_most(code + constants, limit)).unwrap_or_default();
         println!("| `{name}` | {code} | {constants} | {} | {target} |", code + constants);
     }
-    let ([code, constants], without) = (sizes("errors"), sizes("links"));
+    for (name, limit) in [("plan-map", 1954.0), ("plan-links", 3264.0)] {
+        let [code, constants] = sizes(PLANS, name);
+        let (both, target) = (code + constants, at_most(code + constants, limit));
+        println!("| `{name}` | {code} | {constants} | {both} | {target} |");
+    }
+    let ([code, constants], without) = (sizes(ROM, "errors"), sizes(ROM, "links"));
     let (code, constants) = (code - without[0], constants - without[1]);
     let (both, target) = (code + constants, at_most(code + constants, 8000.0));
     println!("| Printing any `Error` adds | {code} | {constants} | {both} | {target} |");
 }
 
 /// The bytes of an image's code, and of its constants.
-fn sizes(name: &str) -> [f64; 2] {
-    let bytes = fs::read(ROM.image(name)).unwrap();
+pub fn sizes(build: Build, name: &str) -> [f64; 2] {
+    let bytes = fs::read(build.image(name)).unwrap();
     let image = object::File::parse(&*bytes).unwrap();
     let constants = [SectionKind::ReadOnlyData, SectionKind::ReadOnlyString];
     [&[SectionKind::Text][..], &constants].map(|kinds| {

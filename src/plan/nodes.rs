@@ -47,10 +47,6 @@ impl Page {
 pub struct Entry(pub u64);
 
 impl Entry {
-    pub const fn node_type(self) -> u16 {
-        (self.0 >> 48) as u16
-    }
-
     pub const fn id(self) -> NodeId {
         NodeId((self.0 >> 16) as u16)
     }

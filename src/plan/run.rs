@@ -142,7 +142,13 @@ impl<B: Bus> Executor<'_, B> {
     /// is up. Each gets a turn in every round, since each far end has an order of its own.
     fn complete(&mut self, part: Part, count: usize) -> bool {
         let plan = self.plan;
-        plan.timeout.poll(|| (0..count).fold(true, |all, n| self.take(part, n, Mode::Write) && all))
+        plan.timeout.poll(|| {
+            let mut all_are_met = true;
+            for n in 0..count {
+                all_are_met &= self.take(part, n, Mode::Write);
+            }
+            all_are_met
+        })
     }
 
     fn holds(&mut self, part: Part) -> bool {

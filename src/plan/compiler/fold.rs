@@ -25,6 +25,12 @@ pub struct Run {
     stride: u8,
 }
 
+impl Entry {
+    pub const fn node_type(self) -> u16 {
+        (self.0 >> 48) as u16
+    }
+}
+
 /// The steps for the `accesses` of `part`, on a mesh with this table of `nodes`.
 pub fn fold(part: Part, accesses: &[Access], nodes: &[u64]) -> Vec<Run> {
     let places = BTreeMap::from_iter(
