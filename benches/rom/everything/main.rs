@@ -135,6 +135,5 @@ fn driver() {
     cover!(sam::Subregion { new(_, _, _) });
     cover!(sam::Target { new(_) });
     cover!(mod mesh { device_bits(_) });
-    cover!(mod ras { has_records(_) });
     cover!(mod regs { instances(_) instances_in(_, _) lane(Field<Vmf>, _) });
 }
