@@ -48,7 +48,8 @@
 
 /**
  * The values of a cmn700_result. No number ever changes its meaning. The comments say what
- * cmn700_error_node and cmn700_error_value return.
+ * cmn700_error_node and cmn700_error_value return. For a plan they are the node and the
+ * step, if it has begun one. The step's part is in bits 31:16.
  */
 enum {
     CMN700_OK = 0,
@@ -153,16 +154,30 @@ enum {
     CMN700_E_NO_FOLDING_SWITCH = 704,
     CMN700_E_NO_SUCH_EVENT = 705,
     CMN700_E_WHOLE_CACHE_CLEAN_DISABLED = 706,
+    CMN700_E_PLAN_DAMAGED = 801,
+    CMN700_E_PLAN_OTHER_VERSION = 802,
+    CMN700_E_PLAN_NO_SUCH_VARIANT = 803,
+    CMN700_E_PLAN_BAD_DRAM_SIZE = 804,
+    CMN700_E_PLAN_STORAGE_TOO_SMALL = 805,
+    CMN700_E_PLAN_OTHER_TOPOLOGY = 806,
+    CMN700_E_PLAN_OTHER_BUILD = 807,
+    CMN700_E_PLAN_NON_SECURE = 808,
+    CMN700_E_PLAN_HALF_PROGRAMMED = 809,
+    CMN700_E_PLAN_WOULD_REMAP = 810,
+    CMN700_E_PLAN_WRITE_IGNORED = 811,
+    CMN700_E_PLAN_TIMED_OUT = 812,
+    CMN700_E_PLAN_MISMATCH = 813,
 };
 
 /**
- * A setting that is on or off.
+ * A setting that is on or off. `true` is none of these, and is refused, because firmware that
+ * wrote `false` would get CMN700_KEEP.
  */
 typedef uint32_t cmn700_switch;
 enum {
-    CMN700_KEEP,
-    CMN700_OFF,
-    CMN700_ON,
+    CMN700_KEEP = 0,
+    CMN700_OFF = 2,
+    CMN700_ON = 3,
 };
 
 /**
@@ -724,6 +739,17 @@ typedef struct cmn700_finding {
      */
     const void *details;
 } cmn700_finding;
+
+/**
+ * How a plan is to run.
+ */
+typedef struct cmn700_plan_options {
+    /**
+     * Which of its configurations, counted from 0.
+     */
+    uint16_t variant;
+    struct cmn700_timeout timeout;
+} cmn700_plan_options;
 
 /**
  * What cmn700_suspend stops and cmn700_resume starts again. It may be copied.
@@ -1318,6 +1344,60 @@ cmn700_result cmn700_link_down(cmn700_handle cmn,
                                struct cmn700_error *error);
 
 /**
+ * As cmn700_run_plan, with `options`, which may be null.
+ *
+ * Take care: As for cmn700_run_plan.
+ */
+cmn700_result cmn700_run_plan_with(const struct cmn700_window *window,
+                                   const uint8_t *plan,
+                                   size_t length,
+                                   const struct cmn700_plan_options *options,
+                                   void *storage,
+                                   size_t size,
+                                   struct cmn700_error *error);
+
+/**
+ * Reads back all that the plan sets, and fails with the first difference.
+ *
+ * Take care: As for cmn700_run_plan.
+ */
+cmn700_result cmn700_verify_plan(const struct cmn700_window *window,
+                                 const uint8_t *plan,
+                                 size_t length,
+                                 const struct cmn700_plan_options *options,
+                                 void *storage,
+                                 size_t size,
+                                 struct cmn700_error *error);
+
+/**
+ * As cmn700_run_plan_with, for a variant whose DRAM size is a parameter.
+ *
+ * Take care: As for cmn700_run_plan.
+ */
+cmn700_result cmn700_run_plan_with_dram(const struct cmn700_window *window,
+                                        const uint8_t *plan,
+                                        size_t length,
+                                        const struct cmn700_plan_options *options,
+                                        uint64_t dram_size,
+                                        void *storage,
+                                        size_t size,
+                                        struct cmn700_error *error);
+
+/**
+ * As cmn700_verify_plan, for such a variant.
+ *
+ * Take care: As for cmn700_run_plan.
+ */
+cmn700_result cmn700_verify_plan_with_dram(const struct cmn700_window *window,
+                                           const uint8_t *plan,
+                                           size_t length,
+                                           const struct cmn700_plan_options *options,
+                                           uint64_t dram_size,
+                                           void *storage,
+                                           size_t size,
+                                           struct cmn700_error *error);
+
+/**
  * Changes every home's power policy, and waits until each has reached it. A policy that is left at
  * zero is the full cache with dynamic retention.
  */
@@ -1524,6 +1604,24 @@ cmn700_result cmn700_arm11_handle_swi(const struct cmn700_arm11_swi *swi,
  */
 void cmn700_arm11_swi_imb(void);
 #endif
+
+/**
+ * Brings the mesh up by a plan of `length` bytes, from `cmn700 plan`. It writes nothing until it has
+ * confirmed that this is the plan's mesh. If it is cut off, or a link fails, running it again
+ * finishes the work.
+ *
+ * This is the smallest way to run a plan. It has its own copy of the executor, so firmware that also
+ * verifies should use cmn700_run_plan_with.
+ *
+ * Take care: `storage` is an array of uint64_t, of `size` bytes, with a word for each of the plan's
+ * nodes. Run from memory that is not behind the mesh.
+ */
+cmn700_result cmn700_run_plan(const struct cmn700_window *window,
+                              const uint8_t *plan,
+                              size_t length,
+                              void *storage,
+                              size_t size,
+                              struct cmn700_error *error);
 
 #ifdef __cplusplus
 }  // extern "C"

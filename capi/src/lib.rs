@@ -10,25 +10,23 @@
 #![no_std]
 #![expect(non_camel_case_types, reason = "these are the names in the header")]
 #![allow(missing_docs, reason = "a field whose name says all needs no comment in the header")]
+#![cfg_attr(
+    feature = "rom",
+    allow(dead_code, unused_imports, reason = "the other object uses the rest")
+)]
 
 #[macro_use]
 mod values;
 
-mod apply;
-mod discover;
 mod error;
-mod handle;
-mod inspect;
-mod io;
-mod links;
-mod map;
-mod power;
+mod plan;
 mod scratch;
-mod topology;
-mod tuning;
+mod window;
 
-#[cfg(any(target_arch = "aarch64", feature = "arm11"))]
-mod cpu;
+#[cfg(not(feature = "rom"))]
+mod calls;
+#[cfg(feature = "rom")]
+mod rom;
 #[cfg(target_os = "none")]
 mod runtime;
 

@@ -5,13 +5,30 @@ use core::marker::PhantomData;
 use core::mem::{self, MaybeUninit};
 use core::slice;
 
-use crate::error::Misuse;
+use crate::error::{Misuse, Name};
 use crate::values::cmn700_list;
 
 type Word = MaybeUninit<u64>;
 
 /// What `CMN700_STORAGE_WORDS` allows for each struct.
 const WORDS_PER_STRUCT: usize = 10;
+
+/// The whole words of the caller's storage.
+///
+/// # Safety
+///
+/// `storage` must be null, or hold `size` bytes that nothing else uses during `'s`.
+pub unsafe fn words_at<'s>(storage: *mut c_void, size: usize) -> Result<&'s mut [Word], Misuse> {
+    let start = storage.cast::<Word>();
+    if start.is_null() {
+        return Err(Misuse::Null(Name::Storage));
+    }
+    if !start.is_aligned() {
+        return Err(Misuse::Misaligned(Name::Storage));
+    }
+    // SAFETY: the caller vouches for it.
+    Ok(unsafe { slice::from_raw_parts_mut(start, size / size_of::<Word>()) })
+}
 
 /// Hands storage out from the front. A call gives it all back by dropping its `Scratch`.
 pub struct Scratch<'s> {
@@ -23,17 +40,11 @@ pub struct Scratch<'s> {
 impl<'s> Scratch<'s> {
     /// # Safety
     ///
-    /// `storage` must be null, or hold `size` bytes that nothing else uses during `'s`.
+    /// As for [`words_at`].
     pub unsafe fn new(storage: *mut c_void, size: usize) -> Result<Self, Misuse> {
-        let (start, given) = (storage.cast::<Word>(), size / size_of::<Word>());
-        if start.is_null() {
-            return Err(Misuse::Null("storage"));
-        }
-        if !start.is_aligned() {
-            return Err(Misuse::Misaligned("storage"));
-        }
-        // SAFETY: the caller vouches for it.
-        Ok(Self { free: unsafe { slice::from_raw_parts_mut(start, given) }, given })
+        // SAFETY: the caller's duty is the same.
+        let free = unsafe { words_at(storage, size) }?;
+        Ok(Self { given: free.len(), free })
     }
 
     /// What is free now, for one call.
@@ -83,7 +94,7 @@ impl<'s> Scratch<'s> {
     pub fn table<C, T: Copy>(
         &mut self,
         list: &'s cmn700_list<C>,
-        name: &'static str,
+        name: Name,
         convert: impl FnMut(&'s C, &mut Self) -> Result<T, Misuse>,
     ) -> Result<Option<&'s [T]>, Misuse> {
         list.named(name)?.map(|items| self.convert(items, convert)).transpose()

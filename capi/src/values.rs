@@ -4,10 +4,10 @@ use core::mem::MaybeUninit;
 
 use cmn700::{Homes, NodeId};
 
-use crate::error::Misuse;
+use crate::error::{Misuse, Name};
 
 /// Fails if the pointer called `name` is null.
-pub fn required<T>(pointer: Option<T>, name: &'static str) -> Result<T, Misuse> {
+pub fn required<T>(pointer: Option<T>, name: Name) -> Result<T, Misuse> {
     pointer.ok_or(Misuse::Null(name))
 }
 
@@ -43,7 +43,7 @@ impl<T> cmn700_list<T> {
     }
 
     /// The items, unless the list was left out.
-    pub fn named(&self, name: &'static str) -> Result<Option<&[T]>, Misuse> {
+    pub fn named(&self, name: Name) -> Result<Option<&[T]>, Misuse> {
         match (self.items.is_null(), self.count) {
             (true, 0) => Ok(None),
             (true, _) => Err(Misuse::Null(name)),
@@ -55,7 +55,7 @@ impl<T> cmn700_list<T> {
     }
 
     /// The items, of which a list that was left out has none.
-    pub fn all(&self, name: &'static str) -> Result<&[T], Misuse> {
+    pub fn all(&self, name: Name) -> Result<&[T], Misuse> {
         self.named(name).map(Option::unwrap_or_default)
     }
 }
@@ -65,19 +65,17 @@ pub fn node_ids(ids: &[u16]) -> &[NodeId] {
     unsafe { core::slice::from_raw_parts(ids.as_ptr().cast(), ids.len()) }
 }
 
-/// A setting that is on or off.
+/// A setting that is on or off. `true` is none of these, and is refused, because firmware that
+/// wrote `false` would get CMN700_KEEP.
 #[repr(u32)]
 #[derive(Clone, Copy)]
 pub enum cmn700_switch {
-    CMN700_KEEP,
-    CMN700_OFF,
-    CMN700_ON,
+    CMN700_KEEP = 0,
+    CMN700_OFF = 2,
+    CMN700_ON = 3,
 }
 
-pub fn switch(
-    field: MaybeUninit<cmn700_switch>,
-    name: &'static str,
-) -> Result<Option<bool>, Misuse> {
+pub fn switch(field: MaybeUninit<cmn700_switch>, name: Name) -> Result<Option<bool>, Misuse> {
     Ok(choose!(field, name, cmn700_switch {
         CMN700_KEEP => None,
         CMN700_OFF => Some(false),
@@ -94,7 +92,7 @@ pub struct cmn700_number {
 }
 
 impl cmn700_number {
-    pub fn get<T: TryFrom<u16>>(self, name: &'static str) -> Result<Option<T>, Misuse> {
+    pub fn get<T: TryFrom<u16>>(self, name: Name) -> Result<Option<T>, Misuse> {
         (self.named || self.value != 0).then(|| narrow(self.value, name)).transpose()
     }
 }
@@ -108,7 +106,7 @@ pub struct cmn700_levels {
 }
 
 impl cmn700_levels {
-    pub fn get<T: TryFrom<u16>>(self, name: &'static str) -> Result<Option<[T; 3]>, Misuse> {
+    pub fn get<T: TryFrom<u16>>(self, name: Name) -> Result<Option<[T; 3]>, Misuse> {
         let [a, b, c] = self.values;
         if !self.named && a | b | c == 0 {
             return Ok(None);
@@ -117,12 +115,12 @@ impl cmn700_levels {
     }
 }
 
-fn narrow<T: TryFrom<u16>>(value: u16, name: &'static str) -> Result<T, Misuse> {
+fn narrow<T: TryFrom<u16>>(value: u16, name: Name) -> Result<T, Misuse> {
     value.try_into().map_err(|_| Misuse::BadValue(name, value.into()))
 }
 
 /// Whichever of two fields for one setting is named.
-pub fn either<T>(a: Option<T>, b: Option<T>, names: &'static str) -> Result<Option<T>, Misuse> {
+pub fn either<T>(a: Option<T>, b: Option<T>, names: Name) -> Result<Option<T>, Misuse> {
     match (a, b) {
         (Some(_), Some(_)) => Err(Misuse::Conflict(names)),
         (a, b) => Ok(a.or(b)),
@@ -154,7 +152,7 @@ impl cmn700_homes {
         let rectangle = unsafe { self.rectangle.as_ref() };
         let rectangle =
             rectangle.map(|it| Homes::Rectangle { from: it.from.into(), to: it.to.into() });
-        let list = self.ids.named("homes.ids")?.map(node_ids).map(Homes::List);
-        Ok(either(list, rectangle, "homes.ids and homes.rectangle")?.unwrap_or_default())
+        let list = self.ids.named(Name::HomesIds)?.map(node_ids).map(Homes::List);
+        Ok(either(list, rectangle, Name::IdsAndRectangle)?.unwrap_or_default())
     }
 }

@@ -24,7 +24,8 @@ fn enum_of_codes() -> String {
     };
     format!(
         "\n/**\n * The values of a cmn700_result. No number ever changes its meaning. The comments say \
-         what\n * cmn700_error_node and cmn700_error_value return.\n */\n\
+         what\n * cmn700_error_node and cmn700_error_value return. For a plan they are the node and the\n * \
+         step, if it has begun one. The step's part is in bits 31:16.\n */\n\
          enum {{\n    CMN700_OK = 0,\n{}}};",
         codes().map(line).collect::<String>()
     )
@@ -74,12 +75,13 @@ fn no_two_errors_share_a_number_or_a_name() {
 /// The errors are `non_exhaustive`, so the compiler would not miss one.
 #[test]
 fn every_error_of_the_crate_has_a_code() {
-    let variant = Regex::new(r"(?m)^ {4,8}([A-Z]\w+)( \{|\(|,| =>|$)").unwrap();
+    let variant = Regex::new(r"(?m)^ {4,8}([A-Z]\w+)( \{|\(|,| =|$)").unwrap();
     let mut missing = Vec::new();
     for (file, name, prefix) in [
         ("driver/error/mod.rs", "Error", "Error::"),
         ("hw/mesh/error.rs", "DiscoveryError", "Found::"),
         ("hw/rules/domains.rs", "DomainFault", "Fault::"),
+        ("plan/error.rs", "Cause", "Cause::"),
         ("cpu/error.rs", "Error", "Cpu::"),
     ] {
         let source = fs::read_to_string(format!("{HERE}/../src/{file}")).unwrap();

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use xshell::{Shell, cmd};
+use xshell::{PushEnv, Shell, cmd};
 
 use crate::root;
 use crate::setup::{self, ARM11};
@@ -13,11 +13,14 @@ const GUIDES: [(&str, &str); 2] = [
     ("mesh", include_str!("../../docs/testing.md")),
     ("arm11", include_str!("../../docs/arm11.md")),
 ];
+/// The one that needs a checkout, and makes no crate.
+const C_GUIDE: &str = include_str!("../../docs/c.md");
 /// How a guide depends on the crate.
 const GUIDE_SOURCE: &str = r#"path = "../cmn700""#;
 
 pub fn check(sh: &Shell) -> Result<()> {
     setup::machine(sh)?;
+    setup::c_tools(sh)?;
     let root = root();
     // Kept between runs, so that the dependencies compile once.
     let builds = &root.join("target/outside");
@@ -49,7 +52,9 @@ pub fn check(sh: &Shell) -> Result<()> {
     // A guide's crate needs sources of its own, but never those that its command was built from.
     sh.remove_path("cmn700")?;
     try_command(sh, "from-archive", &format!("git = {url:?}"), arm11_image)?;
-    sh.remove_path("checkout")?;
+    cmd!(sh, "mv checkout cmn700").quiet().run()?;
+    try_c_library(sh, "from-archive")?;
+    sh.remove_path("cmn700")?;
     unpack()?;
     try_command(sh, "from-git", GUIDE_SOURCE, arm11_image)?;
     println!("The crate installs and works from its archive and from git");
@@ -58,20 +63,31 @@ pub fn check(sh: &Shell) -> Result<()> {
 
 /// Follows each guide, and profiles an image, with the `cmn700` that is under `installed`.
 fn try_command(sh: &Shell, installed: &str, source: &str, arm11_image: &Path) -> Result<()> {
-    let bin = sh.current_dir().join(installed).join("bin");
-    let _path = sh.push_env("PATH", format!("{}:{}", bin.display(), sh.var("PATH")?));
+    let _path = first_in_path(sh, installed)?;
     for (name, guide) in GUIDES {
         let _dir = sh.push_dir(sh.create_dir(format!("{name}-{installed}"))?);
         follow(sh, guide, source).with_context(|| format!("in the {name} guide"))?;
     }
-    let profile = cmd!(sh, "{bin}/cmn700 branches --json {arm11_image}").read()?;
+    let cmn700 = sh.current_dir().join(installed).join("bin/cmn700");
+    let profile = cmd!(sh, "{cmn700} branches --json {arm11_image}").read()?;
     ensure!(profile.contains("mispredicted"), "the profiler printed: {profile}");
     Ok(())
 }
 
-/// Makes the guide's crate, runs its commands, and looks for the output that it shows.
+fn try_c_library(sh: &Shell, installed: &str) -> Result<()> {
+    let _path = first_in_path(sh, installed)?;
+    let _dir = sh.push_dir(sh.create_dir("c")?);
+    follow(sh, C_GUIDE, GUIDE_SOURCE).context("in the C guide")
+}
+
+fn first_in_path<'a>(sh: &'a Shell, installed: &str) -> Result<PushEnv<'a>> {
+    let bin = sh.current_dir().join(installed).join("bin");
+    Ok(sh.push_env("PATH", format!("{}:{}", bin.display(), sh.var("PATH")?)))
+}
+
+/// Makes the guide's project, runs its commands, and looks for the output that it shows.
 fn follow(sh: &Shell, guide: &str, source: &str) -> Result<()> {
-    let section = guide.split("\n## ").find(|section| section.starts_with("Your own crate"));
+    let section = guide.split("\n## ").find(|section| section.starts_with("Your own "));
     let mut printed = None;
     for block in section.context("it has no such section")?.split("```").skip(1).step_by(2) {
         match block.split_once('\n').context("an empty code block")? {

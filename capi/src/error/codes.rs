@@ -4,7 +4,7 @@
 
 use cmn700::dvm::DomainFault as Fault;
 use cmn700::mesh::DiscoveryError as Found;
-use cmn700::{Error, NodeId};
+use cmn700::{Error, NodeId, plan};
 
 use super::Misuse;
 
@@ -25,7 +25,7 @@ pub struct Code {
 }
 
 #[cfg(not(target_os = "none"))]
-pub const CODES: &[&[Code]] = &[MISUSE, DRIVER, processor::CPU];
+pub const CODES: &[&[Code]] = &[MISUSE, DRIVER, processor::CPU, PLAN];
 
 /// For an error that has no line here. A test keeps it from being returned.
 const UNLISTED: u16 = 99;
@@ -165,6 +165,52 @@ codes! {
     605 TIMED_OUT [Error::TimedOut { node: id, .. }], node id;
     606 LINK_TIMED_OUT [Error::LinkTimedOut { gateway, node: id, .. }], node id, value gateway;
     607 NOT_REACHED [Error::NotReached { node: id, .. }], node id;
+}
+
+/// The causes have stable numbers of their own, which spares a ROM a table.
+impl Coded for plan::Error {
+    fn code(&self) -> u16 {
+        PLAN_BASE + self.cause as u16
+    }
+
+    fn node(&self) -> Option<NodeId> {
+        (self.site.step != 0).then_some(self.site.node)
+    }
+
+    fn value(&self) -> u64 {
+        u64::from(self.site.part) << 16 | u64::from(self.site.step)
+    }
+}
+
+const PLAN_BASE: u16 = 800;
+
+macro_rules! plan_codes {
+    ($($name:ident $cause:ident,)+) => {
+        #[cfg(not(target_os = "none"))]
+        const PLAN: &[Code] = &[$(Code {
+            number: PLAN_BASE + plan::Cause::$cause as u16,
+            name: concat!("PLAN_", stringify!($name)),
+            pattern: concat!("Cause::", stringify!($cause)),
+            node: "",
+            value: "",
+        }),+];
+    };
+}
+
+plan_codes! {
+    DAMAGED Damaged,
+    OTHER_VERSION OtherVersion,
+    NO_SUCH_VARIANT NoSuchVariant,
+    BAD_DRAM_SIZE BadDramSize,
+    STORAGE_TOO_SMALL StorageTooSmall,
+    OTHER_TOPOLOGY OtherTopology,
+    OTHER_BUILD OtherBuild,
+    NON_SECURE NonSecure,
+    HALF_PROGRAMMED HalfProgrammed,
+    WOULD_REMAP WouldRemap,
+    WRITE_IGNORED WriteIgnored,
+    TIMED_OUT TimedOut,
+    MISMATCH Mismatch,
 }
 
 /// A Cortex-M has no `cmn700::cpu`.

@@ -116,6 +116,7 @@ static void fields(void)
     const cmn700_target target = { .properties = CMN700_NAMED(0x201) };
     const cmn700_target plain = { .id = 0x20 };
     const cmn700_stripe stripe = { .targets = { &plain, 1 } };
+    const cmn700_dram over_window = { .base = 0x100000000, .size = 0x100000000 };
     const cmn700_rectangle corner = { .to = { 1, 1 } };
     const cmn700_domain domain = { .area = { &corner, 1 } };
     const cmn700_partition partition = { .max_percent = CMN700_NAMED(306) };
@@ -129,10 +130,11 @@ static void fields(void)
     MAP(.power.dynamic_retention = 0x101);
     DRAM(.hash = 3);
     DRAM(.hash = CMN700_HASH_POWER_OF_TWO, .clusters = 2);
-    DRAM(.cal = 3);
+    DRAM(.cal = true);
     DRAM(.homes = { .ids = CMN700_LIST(ids), .rectangle = &corner });
+    MAP(.dram = { &over_window, 1 }, .memory_targets = { &plain, 1 });
     TUNE(dvm, .scope = 3);
-    TUNE(dvm, .early_completion = 3);
+    TUNE(dvm, .early_completion = 4);
     TUNE(domains, .division = 3);
     TUNE(domains, .division = CMN700_DOMAINS_LISTED);
     TUNE(domains, .division = CMN700_DOMAINS_SINGLE, .list = { &domain, 1 });

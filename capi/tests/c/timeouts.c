@@ -1,15 +1,6 @@
-/* Each bound on a wait, against a link that never answers. It prints timeouts.txt. */
+/* Each bound on a wait, on a mesh that takes 1000 polls to answer. It prints timeouts.txt. */
 
 #include "support.h"
-
-static const cmn700_gateway gateways[] = { {
-    .logical_id = 1, .haid = 1, .remote_haid = 2, .remote_chip = 1,
-    .base = 0x10000000000, .size = 0x10000000000,
-} };
-static const cmn700_links links = { .chips = 2, .gateways = CMN700_LIST(gateways) };
-static const cmn700_dram dram[] = { { .base = 0x80000000, .size = 0x80000000 } };
-static const cmn700_target memory[] = { { .id = 0x20 } };
-static const cmn700_map map = { .dram = CMN700_LIST(dram), .memory_targets = CMN700_LIST(memory) };
 
 static uint64_t now;
 
@@ -18,14 +9,20 @@ static uint64_t tick(void)
     return now++;
 }
 
-int main(void)
+static void wait(const char *what, cmn700_timeout timeout, cmn700_cache cache)
 {
     cmn700_handle cmn = discover();
 
-    must(cmn700_set_timeout(cmn, &(cmn700_timeout){ .polls = 50 }, &error));
-    show("polls", cmn700_apply_linked(cmn, &map, &links, NULL, 0, &error));
-    must(cmn700_set_timeout(cmn, &(cmn700_timeout){ .clock = tick, .ticks = 500 }, &error));
-    show("clock", cmn700_apply_linked(cmn, &map, &links, NULL, 0, &error));
-    print(now > 500 && now < 600 ? "it waited for the ticks\n" : "it ignored the clock\n");
+    must(cmn700_set_timeout(cmn, &timeout, &error));
+    show(what, cmn700_set_power(cmn, &(cmn700_power){ .cache = cache }, &error));
+}
+
+int main(void)
+{
+    wait("few polls", (cmn700_timeout){ .polls = 50 }, CMN700_CACHE_FULL);
+    wait("enough polls", (cmn700_timeout){ .polls = 5000 }, CMN700_CACHE_FULL);
+    wait("few ticks", (cmn700_timeout){ .clock = tick, .ticks = 50 }, CMN700_CACHE_HALF);
+    wait("enough ticks", (cmn700_timeout){ .clock = tick, .ticks = 5000 }, CMN700_CACHE_HALF);
+    wait("the default", (cmn700_timeout){ 0 }, CMN700_CACHE_FULL);
     return 0;
 }

@@ -12,9 +12,11 @@ use super::ALL;
 use super::toolchain::{ARM1136, CORTEX_M7, Processor};
 use crate::support::Run;
 
-fn object_of(processor: &Processor) -> Vec<u8> {
-    let mut ar = Command::new("ar");
-    ar.arg("p").arg(processor.library().join("libcmn700.a")).output().unwrap().stdout
+fn objects_of(processor: &Processor) -> [Vec<u8>; 2] {
+    ["cmn700.o", "cmn700_rom.o"].map(|name| {
+        let mut ar = Command::new("ar");
+        ar.arg("p").arg(processor.library().join("libcmn700.a")).arg(name).output().unwrap().stdout
+    })
 }
 
 fn names<'a>(symbols: impl Iterator<Item = impl ObjectSymbol<'a>>) -> BTreeSet<String> {
@@ -31,10 +33,11 @@ fn it_defines_what_the_header_declares_and_nothing_else() {
             preprocessor.args(["-E", "-ffreestanding"]).arg(processor.library().join("cmn700.h"));
         let header = Run::of(header).output;
         let declared = declared.captures_iter(&header).map(|it| it.extract::<1>().1[0].to_owned());
-        let bytes = object_of(processor);
-        let object = object::File::parse(&*bytes).unwrap();
-        let defined = object.symbols().filter(|it| it.is_global() && !it.is_undefined());
-        assert_eq!(names(defined), declared.collect(), "on {}", processor.name);
+        let defined = objects_of(processor).into_iter().flat_map(|bytes| {
+            let object = object::File::parse(&*bytes).unwrap();
+            names(object.symbols().filter(|it| it.is_global() && !it.is_undefined()))
+        });
+        assert_eq!(defined.collect::<BTreeSet<_>>(), declared.collect(), "on {}", processor.name);
     }
 }
 
@@ -42,8 +45,7 @@ fn it_defines_what_the_header_declares_and_nothing_else() {
 fn it_has_no_variables_allocator_or_panic_and_asks_only_for_what_gcc_does() {
     let supplied = Regex::new(r"^(mem(cpy|move|set|cmp)|__aeabi_(lls[lr]|uidiv(mod)?))$").unwrap();
     let banned = Regex::new(r"panic|unwind|alloc").unwrap();
-    for processor in ALL {
-        let bytes = object_of(processor);
+    for (processor, bytes) in ALL.iter().flat_map(|it| objects_of(it).map(|bytes| (it, bytes))) {
         let object = object::File::parse(&*bytes).unwrap();
         let mut flaws = names(object.symbols().filter(|it| it.is_undefined()));
         flaws.retain(|name| !supplied.is_match(name));
@@ -95,7 +97,9 @@ fn an_image_holds_only_the_parts_that_it_calls() {
     let folder = tempfile::tempdir().unwrap();
     let image = folder.path().join("image");
     for (calls, expected) in [
-        ("discover", &[][..]),
+        ("run_plan", &[][..]),
+        ("run_plan_with verify_plan", &[]),
+        ("discover", &[]),
         ("discover apply verify", &parts[..1]),
         ("discover apply_linked", &parts[..2]),
         ("discover apply_tuning dvm_kind", &parts[2..3]),

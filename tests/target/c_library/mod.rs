@@ -6,11 +6,12 @@ mod toolchain;
 use std::ffi::OsStr;
 use std::fs;
 use std::path::Path;
+use std::process::Command;
 
 use cmn700::model::files::read_dump;
 use regex_lite::Regex;
 
-use crate::support::cmn700;
+use crate::support::{ROOT, Run, cmn700};
 use toolchain::{AARCH64, ARM1136, CORTEX_M7, Processor, sources};
 
 static ALL: [&Processor; 3] = [&CORTEX_M7, &AARCH64, &ARM1136];
@@ -27,7 +28,20 @@ fn command(arguments: &[&dyn AsRef<OsStr>]) -> String {
 fn run(processor: &Processor, name: &str, mesh: &str, options: &[&str]) -> (String, String) {
     let folder = tempfile::tempdir().unwrap();
     let (image, dump) = (folder.path().join("test.elf"), folder.path().join("after.dump"));
-    processor.link(&["support.c", "memory.c", &format!("{name}.c")], &image);
+    let (source, include) = (format!("{name}.c"), format!("-I{}", folder.path().display()));
+    if name == "plan" {
+        let header = folder.path().join("board.h");
+        command(&[
+            &"plan",
+            &"--mesh",
+            &mesh,
+            &"one_node.toml",
+            &"two_nodes.toml",
+            &"--output",
+            &header,
+        ]);
+    }
+    processor.link(&["support.c", "memory.c", &source, &include], &image);
     let mut arguments: Vec<&dyn AsRef<OsStr>> =
         vec![&"run", &image, &"--mesh", &mesh, &"--output", &dump];
     arguments.extend(options.iter().map(|option| option as &dyn AsRef<OsStr>));
@@ -94,7 +108,7 @@ fn each_call_of_a_running_system_reaches_the_driver() {
 
 #[test]
 fn a_wait_ends_by_polls_or_by_the_callers_clock() {
-    ALL.iter().for_each(|processor| _ = prints_its_text(processor, "timeouts", &["--cut=0x08"]));
+    ALL.iter().for_each(|processor| _ = prints_its_text(processor, "timeouts", &["--delay=1000"]));
 }
 
 #[test]
@@ -105,6 +119,34 @@ fn each_misuse_is_an_error_and_changes_nothing() {
     let untouched = applied(&nothing, "small.toml");
     for processor in ALL {
         assert_same_lines(&prints_its_text(processor, "misuse", &[]), &untouched, processor);
+    }
+}
+
+#[test]
+fn a_plan_runs_and_verifies_by_its_options() {
+    let expected = applied(Path::new("two_nodes.toml"), "small.toml");
+    for processor in ALL {
+        assert_same_lines(&prints_its_text(processor, "plan", &[]), &expected, processor);
+    }
+}
+
+#[test]
+fn the_example_brings_rdn2_up_both_ways() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut cmake = Command::new("cmake");
+    cmake.arg("-S").arg(Path::new(ROOT).join("examples/c")).arg("-B").arg(folder.path());
+    cmake.arg(format!("-DCMN700_DIR={}", CORTEX_M7.library().display()));
+    Run::of(cmake.arg(concat!("-DCMN700=", env!("CARGO_BIN_EXE_cmn700")))).exits(0);
+    Run::of(Command::new("cmake").arg("--build").arg(folder.path())).exits(0);
+
+    let expected = applied(&Path::new(ROOT).join("tests/reference/rdn2.toml"), "rdn2");
+    for (image, text) in [
+        ("with-plan", "A plan has brought the mesh up\n"),
+        ("with-driver", "The driver has brought up a 6x6 mesh with 32 homes\n"),
+    ] {
+        let (image, dump) = (folder.path().join(image), folder.path().join("after.dump"));
+        assert_eq!(command(&[&"run", &image, &"--output", &dump]), text);
+        assert_same_lines(&fs::read_to_string(dump).unwrap(), &expected, &CORTEX_M7);
     }
 }
 

@@ -35,18 +35,13 @@ pub fn build(sh: &Shell, processor: Processor, out: &Path) -> Result<()> {
     let out = sh.create_dir(out)?;
     setup::apt::require(sh, &[("ar", "binutils")])?;
     setup::target(sh, target)?;
-    let cargo = cmd!(sh, "cargo rustc --package cmn700-capi --crate-type staticlib --profile rom");
-    let built = built_file(cargo.args(["--target", target, "--features", features]))?;
-
-    // Link-time optimisation has put all of the library in one object. The archive's others are
-    // Rust's own `memcpy`, division and so on, which would displace the firmware's.
-    let members = cmd!(sh, "ar t {built}").read()?;
-    let own = members.lines().find(|name| name.starts_with("cmn700_capi"));
-    let own = own.context("the library lacks its own object")?;
     let scratch = sh.create_temp_dir()?;
-    let (object, archive) = (scratch.path().join("cmn700.o"), scratch.path().join("libcmn700.a"));
-    sh.write_file(&object, for_gnu_ld::adapt(&cmd!(sh, "ar p {built} {own}").output()?.stdout)?)?;
-    cmd!(sh, "ar rcsD {archive} {object}").quiet().run()?;
+    let archive = scratch.path().join("libcmn700.a");
+    for (name, part) in [("cmn700.o", ""), ("cmn700_rom.o", "rom")] {
+        let file = scratch.path().join(name);
+        sh.write_file(&file, object(sh, target, &format!("{features},{part}"))?)?;
+        cmd!(sh, "ar rcsD {archive} {file}").quiet().run()?;
+    }
 
     for (name, source) in [("libcmn700.a", &*archive), ("cmn700.h", Path::new(HEADER))] {
         // A file that has not changed keeps its date, so that `make` has nothing to do.
@@ -57,6 +52,17 @@ pub fn build(sh: &Shell, processor: Processor, out: &Path) -> Result<()> {
     }
     eprintln!("libcmn700.a and cmn700.h are in {}", out.display());
     Ok(())
+}
+
+fn object(sh: &Shell, target: &str, features: &str) -> Result<Vec<u8>> {
+    let cargo = cmd!(sh, "cargo rustc --package cmn700-capi --crate-type staticlib --profile rom");
+    let built = built_file(cargo.args(["--target", target, "--features", features]))?;
+    // Link-time optimisation has put all of the crate in one object. The archive's others are
+    // Rust's own `memcpy`, division and so on, which would displace the firmware's.
+    let members = cmd!(sh, "ar t {built}").read()?;
+    let own = members.lines().find(|name| name.starts_with("cmn700_capi"));
+    let own = own.context("the library lacks its own object")?;
+    for_gnu_ld::adapt(&cmd!(sh, "ar p {built} {own}").output()?.stdout)
 }
 
 /// A test of `capi` keeps it current.

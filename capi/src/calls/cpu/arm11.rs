@@ -5,7 +5,7 @@ use core::mem::MaybeUninit;
 
 use cmn700::cpu::arm11::{self, Arm11, Dispatch, Native, Predictors, Swi};
 
-use crate::error::{Failure, cmn700_error, cmn700_result, report};
+use crate::error::{Failure, Name, cmn700_error, cmn700_result, report};
 use crate::values::{cmn700_switch, required, switch};
 
 /// Lends the core to `work`, unless the caller is in User mode or on another kind of core.
@@ -41,7 +41,7 @@ pub extern "C" fn cmn700_arm11_get_predictors(
     let switch = |on| MaybeUninit::new(if on { CMN700_ON } else { CMN700_OFF });
     with_core(error, |core| {
         let now = core.predictors();
-        required(predictors, "predictors")?.write(cmn700_arm11_predictors {
+        required(predictors, Name::Predictors)?.write(cmn700_arm11_predictors {
             enabled: switch(now.enabled),
             return_stack: switch(now.return_stack),
             dynamic: switch(now.dynamic),
@@ -59,13 +59,14 @@ pub extern "C" fn cmn700_arm11_set_predictors(
     error: Option<&mut MaybeUninit<cmn700_error>>,
 ) -> cmn700_result {
     with_core(error, |core| {
-        let (named, now) = (required(predictors, "predictors")?, core.predictors());
+        let (named, now) = (required(predictors, Name::Predictors)?, core.predictors());
         Ok(core.set_predictors(Predictors {
-            enabled: switch(named.enabled, "enabled")?.unwrap_or(now.enabled),
-            return_stack: switch(named.return_stack, "return_stack")?.unwrap_or(now.return_stack),
-            dynamic: switch(named.dynamic, "dynamic")?.unwrap_or(now.dynamic),
-            static_rule: switch(named.static_rule, "static_rule")?.unwrap_or(now.static_rule),
-            folding: switch(named.folding, "folding")?.unwrap_or(now.folding),
+            enabled: switch(named.enabled, Name::Enabled)?.unwrap_or(now.enabled),
+            return_stack: switch(named.return_stack, Name::ReturnStack)?
+                .unwrap_or(now.return_stack),
+            dynamic: switch(named.dynamic, Name::Dynamic)?.unwrap_or(now.dynamic),
+            static_rule: switch(named.static_rule, Name::StaticRule)?.unwrap_or(now.static_rule),
+            folding: switch(named.folding, Name::Folding)?.unwrap_or(now.folding),
         })?)
     })
 }
@@ -110,9 +111,9 @@ pub unsafe extern "C" fn cmn700_arm11_handle_swi(
 ) -> cmn700_result {
     let other = other.map(|other| other.write(-1));
     with_core(error, |core| {
-        let (swi, other) = (required(swi, "swi")?, required(other, "other")?);
-        let owns = required(caller_owns, "caller_owns")?;
-        required(core::ptr::NonNull::new(swi.lr.cast_mut()), "swi.lr")?;
+        let (swi, other) = (required(swi, Name::Swi)?, required(other, Name::Other)?);
+        let owns = required(caller_owns, Name::CallerOwns)?;
+        required(core::ptr::NonNull::new(swi.lr.cast_mut()), Name::SwiLr)?;
         // SAFETY: the caller vouches for the registers and the code.
         let swi = unsafe { Swi::decode(swi.r0, swi.r1, swi.lr.cast(), swi.spsr) };
         if let Dispatch::Other(swi) = core.handle_swi(swi, |it| owns(context, it.start, it.end))? {

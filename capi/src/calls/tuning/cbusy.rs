@@ -6,7 +6,7 @@ use cmn700::AnyTuning;
 use cmn700::cbusy::{CBusy, Limits, MultiSource, Source, Throttle, WriteLimits};
 
 use super::{Settings, cmn700_tuning_kind};
-use crate::error::Misuse;
+use crate::error::{Misuse, Name};
 use crate::scratch::Scratch;
 use crate::values::{
     cmn700_homes, cmn700_levels, cmn700_number, cmn700_switch, either, switch, unless_zero,
@@ -61,8 +61,9 @@ pub struct cmn700_throttle {
 
 impl cmn700_throttle {
     fn mode(&self) -> Result<Option<Throttle>, Misuse> {
-        let (mut limits, mut step) = (self.limits.get("throttle.limits")?, unless_zero(self.step));
-        let mode = choose!(self.mode, "throttle.mode", cmn700_throttle_mode {
+        let (mut limits, mut step) =
+            (self.limits.get(Name::ThrottleLimits)?, unless_zero(self.step));
+        let mode = choose!(self.mode, Name::ThrottleMode, cmn700_throttle_mode {
             CMN700_THROTTLE_KEEP => None,
             CMN700_THROTTLE_OFF => Some(Throttle::Off),
             CMN700_THROTTLE_STATIC => Some(Throttle::Static { limits: limits.take() }),
@@ -70,8 +71,8 @@ impl cmn700_throttle {
         });
         match (limits, step) {
             (None, None) => Ok(mode),
-            (Some(_), _) => Err(Misuse::Conflict("this throttle.mode and throttle.limits")),
-            (_, Some(_)) => Err(Misuse::Conflict("this throttle.mode and throttle.step")),
+            (Some(_), _) => Err(Misuse::Conflict(Name::ModeAndLimits)),
+            (_, Some(_)) => Err(Misuse::Conflict(Name::ModeAndStep)),
         }
     }
 }
@@ -102,31 +103,31 @@ pub struct cmn700_cbusy {
 impl Settings for cmn700_cbusy {
     fn section<'s>(&'s self, scratch: &mut Scratch<'s>) -> Result<AnyTuning<'s>, Misuse> {
         let separate =
-            self.write_limits.get("write_limits")?.map(Limits).map(WriteLimits::Separate);
+            self.write_limits.get(Name::WriteLimits)?.map(Limits).map(WriteLimits::Separate);
         let shared = self.shared_write_limits.then_some(WriteLimits::Shared);
-        let counted = choose!(self.multi_source, "multi_source", cmn700_multi_source {
+        let counted = choose!(self.multi_source, Name::MultiSource, cmn700_multi_source {
             CMN700_MULTI_SOURCE_KEEP => None,
             CMN700_MULTI_SOURCE_ALL => Some(MultiSource::AllRequesters),
             CMN700_MULTI_SOURCE_EXCLUDE_RNI => Some(MultiSource::ExcludeRni),
         });
-        let watermark = self.watermark.get("watermark")?.map(MultiSource::Watermark);
+        let watermark = self.watermark.get(Name::Watermark)?.map(MultiSource::Watermark);
         let cbusy = CBusy {
             homes: self.homes.get()?,
-            limits: self.limits.get("limits")?.map(Limits),
-            write_limits: either(separate, shared, "write_limits and shared_write_limits")?,
-            source: choose!(self.source, "source", cmn700_source {
+            limits: self.limits.get(Name::Limits)?.map(Limits),
+            write_limits: either(separate, shared, Name::BothWriteLimits)?,
+            source: choose!(self.source, Name::Source, cmn700_source {
                 CMN700_SOURCE_KEEP => None,
                 CMN700_SOURCE_HOME => Some(Source::Home),
                 CMN700_SOURCE_MEMORY => Some(Source::Memory),
                 CMN700_SOURCE_HIGHEST => Some(Source::Highest),
             }),
-            per_partition: switch(self.per_partition, "per_partition")?,
-            multi_source: either(counted, watermark, "multi_source and watermark")?,
+            per_partition: switch(self.per_partition, Name::PerPartition)?,
+            multi_source: either(counted, watermark, Name::MultiSourceAndWatermark)?,
             throttle: self.throttle.mode()?,
             window: unless_zero(self.throttle.window),
-            thresholds: self.throttle.thresholds.get("throttle.thresholds")?,
-            sbsx_limits: self.sbsx_limits.get("sbsx_limits")?.map(Limits),
-            gateway_limits: self.gateway_limits.get("gateway_limits")?.map(Limits),
+            thresholds: self.throttle.thresholds.get(Name::ThrottleThresholds)?,
+            sbsx_limits: self.sbsx_limits.get(Name::SbsxLimits)?.map(Limits),
+            gateway_limits: self.gateway_limits.get(Name::GatewayLimits)?.map(Limits),
         };
         scratch.keep(cbusy).map(AnyTuning::from)
     }

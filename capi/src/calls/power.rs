@@ -6,9 +6,9 @@ use cmn700::link::Links;
 use cmn700::power::{Cache, Flush, Power};
 use cmn700::{AddressRange, NodeId, Running};
 
-use crate::error::{Misuse, cmn700_error, cmn700_result};
-use crate::handle::cmn700_handle;
-use crate::links::{cmn700_links, links};
+use crate::calls::handle::cmn700_handle;
+use crate::calls::links::{cmn700_links, links};
+use crate::error::{Misuse, Name, cmn700_error, cmn700_result};
 use crate::scratch::Scratch;
 use crate::values::{cmn700_switch, required, switch};
 
@@ -32,13 +32,13 @@ pub struct cmn700_power {
 
 impl cmn700_power {
     pub fn get(&self) -> Result<Option<Power>, Misuse> {
-        let cache = choose!(self.cache, "power.cache", cmn700_cache {
+        let cache = choose!(self.cache, Name::PowerCache, cmn700_cache {
             CMN700_CACHE_DEFAULT => None,
             CMN700_CACHE_OFF => Some(Cache::Off),
             CMN700_CACHE_HALF => Some(Cache::Half),
             CMN700_CACHE_FULL => Some(Cache::Full),
         });
-        let retention = switch(self.dynamic_retention, "power.dynamic_retention")?;
+        let retention = switch(self.dynamic_retention, Name::PowerDynamicRetention)?;
         Ok((cache.is_some() || retention.is_some()).then_some(Power {
             cache: cache.unwrap_or(Power::FULL.cache),
             dynamic_retention: retention.unwrap_or(Power::FULL.dynamic_retention),
@@ -55,7 +55,7 @@ pub extern "C" fn cmn700_set_power(
     error: Option<&mut MaybeUninit<cmn700_error>>,
 ) -> cmn700_result {
     cmn.call(error, |cmn, _| {
-        Ok(cmn.set_power(required(power, "power")?.get()?.unwrap_or(Power::FULL))?)
+        Ok(cmn.set_power(required(power, Name::Power)?.get()?.unwrap_or(Power::FULL))?)
     })
 }
 
@@ -145,7 +145,7 @@ impl cmn700_running {
     fn get(&self) -> Result<&Running, Misuse> {
         // SAFETY: only `new` sets the mark.
         let running = (self.mark == FILLED).then(|| unsafe { &*self.details.as_ptr().cast() });
-        running.ok_or(Misuse::NotFilled("running"))
+        running.ok_or(Misuse::NotFilled(Name::Running))
     }
 }
 
@@ -167,7 +167,7 @@ pub extern "C" fn cmn700_get_running(
 ) -> cmn700_result {
     cmn.call(error, |cmn, mut scratch| {
         let links = links_if_any(links, &mut scratch.lend())?;
-        required(running, "running")?.write(cmn700_running::new(cmn.running(&links)?));
+        required(running, Name::Running)?.write(cmn700_running::new(cmn.running(&links)?));
         Ok(())
     })
 }
@@ -205,7 +205,7 @@ pub unsafe extern "C" fn cmn700_resume(
 ) -> cmn700_result {
     cmn.call(error, |cmn, mut scratch| {
         let links = links_if_any(links, &mut scratch.lend())?;
-        let running = required(running, "running")?.get()?;
+        let running = required(running, Name::Running)?.get()?;
         // SAFETY: the caller's duty is the same.
         Ok(unsafe { cmn.resume(&links, running) }?)
     })

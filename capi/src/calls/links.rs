@@ -5,8 +5,8 @@ use core::mem::MaybeUninit;
 use cmn700::link::{Gateway, LinkState, Links};
 use cmn700::{AddressRange, Step};
 
-use crate::error::{Misuse, cmn700_error, cmn700_result};
-use crate::handle::cmn700_handle;
+use crate::calls::handle::cmn700_handle;
+use crate::error::{Misuse, Name, cmn700_error, cmn700_result};
 use crate::scratch::Scratch;
 use crate::values::{cmn700_list, required};
 
@@ -58,8 +58,9 @@ pub fn links<'s>(
     links: Option<&'s cmn700_links>,
     scratch: &mut Scratch<'s>,
 ) -> Result<Links<'s>, Misuse> {
-    let &cmn700_links { chip, chips, ref gateways, polled } = required(links, "links")?;
-    let gateways = scratch.convert(gateways.all("gateways")?, |gateway, _| Ok(gateway.get()))?;
+    let &cmn700_links { chip, chips, ref gateways, polled } = required(links, Name::Links)?;
+    let gateways =
+        scratch.convert(gateways.all(Name::Gateways)?, |gateway, _| Ok(gateway.get()))?;
     Ok(Links { chip, chips, gateways, polled })
 }
 
@@ -102,7 +103,8 @@ pub extern "C" fn cmn700_poll_link_up(
     error: Option<&mut MaybeUninit<cmn700_error>>,
 ) -> cmn700_result {
     cmn.call(error, |cmn, mut scratch| {
-        let (links, state) = (self::links(links, &mut scratch.lend())?, required(state, "state")?);
+        let (links, state) =
+            (self::links(links, &mut scratch.lend())?, required(state, Name::State)?);
         state.write(cmn.poll_link_up(&links, gateway)?.into());
         Ok(())
     })
@@ -122,7 +124,8 @@ pub unsafe extern "C" fn cmn700_poll_link_down(
     error: Option<&mut MaybeUninit<cmn700_error>>,
 ) -> cmn700_result {
     cmn.call(error, |cmn, mut scratch| {
-        let (links, state) = (self::links(links, &mut scratch.lend())?, required(state, "state")?);
+        let (links, state) =
+            (self::links(links, &mut scratch.lend())?, required(state, Name::State)?);
         // SAFETY: the caller's duty is the same.
         state.write(unsafe { cmn.poll_link_down(&links, gateway) }?.into());
         Ok(())

@@ -10,7 +10,7 @@ use core::ffi::c_void;
 
 use cmn700::AnyTuning;
 
-use crate::error::Misuse;
+use crate::error::{Misuse, Name};
 use crate::scratch::Scratch;
 use crate::values::{cmn700_list, required};
 
@@ -29,7 +29,7 @@ impl cmn700_tuning_kind {
         Self {
             convert: |settings, scratch| {
                 // SAFETY: the field's own description asks for this.
-                required(unsafe { settings.cast::<S>().as_ref() }, "tuning.settings")?
+                required(unsafe { settings.cast::<S>().as_ref() }, Name::TuningSettings)?
                     .section(scratch)
             },
         }
@@ -53,8 +53,8 @@ pub unsafe fn sections<'s>(
 ) -> Result<&'s [AnyTuning<'s>], Misuse> {
     // SAFETY: the caller vouches for the list.
     let list = unsafe { cmn700_list::new(tuning, count) };
-    scratch.convert(list.all("tuning")?, |section, scratch| {
+    scratch.convert(list.all(Name::Tuning)?, |section, scratch| {
         // SAFETY: the caller vouches for the settings too.
-        unsafe { (required(section.kind, "tuning.kind")?.convert)(section.settings, scratch) }
+        unsafe { (required(section.kind, Name::TuningKind)?.convert)(section.settings, scratch) }
     })
 }

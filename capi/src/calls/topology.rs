@@ -4,8 +4,8 @@ use core::mem::MaybeUninit;
 
 use cmn700::mesh::NodeKind;
 
-use crate::error::{Misuse, cmn700_error, cmn700_result};
-use crate::handle::cmn700_handle;
+use crate::calls::handle::cmn700_handle;
+use crate::error::{Misuse, Name, cmn700_error, cmn700_result};
 use crate::values::required;
 
 #[repr(C)]
@@ -102,7 +102,7 @@ pub extern "C" fn cmn700_get_mesh(
 ) -> cmn700_result {
     cmn.call(error, |cmn, _| {
         let found = cmn.mesh();
-        required(mesh, "mesh")?.write(cmn700_mesh {
+        required(mesh, Name::Mesh)?.write(cmn700_mesh {
             width: found.geometry().width(),
             height: found.geometry().height(),
             revision: found.revision() as u8,
@@ -123,9 +123,9 @@ pub extern "C" fn cmn700_get_node(
 ) -> cmn700_result {
     cmn.call(error, |cmn, _| {
         let found = cmn.mesh().nodes().get(usize::from(index));
-        let found = found.ok_or(Misuse::BadValue("index", index.into()))?;
+        let found = found.ok_or(Misuse::BadValue(Name::Index, index.into()))?;
         let (x, y) = cmn.mesh().geometry().coordinates(found.id());
-        required(node, "node")?.write(cmn700_node {
+        required(node, Name::Node)?.write(cmn700_node {
             kind: found.kind().into(),
             id: found.id().0,
             logical_id: found.logical_id(),

@@ -6,7 +6,7 @@ use cmn700::dvm::{Area, Domain, Domains};
 use cmn700::{AnyTuning, NodeId};
 
 use super::{Settings, cmn700_tuning_kind};
-use crate::error::Misuse;
+use crate::error::{Misuse, Name};
 use crate::scratch::Scratch;
 use crate::values::{cmn700_list, cmn700_rectangle, either, required};
 
@@ -20,7 +20,7 @@ pub struct cmn700_domain {
 
 impl cmn700_domain {
     fn get(&self) -> Result<Domain, Misuse> {
-        let rectangles = self.area.all("domain.area")?.iter();
+        let rectangles = self.area.all(Name::DomainArea)?.iter();
         let area =
             rectangles.fold(Area::NONE, |area, it| area.rectangle(it.from.into(), it.to.into()));
         Ok(Domain { dn: NodeId(self.dn), area })
@@ -47,15 +47,15 @@ pub struct cmn700_domains {
 
 impl Settings for cmn700_domains {
     fn section<'s>(&'s self, scratch: &mut Scratch<'s>) -> Result<AnyTuning<'s>, Misuse> {
-        let by_rule = choose!(self.division, "domains.division", cmn700_division {
+        let by_rule = choose!(self.division, Name::DomainsDivision, cmn700_division {
             CMN700_DOMAINS_LISTED => None,
             CMN700_DOMAINS_SINGLE => Some(Domains::Single),
             CMN700_DOMAINS_NEAREST => Some(Domains::Nearest),
         });
         let listed =
-            scratch.table(&self.list, "domains.list", |it, _| it.get())?.map(Domains::List);
-        let domains = either(by_rule, listed, "domains.division and domains.list")?;
-        let domains = required(domains, "domains.list")?;
+            scratch.table(&self.list, Name::DomainsList, |it, _| it.get())?.map(Domains::List);
+        let domains = either(by_rule, listed, Name::DivisionAndList)?;
+        let domains = required(domains, Name::DomainsList)?;
         scratch.keep(domains).map(AnyTuning::from)
     }
 }

@@ -6,32 +6,11 @@ use core::mem::MaybeUninit;
 use cmn700::mesh::{DiscoveryError, Mesh};
 use cmn700::{Cmn, Mmio, Node, NodeId, Unread};
 
-use crate::error::{Failure, Misuse, cmn700_error, cmn700_result, report};
-use crate::handle::{Driver, cmn700_handle};
+use crate::calls::handle::{Driver, cmn700_handle};
+use crate::error::{Failure, Misuse, Name, cmn700_error, cmn700_result, report};
 use crate::scratch::Scratch;
-use crate::values::{cmn700_list, node_ids, required, unless_zero};
-
-/// The mesh's registers. They must be mapped as Device memory.
-#[repr(C)]
-pub struct cmn700_window {
-    /// Where this processor sees the root node.
-    address: usize,
-    size: usize,
-    /// Where requesters on the mesh see it (PERIPHBASE), if that is elsewhere.
-    system_address: u64,
-}
-
-impl cmn700_window {
-    pub fn bus(&self) -> Result<Mmio, Misuse> {
-        required(unless_zero(self.address), "window.address")?;
-        if !self.address.is_multiple_of(8) {
-            return Err(Misuse::Misaligned("window.address"));
-        }
-        // SAFETY: it is aligned, and C vouches that the mesh is there.
-        let bus = unsafe { Mmio::new(self.address, self.size) };
-        Ok(bus.with_system_address(unless_zero(self.system_address).unwrap_or(self.address as u64)))
-    }
-}
+use crate::values::{cmn700_list, node_ids, required};
+use crate::window::cmn700_window;
 
 /// A node that discovery must not read. `cmn700 show DUMP --offsets` lists the offsets.
 #[repr(C)]
@@ -49,7 +28,7 @@ impl cmn700_unread {
         let id = NodeId(self.id);
         match (self.external, self.offsets) {
             (true, [offset, 0, 0]) => Ok(Unread::external(id, offset)),
-            (true, _) => Err(Misuse::Conflict("unread.external and several offsets")),
+            (true, _) => Err(Misuse::Conflict(Name::ExternalAndOffsets)),
             (false, [0, 0, 0]) => Ok(Unread::harvested(id, [])),
             (false, [a, 0, 0]) => Ok(Unread::harvested(id, [a])),
             (false, [a, b, 0]) => Ok(Unread::harvested(id, [a, b])),
@@ -68,8 +47,8 @@ fn discover<T>(
     prepare: impl FnOnce(&mut Scratch<'static>) -> Result<T, Misuse>,
     find: impl FnOnce(Mmio, &'static mut [Node], T) -> Result<Driver, DiscoveryError>,
 ) -> Result<(), Failure> {
-    let handle = required(handle, "cmn")?.write(cmn700_handle::none());
-    let (bus, mut scratch) = (required(window, "window")?.bus()?, scratch?);
+    let handle = required(handle, Name::Cmn)?.write(cmn700_handle::none());
+    let (bus, mut scratch) = (required(window, Name::Window)?.bus()?, scratch?);
     let place = scratch.place()?;
     let prepared = prepare(&mut scratch)?;
     let (nodes, rest) = scratch.offer(Node::EMPTY, Mesh::MAX_NODES);
@@ -123,7 +102,7 @@ pub unsafe extern "C" fn cmn700_discover_with(
     let (scratch, unread) =
         unsafe { (Scratch::new(storage, size), cmn700_list::new(unread, count)) };
     let prepare = |scratch: &mut Scratch<'static>| {
-        scratch.convert(unread.all("unread")?, |entry, _| entry.get())
+        scratch.convert(unread.all(Name::Unread)?, |entry, _| entry.get())
     };
     report(error, discover(window, scratch, cmn, prepare, Cmn::discover_with))
 }
@@ -146,6 +125,6 @@ pub unsafe extern "C" fn cmn700_discover_harvested(
 ) -> cmn700_result {
     // SAFETY: the caller vouches for the storage and the list.
     let (scratch, ids) = unsafe { (Scratch::new(storage, size), cmn700_list::new(ids, count)) };
-    let prepare = |_: &mut _| ids.all("ids").map(node_ids);
+    let prepare = |_: &mut _| ids.all(Name::Ids).map(node_ids);
     report(error, discover(window, scratch, cmn, prepare, Cmn::discover_harvested))
 }

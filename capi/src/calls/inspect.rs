@@ -7,9 +7,10 @@ use core::mem::MaybeUninit;
 use cmn700::audit::{Finding, Severity};
 use cmn700::capture::Contents;
 
-use crate::error::{cmn700_error, cmn700_result, text};
-use crate::handle::cmn700_handle;
-use crate::topology::cmn700_node_kind;
+use crate::calls::handle::cmn700_handle;
+use crate::calls::text;
+use crate::calls::topology::cmn700_node_kind;
+use crate::error::{Name, cmn700_error, cmn700_result};
 use crate::values::required;
 
 #[repr(u32)]
@@ -55,7 +56,7 @@ pub extern "C" fn cmn700_audit(
 ) -> cmn700_result {
     cmn.call(error, |cmn, _| {
         if worst.is_none() {
-            required(found, "found")?;
+            required(found, Name::Found)?;
         }
         let gravest = cmn.audit(&mut |details| {
             let Some(found) = found else { return };
@@ -136,7 +137,7 @@ pub extern "C" fn cmn700_dump(
 ) -> cmn700_result {
     cmn.call(error, |cmn, _| {
         let lines =
-            &mut Lines { print: required(print, "print")?, context, line: [0; _], length: 0 };
+            &mut Lines { print: required(print, Name::Print)?, context, line: [0; _], length: 0 };
         let contents = if with_partitions { Contents::WithPartitions } else { Contents::Registers };
         // Every line fits. A dump that stopped would lack its END line, and so be refused.
         _ = cmn.dump(lines, contents);

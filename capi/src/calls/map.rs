@@ -5,8 +5,8 @@ use core::mem::MaybeUninit;
 use cmn700::sam::{AddressMap, Dram, Hash, Io, Memory, Properties, Stripe, Subregion, Target};
 use cmn700::{AddressRange, NodeId};
 
-use crate::error::Misuse;
-use crate::power::cmn700_power;
+use crate::calls::power::cmn700_power;
+use crate::error::{Misuse, Name};
 use crate::scratch::Scratch;
 use crate::values::{
     cmn700_homes, cmn700_list, cmn700_number, cmn700_switch, either, switch, unless_zero,
@@ -47,7 +47,7 @@ pub struct cmn700_dram {
 
 impl cmn700_dram {
     fn get(&self) -> Result<Dram<'_>, Misuse> {
-        let flat = choose!(self.hash, "dram.hash", cmn700_hash {
+        let flat = choose!(self.hash, Name::DramHash, cmn700_hash {
             CMN700_HASH_DEFAULT => None,
             CMN700_HASH_POWER_OF_TWO => Some(Hash::PowerOfTwo),
             CMN700_HASH_NON_POWER_OF_TWO => Some(Hash::NonPowerOfTwo),
@@ -58,8 +58,8 @@ impl cmn700_dram {
             range: AddressRange::new(self.base, self.size),
             secondary: unless_zero(AddressRange::new(self.secondary.base, self.secondary.size)),
             homes: self.homes.get()?,
-            cal: switch(self.cal, "dram.cal")?,
-            hash: either(flat, hierarchical, "dram.hash and dram.clusters")?,
+            cal: switch(self.cal, Name::DramCal)?,
+            hash: either(flat, hierarchical, Name::HashAndClusters)?,
         })
     }
 }
@@ -112,7 +112,7 @@ pub struct cmn700_target {
 
 impl cmn700_target {
     fn get(&self) -> Result<Target, Misuse> {
-        let properties = self.properties.get("properties")?.map(properties).transpose()?;
+        let properties = self.properties.get(Name::Properties)?.map(properties).transpose()?;
         Ok(Target { id: NodeId(self.id), properties })
     }
 }
@@ -136,7 +136,7 @@ fn properties(flags: u16) -> Result<Properties, Misuse> {
         second_group: take(CMN700_MEMORY_SECOND_GROUP),
         no_metadata: take(CMN700_MEMORY_NO_METADATA),
     };
-    if rest == 0 { Ok(properties) } else { Err(Misuse::BadValue("properties", flags.into())) }
+    if rest == 0 { Ok(properties) } else { Err(Misuse::BadValue(Name::Properties, flags.into())) }
 }
 
 /// Some homes, and the memory nodes over which each of them stripes.
@@ -161,7 +161,7 @@ impl cmn700_stripe {
         }
         Ok(Stripe {
             homes: self.homes.get()?,
-            targets: targets(&self.targets, "stripe.targets", scratch)?.unwrap_or_default(),
+            targets: targets(&self.targets, Name::StripeTargets, scratch)?.unwrap_or_default(),
             top_bits,
             invert: self.invert,
             shift: self.shift,
@@ -171,7 +171,7 @@ impl cmn700_stripe {
 
 fn targets<'s>(
     list: &'s cmn700_list<cmn700_target>,
-    name: &'static str,
+    name: Name,
     scratch: &mut Scratch<'s>,
 ) -> Result<Option<&'s [Target]>, Misuse> {
     scratch.table(list, name, |target, _| target.get())
@@ -206,12 +206,13 @@ pub struct cmn700_map {
 
 impl cmn700_map {
     pub fn get<'s>(&'s self, scratch: &mut Scratch<'s>) -> Result<AddressMap<'s>, Misuse> {
-        let spread = targets(&self.memory_targets, "memory_targets", scratch)?.map(Memory::Spread);
+        let spread =
+            targets(&self.memory_targets, Name::MemoryTargets, scratch)?.map(Memory::Spread);
         let striped =
-            scratch.table(&self.stripes, "stripes", cmn700_stripe::get)?.map(Memory::Striped);
-        let gic = match self.gic.named("gic")? {
+            scratch.table(&self.stripes, Name::Stripes, cmn700_stripe::get)?.map(Memory::Striped);
+        let gic = match self.gic.named(Name::Gic)? {
             Some(several @ [_, _, ..]) => {
-                return Err(Misuse::BadCount("gic", several.len() as u32));
+                return Err(Misuse::BadCount(Name::Gic, several.len() as u32));
             }
             gic => gic.map(|list| list.first().map(cmn700_io::get)),
         };
@@ -220,11 +221,11 @@ impl cmn700_map {
         };
         Ok(AddressMap {
             offset: self.offset,
-            dram: scratch.table(&self.dram, "dram", |dram, _| dram.get())?,
-            io: scratch.table(&self.io, "io", |io, _| Ok(io.get()))?,
+            dram: scratch.table(&self.dram, Name::Dram, |dram, _| dram.get())?,
+            io: scratch.table(&self.io, Name::Io, |io, _| Ok(io.get()))?,
             gic,
-            memory: either(spread, striped, "memory_targets and stripes")?,
-            subregions: scratch.table(&self.subregions, "subregions", subregion)?,
+            memory: either(spread, striped, Name::MemoryTargetsAndStripes)?,
+            subregions: scratch.table(&self.subregions, Name::Subregions, subregion)?,
             power: self.power.get()?,
         })
     }

@@ -5,9 +5,9 @@ use core::mem::MaybeUninit;
 use cmn700::NodeId;
 use cmn700::sam::Io;
 
-use crate::error::{Misuse, cmn700_error, cmn700_result};
-use crate::handle::cmn700_handle;
-use crate::map::cmn700_io;
+use crate::calls::handle::cmn700_handle;
+use crate::calls::map::cmn700_io;
+use crate::error::{Misuse, Name, cmn700_error, cmn700_result};
 use crate::values::required;
 
 /// Adds an I/O range to every requester. It may not lie in a hashed range. In this call and the
@@ -77,9 +77,9 @@ pub unsafe extern "C" fn cmn700_io_ranges(
     error: Option<&mut MaybeUninit<cmn700_error>>,
 ) -> cmn700_result {
     cmn.call(error, |cmn, _| {
-        let count = required(count, "count")?.write(0);
+        let count = required(count, Name::Count)?.write(0);
         if ranges.is_null() && capacity != 0 {
-            return Err(Misuse::Null("ranges").into());
+            return Err(Misuse::Null(Name::Ranges).into());
         }
         cmn.io_ranges(|io| {
             if *count < capacity {

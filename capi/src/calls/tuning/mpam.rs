@@ -6,8 +6,8 @@ use cmn700::AnyTuning;
 use cmn700::mpam::{Monitor, Mpam, Partition, Space, Watch};
 
 use super::{Settings, cmn700_tuning_kind};
-use crate::error::{Misuse, cmn700_error, cmn700_result};
-use crate::handle::cmn700_handle;
+use crate::calls::handle::cmn700_handle;
+use crate::error::{Misuse, Name, cmn700_error, cmn700_result};
 use crate::scratch::Scratch;
 use crate::values::{cmn700_list, cmn700_number, cmn700_switch, required, switch};
 
@@ -31,8 +31,8 @@ impl cmn700_partition {
         Ok(Partition {
             space: space(self.secure),
             id: self.id,
-            portions: self.portions.get("portions")?,
-            max_percent: self.max_percent.get("max_percent")?,
+            portions: self.portions.get(Name::Portions)?,
+            max_percent: self.max_percent.get(Name::MaxPercent)?,
         })
     }
 }
@@ -50,9 +50,10 @@ pub struct cmn700_mpam {
 impl Settings for cmn700_mpam {
     fn section<'s>(&'s self, scratch: &mut Scratch<'s>) -> Result<AnyTuning<'s>, Misuse> {
         let mpam = Mpam {
-            partitions: scratch.convert(self.partitions.all("partitions")?, |it, _| it.get())?,
-            enforce_portions: switch(self.enforce_portions, "enforce_portions")?,
-            enforce_capacity: switch(self.enforce_capacity, "enforce_capacity")?,
+            partitions: scratch
+                .convert(self.partitions.all(Name::Partitions)?, |it, _| it.get())?,
+            enforce_portions: switch(self.enforce_portions, Name::EnforcePortions)?,
+            enforce_capacity: switch(self.enforce_capacity, Name::EnforceCapacity)?,
         };
         scratch.keep(mpam).map(AnyTuning::from)
     }
@@ -81,7 +82,7 @@ pub extern "C" fn cmn700_get_mpam_features(
 ) -> cmn700_result {
     cmn.call(error, |cmn, _| {
         let (features, found) =
-            (required(features, "features")?, cmn.mpam_features(space(secure))?);
+            (required(features, Name::Features)?, cmn.mpam_features(space(secure))?);
         features.write(cmn700_mpam_features {
             max_partid: found.max_partid,
             max_pmg: found.max_pmg,
@@ -100,7 +101,7 @@ pub extern "C" fn cmn700_set_partition(
     partition: Option<&cmn700_partition>,
     error: Option<&mut MaybeUninit<cmn700_error>>,
 ) -> cmn700_result {
-    cmn.call(error, |cmn, _| Ok(cmn.set_partition(&required(partition, "partition")?.get()?)?))
+    cmn.call(error, |cmn, _| Ok(cmn.set_partition(&required(partition, Name::Partition)?.get()?)?))
 }
 
 /// Whose lines a monitor counts.
@@ -121,7 +122,8 @@ pub extern "C" fn cmn700_set_monitor(
     error: Option<&mut MaybeUninit<cmn700_error>>,
 ) -> cmn700_result {
     cmn.call(error, |cmn, _| {
-        let watch = watch.map(|it| it.pmg.get("pmg").map(|pmg| Watch { partid: it.partid, pmg }));
+        let watch =
+            watch.map(|it| it.pmg.get(Name::Pmg).map(|pmg| Watch { partid: it.partid, pmg }));
         Ok(cmn.set_monitor(Monitor { space: space(secure), number: monitor }, watch.transpose()?)?)
     })
 }
@@ -137,7 +139,7 @@ pub extern "C" fn cmn700_get_occupancy(
 ) -> cmn700_result {
     cmn.call(error, |cmn, _| {
         let monitor = Monitor { space: space(secure), number: monitor };
-        required(bytes, "bytes")?.write(cmn.occupancy(monitor)?);
+        required(bytes, Name::Bytes)?.write(cmn.occupancy(monitor)?);
         Ok(())
     })
 }

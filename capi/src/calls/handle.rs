@@ -5,7 +5,7 @@ use core::ptr::NonNull;
 
 use cmn700::{Cmn, Mmio, Timeout};
 
-use crate::error::{Failure, Misuse, cmn700_error, cmn700_result, report};
+use crate::error::{Failure, Misuse, Name, cmn700_error, cmn700_result, report};
 use crate::scratch::{Scratch, words};
 use crate::values::required;
 
@@ -62,13 +62,13 @@ impl cmn700_handle {
 
     /// Keeps a callback from entering the driver a second time.
     fn claim(&self) -> Result<(), Misuse> {
-        let driver = required(NonNull::new(self.0), "the handle")?.as_ptr();
+        let driver = required(NonNull::new(self.0), Name::Handle)?.as_ptr();
         // SAFETY: C vouches that a handle points to its storage, and no call borrows the state.
         let state = unsafe { &mut (*driver).state };
         match *state {
             IDLE => *state = BUSY,
             BUSY => return Err(Misuse::Busy),
-            _ => return Err(Misuse::NotFilled("the handle's storage")),
+            _ => return Err(Misuse::NotFilled(Name::HandleStorage)),
         }
         Ok(())
     }
@@ -89,9 +89,9 @@ impl cmn700_timeout {
         match (self.polls, self.clock, self.ticks) {
             (0, None, 0) => Ok(Timeout::DEFAULT),
             (polls, None, 0) => Ok(Timeout::polls(polls)),
-            (_, None, _) => Err(Misuse::Null("clock")),
+            (_, None, _) => Err(Misuse::Null(Name::Clock)),
             (0, Some(clock), ticks) => Ok(Timeout::c_clock(clock, ticks)),
-            _ => Err(Misuse::Conflict("polls and clock")),
+            _ => Err(Misuse::Conflict(Name::PollsAndClock)),
         }
     }
 }
@@ -104,7 +104,7 @@ pub extern "C" fn cmn700_set_timeout(
     error: Option<&mut MaybeUninit<cmn700_error>>,
 ) -> cmn700_result {
     cmn.call(error, |cmn, _| {
-        cmn.set_timeout(required(timeout, "timeout")?.get()?);
+        cmn.set_timeout(required(timeout, Name::Timeout)?.get()?);
         Ok(())
     })
 }

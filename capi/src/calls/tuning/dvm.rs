@@ -6,8 +6,8 @@ use cmn700::dvm::{Dvm, Filter, Scope, Targets};
 use cmn700::{AnyTuning, Error};
 
 use super::{Settings, cmn700_tuning_kind};
-use crate::error::{Misuse, cmn700_error, cmn700_result};
-use crate::handle::{Driver, cmn700_handle};
+use crate::calls::handle::{Driver, cmn700_handle};
+use crate::error::{Misuse, Name, cmn700_error, cmn700_result};
 use crate::scratch::Scratch;
 use crate::values::{cmn700_list, cmn700_number, cmn700_switch, required, switch};
 
@@ -26,11 +26,11 @@ pub struct cmn700_filter {
 impl cmn700_filter {
     fn get(&self) -> Result<Filter, Misuse> {
         let targets = Targets::NONE
-            .rnf(self.rnf.all("filter.rnf")?)
-            .rnd(self.rnd.all("filter.rnd")?)
-            .gateways(self.gateways.all("filter.gateways")?);
+            .rnf(self.rnf.all(Name::FilterRnf)?)
+            .rnd(self.rnd.all(Name::FilterRnd)?)
+            .gateways(self.gateways.all(Name::FilterGateways)?);
         let exact = Filter::new(self.vmid, targets);
-        Ok(Filter { mask: self.mask.get("filter.mask")?.unwrap_or(exact.mask), ..exact })
+        Ok(Filter { mask: self.mask.get(Name::FilterMask)?.unwrap_or(exact.mask), ..exact })
     }
 }
 
@@ -68,22 +68,22 @@ pub struct cmn700_dvm {
 impl Settings for cmn700_dvm {
     fn section<'s>(&'s self, scratch: &mut Scratch<'s>) -> Result<AnyTuning<'s>, Misuse> {
         let dvm = Dvm {
-            early_completion: switch(self.early_completion, "early_completion")?,
+            early_completion: switch(self.early_completion, Name::EarlyCompletion)?,
             gateway_early_completion: switch(
                 self.gateway_early_completion,
-                "gateway_early_completion",
+                Name::GatewayEarlyCompletion,
             )?,
-            broadcast_inner: switch(self.broadcast_inner, "broadcast_inner")?,
-            broadcast_outer: switch(self.broadcast_outer, "broadcast_outer")?,
-            local_on_filter_miss: switch(self.local_on_filter_miss, "local_on_filter_miss")?,
-            scope: choose!(self.scope, "scope", cmn700_scope {
+            broadcast_inner: switch(self.broadcast_inner, Name::BroadcastInner)?,
+            broadcast_outer: switch(self.broadcast_outer, Name::BroadcastOuter)?,
+            local_on_filter_miss: switch(self.local_on_filter_miss, Name::LocalOnFilterMiss)?,
+            scope: choose!(self.scope, Name::Scope, cmn700_scope {
                 CMN700_SCOPE_KEEP => None,
                 CMN700_SCOPE_SYSTEM => Some(Scope::System),
                 CMN700_SCOPE_CHIP => Some(Scope::Chip),
             }),
-            rnd_icache_filter: switch(self.rnd_icache_filter, "rnd_icache_filter")?,
-            open_filters: switch(self.open_filters, "open_filters")?,
-            filters: scratch.table(&self.filters, "filters", |filter, _| filter.get())?,
+            rnd_icache_filter: switch(self.rnd_icache_filter, Name::RndIcacheFilter)?,
+            open_filters: switch(self.open_filters, Name::OpenFilters)?,
+            filters: scratch.table(&self.filters, Name::Filters, |filter, _| filter.get())?,
         };
         scratch.keep(dvm).map(AnyTuning::from)
     }
@@ -98,7 +98,7 @@ fn with_filter(
     error: Option<&mut MaybeUninit<cmn700_error>>,
     call: fn(&mut Driver, &Filter) -> Result<(), Error>,
 ) -> cmn700_result {
-    cmn.call(error, |cmn, _| Ok(call(cmn, &required(filter, "filter")?.get()?)?))
+    cmn.call(error, |cmn, _| Ok(call(cmn, &required(filter, Name::Filter)?.get()?)?))
 }
 
 /// Puts a filter in the first free slot of every DN. This call and the next three are safe under

@@ -9,11 +9,11 @@ use cmn700::link::Links;
 use cmn700::sam::AddressMap;
 use cmn700::{AnyTuning, Error};
 
-use crate::error::{cmn700_error, cmn700_result};
-use crate::handle::{Driver, cmn700_handle};
-use crate::links::{cmn700_links, links};
-use crate::map::cmn700_map;
-use crate::tuning::{cmn700_tuning, sections};
+use crate::calls::handle::{Driver, cmn700_handle};
+use crate::calls::links::{cmn700_links, links};
+use crate::calls::map::cmn700_map;
+use crate::calls::tuning::{cmn700_tuning, sections};
+use crate::error::{Name, cmn700_error, cmn700_result};
 use crate::values::required;
 
 type Local<'a> = (AddressMap<'a>, &'a [AnyTuning<'a>]);
@@ -43,7 +43,7 @@ unsafe fn with_map(
         let scratch = &mut scratch.lend();
         // SAFETY: the caller vouches for the list.
         let tuning = unsafe { sections(tuning, count, scratch) }?;
-        Ok(call(cmn, &(required(map, "map")?.get(scratch)?, tuning))?)
+        Ok(call(cmn, &(required(map, Name::Map)?.get(scratch)?, tuning))?)
     })
 }
 
@@ -59,7 +59,7 @@ unsafe fn with_links(
         let scratch = &mut scratch.lend();
         // SAFETY: the caller vouches for the list.
         let tuning = unsafe { sections(tuning, count, scratch) }?;
-        let map = required(map, "map")?.get(scratch)?;
+        let map = required(map, Name::Map)?.get(scratch)?;
         Ok(call(cmn, &(map, links(gateways, scratch)?, tuning))?)
     })
 }
