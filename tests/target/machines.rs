@@ -163,6 +163,18 @@ fn an_access_to_nothing_gives_its_address_its_place_and_the_key() {
 }
 
 #[test]
+fn the_meshs_registers_are_not_run_as_code() {
+    for core in [EL3, M7, ARM1136] {
+        let run =
+            core.probe("jump_to_the_mesh").run(&format!("--machine {} firmware.elf", core.machine));
+        run.exits(1).prints(&format!(
+            "error: the guest jumped into the mesh's registers\n    at PC in jump_to_the_mesh ({})\n",
+            line("the jump to the mesh")
+        ));
+    }
+}
+
+#[test]
 fn ram_and_load_have_defaults() {
     let mut in_sram = M7;
     in_sram.base = 0x2000_0000;

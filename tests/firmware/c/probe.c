@@ -6,6 +6,8 @@
 enum { NODE_INFO = 0x0, SECURE_ACCESS = 0x980 };
 
 #define NOTHING 0x1f000000
+/* It stays in Thumb state, if that is the state. */
+#define JUMP(address) ((void (*)(void))(address | ((uintptr_t)ignore & 1)))()
 
 static void ignore(void) {}
 
@@ -40,7 +42,8 @@ void never_exit(void)
 
 void read_nothing(void) { REG32(NOTHING); } /* the read */
 void write_nothing(void) { REG32(NOTHING) = 1; } /* the write */
-void jump_to_nothing(void) { ((void (*)(void))(NOTHING | ((uintptr_t)ignore & 1)))(); } /* the jump */
+void jump_to_nothing(void) { JUMP(NOTHING); } /* the jump */
+void jump_to_the_mesh(void) { JUMP(WINDOW); } /* the jump to the mesh */
 void undefined(void) { __asm__(".inst " UNDEFINED); } /* the undefined instruction */
 
 #ifdef DEVICES

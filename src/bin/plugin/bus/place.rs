@@ -28,8 +28,6 @@ enum Architecture {
 
 pub struct Places {
     architecture: Architecture,
-    /// The guest may fetch instructions from where there is nothing.
-    has_voids: bool,
     /// No access can give rise to anything, so the guest need not be slowed.
     is_idle: bool,
     held: Vec<(Thread, Unplaced)>,
@@ -49,14 +47,32 @@ impl Places {
             _ => Architecture::Arm11,
         };
         LAST_BLOCKS.get_or_init(|| last_blocks);
-        let has_voids = setup.has(Item::Hidden) || setup.has(Item::Unassigned);
-        let is_idle = !has_voids && !setup.has(Item::Window);
-        Self { architecture, has_voids, is_idle, held: Vec::new(), sent: Report::default() }
+        let is_idle =
+            ![Item::Hidden, Item::Unassigned, Item::Window].iter().any(|&it| setup.has(it));
+        Self { architecture, is_idle, held: Vec::new(), sent: Report::default() }
     }
 
     pub fn hold(&mut self, thread: Thread, unplaced: Unplaced) {
         self.held.push((thread, unplaced));
         HOLDING.store(true, Relaxed);
+    }
+
+    /// Why the run must end, if the accesses that this thread holds show that. No instruction made
+    /// them, so they fetched `block`, or were part of taking an exception.
+    fn wrong_turn(&self, block: &Block) -> Option<Event> {
+        // Within a page, an instruction's virtual address and its physical one are the same.
+        let is_fetch = |at: u64| block.instructions().any(|it| it.address() % 0x400 == at % 0x400);
+        let mut own = self.held.iter().filter(|(thread, _)| *thread == Thread::current());
+        own.find_map(|(_, unplaced)| match *unplaced {
+            Unplaced::Stray { address, reach: Reach::Load } if is_fetch(address) => {
+                Some(Event::Stray { address, reach: Reach::Jump })
+            }
+            Unplaced::Stray { address, reach } => Some(Event::Stray { address, reach }),
+            Unplaced::Access { offset } if is_fetch(offset.into()) => {
+                Some(Event::Stop("the guest jumped into the mesh's registers".into()))
+            }
+            _ => None,
+        })
     }
 }
 
@@ -64,24 +80,14 @@ pub fn instrument(block: &Block) {
     if BUS.get().is_none() || bus().places.is_idle {
         return;
     }
-    // Translating is the one other thing that reads memory on a core's thread.
-    let fetched_nothing = |(thread, unplaced): &(Thread, Unplaced)| match *unplaced {
-        Unplaced::Stray { address, reach } if *thread == Thread::current() => {
-            let is_here = |at: u64| at % 0x1000 == address % 0x1000;
-            let is_fetch =
-                reach == Reach::Load && block.instructions().any(|it| is_here(it.address()));
-            Some(Event::Stray { address, reach: if is_fetch { Reach::Jump } else { reach } })
-        }
-        _ => None,
-    };
-    let stray = bus().places.held.iter().find_map(fetched_nothing);
-    if let Some(stray) = stray {
+    let wrong_turn = bus().places.wrong_turn(block);
+    if let Some(why) = wrong_turn {
         let site = Site { pc: last_blocks()[0].load(Relaxed), ..Site::default() };
-        stop(Place { site, ..Place::default() }, &stray);
+        stop(Place { site, ..Place::default() }, &why);
     }
 
     block.instructions().for_each(|it| it.after_access(after_access, it.address() as usize));
-    if let Some(last) = block.instructions().last().filter(|_| bus().places.has_voids) {
+    if let Some(last) = block.instructions().last() {
         block.on_start(on_start, last.address() as usize);
     }
 }
