@@ -5,6 +5,10 @@ mod branches;
 #[path = "../../tests/target/c_image.rs"]
 #[allow(dead_code, reason = "the tests use the rest")]
 mod c_image;
+mod c_library;
+#[path = "../../tests/target/c_library/toolchain.rs"]
+#[allow(dead_code, reason = "the tests use the rest")]
+mod c_toolchain;
 mod commands;
 mod features;
 mod machines;
@@ -23,10 +27,11 @@ mod table;
 mod tour;
 mod traffic;
 
-const PARTS: [(&str, fn()); 12] = [
+const PARTS: [(&str, fn()); 13] = [
     ("accesses", accesses::measure),
     ("code", rom::code),
     ("plans", plans::measure),
+    ("c", c_library::measure),
     ("ram", rom::ram),
     ("field", rom::field_write),
     ("features", features::measure),

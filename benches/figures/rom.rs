@@ -1,6 +1,7 @@
 //! What the driver costs a boot ROM: code, RAM and instructions.
 
 use std::fs;
+use std::path::Path;
 
 use object::{Object, ObjectSection, ObjectSymbol, SectionKind};
 use regex_lite::Regex;
@@ -8,7 +9,8 @@ use regex_lite::Regex;
 use crate::support::{AARCH64, Build, CORTEX_M7, run};
 use crate::table::{self, at_most};
 
-const ROM: Build = Build { package: "cmn700-rom", feature: "sizes", profile: "rom", ..CORTEX_M7 };
+pub const ROM: Build =
+    Build { package: "cmn700-rom", feature: "sizes", profile: "rom", ..CORTEX_M7 };
 pub const PLANS: Build = Build { package: "cmn700-rom-plans", ..ROM };
 
 pub fn code() {
@@ -40,7 +42,11 @@ pub fn code() {
 
 /// The bytes of an image's code, and of its constants.
 pub fn sizes(build: Build, name: &str) -> [f64; 2] {
-    let bytes = fs::read(build.image(name)).unwrap();
+    sizes_of(&build.image(name))
+}
+
+pub fn sizes_of(file: &Path) -> [f64; 2] {
+    let bytes = fs::read(file).unwrap();
     let image = object::File::parse(&*bytes).unwrap();
     let constants = [SectionKind::ReadOnlyData, SectionKind::ReadOnlyString];
     [&[SectionKind::Text][..], &constants].map(|kinds| {

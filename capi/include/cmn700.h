@@ -689,7 +689,7 @@ typedef struct cmn700_window {
     size_t address;
     size_t size;
     /**
-     * Where requesters on the mesh see it (PERIPHBASE), if that is elsewhere.
+     * Where requesters on the mesh see it (PERIPHBASE), if that is elsewhere. A plan needs none.
      */
     uint64_t system_address;
 } cmn700_window;

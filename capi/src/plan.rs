@@ -25,7 +25,7 @@ pub unsafe fn with_plan<'a>(
     call: impl FnOnce(&Plan<'a>, &mut Mmio, &mut [u64]) -> Result<(), Error>,
 ) -> cmn700_result {
     let arguments = || -> Result<_, Misuse> {
-        let bus = required(window, Name::Window)?.bus()?;
+        let bus = required(window, Name::Window)?.as_mapped()?;
         required(unless_zero(bytes.addr()), Name::Plan)?;
         // SAFETY: the caller vouches for both. The storage is C's, so each word holds some number.
         let (bytes, storage) = unsafe {

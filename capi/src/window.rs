@@ -11,18 +11,23 @@ pub struct cmn700_window {
     /// Where this processor sees the root node.
     address: usize,
     size: usize,
-    /// Where requesters on the mesh see it (PERIPHBASE), if that is elsewhere.
+    /// Where requesters on the mesh see it (PERIPHBASE), if that is elsewhere. A plan needs none.
     system_address: u64,
 }
 
 impl cmn700_window {
     pub fn bus(&self) -> Result<Mmio, Misuse> {
+        let bus = self.as_mapped()?;
+        Ok(bus.with_system_address(unless_zero(self.system_address).unwrap_or(self.address as u64)))
+    }
+
+    /// Without the system address, which a plan has no use for.
+    pub fn as_mapped(&self) -> Result<Mmio, Misuse> {
         required(unless_zero(self.address), Name::WindowAddress)?;
         if !self.address.is_multiple_of(8) {
             return Err(Misuse::Misaligned(Name::WindowAddress));
         }
         // SAFETY: it is aligned, and C vouches that the mesh is there.
-        let bus = unsafe { Mmio::new(self.address, self.size) };
-        Ok(bus.with_system_address(unless_zero(self.system_address).unwrap_or(self.address as u64)))
+        Ok(unsafe { Mmio::new(self.address, self.size) })
     }
 }

@@ -1,8 +1,14 @@
 /* The bring-up by the run-time driver, which checks the board against the mesh that it finds. */
 
+#include <cmn700.h>
 #include <stdio.h>
 
-#include "window.h"
+/* The control processor sees the mesh's registers elsewhere than the application cores do. */
+static const cmn700_window window = {
+    .address = 0x60000000,
+    .size = 0x40000000,
+    .system_address = 0x140000000,
+};
 
 #define MIB(n) ((uint64_t)(n) << 20)
 #define GIB(n) ((uint64_t)(n) << 30)

@@ -1,9 +1,11 @@
 /* The bring-up as a plan: every check ran on the host, when this image was built. */
 
+#include <cmn700.h>
 #include <stdio.h>
 
 #include "rdn2.h"
-#include "window.h"
+
+static const cmn700_window window = { .address = 0x60000000, .size = 0x40000000 };
 
 int main(void)
 {

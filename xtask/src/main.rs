@@ -36,7 +36,7 @@ enum Task {
     },
     /// Set the machine up and measure every figure, beside its baseline or target
     Bench {
-        /// Only these: accesses, code, plans, ram, field, features, trap, commands, growth, traffic, branches
+        /// Only these: accesses, code, plans, c, ram, field, features, trap, machines, commands, growth, traffic, branches
         parts: Vec<String>,
     },
     /// Set the machine up and install the `cmn700` command
