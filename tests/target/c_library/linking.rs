@@ -113,7 +113,16 @@ fn an_image_holds_only_the_parts_that_it_calls() {
         let symbols = names(ElfFile32::<Endianness>::parse(&*bytes).unwrap().symbols());
         let linked = parts.iter().filter(|part| symbols.iter().any(|name| name.contains(*part)));
         assert_eq!(linked.copied().collect::<Vec<_>>(), expected, "for {calls}");
-        // A message of the audit, from the pool that it shares with those of the errors.
-        assert!(!String::from_utf8_lossy(&bytes).contains("ends before it starts"), "for {calls}");
     }
+}
+
+#[test]
+fn nor_the_constants_that_llvm_pools_with_its_own() {
+    let folder = tempfile::tempdir().unwrap();
+    let image = folder.path().join("image");
+    let has_a_finding = |calls| {
+        CORTEX_M7.link_calls(calls, &image);
+        String::from_utf8_lossy(&fs::read(&image).unwrap()).contains("is not mapped as in node")
+    };
+    assert_eq!(["finding_message", "error_message"].map(has_a_finding), [true, false]);
 }
