@@ -24,7 +24,9 @@ pub static AARCH64: Processor = Processor::new(
     "aarch64-linux-gnu-gcc",
     "-mstrict-align -mgeneral-regs-only -static -Wl,-Ttext-segment=0x40200000",
 );
-pub static ARM1136: Processor = Processor::new("arm1136", "arm-none-eabi-gcc", "-mcpu=arm1136jf-s");
+/// An ARM11 leaves reset with SCTLR.U clear, so even the test's own accesses must be aligned.
+pub static ARM1136: Processor =
+    Processor::new("arm1136", "arm-none-eabi-gcc", "-mcpu=arm1136jf-s -mno-unaligned-access");
 
 const STRICT: &str = "-std=c11 -Wall -Wextra -Wpedantic -Wconversion -Wundef -Werror";
 
