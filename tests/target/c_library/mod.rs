@@ -151,6 +151,19 @@ fn the_example_brings_rdn2_up_both_ways() {
 }
 
 #[test]
+fn the_manuals_run_time_driver_brings_a_mesh_up() {
+    let (_, section) =
+        include_str!("../../../docs/c.md").split_once("## The run-time driver").unwrap();
+    let code = section.split("```").nth(1).unwrap().strip_prefix('c').unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let (source, image) = (folder.path().join("main.c"), folder.path().join("image"));
+    let main = "int main(void) { return bring_up(NULL); }\n";
+    fs::write(&source, ["#include <cmn700.h>", code, main].concat()).unwrap();
+    CORTEX_M7.link(&["support.c", "memory.c", source.to_str().unwrap()], &image);
+    assert_eq!(command(&[&"run", &image]), "");
+}
+
+#[test]
 fn a_dump_in_the_log_holds_the_registers() {
     for processor in ALL {
         let (log, dump) = run(processor, "dump", "rdn2", &[]);
