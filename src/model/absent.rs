@@ -78,10 +78,12 @@ impl Image {
             self.children(0).filter_map(|xp| self.crosspoint(xp)).collect();
         let homes = crosspoints.iter().flat_map(|xp| &xp.devices).filter(|it| it.is_home());
         // Some builds have MPAM pages though MPAM is off, so a working home is the better witness.
+        // Where none works, only the number of silent nodes can show them.
         let mpam = self.register(0, por_info_global).is_set(por_info_global::mpam_en);
+        let has_pages = mpam || crosspoints.iter().any(Crosspoint::has_spare_nodes);
         let nodes_per_home = (homes.filter(|home| home.answers()).map(|home| home.answering.len()))
             .max()
-            .unwrap_or(if mpam { 3 } else { 1 });
+            .unwrap_or(if has_pages { 3 } else { 1 });
         for xp in &mut crosspoints {
             xp.deal(nodes_per_home, &may_be_off);
         }
@@ -132,6 +134,12 @@ impl Image {
 }
 
 impl Crosspoint {
+    /// Whether it has a silent home, and more silent nodes than its silent devices need without MPAM.
+    fn has_spare_nodes(&self) -> bool {
+        let silent = || self.devices.iter().filter(|device| !device.answers());
+        silent().any(Device::is_home) && self.silent.len() >= silent().count() + 2
+    }
+
     /// Deals in the order of the ports and of the pointers. Another order would do as well, since
     /// none of these nodes has any registers.
     fn deal(&mut self, nodes_per_home: usize, may_be_off: impl Fn(&Device) -> bool) {

@@ -100,7 +100,7 @@ struct Subject {
 impl Subject {
     fn new(design: &Design, configured: bool) -> Self {
         let (mut model, accesses) = (design.model().unwrap(), &Cell::new(0));
-        let (plan, storage) = (Plan::new(model.mesh()), &mut [Node::EMPTY; 256]);
+        let (plan, storage) = (Plan::new(model.mesh(), design.mpam), &mut [Node::EMPTY; 256]);
         model.set_delay(1);
         if configured {
             Cmn::discover(&mut model, storage).unwrap().apply(&plan.sections()).unwrap();

@@ -32,7 +32,7 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn new(mesh: Mesh) -> Self {
+    pub fn new(mesh: Mesh, has_mpam: bool) -> Self {
         let first = |kind| mesh.all(kind).next().unwrap();
         let (memory, hn_d) = (first(NodeKind::SnF).id(), mesh.root().id());
         let targets = vec![Target::new(memory.0)].leak();
@@ -57,7 +57,7 @@ impl Plan {
             map,
             striped: AddressMap { memory: Some(stripes), io: Some(&[]), ..map },
             links: Links { chips: 1 + u8::from(!gateways.is_empty()), gateways, ..Links::NONE },
-            has_mpam: Space::NonSecure.pages(mesh).next().is_some(),
+            has_mpam,
             home: mesh.homes().next().unwrap(),
             rnf: first(NodeKind::RnF),
             dn: first(NodeKind::Dn),

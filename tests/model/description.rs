@@ -86,7 +86,38 @@ fn the_built_in_meshes_are_as_documented() {
         "rdn2-cfg1 3x3 r1 8 8 0",
         "rdn2-cfg2 6x6 r1 32 4 5",
         "hns-r3 3x7 r3 1 8 0",
+        "server-r3 10x6 r3 64 64 4",
         "max12x12 12x12 r1 128 256 32",
     ];
     assert_eq!(found, expected);
+}
+
+#[test]
+fn the_server_has_the_shapes_of_a_real_one() {
+    use NodeKind::*;
+    let model = model("server-r3");
+    let on_port = |first: u16| {
+        let nodes =
+            model.mesh().nodes().iter().filter(|it| it.id().0 & !1 == first && it.kind() != Xp);
+        nodes.map(|it| (it.kind(), it.id().0)).collect::<Vec<_>>()
+    };
+    let gateway =
+        [(RnI, 0x81), (RnSam, 0x80), (RnSam, 0x81), (CcgRa, 0x80), (CcgHa, 0x80), (CcgLa, 0x80)];
+    assert_eq!(on_port(0x80), gateway);
+    assert_eq!(on_port(0x4a8), [(HnI, 0x4a8), (Dn, 0x4a8), (Dtc, 0x4a8)]);
+    let homes = [HnS, MpamSecure, MpamNonSecure].map(|kind| [(kind, 0x88), (kind, 0x89)]);
+    assert_eq!(on_port(0x88), homes.concat());
+    // The root says that there is no MPAM.
+    assert_eq!(model.image().get(0x900) >> 49 & 1, 0);
+}
+
+#[test]
+fn only_the_devices_that_can_have_an_extra_part_get_one() {
+    for port in ["HN-I\", with = \"DN", "CCG x2\", with = \"RN-I", "-\", with = \"DN"] {
+        let text = format!("like = \"rdn2\"\n[crosspoints]\n\"5,5\" = [{{ type = \"{port}\" }}]");
+        assert_eq!(
+            read_toml(&text).unwrap_err().to_string(),
+            "line 3: port 0 of crosspoint (5,5) cannot have that part: only a single CCG has an RN-I, and only a single HN-T a DN"
+        );
+    }
 }

@@ -115,13 +115,16 @@ fn seeds_give_valid_meshes_of_every_variety() {
         assert_eq!(design.check(), Ok(()), "seed {seed}");
         let ranges = [design.rn_sam, design.hn_sam].map(|format| format == RegionFormat::Range);
         seen.extend([design.geometry.to_string(), format!("{} {ranges:?}", design.revision)]);
+        seen.insert(format!("idle MPAM pages: {}", design.keeps_mpam_pages));
         for xp in design.crosspoints.values() {
+            seen.extend(xp.ports.iter().filter_map(|port| Some(format!("with {:?}", port.extra?))));
             seen.insert(format!("{} ports", xp.ports.len()));
             let names = xp.ports.iter().filter_map(|port| Some((port.kind.name()?, port.devices)));
             seen.extend(names.map(|(name, devices)| format!("{name} x{devices}")));
         }
     }
-    let wanted = "1x1,12x12,4 ports,3 ports,RN-F x4,HN-F x2,HN-S x1,CCG x1,HN-V x1,HN-T x1";
+    let wanted = "1x1,12x12,4 ports,3 ports,RN-F x4,HN-F x2,HN-S x1,CCG x1,HN-V x1,HN-T x1,\
+        HN-S x2,with RnI,with Dn,idle MPAM pages: true";
     for variety in wanted.split(',').chain(["r1 [true, false]", "r3 [false, true]"]) {
         assert!(seen.contains(variety), "no {variety}");
     }

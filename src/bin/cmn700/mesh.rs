@@ -9,8 +9,8 @@ pub use cmn700::host::mesh::{Format, driver, has_own_offsets};
 use cmn700::model::Model;
 
 /// For `#[arg(help = ..)]` on a mesh argument.
-pub const HELP: &str = "A built-in mesh (rdn2, rdn2-r3, rdn2-cfg1, rdn2-cfg2, hns-r3, max12x12), \
-    a .toml description, Arm's .json topology, or a register dump";
+pub const HELP: &str = "A built-in mesh (rdn2, rdn2-r3, rdn2-cfg1, rdn2-cfg2, hns-r3, server-r3, \
+    max12x12), a .toml description, Arm's .json topology, or a register dump";
 
 /// How to load a mesh. Subcommands take it with `#[command(flatten)]`.
 #[derive(clap::Args, Default, PartialEq)]

@@ -53,6 +53,8 @@ pub enum PortProblem {
     LogicalIdRange { kind: NodeKind, logical_id: u16, last: u16 },
     #[error("is marked external, but has no RN-SAM that could be")]
     NothingExternal,
+    #[error("cannot have that part: only a single CCG has an RN-I, and only a single HN-T a DN")]
+    NoSuchExtra,
     #[error("has a node on device {0}, which its node IDs cannot address")]
     NoSuchDevice(u8),
     #[error("has {0} credited slices, but 15 is the most")]

@@ -22,7 +22,7 @@ mod registers;
 
 pub use error::{DesignError, PortProblem};
 pub use parameters::Parameters;
-pub use port::{Port, PortNode};
+pub use port::{Extra, Port, PortNode};
 
 use super::{Image, Model};
 use crate::hw::mesh::{Geometry, NodeId};
@@ -41,8 +41,10 @@ pub struct Design {
     pub revision: Revision,
     /// The address of its root node.
     pub base: u64,
-    /// Whether its homes have MPAM pages.
+    /// Whether it has MPAM, and so its homes their MPAM pages.
     pub mpam: bool,
+    /// Whether its homes have those pages even without MPAM.
+    pub keeps_mpam_pages: bool,
     /// How the requesters' address maps bound a region.
     pub rn_sam: RegionFormat,
     /// How the homes' address maps bound a region.
@@ -105,6 +107,7 @@ impl Design {
             revision,
             base: Self::DEFAULT_BASE,
             mpam: true,
+            keeps_mpam_pages: false,
             rn_sam: RegionFormat::Range,
             hn_sam: RegionFormat::Size,
             parameters: Parameters::DEFAULT,
@@ -132,6 +135,10 @@ impl Design {
     #[must_use]
     pub fn shuffled(self, seed: u64) -> Self {
         Self { shuffle: Some(seed), ..self }
+    }
+
+    const fn has_mpam_pages(&self) -> bool {
+        self.mpam || self.keeps_mpam_pages
     }
 
     /// Whether such a mesh can be built.

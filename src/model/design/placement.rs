@@ -68,8 +68,8 @@ pub(super) fn place(design: &Design) -> Result<Placement, DesignError> {
     for (&(x, y), xp) in &design.crosspoints {
         check_crosspoint(design, x, y, xp)?;
         for (port, number) in xp.ports.iter().zip(0..) {
-            (check_port(port, device_bits(xp.ports.len() as u8), design.mpam))
-                .and_then(|()| numbers.reserve_given(port, design.mpam))
+            (check_port(port, device_bits(xp.ports.len() as u8), design.has_mpam_pages()))
+                .and_then(|()| numbers.reserve_given(port, design.has_mpam_pages()))
                 .map_err(|problem| DesignError::Port { x, y, port: number, problem })?;
         }
     }
@@ -106,7 +106,10 @@ fn check_crosspoint(design: &Design, x: u8, y: u8, xp: &Crosspoint) -> Result<()
     }
 }
 
-fn check_port(port: &Port, device_bits: u8, mpam: bool) -> Result<(), PortProblem> {
+fn check_port(port: &Port, device_bits: u8, mpam_pages: bool) -> Result<(), PortProblem> {
+    if port.extra.is_some_and(|extra| (port.kind, port.devices) != (extra.host(), 1)) {
+        return Err(PortProblem::NoSuchExtra);
+    }
     if port.kind == PortType::EMPTY {
         return match port.logical_ids.len() {
             _ if port.external => Err(PortProblem::NothingExternal),
@@ -126,7 +129,7 @@ fn check_port(port: &Port, device_bits: u8, mpam: bool) -> Result<(), PortProble
     if port.cal_slices > MAX_SLICES {
         return Err(PortProblem::Slices(port.cal_slices));
     }
-    let nodes = port.all_nodes(mpam);
+    let nodes = port.all_nodes(mpam_pages);
     if let Some(node) = nodes.iter().find(|node| node.device >> device_bits != 0) {
         return Err(PortProblem::NoSuchDevice(node.device));
     }
@@ -148,7 +151,7 @@ fn place_crosspoint(
     let used = xp.ports.iter_mut().zip(0..).filter(|(port, _)| port.kind != PortType::EMPTY);
     for (port, number) in used {
         let at_port = |problem| DesignError::Port { x, y, port: number, problem };
-        for node in port.all_nodes(design.mpam) {
+        for node in port.all_nodes(design.has_mpam_pages()) {
             let id = device_id(xp_id, ports, number, node.device);
             let is_free = |&page: &u32| nodes.iter().all(|it| it.offset != offset(xp_id, page));
             // Where no real build shows the place, nodes fill the crosspoint's pages from the top.
@@ -250,8 +253,8 @@ impl Numbers {
         node.logical_id.or(main_dtc.then_some(0))
     }
 
-    fn reserve_given(&mut self, port: &Port, mpam: bool) -> Result<(), PortProblem> {
-        for node in port.all_nodes(mpam) {
+    fn reserve_given(&mut self, port: &Port, mpam_pages: bool) -> Result<(), PortProblem> {
+        for node in port.all_nodes(mpam_pages) {
             if let Some((series, id)) = Series::of_node(node).zip(Self::fixed(port, node)) {
                 self.take(series, id)?;
             }

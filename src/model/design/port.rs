@@ -3,6 +3,8 @@
 use crate::hw::mesh::{NodeKind, PortType};
 use alloc::vec::Vec;
 
+const DN: u16 = 0x1;
+const RN_I: u16 = 0xa;
 const RN_SAM: u16 = 0xf;
 const CXLA: u16 = 0x102;
 
@@ -20,8 +22,41 @@ pub struct Port {
     pub external: bool,
     /// Credited slices between the port and its CAL.
     pub cal_slices: u8,
+    /// A part that only some devices of its kind are built with.
+    pub extra: Option<Extra>,
     /// Its nodes, where they are not the usual ones for its kind.
     pub nodes: Option<Vec<PortNode>>,
+}
+
+/// A part that a device may be built with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "files", derive(serde::Deserialize))]
+#[non_exhaustive]
+pub enum Extra {
+    /// An RN-I in a gateway. It has the port's second node ID, and an RN-SAM of its own.
+    #[cfg_attr(feature = "files", serde(rename = "RN-I", alias = "rn-i"))]
+    RnI,
+    /// A DVM node in an HN-T.
+    #[cfg_attr(feature = "files", serde(rename = "DN", alias = "dn"))]
+    Dn,
+}
+
+impl Extra {
+    /// The kind of device that can have it.
+    pub(super) const fn host(self) -> PortType {
+        match self {
+            Self::RnI => PortType::CCG,
+            Self::Dn => PortType::HN_T,
+        }
+    }
+
+    fn nodes(self) -> impl Iterator<Item = PortNode> {
+        let (node_types, device): (&[u16], _) = match self {
+            Self::RnI => (&[RN_I, RN_SAM], 1),
+            Self::Dn => (&[DN], 0),
+        };
+        node_types.iter().map(move |&node_type| PortNode { node_type, device, logical_id: None })
+    }
 }
 
 /// A node on a [`Port`].
@@ -52,7 +87,15 @@ impl Port {
 
     /// A port that this many devices share.
     pub const fn cal(kind: PortType, devices: u8) -> Self {
-        Self { kind, devices, logical_ids: Vec::new(), external: false, cal_slices: 0, nodes: None }
+        Self {
+            kind,
+            devices,
+            logical_ids: Vec::new(),
+            external: false,
+            cal_slices: 0,
+            extra: None,
+            nodes: None,
+        }
     }
 
     /// The same, with a logical ID for each device.
@@ -76,7 +119,7 @@ impl Port {
     }
 
     /// Its nodes, in the order of their child pointers.
-    pub(super) fn all_nodes(&self, mpam: bool) -> Vec<PortNode> {
+    pub(super) fn all_nodes(&self, mpam_pages: bool) -> Vec<PortNode> {
         if let Some(nodes) = &self.nodes {
             return nodes.clone();
         }
@@ -91,18 +134,18 @@ impl Port {
             })
         });
         let is_mpam = |kind| matches!(kind, NodeKind::MpamSecure | NodeKind::MpamNonSecure);
-        nodes.filter(|node| mpam || !is_mpam(node.kind())).collect()
+        let extras = self.extra.into_iter().flat_map(Extra::nodes);
+        nodes.filter(|node| mpam_pages || !is_mpam(node.kind())).chain(extras).collect()
     }
 }
 
 /// The nodes that each device of this kind brings.
 const fn node_types(kind: PortType) -> &'static [u16] {
-    const DN: u16 = 0x1;
     const DTC: u16 = 0x3;
     const HN_I: u16 = 0x4;
     match kind {
         _ if kind.is_rnf_with_sam() => &[RN_SAM],
-        PortType::RN_I => &[0xa, RN_SAM],
+        PortType::RN_I => &[RN_I, RN_SAM],
         PortType::RN_D => &[0xd, RN_SAM],
         PortType::HN_I => &[HN_I],
         PortType::HN_T => &[HN_I, DTC],

@@ -1,8 +1,9 @@
 //! Generated meshes, for property tests.
 
-use super::{Crosspoint, Design, Port, RegionFormat};
+use super::{Crosspoint, Design, Extra, Port, RegionFormat};
 use crate::hw::mesh::{Geometry, PortType};
 use crate::hw::regs::Revision;
+use crate::hw::rules::MAX_DOMAINS;
 use alloc::vec;
 use alloc::vec::Vec;
 use core::iter::repeat_n;
@@ -21,7 +22,8 @@ impl Design {
     ///
     /// It has an HN-D and at least one home, RN-F and SN-F. The seed decides the rest: two to four
     /// ports on each crosspoint, CALs, HN-F or HN-S, MPAM, both region formats, I/O nodes,
-    /// gateways, up to four DVM nodes and DTCs, and the [offsets](Design::shuffled) of the nodes.
+    /// gateways with or without an RN-I, up to four DVM nodes and DTCs, MPAM pages with MPAM off,
+    /// and the [offsets](Design::shuffled) of the nodes.
     #[doc(hidden)]
     pub fn from_seed_sized(seed: u64, geometry: Geometry, revision: Revision) -> Self {
         let rng = &mut Rng::with_seed(seed);
@@ -55,7 +57,22 @@ impl Design {
             }
             ports[number] = port;
         }
+        design.add_extras(rng);
         design
+    }
+
+    fn add_extras(&mut self, rng: &mut Rng) {
+        self.keeps_mpam_pages = !self.mpam && rng.bool();
+        let gateways_have_rnis = chance(rng, 40);
+        let has_dn = |port: &&Port| matches!(port.kind, PortType::HN_D | PortType::HN_V);
+        let mut dns = self.crosspoints.values().flat_map(|xp| &xp.ports).filter(has_dn).count();
+        for port in self.crosspoints.values_mut().flat_map(|xp| &mut xp.ports) {
+            if port.kind == PortType::CCG && gateways_have_rnis {
+                port.extra = Some(Extra::RnI);
+            } else if port.kind == PortType::HN_T && dns < MAX_DOMAINS && rng.bool() {
+                (port.extra, dns) = (Some(Extra::Dn), dns + 1);
+            }
+        }
     }
 }
 

@@ -3,7 +3,9 @@
 use super::{BUILT_IN, FileError, built_in, parse_toml};
 use crate::hw::mesh::{DiscoveryError, Geometry, NodeId, PortType};
 use crate::hw::regs::Revision;
-use crate::model::design::{Crosspoint, Design, DesignError, Parameters, Port, RegionFormat};
+use crate::model::design::{
+    Crosspoint, Design, DesignError, Extra, Parameters, Port, RegionFormat,
+};
 use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::String;
@@ -22,6 +24,7 @@ struct File {
     revision: Option<Spanned<u8>>,
     base: Option<Spanned<u64>>,
     mpam: Option<bool>,
+    keeps_mpam_pages: Option<bool>,
     rn_sam: Option<RegionFormat>,
     hn_sam: Option<RegionFormat>,
     parameters: Option<Parameters>,
@@ -45,6 +48,7 @@ pub fn read_toml(text: &str) -> Result<Design, FileError> {
     let mut design = outline(text, &file)?;
     design.base = file.base.as_ref().map_or(design.base, |base| *base.get_ref());
     design.mpam = file.mpam.unwrap_or(design.mpam);
+    design.keeps_mpam_pages = file.keeps_mpam_pages.unwrap_or(design.keeps_mpam_pages);
     design.rn_sam = file.rn_sam.unwrap_or(design.rn_sam);
     design.hn_sam = file.hn_sam.unwrap_or(design.hn_sam);
     design.parameters = file.parameters.unwrap_or(design.parameters);
@@ -143,6 +147,7 @@ struct PortTable {
     logical_ids: Vec<u16>,
     #[serde(default)]
     external: bool,
+    with: Option<Extra>,
 }
 
 impl<'de> Deserialize<'de> for PortEntry {
@@ -173,7 +178,8 @@ impl<'de> de::Visitor<'de> for PortVisitor {
     fn visit_map<A: de::MapAccess<'de>>(self, map: A) -> Result<Port, A::Error> {
         let table = PortTable::deserialize(MapAccessDeserializer::new(map))?;
         let mut port = self.visit_str(&table.kind)?;
-        (port.logical_ids, port.external) = (table.logical_ids, table.external);
+        (port.logical_ids, port.external, port.extra) =
+            (table.logical_ids, table.external, table.with);
         Ok(port)
     }
 }

@@ -22,12 +22,13 @@ use super::Design;
 
 /// The name and the TOML description of each built-in mesh.
 #[doc(hidden)]
-pub const BUILT_IN: [(&str, &str); 6] = [
+pub const BUILT_IN: [(&str, &str); 7] = [
     ("rdn2", include_str!("meshes/rdn2.toml")),
     ("rdn2-r3", include_str!("meshes/rdn2-r3.toml")),
     ("rdn2-cfg1", include_str!("meshes/rdn2-cfg1.toml")),
     ("rdn2-cfg2", include_str!("meshes/rdn2-cfg2.toml")),
     ("hns-r3", include_str!("meshes/hns-r3.toml")),
+    ("server-r3", include_str!("meshes/server-r3.toml")),
     ("max12x12", include_str!("meshes/max12x12.toml")),
 ];
 
