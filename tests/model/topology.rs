@@ -35,6 +35,17 @@ fn it_is_written_in_arms_form() {
     );
 }
 
+/// Arm's `cmn_discover.py` lists the same for a dump of this mesh.
+#[test]
+fn a_gateways_link_agent_is_a_device_of_its_port() {
+    let model = model("server-r3");
+    let system: Value = serde_json::from_str(&write_json(&model)).unwrap();
+    assert_eq!(
+        system["elements"][0]["config"]["xps"][6]["ports"][0]["pdevices"],
+        json!([{ "device_number": 0, "id": 0x80 }, { "device_number": 1, "id": 0x81 }])
+    );
+}
+
 #[test]
 fn generated_meshes_survive_the_round_trip() {
     for seed in 0..12 {

@@ -9,6 +9,7 @@ use crate::hw::regs::xp::{
     por_mxp_mesh_port_connect_info_north as north,
 };
 use crate::model::{Connection, Model};
+use alloc::collections::BTreeSet;
 use alloc::string::String;
 use alloc::vec::Vec;
 use alloc::{format, vec};
@@ -59,8 +60,12 @@ fn crosspoint(model: &Model, xp: Node) -> Xp {
 }
 
 fn port(model: &Model, connection: &Connection) -> XpPort {
-    let devices = (0..connection.devices)
-        .map(|device| Device { device_number: device, id: connection.id.0 + u16::from(device) });
+    // A gateway's link agent has a device number of its own, although there is no CAL.
+    let first = connection.id.0;
+    let ids: BTreeSet<_> = (first..first + u16::from(connection.devices))
+        .chain(connection.nodes.iter().map(|node| node.id().0))
+        .collect();
+    let devices = ids.into_iter().map(|id| Device { device_number: (id - first) as u8, id });
     // As Arm's tools do, leave out an external node that was never read.
     let known = connection.nodes.iter().filter(|&&node| model.peek(node, node_info).get() != 0);
     let nodes = known.map(|&node| {
