@@ -9,6 +9,7 @@
 //! | Bring a board up | The sections [`sam::AddressMap`] and [`link::Links`] |
 //! | Do that in a fraction of the code, or from C | [`plan`] |
 //! | Tune it | The sections [`dvm::Dvm`], [`dvm::Domains`], [`cbusy::CBusy`] and [`mpam::Mpam`] |
+//! | Work around an erratum | The section [`registers::Registers`] |
 //! | Count events, and read errors | [`pmu`] and [`ras`] |
 //! | Find a fault | [`Cmn::audit`] and [`capture`] |
 //! | Reach any other bit | [`Cmn::register`] and [`regs`] |
@@ -41,8 +42,8 @@ pub use driver::bringup::{link, power, sam};
 pub use driver::config::Config;
 pub use driver::diagnostics::{audit, capture, pmu, ras};
 pub use driver::engine::{Cmn, Homes, Timeout};
-pub use driver::error::{Error, RangeProblem, RegisterId, Setting, Step};
-pub use driver::tuning::{cbusy, dvm, mpam};
+pub use driver::error::{Error, FieldId, RangeProblem, RegisterId, Setting, Step};
+pub use driver::tuning::{cbusy, dvm, mpam, registers};
 pub use hw::decode::capacity::Capacities;
 pub use hw::range::AddressRange;
 pub use hw::regs::Revision;

@@ -45,6 +45,10 @@
 #define CMN700_DOMAINS(settings) CMN700_TUNING(domains, settings)
 #define CMN700_CBUSY(settings) CMN700_TUNING(cbusy, settings)
 #define CMN700_MPAM(settings) CMN700_TUNING(mpam, settings)
+#define CMN700_REGISTERS(settings) CMN700_TUNING(registers, settings)
+
+/** A cmn700_field. The end of this file lists them, with r1's prefix for the homes' registers. */
+#define CMN700_FIELD(name, field) { { CMN700_F_##name##_##field } }
 
 /**
  * The values of a cmn700_result. No number ever changes its meaning. The comments say what
@@ -93,6 +97,13 @@ enum {
     CMN700_E_NO_HOMES = 212,
     CMN700_E_NO_SUCH_REGISTER = 213, /* node: register.node, value: register.offset */
     CMN700_E_SECTION_TWICE = 214,
+    CMN700_E_FIELD_OWNED = 230, /* value: field.offset */
+    CMN700_E_NO_SUCH_FIELD = 231, /* value: field.offset */
+    CMN700_E_FIELD_TOO_SMALL = 232, /* value: field.offset */
+    CMN700_E_FIELD_IN_NO_NODE = 233, /* value: field.offset */
+    CMN700_E_FIELD_NOT_IN_NODE = 234, /* node: id, value: field.offset */
+    CMN700_E_STREAMS_WRITES = 235, /* node: requester */
+    CMN700_E_MISALIGNED_REGION = 236, /* node: home, value: region */
     CMN700_E_NO_TARGETS = 300, /* value: vmid */
     CMN700_E_NO_SUCH_FILTER = 301, /* node: dn, value: vmid */
     CMN700_E_FILTERS_OFF = 302, /* node: dn */
@@ -603,7 +614,8 @@ typedef struct cmn700_map {
 } cmn700_map;
 
 /**
- * A section of tuning. Write CMN700_DVM, CMN700_DOMAINS, CMN700_CBUSY or CMN700_MPAM.
+ * A section of tuning. Write CMN700_DVM, CMN700_DOMAINS, CMN700_CBUSY, CMN700_MPAM or
+ * CMN700_REGISTERS.
  */
 typedef struct cmn700_tuning {
     const struct cmn700_tuning_kind *kind;
@@ -1067,6 +1079,44 @@ typedef struct cmn700_mpam {
     cmn700_switch enforce_capacity;
 } cmn700_mpam;
 
+/**
+ * A field of a register, wherever each revision has it. Write CMN700_FIELD(register, field).
+ */
+typedef struct cmn700_field {
+    uint32_t words[5];
+} cmn700_field;
+
+/**
+ * A value for one field.
+ */
+typedef struct cmn700_assignment {
+    struct cmn700_field field;
+    uint64_t value;
+    /**
+     * By default, every working node that has the field.
+     */
+    struct cmn700_list_u16 nodes;
+} cmn700_assignment;
+
+/**
+ * An array and its length, as from CMN700_LIST. Where a list is a table of the mesh, null `items`
+ * keep that table. Any others replace it whole, even with a `count` of 0.
+ */
+typedef struct cmn700_list_assignment {
+    const struct cmn700_assignment *items;
+    size_t count;
+} cmn700_list_assignment;
+
+/**
+ * Fields that no other section sets, for errata workarounds and a vendor's tuning.
+ */
+typedef struct cmn700_registers {
+    /**
+     * Where two set one field of one node, the later holds.
+     */
+    struct cmn700_list_assignment assignments;
+} cmn700_registers;
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -1078,6 +1128,8 @@ extern const struct cmn700_tuning_kind cmn700_domains_kind;
 extern const struct cmn700_tuning_kind cmn700_dvm_kind;
 
 extern const struct cmn700_tuning_kind cmn700_mpam_kind;
+
+extern const struct cmn700_tuning_kind cmn700_registers_kind;
 
 /**
  * Checks the map and the `count` sections of `tuning`, and only then programs the mesh. A refusal
@@ -1626,5 +1678,681 @@ cmn700_result cmn700_run_plan(const struct cmn700_window *window,
 #ifdef __cplusplus
 }  // extern "C"
 #endif  // __cplusplus
+
+/* For CMN700_FIELD. */
+#define CMN700_F_por_ccg_ha_aux_ctl_cg_disable 0x0, 0xa080001, 0xa080001, 0xa080001, 0x2000
+#define CMN700_F_por_ccg_ha_aux_ctl_cxl_rspvhitv_force_uc 0x0, 0x0, 0x0, 0xa081601, 0x2000
+#define CMN700_F_por_ccg_ha_aux_ctl_cxl_upd_snpcurr2snpdata 0x0, 0x0, 0x0, 0xa081901, 0x2000
+#define CMN700_F_por_ccg_ha_aux_ctl_disable_cg_flopen 0x0, 0xa080501, 0xa080501, 0xa080501, 0x2000
+#define CMN700_F_por_ccg_ha_aux_ctl_disable_chic_dmt 0x0, 0xa080601, 0xa080601, 0xa080601, 0x2000
+#define CMN700_F_por_ccg_ha_aux_ctl_disable_cxl_hw_snoopdomain_reqack 0x0, 0x0, 0x0, 0xa081701, 0x2000
+#define CMN700_F_por_ccg_ha_aux_ctl_disable_secure_access 0x0, 0xa080401, 0x0, 0x0, 0x2000
+#define CMN700_F_por_ccg_ha_aux_ctl_early_compack_en 0x0, 0xa080301, 0xa080301, 0xa080301, 0x2000
+#define CMN700_F_por_ccg_ha_aux_ctl_earlycomp_dis 0x0, 0x0, 0x0, 0xa081801, 0x2000
+#define CMN700_F_por_ccg_ha_aux_ctl_max_dat_rspout_msgs 0x0, 0xa081402, 0xa081402, 0xa081402, 0x2000
+#define CMN700_F_por_ccg_ha_aux_ctl_max_nd_rspout_msgs 0x0, 0xa081202, 0xa081202, 0xa081202, 0x2000
+#define CMN700_F_por_ccg_ha_aux_ctl_num_copyback_crds 0x0, 0xa080807, 0x0, 0x0, 0x2000
+#define CMN700_F_por_ccg_ha_aux_ctl_passive_buf_force_ue 0x0, 0xa081101, 0xa081101, 0xa081101, 0x2000
+#define CMN700_F_por_ccg_ha_aux_ctl_remote_chia_rnf_present 0x0, 0xa080201, 0xa080201, 0xa080201, 0x2000
+#define CMN700_F_por_ccg_ha_aux_ctl_snoop_dataret_disable 0x0, 0xa080101, 0xa080101, 0xa080101, 0x2000
+#define CMN700_F_por_ccg_ha_aux_ctl_snpreq_copyback_haz_en 0x0, 0xa081001, 0xa081001, 0xa081001, 0x2000
+#define CMN700_F_por_ccg_ha_aux_ctl_spcl_copyback_crd_en 0x0, 0xa080f01, 0x0, 0x0, 0x2000
+#define CMN700_F_por_ccg_ha_cfg_ctl_ns_override 0x0, 0x0, 0x0, 0xa000601, 0x2000
+#define CMN700_F_por_ccg_ha_cfg_ctl_ns_override_en 0x0, 0x0, 0x0, 0xa000501, 0x2000
+#define CMN700_F_por_ccg_ha_cfg_ctl_qos_override 0x0, 0xa000104, 0xa000104, 0xa000104, 0x2000
+#define CMN700_F_por_ccg_ha_cfg_ctl_qos_override_en 0x0, 0xa000001, 0xa000001, 0xa000001, 0x2000
+#define CMN700_F_por_ccg_ha_secure_register_groups_override_cfg_ctl 0x0, 0x9800301, 0x9800301, 0x9800301, 0x2000
+#define CMN700_F_por_ccg_ha_secure_register_groups_override_ldid_ctl 0x0, 0x9800001, 0x9800001, 0x9800001, 0x2000
+#define CMN700_F_por_ccg_ha_secure_register_groups_override_linkid_ctl 0x0, 0x9800101, 0x9800101, 0x9800101, 0x2000
+#define CMN700_F_por_ccg_ha_secure_register_groups_override_mpam_ctl 0x0, 0x9800201, 0x9800201, 0x9800201, 0x2000
+#define CMN700_F_por_ccg_ra_aux_ctl_cg_disable 0xa080001, 0xa080001, 0xa080001, 0xa080001, 0x1000
+#define CMN700_F_por_ccg_ra_aux_ctl_cxsa_send_pftchtgt_useful 0x0, 0x0, 0x0, 0xa081f01, 0x1000
+#define CMN700_F_por_ccg_ra_aux_ctl_devnr_ord_wfc 0xa080301, 0xa080301, 0xa080301, 0xa080301, 0x1000
+#define CMN700_F_por_ccg_ra_aux_ctl_dis_3hop_dbid_order 0x0, 0x0, 0x0, 0xa081101, 0x1000
+#define CMN700_F_por_ccg_ra_aux_ctl_dis_cxl_typ3_snpop 0xa081201, 0xa081201, 0xa081201, 0xa081201, 0x1000
+#define CMN700_F_por_ccg_ra_aux_ctl_dis_cxsa_early_write_comp 0xa080a01, 0xa080a01, 0xa080a01, 0xa080a01, 0x1000
+#define CMN700_F_por_ccg_ra_aux_ctl_dis_dbiddispq_rsp 0xa080901, 0xa080901, 0xa080901, 0xa080901, 0x1000
+#define CMN700_F_por_ccg_ra_aux_ctl_dis_rdreqchain 0xa080701, 0xa080701, 0xa080701, 0xa080701, 0x1000
+#define CMN700_F_por_ccg_ra_aux_ctl_dis_rem_secure_access 0xa080501, 0xa080501, 0xa080501, 0xa080501, 0x1000
+#define CMN700_F_por_ccg_ra_aux_ctl_dis_rnid_early_wrcomp 0xa080f01, 0xa080f01, 0xa080f01, 0xa080f01, 0x1000
+#define CMN700_F_por_ccg_ra_aux_ctl_dis_rnid_tnl_retry_trk 0xa080e01, 0xa080e01, 0xa080e01, 0xa080e01, 0x1000
+#define CMN700_F_por_ccg_ra_aux_ctl_dis_sep_pcie_rd_chain 0xa081101, 0xa081101, 0x0, 0x0, 0x1000
+#define CMN700_F_por_ccg_ra_aux_ctl_dis_sep_pcie_wr_chain 0xa081001, 0xa081001, 0x0, 0x0, 0x1000
+#define CMN700_F_por_ccg_ra_aux_ctl_dis_stash_prop 0xa081401, 0xa081401, 0xa081401, 0xa081401, 0x1000
+#define CMN700_F_por_ccg_ra_aux_ctl_dis_stash_sep_prop 0xa081501, 0xa081501, 0xa081501, 0xa081501, 0x1000
+#define CMN700_F_por_ccg_ra_aux_ctl_dis_wrreqchain 0xa080801, 0xa080801, 0xa080801, 0xa080801, 0x1000
+#define CMN700_F_por_ccg_ra_aux_ctl_disable_3hop_wr_flow 0x0, 0x0, 0x0, 0xa081d01, 0x1000
+#define CMN700_F_por_ccg_ra_aux_ctl_disable_backsnoop_hns 0x0, 0x0, 0x0, 0xa082001, 0x1000
+#define CMN700_F_por_ccg_ra_aux_ctl_disables_combined_wcmo 0x0, 0x0, 0x0, 0xa081e01, 0x1000
+#define CMN700_F_por_ccg_ra_aux_ctl_dwngrd_chie_snps 0xa081b01, 0xa081b01, 0xa081b01, 0xa081b01, 0x1000
+#define CMN700_F_por_ccg_ra_aux_ctl_early_compack_en 0xa080201, 0xa080201, 0xa080201, 0xa080201, 0x1000
+#define CMN700_F_por_ccg_ra_aux_ctl_early_rdrcpt_en 0xa080101, 0xa080101, 0xa080101, 0xa080101, 0x1000
+#define CMN700_F_por_ccg_ra_aux_ctl_ignore_likyshared_weore 0xa081a01, 0xa081a01, 0xa081a01, 0xa081a01, 0x1000
+#define CMN700_F_por_ccg_ra_aux_ctl_max_dat_reqout_msgs 0xa081802, 0xa081802, 0xa081802, 0xa081802, 0x1000
+#define CMN700_F_por_ccg_ra_aux_ctl_max_nd_reqout_msgs 0xa081602, 0xa081602, 0xa081602, 0xa081602, 0x1000
+#define CMN700_F_por_ccg_ra_aux_ctl_owo_stream_dis 0xa080b01, 0xa080b01, 0xa080b01, 0xa080b01, 0x1000
+#define CMN700_F_por_ccg_ra_aux_ctl_prst_sepresp_en 0xa080d01, 0xa080d01, 0xa080d01, 0xa080d01, 0x1000
+#define CMN700_F_por_ccg_ra_aux_ctl_r2byp_en 0xa080601, 0xa080601, 0xa080601, 0xa080601, 0x1000
+#define CMN700_F_por_ccg_ra_aux_ctl_remote_rni_present 0xa081301, 0xa081301, 0xa081301, 0xa081301, 0x1000
+#define CMN700_F_por_ccg_ra_aux_ctl_sameaddr_ord_wfc 0xa080401, 0xa080401, 0xa080401, 0xa080401, 0x1000
+#define CMN700_F_por_ccg_ra_aux_ctl_set_all_pcie_wr_wlast 0xa081c01, 0xa081c01, 0xa081c01, 0xa081c01, 0x1000
+#define CMN700_F_por_ccg_ra_cfg_ctl_ccix_writeevict_or_evict 0xa000a01, 0xa000a01, 0xa000a01, 0xa000a01, 0x1000
+#define CMN700_F_por_ccg_ra_cfg_ctl_num_outstanding_hns_snp 0x0, 0x0, 0x0, 0xa000b07, 0x1000
+#define CMN700_F_por_ccg_ra_cfg_ctl_pcie_nonqos15_entry_rsv_en 0xa000201, 0xa000201, 0xa000201, 0xa000201, 0x1000
+#define CMN700_F_por_ccg_ra_cfg_ctl_pcie_qos15_entry_rsv_en 0xa000001, 0xa000001, 0xa000001, 0xa000001, 0x1000
+#define CMN700_F_por_ccg_ra_cfg_ctl_qos15_entry_rsv_en 0xa000101, 0xa000101, 0xa000101, 0xa000101, 0x1000
+#define CMN700_F_por_ccg_ra_secure_register_groups_override_cfg_ctl 0x9800001, 0x9800001, 0x9800001, 0x9800001, 0x1000
+#define CMN700_F_por_ccg_ra_secure_register_groups_override_ldid_ctl 0x9800301, 0x9800301, 0x9800301, 0x9800301, 0x1000
+#define CMN700_F_por_ccg_ra_secure_register_groups_override_linkid_ctl 0x9800201, 0x9800201, 0x9800201, 0x9800201, 0x1000
+#define CMN700_F_por_ccg_ra_secure_register_groups_override_rasam_ctl 0x9800101, 0x9800101, 0x9800101, 0x9800101, 0x1000
+#define CMN700_F_por_ccla_aux_ctl_cg_disable 0x0, 0xb080001, 0xb080001, 0xb080001, 0x4000
+#define CMN700_F_por_ccla_aux_ctl_crdgnt_crd_count_th 0x0, 0xb082803, 0xb082803, 0xb082803, 0x4000
+#define CMN700_F_por_ccla_aux_ctl_crdgnt_cycle_count_th 0x0, 0xb082c03, 0xb082c03, 0xb082c03, 0x4000
+#define CMN700_F_por_ccla_aux_ctl_disable_byteen_parity_err 0x0, 0xb080101, 0xb080101, 0xb080101, 0x4000
+#define CMN700_F_por_ccla_aux_ctl_disable_viral_err_report 0x0, 0xb080201, 0xb080201, 0xb080201, 0x4000
+#define CMN700_F_por_ccla_aux_ctl_enable_cxl_regs_apb_access 0x0, 0x0, 0x0, 0xb080301, 0x4000
+#define CMN700_F_por_ccla_aux_ctl_lcrdgnt_cycle_count_th 0x0, 0xb083003, 0xb083003, 0xb083003, 0x4000
+#define CMN700_F_por_ccla_cfg_ctl_cxl_cache_en 0x0, 0xb000501, 0xb000501, 0xb000501, 0x4000
+#define CMN700_F_por_ccla_cfg_ctl_cxl_mem_en 0x0, 0xb000401, 0xb000401, 0xb000401, 0x4000
+#define CMN700_F_por_ccla_cfg_ctl_cxl_type 0x0, 0xb000202, 0xb000202, 0xb000202, 0x4000
+#define CMN700_F_por_ccla_cfg_ctl_ha_cxl_type 0x0, 0x0, 0x0, 0xb001902, 0x4000
+#define CMN700_F_por_ccla_cfg_ctl_la_device_mode_en 0x0, 0xb000101, 0xb000101, 0xb000101, 0x4000
+#define CMN700_F_por_ccla_cfg_ctl_link0_weight 0x0, 0xb001003, 0xb001003, 0xb001003, 0x4000
+#define CMN700_F_por_ccla_cfg_ctl_link1_weight 0x0, 0xb001303, 0xb001303, 0xb001303, 0x4000
+#define CMN700_F_por_ccla_cfg_ctl_link2_weight 0x0, 0xb001603, 0xb001603, 0xb001603, 0x4000
+#define CMN700_F_por_ccla_cfg_ctl_linkend_arb_cnt 0x0, 0x0, 0x0, 0xb001b08, 0x4000
+#define CMN700_F_por_ccla_cfg_ctl_smp_link0_viral_prop_en 0x0, 0x0, 0x0, 0xb000801, 0x4000
+#define CMN700_F_por_ccla_cfg_ctl_smp_link1_viral_prop_en 0x0, 0x0, 0x0, 0xb000901, 0x4000
+#define CMN700_F_por_ccla_cfg_ctl_smp_link2_viral_prop_en 0x0, 0x0, 0x0, 0xb000a01, 0x4000
+#define CMN700_F_por_ccla_secure_register_groups_override_cfg_ctl 0x0, 0x9880001, 0x9880001, 0x9880001, 0x4000
+#define CMN700_F_por_ccla_secure_register_groups_override_cxlerrinj_ctl 0x0, 0x9880601, 0x9880601, 0x9880601, 0x4000
+#define CMN700_F_por_ccla_secure_register_groups_override_cxllink_ctl 0x0, 0x9880401, 0x9880401, 0x9880401, 0x4000
+#define CMN700_F_por_ccla_secure_register_groups_override_linkid_ctl 0x0, 0x9880201, 0x9880201, 0x9880201, 0x4000
+#define CMN700_F_por_ccla_secure_register_groups_override_portid_ctl 0x0, 0x9880301, 0x9880301, 0x9880301, 0x4000
+#define CMN700_F_por_ccla_secure_register_groups_override_ras_secure_access_override 0x0, 0x9880701, 0x9880701, 0x9880701, 0x4000
+#define CMN700_F_por_ccla_secure_register_groups_override_ull_ctl 0x0, 0x9880501, 0x9880501, 0x9880501, 0x4000
+#define CMN700_F_por_cfgm_secure_access_configure_secure_access 0x9800002, 0x9800002, 0x9800002, 0x9800002, 0x20000002
+#define CMN700_F_por_cfgm_secure_register_groups_override_ras_secure_access_override 0x9880701, 0x9880701, 0x9880701, 0x9880701, 0x2
+#define CMN700_F_por_cxg_ha_secure_register_groups_override_cfg_ctl 0x9800301, 0x9800301, 0x9800301, 0x9800301, 0x40000
+#define CMN700_F_por_cxg_ha_secure_register_groups_override_ldid_ctl 0x9800001, 0x9800001, 0x9800001, 0x9800001, 0x40000
+#define CMN700_F_por_cxg_ha_secure_register_groups_override_linkid_ctl 0x9800101, 0x9800101, 0x9800101, 0x9800101, 0x40000
+#define CMN700_F_por_cxg_ha_secure_register_groups_override_mpam_ctl 0x9800201, 0x9800201, 0x9800201, 0x9800201, 0x40000
+#define CMN700_F_por_cxg_ha_secure_register_groups_override_ras_secure_access_override 0x9800701, 0x9800701, 0x9800701, 0x9800701, 0x40000
+#define CMN700_F_por_dn_aux_ctl_disable_clk_gating 0xa080101, 0xa080101, 0xa080101, 0xa080101, 0x8
+#define CMN700_F_por_dn_aux_ctl_disable_rxreq_crd_stealing 0xa080501, 0xa080501, 0xa080501, 0xa080501, 0x8
+#define CMN700_F_por_dn_cfg_ctl_rxsnp_starv_cnt 0xa000105, 0xa000105, 0xa000105, 0xa000105, 0x8
+#define CMN700_F_por_dn_cfg_ctl_txsnp_pend_cnt 0x0, 0x0, 0x0, 0xa000802, 0x20000008
+#define CMN700_F_por_dn_secure_register_groups_override_cfg_ctl 0x9800101, 0x9800101, 0x9800101, 0x9800101, 0x8
+#define CMN700_F_por_hnf_aux_ctl_1_always_dbidcomp_ha_en 0x0, 0x0, 0x0, 0xa102601, 0x10
+#define CMN700_F_por_hnf_aux_ctl_1_be_all_ones_opt_dis 0xa101901, 0xa101901, 0xa101901, 0xa101901, 0x10
+#define CMN700_F_por_hnf_aux_ctl_1_chic_rdnosnpsep_dis 0xa100001, 0xa100001, 0xa100001, 0xa100001, 0x10
+#define CMN700_F_por_hnf_aux_ctl_1_class_based_pocq_arb_dis 0x0, 0xa101d07, 0xa101d07, 0xa101d07, 0x10
+#define CMN700_F_por_hnf_aux_ctl_1_force_flush_ewa0_en 0xa100201, 0xa100201, 0xa100201, 0xa100201, 0x10
+#define CMN700_F_por_hnf_aux_ctl_1_force_flush_pcmo_deep_en 0xa100401, 0xa100401, 0xa100401, 0xa100401, 0x10
+#define CMN700_F_por_hnf_aux_ctl_1_force_flush_pcmo_en 0xa100301, 0xa100301, 0xa100301, 0xa100301, 0x10
+#define CMN700_F_por_hnf_aux_ctl_1_l3_replay_slow_mode_cnt_limit 0xa101702, 0xa101702, 0xa101702, 0xa101702, 0x10
+#define CMN700_F_por_hnf_aux_ctl_1_l3_replay_slow_mode_en 0xa101601, 0xa101601, 0xa101601, 0xa101601, 0x10
+#define CMN700_F_por_hnf_aux_ctl_1_max_snoops_per_ha 0x0, 0x0, 0x0, 0xa10280a, 0x10
+#define CMN700_F_por_hnf_aux_ctl_1_mc_wr_l3byp_dis 0x0, 0xa102401, 0xa102401, 0xa102401, 0x10
+#define CMN700_F_por_hnf_aux_ctl_1_mpam_softlim_value 0xa100502, 0xa100502, 0xa100502, 0xa100502, 0x10
+#define CMN700_F_por_hnf_aux_ctl_1_mte_memattr_cache_mode_en 0xa101001, 0xa101001, 0xa101001, 0xa101001, 0x10
+#define CMN700_F_por_hnf_aux_ctl_1_mte_memattr_nc_tag_drop_en 0xa101401, 0xa101401, 0xa101401, 0xa101401, 0x10
+#define CMN700_F_por_hnf_aux_ctl_1_mte_wrnosnp_txr_tag_drop_en 0x0, 0xa101101, 0xa101101, 0xa101101, 0x10
+#define CMN700_F_por_hnf_aux_ctl_1_nc_cmo_atomics_snpme_en 0xa101c01, 0xa101b01, 0xa101b01, 0xa101b01, 0x10
+#define CMN700_F_por_hnf_aux_ctl_1_nonalloc_wr_snpclninv_dis 0xa101a01, 0xa101a01, 0xa101a01, 0xa101a01, 0x10
+#define CMN700_F_por_hnf_aux_ctl_1_sf_precise_setway_en 0xa101501, 0xa101501, 0xa101501, 0xa101501, 0x10
+#define CMN700_F_por_hnf_aux_ctl_1_slc_repl_hint_use_en 0xa100701, 0xa100701, 0xa100701, 0xa100701, 0x10
+#define CMN700_F_por_hnf_aux_ctl_1_txrsp_comp_bypass_dis 0xa101d01, 0xa101c01, 0xa101c01, 0xa101c01, 0x10
+#define CMN700_F_por_hnf_aux_ctl_cg_disable 0xa080c01, 0xa080c01, 0xa080c01, 0xa080c01, 0x10
+#define CMN700_F_por_hnf_aux_ctl_class_l3_arb_disable 0xa083e01, 0x0, 0x0, 0x0, 0x10
+#define CMN700_F_por_hnf_aux_ctl_class_mc_arb_disable 0xa083f01, 0x0, 0x0, 0x0, 0x10
+#define CMN700_F_por_hnf_aux_ctl_cu_excl_opt_en 0xa082401, 0xa082401, 0xa082401, 0xa082401, 0x10
+#define CMN700_F_por_hnf_aux_ctl_dct_disable 0xa080f01, 0xa080f01, 0xa080f01, 0xa080f01, 0x10
+#define CMN700_F_por_hnf_aux_ctl_dis_likelysh 0xa080801, 0xa080801, 0xa080801, 0xa080801, 0x10
+#define CMN700_F_por_hnf_aux_ctl_dis_seqreq_coll 0xa080901, 0xa080901, 0xa080901, 0xa080901, 0x10
+#define CMN700_F_por_hnf_aux_ctl_dis_snp_once 0xa080601, 0xa080601, 0xa080601, 0xa080601, 0x10
+#define CMN700_F_por_hnf_aux_ctl_frz_mon_on_ovfl 0xa080a01, 0xa080a01, 0xa080a01, 0xa080a01, 0x10
+#define CMN700_F_por_hnf_aux_ctl_honor_ewa 0xa080101, 0xa080101, 0xa080101, 0xa080101, 0x10
+#define CMN700_F_por_hnf_aux_ctl_io_read_no_alloc 0xa080401, 0xa080401, 0xa080401, 0xa080401, 0x10
+#define CMN700_F_por_hnf_aux_ctl_mru_excl_lsc_ctl 0x0, 0xa083e02, 0xa083e02, 0xa083e02, 0x10
+#define CMN700_F_por_hnf_aux_ctl_no_wu_alloc 0xa080201, 0xa080201, 0xa080201, 0xa080201, 0x10
+#define CMN700_F_por_hnf_aux_ctl_non_sh_no_alloc 0xa080501, 0xa080501, 0xa080501, 0xa080501, 0x10
+#define CMN700_F_por_hnf_aux_ctl_ord_stash_datapull_en 0xa083801, 0x0, 0x0, 0x0, 0x10
+#define CMN700_F_por_hnf_aux_ctl_ord_stash_disable 0x0, 0xa083801, 0xa083801, 0xa083801, 0x10
+#define CMN700_F_por_hnf_aux_ctl_poc_atomic_fwd_dis 0xa083901, 0xa083901, 0xa083901, 0xa083901, 0x10
+#define CMN700_F_por_hnf_aux_ctl_poison_intr_en 0xa081001, 0xa081001, 0xa081001, 0xa081001, 0x10
+#define CMN700_F_por_hnf_aux_ctl_rd_excl_opt_en 0xa082001, 0xa082001, 0xa082001, 0xa082001, 0x10
+#define CMN700_F_por_hnf_aux_ctl_rpu_to_rnsd_enable 0xa083c01, 0xa083c01, 0xa083c01, 0xa083c01, 0x10
+#define CMN700_F_por_hnf_aux_ctl_sf_snp_vec_disable 0xa082801, 0xa082801, 0xa082801, 0xa082801, 0x10
+#define CMN700_F_por_hnf_aux_ctl_shared_intv_disable 0xa083701, 0xa083701, 0xa083701, 0xa083701, 0x10
+#define CMN700_F_por_hnf_aux_ctl_slc_ecc_pipe_mode_dis 0xa083d01, 0xa083d01, 0xa083d01, 0xa083d01, 0x10
+#define CMN700_F_por_hnf_aux_ctl_slc_lru_dualmode_insert_value 0xa083302, 0xa083302, 0xa083302, 0xa083302, 0x10
+#define CMN700_F_por_hnf_aux_ctl_slc_lru_sel_cnt_value 0xa082d02, 0xa082d02, 0xa082d02, 0xa082d02, 0x10
+#define CMN700_F_por_hnf_aux_ctl_slc_lru_set_groups 0xa082b02, 0xa082b02, 0xa082b02, 0xa082b02, 0x10
+#define CMN700_F_por_hnf_aux_ctl_slc_lru_slcsrc_insert_value 0xa082f02, 0xa082f02, 0xa082f02, 0xa082f02, 0x10
+#define CMN700_F_por_hnf_aux_ctl_slc_lru_staticmode_insert_value 0xa083102, 0xa083102, 0xa083102, 0xa083102, 0x10
+#define CMN700_F_por_hnf_aux_ctl_slc_lru_victim_disable 0xa082a01, 0xa082a01, 0xa082a01, 0xa082a01, 0x10
+#define CMN700_F_por_hnf_aux_ctl_slc_mpamid_as_lru_thread 0xa083601, 0xa083601, 0xa083601, 0xa083601, 0x10
+#define CMN700_F_por_hnf_aux_ctl_slc_por_init_disable 0xa080b01, 0xa080b01, 0xa080b01, 0xa080b01, 0x10
+#define CMN700_F_por_hnf_aux_ctl_slc_ta_lru_enable 0xa083501, 0xa083501, 0xa083501, 0xa083501, 0x10
+#define CMN700_F_por_hnf_aux_ctl_slc_victim_qos_high 0xa082901, 0xa082901, 0xa082901, 0xa082901, 0x10
+#define CMN700_F_por_hnf_aux_ctl_stash_datapull_disable 0xa082701, 0x0, 0x0, 0x0, 0x10
+#define CMN700_F_por_hnf_aux_ctl_stash_disable 0xa080701, 0xa080701, 0xa080701, 0xa080701, 0x10
+#define CMN700_F_por_hnf_aux_ctl_wlu_alloc_on_hit 0xa080e01, 0xa080e01, 0xa080e01, 0xa080e01, 0x10
+#define CMN700_F_por_hnf_cfg_ctl_alloc_on_pcie_wr_ptl 0x0, 0x0, 0x0, 0xa002b01, 0x10
+#define CMN700_F_por_hnf_cfg_ctl_data_ecc_scrub_disable 0x0, 0x0, 0x0, 0xa000701, 0x10
+#define CMN700_F_por_hnf_cfg_ctl_delay_cacheable_wns_comp 0x0, 0x0, 0x0, 0xa002c01, 0x10
+#define CMN700_F_por_hnf_cfg_ctl_dmt_disable 0xa000b01, 0xa000b01, 0xa000b01, 0xa000b01, 0x10
+#define CMN700_F_por_hnf_cfg_ctl_ecc_disable 0xa000001, 0xa000001, 0xa000001, 0xa000001, 0x10
+#define CMN700_F_por_hnf_cfg_ctl_lbt_honor_wr_alloc_on_hit 0x0, 0x0, 0x0, 0xa002a01, 0x10
+#define CMN700_F_por_hnf_cfg_ctl_metadata_mode_dis 0xa002401, 0xa002401, 0xa002401, 0xa002401, 0x10
+#define CMN700_F_por_hnf_cfg_ctl_mte_mode_dis 0xa001801, 0xa001801, 0xa001801, 0xa001801, 0x10
+#define CMN700_F_por_hnf_cfg_ctl_mte_no_sn_match 0x0, 0x0, 0x0, 0xa003001, 0x10
+#define CMN700_F_por_hnf_cfg_ctl_ncdevcmo_mc_comp 0xa000801, 0xa000801, 0xa000801, 0xa000801, 0x10
+#define CMN700_F_por_hnf_cfg_ctl_ocm_allways_en 0xa000a01, 0xa000a01, 0xa000a01, 0xa000a01, 0x10
+#define CMN700_F_por_hnf_cfg_ctl_ocm_en 0xa000901, 0xa000901, 0xa000901, 0xa000901, 0x10
+#define CMN700_F_por_hnf_cfg_ctl_pcmo_pop_en 0xa000c01, 0xa000c01, 0xa000c01, 0xa000c01, 0x10
+#define CMN700_F_por_hnf_cfg_ctl_pois_dis 0xa000201, 0xa000201, 0xa000201, 0xa000201, 0x10
+#define CMN700_F_por_hnf_cfg_ctl_poison_on_mem_addr_dec_err_en 0x0, 0x0, 0x0, 0xa002e01, 0x10
+#define CMN700_F_por_hnf_cfg_ctl_rd_migrate_on_sfmiss 0x0, 0x0, 0x0, 0xa002f01, 0x10
+#define CMN700_F_por_hnf_cfg_ctl_rnf_wr_alloc_on_hit 0x0, 0x0, 0x0, 0xa002801, 0x10
+#define CMN700_F_por_hnf_cfg_ctl_rni_wr_alloc_on_hit 0x0, 0x0, 0x0, 0xa002901, 0x10
+#define CMN700_F_por_hnf_cfg_ctl_sf_ecc_scrub_disable 0xa000601, 0xa000601, 0xa000601, 0xa000601, 0x10
+#define CMN700_F_por_hnf_cfg_ctl_sf_rnf_vec_precise_mode_en 0xa002201, 0xa002201, 0xa002201, 0xa002201, 0x10
+#define CMN700_F_por_hnf_cfg_ctl_slc_tag_ecc_scrub_disable 0xa000401, 0xa000401, 0xa000401, 0xa000401, 0x10
+#define CMN700_F_por_hnf_cfg_ctl_slc_victim_clean_tag_transfer_en 0x0, 0x0, 0x0, 0xa003301, 0x10
+#define CMN700_F_por_hnf_cfg_ctl_stash_snp_dis 0x0, 0xa002601, 0xa002601, 0xa002601, 0x10
+#define CMN700_F_por_hnf_cfg_ctl_ue_on_mem_addr_dec_err 0x0, 0x0, 0x0, 0xa002d01, 0x10
+#define CMN700_F_por_hnf_cfg_ctl_use_excl_mon_snoopable_en 0x0, 0x0, 0x0, 0xa003201, 0x10
+#define CMN700_F_por_hnf_class_ctl_rxreq_class_sel 0x10380003, 0x10380003, 0x0, 0x10400003, 0x10
+#define CMN700_F_por_hnf_class_pocq_arb_weight_ctl_pocq_arb_class0_weight 0x10500005, 0x10500005, 0x10500005, 0x10500005, 0x10
+#define CMN700_F_por_hnf_class_pocq_arb_weight_ctl_pocq_arb_class1_weight 0x10500805, 0x10500805, 0x10500805, 0x10500805, 0x10
+#define CMN700_F_por_hnf_class_pocq_arb_weight_ctl_pocq_arb_class2_weight 0x10501005, 0x10501005, 0x10501005, 0x10501005, 0x10
+#define CMN700_F_por_hnf_class_pocq_arb_weight_ctl_pocq_arb_class3_weight 0x10501805, 0x10501805, 0x10501805, 0x10501805, 0x10
+#define CMN700_F_por_hnf_class_pocq_arb_weight_ctl_pocq_arb_other_weight 0x10502805, 0x10502805, 0x10502805, 0x10502805, 0x10
+#define CMN700_F_por_hnf_class_pocq_arb_weight_ctl_pocq_arb_seq_weight 0x10502005, 0x10502005, 0x10502005, 0x10502005, 0x10
+#define CMN700_F_por_hnf_class_retry_weight_ctl_retry_class0_weight 0x10580005, 0x10580005, 0x10580005, 0x10580005, 0x10
+#define CMN700_F_por_hnf_class_retry_weight_ctl_retry_class1_weight 0x10580805, 0x10580805, 0x10580805, 0x10580805, 0x10
+#define CMN700_F_por_hnf_class_retry_weight_ctl_retry_class2_weight 0x10581005, 0x10581005, 0x10581005, 0x10581005, 0x10
+#define CMN700_F_por_hnf_class_retry_weight_ctl_retry_class3_weight 0x10581805, 0x10581805, 0x10581805, 0x10581805, 0x10
+#define CMN700_F_por_hnf_lbt_aux_ctl_cs_lcc_drop_enable 0x0, 0x0, 0x0, 0xa383601, 0x10
+#define CMN700_F_por_hnf_lbt_aux_ctl_forwarding_snp_disable 0x0, 0x0, 0x0, 0xa380101, 0x10
+#define CMN700_F_por_hnf_lbt_aux_ctl_lbt_dct_disable 0x0, 0x0, 0x0, 0xa380001, 0x10
+#define CMN700_F_por_hnf_lbt_aux_ctl_lcc_clean_victim_disable 0x0, 0x0, 0x0, 0xa383301, 0x10
+#define CMN700_F_por_hnf_lbt_aux_ctl_req_op_downgrade 0x0, 0x0, 0x0, 0xa38140a, 0x10
+#define CMN700_F_por_hnf_lbt_aux_ctl_send_compack_aft_alldat 0x0, 0x0, 0x0, 0xa383901, 0x10
+#define CMN700_F_por_hnf_lbt_aux_ctl_sf_victim_lcc_lookup_disable 0x0, 0x0, 0x0, 0xa383201, 0x10
+#define CMN700_F_por_hnf_lbt_aux_ctl_sf_way_reserve_disable 0x0, 0x0, 0x0, 0xa383501, 0x10
+#define CMN700_F_por_hnf_lbt_aux_ctl_slc_way_reserve_disable 0x0, 0x0, 0x0, 0xa383401, 0x10
+#define CMN700_F_por_hnf_lbt_aux_ctl_snp_opcode_disable 0x0, 0x0, 0x0, 0xa38030a, 0x10
+#define CMN700_F_por_hnf_lbt_aux_ctl_stashing_snp_disable 0x0, 0x0, 0x0, 0xa380201, 0x10
+#define CMN700_F_por_hnf_lbt_aux_ctl_txreq_cu_full_be_disable 0x0, 0x0, 0x0, 0xa383801, 0x10
+#define CMN700_F_por_hnf_lbt_aux_ctl_txreq_mru_disable 0x0, 0x0, 0x0, 0xa383001, 0x10
+#define CMN700_F_por_hnf_lbt_cbusy_ctl_cbusy_lbt_mode_cnt 0x0, 0x0, 0x0, 0x10180002, 0x20000010
+#define CMN700_F_por_hnf_lbt_cfg_ctl_dirty_victim_non_alloc_en 0x0, 0x0, 0x0, 0xa300401, 0x10
+#define CMN700_F_por_hnf_lbt_cfg_ctl_ds_weoe_no_data_enable 0x0, 0x0, 0x0, 0xa300301, 0x10
+#define CMN700_F_por_hnf_lbt_cfg_ctl_lbt_dmt_disable 0x0, 0x0, 0x0, 0xa300001, 0x10
+#define CMN700_F_por_hnf_lbt_cfg_ctl_lbt_lb_pbha_downstream_rxdat_enable 0x0, 0x0, 0x0, 0xa300201, 0x10
+#define CMN700_F_por_hnf_lbt_cfg_ctl_lcc_cmax_allowed 0x0, 0x0, 0x0, 0xa301007, 0x10
+#define CMN700_F_por_hnf_lbt_cfg_ctl_slc_cmax_allowed 0x0, 0x0, 0x0, 0xa300807, 0x10
+#define CMN700_F_por_hnf_mpam_s_secure_register_groups_override_mpam 0x9800601, 0x9800601, 0x9800601, 0x9800601, 0x20
+#define CMN700_F_por_hnf_pocq_alloc_class_contended_min_pocq_contended_min_class0 0x10300008, 0x10300008, 0x10300008, 0x10300008, 0x10
+#define CMN700_F_por_hnf_pocq_alloc_class_contended_min_pocq_contended_min_class1 0x10300808, 0x10300808, 0x10300808, 0x10300808, 0x10
+#define CMN700_F_por_hnf_pocq_alloc_class_contended_min_pocq_contended_min_class2 0x10301008, 0x10301008, 0x10301008, 0x10301008, 0x10
+#define CMN700_F_por_hnf_pocq_alloc_class_contended_min_pocq_contended_min_class3 0x10301808, 0x10301808, 0x10301808, 0x10301808, 0x10
+#define CMN700_F_por_hnf_pocq_alloc_class_dedicated_pocq_dedciated_class0 0x10200008, 0x10200008, 0x10200008, 0x10200008, 0x10
+#define CMN700_F_por_hnf_pocq_alloc_class_dedicated_pocq_dedciated_class1 0x10200808, 0x10200808, 0x10200808, 0x10200808, 0x10
+#define CMN700_F_por_hnf_pocq_alloc_class_dedicated_pocq_dedciated_class2 0x10201008, 0x10201008, 0x10201008, 0x10201008, 0x10
+#define CMN700_F_por_hnf_pocq_alloc_class_dedicated_pocq_dedciated_class3 0x10201808, 0x10201808, 0x10201808, 0x10201808, 0x10
+#define CMN700_F_por_hnf_pocq_alloc_class_max_allowed_pocq_max_allowed_class0 0x10280008, 0x10280008, 0x10280008, 0x10280008, 0x10
+#define CMN700_F_por_hnf_pocq_alloc_class_max_allowed_pocq_max_allowed_class1 0x10280808, 0x10280808, 0x10280808, 0x10280808, 0x10
+#define CMN700_F_por_hnf_pocq_alloc_class_max_allowed_pocq_max_allowed_class2 0x10281008, 0x10281008, 0x10281008, 0x10281008, 0x10
+#define CMN700_F_por_hnf_pocq_alloc_class_max_allowed_pocq_max_allowed_class3 0x10281808, 0x10281808, 0x10281808, 0x10281808, 0x10
+#define CMN700_F_por_hnf_pocq_alloc_misc_max_allowed_pocq_max_allowed_seq 0x0, 0x0, 0x0, 0x10380808, 0x20000010
+#define CMN700_F_por_hnf_pocq_alloc_misc_max_allowed_pocq_max_allowed_snpreq 0x0, 0x0, 0x0, 0x10380008, 0x10
+#define CMN700_F_por_hnf_pocq_misc_retry_weight_ctl_pocq_l1_flushreq_weight 0x0, 0x0, 0x0, 0x10602005, 0x10
+#define CMN700_F_por_hnf_pocq_misc_retry_weight_ctl_pocq_l1_otherreq_weight 0x0, 0x0, 0x0, 0x10602805, 0x10
+#define CMN700_F_por_hnf_pocq_misc_retry_weight_ctl_pocq_l1_seq_hbtreq_weight 0x0, 0x0, 0x0, 0x10601005, 0x10
+#define CMN700_F_por_hnf_pocq_misc_retry_weight_ctl_pocq_l1_seq_lbtreq_weight 0x0, 0x0, 0x0, 0x10601805, 0x10
+#define CMN700_F_por_hnf_pocq_misc_retry_weight_ctl_pocq_l2_otherreq_weight 0x0, 0x0, 0x0, 0x10600805, 0x10
+#define CMN700_F_por_hnf_pocq_misc_retry_weight_ctl_pocq_l2_snpreq_weight 0x0, 0x0, 0x0, 0x10600005, 0x10
+#define CMN700_F_por_hnf_pocq_qos_class_ctl_pocq_class0_qos_max 0x10400404, 0x10400404, 0x0, 0x10480404, 0x10
+#define CMN700_F_por_hnf_pocq_qos_class_ctl_pocq_class0_qos_min 0x10400004, 0x10400004, 0x0, 0x10480004, 0x10
+#define CMN700_F_por_hnf_pocq_qos_class_ctl_pocq_class1_qos_max 0x10400c04, 0x10400c04, 0x0, 0x10480c04, 0x10
+#define CMN700_F_por_hnf_pocq_qos_class_ctl_pocq_class1_qos_min 0x10400804, 0x10400804, 0x0, 0x10480804, 0x10
+#define CMN700_F_por_hnf_pocq_qos_class_ctl_pocq_class2_qos_max 0x10401404, 0x10401404, 0x0, 0x10481404, 0x10
+#define CMN700_F_por_hnf_pocq_qos_class_ctl_pocq_class2_qos_min 0x10401004, 0x10401004, 0x0, 0x10481004, 0x10
+#define CMN700_F_por_hnf_pocq_qos_class_ctl_pocq_class3_qos_max 0x10401c04, 0x10401c04, 0x0, 0x10481c04, 0x10
+#define CMN700_F_por_hnf_pocq_qos_class_ctl_pocq_class3_qos_min 0x10401804, 0x10401804, 0x0, 0x10481804, 0x10
+#define CMN700_F_por_hnf_qos_reservation_seq_qos_max_cnt 0x0, 0xa882007, 0x0, 0x0, 0x10
+#define CMN700_F_por_hnf_r2_aux_ctl_be_all_ones_opt_dis 0xa101901, 0xa101901, 0xa101901, 0xa101901, 0x10
+#define CMN700_F_por_hnf_r2_aux_ctl_chic_rdnosnpsep_dis 0xa100001, 0xa100001, 0xa100001, 0xa100001, 0x10
+#define CMN700_F_por_hnf_r2_aux_ctl_class_based_pocq_arb_dis 0x0, 0xa101d07, 0xa101d07, 0xa101d07, 0x10
+#define CMN700_F_por_hnf_r2_aux_ctl_force_flush_ewa0_en 0xa100201, 0xa100201, 0xa100201, 0xa100201, 0x10
+#define CMN700_F_por_hnf_r2_aux_ctl_force_flush_pcmo_deep_en 0xa100401, 0xa100401, 0xa100401, 0xa100401, 0x10
+#define CMN700_F_por_hnf_r2_aux_ctl_force_flush_pcmo_en 0xa100301, 0xa100301, 0xa100301, 0xa100301, 0x10
+#define CMN700_F_por_hnf_r2_aux_ctl_l3_replay_slow_mode_cnt_limit 0xa101702, 0xa101702, 0xa101702, 0xa101702, 0x10
+#define CMN700_F_por_hnf_r2_aux_ctl_l3_replay_slow_mode_en 0xa101601, 0xa101601, 0xa101601, 0xa101601, 0x10
+#define CMN700_F_por_hnf_r2_aux_ctl_mc_wr_l3byp_dis 0x0, 0xa102401, 0xa102401, 0xa102401, 0x10
+#define CMN700_F_por_hnf_r2_aux_ctl_mpam_softlim_value 0xa100502, 0xa100502, 0xa100502, 0xa100502, 0x10
+#define CMN700_F_por_hnf_r2_aux_ctl_mte_memattr_cache_mode_en 0xa101001, 0xa101001, 0xa101001, 0xa101001, 0x10
+#define CMN700_F_por_hnf_r2_aux_ctl_mte_memattr_nc_tag_drop_en 0xa101401, 0xa101401, 0xa101401, 0xa101401, 0x10
+#define CMN700_F_por_hnf_r2_aux_ctl_mte_wrnosnp_txr_tag_drop_en 0x0, 0xa101101, 0xa101101, 0xa101101, 0x10
+#define CMN700_F_por_hnf_r2_aux_ctl_nc_cmo_atomics_snpme_en 0xa101c01, 0xa101b01, 0xa101b01, 0xa101b01, 0x10
+#define CMN700_F_por_hnf_r2_aux_ctl_nonalloc_wr_snpclninv_dis 0xa101a01, 0xa101a01, 0xa101a01, 0xa101a01, 0x10
+#define CMN700_F_por_hnf_r2_aux_ctl_sf_precise_setway_en 0xa101501, 0xa101501, 0xa101501, 0xa101501, 0x10
+#define CMN700_F_por_hnf_r2_aux_ctl_slc_repl_hint_use_en 0xa100701, 0xa100701, 0xa100701, 0xa100701, 0x10
+#define CMN700_F_por_hnf_r2_aux_ctl_txrsp_comp_bypass_dis 0xa101d01, 0xa101c01, 0xa101c01, 0xa101c01, 0x10
+#define CMN700_F_por_hnf_r2_aux_ctl_txrsp_roundrobin_arb_en 0xa101b01, 0x0, 0x0, 0x0, 0x10
+#define CMN700_F_por_hnf_secure_register_groups_override_cfg_ctl 0x9800101, 0x9800101, 0x9800101, 0x9800101, 0x10
+#define CMN700_F_por_hnf_secure_register_groups_override_pa2setaddr_ctl 0x9800801, 0x9800801, 0x9800801, 0x9800801, 0x10
+#define CMN700_F_por_hnf_secure_register_groups_override_partner_scratch_override 0x9800601, 0x9800601, 0x9800601, 0x9800601, 0x10
+#define CMN700_F_por_hnf_secure_register_groups_override_ppu 0x9800201, 0x9800201, 0x9800201, 0x9800201, 0x10
+#define CMN700_F_por_hnf_secure_register_groups_override_qos 0x9800001, 0x9800001, 0x9800001, 0x9800001, 0x10
+#define CMN700_F_por_hnf_secure_register_groups_override_ras_secure_access_override 0x9800701, 0x9800701, 0x9800701, 0x9800701, 0x10
+#define CMN700_F_por_hnf_secure_register_groups_override_sam_control 0x9800401, 0x9800401, 0x9800401, 0x9800401, 0x10
+#define CMN700_F_por_hnf_secure_register_groups_override_slc_lock_ways 0x9800301, 0x9800301, 0x9800301, 0x9800301, 0x10
+#define CMN700_F_por_hnf_secure_register_groups_override_slcsf_dbgrd 0x9800501, 0x9800501, 0x9800501, 0x9800501, 0x10
+#define CMN700_F_por_hni_aux_ctl_cg_disable 0xa080001, 0xa080001, 0xa080001, 0xa080001, 0x80
+#define CMN700_F_por_hni_aux_ctl_disable_axid_chaining_p2p_wr 0xa080d01, 0xa080d01, 0xa080d01, 0xa080d01, 0x80
+#define CMN700_F_por_hni_aux_ctl_rni_intm_burst_early_comp_disable 0xa080c01, 0xa080c01, 0xa080c01, 0xa080c01, 0x80
+#define CMN700_F_por_hni_aux_ctl_side_reader_for_phymem_present 0xa080401, 0xa080401, 0xa080401, 0xa080401, 0x80
+#define CMN700_F_por_hni_aux_ctl_tnl_disable 0xa080801, 0xa080801, 0xa080801, 0xa080801, 0x80
+#define CMN700_F_por_hni_cfg_ctl_crdgnt_priority_posted_en 0xa000101, 0xa000101, 0xa000101, 0xa000101, 0x80
+#define CMN700_F_por_hni_cfg_ctl_disable_hnp_excl_err 0xa000201, 0xa000201, 0xa000201, 0xa000201, 0x80
+#define CMN700_F_por_hni_cfg_ctl_reqerr_cohreq_en 0xa000001, 0xa000001, 0xa000001, 0xa000001, 0x80
+#define CMN700_F_por_hni_sam_addrregion0_cfg_order_region_size 0xc000006, 0xc000006, 0xc000006, 0xc000006, 0x80
+#define CMN700_F_por_hni_sam_addrregion0_cfg_physical_mem_en 0xc003a01, 0xc003a01, 0xc003a01, 0xc003a01, 0x80
+#define CMN700_F_por_hni_sam_addrregion0_cfg_pos_early_rdack_en 0xc003d01, 0xc003d01, 0xc003d01, 0xc003d01, 0x80
+#define CMN700_F_por_hni_sam_addrregion0_cfg_pos_early_wr_comp_en 0xc003e01, 0xc003e01, 0xc003e01, 0xc003e01, 0x80
+#define CMN700_F_por_hni_sam_addrregion0_cfg_ser_all_wr 0xc003b01, 0xc003b01, 0xc003b01, 0xc003b01, 0x80
+#define CMN700_F_por_hni_sam_addrregion0_cfg_ser_devne_wr 0xc003c01, 0xc003c01, 0xc003c01, 0xc003c01, 0x80
+#define CMN700_F_por_hni_sam_addrregion1_cfg_addr_region_size 0xc080806, 0xc080806, 0xc080806, 0xc080806, 0x80
+#define CMN700_F_por_hni_sam_addrregion1_cfg_base_addr 0xc081028, 0xc081028, 0xc081028, 0xc081028, 0x80
+#define CMN700_F_por_hni_sam_addrregion1_cfg_order_region_size 0xc080006, 0xc080006, 0xc080006, 0xc080006, 0x80
+#define CMN700_F_por_hni_sam_addrregion1_cfg_physical_mem_en 0xc083a01, 0xc083a01, 0xc083a01, 0xc083a01, 0x80
+#define CMN700_F_por_hni_sam_addrregion1_cfg_pos_early_rdack_en 0xc083d01, 0xc083d01, 0xc083d01, 0xc083d01, 0x80
+#define CMN700_F_por_hni_sam_addrregion1_cfg_pos_early_wr_comp_en 0xc083e01, 0xc083e01, 0xc083e01, 0xc083e01, 0x80
+#define CMN700_F_por_hni_sam_addrregion1_cfg_ser_all_wr 0xc083b01, 0xc083b01, 0xc083b01, 0xc083b01, 0x80
+#define CMN700_F_por_hni_sam_addrregion1_cfg_ser_devne_wr 0xc083c01, 0xc083c01, 0xc083c01, 0xc083c01, 0x80
+#define CMN700_F_por_hni_sam_addrregion1_cfg_valid 0xc083f01, 0xc083f01, 0xc083f01, 0xc083f01, 0x80
+#define CMN700_F_por_hni_sam_addrregion2_cfg_addr_region_size 0xc100806, 0xc100806, 0xc100806, 0xc100806, 0x80
+#define CMN700_F_por_hni_sam_addrregion2_cfg_base_addr 0xc101028, 0xc101028, 0xc101028, 0xc101028, 0x80
+#define CMN700_F_por_hni_sam_addrregion2_cfg_order_region_size 0xc100006, 0xc100006, 0xc100006, 0xc100006, 0x80
+#define CMN700_F_por_hni_sam_addrregion2_cfg_physical_mem_en 0xc103a01, 0xc103a01, 0xc103a01, 0xc103a01, 0x80
+#define CMN700_F_por_hni_sam_addrregion2_cfg_pos_early_rdack_en 0xc103d01, 0xc103d01, 0xc103d01, 0xc103d01, 0x80
+#define CMN700_F_por_hni_sam_addrregion2_cfg_pos_early_wr_comp_en 0xc103e01, 0xc103e01, 0xc103e01, 0xc103e01, 0x80
+#define CMN700_F_por_hni_sam_addrregion2_cfg_ser_all_wr 0xc103b01, 0xc103b01, 0xc103b01, 0xc103b01, 0x80
+#define CMN700_F_por_hni_sam_addrregion2_cfg_ser_devne_wr 0xc103c01, 0xc103c01, 0xc103c01, 0xc103c01, 0x80
+#define CMN700_F_por_hni_sam_addrregion2_cfg_valid 0xc103f01, 0xc103f01, 0xc103f01, 0xc103f01, 0x80
+#define CMN700_F_por_hni_sam_addrregion3_cfg_addr_region_size 0xc180806, 0xc180806, 0xc180806, 0xc180806, 0x80
+#define CMN700_F_por_hni_sam_addrregion3_cfg_base_addr 0xc181028, 0xc181028, 0xc181028, 0xc181028, 0x80
+#define CMN700_F_por_hni_sam_addrregion3_cfg_order_region_size 0xc180006, 0xc180006, 0xc180006, 0xc180006, 0x80
+#define CMN700_F_por_hni_sam_addrregion3_cfg_physical_mem_en 0xc183a01, 0xc183a01, 0xc183a01, 0xc183a01, 0x80
+#define CMN700_F_por_hni_sam_addrregion3_cfg_pos_early_rdack_en 0xc183d01, 0xc183d01, 0xc183d01, 0xc183d01, 0x80
+#define CMN700_F_por_hni_sam_addrregion3_cfg_pos_early_wr_comp_en 0xc183e01, 0xc183e01, 0xc183e01, 0xc183e01, 0x80
+#define CMN700_F_por_hni_sam_addrregion3_cfg_ser_all_wr 0xc183b01, 0xc183b01, 0xc183b01, 0xc183b01, 0x80
+#define CMN700_F_por_hni_sam_addrregion3_cfg_ser_devne_wr 0xc183c01, 0xc183c01, 0xc183c01, 0xc183c01, 0x80
+#define CMN700_F_por_hni_sam_addrregion3_cfg_valid 0xc183f01, 0xc183f01, 0xc183f01, 0xc183f01, 0x80
+#define CMN700_F_por_hni_secure_register_groups_override_cfg_ctl 0x9800001, 0x9800001, 0x9800001, 0x9800001, 0x80
+#define CMN700_F_por_hni_secure_register_groups_override_ras_secure_access_override 0x9800701, 0x9800701, 0x9800701, 0x9800701, 0x80
+#define CMN700_F_por_hni_secure_register_groups_override_sam 0x9800101, 0x9800101, 0x9800101, 0x9800101, 0x80
+#define CMN700_F_por_mtu_aux_ctl_mtu_cg_disable 0xa080701, 0xa080701, 0xa080701, 0xa080701, 0x10000
+#define CMN700_F_por_mtu_aux_ctl_mtu_nderr_disable 0xa080601, 0xa080601, 0xa080601, 0xa080601, 0x10000
+#define CMN700_F_por_mtu_aux_ctl_no_fill_mode 0xa080101, 0xa080101, 0xa080101, 0xa080101, 0x10000
+#define CMN700_F_por_mtu_aux_ctl_no_tc_mode 0xa080001, 0xa080001, 0xa080001, 0xa080001, 0x10000
+#define CMN700_F_por_mtu_aux_ctl_prefetchtgt_tc_alloc_disable 0xa080501, 0xa080501, 0xa080501, 0xa080501, 0x10000
+#define CMN700_F_por_mtu_aux_ctl_tc_flush_tcq_limit 0xa080202, 0xa080202, 0xa080202, 0xa080202, 0x10000
+#define CMN700_F_por_mtu_aux_ctl_tdb_fwd_disable 0xa080401, 0xa080401, 0xa080401, 0xa080401, 0x10000
+#define CMN700_F_por_mtu_cfg_ctl_mtu_axi_rd_qos_override_en 0xa000501, 0xa000501, 0xa000501, 0xa000501, 0x10000
+#define CMN700_F_por_mtu_cfg_ctl_mtu_axi_rd_qos_override_value 0xa000604, 0xa000604, 0xa000604, 0xa000604, 0x10000
+#define CMN700_F_por_mtu_cfg_ctl_mtu_axi_wr_qos_override_en 0xa000001, 0xa000001, 0xa000001, 0xa000001, 0x10000
+#define CMN700_F_por_mtu_cfg_ctl_mtu_axi_wr_qos_override_value 0xa000104, 0xa000104, 0xa000104, 0xa000104, 0x10000
+#define CMN700_F_por_mtu_cfg_ctl_mtu_cmo_late_comp_en 0xa000b01, 0xa000b01, 0xa000b01, 0xa000b01, 0x10000
+#define CMN700_F_por_mtu_cfg_ctl_mtu_req_alloc_hint_en 0xa000c01, 0xa000c01, 0xa000c01, 0xa000c01, 0x10000
+#define CMN700_F_por_mtu_cfg_ctl_mtu_tag_pa_out_of_range_chk_en 0xa000a01, 0xa000a01, 0xa000a01, 0xa000a01, 0x10000
+#define CMN700_F_por_mtu_secure_register_groups_override_cfg_ctl 0x9800001, 0x9800001, 0x9800001, 0x9800001, 0x10000
+#define CMN700_F_por_mtu_secure_register_groups_override_ras_secure_access_override 0x9800701, 0x9800701, 0x9800701, 0x9800701, 0x10000
+#define CMN700_F_por_mtu_secure_register_groups_override_tc_dbgrd 0x9800101, 0x9800101, 0x9800101, 0x9800101, 0x10000
+#define CMN700_F_por_mxp_aux_ctl_clkgate_disable 0x0, 0xa000001, 0xa000001, 0xa000001, 0x4
+#define CMN700_F_por_mxp_p0_qos_control_lat_en 0xa800001, 0xa800001, 0xa800001, 0xa800001, 0x1000004
+#define CMN700_F_por_mxp_p0_qos_control_pqv_mode 0xa800601, 0xa800601, 0xa800601, 0xa800601, 0x1000004
+#define CMN700_F_por_mxp_p0_qos_control_qos_override 0xa801004, 0xa801004, 0xa801004, 0xa801004, 0x1000004
+#define CMN700_F_por_mxp_p0_qos_control_qos_override_en 0xa800201, 0xa800201, 0xa800201, 0xa800201, 0x1000004
+#define CMN700_F_por_mxp_p0_qos_control_reg_mode 0xa800401, 0xa800401, 0xa800401, 0xa800401, 0x1000004
+#define CMN700_F_por_mxp_p0_qos_lat_range_lat_max_qos 0xa980804, 0xa980804, 0xa980804, 0xa980804, 0x1000004
+#define CMN700_F_por_mxp_p0_qos_lat_range_lat_min_qos 0xa980004, 0xa980004, 0xa980004, 0xa980004, 0x1000004
+#define CMN700_F_por_mxp_p0_qos_lat_scale_lat_scale 0xa900003, 0xa900003, 0xa900003, 0xa900003, 0x1000004
+#define CMN700_F_por_mxp_p0_qos_lat_tgt_lat_tgt 0xa88000c, 0xa88000c, 0xa88000c, 0xa88000c, 0x1000004
+#define CMN700_F_por_mxp_p1_qos_control_lat_en 0xaa00001, 0xaa00001, 0xaa00001, 0xaa00001, 0x2000004
+#define CMN700_F_por_mxp_p1_qos_control_pqv_mode 0xaa00601, 0xaa00601, 0xaa00601, 0xaa00601, 0x2000004
+#define CMN700_F_por_mxp_p1_qos_control_qos_override 0xaa01004, 0xaa01004, 0xaa01004, 0xaa01004, 0x2000004
+#define CMN700_F_por_mxp_p1_qos_control_qos_override_en 0xaa00201, 0xaa00201, 0xaa00201, 0xaa00201, 0x2000004
+#define CMN700_F_por_mxp_p1_qos_control_reg_mode 0xaa00401, 0xaa00401, 0xaa00401, 0xaa00401, 0x2000004
+#define CMN700_F_por_mxp_p1_qos_lat_range_lat_max_qos 0xab80804, 0xab80804, 0xab80804, 0xab80804, 0x2000004
+#define CMN700_F_por_mxp_p1_qos_lat_range_lat_min_qos 0xab80004, 0xab80004, 0xab80004, 0xab80004, 0x2000004
+#define CMN700_F_por_mxp_p1_qos_lat_scale_lat_scale 0xab00003, 0xab00003, 0xab00003, 0xab00003, 0x2000004
+#define CMN700_F_por_mxp_p1_qos_lat_tgt_lat_tgt 0xaa8000c, 0xaa8000c, 0xaa8000c, 0xaa8000c, 0x2000004
+#define CMN700_F_por_mxp_p2_qos_control_lat_en 0xac00001, 0xac00001, 0xac00001, 0xac00001, 0x3000004
+#define CMN700_F_por_mxp_p2_qos_control_pqv_mode 0xac00601, 0xac00601, 0xac00601, 0xac00601, 0x3000004
+#define CMN700_F_por_mxp_p2_qos_control_qos_override 0xac01004, 0xac01004, 0xac01004, 0xac01004, 0x3000004
+#define CMN700_F_por_mxp_p2_qos_control_qos_override_en 0xac00201, 0xac00201, 0xac00201, 0xac00201, 0x3000004
+#define CMN700_F_por_mxp_p2_qos_control_reg_mode 0xac00401, 0xac00401, 0xac00401, 0xac00401, 0x3000004
+#define CMN700_F_por_mxp_p2_qos_lat_range_lat_max_qos 0xad80804, 0xad80804, 0xad80804, 0xad80804, 0x3000004
+#define CMN700_F_por_mxp_p2_qos_lat_range_lat_min_qos 0xad80004, 0xad80004, 0xad80004, 0xad80004, 0x3000004
+#define CMN700_F_por_mxp_p2_qos_lat_scale_lat_scale 0xad00003, 0xad00003, 0xad00003, 0xad00003, 0x3000004
+#define CMN700_F_por_mxp_p2_qos_lat_tgt_lat_tgt 0xac8000c, 0xac8000c, 0xac8000c, 0xac8000c, 0x3000004
+#define CMN700_F_por_mxp_p3_qos_control_lat_en 0xae00001, 0xae00001, 0xae00001, 0xae00001, 0x4000004
+#define CMN700_F_por_mxp_p3_qos_control_pqv_mode 0xae00601, 0xae00601, 0xae00601, 0xae00601, 0x4000004
+#define CMN700_F_por_mxp_p3_qos_control_qos_override 0xae01004, 0xae01004, 0xae01004, 0xae01004, 0x4000004
+#define CMN700_F_por_mxp_p3_qos_control_qos_override_en 0xae00201, 0xae00201, 0xae00201, 0xae00201, 0x4000004
+#define CMN700_F_por_mxp_p3_qos_control_reg_mode 0xae00401, 0xae00401, 0xae00401, 0xae00401, 0x4000004
+#define CMN700_F_por_mxp_p3_qos_lat_range_lat_max_qos 0xaf80804, 0xaf80804, 0xaf80804, 0xaf80804, 0x4000004
+#define CMN700_F_por_mxp_p3_qos_lat_range_lat_min_qos 0xaf80004, 0xaf80004, 0xaf80004, 0xaf80004, 0x4000004
+#define CMN700_F_por_mxp_p3_qos_lat_scale_lat_scale 0xaf00003, 0xaf00003, 0xaf00003, 0xaf00003, 0x4000004
+#define CMN700_F_por_mxp_p3_qos_lat_tgt_lat_tgt 0xae8000c, 0xae8000c, 0xae8000c, 0xae8000c, 0x4000004
+#define CMN700_F_por_mxp_p4_qos_control_lat_en 0xb000001, 0xb000001, 0xb000001, 0xb000001, 0x5000004
+#define CMN700_F_por_mxp_p4_qos_control_pqv_mode 0xb000601, 0xb000601, 0xb000601, 0xb000601, 0x5000004
+#define CMN700_F_por_mxp_p4_qos_control_qos_override 0xb001004, 0xb001004, 0xb001004, 0xb001004, 0x5000004
+#define CMN700_F_por_mxp_p4_qos_control_qos_override_en 0xb000201, 0xb000201, 0xb000201, 0xb000201, 0x5000004
+#define CMN700_F_por_mxp_p4_qos_control_reg_mode 0xb000401, 0xb000401, 0xb000401, 0xb000401, 0x5000004
+#define CMN700_F_por_mxp_p4_qos_lat_range_lat_max_qos 0xb180804, 0xb180804, 0xb180804, 0xb180804, 0x5000004
+#define CMN700_F_por_mxp_p4_qos_lat_range_lat_min_qos 0xb180004, 0xb180004, 0xb180004, 0xb180004, 0x5000004
+#define CMN700_F_por_mxp_p4_qos_lat_scale_lat_scale 0xb100003, 0xb100003, 0xb100003, 0xb100003, 0x5000004
+#define CMN700_F_por_mxp_p4_qos_lat_tgt_lat_tgt 0xb08000c, 0xb08000c, 0xb08000c, 0xb08000c, 0x5000004
+#define CMN700_F_por_mxp_p5_qos_control_lat_en 0xb200001, 0xb200001, 0xb200001, 0xb200001, 0x6000004
+#define CMN700_F_por_mxp_p5_qos_control_pqv_mode 0xb200601, 0xb200601, 0xb200601, 0xb200601, 0x6000004
+#define CMN700_F_por_mxp_p5_qos_control_qos_override 0xb201004, 0xb201004, 0xb201004, 0xb201004, 0x6000004
+#define CMN700_F_por_mxp_p5_qos_control_qos_override_en 0xb200201, 0xb200201, 0xb200201, 0xb200201, 0x6000004
+#define CMN700_F_por_mxp_p5_qos_control_reg_mode 0xb200401, 0xb200401, 0xb200401, 0xb200401, 0x6000004
+#define CMN700_F_por_mxp_p5_qos_lat_range_lat_max_qos 0xb380804, 0xb380804, 0xb380804, 0xb380804, 0x6000004
+#define CMN700_F_por_mxp_p5_qos_lat_range_lat_min_qos 0xb380004, 0xb380004, 0xb380004, 0xb380004, 0x6000004
+#define CMN700_F_por_mxp_p5_qos_lat_scale_lat_scale 0xb300003, 0xb300003, 0xb300003, 0xb300003, 0x6000004
+#define CMN700_F_por_mxp_p5_qos_lat_tgt_lat_tgt 0xb28000c, 0xb28000c, 0xb28000c, 0xb28000c, 0x6000004
+#define CMN700_F_por_mxp_secure_register_groups_override_ldid_override_ctl 0x9800501, 0x9800501, 0x9800501, 0x9800501, 0x4
+#define CMN700_F_por_mxp_secure_register_groups_override_mpam_ctrl 0x9800201, 0x9800201, 0x9800201, 0x9800201, 0x4
+#define CMN700_F_por_mxp_secure_register_groups_override_multi_mesh_ctl 0x9800301, 0x9800301, 0x9800301, 0x9800301, 0x4
+#define CMN700_F_por_mxp_secure_register_groups_override_pa2setaddr_ctl 0x9800601, 0x9800601, 0x9800601, 0x9800601, 0x4
+#define CMN700_F_por_mxp_secure_register_groups_override_qos 0x9800001, 0x9800001, 0x9800001, 0x9800001, 0x4
+#define CMN700_F_por_mxp_secure_register_groups_override_ras_secure_access_override 0x9800701, 0x9800701, 0x9800701, 0x9800701, 0x4
+#define CMN700_F_por_mxp_secure_register_groups_override_syscoreq_ctl 0x9800101, 0x9800101, 0x9800101, 0x9800101, 0x4
+#define CMN700_F_por_mxp_secure_register_groups_override_xy_override_ctl 0x9800401, 0x9800401, 0x9800401, 0x9800401, 0x4
+#define CMN700_F_por_rnd_aux_ctl_ar_byp_en 0xa080101, 0xa080101, 0xa080101, 0xa080101, 0x400
+#define CMN700_F_por_rnd_aux_ctl_cg_disable 0xa080001, 0xa080001, 0xa080001, 0xa080001, 0x400
+#define CMN700_F_por_rnd_aux_ctl_clstr_intlv_mask 0x0, 0x0, 0x0, 0xa081b06, 0x400
+#define CMN700_F_por_rnd_aux_ctl_dis_be_all_ones_hint 0x0, 0xa081801, 0xa081801, 0xa081801, 0x400
+#define CMN700_F_por_rnd_aux_ctl_dis_compack_on_writes 0xa080e01, 0xa080e01, 0xa080e01, 0xa080e01, 0x400
+#define CMN700_F_por_rnd_aux_ctl_dis_data_chunking 0xa080d01, 0xa080d01, 0xa080d01, 0xa080d01, 0x400
+#define CMN700_F_por_rnd_aux_ctl_dis_hnf_logical_tgt_2hop 0x0, 0x0, 0x0, 0xa082201, 0x400
+#define CMN700_F_por_rnd_aux_ctl_dis_hni_wr_stream 0xa080601, 0xa080601, 0xa080601, 0xa080601, 0x400
+#define CMN700_F_por_rnd_aux_ctl_dis_hnp_rd_burst 0xa081601, 0xa081601, 0xa081601, 0xa081601, 0x400
+#define CMN700_F_por_rnd_aux_ctl_dis_hnp_wr_stream 0xa081401, 0xa081401, 0xa081401, 0xa081401, 0x400
+#define CMN700_F_por_rnd_aux_ctl_dis_misc_wr_stream 0xa080801, 0xa080801, 0xa080801, 0xa080801, 0x400
+#define CMN700_F_por_rnd_aux_ctl_dis_ncwr_stream 0x0, 0xa081901, 0xa081901, 0xa081901, 0x400
+#define CMN700_F_por_rnd_aux_ctl_dis_pci_cxra_logical_tgt_2hop 0x0, 0x0, 0x0, 0xa082101, 0x400
+#define CMN700_F_por_rnd_aux_ctl_dis_pci_cxra_rd_burst 0xa081501, 0xa081501, 0xa081501, 0xa081501, 0x400
+#define CMN700_F_por_rnd_aux_ctl_dis_pci_cxra_wr_stream 0xa080701, 0xa080701, 0xa080701, 0xa080701, 0x400
+#define CMN700_F_por_rnd_aux_ctl_dis_pcie_to_lcn 0x0, 0x0, 0x0, 0xa081a01, 0x400
+#define CMN700_F_por_rnd_aux_ctl_dis_pcrdgnt_bank_starv_prot 0x0, 0x0, 0x0, 0xa081201, 0x400
+#define CMN700_F_por_rnd_aux_ctl_dis_port_token 0xa081101, 0x0, 0x0, 0x0, 0x400
+#define CMN700_F_por_rnd_aux_ctl_dis_ra_2hop_serial_wr_opt 0x0, 0x0, 0x0, 0xa081101, 0x400
+#define CMN700_F_por_rnd_aux_ctl_dis_rdata_bypass 0xa081001, 0xa081001, 0xa081001, 0xa081001, 0x400
+#define CMN700_F_por_rnd_aux_ctl_dis_readonce_rd_burst 0x0, 0x0, 0x0, 0xa082301, 0x400
+#define CMN700_F_por_rnd_aux_ctl_dis_rreq_bypass 0xa080f01, 0xa080f01, 0xa080f01, 0xa080f01, 0x400
+#define CMN700_F_por_rnd_aux_ctl_dis_size_optimization_for_32B_incr 0xa081301, 0xa081301, 0xa081301, 0xa081301, 0x400
+#define CMN700_F_por_rnd_aux_ctl_dis_stash_wr_stream 0xa080501, 0xa080501, 0xa080501, 0xa080501, 0x400
+#define CMN700_F_por_rnd_aux_ctl_dis_subcacheline_rdonce_conv 0x0, 0xa081701, 0xa081701, 0xa081701, 0x400
+#define CMN700_F_por_rnd_aux_ctl_dis_tnl_burst_early_dealloc_opt 0xa080c01, 0xa080c01, 0xa080c01, 0xa080c01, 0x400
+#define CMN700_F_por_rnd_aux_ctl_dis_wr_stream_on_tgttype_mismatch 0xa080a01, 0xa080a01, 0xa080a01, 0xa080a01, 0x400
+#define CMN700_F_por_rnd_aux_ctl_en_wrstream_data_dispatch_on_prior_completions 0xa080901, 0xa080901, 0xa080901, 0xa080901, 0x400
+#define CMN700_F_por_rnd_aux_ctl_never_send_wr_full_op 0xa080b01, 0xa080b01, 0xa080b01, 0xa080b01, 0x400
+#define CMN700_F_por_rnd_aux_ctl_park_port_arb_ptr 0xa080201, 0xa080201, 0xa080201, 0xa080201, 0x400
+#define CMN700_F_por_rnd_aux_ctl_rxdat_bp_en 0xa081201, 0xa081201, 0x0, 0x0, 0x400
+#define CMN700_F_por_rnd_aux_ctl_upstrm_datcheck_en 0xa080401, 0xa080401, 0xa080401, 0xa080401, 0x400
+#define CMN700_F_por_rnd_cfg_ctl_chip_id 0x0, 0x0, 0x0, 0xa002b04, 0x30000400
+#define CMN700_F_por_rnd_cfg_ctl_dis_awid_to_hni_hnp_cxra 0xa002601, 0xa002601, 0xa002601, 0xa002601, 0x400
+#define CMN700_F_por_rnd_cfg_ctl_dis_be_all_ones_hint 0xa002701, 0x0, 0x0, 0x0, 0x400
+#define CMN700_F_por_rnd_cfg_ctl_dis_ncwr_stream 0xa000601, 0x0, 0x0, 0x0, 0x400
+#define CMN700_F_por_rnd_cfg_ctl_dis_port_token 0x0, 0xa000601, 0xa000601, 0xa000601, 0x400
+#define CMN700_F_por_rnd_cfg_ctl_dis_subcacheline_rdonce_conv 0xa002901, 0x0, 0x0, 0x0, 0x400
+#define CMN700_F_por_rnd_cfg_ctl_dis_tunneled_req_throttling 0xa000701, 0xa000701, 0xa000701, 0xa000701, 0x400
+#define CMN700_F_por_rnd_cfg_ctl_dis_wr_stream 0xa000201, 0xa000201, 0xa000201, 0xa000201, 0x400
+#define CMN700_F_por_rnd_cfg_ctl_en_subcacheline_rdonce_conv_to_cxra 0xa002a01, 0xa002a01, 0xa002a01, 0xa002a01, 0x400
+#define CMN700_F_por_rnd_cfg_ctl_force_prealloc_rdb 0xa000301, 0xa000301, 0xa000301, 0xa000301, 0x400
+#define CMN700_F_por_rnd_cfg_ctl_local_wrdc_timeout 0x0, 0x0, 0x0, 0xa002f03, 0x40000400
+#define CMN700_F_por_rnd_cfg_ctl_max_rrt_outstd_chitxn_cnt 0xa00100a, 0xa00100a, 0xa00100a, 0xa00100a, 0x400
+#define CMN700_F_por_rnd_cfg_ctl_max_wrt_outstd_chitxn_cnt 0xa001c0a, 0xa001c0a, 0xa001c0a, 0xa001c0a, 0x400
+#define CMN700_F_por_rnd_cfg_ctl_pcie_mstr_present 0xa000501, 0xa000501, 0xa000501, 0xa000501, 0x400
+#define CMN700_F_por_rnd_cfg_ctl_qpc15_entry_rsv_en 0xa000401, 0xa000401, 0xa000401, 0xa000401, 0x400
+#define CMN700_F_por_rnd_cfg_ctl_qpc_en 0xa000001, 0xa000001, 0xa000001, 0xa000001, 0x400
+#define CMN700_F_por_rnd_cfg_ctl_rdata_64byt_nointv_en 0xa000b01, 0xa000b01, 0xa000b01, 0xa000b01, 0x400
+#define CMN700_F_por_rnd_cfg_ctl_remote_wrdc_timeout 0x0, 0x0, 0x0, 0xa003203, 0x40000400
+#define CMN700_F_por_rnd_cfg_ctl_rrt_crdgnt_weight 0xa000803, 0xa000803, 0xa000803, 0xa000803, 0x400
+#define CMN700_F_por_rnd_cfg_ctl_wfc 0xa000101, 0xa000101, 0xa000101, 0xa000101, 0x400
+#define CMN700_F_por_rnd_cfg_ctl_wrt_crdgnt_weight 0xa000c03, 0xa000c03, 0xa000c03, 0xa000c03, 0x400
+#define CMN700_F_por_rnd_s0_port_control_dis_data_interleaving 0xa101901, 0xa101901, 0x0, 0xa101b01, 0x400
+#define CMN700_F_por_rnd_s0_port_control_its_mstr_present 0x0, 0x0, 0x0, 0xa101e01, 0x400
+#define CMN700_F_por_rnd_s0_port_control_lpid_mask 0xa10000b, 0xa10000b, 0xa10000b, 0xa10000b, 0x400
+#define CMN700_F_por_rnd_s0_port_control_rd_token 0xa100b07, 0xa100b07, 0x0, 0xa100b08, 0x400
+#define CMN700_F_por_rnd_s0_port_control_sends_ar_unq_id 0xa101a01, 0xa101a01, 0x0, 0xa101c01, 0x400
+#define CMN700_F_por_rnd_s0_port_control_tablewalk_mstr_present 0xa101b01, 0xa101b01, 0x0, 0xa101d01, 0x400
+#define CMN700_F_por_rnd_s0_port_control_wr_token 0xa101207, 0xa101207, 0x0, 0xa101308, 0x400
+#define CMN700_F_por_rnd_s0_qos_control_ar_lat_en 0xa800101, 0xa800101, 0xa800101, 0xa800101, 0x400
+#define CMN700_F_por_rnd_s0_qos_control_ar_pqv_mode 0xa800701, 0xa800701, 0xa800701, 0xa800701, 0x400
+#define CMN700_F_por_rnd_s0_qos_control_ar_qos_override 0xa801404, 0xa801404, 0xa801404, 0xa801404, 0x400
+#define CMN700_F_por_rnd_s0_qos_control_ar_qos_override_en 0xa800301, 0xa800301, 0xa800301, 0xa800301, 0x400
+#define CMN700_F_por_rnd_s0_qos_control_ar_reg_mode 0xa800501, 0xa800501, 0xa800501, 0xa800501, 0x400
+#define CMN700_F_por_rnd_s0_qos_control_aw_lat_en 0xa800001, 0xa800001, 0xa800001, 0xa800001, 0x400
+#define CMN700_F_por_rnd_s0_qos_control_aw_pqv_mode 0xa800601, 0xa800601, 0xa800601, 0xa800601, 0x400
+#define CMN700_F_por_rnd_s0_qos_control_aw_qos_override 0xa801004, 0xa801004, 0xa801004, 0xa801004, 0x400
+#define CMN700_F_por_rnd_s0_qos_control_aw_qos_override_en 0xa800201, 0xa800201, 0xa800201, 0xa800201, 0x400
+#define CMN700_F_por_rnd_s0_qos_control_aw_reg_mode 0xa800401, 0xa800401, 0xa800401, 0xa800401, 0x400
+#define CMN700_F_por_rnd_s0_qos_lat_range_ar_lat_max_qos 0xa981804, 0xa981804, 0xa981804, 0xa981804, 0x400
+#define CMN700_F_por_rnd_s0_qos_lat_range_ar_lat_min_qos 0xa981004, 0xa981004, 0xa981004, 0xa981004, 0x400
+#define CMN700_F_por_rnd_s0_qos_lat_range_aw_lat_max_qos 0xa980804, 0xa980804, 0xa980804, 0xa980804, 0x400
+#define CMN700_F_por_rnd_s0_qos_lat_range_aw_lat_min_qos 0xa980004, 0xa980004, 0xa980004, 0xa980004, 0x400
+#define CMN700_F_por_rnd_s0_qos_lat_scale_ar_lat_scale 0xa900803, 0xa900803, 0xa900803, 0xa900803, 0x400
+#define CMN700_F_por_rnd_s0_qos_lat_scale_aw_lat_scale 0xa900003, 0xa900003, 0xa900003, 0xa900003, 0x400
+#define CMN700_F_por_rnd_s0_qos_lat_tgt_ar_lat_tgt 0xa88100c, 0xa88100c, 0xa88100c, 0xa88100c, 0x400
+#define CMN700_F_por_rnd_s0_qos_lat_tgt_aw_lat_tgt 0xa88000c, 0xa88000c, 0xa88000c, 0xa88000c, 0x400
+#define CMN700_F_por_rnd_s1_port_control_dis_data_interleaving 0xa181901, 0xa181901, 0x0, 0xa181b01, 0x400
+#define CMN700_F_por_rnd_s1_port_control_its_mstr_present 0x0, 0x0, 0x0, 0xa181e01, 0x400
+#define CMN700_F_por_rnd_s1_port_control_lpid_mask 0xa18000b, 0xa18000b, 0xa18000b, 0xa18000b, 0x400
+#define CMN700_F_por_rnd_s1_port_control_rd_token 0xa180b07, 0xa180b07, 0x0, 0xa180b08, 0x400
+#define CMN700_F_por_rnd_s1_port_control_sends_ar_unq_id 0xa181a01, 0xa181a01, 0x0, 0xa181c01, 0x400
+#define CMN700_F_por_rnd_s1_port_control_tablewalk_mstr_present 0xa181b01, 0xa181b01, 0x0, 0xa181d01, 0x400
+#define CMN700_F_por_rnd_s1_port_control_wr_token 0xa181207, 0xa181207, 0x0, 0xa181308, 0x400
+#define CMN700_F_por_rnd_s1_qos_control_ar_lat_en 0xaa00101, 0xaa00101, 0xaa00101, 0xaa00101, 0x400
+#define CMN700_F_por_rnd_s1_qos_control_ar_pqv_mode 0xaa00701, 0xaa00701, 0xaa00701, 0xaa00701, 0x400
+#define CMN700_F_por_rnd_s1_qos_control_ar_qos_override 0xaa01404, 0xaa01404, 0xaa01404, 0xaa01404, 0x400
+#define CMN700_F_por_rnd_s1_qos_control_ar_qos_override_en 0xaa00301, 0xaa00301, 0xaa00301, 0xaa00301, 0x400
+#define CMN700_F_por_rnd_s1_qos_control_ar_reg_mode 0xaa00501, 0xaa00501, 0xaa00501, 0xaa00501, 0x400
+#define CMN700_F_por_rnd_s1_qos_control_aw_lat_en 0xaa00001, 0xaa00001, 0xaa00001, 0xaa00001, 0x400
+#define CMN700_F_por_rnd_s1_qos_control_aw_pqv_mode 0xaa00601, 0xaa00601, 0xaa00601, 0xaa00601, 0x400
+#define CMN700_F_por_rnd_s1_qos_control_aw_qos_override 0xaa01004, 0xaa01004, 0xaa01004, 0xaa01004, 0x400
+#define CMN700_F_por_rnd_s1_qos_control_aw_qos_override_en 0xaa00201, 0xaa00201, 0xaa00201, 0xaa00201, 0x400
+#define CMN700_F_por_rnd_s1_qos_control_aw_reg_mode 0xaa00401, 0xaa00401, 0xaa00401, 0xaa00401, 0x400
+#define CMN700_F_por_rnd_s1_qos_lat_range_ar_lat_max_qos 0xab81804, 0xab81804, 0xab81804, 0xab81804, 0x400
+#define CMN700_F_por_rnd_s1_qos_lat_range_ar_lat_min_qos 0xab81004, 0xab81004, 0xab81004, 0xab81004, 0x400
+#define CMN700_F_por_rnd_s1_qos_lat_range_aw_lat_max_qos 0xab80804, 0xab80804, 0xab80804, 0xab80804, 0x400
+#define CMN700_F_por_rnd_s1_qos_lat_range_aw_lat_min_qos 0xab80004, 0xab80004, 0xab80004, 0xab80004, 0x400
+#define CMN700_F_por_rnd_s1_qos_lat_scale_ar_lat_scale 0xab00803, 0xab00803, 0xab00803, 0xab00803, 0x400
+#define CMN700_F_por_rnd_s1_qos_lat_scale_aw_lat_scale 0xab00003, 0xab00003, 0xab00003, 0xab00003, 0x400
+#define CMN700_F_por_rnd_s1_qos_lat_tgt_ar_lat_tgt 0xaa8100c, 0xaa8100c, 0xaa8100c, 0xaa8100c, 0x400
+#define CMN700_F_por_rnd_s1_qos_lat_tgt_aw_lat_tgt 0xaa8000c, 0xaa8000c, 0xaa8000c, 0xaa8000c, 0x400
+#define CMN700_F_por_rnd_s2_port_control_dis_data_interleaving 0xa201901, 0xa201901, 0x0, 0xa201b01, 0x400
+#define CMN700_F_por_rnd_s2_port_control_its_mstr_present 0x0, 0x0, 0x0, 0xa201e01, 0x400
+#define CMN700_F_por_rnd_s2_port_control_lpid_mask 0xa20000b, 0xa20000b, 0xa20000b, 0xa20000b, 0x400
+#define CMN700_F_por_rnd_s2_port_control_rd_token 0xa200b07, 0xa200b07, 0x0, 0xa200b08, 0x400
+#define CMN700_F_por_rnd_s2_port_control_sends_ar_unq_id 0xa201a01, 0xa201a01, 0x0, 0xa201c01, 0x400
+#define CMN700_F_por_rnd_s2_port_control_tablewalk_mstr_present 0xa201b01, 0xa201b01, 0x0, 0xa201d01, 0x400
+#define CMN700_F_por_rnd_s2_port_control_wr_token 0xa201207, 0xa201207, 0x0, 0xa201308, 0x400
+#define CMN700_F_por_rnd_s2_qos_control_ar_lat_en 0xac00101, 0xac00101, 0xac00101, 0xac00101, 0x400
+#define CMN700_F_por_rnd_s2_qos_control_ar_pqv_mode 0xac00701, 0xac00701, 0xac00701, 0xac00701, 0x400
+#define CMN700_F_por_rnd_s2_qos_control_ar_qos_override 0xac01404, 0xac01404, 0xac01404, 0xac01404, 0x400
+#define CMN700_F_por_rnd_s2_qos_control_ar_qos_override_en 0xac00301, 0xac00301, 0xac00301, 0xac00301, 0x400
+#define CMN700_F_por_rnd_s2_qos_control_ar_reg_mode 0xac00501, 0xac00501, 0xac00501, 0xac00501, 0x400
+#define CMN700_F_por_rnd_s2_qos_control_aw_lat_en 0xac00001, 0xac00001, 0xac00001, 0xac00001, 0x400
+#define CMN700_F_por_rnd_s2_qos_control_aw_pqv_mode 0xac00601, 0xac00601, 0xac00601, 0xac00601, 0x400
+#define CMN700_F_por_rnd_s2_qos_control_aw_qos_override 0xac01004, 0xac01004, 0xac01004, 0xac01004, 0x400
+#define CMN700_F_por_rnd_s2_qos_control_aw_qos_override_en 0xac00201, 0xac00201, 0xac00201, 0xac00201, 0x400
+#define CMN700_F_por_rnd_s2_qos_control_aw_reg_mode 0xac00401, 0xac00401, 0xac00401, 0xac00401, 0x400
+#define CMN700_F_por_rnd_s2_qos_lat_range_ar_lat_max_qos 0xad81804, 0xad81804, 0xad81804, 0xad81804, 0x400
+#define CMN700_F_por_rnd_s2_qos_lat_range_ar_lat_min_qos 0xad81004, 0xad81004, 0xad81004, 0xad81004, 0x400
+#define CMN700_F_por_rnd_s2_qos_lat_range_aw_lat_max_qos 0xad80804, 0xad80804, 0xad80804, 0xad80804, 0x400
+#define CMN700_F_por_rnd_s2_qos_lat_range_aw_lat_min_qos 0xad80004, 0xad80004, 0xad80004, 0xad80004, 0x400
+#define CMN700_F_por_rnd_s2_qos_lat_scale_ar_lat_scale 0xad00803, 0xad00803, 0xad00803, 0xad00803, 0x400
+#define CMN700_F_por_rnd_s2_qos_lat_scale_aw_lat_scale 0xad00003, 0xad00003, 0xad00003, 0xad00003, 0x400
+#define CMN700_F_por_rnd_s2_qos_lat_tgt_ar_lat_tgt 0xac8100c, 0xac8100c, 0xac8100c, 0xac8100c, 0x400
+#define CMN700_F_por_rnd_s2_qos_lat_tgt_aw_lat_tgt 0xac8000c, 0xac8000c, 0xac8000c, 0xac8000c, 0x400
+#define CMN700_F_por_rnd_secure_register_groups_override_cfg_ctl 0x9800001, 0x9800001, 0x9800001, 0x9800001, 0x400
+#define CMN700_F_por_rnd_secure_register_groups_override_mpam_ctrl 0x9800201, 0x9800201, 0x9800201, 0x9800201, 0x400
+#define CMN700_F_por_rnd_secure_register_groups_override_port_ctrl 0x9800101, 0x9800101, 0x9800101, 0x9800101, 0x400
+#define CMN700_F_por_rnd_secure_register_groups_override_qos_ctrl 0x9800301, 0x9800301, 0x9800301, 0x9800301, 0x400
+#define CMN700_F_por_rni_aux_ctl_ar_byp_en 0xa080101, 0xa080101, 0xa080101, 0xa080101, 0x200
+#define CMN700_F_por_rni_aux_ctl_cg_disable 0xa080001, 0xa080001, 0xa080001, 0xa080001, 0x200
+#define CMN700_F_por_rni_aux_ctl_clstr_intlv_mask 0x0, 0x0, 0x0, 0xa081b06, 0x200
+#define CMN700_F_por_rni_aux_ctl_dis_be_all_ones_hint 0x0, 0xa081801, 0xa081801, 0xa081801, 0x200
+#define CMN700_F_por_rni_aux_ctl_dis_compack_on_writes 0xa080e01, 0xa080e01, 0xa080e01, 0xa080e01, 0x200
+#define CMN700_F_por_rni_aux_ctl_dis_data_chunking 0xa080d01, 0xa080d01, 0xa080d01, 0xa080d01, 0x200
+#define CMN700_F_por_rni_aux_ctl_dis_hnf_logical_tgt_2hop 0x0, 0x0, 0x0, 0xa082201, 0x200
+#define CMN700_F_por_rni_aux_ctl_dis_hni_wr_stream 0xa080601, 0xa080601, 0xa080601, 0xa080601, 0x200
+#define CMN700_F_por_rni_aux_ctl_dis_hnp_rd_burst 0xa081601, 0xa081601, 0xa081601, 0xa081601, 0x200
+#define CMN700_F_por_rni_aux_ctl_dis_hnp_wr_stream 0xa081401, 0xa081401, 0xa081401, 0xa081401, 0x200
+#define CMN700_F_por_rni_aux_ctl_dis_misc_wr_stream 0xa080801, 0xa080801, 0xa080801, 0xa080801, 0x200
+#define CMN700_F_por_rni_aux_ctl_dis_ncwr_stream 0x0, 0xa081901, 0xa081901, 0xa081901, 0x200
+#define CMN700_F_por_rni_aux_ctl_dis_pci_cxra_logical_tgt_2hop 0x0, 0x0, 0x0, 0xa082101, 0x200
+#define CMN700_F_por_rni_aux_ctl_dis_pci_cxra_rd_burst 0xa081501, 0xa081501, 0xa081501, 0xa081501, 0x200
+#define CMN700_F_por_rni_aux_ctl_dis_pci_cxra_wr_stream 0xa080701, 0xa080701, 0xa080701, 0xa080701, 0x200
+#define CMN700_F_por_rni_aux_ctl_dis_pcie_to_lcn 0x0, 0x0, 0x0, 0xa081a01, 0x200
+#define CMN700_F_por_rni_aux_ctl_dis_pcrdgnt_bank_starv_prot 0x0, 0x0, 0x0, 0xa081201, 0x200
+#define CMN700_F_por_rni_aux_ctl_dis_port_token 0xa081101, 0x0, 0x0, 0x0, 0x200
+#define CMN700_F_por_rni_aux_ctl_dis_ra_2hop_serial_wr_opt 0x0, 0x0, 0x0, 0xa081101, 0x200
+#define CMN700_F_por_rni_aux_ctl_dis_rdata_bypass 0xa081001, 0xa081001, 0xa081001, 0xa081001, 0x200
+#define CMN700_F_por_rni_aux_ctl_dis_readonce_rd_burst 0x0, 0x0, 0x0, 0xa082301, 0x200
+#define CMN700_F_por_rni_aux_ctl_dis_rreq_bypass 0xa080f01, 0xa080f01, 0xa080f01, 0xa080f01, 0x200
+#define CMN700_F_por_rni_aux_ctl_dis_size_optimization_for_32B_incr 0xa081301, 0xa081301, 0xa081301, 0xa081301, 0x200
+#define CMN700_F_por_rni_aux_ctl_dis_stash_wr_stream 0xa080501, 0xa080501, 0xa080501, 0xa080501, 0x200
+#define CMN700_F_por_rni_aux_ctl_dis_subcacheline_rdonce_conv 0x0, 0xa081701, 0xa081701, 0xa081701, 0x200
+#define CMN700_F_por_rni_aux_ctl_dis_tnl_burst_early_dealloc_opt 0xa080c01, 0xa080c01, 0xa080c01, 0xa080c01, 0x200
+#define CMN700_F_por_rni_aux_ctl_dis_wr_stream_on_tgttype_mismatch 0xa080a01, 0xa080a01, 0xa080a01, 0xa080a01, 0x200
+#define CMN700_F_por_rni_aux_ctl_en_wrstream_data_dispatch_on_prior_completions 0xa080901, 0xa080901, 0xa080901, 0xa080901, 0x200
+#define CMN700_F_por_rni_aux_ctl_never_send_wr_full_op 0xa080b01, 0xa080b01, 0xa080b01, 0xa080b01, 0x200
+#define CMN700_F_por_rni_aux_ctl_park_port_arb_ptr 0xa080201, 0xa080201, 0xa080201, 0xa080201, 0x200
+#define CMN700_F_por_rni_aux_ctl_rxdat_bp_en 0xa081201, 0xa081201, 0x0, 0x0, 0x200
+#define CMN700_F_por_rni_aux_ctl_upstrm_datcheck_en 0xa080401, 0xa080401, 0xa080401, 0xa080401, 0x200
+#define CMN700_F_por_rni_cfg_ctl_chip_id 0x0, 0x0, 0x0, 0xa002b04, 0x30000200
+#define CMN700_F_por_rni_cfg_ctl_dis_awid_to_hni_hnp_cxra 0xa002601, 0xa002601, 0xa002601, 0xa002601, 0x200
+#define CMN700_F_por_rni_cfg_ctl_dis_be_all_ones_hint 0xa002701, 0x0, 0x0, 0x0, 0x200
+#define CMN700_F_por_rni_cfg_ctl_dis_ncwr_stream 0xa000601, 0x0, 0x0, 0x0, 0x200
+#define CMN700_F_por_rni_cfg_ctl_dis_port_token 0x0, 0xa000601, 0xa000601, 0xa000601, 0x200
+#define CMN700_F_por_rni_cfg_ctl_dis_subcacheline_rdonce_conv 0xa002901, 0x0, 0x0, 0x0, 0x200
+#define CMN700_F_por_rni_cfg_ctl_dis_tunneled_req_throttling 0xa000701, 0xa000701, 0xa000701, 0xa000701, 0x200
+#define CMN700_F_por_rni_cfg_ctl_dis_wr_stream 0xa000201, 0xa000201, 0xa000201, 0xa000201, 0x200
+#define CMN700_F_por_rni_cfg_ctl_en_subcacheline_rdonce_conv_to_cxra 0xa002a01, 0xa002a01, 0xa002a01, 0xa002a01, 0x200
+#define CMN700_F_por_rni_cfg_ctl_force_prealloc_rdb 0xa000301, 0xa000301, 0xa000301, 0xa000301, 0x200
+#define CMN700_F_por_rni_cfg_ctl_local_wrdc_timeout 0x0, 0x0, 0x0, 0xa002f03, 0x40000200
+#define CMN700_F_por_rni_cfg_ctl_max_rrt_outstd_chitxn_cnt 0xa00100a, 0xa00100a, 0xa00100a, 0xa00100a, 0x200
+#define CMN700_F_por_rni_cfg_ctl_max_wrt_outstd_chitxn_cnt 0xa001c0a, 0xa001c0a, 0xa001c0a, 0xa001c0a, 0x200
+#define CMN700_F_por_rni_cfg_ctl_pcie_mstr_present 0xa000501, 0xa000501, 0xa000501, 0xa000501, 0x200
+#define CMN700_F_por_rni_cfg_ctl_qpc15_entry_rsv_en 0xa000401, 0xa000401, 0xa000401, 0xa000401, 0x200
+#define CMN700_F_por_rni_cfg_ctl_qpc_en 0xa000001, 0xa000001, 0xa000001, 0xa000001, 0x200
+#define CMN700_F_por_rni_cfg_ctl_rdata_64byt_nointv_en 0xa000b01, 0xa000b01, 0xa000b01, 0xa000b01, 0x200
+#define CMN700_F_por_rni_cfg_ctl_remote_wrdc_timeout 0x0, 0x0, 0x0, 0xa003203, 0x40000200
+#define CMN700_F_por_rni_cfg_ctl_rrt_crdgnt_weight 0xa000803, 0xa000803, 0xa000803, 0xa000803, 0x200
+#define CMN700_F_por_rni_cfg_ctl_wfc 0xa000101, 0xa000101, 0xa000101, 0xa000101, 0x200
+#define CMN700_F_por_rni_cfg_ctl_wrt_crdgnt_weight 0xa000c03, 0xa000c03, 0xa000c03, 0xa000c03, 0x200
+#define CMN700_F_por_rni_s0_port_control_dis_data_interleaving 0xa101901, 0xa101901, 0x0, 0xa101b01, 0x200
+#define CMN700_F_por_rni_s0_port_control_its_mstr_present 0x0, 0x0, 0x0, 0xa101e01, 0x200
+#define CMN700_F_por_rni_s0_port_control_lpid_mask 0xa10000b, 0xa10000b, 0xa10000b, 0xa10000b, 0x200
+#define CMN700_F_por_rni_s0_port_control_rd_token 0xa100b07, 0xa100b07, 0x0, 0xa100b08, 0x200
+#define CMN700_F_por_rni_s0_port_control_sends_ar_unq_id 0xa101a01, 0xa101a01, 0x0, 0xa101c01, 0x200
+#define CMN700_F_por_rni_s0_port_control_tablewalk_mstr_present 0xa101b01, 0xa101b01, 0x0, 0xa101d01, 0x200
+#define CMN700_F_por_rni_s0_port_control_wr_token 0xa101207, 0xa101207, 0x0, 0xa101308, 0x200
+#define CMN700_F_por_rni_s0_qos_control_ar_lat_en 0xa800101, 0xa800101, 0xa800101, 0xa800101, 0x200
+#define CMN700_F_por_rni_s0_qos_control_ar_pqv_mode 0xa800701, 0xa800701, 0xa800701, 0xa800701, 0x200
+#define CMN700_F_por_rni_s0_qos_control_ar_qos_override 0xa801404, 0xa801404, 0xa801404, 0xa801404, 0x200
+#define CMN700_F_por_rni_s0_qos_control_ar_qos_override_en 0xa800301, 0xa800301, 0xa800301, 0xa800301, 0x200
+#define CMN700_F_por_rni_s0_qos_control_ar_reg_mode 0xa800501, 0xa800501, 0xa800501, 0xa800501, 0x200
+#define CMN700_F_por_rni_s0_qos_control_aw_lat_en 0xa800001, 0xa800001, 0xa800001, 0xa800001, 0x200
+#define CMN700_F_por_rni_s0_qos_control_aw_pqv_mode 0xa800601, 0xa800601, 0xa800601, 0xa800601, 0x200
+#define CMN700_F_por_rni_s0_qos_control_aw_qos_override 0xa801004, 0xa801004, 0xa801004, 0xa801004, 0x200
+#define CMN700_F_por_rni_s0_qos_control_aw_qos_override_en 0xa800201, 0xa800201, 0xa800201, 0xa800201, 0x200
+#define CMN700_F_por_rni_s0_qos_control_aw_reg_mode 0xa800401, 0xa800401, 0xa800401, 0xa800401, 0x200
+#define CMN700_F_por_rni_s0_qos_lat_range_ar_lat_max_qos 0xa981804, 0xa981804, 0xa981804, 0xa981804, 0x200
+#define CMN700_F_por_rni_s0_qos_lat_range_ar_lat_min_qos 0xa981004, 0xa981004, 0xa981004, 0xa981004, 0x200
+#define CMN700_F_por_rni_s0_qos_lat_range_aw_lat_max_qos 0xa980804, 0xa980804, 0xa980804, 0xa980804, 0x200
+#define CMN700_F_por_rni_s0_qos_lat_range_aw_lat_min_qos 0xa980004, 0xa980004, 0xa980004, 0xa980004, 0x200
+#define CMN700_F_por_rni_s0_qos_lat_scale_ar_lat_scale 0xa900803, 0xa900803, 0xa900803, 0xa900803, 0x200
+#define CMN700_F_por_rni_s0_qos_lat_scale_aw_lat_scale 0xa900003, 0xa900003, 0xa900003, 0xa900003, 0x200
+#define CMN700_F_por_rni_s0_qos_lat_tgt_ar_lat_tgt 0xa88100c, 0xa88100c, 0xa88100c, 0xa88100c, 0x200
+#define CMN700_F_por_rni_s0_qos_lat_tgt_aw_lat_tgt 0xa88000c, 0xa88000c, 0xa88000c, 0xa88000c, 0x200
+#define CMN700_F_por_rni_s1_port_control_dis_data_interleaving 0xa181901, 0xa181901, 0x0, 0xa181b01, 0x200
+#define CMN700_F_por_rni_s1_port_control_its_mstr_present 0x0, 0x0, 0x0, 0xa181e01, 0x200
+#define CMN700_F_por_rni_s1_port_control_lpid_mask 0xa18000b, 0xa18000b, 0xa18000b, 0xa18000b, 0x200
+#define CMN700_F_por_rni_s1_port_control_rd_token 0xa180b07, 0xa180b07, 0x0, 0xa180b08, 0x200
+#define CMN700_F_por_rni_s1_port_control_sends_ar_unq_id 0xa181a01, 0xa181a01, 0x0, 0xa181c01, 0x200
+#define CMN700_F_por_rni_s1_port_control_tablewalk_mstr_present 0xa181b01, 0xa181b01, 0x0, 0xa181d01, 0x200
+#define CMN700_F_por_rni_s1_port_control_wr_token 0xa181207, 0xa181207, 0x0, 0xa181308, 0x200
+#define CMN700_F_por_rni_s1_qos_control_ar_lat_en 0xaa00101, 0xaa00101, 0xaa00101, 0xaa00101, 0x200
+#define CMN700_F_por_rni_s1_qos_control_ar_pqv_mode 0xaa00701, 0xaa00701, 0xaa00701, 0xaa00701, 0x200
+#define CMN700_F_por_rni_s1_qos_control_ar_qos_override 0xaa01404, 0xaa01404, 0xaa01404, 0xaa01404, 0x200
+#define CMN700_F_por_rni_s1_qos_control_ar_qos_override_en 0xaa00301, 0xaa00301, 0xaa00301, 0xaa00301, 0x200
+#define CMN700_F_por_rni_s1_qos_control_ar_reg_mode 0xaa00501, 0xaa00501, 0xaa00501, 0xaa00501, 0x200
+#define CMN700_F_por_rni_s1_qos_control_aw_lat_en 0xaa00001, 0xaa00001, 0xaa00001, 0xaa00001, 0x200
+#define CMN700_F_por_rni_s1_qos_control_aw_pqv_mode 0xaa00601, 0xaa00601, 0xaa00601, 0xaa00601, 0x200
+#define CMN700_F_por_rni_s1_qos_control_aw_qos_override 0xaa01004, 0xaa01004, 0xaa01004, 0xaa01004, 0x200
+#define CMN700_F_por_rni_s1_qos_control_aw_qos_override_en 0xaa00201, 0xaa00201, 0xaa00201, 0xaa00201, 0x200
+#define CMN700_F_por_rni_s1_qos_control_aw_reg_mode 0xaa00401, 0xaa00401, 0xaa00401, 0xaa00401, 0x200
+#define CMN700_F_por_rni_s1_qos_lat_range_ar_lat_max_qos 0xab81804, 0xab81804, 0xab81804, 0xab81804, 0x200
+#define CMN700_F_por_rni_s1_qos_lat_range_ar_lat_min_qos 0xab81004, 0xab81004, 0xab81004, 0xab81004, 0x200
+#define CMN700_F_por_rni_s1_qos_lat_range_aw_lat_max_qos 0xab80804, 0xab80804, 0xab80804, 0xab80804, 0x200
+#define CMN700_F_por_rni_s1_qos_lat_range_aw_lat_min_qos 0xab80004, 0xab80004, 0xab80004, 0xab80004, 0x200
+#define CMN700_F_por_rni_s1_qos_lat_scale_ar_lat_scale 0xab00803, 0xab00803, 0xab00803, 0xab00803, 0x200
+#define CMN700_F_por_rni_s1_qos_lat_scale_aw_lat_scale 0xab00003, 0xab00003, 0xab00003, 0xab00003, 0x200
+#define CMN700_F_por_rni_s1_qos_lat_tgt_ar_lat_tgt 0xaa8100c, 0xaa8100c, 0xaa8100c, 0xaa8100c, 0x200
+#define CMN700_F_por_rni_s1_qos_lat_tgt_aw_lat_tgt 0xaa8000c, 0xaa8000c, 0xaa8000c, 0xaa8000c, 0x200
+#define CMN700_F_por_rni_s2_port_control_dis_data_interleaving 0xa201901, 0xa201901, 0x0, 0xa201b01, 0x200
+#define CMN700_F_por_rni_s2_port_control_its_mstr_present 0x0, 0x0, 0x0, 0xa201e01, 0x200
+#define CMN700_F_por_rni_s2_port_control_lpid_mask 0xa20000b, 0xa20000b, 0xa20000b, 0xa20000b, 0x200
+#define CMN700_F_por_rni_s2_port_control_rd_token 0xa200b07, 0xa200b07, 0x0, 0xa200b08, 0x200
+#define CMN700_F_por_rni_s2_port_control_sends_ar_unq_id 0xa201a01, 0xa201a01, 0x0, 0xa201c01, 0x200
+#define CMN700_F_por_rni_s2_port_control_tablewalk_mstr_present 0xa201b01, 0xa201b01, 0x0, 0xa201d01, 0x200
+#define CMN700_F_por_rni_s2_port_control_wr_token 0xa201207, 0xa201207, 0x0, 0xa201308, 0x200
+#define CMN700_F_por_rni_s2_qos_control_ar_lat_en 0xac00101, 0xac00101, 0xac00101, 0xac00101, 0x200
+#define CMN700_F_por_rni_s2_qos_control_ar_pqv_mode 0xac00701, 0xac00701, 0xac00701, 0xac00701, 0x200
+#define CMN700_F_por_rni_s2_qos_control_ar_qos_override 0xac01404, 0xac01404, 0xac01404, 0xac01404, 0x200
+#define CMN700_F_por_rni_s2_qos_control_ar_qos_override_en 0xac00301, 0xac00301, 0xac00301, 0xac00301, 0x200
+#define CMN700_F_por_rni_s2_qos_control_ar_reg_mode 0xac00501, 0xac00501, 0xac00501, 0xac00501, 0x200
+#define CMN700_F_por_rni_s2_qos_control_aw_lat_en 0xac00001, 0xac00001, 0xac00001, 0xac00001, 0x200
+#define CMN700_F_por_rni_s2_qos_control_aw_pqv_mode 0xac00601, 0xac00601, 0xac00601, 0xac00601, 0x200
+#define CMN700_F_por_rni_s2_qos_control_aw_qos_override 0xac01004, 0xac01004, 0xac01004, 0xac01004, 0x200
+#define CMN700_F_por_rni_s2_qos_control_aw_qos_override_en 0xac00201, 0xac00201, 0xac00201, 0xac00201, 0x200
+#define CMN700_F_por_rni_s2_qos_control_aw_reg_mode 0xac00401, 0xac00401, 0xac00401, 0xac00401, 0x200
+#define CMN700_F_por_rni_s2_qos_lat_range_ar_lat_max_qos 0xad81804, 0xad81804, 0xad81804, 0xad81804, 0x200
+#define CMN700_F_por_rni_s2_qos_lat_range_ar_lat_min_qos 0xad81004, 0xad81004, 0xad81004, 0xad81004, 0x200
+#define CMN700_F_por_rni_s2_qos_lat_range_aw_lat_max_qos 0xad80804, 0xad80804, 0xad80804, 0xad80804, 0x200
+#define CMN700_F_por_rni_s2_qos_lat_range_aw_lat_min_qos 0xad80004, 0xad80004, 0xad80004, 0xad80004, 0x200
+#define CMN700_F_por_rni_s2_qos_lat_scale_ar_lat_scale 0xad00803, 0xad00803, 0xad00803, 0xad00803, 0x200
+#define CMN700_F_por_rni_s2_qos_lat_scale_aw_lat_scale 0xad00003, 0xad00003, 0xad00003, 0xad00003, 0x200
+#define CMN700_F_por_rni_s2_qos_lat_tgt_ar_lat_tgt 0xac8100c, 0xac8100c, 0xac8100c, 0xac8100c, 0x200
+#define CMN700_F_por_rni_s2_qos_lat_tgt_aw_lat_tgt 0xac8000c, 0xac8000c, 0xac8000c, 0xac8000c, 0x200
+#define CMN700_F_por_rni_secure_register_groups_override_cfg_ctl 0x9800001, 0x9800001, 0x9800001, 0x9800001, 0x200
+#define CMN700_F_por_rni_secure_register_groups_override_mpam_ctrl 0x9800201, 0x9800201, 0x9800201, 0x9800201, 0x200
+#define CMN700_F_por_rni_secure_register_groups_override_port_ctrl 0x9800101, 0x9800101, 0x9800101, 0x9800101, 0x200
+#define CMN700_F_por_rni_secure_register_groups_override_qos_ctrl 0x9800301, 0x9800301, 0x9800301, 0x9800301, 0x200
+#define CMN700_F_por_rnsam_secure_register_groups_override_mem_range 0x0, 0x9800001, 0x9800001, 0x9800001, 0x800
+#define CMN700_F_por_sbsx_aux_ctl_clkgate_disable 0xa080001, 0xa080001, 0xa080001, 0xa080001, 0x100
+#define CMN700_F_por_sbsx_cfg_ctl_disable_cmo_prop 0xa000301, 0xa000301, 0xa000301, 0xa000301, 0x100
+#define CMN700_F_por_sbsx_cfg_ctl_disable_early_cmo_comp 0xa000001, 0xa000001, 0xa000001, 0xa000001, 0x100
+#define CMN700_F_por_sbsx_cfg_ctl_disable_prefetch 0xa000201, 0xa000201, 0xa000201, 0xa000201, 0x100
+#define CMN700_F_por_sbsx_cfg_ctl_disable_wr_plus_cmo_prop 0x0, 0x0, 0x0, 0xa000401, 0x100
+#define CMN700_F_por_sbsx_cfg_ctl_disable_write_zero 0xa000101, 0xa000101, 0xa000101, 0xa000101, 0x100
+#define CMN700_F_por_sbsx_cfg_ctl_force_cacheable_ncpybk_wr_late_comp 0x0, 0x0, 0x0, 0xa000601, 0x100
+#define CMN700_F_por_sbsx_cfg_ctl_force_cacheable_write_late_comp 0xa000501, 0xa000501, 0x0, 0x0, 0x100
+#define CMN700_F_por_sbsx_cfg_ctl_force_ncacheable_ncpybk_wr_late_comp 0x0, 0x0, 0x0, 0xa000501, 0x100
+#define CMN700_F_por_sbsx_cfg_ctl_force_ncacheable_write_late_comp 0xa000401, 0xa000401, 0x0, 0x0, 0x100
+#define CMN700_F_por_sbsx_secure_register_groups_override_cfg_ctl 0x9800001, 0x9800001, 0x9800001, 0x9800001, 0x100
+#define CMN700_F_por_sbsx_secure_register_groups_override_ras_secure_access_override 0x9800701, 0x9800701, 0x9800701, 0x9800701, 0x100
 
 #endif  /* CMN700_H */

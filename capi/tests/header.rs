@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::fs;
 
+use cmn700::Revision;
+use cmn700::regs::{self, Control};
 use cmn700_capi::{CODES, Code};
 use regex_lite::Regex;
 
@@ -31,6 +33,22 @@ fn enum_of_codes() -> String {
     )
 }
 
+/// A macro for each field that a configuration can set, under each name that its register has.
+fn fields() -> String {
+    let mut lines = BTreeSet::new();
+    for register in Revision::ALL.into_iter().flat_map(regs::instances) {
+        let name = register.to_string().replace("cmn_hns_", "por_hnf_");
+        for field in register.fields().filter(|it| register.is_free(it)) {
+            let control = Control::named(register.def.ident, register.index, field.name).unwrap();
+            let control = control.within(register.block);
+            assert_eq!(Control::from_words(control.to_words()), Some(control));
+            let words = control.to_words().map(|word| format!("{word:#x}")).join(", ");
+            lines.insert(format!("#define CMN700_F_{name}_{} {words}\n", field.stem()));
+        }
+    }
+    format!("/* For CMN700_FIELD. */\n{}\n", String::from_iter(lines))
+}
+
 fn tidied(mut header: String) -> String {
     for (pattern, replacement) in [
         // cbindgen names a generic type after its argument.
@@ -55,6 +73,8 @@ fn the_header_is_current() {
     let mut header = Vec::new();
     builder.with_src(format!("{HERE}/src/lib.rs")).generate().unwrap().write(&mut header);
     let header = tidied(String::from_utf8(header).unwrap());
+    let (body, guard) = header.split_at(header.rfind("#endif").unwrap());
+    let header = [body, &fields(), guard].concat();
 
     let path = format!("{HERE}/include/cmn700.h");
     if std::env::var_os("UPDATE_HEADER").is_some() {

@@ -6,6 +6,7 @@ use super::error::Error;
 use super::tuning::cbusy::CBusy;
 use super::tuning::dvm::{Domains, Dvm};
 use super::tuning::mpam::Mpam;
+use super::tuning::registers::Registers;
 use super::tuning::section::Tuning;
 
 /// One section of a configuration.
@@ -52,6 +53,7 @@ sections! {
     Domains<'_> => Tuning;
     CBusy<'_> => Tuning;
     Mpam<'_> => Tuning;
+    Registers<'_> => Tuning;
 }
 
 /// A tuning section whose kind is known only at run time, as in the C library. An image links

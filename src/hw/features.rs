@@ -3,7 +3,7 @@
 use crate::hw::regs::ccg_ra::por_ccg_ra_unit_info as gateway;
 use crate::hw::regs::hnf::{por_hnf_unit_info as home, por_hnf_unit_info_1 as home_1};
 use crate::hw::regs::hni::por_hni_unit_info as io_home;
-use crate::hw::regs::rni::por_rni_unit_info as io_requester;
+use crate::hw::regs::rni::{por_rni_aux_ctl, por_rni_cfg_ctl, por_rni_unit_info as io_requester};
 use crate::hw::regs::{Field, Reg, Register, Revision};
 
 /// The things in which revisions differ. A `false` also stands for "not established".
@@ -140,7 +140,7 @@ impl Report {
     }
 }
 
-/// Where the capacities that move between revisions are reported. `None` is "not established".
+/// Where the capacities and switches that move between revisions are reported. `None` is "not established".
 pub struct Reports {
     pub queue_depth: Report,
     pub cache_size: Option<Report>,
@@ -150,6 +150,8 @@ pub struct Reports {
     pub io_home_monitors: Option<Report>,
     pub atomic_buffers: Report,
     pub tracker_depth: Report,
+    /// The switch that keeps an I/O requester from streaming Non-cacheable writes.
+    pub unstreamed_writes: Report,
 }
 
 const R0_REPORTS: Reports = Reports {
@@ -158,6 +160,7 @@ const R0_REPORTS: Reports = Reports {
     home_monitors: Report::of(home, home::num_excl_r0),
     atomic_buffers: Report::of(io_requester, io_requester::num_atomic_bufs_r0),
     tracker_depth: Report::of(gateway, gateway::request_tracker_depth_r0),
+    unstreamed_writes: Report::of(por_rni_cfg_ctl, por_rni_cfg_ctl::dis_ncwr_stream),
     ..R2_REPORTS
 };
 
@@ -180,6 +183,7 @@ const R3_REPORTS: Reports = Reports {
     io_home_monitors: Some(Report::of(io_home, io_home::num_excl)),
     atomic_buffers: Report::of(io_requester, io_requester::num_atomic_bufs),
     tracker_depth: Report::of(gateway, gateway::request_tracker_depth),
+    unstreamed_writes: Report::of(por_rni_aux_ctl, por_rni_aux_ctl::dis_ncwr_stream),
 };
 
 impl Revision {

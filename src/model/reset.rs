@@ -4,6 +4,7 @@ use super::Model;
 use crate::hw::mesh::Node;
 use crate::hw::regs::Access;
 use crate::hw::regs::hnf::por_hnf_cbusy_resp_ctl;
+use crate::hw::regs::hnf_qos::por_hnf_pocq_alloc_class_max_allowed as classes;
 use alloc::vec::Vec;
 
 impl Model {
@@ -36,8 +37,8 @@ impl Model {
                     self.raw(node, offset) & built | self.reset_value(node, offset) & !built,
                 );
             }
-            if node.kind().is_home() && self.revision().features().static_limits {
-                self.reset_static_limits(node);
+            if node.kind().is_home() {
+                self.reset_queue_shares(node);
             }
         }
     }
@@ -47,16 +48,23 @@ impl Model {
         spec.map_or(0, |spec| spec.instance.def.reset_value(self.revision()) & spec.defined_bits)
     }
 
-    /// These reset to quarters of the queue's depth.
-    fn reset_static_limits(&mut self, home: Node) {
+    /// Sets the limits whose reset values are shares of the queue's depth.
+    fn reset_queue_shares(&mut self, home: Node) {
         use por_hnf_cbusy_resp_ctl::{
             cbusy_sn_static_ot_count_cbusy01, cbusy_sn_static_ot_count_cbusy10,
             cbusy_sn_static_ot_count_cbusy11,
         };
         let depth = u64::from(self.capacities(home).queue_depth.unwrap_or(0));
-        let limits = cbusy_sn_static_ot_count_cbusy11.val(depth / 4)
-            + cbusy_sn_static_ot_count_cbusy10.val(depth / 2)
-            + cbusy_sn_static_ot_count_cbusy01.val(depth * 3 / 4);
-        self.poke(home, por_hnf_cbusy_resp_ctl, limits);
+        let most = classes::pocq_max_allowed_class0.val(depth.saturating_sub(1))
+            + classes::pocq_max_allowed_class1.val(depth.saturating_sub(2))
+            + classes::pocq_max_allowed_class2.val(depth / 2)
+            + classes::pocq_max_allowed_class3.val(depth / 8);
+        self.poke(home, classes, most);
+        if self.revision().features().static_limits {
+            let limits = cbusy_sn_static_ot_count_cbusy11.val(depth / 4)
+                + cbusy_sn_static_ot_count_cbusy10.val(depth / 2)
+                + cbusy_sn_static_ot_count_cbusy01.val(depth * 3 / 4);
+            self.poke(home, por_hnf_cbusy_resp_ctl, limits);
+        }
     }
 }

@@ -11,6 +11,7 @@ mod output;
 mod partial_dumps;
 mod plan;
 mod reference;
+mod register;
 mod route;
 mod show;
 mod simulate;

@@ -33,5 +33,6 @@ mod mmio;
 mod mpam;
 mod non_secure;
 mod registers;
+mod single_fields;
 mod snoop_links;
 mod topology;

@@ -4,6 +4,7 @@ use std::fmt;
 
 use cmn700::capture::Contents;
 use cmn700::cbusy::{CBusy, Limits, Throttle};
+use cmn700::control;
 use cmn700::dvm::{Domains, Dvm, Filter, Targets};
 use cmn700::link::{Gateway, Links};
 use cmn700::mesh::{Mesh, NodeKind};
@@ -11,12 +12,18 @@ use cmn700::mpam::{Monitor, Mpam, Partition, Space, Watch};
 use cmn700::pmu::{Pmu, event};
 use cmn700::power::{Cache, Flush, Power};
 use cmn700::ras::Reporting;
+use cmn700::registers::{Assignment, Registers};
 use cmn700::regs::{Readable, dn::por_dn_aux_ctl};
 use cmn700::sam::{AddressMap, Dram, Io, Memory, Stripe, Subregion, Target};
 use cmn700::{AddressRange, Bus, Cmn, Config, Node};
 
 use crate::board::{DRAM, GIB, STRIDE};
 
+const REGISTERS: Registers = Registers(&[
+    Assignment::new(control!(hnf::por_hnf_cfg_ctl.ncdevcmo_mc_comp), 0),
+    Assignment::new(control!(hni::por_hni_sam_addrregion_cfg[0].valid), 1),
+    Assignment::new(control!(xp::por_mxp_p_qos_control[0].qos_override), 9),
+]);
 const FILTER: Filter = Filter::new(5, Targets::NONE.rnf(&[0]));
 const PARTITION: Partition = Partition { portions: Some(0xff), ..Partition::new(1) };
 
@@ -69,7 +76,7 @@ impl Plan {
         let (limits, throttle) = (Limits([4, 8, 12]), Throttle::Dynamic { step: Some(4) });
         let cbusy = CBusy { limits: Some(limits), throttle: Some(throttle), ..CBusy::KEEP };
         let mpam = self.has_mpam.then_some(Mpam { partitions: &[PARTITION], ..Mpam::KEEP });
-        (self.map, self.links, dvm, cbusy, mpam)
+        (self.map, self.links, dvm, cbusy, mpam, REGISTERS)
     }
 
     /// Whether `call` needs something that the sound mesh lacks.

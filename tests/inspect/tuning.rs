@@ -103,3 +103,14 @@ fn logged_errors() {
         "warning: MPAM_NS 0x29 por_hnf_ns_mpam_esr: it has logged that a request's PARTID was out of range: number 40",
     ]);
 }
+
+#[test]
+fn controls_that_contradict_each_other() {
+    let good = one_chip(R1);
+    spoil(&good).bits(HOME, 0xa00, 1 << 8, 1 << 8).finds(&["error: HN-F 0x29 por_hnf_cfg_ctl: Non-cacheable writes complete at memory, but I/O requester 0x8 streams them"]);
+    let io_home = good.mesh().all(HnI).next().unwrap().id().0;
+    spoil(&good).set((HnI, io_home), 0xc08, 0xe000_0000_0030_0400).finds(&[]);
+    spoil(&good).set((HnI, io_home), 0xc08, 0xe000_0000_0038_0400).finds(&[&format!(
+        "warning: HN-I {io_home:#x} por_hni_sam_addrregion1_cfg: address region 1 does not start at a multiple of its size"
+    )]);
+}

@@ -6,7 +6,8 @@ use cmn700::dvm::{Area, Domain, Domains, Dvm, Filter, Targets};
 use cmn700::mesh::NodeKind::{Dn, HnF};
 use cmn700::mpam::{Mpam, Partition, Space};
 use cmn700::plan::Cause;
-use cmn700::{Bus, NodeId};
+use cmn700::registers::{Assignment, Registers};
+use cmn700::{Bus, NodeId, control};
 
 use crate::board::assert_same;
 use crate::fixture::*;
@@ -63,4 +64,17 @@ fn it_rests_on_what_the_drivers_checks_did() {
     let controls = at(node(reset, Dn, 0xc), 0xa08);
     filters_off.write64(controls, reset.image().get(controls) | 1);
     assert_eq!(refusal(plan, &filters_off), (Cause::OtherBuild, 0xc));
+}
+
+#[test]
+fn single_fields_keep_the_bits_that_the_part_has() {
+    let late = Assignment::new(control!(hnf::por_hnf_cfg_ctl.ncdevcmo_mc_comp), 1);
+    let unstreamed = Assignment::new(control!(rni::por_rni_aux_ctl.dis_ncwr_stream), 1);
+    let reset = &small_model(R3);
+    let plan = &compile(reset, &Registers(&[late, unstreamed]));
+    let model = after(plan, built_with(reset, HnF, 0xa00, 0..=0, 1));
+    assert_eq!(model.reader(node(&model, HnF, 0x21))(0xa00), 0xc005_0000_0181);
+    // A plan that only relies on the requesters' switch checks it.
+    let prepared = &by_driver(&Registers(&[unstreamed]), reset.clone());
+    assert_eq!(refusal(&compile(prepared, &Registers(&[late])), reset).0, Cause::OtherBuild);
 }

@@ -29,7 +29,15 @@ macro_rules! sections {
     };
 }
 
-sections!(cbusy::CBusy, dvm::Domains, dvm::Dvm, link::Links, mpam::Mpam, sam::AddressMap);
+sections!(
+    cbusy::CBusy,
+    dvm::Domains,
+    dvm::Dvm,
+    link::Links,
+    mpam::Mpam,
+    registers::Registers,
+    sam::AddressMap
+);
 
 #[unsafe(no_mangle)]
 extern "C" fn _start() {
@@ -120,10 +128,12 @@ fn driver() {
     });
     cover!(ras::Cause { code(_) });
     cover!(ras::Space { pages(_, _) });
+    cover!(registers::Assignment<'static> { new(_, _) in_nodes(_, _) in_kind(_, _) });
+    cover!(regs::Control { named(_, _, _) within(_, _) owner(_) to_words(_) from_words(_) });
     cover!(regs::Revision { from_number(_) });
     cover!(regs::Blocks { contains(_, _) });
-    cover!(regs::FieldDef { max(_) positions(_) mask(_) });
-    cover!(regs::Instance { offset(_) is_secure(_) opened_by(_) fields(_) defined_bits(_) });
+    cover!(regs::FieldDef { stem(_) max(_) positions(_) mask(_) });
+    cover!(regs::Instance { offset(_) is_secure(_) opened_by(_) fields(_) is_free(_, _) defined_bits(_) });
     cover!(regs::Place { offset(_, _) });
     cover!(regs::Reg<Vmf> { offset(_) exists_in(_, _) reset_value(_, _) });
     cover!(regs::RegArray<Vmf> { at(_, _) len(_, _) });

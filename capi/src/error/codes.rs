@@ -107,6 +107,13 @@ codes! {
     212 NO_HOMES [Error::NoHomes];
     213 NO_SUCH_REGISTER [Error::NoSuchRegister(register)], node register.node, value register.offset;
     214 SECTION_TWICE [Error::SectionTwice(_)];
+    230 FIELD_OWNED [Error::FieldOwned { field, .. }], value field.offset;
+    231 NO_SUCH_FIELD [Error::NoSuchField { field, .. }], value field.offset;
+    232 FIELD_TOO_SMALL [Error::FieldTooSmall { field, .. }], value field.offset;
+    233 FIELD_IN_NO_NODE [Error::FieldInNoNode(field)], value field.offset;
+    234 FIELD_NOT_IN_NODE [Error::FieldNotInNode { field, id }], node id, value field.offset;
+    235 STREAMS_WRITES [Error::StreamsWrites { requester, .. }], node requester;
+    236 MISALIGNED_REGION [Error::MisalignedRegion { home, region }], node home, value region;
 
     300 NO_TARGETS [Error::NoTargets { vmid }], value vmid;
     301 NO_SUCH_FILTER [Error::NoSuchFilter { node: dn, vmid, .. }], node dn, value vmid;

@@ -65,12 +65,21 @@ static const cmn700_mpam mpam = {
     .enforce_portions = CMN700_OFF,
 };
 
+static const uint16_t first_crosspoint[] = { 0 };
+static const cmn700_assignment assignments[] = {
+    { .field = CMN700_FIELD(por_hnf_aux_ctl, no_wu_alloc), .value = 1 },
+    { .field = CMN700_FIELD(por_hnf_pocq_qos_class_ctl, pocq_class3_qos_max), .value = 5 },
+    { CMN700_FIELD(por_mxp_p1_qos_control, qos_override), 14, CMN700_LIST(first_crosspoint) },
+};
+static const cmn700_registers registers = { CMN700_LIST(assignments) };
+
 static const cmn700_tuning tuning[] = {
     CMN700_DVM(&dvm),
     CMN700_DOMAINS(&domains),
     CMN700_CBUSY(&everywhere),
     CMN700_CBUSY(&exception),
     CMN700_MPAM(&mpam),
+    CMN700_REGISTERS(&registers),
 };
 
 static const cmn700_io io[] = { { .base = 0x10000000, .size = 0x10000000, .target = 0x34 } };
@@ -82,8 +91,8 @@ int main(void)
 
     must(cmn700_apply(cmn, &map, tuning, 2, &error));
     must(cmn700_verify(cmn, &map, tuning, 2, &error));
-    must(cmn700_apply_tuning(cmn, tuning + 2, 3, &error));
+    must(cmn700_apply_tuning(cmn, tuning + 2, 4, &error));
     /* All of it would not verify, since one section overrules another. */
-    must(cmn700_verify_tuning(cmn, tuning + 3, 2, &error));
+    must(cmn700_verify_tuning(cmn, tuning + 3, 3, &error));
     return 0;
 }

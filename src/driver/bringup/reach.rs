@@ -17,6 +17,8 @@ pub struct Reach {
     pub chip_scope: bool,
     /// How many sections replace the DN domains.
     pub new_domains: u8,
+    /// How many set single fields. Two could contradict each other.
+    pub register_sections: u8,
     /// The gateways with a coherent link, a bit for each logical ID, if the links are named.
     pub coherent_links: Option<u64>,
 }
@@ -28,6 +30,7 @@ impl Reach {
             dn_controls: FieldValue::none(),
             chip_scope: chip.state.chip_scope,
             new_domains: 0,
+            register_sections: 0,
             coherent_links: None,
         }
     }

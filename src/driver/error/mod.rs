@@ -1,10 +1,12 @@
 //! What the driver can refuse or report.
 
+mod field;
 mod register;
 mod setting;
 mod step;
 
 pub use crate::hw::range::RangeProblem;
+pub use field::FieldId;
 pub use register::RegisterId;
 pub use setting::Setting;
 pub use step::Step;
@@ -13,7 +15,7 @@ use crate::hw::events::Event;
 use crate::hw::explained::{SpellOut, explained};
 use crate::hw::mesh::{DiscoveryError, Geometry, NodeId, NodeKind};
 use crate::hw::range::AddressRange;
-use crate::hw::regs::Revision;
+use crate::hw::regs::{Owner, Revision};
 use crate::hw::rules::DomainFault;
 use core::fmt;
 
@@ -47,6 +49,19 @@ explained! {
             => "homes: the rectangle reaches ({},{}), which is outside the {} mesh", x, y, size;
         NoHomes => "no working HN-F or HN-S is among the chosen homes";
         NoSuchRegister(register: RegisterId) => "{} does not exist", register;
+
+        FieldOwned { field: FieldId, owner: Owner } => "register: {} {}", field, owner;
+        NoSuchField { field: FieldId, revision: Revision }
+            => "register: {} is absent from {}, or its bits there are not established", field, revision;
+        FieldTooSmall { field: FieldId, highest: u64 }
+            => "register: {} takes at most {}", field, highest;
+        FieldInNoNode(field: FieldId) => "register: no working node of those chosen has {}", field;
+        FieldNotInNode { field: FieldId, id: NodeId } => "register: no node {} has {}", id, field;
+        StreamsWrites { home: NodeId, requester: NodeId }
+            => "register: ncdevcmo_mc_comp in home {} needs dis_ncwr_stream in every RN-I and RN-D, such as {}",
+            home, requester;
+        MisalignedRegion { home: NodeId, region: u8 }
+            => "register: base_addr of region {} in I/O home {} is no multiple of its size", region, home;
 
         NoTargets { vmid: u16 }
             => "the filter for VMID {} would have no target, so its invalidations would reach nobody",

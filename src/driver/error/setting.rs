@@ -56,6 +56,7 @@ settings! {
     PartitionId = "mpam.partition.id",
     Portions = "mpam.partition.portions",
     MaxPercent = "mpam.partition.max_percent",
+    Registers = "register",
     Counters = "the performance counters",
     Event = "the event",
     Monitor = "the occupancy monitor",

@@ -5,4 +5,5 @@ pub mod cbusy;
 pub mod dvm;
 pub mod mpam;
 mod register;
+pub mod registers;
 pub mod section;

@@ -12,6 +12,7 @@ mod map;
 mod mpam;
 mod nodes;
 mod refusal;
+mod register;
 mod values;
 
 use std::path::Path;
@@ -48,6 +49,7 @@ pub struct BoardFile {
     dvm: dvm::Table,
     cbusy: OneOrMany<cbusy::Table>,
     mpam: mpam::Table,
+    register: Vec<register::Table>,
 }
 
 impl BoardFile {
@@ -65,7 +67,9 @@ impl BoardFile {
     /// The sections that it names. From here on, an error means that the configuration is refused.
     pub fn sections(&self) -> Result<impl Config + use<>> {
         let cbusy = each(&self.cbusy.0, cbusy::Table::section)?;
-        Ok((self.dvm.section()?, cbusy, self.mpam.section()?, self.address_map()?, self.links()?))
+        let tuning =
+            (register::section(&self.register)?, self.dvm.section()?, cbusy, self.mpam.section()?);
+        Ok((tuning, self.address_map()?, self.links()?))
     }
 
     /// `mesh` as this chip has it: at its address, without the harvested nodes, and with power in

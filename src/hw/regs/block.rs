@@ -80,7 +80,7 @@ impl Block {
 }
 
 /// A set of blocks.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[doc(hidden)]
 pub struct Blocks(pub(super) u32);
 

@@ -1,8 +1,8 @@
 //! Every register that the crate defines.
 
 use super::{
-    Block, Instance, RegisterDef, Revision, ccg_ha, ccg_la, ccg_ra, dn, dtc, hnf, hnf_sam, hni,
-    mpam, node, pmu, ras, rnd, rni, rnsam, root, sbsx, xp,
+    Block, Instance, RegisterDef, Revision, ccg_ha, ccg_la, ccg_ra, dn, dtc, hnf, hnf_aux, hnf_qos,
+    hnf_sam, hni, mpam, mtu, node, pmu, ras, rnd, rni, rnsam, root, sbsx, xp,
 };
 
 pub(super) static DEFINITIONS: &[&[RegisterDef]] = &[
@@ -12,9 +12,12 @@ pub(super) static DEFINITIONS: &[&[RegisterDef]] = &[
     dn::DEFINITIONS,
     dtc::DEFINITIONS,
     hnf::DEFINITIONS,
+    hnf_aux::DEFINITIONS,
+    hnf_qos::DEFINITIONS,
     hnf_sam::DEFINITIONS,
     hni::DEFINITIONS,
     mpam::DEFINITIONS,
+    mtu::DEFINITIONS,
     node::DEFINITIONS,
     pmu::DEFINITIONS,
     ras::DEFINITIONS,

@@ -1,7 +1,7 @@
 //! A gateway's home agent, which brings another chip's requests onto this mesh.
 
 registers! {
-    block CcgHa, known in R1_TO_R3;
+    block CcgHa, known in R1_TO_R3, set by Links;
 
     /// The agent's name in the system.
     rw reg por_ccg_ha_id @ 0x8 .secure() {
@@ -10,7 +10,7 @@ registers! {
     }
 
     /// Opens groups of the agent's Secure registers to Non-secure accesses.
-    rw reg por_ccg_ha_secure_register_groups_override @ 0x980 .secure() {
+    rw reg por_ccg_ha_secure_register_groups_override @ 0x980 .set_by(Nobody).secure() {
         /// The logical ID table.
         ldid_ctl [0],
         /// The agent-to-link table.
@@ -21,6 +21,56 @@ registers! {
         cfg_ctl [3],
         /// The Secure error record.
         ras_secure_access_override [7].only(R0),
+    }
+
+    /// Main controls.
+    rw reg por_ccg_ha_cfg_ctl @ 0xa00 .group(3).set_by(Nobody) {
+        /// Incoming requests have their QoS replaced.
+        qos_override_en [0],
+        /// What replaces it.
+        qos_override [4:1],
+        /// Incoming requests have their security state replaced.
+        ns_override_en [5].only(R3),
+        /// What replaces it: 1 for Non-secure.
+        ns_override [6].only(R3),
+    }
+
+    /// Auxiliary controls.
+    rw reg por_ccg_ha_aux_ctl @ 0xa08 .secure().reset(0x3c_3008).reset_in_r0(0x3008).reset_in_r3(0x3c_0008).set_by(Nobody) {
+        /// Keeps the clock running while the node is idle.
+        cg_disable [0],
+        /// Snoops over the link never ask for data.
+        snoop_dataret_disable [1],
+        /// Another chip has a CHI-A RN-F, so snoops cross as SnpToS, not SnpToSC.
+        remote_chia_rnf_present [2],
+        /// CompAck is sent early.
+        early_compack_en [3],
+        /// By its name, incoming requests cannot be Secure.
+        disable_secure_access [4].only(R0_R1),
+        /// Turns a finer kind of clock gating off.
+        disable_cg_flopen [5],
+        /// Data does not come straight from memory in the manner of CHI-C.
+        disable_chic_dmt [6],
+        /// By its name, the credits that CopyBack writes have to themselves.
+        num_copyback_crds [14:8].only(R0_R1),
+        /// By its name, CopyBack writes have credits of their own.
+        spcl_copyback_crd_en [15].only(R0_R1),
+        /// Incoming snoops are checked against pending CopyBack writes.
+        snpreq_copyback_haz_en [16],
+        /// A deferred error in the passive buffer is reported as uncorrected.
+        passive_buf_force_ue [17],
+        /// Responses without data in one packet, less one.
+        max_nd_rspout_msgs [19:18].only(R1_TO_R3),
+        /// Responses with data in one packet, less one.
+        max_dat_rspout_msgs [21:20].only(R1_TO_R3),
+        /// CXL's RspVHitV becomes a snoop response in state UC.
+        cxl_rspvhitv_force_uc [22].only(R3),
+        /// The hardware does not take a CXL device into the snoop domain by itself.
+        disable_cxl_hw_snoopdomain_reqack [23].only(R3),
+        /// No request completes early.
+        earlycomp_dis [24].only(R3),
+        /// SnpData is sent in place of SnpCur, on CXL.cache.
+        cxl_upd_snpcurr2snpdata [25].only(R3),
     }
 
     /// The logical ID on this chip of each remote requester, by agent ID.

@@ -1,7 +1,7 @@
 //! A gateway's request agent, which sends this chip's requests over a link.
 
 registers! {
-    block CcgRa, known in ALL;
+    block CcgRa, known in ALL, set by Links;
 
     /// How the agent was built.
     ro reg por_ccg_ra_unit_info @ 0x900 .reset(0x820_0800_8400_0006) {
@@ -24,7 +24,7 @@ registers! {
     }
 
     /// Opens groups of the agent's Secure registers to Non-secure accesses.
-    rw reg por_ccg_ra_secure_register_groups_override @ 0x980 .secure() {
+    rw reg por_ccg_ra_secure_register_groups_override @ 0x980 .set_by(Nobody).secure() {
         /// `por_ccg_ra_cfg_ctl`.
         cfg_ctl [0],
         /// The address map.
@@ -36,7 +36,7 @@ registers! {
     }
 
     /// Main controls.
-    rw reg por_ccg_ra_cfg_ctl @ 0xa00 .group(0).reset(0x7).reset_in_r3(0x1007) {
+    rw reg por_ccg_ra_cfg_ctl @ 0xa00 .set_by(Nobody).group(0).reset(0x7).reset_in_r3(0x1007) {
         /// Keeps a tracker entry for PCIe requests at QoS 15.
         pcie_qos15_entry_rsv_en [0],
         /// Keeps a tracker entry for any request at QoS 15.
@@ -44,7 +44,7 @@ registers! {
         /// Keeps a tracker entry for other PCIe requests.
         pcie_nonqos15_entry_rsv_en [2],
         /// The agent acts as a memory node (CXSA).
-        cxsa_mode_en [9],
+        cxsa_mode_en [9].set_by(Links),
         /// WriteEvictOrEvict is sent as Evict.
         ccix_writeevict_or_evict [10],
         /// Snoops in flight to each HN-S: its snoop queue's depth shared among the agents.
@@ -52,7 +52,7 @@ registers! {
     }
 
     /// Auxiliary controls.
-    rw reg por_ccg_ra_aux_ctl @ 0xa08 .secure().reset(0x3ce_3846).reset_in_r3(0x1_43cc_3846) {
+    rw reg por_ccg_ra_aux_ctl @ 0xa08 .set_by(Nobody).secure().reset(0x3ce_3846).reset_in_r3(0x1_43cc_3846) {
         /// Keeps the clock running while the agent is idle.
         cg_disable [0],
         /// ReadReceipt is sent early.
@@ -78,7 +78,7 @@ registers! {
         /// Ordered PCIe writes do not wait for CompAck.
         owo_stream_dis [11],
         /// A DVM operation completes before the other chip has answered.
-        dvm_earlycomp_en [12],
+        dvm_earlycomp_en [12].set_by(Dvm),
         /// Persistence has a response of its own, in SMP mode.
         prst_sepresp_en [13],
         /// Tunnelled writes have no retry tracker.
@@ -120,7 +120,7 @@ registers! {
     }
 
     /// The request tracker occupancies at which the agent reports each CBusy level.
-    rw reg por_ccg_ra_cbusy_limit_ctl @ 0xa18 .secure().reset(0x18_1008) {
+    rw reg por_ccg_ra_cbusy_limit_ctl @ 0xa18 .set_by(CBusy).secure().reset(0x18_1008) {
         /// Entries for level 1.
         cbusy_low_limit [7:0],
         /// Entries for level 2.

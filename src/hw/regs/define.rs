@@ -3,12 +3,15 @@
 /// Defines a file's registers. Each gets a constant that locates it, a module of the same name
 /// with its tock-registers fields, and a row in the file's `DEFINITIONS`.
 ///
+/// The heading says which section of a configuration sets the registers, unless one says otherwise.
+/// Only those that `Nobody` sets can be set field by field.
+///
 /// The qualifiers after an offset or a bit range are the builder methods of `RegisterDef` and
 /// `FieldDef`. A file whose `DEFINITIONS` is missing from the list in `catalogue` fails the dead-code
 /// lint, so no register escapes the comparison with Arm's definitions.
 macro_rules! registers {
     (
-        block $block:ident, known in $known:ident;
+        block $block:ident, known in $known:ident, set by $owner:ident;
         $(
             $(#[doc = $doc:literal])+
             $access:ident $kind:ident $name:ident @ $offset:literal $(.$qualifier:ident $arguments:tt)* {
@@ -28,7 +31,7 @@ macro_rules! registers {
             #[allow(non_upper_case_globals)]
             pub mod $name {
                 #[allow(unused_imports)]
-                use $crate::hw::regs::{Access, Block, Field, FieldDef, RegisterDef, revision::*};
+                use $crate::hw::regs::{Access, Block, Field, FieldDef, Owner::*, RegisterDef, revision::*};
 
                 /// Ties the fields to their register.
                 #[derive(Clone, Copy, Debug)]
@@ -45,6 +48,7 @@ macro_rules! registers {
                         &[$(FieldDef::new(stringify!($field), &[$($bit),+]) $(.$field_qualifier $field_arguments)*),+],
                     )
                     .only($known)
+                    .set_by($owner)
                     $(.$qualifier $arguments)*;
                 }
 

@@ -4,6 +4,7 @@
 
 use super::FieldDef;
 use super::block::{Block, Blocks};
+use super::owner::Owner;
 use super::revision::{ALL, Revision, Revisions};
 
 /// What a write does.
@@ -91,9 +92,10 @@ pub struct RegisterDef {
     pub(super) security: Security,
     status: bool,
     pub(super) opened_by: Option<u8>,
-    /// Before r3, and in r3.
-    pub(super) count: [u16; 2],
-    reset: [u64; 2],
+    owner: Owner,
+    /// By revision.
+    pub(super) count: [u16; 4],
+    reset: [u64; 4],
     /// Arm's names, each with the index from which it holds. `#` stands for an index.
     pub(super) names: [Option<(u16, &'static str)>; 4],
     pub(super) name_in_r3: Option<&'static str>,
@@ -122,8 +124,9 @@ impl RegisterDef {
             security: Security::Open,
             status: false,
             opened_by: None,
-            count: [1; 2],
-            reset: [0; 2],
+            owner: Owner::Nobody,
+            count: [1; 4],
+            reset: [0; 4],
             names: [None; 4],
             name_in_r3: None,
             first_number: 0,
@@ -150,20 +153,31 @@ impl RegisterDef {
         Self { opened_by: Some(bit), ..self.secure() }
     }
 
-    pub(super) const fn reset(self, value: u64) -> Self {
-        Self { reset: [value; 2], ..self }
+    pub(super) const fn set_by(self, owner: Owner) -> Self {
+        Self { owner, ..self }
     }
 
-    pub(super) const fn reset_in_r3(self, value: u64) -> Self {
-        Self { reset: [self.reset[0], value], ..self }
+    pub(super) const fn reset(self, value: u64) -> Self {
+        Self { reset: [value; 4], ..self }
+    }
+
+    pub(super) const fn reset_in_r0(mut self, value: u64) -> Self {
+        self.reset[Revision::R0 as usize] = value;
+        self
+    }
+
+    pub(super) const fn reset_in_r3(mut self, value: u64) -> Self {
+        self.reset[Revision::R3 as usize] = value;
+        self
     }
 
     pub(super) const fn array(self, count: u16) -> Self {
-        Self { count: [count; 2], ..self }
+        Self { count: [count; 4], ..self }
     }
 
-    pub(super) const fn array_in_r3(self, count: u16) -> Self {
-        Self { count: [self.count[0], count], ..self }
+    pub(super) const fn array_in_r3(mut self, count: u16) -> Self {
+        self.count[Revision::R3 as usize] = count;
+        self
     }
 
     /// Registers from `split` on lie at `second_bank + 8 * index`.
@@ -226,17 +240,21 @@ impl RegisterDef {
     /// How many registers the array has in `revision`: 1 for a single one, 0 if none is known.
     #[inline]
     pub const fn count(&self, revision: Revision) -> u16 {
-        match revision {
-            _ if !self.revisions.contains(revision) => 0,
-            Revision::R3 => self.count[1],
-            _ => self.count[0],
-        }
+        if self.revisions.contains(revision) { self.count[revision as usize] } else { 0 }
     }
 
     /// The value after reset. Build parameters have the placeholders of Arm's definitions.
     #[inline]
     pub const fn reset_value(&self, revision: Revision) -> u64 {
-        if matches!(revision, Revision::R3) { self.reset[1] } else { self.reset[0] }
+        self.reset[revision as usize]
+    }
+
+    pub(super) const fn owner_of(&self, field: &FieldDef) -> Owner {
+        match (self.access, self.owner) {
+            (Access::ReadOnly, _) => Owner::Hardware,
+            (_, Owner::Nobody) => field.owner,
+            (_, owner) => owner,
+        }
     }
 
     /// Whether it is read-only and yet changes as the hardware runs.

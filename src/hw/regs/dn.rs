@@ -1,7 +1,7 @@
 //! A DVM node, which distributes TLB and instruction-cache invalidations.
 
 registers! {
-    block Dn, known in ALL;
+    block Dn, known in ALL, set by Dvm;
 
     /// How the node was built.
     ro reg por_dn_build_info @ 0x900 .reset(1) {
@@ -10,45 +10,45 @@ registers! {
     }
 
     /// Opens groups of the node's Secure registers to Non-secure accesses.
-    rw reg por_dn_secure_register_groups_override @ 0x980 .secure() {
+    rw reg por_dn_secure_register_groups_override @ 0x980 .set_by(Nobody).secure() {
         /// The VMID filters.
-        vmf [0],
+        vmf [0].set_by(Dvm),
         /// `por_dn_cfg_ctl`.
         cfg_ctl [1],
     }
 
     /// Main controls.
-    rw reg por_dn_cfg_ctl @ 0xa00 .group(1).reset(0x10).reset_in_r3(0xc10) {
+    rw reg por_dn_cfg_ctl @ 0xa00 .set_by(Nobody).group(1).reset(0x10).reset_in_r3(0xc10) {
         /// Armv8.4 operations end here and reach nobody.
-        enable_8_4_termination [0],
+        enable_8_4_termination [0].set_by(Dvm),
         /// Cycles for which requests may win over incoming snoops.
         rxsnp_starv_cnt [5:1],
         /// An operation completes only once its snoops have. Before r3, see `por_dn_aux_ctl`.
-        disable_dvmop_early_comp [6].only(R3),
+        disable_dvmop_early_comp [6].only(R3).set_by(Dvm),
         /// Snoops in flight: 0 for 4, 1 for 8, 2 for 16.
-        txsnp_pend_cnt [9:8].only(R3),
+        txsnp_pend_cnt [9:8].only(R3).up_to(2),
         /// Inner Shareable operations go to other chips too.
-        broadcast_dvmop_inner [10].only(R3),
+        broadcast_dvmop_inner [10].only(R3).set_by(Dvm),
         /// Outer Shareable operations go to other chips too.
-        broadcast_dvmop_outer [11].only(R3),
+        broadcast_dvmop_outer [11].only(R3).set_by(Dvm),
         /// An operation that could match a filter, and matches none, stays on this chip.
-        disable_remote_broadcast_on_vmf_miss [12].only(R3),
+        disable_remote_broadcast_on_vmf_miss [12].only(R3).set_by(Dvm),
     }
 
     /// Auxiliary controls.
-    rw reg por_dn_aux_ctl @ 0xa08 .secure().reset(0x8).reset_in_r3(0) {
+    rw reg por_dn_aux_ctl @ 0xa08 .set_by(Nobody).secure().reset(0x8).reset_in_r3(0) {
         /// Turns every VMID filter off. It must not be changed on r1.
-        disable_vmf [0],
+        disable_vmf [0].set_by(Dvm),
         /// Keeps the clock running while the node is idle.
         disable_clk_gating [1],
         /// Despite the name, withholds instruction-cache and predictor operations from RN-Ds.
-        enable_rnd_icache_ops [2].only(R1),
+        enable_rnd_icache_ops [2].only(R1).set_by(Dvm),
         /// Withholds instruction-cache and predictor operations from RN-Ds.
-        filter_rnd_icache_ops [2].only(R2_R3),
+        filter_rnd_icache_ops [2].only(R2_R3).set_by(Dvm),
         /// An operation completes only once its snoops have. For r3, see `por_dn_cfg_ctl`.
-        disable_dvmop_early_comp [3].only(R0_R1),
+        disable_dvmop_early_comp [3].only(R0_R1).set_by(Dvm),
         /// This node alone snoops everyone. Every RN-SAM must point at it first.
-        disable_ddn [4],
+        disable_ddn [4].set_by(Dvm),
         /// Starved snoops may not take request credits.
         disable_rxreq_crd_stealing [5],
     }

@@ -1,7 +1,7 @@
 //! A debug and trace controller, which holds the global counters of its domain of crosspoints.
 
 registers! {
-    block Dtc, known in ALL;
+    block Dtc, known in ALL, set by Diagnostics;
 
     /// What Secure firmware withholds from the controller.
     rw reg por_dt_secure_access @ 0x980 .secure() {

@@ -1,5 +1,6 @@
 //! What is known about a field of a register.
 
+use super::owner::Owner;
 use super::revision::{ALL, Revisions};
 
 /// A field, or a row of like fields ("lanes") packed into one register.
@@ -25,6 +26,10 @@ pub struct FieldDef {
     pub last_index: u16,
     /// Whether the reset value depends on how the mesh was built, so that no constant restores it.
     pub built: bool,
+    /// Who sets it, in a register that nobody sets as a whole.
+    pub(super) owner: Owner,
+    /// The highest value that has a meaning, or 0 if all have one.
+    pub(super) highest: u8,
 }
 
 impl FieldDef {
@@ -41,6 +46,8 @@ impl FieldDef {
             first_index: 0,
             last_index: u16::MAX,
             built: false,
+            owner: Owner::Nobody,
+            highest: 0,
         }
     }
 
@@ -64,6 +71,20 @@ impl FieldDef {
         Self { built: true, ..self }
     }
 
+    pub(super) const fn set_by(self, owner: Owner) -> Self {
+        Self { owner, ..self }
+    }
+
+    /// The values above `highest` are reserved.
+    pub(super) const fn up_to(self, highest: u8) -> Self {
+        Self { highest, ..self }
+    }
+
+    /// Its name, less the suffix that marks an older position.
+    pub const fn stem(&self) -> &'static str {
+        stem(self.name)
+    }
+
     /// The field's largest value.
     pub const fn max(&self) -> u64 {
         u64::MAX >> (64 - self.width)
@@ -78,5 +99,13 @@ impl FieldDef {
     /// The bits of all lanes.
     pub fn mask(&self) -> u64 {
         self.positions().fold(0, |mask, low| mask | self.max() << low)
+    }
+}
+
+/// The name of a field or register, less the suffix that marks an older position.
+pub(super) const fn stem(name: &str) -> &str {
+    match name.as_bytes() {
+        [rest @ .., b'_', b'r', b'0' | b'1'] => name.split_at(rest.len()).0,
+        _ => name,
     }
 }

@@ -1,7 +1,7 @@
 //! A coherent home (HN-F or HN-S): its capacities, main controls, CBusy and power.
 
 registers! {
-    block Home, known in ALL;
+    block Home, known in ALL, set by Power;
 
     /// How the home was built.
     ro reg por_hnf_unit_info @ 0x900 .reset(0x8_0000_0000_0000) {
@@ -70,7 +70,7 @@ registers! {
     }
 
     /// Opens groups of the home's Secure registers to Non-secure accesses.
-    rw reg por_hnf_secure_register_groups_override @ 0x980 .secure() {
+    rw reg por_hnf_secure_register_groups_override @ 0x980 .set_by(Nobody).secure() {
         /// Quality of service.
         qos [0],
         /// `por_hnf_cfg_ctl`, and sub-regions from 2 up.
@@ -92,7 +92,7 @@ registers! {
     }
 
     /// Main controls.
-    rw reg por_hnf_cfg_ctl @ 0xa00 .group(1).reset(0x5_0000_0000).reset_in_r3(0xc005_0000_0080) {
+    rw reg por_hnf_cfg_ctl @ 0xa00 .set_by(Nobody).group(1).reset(0x5_0000_0000).reset_in_r0(0x1_0000_0000).reset_in_r3(0xc005_0000_0080) {
         /// Turns ECC off in the cache and snoop filter.
         ecc_disable [0],
         /// Data with a parity error is not poisoned.
@@ -104,7 +104,7 @@ registers! {
         /// Data with a one-bit error is not scrubbed on a read that leaves the line in the cache.
         data_ecc_scrub_disable [7].only(R3),
         /// Non-cacheable and Device writes, and cache maintenance, complete at memory. It needs
-        /// `dis_ncwr_stream` set in the main controls of every RN-I and RN-D.
+        /// `dis_ncwr_stream` set in every RN-I and RN-D.
         ncdevcmo_mc_comp [8],
         /// Locked regions of the cache serve as on-chip memory.
         ocm_en [9],
@@ -115,21 +115,21 @@ registers! {
         /// Cache maintenance for persistence ends at the home.
         pcmo_pop_en [12],
         /// Lets the CBusy registers from 0x1000 up act.
-        adv_cbusy_mode_en [16],
+        adv_cbusy_mode_en [16].set_by(CBusy),
         /// Allocation obeys the MPAM portion bitmaps.
-        slc_mpam_cpor_enable [17],
+        slc_mpam_cpor_enable [17].set_by(Mpam),
         /// Allocation obeys the MPAM capacity limits.
-        slc_mpam_ccap_enable [18],
+        slc_mpam_ccap_enable [18].set_by(Mpam),
         /// Turns memory tagging off.
         mte_mode_dis [24],
         /// The snoop filter tracks RN-Fs in clusters.
-        sf_rn_cluster_mode_en [32],
+        sf_rn_cluster_mode_en [32].set_by(Links),
         /// While it tracks clusters, the snoop filter also keeps an exact vector of RN-Fs.
         sf_rnf_vec_precise_mode_en [34],
         /// Turns metadata off.
         metadata_mode_dis [36],
         /// No stashing snoops are sent.
-        stash_snp_dis [38],
+        stash_snp_dis [38].only(R1_TO_R3),
         /// An RN-F's write that hits in the cache always allocates.
         rnf_wr_alloc_on_hit [40].only(R3),
         /// An RN-I's write that hits in the cache always allocates.
@@ -155,7 +155,7 @@ registers! {
     }
 
     /// The queue occupancies at which the home reports each CBusy level.
-    rw reg por_hnf_cbusy_limit_ctl @ 0xa18 .secure().reset(0x18_1008) {
+    rw reg por_hnf_cbusy_limit_ctl @ 0xa18 .set_by(CBusy).secure().reset(0x18_1008) {
         /// Entries for level 1.
         cbusy_low_limit [7:0],
         /// Entries for level 2.
@@ -169,7 +169,7 @@ registers! {
     }
 
     /// What the home's CBusy means.
-    rw reg por_hnf_cbusy_mode_ctl @ 0xa28 .secure().reset(0x1800).only(R1_TO_R3) {
+    rw reg por_hnf_cbusy_mode_ctl @ 0xa28 .set_by(CBusy).secure().reset(0x1800).only(R1_TO_R3) {
         /// Each PARTID is told its own level.
         mpam_tbl_en [0],
         /// That level takes its top bit from memory's multi-source bit.
@@ -215,7 +215,7 @@ registers! {
     }
 
     /// The CBusy limits for writes, when they are judged apart.
-    rw reg por_hnf_cbusy_write_limit_ctl @ 0x1000 .secure().reset(0x18_1008) {
+    rw reg por_hnf_cbusy_write_limit_ctl @ 0x1000 .set_by(CBusy).secure().reset(0x18_1008) {
         /// Entries for level 1.
         cbusy_low_limit [7:0],
         /// Entries for level 2.
@@ -227,7 +227,7 @@ registers! {
     }
 
     /// What the home does with memory's CBusy.
-    rw reg por_hnf_cbusy_resp_ctl @ 0x1008 .group(4).reset(0x4_0000) {
+    rw reg por_hnf_cbusy_resp_ctl @ 0x1008 .set_by(CBusy).group(4).reset(0x4_0000) {
         /// Requesters are told memory's level instead of the home's.
         sn_cbusy_prop_en [0],
         /// Requesters are told the higher of the two.
@@ -249,7 +249,7 @@ registers! {
     }
 
     /// How the home judges memory's level from its responses.
-    rw reg por_hnf_cbusy_sn_ctl @ 0x1010 .group(4).reset(0x100_0010_0020_0040) {
+    rw reg por_hnf_cbusy_sn_ctl @ 0x1010 .set_by(CBusy).group(4).reset(0x100_0010_0020_0040) {
         /// Level 1 responses in a window that put memory at that level.
         cbusy_threshold_cntr01 [9:0],
         /// The same for level 2.
@@ -261,9 +261,9 @@ registers! {
     }
 
     /// CBusy for traffic that is cached here and homed on another chip.
-    rw reg por_hnf_lbt_cbusy_ctl @ 0x1018 .group(4).only(R3) {
+    rw reg por_hnf_lbt_cbusy_ctl @ 0x1018 .set_by(Nobody).group(4).only(R3) {
         /// 0 reports this node's level, 1 the remote home's, 2 the higher.
-        cbusy_lbt_mode_cnt [1:0],
+        cbusy_lbt_mode_cnt [1:0].up_to(2),
     }
 
     /// The power state that is asked for.

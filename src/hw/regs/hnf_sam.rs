@@ -4,7 +4,7 @@
 pub(crate) const WAYS_BY_MODE: [u8; 7] = [1, 3, 6, 5, 2, 4, 8];
 
 registers! {
-    block Home, known in R1_TO_R3;
+    block Home, known in R1_TO_R3, set by AddressMap;
 
     /// More properties of memory nodes 0 to 5 and of the targets of sub-regions 0 and 1.
     rw reg por_hnf_sam_sn_properties1 @ 0xce8 .group(4) {

@@ -1,7 +1,7 @@
 //! One register as a node has it: its offset, security, fields and name.
 
 use super::definition::Security;
-use super::{Block, FieldDef, RegisterDef, Revision};
+use super::{Block, FieldDef, Owner, RegisterDef, Revision};
 use core::fmt;
 
 /// One register of one block in one revision.
@@ -43,6 +43,11 @@ impl Instance {
         })
     }
 
+    /// Whether a configuration can set `field` of it by name.
+    pub fn is_free(&self, field: &FieldDef) -> bool {
+        self.def.owner_of(field) == Owner::Nobody
+    }
+
     /// The bits that belong to a field. The others are reserved.
     pub fn defined_bits(&self) -> u64 {
         self.fields().fold(0, |bits, field| bits | field.mask())
@@ -70,7 +75,7 @@ impl fmt::Display for Instance {
             _ => f.write_str(self.block.prefix())?,
         }
         let row = self.def.place.row;
-        let mut numbers = [self.index / row, self.index % row].into_iter();
+        let mut numbers = [self.index / row + self.def.first_number, self.index % row].into_iter();
         for (n, piece) in name.split('#').enumerate() {
             if n > 0 {
                 write!(f, "{}", numbers.next().unwrap_or_default())?;
@@ -79,7 +84,7 @@ impl fmt::Display for Instance {
         }
         match self.def.security {
             Security::Record => f.write_str(if self.is_secure() { "" } else { "_NS" }),
-            _ if self.name_pattern().is_none() && self.def.count[1] > 1 => {
+            _ if self.name_pattern().is_none() && self.def.count != [1; 4] => {
                 write!(f, "{}", self.index + self.def.first_number)
             }
             _ => Ok(()),

@@ -2,10 +2,10 @@
 //! contents; no register of the Non-secure page is Secure.
 
 registers! {
-    block MpamSecure, known in ALL;
+    block MpamSecure, known in ALL, set by Mpam;
 
     /// Opens the Secure page to Non-secure accesses.
-    rw reg por_hnf_mpam_s_secure_register_groups_override @ 0x980 .secure() {
+    rw reg por_hnf_mpam_s_secure_register_groups_override @ 0x980 .set_by(Nobody).secure() {
         /// All of its controls and monitors.
         mpam [6],
     }

@@ -1,7 +1,7 @@
 //! The registers by which every node identifies itself and lists its children.
 
 registers! {
-    block Any, known in ALL;
+    block Any, known in ALL, set by Nobody;
 
     /// What and where the node is.
     ro reg node_info @ 0x0 {

@@ -5,7 +5,7 @@
 //! only the first exists unless the mesh has one for each pair of ports.
 
 registers! {
-    block Xp, known in ALL;
+    block Xp, known in ALL, set by Diagnostics;
 
     /// Selects the events of a node that has no filter for them.
     rw reg pmu_event_sel @ 0x2000 .among(&[Block::HnI, Block::Sbsx, Block::Mtsx, Block::RnI, Block::RnD]) {

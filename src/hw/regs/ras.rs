@@ -4,7 +4,7 @@
 //! Each register is an array of two: the Secure record, then the Non-secure one.
 
 registers! {
-    block Xp, known in ALL;
+    block Xp, known in ALL, set by Diagnostics;
 
     /// What a record can do.
     ro array errfr @ 0x3000 .among(&[Block::Xp, Block::HnI, Block::CcgLa, Block::CcgHa, Block::CxHa]).record().reset(0xa5) {
@@ -230,18 +230,8 @@ registers! {
         ERRSET [56:48],
     }
 
-    /// Opens groups of a tagging bridge's Secure registers to Non-secure accesses.
-    rw reg por_mtu_secure_register_groups_override @ 0x980 .of(Block::Mtsx).secure() {
-        /// The main controls.
-        cfg_ctl [0],
-        /// Debug reads of the tag cache.
-        tc_dbgrd [1],
-        /// The Secure error record.
-        ras_secure_access_override [7],
-    }
-
     /// The same in the home agent of the older CCIX gateway.
-    rw reg por_cxg_ha_secure_register_groups_override @ 0x980 .of(Block::CxHa).secure() {
+    rw reg por_cxg_ha_secure_register_groups_override @ 0x980 .set_by(Nobody).of(Block::CxHa).secure() {
         /// The table of logical IDs.
         ldid_ctl [0],
         /// The table of links.

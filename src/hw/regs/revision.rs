@@ -17,6 +17,9 @@ pub enum Revision {
 }
 
 impl Revision {
+    /// Oldest first.
+    pub const ALL: [Self; 4] = [Self::R0, Self::R1, Self::R2, Self::R3];
+
     /// The revision that the root node reports as `number`.
     #[doc(hidden)]
     pub const fn from_number(number: u8) -> Option<Self> {

@@ -1,7 +1,7 @@
 //! What an RN-D has beyond the registers of an [RN-I](super::rni).
 
 registers! {
-    block RnD, known in ALL;
+    block RnD, known in ALL, set by Power;
 
     /// Takes the AXI ports into and out of the DVM domain.
     rw reg por_rnd_syscoreq_ctl @ 0x1c00 .secure() {

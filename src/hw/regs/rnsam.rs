@@ -4,7 +4,7 @@
 //! map built for ranges, with the granule that its end register names.
 
 registers! {
-    block RnSam, known in R1_TO_R3;
+    block RnSam, known in R1_TO_R3, set by AddressMap;
 
     /// How the map was built.
     ro reg por_rnsam_unit_info @ 0x900 .reset(0x110_0040_af08_4080) {
@@ -55,7 +55,7 @@ registers! {
     }
 
     /// Opens a group of the map's Secure registers to Non-secure accesses.
-    rw reg por_rnsam_secure_register_groups_override @ 0x980 .secure() {
+    rw reg por_rnsam_secure_register_groups_override @ 0x980 .set_by(Nobody).secure() {
         /// The regions, without their targets or the status.
         mem_range [0],
     }

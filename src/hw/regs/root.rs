@@ -1,7 +1,7 @@
 //! The root node, at the base of the window.
 
 registers! {
-    block Root, known in ALL;
+    block Root, known in ALL, set by Nobody;
 
     /// The part number.
     ro reg por_cfgm_periph_id_0_periph_id_1 @ 0x8 .reset(0xb4_0000_0034) {
@@ -96,7 +96,7 @@ registers! {
     /// Security of the whole window. Write it with no other configuration access in flight.
     rw reg por_cfgm_secure_access @ 0x980 .secure() {
         /// 0 is normal, 1 opens every register to Non-secure, 2 makes every one Secure.
-        configure_secure_access [1:0],
+        configure_secure_access [1:0].up_to(2),
     }
 
     /// Opens groups of the root's Secure registers to Non-secure accesses.
@@ -106,14 +106,14 @@ registers! {
     }
 
     /// Which homes have raised a Secure MPAM error interrupt.
-    w1c array por_mpam_s_err_int_status @ 0x1c28 .array(2).secure()
+    w1c array por_mpam_s_err_int_status @ 0x1c28 .set_by(Mpam).array(2).secure()
         .named("por_mpam_s_err_int_status").named_from(1, "por_mpam_s_err_int_status_#") {
         /// A bit for each home. Arm does not say in which order.
         err_int_status [63:0],
     }
 
     /// Which homes have raised a Non-secure MPAM error interrupt.
-    w1c array por_mpam_ns_err_int_status @ 0x1c38 .array(2)
+    w1c array por_mpam_ns_err_int_status @ 0x1c38 .set_by(Mpam).array(2)
         .named("por_mpam_ns_err_int_status").named_from(1, "por_mpam_ns_err_int_status_#") {
         /// A bit for each home. Arm does not say in which order.
         err_int_status [63:0],

@@ -50,6 +50,7 @@ impl<R: Register> Reg<R> {
     #[inline]
     pub const fn reset_value(self, revision: Revision) -> u64 {
         match revision {
+            Revision::R0 => const { R::DEF.reset_value(Revision::R0) },
             Revision::R3 => const { R::DEF.reset_value(Revision::R3) },
             _ => const { R::DEF.reset_value(Revision::R1) },
         }

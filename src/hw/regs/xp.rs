@@ -1,7 +1,7 @@
 //! A crosspoint: a router with up to six device ports. Arrays are indexed by port.
 
 registers! {
-    block Xp, known in ALL;
+    block Xp, known in ALL, set by Nobody;
 
     /// What and where the crosspoint is.
     ro reg por_mxp_node_info @ 0x0 .reset(0x2_0000_0000_0006) {
@@ -105,8 +105,48 @@ registers! {
         ras_secure_access_override [7],
     }
 
+    /// Auxiliary controls.
+    rw reg por_mxp_aux_ctl @ 0xa00 .secure().only(R1_TO_R3) {
+        /// Keeps the clock running while the node is idle.
+        clkgate_disable [0],
+    }
+
+    /// Where the QoS of the requests from a port comes from.
+    rw array por_mxp_p_qos_control @ 0xa80 .group(0).array(6).stride(0x20).named("por_mxp_p#_qos_control") {
+        /// A regulator moves it, to meet the target.
+        lat_en [0],
+        /// The requests' own value is replaced.
+        qos_override_en [2],
+        /// The target is a period between requests, not a latency.
+        reg_mode [4],
+        /// With a period, the value rises while the requester is idle.
+        pqv_mode [6],
+        /// What replaces it.
+        qos_override [19:16],
+    }
+
+    /// The regulator's target.
+    rw array por_mxp_p_qos_lat_tgt @ 0xa88 .group(0).array(6).stride(0x20).named("por_mxp_p#_qos_lat_tgt") {
+        /// In cycles; 0 for none.
+        lat_tgt [11:0],
+    }
+
+    /// How fast the regulator acts.
+    rw array por_mxp_p_qos_lat_scale @ 0xa90 .group(0).array(6).stride(0x20).named("por_mxp_p#_qos_lat_scale") {
+        /// Its gain is an eighth, halved this many times.
+        lat_scale [2:0],
+    }
+
+    /// The regulator's bounds.
+    rw array por_mxp_p_qos_lat_range @ 0xa98 .group(0).array(6).stride(0x20).named("por_mxp_p#_qos_lat_range") {
+        /// The lowest QoS.
+        lat_min_qos [3:0],
+        /// The highest.
+        lat_max_qos [11:8],
+    }
+
     /// Takes a port's RN-Fs into and out of coherency.
-    rw array por_mxp_p_syscoreq_ctl @ 0x1c00 .array(6).stride(0x10).group(1).named("por_mxp_p#_syscoreq_ctl") {
+    rw array por_mxp_p_syscoreq_ctl @ 0x1c00 .set_by(Power).array(6).stride(0x10).group(1).named("por_mxp_p#_syscoreq_ctl") {
         /// The device is to receive snoops and DVM operations.
         snpdvm_req [0].lanes(4, 1),
     }

@@ -5,6 +5,7 @@
 
 mod area;
 mod cbusy;
+mod controls;
 mod domains;
 mod memory;
 mod programmed;
@@ -13,6 +14,7 @@ mod requester;
 
 pub use area::Area;
 pub use cbusy::{LevelFault, QueueDepth};
+pub use controls::{misaligned_regions, streamed_late_writes};
 pub use domains::{
     DomainFault, MAX_DOMAINS, Members, check_members, require_apart, require_joined,
     require_together,

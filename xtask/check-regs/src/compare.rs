@@ -139,7 +139,7 @@ impl Differences {
         let lanes: Vec<_> = lanes.filter(|&(_, low)| is_compared(low)).collect();
         for &(field, low) in &lanes {
             if !arms.fields.iter().any(|arms| is_same(field, low, arms)) {
-                let namesakes = arms.fields.iter().filter(|arms| arms.name.contains(stem(field)));
+                let namesakes = arms.fields.iter().filter(|arms| arms.name.contains(field.stem()));
                 let nearest = namesakes.min_by_key(|arms| arms.low.abs_diff(low));
                 let arms = nearest.map_or("no such field".into(), |arms| {
                     format!("{} at {}", arms.name, bits(arms.low, arms.width))
@@ -164,12 +164,7 @@ fn is_same(ours: &FieldDef, low: u8, arms: &Field) -> bool {
     // Arm may put a lane's number inside its name, as in `sn3_group`.
     let unnumbered = || arms.name.replace(|c: char| c.is_ascii_digit(), "");
     (low, ours.width) == (arms.low, arms.width)
-        && (arms.name.contains(stem(ours)) || ours.lanes > 1 && unnumbered().contains(stem(ours)))
-}
-
-/// A field's name, less the suffix that marks an older position.
-fn stem(field: &FieldDef) -> &str {
-    field.name.strip_suffix("_r0").or(field.name.strip_suffix("_r1")).unwrap_or(field.name)
+        && (arms.name.contains(ours.stem()) || ours.lanes > 1 && unnumbered().contains(ours.stem()))
 }
 
 fn bits(low: u8, width: u8) -> String {

@@ -5,6 +5,7 @@ mod cbusy;
 mod domains;
 mod dvm;
 mod mpam;
+mod registers;
 
 use core::ffi::c_void;
 
@@ -36,7 +37,8 @@ impl cmn700_tuning_kind {
     }
 }
 
-/// A section of tuning. Write CMN700_DVM, CMN700_DOMAINS, CMN700_CBUSY or CMN700_MPAM.
+/// A section of tuning. Write CMN700_DVM, CMN700_DOMAINS, CMN700_CBUSY, CMN700_MPAM or
+/// CMN700_REGISTERS.
 #[repr(C)]
 pub struct cmn700_tuning {
     kind: Option<&'static cmn700_tuning_kind>,

@@ -1,5 +1,6 @@
 //! `cmn700 show`: what a mesh holds. Each view is a module that takes the model.
 
+mod controls;
 mod diagram;
 mod map;
 mod nodes;
@@ -92,6 +93,7 @@ pub fn execute(args: &Args) -> Result<Verdict> {
     } else if cmn.sees_secure_registers() {
         output::line(map::map(cmn.bus()))?;
         output::print(tuning::tuning(cmn))?;
+        output::print(controls::controls(cmn.bus()))?;
     } else {
         output::line(
             "The Secure registers are hidden, and with them the address map and the tuning.",

@@ -277,6 +277,12 @@ self::problems! {
     Error ThrottleStep { step: u8 }: "the throttle step {step} is not one that this revision has",
         "throttling is undefined",
         "use a step of 2, 4 or 8";
+    Error StreamsWrites { requester: NodeId }: "Non-cacheable writes complete at memory, but I/O requester {requester} streams them",
+        "Arm forbids that combination",
+        "set dis_ncwr_stream in every RN-I and RN-D, or clear ncdevcmo_mc_comp";
+    Warning OrderRegionMisaligned { region: u8 }: "address region {region} does not start at a multiple of its size",
+        "its ordering applies to other addresses than were meant",
+        "align base_addr, or make the region smaller";
     Warning FewMonitors { requesters: u16, monitors: u16 }: "{requesters} requesters share {monitors} exclusive monitors",
         "if more than that use non-cacheable exclusives at one home, the result is unpredictable",
         "keep locks in cacheable memory, or limit who takes them";

@@ -1,4 +1,4 @@
-//! CBusy limits, MPAM enables and exclusive monitors.
+//! CBusy limits, MPAM enables, single controls and exclusive monitors.
 
 use super::{Audit, Problem};
 use crate::driver::tuning::mpam::{Space, each_limited};
@@ -10,7 +10,7 @@ use crate::hw::regs::ccg_ra::por_ccg_ra_cbusy_limit_ctl;
 use crate::hw::regs::hnf::por_hnf_cfg_ctl::{slc_mpam_ccap_enable, slc_mpam_cpor_enable};
 use crate::hw::regs::hnf::*;
 use crate::hw::regs::sbsx::por_sbsx_cbusy_limit_ctl;
-use crate::hw::rules::{LevelFault, QueueDepth};
+use crate::hw::rules::{LevelFault, QueueDepth, misaligned_regions, streamed_late_writes};
 
 impl Audit<'_, '_> {
     pub(super) fn tuning(&self) {
@@ -22,6 +22,19 @@ impl Audit<'_, '_> {
         self.mesh
             .all(NodeKind::CcgRa)
             .for_each(|node| self.limits(node, por_ccg_ra_cbusy_limit_ctl));
+        self.controls();
+    }
+
+    fn controls(&self) {
+        let read = &|node, offset| self.reader(node)(offset);
+        if let Some((home, requester)) = streamed_late_writes(self.mesh, read) {
+            self.flag(home, por_hnf_cfg_ctl, Problem::StreamsWrites { requester: requester.id() });
+        }
+        for home in self.mesh.all(NodeKind::HnI).chain(self.mesh.all(NodeKind::HnP)) {
+            for (region, offset) in misaligned_regions(self.mesh, self.reader(home)) {
+                self.flag_at(home, offset, Problem::OrderRegionMisaligned { region });
+            }
+        }
     }
 
     fn depth(&self, node: Node) -> QueueDepth {
