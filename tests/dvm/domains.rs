@@ -215,6 +215,40 @@ fn the_plan_is_sound_wherever_the_dns_and_gateways_are() {
     }
 }
 
+/// The RN-Fs of each DN, on a mesh drawn with its top row first: `D` is the HN-D, `V` another DN,
+/// `G` a gateway, and a digit that many RN-Fs.
+fn shares(rows: &[&str]) -> Vec<usize> {
+    use PortType as P;
+    let mut design = Design::new(Geometry::new(rows[0].len() as u8, rows.len() as u8).unwrap(), R3);
+    for (row, y) in rows.iter().rev().zip(0..) {
+        for (letter, x) in row.chars().zip(0..) {
+            let ports = match letter {
+                'D' => [P::HN_D, P::SN_F].map(Port::one),
+                'V' => [P::HN_V, P::EMPTY].map(Port::one),
+                'G' => [P::CCG, P::EMPTY].map(Port::one),
+                '1' => [P::HN_F, P::RN_F].map(Port::one),
+                '2' => [Port::one(P::HN_F), Port::cal(P::RN_F, 2)],
+                _ => continue,
+            };
+            design = design.with(x, y, ports);
+        }
+    }
+    let mut cmn = support::applied(design.model().unwrap(), &Domains::Nearest);
+    let served = cmn.mesh().all(NodeKind::Dn).map(|dn| cmn.domain(dn.id()).unwrap());
+    served.map(|it| it.iter().filter(|&(kind, _)| kind == NodeKind::RnF).count()).collect()
+}
+
+#[test]
+fn the_cores_are_shared_evenly_where_the_gateways_surround_them() {
+    assert_eq!(shares(&[".1111G", ".1111.", ".1111.", ".1111.", "DG...V"]), [8, 8]);
+    // The shape of a Graviton4.
+    let rows = [&[".2222G.G"][..], &[".222222."; 7], &["DG.G222V"]].concat();
+    let mut halves = shares(&rows);
+    halves.sort();
+    assert_eq!(halves, [48, 50]);
+    assert_eq!(shares(&["V1111V", "111111", "G1111G", "D1111V"]).iter().max(), Some(&5));
+}
+
 #[test]
 fn the_largest_mesh_is_divided() {
     let mut cmn = driver(support::model("max12x12"));

@@ -42,7 +42,15 @@ impl Area {
 
     /// Its crosspoints, row by row.
     pub fn iter(&self) -> impl Iterator<Item = (u8, u8)> {
-        (0..SIDE).flat_map(|y| (0..SIDE).map(move |x| (x, y))).filter(|&at| self.contains(at))
+        let (mut rows, mut y, mut rest) = (self.rows.iter(), u8::MAX, 0_u16);
+        core::iter::from_fn(move || {
+            while rest == 0 {
+                (y, rest) = (y.wrapping_add(1), *rows.next()?);
+            }
+            let x = rest.trailing_zeros() as u8;
+            rest &= rest - 1;
+            Some((x, y))
+        })
     }
 
     /// Whether the crosspoint at (x, y) is in it.
@@ -95,12 +103,30 @@ impl Area {
 
     /// Takes from `room` each crosspoint that is one mesh link away, and says whether there was any.
     pub(crate) fn grow_into(&mut self, room: &mut Self) -> bool {
-        let (before, mut grown) = (self.rows, false);
-        let row = |y: usize| before.get(y).copied().unwrap_or_default();
-        for (y, (own, free)) in self.rows.iter_mut().zip(&mut room.rows).enumerate() {
-            let taken = *free & (row(y) << 1 | row(y) >> 1 | row(y + 1) | row(y.wrapping_sub(1)));
-            (*own, *free, grown) = (*own | taken, *free & !taken, grown || taken != 0);
+        let border = self.border(room);
+        self.rows.iter_mut().zip(&border.rows).for_each(|(row, more)| *row |= more);
+        room.remove(&border);
+        border != Self::NONE
+    }
+
+    /// Takes just that one of them which is nearest to `centre`, and returns it.
+    pub(crate) fn take_nearest(&mut self, room: &mut Self, centre: (u8, u8)) -> Option<(u8, u8)> {
+        let distance = |&(x, y): &(u8, u8)| {
+            let (across, up) = (x.abs_diff(centre.0), y.abs_diff(centre.1));
+            u16::from(across) + u16::from(up)
+        };
+        let (x, y) = self.border(room).iter().min_by_key(distance)?;
+        *self.rows.get_mut(usize::from(y))? |= 1 << (x % SIDE);
+        room.remove(self);
+        Some((x, y))
+    }
+
+    /// The crosspoints of `room` that are one mesh link away.
+    fn border(&self, room: &Self) -> Self {
+        let (row, mut border) = (|y: usize| self.rows.get(y).copied().unwrap_or_default(), *room);
+        for (y, free) in border.rows.iter_mut().enumerate() {
+            *free &= row(y) << 1 | row(y) >> 1 | row(y + 1) | row(y.wrapping_sub(1));
         }
-        grown
+        border
     }
 }

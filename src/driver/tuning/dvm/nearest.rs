@@ -16,8 +16,9 @@ pub struct Domain {
 impl Domain {
     /// The domains that [`Domains::Nearest`](crate::dvm::Domains::Nearest) gives `mesh`.
     ///
-    /// One DN first takes a path to every gateway, since any of them may be linked later. Then all
-    /// spread at the same pace, which keeps each domain in one piece.
+    /// One DN first takes a path to every gateway, since any of them may be linked later. Then
+    /// whichever has the fewest RN-Fs takes a crosspoint that borders on it, until none is left.
+    /// Each choice of that DN and its path is tried, and the most even result is kept.
     pub fn nearest(mesh: Mesh) -> impl Iterator<Item = Self> + use<> {
         let mut domains = Self::UNUSED;
         divide(mesh, &mut domains);
@@ -28,22 +29,66 @@ impl Domain {
     pub(super) const UNUSED: [Self; MAX_DOMAINS] = [Self { dn: NodeId(0), area: Area::NONE }; _];
 }
 
-/// Puts the same domains into `domains`, which are unused so far.
+/// How many working RN-Fs each crosspoint has, by Y and then X.
+struct Cores([[u8; 16]; 16]);
+
+impl Cores {
+    fn at(&self, (x, y): (u8, u8)) -> u16 {
+        self.0[usize::from(y % 16)][usize::from(x % 16)].into()
+    }
+}
+
+/// Puts the same domains into `domains`.
+// The table of cores must have left the stack before the caller checks the result.
+#[inline(never)]
 pub(super) fn divide(mesh: Mesh, domains: &mut [Domain; MAX_DOMAINS]) {
-    let (keeper, x_first) = best_spine(mesh);
-    let (spine, mut free) = (spine(mesh, keeper, x_first), Area::whole(mesh));
-    free.remove(&spine);
-    for (domain, dn) in domains.iter_mut().zip(dns(mesh)) {
-        domain.dn = dn;
-        if dn == keeper {
-            domain.area = spine;
-        } else if free.holds(mesh, dn) {
+    let cores = &mut Cores([[0; 16]; 16]);
+    for (x, y) in mesh.all(NodeKind::RnF).map(|rnf| mesh.geometry().coordinates(rnf.id())) {
+        let count = &mut cores.0[usize::from(y % 16)][usize::from(x % 16)];
+        *count = count.saturating_add(1);
+    }
+    let choices = dns(mesh).flat_map(|dn| [(dn, true), (dn, false)]);
+    let best = choices.min_by_key(|&(keeper, x_first)| {
+        let spine = &spine(mesh, keeper, x_first);
+        (spread(mesh, cores, keeper, spine, domains), spine.len())
+    });
+    if let Some((keeper, x_first)) = best {
+        spread(mesh, cores, keeper, &spine(mesh, keeper, x_first), domains);
+    }
+}
+
+/// Shares out the mesh, of which `keeper` already has `spine`. Returns the sum of the squares of
+/// the domains' RN-Fs, which is least when they are equal.
+fn spread(
+    mesh: Mesh,
+    cores: &Cores,
+    keeper: NodeId,
+    spine: &Area,
+    domains: &mut [Domain; MAX_DOMAINS],
+) -> u32 {
+    let (mut free, mut loads) = (Area::whole(mesh), [0_u16; MAX_DOMAINS]);
+    free.remove(spine);
+    for ((domain, load), dn) in domains.iter_mut().zip(&mut loads).zip(dns(mesh)) {
+        *domain = Domain { dn, area: if dn == keeper { *spine } else { Area::NONE } };
+        if free.holds(mesh, dn) {
             domain.area.insert(mesh, dn);
         }
         free.remove(&domain.area);
+        *load = domain.area.iter().map(|at| cores.at(at)).sum();
     }
-    while domains.iter_mut().fold(false, |grown, domain| domain.area.grow_into(&mut free) | grown) {
+    // What is free only shrinks, so a domain that is hemmed in stays so.
+    let mut can_grow = [true; MAX_DOMAINS];
+    while let Some(((domain, load), can_grow)) =
+        (domains.iter_mut().zip(&mut loads).zip(&mut can_grow))
+            .filter(|(_, can_grow)| **can_grow)
+            .min_by_key(|((_, load), _)| **load)
+    {
+        match domain.area.take_nearest(&mut free, mesh.geometry().coordinates(domain.dn)) {
+            Some(at) => *load += cores.at(at),
+            None => *can_grow = false,
+        }
     }
+    loads.iter().map(|&load| u32::from(load).pow(2)).sum()
 }
 
 fn dns(mesh: Mesh) -> impl Iterator<Item = NodeId> {
@@ -59,14 +104,4 @@ fn spine(mesh: Mesh, dn: NodeId, x_first: bool) -> Area {
         spine = spine.rectangle(from, corner).rectangle(corner, to);
     }
     spine
-}
-
-/// The DN and the axis whose spine runs over the fewest other DNs, and is then the shortest.
-fn best_spine(mesh: Mesh) -> (NodeId, bool) {
-    let choices = dns(mesh).flat_map(|dn| [(dn, true), (dn, false)]);
-    let best = choices.min_by_key(|&(dn, x_first)| {
-        let spine = spine(mesh, dn, x_first);
-        (dns(mesh).filter(|&dn| spine.holds(mesh, dn)).count(), spine.len())
-    });
-    best.unwrap_or((mesh.root().id(), true))
 }
