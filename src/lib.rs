@@ -6,7 +6,7 @@
 //!
 //! | To | See |
 //! |---|---|
-//! | Bring a board up | The sections [`sam::AddressMap`] and [`link::Links`] |
+//! | Bring a board up | The sections [`sam::AddressMap`], [`link::Links`] and [`cxl::Cxl`] |
 //! | Do that in a fraction of the code, or from C | [`plan`] |
 //! | Tune it | The sections [`dvm::Dvm`], [`dvm::Domains`], [`cbusy::CBusy`] and [`mpam::Mpam`] |
 //! | Work around an erratum | The section [`registers::Registers`] |
@@ -38,7 +38,7 @@ pub mod model;
 pub mod plan;
 
 pub use driver::bringup::suspend::Running;
-pub use driver::bringup::{link, power, sam};
+pub use driver::bringup::{cxl, link, power, sam};
 pub use driver::config::Config;
 pub use driver::diagnostics::{audit, capture, pmu, ras};
 pub use driver::engine::{Cmn, Homes, Timeout};

@@ -43,6 +43,7 @@
     { &cmn700_##kind##_kind, 1 ? (settings) : (const struct cmn700_##kind *)0 }
 #define CMN700_DVM(settings) CMN700_TUNING(dvm, settings)
 #define CMN700_DOMAINS(settings) CMN700_TUNING(domains, settings)
+#define CMN700_CXL(settings) CMN700_TUNING(cxl, settings)
 #define CMN700_CBUSY(settings) CMN700_TUNING(cbusy, settings)
 #define CMN700_MPAM(settings) CMN700_TUNING(mpam, settings)
 #define CMN700_REGISTERS(settings) CMN700_TUNING(registers, settings)
@@ -150,6 +151,10 @@ enum {
     CMN700_E_CARRIES_SNOOPS = 505, /* value: other_gateway */
     CMN700_E_GATEWAY_NOT_APPLIED = 506, /* value: gateway */
     CMN700_E_UNKNOWN_RNF_TABLE = 507, /* node: home */
+    CMN700_E_RENUMBERED_RNF = 508, /* node: id */
+    CMN700_E_GATEWAY_TAKEN = 509, /* value: gateway */
+    CMN700_E_OUTSIDE_DRAM = 510, /* value: base */
+    CMN700_E_BAD_INTERLEAVE = 511, /* value: bytes */
     CMN700_E_RESET_WHILE_SUSPENDED = 600,
     CMN700_E_FLUSH_ABORTED = 601, /* node: home, value: status */
     CMN700_E_ACCESS_DENIED = 602, /* node: register.node, value: register.offset */
@@ -648,7 +653,7 @@ typedef struct cmn700_gateway {
     uint16_t remote_haid;
     uint8_t remote_chip;
     /**
-     * The addresses behind it: a power of two, aligned to its size, with no chip offset added.
+     * The addresses behind it, with no chip offset added. For several ranges, list it once for each.
      */
     uint64_t base;
     uint64_t size;
@@ -661,7 +666,7 @@ typedef struct cmn700_gateway {
      */
     bool direct_link;
     /**
-     * The gateways to one chip that say this share one range and its snoops.
+     * The gateways to one chip that say this have the same ranges, and share the snoops.
      */
     bool aggregated;
 } cmn700_gateway;
@@ -1117,11 +1122,53 @@ typedef struct cmn700_registers {
     struct cmn700_list_assignment assignments;
 } cmn700_registers;
 
+/**
+ * A part of DRAM whose memory lies behind gateways.
+ */
+typedef struct cmn700_cxl_range {
+    uint64_t base;
+    uint64_t size;
+    /**
+     * The logical IDs of 1, 2, 4, 8 or 16 gateways.
+     */
+    struct cmn700_list_u16 gateways;
+    /**
+     * How many bytes go to one gateway before the next: 64, the default, to 2 MiB.
+     */
+    uint32_t interleave;
+    /**
+     * Any of cmn700_property.
+     */
+    struct cmn700_number properties;
+} cmn700_cxl_range;
+
+/**
+ * An array and its length, as from CMN700_LIST. Where a list is a table of the mesh, null `items`
+ * keep that table. Any others replace it whole, even with a `count` of 0.
+ */
+typedef struct cmn700_list_cxl_range {
+    const struct cmn700_cxl_range *items;
+    size_t count;
+} cmn700_list_cxl_range;
+
+/**
+ * All of a chip's CXL memory. It goes in a call that takes a map, even if that names nothing.
+ */
+typedef struct cmn700_cxl {
+    /**
+     * Added to every range, as in the map.
+     */
+    uint64_t offset;
+    struct cmn700_list_cxl_range ranges;
+} cmn700_cxl;
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
 
 extern const struct cmn700_tuning_kind cmn700_cbusy_kind;
+
+extern const struct cmn700_tuning_kind cmn700_cxl_kind;
 
 extern const struct cmn700_tuning_kind cmn700_domains_kind;
 

@@ -1,6 +1,7 @@
 //! Applying a configuration: every section is checked, and only then is any of them written.
 
 use super::bringup::board::Board;
+use super::bringup::cxl::CxlSection;
 use super::bringup::link::Links;
 use super::bringup::reach::Reach;
 use super::bringup::sam::{AddressMap, Guard, Parts, require_finished};
@@ -68,13 +69,14 @@ impl<B: Bus> Cmn<'_, B> {
 pub struct Named<'a> {
     map: Option<&'a AddressMap<'a>>,
     links: Option<&'a Links<'a>>,
+    cxl: Option<&'a dyn CxlSection>,
     reach: Reach,
 }
 
 impl<'a> Named<'a> {
     /// Collects them, and checks the tuning sections.
     pub fn check(chip: &Chip, config: &'a (impl Config + ?Sized)) -> Result<Self, Error> {
-        let mut named = Self { map: None, links: None, reach: Reach::unchanged(chip) };
+        let mut named = Self { map: None, links: None, cxl: None, reach: Reach::unchanged(chip) };
         config.each_section(&mut |section| named.add(section))?;
         config.each_section(&mut |section| match section {
             Section::Tuning(tuning) => tuning.check(chip, &named.reach),
@@ -91,6 +93,7 @@ impl<'a> Named<'a> {
                 self.reach.coherent_links = Some(links.coherent().0);
                 (self.links.replace(links).is_some(), Setting::Gateway)
             }
+            Section::Cxl(cxl) => (self.cxl.replace(cxl).is_some(), Setting::Cxl),
             Section::Tuning(tuning) => {
                 tuning.declare(&mut self.reach);
                 (self.reach.new_domains > 1, Setting::Domains)
@@ -101,7 +104,7 @@ impl<'a> Named<'a> {
 
     pub fn names_board(&self) -> bool {
         let names_something = |map: &AddressMap| map.parts() != Parts::NONE || map.power.is_some();
-        self.links.is_some() || self.map.is_some_and(names_something)
+        self.links.is_some() || self.cxl.is_some() || self.map.is_some_and(names_something)
     }
 
     pub fn board<'c, 'm, const LINKED: bool>(
@@ -110,7 +113,7 @@ impl<'a> Named<'a> {
         guard: Guard,
     ) -> Board<'c, 'm, LINKED> {
         let map = self.map.unwrap_or(&AddressMap::KEEP);
-        Board { chip, map, links: self.links, reach: &self.reach, guard }
+        Board { chip, map, links: self.links, cxl: self.cxl, reach: &self.reach, guard }
     }
 
     /// The links come up last, once this chip has been set up and `tune` has tuned it.

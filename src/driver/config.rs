@@ -1,5 +1,6 @@
 //! A configuration is a tuple of sections, so firmware links only the capabilities that it names.
 
+use super::bringup::cxl::{Cxl, CxlSection};
 use super::bringup::link::Links;
 use super::bringup::sam::AddressMap;
 use super::error::Error;
@@ -14,6 +15,7 @@ use super::tuning::section::Tuning;
 pub enum Section<'a> {
     Map(&'a AddressMap<'a>),
     Links(&'a Links<'a>),
+    Cxl(&'a dyn CxlSection),
     Tuning(&'a dyn Tuning),
 }
 
@@ -49,6 +51,7 @@ macro_rules! sections {
 sections! {
     AddressMap<'_> => Map, HAS_MAP;
     Links<'_> => Links, HAS_LINKS;
+    Cxl<'_> => Cxl, HAS_MAP;
     Dvm<'_> => Tuning;
     Domains<'_> => Tuning;
     CBusy<'_> => Tuning;
@@ -59,17 +62,24 @@ sections! {
 /// A tuning section whose kind is known only at run time, as in the C library. An image links
 /// just the kinds that it makes one of.
 #[derive(Clone, Copy)]
-pub struct AnyTuning<'a>(&'a dyn Tuning);
+pub struct AnyTuning<'a>(Section<'a>);
 
 impl<'a, T: Tuning> From<&'a T> for AnyTuning<'a> {
     fn from(section: &'a T) -> Self {
-        Self(section)
+        Self(Section::Tuning(section))
+    }
+}
+
+impl<'a> AnyTuning<'a> {
+    /// CXL memory in the place of tuning. It takes effect only in a configuration that has a map.
+    pub fn cxl(section: &'a Cxl) -> Self {
+        Self(Section::Cxl(section))
     }
 }
 
 impl Config for AnyTuning<'_> {
     fn each_section<'a>(&'a self, visit: Visit<'_, 'a>) -> Result<(), Error> {
-        visit(Section::Tuning(self.0))
+        visit(self.0)
     }
 }
 

@@ -83,7 +83,7 @@ fn groups_may_be_added_after_live_ones_which_stay_as_they_are() {
         &[first][..],
         &[second, first],
         &[first, over(2 * DRAM, &[0x21, 0x24])],
-        &[first, Dram { range: AddressRange::new(2 * DRAM, 2 * GIB), ..second }],
+        &[first, Dram { range: AddressRange::new(2 * DRAM, GIB / 2), ..second }],
     ] {
         let map = AddressMap { dram: Some(changed), ..KEEP };
         takes_a_remap(&mut cmn, &map, Error::WouldRemap(Setting::Dram));

@@ -148,8 +148,8 @@ fn each_fault_in_a_table_of_gateways_has_its_error() {
         ),
         (to(0, 1), Error::LinkToSelf { gateway: 1, remote_chip: 0 }),
         (to(3, 1), too_high(0x44, Setting::RemoteChip, 3, 2)),
-        bad_range(AddressRange::new(0, 0x8000), RangeProblem::BadSize(16)),
-        bad_range(AddressRange::new(MIB, 2 * MIB), RangeProblem::Misaligned),
+        bad_range(AddressRange::new(0, 0x8000), RangeProblem::OffGranule(16)),
+        bad_range(AddressRange::new(MIB, 0), RangeProblem::Empty),
         (
             Gateway { range: AddressRange::new(STRIDE + GIB, GIB), ..to(2, 1) },
             Error::Overlap { setting: Setting::Gateway, first: STRIDE, second: STRIDE + GIB },
@@ -158,7 +158,10 @@ fn each_fault_in_a_table_of_gateways_has_its_error() {
         assert_eq!(refusal(&model, &links(0, 3, &[good, second])), error);
     }
     assert_eq!(refusal(&model, &links(3, 3, &[])), too_high(0, Setting::Chip, 3, 2));
-    assert_eq!(refusal(&model, &links(0, 2, &[good; 9999])), repeated(Setting::GatewayId, 0));
+    assert_eq!(
+        refusal(&model, &links(0, 2, &[good; 9999])),
+        too_high(0, Setting::Gateway, 9999, 255)
+    );
     let unset = refusal(&model, &links(0, 2, &[Gateway::new(0, 1, good.range)])).to_string();
     assert_eq!(unset, "gateway 0 has home agent ID 0 at both ends; set both haid and remote_haid");
 }

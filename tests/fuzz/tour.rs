@@ -5,6 +5,7 @@ use std::fmt;
 use cmn700::capture::Contents;
 use cmn700::cbusy::{CBusy, Limits, Throttle};
 use cmn700::control;
+use cmn700::cxl::{Cxl, CxlRange};
 use cmn700::dvm::{Domains, Dvm, Filter, Targets};
 use cmn700::link::{Gateway, Links};
 use cmn700::mesh::{Mesh, NodeKind};
@@ -32,6 +33,7 @@ pub struct Plan {
     map: AddressMap<'static>,
     striped: AddressMap<'static>,
     links: Links<'static>,
+    cxl: Cxl<'static>,
     has_mpam: bool,
     home: Node,
     rnf: Node,
@@ -60,10 +62,12 @@ impl Plan {
             ..Gateway::new(agent.logical_id(), 1, AddressRange::new(STRIDE, STRIDE))
         });
         let gateways = Vec::from_iter(gateways).leak();
+        const EXPANDER: &[CxlRange] = &[CxlRange::new(DRAM + GIB, GIB, &[0])];
         Self {
             map,
             striped: AddressMap { memory: Some(stripes), io: Some(&[]), ..map },
             links: Links { chips: 1 + u8::from(!gateways.is_empty()), gateways, ..Links::NONE },
+            cxl: Cxl::new(if gateways.is_empty() { &[] } else { EXPANDER }),
             has_mpam,
             home: mesh.homes().next().unwrap(),
             rnf: first(NodeKind::RnF),
@@ -179,5 +183,6 @@ pub fn tour(cmn: &mut Cmn<impl Bus>, plan: &Plan, returned: &mut dyn FnMut(&'sta
         cmn.link_down(links, 0);
         cmn.poll_link_up(links, 0);
         cmn.remap(&(plan.striped, Links::NONE));
+        cmn.remap(&plan.cxl);
     }
 }

@@ -106,8 +106,8 @@ fn a_home_follows_each_change_to_its_map() {
     write_all(&mut model, HnF, 0x20, &[(0xd00, 0x001f_1e10_2402_a024)]);
     let stripes = [0x8000_0000, 0x8000_0100, 0x8000_0200, 0x8000_0900, 0xc000_0100];
     assert_eq!(stripes.map(|a| memory(&mut model, a)), [0x24, 0x24, 0x2a, 0x2a, 0x2a]);
-    write_all(&mut model, HnF, 0x20, &[(0x5400, 0x8000_0000_8000_0000), (0x5600, 0x2a)]);
-    assert_eq!(memory(&mut model, 0x83ff_ffc0), 0x24, "no striped region is built");
+    write_all(&mut model, HnF, 0x20, &[(0x5410, 0x8000_0000_8000_0000), (0x5600, 0x2a)]);
+    assert_eq!(memory(&mut model, 0x83ff_ffc0), 0x24, "only two striped regions are built");
     write_all(&mut model, HnF, 0x20, &[(0xd10, 0x8000_0000_8000_102a)]);
     assert_eq!([0x87ff_ff00, 0x8800_0000].map(|a| memory(&mut model, a)), [0x2a, 0x24]);
     write_all(&mut model, HnF, 0x20, &[(0xd28, 1)]);

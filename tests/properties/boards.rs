@@ -1,9 +1,10 @@
 //! Random boards. Most are sound, and now and then one part is not.
 
+use cmn700::cxl::{Cxl, CxlRange};
 use cmn700::link::{Gateway, Links};
 use cmn700::mesh::NodeKind;
 use cmn700::sam::{AddressMap, Dram, Hash, Io, Memory, Stripe, Subregion, Target};
-use cmn700::{AddressRange, Homes, Setting};
+use cmn700::{AddressRange, Config, Homes, Setting};
 use fastrand::Rng;
 
 use crate::chip::{Chip, STRIDE, ids, one_in};
@@ -19,6 +20,7 @@ const ZONE: u64 = STRIDE / 16;
 pub struct Board {
     pub map: AddressMap<'static>,
     pub links: Option<Links<'static>>,
+    pub cxl: Option<Cxl<'static>>,
 }
 
 /// The parts of a board that a call can name alone.
@@ -30,11 +32,12 @@ pub enum Table {
     Memory,
     Subregions,
     Links,
+    Cxl,
 }
 
 impl Table {
-    pub const ALL: [Self; 6] =
-        [Self::Dram, Self::Io, Self::Gic, Self::Memory, Self::Subregions, Self::Links];
+    pub const ALL: [Self; 7] =
+        [Self::Dram, Self::Io, Self::Gic, Self::Memory, Self::Subregions, Self::Links, Self::Cxl];
 
     /// The tables that an error speaks of.
     pub fn of(setting: Setting) -> &'static [Self] {
@@ -45,6 +48,7 @@ impl Table {
             Setting::Gic => &[Self::Gic],
             Setting::Memory => &[Self::Memory],
             Setting::Subregion => &[Self::Subregions],
+            Setting::Cxl => &[Self::Cxl],
             Setting::Gateway => &[Self::Links],
             _ => panic!("{setting} is no table that a caller could apply"),
         }
@@ -79,7 +83,29 @@ impl Board {
             memory: Some(any_memory(rng, chip)),
             power: None,
         };
-        Self { map, links: Some(any_links(rng, chip)) }
+        let links = any_links(rng, chip);
+        Self { map, links: Some(links), cxl: Some(any_cxl(rng, chip, dram, &links)) }
+    }
+
+    pub fn config(self) -> impl Config {
+        (self.map, self.links, self.cxl)
+    }
+
+    /// With more addresses in each `dram` range, and perhaps CXL memory among the new ones.
+    pub fn grown(self, rng: &mut Rng, chip: &Chip) -> Self {
+        let doubled = |it: &Dram<'static>| Dram {
+            range: AddressRange::new(it.range.base, 2 * it.range.size),
+            ..*it
+        };
+        let added = self.dram().iter().map(|it| Dram::new(it.range.end(), it.range.size));
+        let more = any_cxl(rng, chip, &Vec::from_iter(added), &self.links.unwrap());
+        let ranges = [self.cxl_ranges(), more.ranges].concat().leak();
+        let dram = Vec::from_iter(self.dram().iter().map(doubled)).leak();
+        Self {
+            map: AddressMap { dram: Some(dram), ..self.map },
+            cxl: Some(Cxl { ranges, ..more }),
+            ..self
+        }
     }
 
     /// Names only these of its tables.
@@ -93,7 +119,8 @@ impl Board {
             subregions: map.subregions.filter(|_| named(Table::Subregions)),
             ..map
         };
-        Self { map, links: self.links.filter(|_| named(Table::Links)) }
+        let links = self.links.filter(|_| named(Table::Links));
+        Self { map, links, cxl: self.cxl.filter(|_| named(Table::Cxl)) }
     }
 
     /// With each table that `new` names in place of its own.
@@ -106,7 +133,7 @@ impl Board {
             subregions: new.map.subregions.or(self.map.subregions),
             ..self.map
         };
-        Self { map, links: new.links.or(self.links) }
+        Self { map, links: new.links.or(self.links), cxl: new.cxl.or(self.cxl) }
     }
 
     pub fn dram(&self) -> &'static [Dram<'static>] {
@@ -123,6 +150,10 @@ impl Board {
 
     pub fn gateways(&self) -> &'static [Gateway] {
         self.links.map_or(&[], |links| links.gateways)
+    }
+
+    pub fn cxl_ranges(&self) -> &'static [CxlRange<'static>] {
+        self.cxl.map_or(&[], |cxl| cxl.ranges)
     }
 
     /// What it uses, by name.
@@ -148,6 +179,15 @@ impl Board {
             ("a sub-region", !self.subregions().is_empty()),
             ("an SMP link", gateways.iter().any(|it| it.smp)),
             ("a link to a device", gateways.iter().any(|it| !it.smp)),
+            (
+                "a gateway with several ranges",
+                gateways.windows(2).any(|it| it[0].logical_id == it[1].logical_id),
+            ),
+            (
+                "a remote range of several blocks",
+                gateways.iter().any(|it| !it.range.size.is_power_of_two()),
+            ),
+            ("CXL memory", !self.cxl_ranges().is_empty()),
             ("a direct link", gateways.iter().any(|it| it.direct_link)),
             ("aggregated links", gateways.iter().filter(|it| it.aggregated).count() > 1),
         ];
@@ -239,6 +279,20 @@ fn any_memory(rng: &mut Rng, chip: &Chip) -> Memory<'static> {
     Memory::Striped(Vec::from_iter(stripes).leak())
 }
 
+/// Often nothing. Otherwise a part of `dram`, behind gateways that `links` leave free.
+fn any_cxl(rng: &mut Rng, chip: &Chip, dram: &[Dram], links: &Links) -> Cxl<'static> {
+    let mut free = Vec::from_iter(chip.mesh().all(NodeKind::CcgRa).map(|it| it.logical_id()));
+    free.retain(|&id| links.gateways.iter().all(|it| it.logical_id != id));
+    rng.shuffle(&mut free);
+    free.truncate(rng.usize(1..=2));
+    let range = rng.choice(dram).filter(|_| !free.is_empty() && rng.bool()).map(|dram| CxlRange {
+        range: part_of(rng, dram.range),
+        interleave: 64 << rng.u8(..8),
+        ..CxlRange::new(0, 0, free.leak())
+    });
+    Cxl { offset: chip.offset(), ranges: Vec::from_iter(range).leak() }
+}
+
 fn any_links(rng: &mut Rng, chip: &Chip) -> Links<'static> {
     let mut free = Vec::from_iter(chip.mesh().all(NodeKind::CcgRa).map(|it| it.logical_id()));
     rng.shuffle(&mut free);
@@ -254,18 +308,25 @@ fn any_links(rng: &mut Rng, chip: &Chip) -> Links<'static> {
         let count = rng.choice([1, 2, 2, 3, 4]).unwrap().min(spare);
         let (aggregated, direct_link) = (!one_in(rng, 3), rng.bool());
         let size = if count == 1 && rng.bool() { STRIDE } else { STRIDE / 4 };
+        // The parts of that which are behind a gateway, in eighths.
+        let parts = rng
+            .choice::<[&[(u64, u64)]; 4]>([&[(0, 8)], &[(0, 8)], &[(1, 3)], &[(0, 1), (4, 4)]])
+            .unwrap();
         for (place, logical_id) in free.drain(..count).enumerate() {
             let base = u64::from(far) * STRIDE + if aggregated { 0 } else { place as u64 * size };
-            let range = spoilt(rng, AddressRange::new(base, size));
-            let haid = first_haid + gateways.len() as u16;
-            gateways.push(Gateway {
+            let haid = first_haid + logical_id;
+            let gateway = Gateway {
                 haid,
                 remote_haid: haid - 20,
                 smp: far < chip.chips,
                 direct_link,
                 aggregated: aggregated && (count > 1 || one_in(rng, 4)),
-                ..Gateway::new(logical_id, far, range)
-            });
+                ..Gateway::new(logical_id, far, AddressRange::default())
+            };
+            gateways.extend(parts.iter().map(|(start, length)| Gateway {
+                range: spoilt(rng, AddressRange::new(base + size / 8 * start, size / 8 * length)),
+                ..gateway
+            }));
         }
     }
     let (number, chips) = match (gateways.is_empty(), is_coherent) {

@@ -51,8 +51,8 @@ pub struct Outcome {
 }
 
 impl Call {
-    /// How many kinds of call are drawn, each as often. The last seven apply a configuration.
-    pub const KINDS: usize = 17;
+    /// How many kinds of call are drawn, each as often. The last eight apply a configuration.
+    pub const KINDS: usize = 18;
 
     /// Any call that makes some sense on a mesh that was told `intent`.
     pub fn any(rng: &mut Rng, chip: &Chip, intent: &Intent, resume: Option<Call>) -> Self {
@@ -92,6 +92,7 @@ impl Call {
             7 => Some(Self::Suspend(links)),
             8 => resume,
             9 => chip.external.map(|_| Self::PowerUpExternal),
+            10 => Some(Self::Apply(board.grown(rng, chip))),
             _ => Some(Self::any_configuration(rng, chip, board)),
         }?;
         // Only the caller's word keeps an unsafe call from hiding the window, so it is not given.
@@ -137,8 +138,8 @@ impl Call {
         // SAFETY: no traffic runs on the model.
         unsafe {
             match *self {
-                Self::Apply(Board { map, links }) => cmn.apply(&(map, links))?,
-                Self::Remap(Board { map, links }) => cmn.remap(&(map, links))?,
+                Self::Apply(board) => cmn.apply(&board.config())?,
+                Self::Remap(board) => cmn.remap(&board.config())?,
                 Self::AddIo(io) => cmn.add_io(moved(io))?,
                 Self::RemapIo(io) => cmn.remap_io(moved(io))?,
                 Self::ResizeIo { base, size } => cmn.resize_io(base + chip.offset(), size)?,

@@ -1,5 +1,6 @@
 //! What the calls so far have asked for. It is worked out from their arguments alone.
 
+use cmn700::cxl::Cxl;
 use cmn700::link::{Gateway, Links};
 use cmn700::sam::{AddressMap, Io};
 
@@ -28,7 +29,7 @@ impl Intent {
             subregions: Some(&[]),
             ..AddressMap::KEEP
         };
-        let board = Board { map, links: Some(Links::NONE) };
+        let board = Board { map, links: Some(Links::NONE), cxl: Some(Cxl::new(&[])) };
         Self { board, gateways: Vec::new(), homes_on: Some(false), external: false }
     }
 
@@ -128,7 +129,7 @@ impl Intent {
         let mut mixes = vec![Self { gateways, homes_on, ..whole.clone() }];
         for table in Table::ALL {
             let [old, new] = [self, whole].map(|intent| intent.board.only(&[table]));
-            if old.map != new.map {
+            if (old.map, old.cxl) != (new.map, new.cxl) {
                 let undone = |mix: &Self| {
                     let others = Vec::from_iter(Table::ALL.into_iter().filter(|&it| it != table));
                     Self { board: mix.board.only(&others).under(old), ..mix.clone() }

@@ -24,7 +24,7 @@ fn a_plan_does_what_the_driver_does() {
 
         let mut compiler = Compiler::new();
         let variant = Variant { external: external.as_slice(), ..Variant::on(&chip.model) };
-        let added = compiler.add(variant, &(board.map, board.links));
+        let added = compiler.add(variant, &board.config());
         let apply =
             |model: &mut Model| Call::Apply(board).make(chip, model, external.is_some()).result;
         match (added, apply(&mut chip.model.clone())) {
@@ -75,7 +75,7 @@ fn a_plan_does_what_the_driver_does() {
                 apply(&mut state.model.clone()).expect("only the driver refuses this state");
                 with_driver(chip, &mut planned, |cmn| {
                     external.iter().for_each(|&id| cmn.external_powered_up(id).unwrap());
-                    cmn.verify(&(board.map, board.links)).unwrap();
+                    cmn.verify(&board.config()).unwrap();
                 });
             }
         }

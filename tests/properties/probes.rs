@@ -45,6 +45,7 @@ impl Probes {
         for board in intents.iter().map(|intent| intent.board) {
             hashed.extend(board.dram().iter().flat_map(ranges_of));
             ranges.extend(board.io().iter().chain(&board.map.gic.flatten()).map(|io| io.range));
+            ranges.extend(board.cxl_ranges().iter().map(|it| it.range));
             ranges.extend(board.subregions().iter().map(|it| it.range));
         }
         ranges.extend(&hashed);
@@ -203,9 +204,15 @@ fn allows(
         return false;
     }
     memory.is_none_or(|memory| {
-        match board.subregions().iter().find(|it| it.range.contains(local)) {
-            Some(subregion) => memory == subregion.target.id,
-            None => {
+        let cxl = board.cxl_ranges().iter().find(|it| it.range.contains(local));
+        match (board.subregions().iter().find(|it| it.range.contains(local)), cxl) {
+            (Some(subregion), _) => memory == subregion.target.id,
+            (None, Some(cxl)) => {
+                let turn = (address / u64::from(cxl.interleave)) as usize % cxl.gateways.len();
+                memory
+                    == chip.mesh().find_logical(NodeKind::CcgRa, cxl.gateways[turn]).unwrap().id()
+            }
+            (None, None) => {
                 let targets = memory_of(board.map.memory, chip.mesh(), home);
                 let ids = Vec::from_iter(targets.iter().map(|it| it.id));
                 // The bits that choose among a few homes may be those that choose among their nodes.

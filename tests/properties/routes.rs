@@ -14,7 +14,7 @@ use crate::notes::Notes;
 use crate::probes::{Probes, Seen, compare};
 
 /// Those that `Chip` and `Board` can name, each of which must be among the accepted boards.
-const FEATURES: usize = 35;
+const FEATURES: usize = 38;
 
 #[test]
 fn a_call_is_refused_whole_or_routes_as_it_says() {
@@ -37,7 +37,14 @@ fn a_call_is_refused_whole_or_routes_as_it_says() {
             // An I/O range may have taken the last slot while a link was down.
             let is_full =
                 matches!(outcome, Err(Error::OutOfRange { setting: Setting::NonHashedRanges, .. }));
-            assert!(is_accepted || is_full || !must_pass(chip, &state.intent, &call));
+            // A map that was applied alone may have moved DRAM away from CXL memory, or covered that.
+            let is_stranded = matches!(
+                outcome,
+                Err(Error::OutsideDram { .. } | Error::Overlap { setting: Setting::Cxl, .. })
+            );
+            assert!(
+                is_accepted || is_full || is_stranded || !must_pass(chip, &state.intent, &call)
+            );
             if is_whole && round == 0 {
                 (drawn, accepted, came_up) =
                     (drawn + 1, accepted + u32::from(is_accepted), is_accepted);
@@ -89,8 +96,8 @@ fn check(chip: &Chip, state: &mut State, call: &Call, probes: &Probes, before: &
         if let (Some(id), true) = (chip.external, intent.external) {
             cmn.external_powered_up(id).unwrap();
         }
-        if let Call::Apply(Board { map, links }) | Call::Remap(Board { map, links }) = *call {
-            cmn.verify(&(map, links)).unwrap();
+        if let Call::Apply(board) | Call::Remap(board) = *call {
+            cmn.verify(&board.config()).unwrap();
         }
         // Until it has a range of its own, the audit takes a mesh as not brought up.
         if !intent.board.dram().is_empty() {

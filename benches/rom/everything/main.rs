@@ -31,6 +31,7 @@ macro_rules! sections {
 
 sections!(
     cbusy::CBusy,
+    cxl::Cxl,
     dvm::Domains,
     dvm::Dvm,
     link::Links,
@@ -75,13 +76,16 @@ fn driver() {
     cover!(decode::Flow { of(_) });
     cover!(decode::GatewaySam<'static> { new(_, _) regions(_) link(_, _) agent_id(_, _) });
     cover!(decode::HomeSam<'static> {
-        new(_, _) subregions(_) striped_regions(_) default_region(_) snoop_target(_, _)
+        new(_, _) subregions(_) striped_regions(_) cxl_regions(_) default_region(_) snoop_target(_, _)
     });
     cover!(decode::RnSam<'static> {
         new(_) flow(_) default_target(_) compare_mask(_) hash_mask(_) gic(_) regions(_) groups(_)
         entries(_, _) members(_, _) port_group(_, _) gateways(_, _)
     });
     cover!(decode::Spread { over(_) is_sound(_) is_stand_in(_) pick(_, _) home(_, _, _) });
+    cover!(decode::CxlRegion { gateways(_) interleave(_) pick(_, _) });
+    cover!(cxl::Cxl { new(_) });
+    cover!(cxl::CxlRange { new(_, _, _) });
     cover!(decode::Striping { nodes(_) is_stand_in(_) pick(_, _) });
     cover!(decode::TargetType { fits(_, _) });
     cover!(dvm::Area { rectangle(_, _, _) iter(_) contains(_, _) members(_, _) });

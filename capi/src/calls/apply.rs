@@ -28,7 +28,7 @@ unsafe fn with_tuning(
 ) -> cmn700_result {
     cmn.call(error, |cmn, mut scratch| {
         // SAFETY: the caller vouches for the list.
-        Ok(call(cmn, unsafe { sections(tuning, count, &mut scratch) }?)?)
+        Ok(call(cmn, unsafe { sections(tuning, count, false, &mut scratch) }?)?)
     })
 }
 
@@ -42,7 +42,7 @@ unsafe fn with_map(
     cmn.call(error, |cmn, mut scratch| {
         let scratch = &mut scratch.lend();
         // SAFETY: the caller vouches for the list.
-        let tuning = unsafe { sections(tuning, count, scratch) }?;
+        let tuning = unsafe { sections(tuning, count, true, scratch) }?;
         Ok(call(cmn, &(required(map, Name::Map)?.get(scratch)?, tuning))?)
     })
 }
@@ -58,7 +58,7 @@ unsafe fn with_links(
     cmn.call(error, |cmn, mut scratch| {
         let scratch = &mut scratch.lend();
         // SAFETY: the caller vouches for the list.
-        let tuning = unsafe { sections(tuning, count, scratch) }?;
+        let tuning = unsafe { sections(tuning, count, true, scratch) }?;
         let map = required(map, Name::Map)?.get(scratch)?;
         Ok(call(cmn, &(map, links(gateways, scratch)?, tuning))?)
     })

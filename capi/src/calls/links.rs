@@ -18,14 +18,14 @@ pub struct cmn700_gateway {
     haid: u16,
     remote_haid: u16,
     remote_chip: u8,
-    /// The addresses behind it: a power of two, aligned to its size, with no chip offset added.
+    /// The addresses behind it, with no chip offset added. For several ranges, list it once for each.
     base: u64,
     size: u64,
     /// The far end is not a chip of the same coherent system, and takes no DVM operations.
     not_smp: bool,
     /// No controller lies between the two link agents.
     direct_link: bool,
-    /// The gateways to one chip that say this share one range and its snoops.
+    /// The gateways to one chip that say this have the same ranges, and share the snoops.
     aggregated: bool,
 }
 

@@ -117,7 +117,7 @@ impl cmn700_target {
     }
 }
 
-fn properties(flags: u16) -> Result<Properties, Misuse> {
+pub fn properties(flags: u16) -> Result<Properties, Misuse> {
     use cmn700_property::*;
     let mut rest = flags;
     let mut take = |property| {

@@ -163,6 +163,10 @@ codes! {
     505 CARRIES_SNOOPS [Error::CarriesSnoops { other: other_gateway }], value other_gateway;
     506 GATEWAY_NOT_APPLIED [Error::GatewayNotApplied { gateway }], value gateway;
     507 UNKNOWN_RNF_TABLE [Error::UnknownRnfTable { home }], node home;
+    508 RENUMBERED_RNF [Error::RenumberedRnf { id }], node id;
+    509 GATEWAY_TAKEN [Error::GatewayTaken { gateway }], value gateway;
+    510 OUTSIDE_DRAM [Error::OutsideDram { base }], value base;
+    511 BAD_INTERLEAVE [Error::BadInterleave { bytes }], value bytes;
 
     600 RESET_WHILE_SUSPENDED [Error::ResetWhileSuspended];
     601 FLUSH_ABORTED [Error::FlushAborted { home, status }], node home, value status;

@@ -62,6 +62,7 @@ names! {
     Clock = "clock",
     Cmn = "cmn",
     Count = "count",
+    CxlAndNoMap = "CMN700_CXL and a call without a map",
     DivisionAndList = "domains.division and domains.list",
     Assignments = "assignments",
     AssignmentField = "assignment.field",

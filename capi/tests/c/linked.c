@@ -29,6 +29,8 @@ static const cmn700_gateway gateways[] = {
       .base = TIB(4), .size = TIB(2), .direct_link = true },
     { .logical_id = 4, .haid = 7, .remote_haid = 20, .remote_chip = 5,
       .base = TIB(8), .size = 0x1000000000, .not_smp = true },
+    { .logical_id = 4, .haid = 7, .remote_haid = 20, .remote_chip = 5,
+      .base = TIB(9), .size = 0x3000000000, .not_smp = true },
 };
 static const cmn700_links links = { .chip = 1, .chips = 3, .gateways = CMN700_LIST(gateways) };
 
@@ -45,7 +47,14 @@ static const cmn700_cbusy cbusy = {
     .multi_source = CMN700_MULTI_SOURCE_EXCLUDE_RNI,
     .throttle = { .mode = CMN700_THROTTLE_DYNAMIC, .step = 8 },
 };
+static const uint16_t to_expander[] = { 3 };
+static const cmn700_cxl_range expanders[] = {
+    { .base = TIB(1), .size = 0x200000000, .gateways = CMN700_LIST(to_expander), .interleave = 256,
+      .properties = CMN700_NAMED(CMN700_MEMORY_CHI_E) },
+};
+static const cmn700_cxl cxl = { .ranges = CMN700_LIST(expanders) };
 static const cmn700_tuning tuning[] = {
+    CMN700_CXL(&cxl),
     CMN700_DVM(&dvm),
     CMN700_DOMAINS(&domains),
     CMN700_CBUSY(&cbusy),
@@ -53,7 +62,7 @@ static const cmn700_tuning tuning[] = {
 
 int main(void)
 {
-    static uint64_t storage[CMN700_STORAGE_WORDS(80, 12)];
+    static uint64_t storage[CMN700_STORAGE_WORDS(80, 16)];
     cmn700_handle cmn;
 
     must(cmn700_discover_with(

@@ -89,6 +89,7 @@ static void arguments(void)
     TRY(apply_linked(cmn, &map, NULL, NULL, 0, e));
     TRY(apply_tuning(cmn, &(cmn700_tuning){ 0 }, 1, e));
     TRY(apply_tuning(cmn, &(cmn700_tuning){ .kind = &cmn700_dvm_kind }, 1, e));
+    TUNE(cxl, .offset = 0);
     TRY(get_mesh(cmn, NULL, e));
     TRY(get_node(cmn, 0, NULL, e));
     TRY(get_node(cmn, 1000, &node, e));

@@ -1,13 +1,16 @@
-//! Applying an address map and a table of gateways, which share the RN-SAMs and so go together.
+//! Applying an address map, a table of gateways and CXL memory, which share tables and so go together.
 
+use super::cxl::CxlSection;
 use super::link::{GatewaySet, LinkFacts, Links, take_down};
 use super::power::{Power, emit_policy};
 use super::reach::Reach;
-use super::sam::{AddressMap, Guard, Layout, Parts, RemoteRanges, Sams, keep_memory_in_use};
+use super::sam::{
+    AddressMap, Guard, Layout, Parts, RemoteRanges, Sams, keep_memory_in_use, takes_addresses,
+};
 use crate::driver::engine::{Chip, Sink};
 use crate::driver::error::{Error, Setting};
 use crate::hw::range::AddressRange;
-use crate::hw::rules::Computed;
+use crate::hw::rules::{Computed, Ranges};
 
 /// The bring-up that a configuration names. Where `LINKED` is false it has no table of gateways,
 /// and firmware links none of their code.
@@ -15,6 +18,7 @@ pub struct Board<'c, 'a, const LINKED: bool> {
     pub chip: &'c Chip<'a>,
     pub map: &'c AddressMap<'c>,
     pub links: Option<&'c Links<'c>>,
+    pub cxl: Option<&'c dyn CxlSection>,
     pub reach: &'c Reach,
     pub guard: Guard,
 }
@@ -26,11 +30,13 @@ impl<'c, 'a, const LINKED: bool> Board<'c, 'a, LINKED> {
     }
 
     pub fn empty_layout(&self, sams: &Sams) -> Layout<'c, 'a> {
-        Layout::new(self.chip, sams, self.map, self.links().map(|it| it as &dyn RemoteRanges))
+        let remote = self.links().map(|it| it as &dyn RemoteRanges);
+        Layout::new(self.chip, sams, self.map, remote, self.cxl.map(|it| it as &dyn Ranges))
     }
 
     pub fn parts(&self) -> Parts {
-        self.map.parts().with_if(self.links().is_some(), Parts::GATEWAYS)
+        let parts = self.map.parts().with_if(self.cxl.is_some(), Parts::CXL);
+        parts.with_if(self.links().is_some(), Parts::GATEWAYS)
     }
 
     /// Observes the RN-SAMs, once it is clear that this caller can bring the mesh up.
@@ -109,6 +115,12 @@ impl<'c, 'a, const LINKED: bool> Board<'c, 'a, LINKED> {
         if let Some(links) = self.links() {
             links.check(chip, sams, self.reach)?;
             facts = LinkFacts::observe(chip, sams, links, &layout.non_hashed);
+            if let Some(cxl) = self.cxl {
+                facts.programmed = facts.programmed.without(cxl.gateways());
+            }
+            if !links.listed().union(facts.programmed).is_empty() {
+                links.check_snoop_table(chip)?;
+            }
             in_force = links.up(chip);
             // A call that was cut off may have been moving the range of a link that is up.
             if !sams.unfinished.intersects(Parts::REMOTE_RANGES) {
@@ -129,6 +141,9 @@ impl<'c, 'a, const LINKED: bool> Board<'c, 'a, LINKED> {
             _ => AddressRange::ALL,
         };
         layout.complete(sams, changed, self.guard.window(chip))?;
+        if let Some(cxl) = self.cxl {
+            cxl.check(sams, layout, self.links().map_or(GatewaySet::NONE, Links::listed))?;
+        }
         if let Some(links) = self.links() {
             links.keep_ranges(&mut layout.non_hashed, in_force);
         }
@@ -145,9 +160,7 @@ impl<'c, 'a, const LINKED: bool> Board<'c, 'a, LINKED> {
             return Ok(None);
         }
         if self.guard == Guard::Driver {
-            let new_range = |index| self.links()?.new_range(chip, index);
-            let new_ranges = &Computed(self.links().map_or(0, |it| it.gateways.len()), new_range);
-            keep_memory_in_use(sams, layout, new_ranges)?;
+            keep_memory_in_use(sams, layout, &|hashed, holes| self.moves_memory(hashed, holes))?;
             if facts.outdated_in_use {
                 return Err(Error::WouldRemap(Setting::Gateway));
             }
@@ -156,9 +169,30 @@ impl<'c, 'a, const LINKED: bool> Board<'c, 'a, LINKED> {
         Ok(Some(facts))
     }
 
+    /// The section beside the address map, if any, that would move an address of the `hashed`
+    /// ranges. Those in the `holes` are not in use as memory.
+    fn moves_memory(&self, hashed: &dyn Ranges, holes: &dyn Ranges) -> Option<Setting> {
+        let covers_dram = |links: &Links| {
+            let new = &Computed(links.count().into(), |n| links.new_block(self.chip, n as u8));
+            takes_addresses(new, hashed, holes)
+        };
+        if self.links().is_some_and(covers_dram) {
+            return Some(Setting::Gateway);
+        }
+        self.cxl.filter(|cxl| !cxl.keeps(self.chip, hashed)).map(|_| Setting::Cxl)
+    }
+
     pub fn emit(&self, sams: &Sams, layout: &Layout, facts: &LinkFacts, sink: &dyn Sink) {
         if let Some(links) = self.links() {
             links.emit(self.chip, sams, facts.programmed, sink);
+        }
+        self.emit_maps(sams, layout, sink);
+    }
+
+    /// States all but the table of gateways.
+    pub fn emit_maps(&self, sams: &Sams, layout: &Layout, sink: &dyn Sink) {
+        if let Some(cxl) = self.cxl {
+            cxl.emit(self.chip, sink, sams.are_fresh());
         }
         layout.emit(sams, sink);
     }

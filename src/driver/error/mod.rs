@@ -153,7 +153,7 @@ explained! {
             => "gateway {}: this mesh's aggregation groups start 2 entries apart, and hold at most 8, 2, 4, 2 and 2 gateways",
             gateway;
         UnlikeAggregate { gateway: u16 }
-            => "gateway {} must have the same range and mode as those it is aggregated with",
+            => "gateway {} must have the same ranges and mode as those it is aggregated with",
             gateway;
         CarriesSnoops { other: u16 }
             => "the link carries the snoops for the chip behind gateway {}, whose link must go down first",
@@ -161,8 +161,16 @@ explained! {
         GatewayNotApplied { gateway: u16 }
             => "gateway {} was not programmed from these links", gateway;
         UnknownRnfTable { home: NodeId }
-            => "the RN-Fs are clustered, and how home {} would list remote ones is not established",
+            => "home {} clusters its RN-Fs, and its entries for the local ones do not show where remote ones would go",
             home;
+        RenumberedRnf { id: NodeId }
+            => "the crosspoint of RN-F {} overrides its logical ID, so no gateway's table can be made", id;
+        GatewayTaken { gateway: u16 }
+            => "gateway {} cannot serve both a link and cxl; first apply a table that frees it", gateway;
+        OutsideDram { base: u64 }
+            => "cxl: the range at {:#x} must lie inside dram, since the homes send to it", base;
+        BadInterleave { bytes: u32 }
+            => "cxl.interleave: {} is not a power of two from 64 to 0x200000", bytes;
         ResetWhileSuspended
             => "the mesh was reset while it was suspended; apply its configuration again";
         FlushAborted { home: NodeId, status: u8 }

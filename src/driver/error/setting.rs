@@ -88,7 +88,11 @@ settings! {
     RemoteChip = "gateway.remote_chip",
     Aggregated = "gateway.aggregated",
     AgentIds = "the agent IDs of all chips",
+    GatewayBlocks = "the aligned powers of two that make up a gateway's ranges",
     RemoteRnfs = "the RN-Fs of all chips",
     TrackedRnfs = "the RN-Fs of the other chips, which the homes must be built to track",
+    RnfClusters = "the clusters of RN-Fs, each of which needs a bit in the snoop filter",
     RequesterLogicalId = "the logical ID of a requester in a gateway's table",
+    Cxl = "cxl",
+    CxlGateways = "cxl.gateways",
 }

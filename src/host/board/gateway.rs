@@ -2,11 +2,11 @@
 
 use crate::Setting;
 use crate::link::Gateway;
-use anyhow::Result;
+use anyhow::{Result, bail};
 use serde::Deserialize;
 
 use super::map::range;
-use super::values::Number;
+use super::values::{Number, each};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -15,8 +15,9 @@ pub struct Table {
     haid: Number,
     remote_chip: Number,
     remote_haid: Number,
-    base: Number,
-    size: Number,
+    base: Option<Number>,
+    size: Option<Number>,
+    ranges: Option<Vec<RangeTable>>,
     smp: Option<bool>,
     #[serde(default)]
     direct_link: bool,
@@ -24,17 +25,32 @@ pub struct Table {
     aggregated: bool,
 }
 
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct RangeTable {
+    base: Number,
+    size: Number,
+}
+
 impl Table {
-    pub fn gateway(&self) -> Result<Gateway> {
-        Ok(Gateway {
-            logical_id: self.logical_id.fit(Setting::GatewayId)?,
-            haid: self.haid.fit(Setting::Haid)?,
-            remote_chip: self.remote_chip.fit(Setting::RemoteChip)?,
-            remote_haid: self.remote_haid.fit(Setting::RemoteHaid)?,
-            range: range(self.base, self.size, Setting::Gateway)?,
-            smp: self.smp.unwrap_or(true),
-            direct_link: self.direct_link,
-            aggregated: self.aggregated,
+    /// An entry for each of its ranges.
+    pub fn entries(&self) -> Result<&'static [Gateway]> {
+        let ranges = match (self.base, self.size, self.ranges.as_deref()) {
+            (Some(base), Some(size), None) => &[RangeTable { base, size }][..],
+            (None, None, Some(ranges @ [_, ..])) => ranges,
+            _ => bail!("gateway: give either base and size, or a list of one or more ranges"),
+        };
+        each(ranges, |&RangeTable { base, size }| {
+            Ok(Gateway {
+                logical_id: self.logical_id.fit(Setting::GatewayId)?,
+                haid: self.haid.fit(Setting::Haid)?,
+                remote_chip: self.remote_chip.fit(Setting::RemoteChip)?,
+                remote_haid: self.remote_haid.fit(Setting::RemoteHaid)?,
+                range: range(base, size, Setting::Gateway)?,
+                smp: self.smp.unwrap_or(true),
+                direct_link: self.direct_link,
+                aggregated: self.aggregated,
+            })
         })
     }
 }

@@ -134,7 +134,7 @@ pub struct MemoryNode {
 
 #[derive(PartialEq, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Property {
+pub enum Property {
     Narrow,
     ForwardMaintenance,
     WithholdPersistence,
@@ -146,20 +146,18 @@ enum Property {
     NoMetadata,
 }
 
-impl MemoryNode {
-    fn properties(&self) -> Properties {
-        let has = |property| self.properties.contains(&property);
-        Properties {
-            narrow: has(Property::Narrow),
-            forward_maintenance: has(Property::ForwardMaintenance),
-            withhold_persistence: has(Property::WithholdPersistence),
-            plain_persistence: has(Property::PlainPersistence),
-            chi_c: has(Property::ChiC),
-            ordered_data: has(Property::OrderedData),
-            chi_e: has(Property::ChiE),
-            second_group: has(Property::SecondGroup),
-            no_metadata: has(Property::NoMetadata),
-        }
+pub fn properties(list: &[Property]) -> Properties {
+    let has = |property| list.contains(&property);
+    Properties {
+        narrow: has(Property::Narrow),
+        forward_maintenance: has(Property::ForwardMaintenance),
+        withhold_persistence: has(Property::WithholdPersistence),
+        plain_persistence: has(Property::PlainPersistence),
+        chi_c: has(Property::ChiC),
+        ordered_data: has(Property::OrderedData),
+        chi_e: has(Property::ChiE),
+        second_group: has(Property::SecondGroup),
+        no_metadata: has(Property::NoMetadata),
     }
 }
 
@@ -174,7 +172,7 @@ impl Targets {
             if described.iter().any(|(target, _)| target.id == id) {
                 bail!("memory_node: node {id} is named twice");
             }
-            described.push((Target { id, properties: Some(node.properties()) }, false));
+            described.push((Target { id, properties: Some(properties(&node.properties)) }, false));
         }
         Ok(Self(described))
     }

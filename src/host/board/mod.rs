@@ -5,6 +5,7 @@
 //! The driver's sections borrow their lists, which are leaked: a run reads only a few files.
 
 mod cbusy;
+mod cxl;
 mod dvm;
 mod gateway;
 mod homes;
@@ -17,6 +18,7 @@ mod values;
 
 use std::path::Path;
 
+use crate::cxl::Cxl;
 use crate::link::Links;
 use crate::model::{Model, files};
 use crate::plan::DramSizes;
@@ -46,6 +48,7 @@ pub struct BoardFile {
     subregion: Option<Vec<map::IoTable>>,
     power: Option<map::PowerTable>,
     gateway: Option<Vec<gateway::Table>>,
+    cxl: Option<Vec<cxl::Table>>,
     dvm: dvm::Table,
     cbusy: OneOrMany<cbusy::Table>,
     mpam: mpam::Table,
@@ -69,7 +72,7 @@ impl BoardFile {
         let cbusy = each(&self.cbusy.0, cbusy::Table::section)?;
         let tuning =
             (register::section(&self.register)?, self.dvm.section()?, cbusy, self.mpam.section()?);
-        Ok((tuning, self.address_map()?, self.links()?))
+        Ok((tuning, self.address_map()?, self.links()?, self.cxl()?))
     }
 
     /// `mesh` as this chip has it: at its address, without the harvested nodes, and with power in
@@ -156,10 +159,16 @@ impl BoardFile {
         })
     }
 
+    fn cxl(&self) -> Result<Option<Cxl<'static>>> {
+        let offset = self.offset()?;
+        Ok(table(&self.cxl, cxl::Table::range)?.map(|ranges| Cxl { offset, ranges }))
+    }
+
     fn links(&self) -> Result<Option<Links<'static>>> {
-        let Some(gateways) = table(&self.gateway, gateway::Table::gateway)? else {
+        let Some(entries) = table(&self.gateway, gateway::Table::entries)? else {
             return Ok(None);
         };
+        let gateways = &*entries.concat().leak();
         let chips = match optional(self.chips, "chips")? {
             None if gateways.iter().any(|gateway| gateway.smp) => {
                 bail!("gateway: a link in SMP mode needs `chips`, the number of chips")

@@ -1,6 +1,7 @@
 //! The sizes and formats that the address maps were built with.
 
 use super::format::Format;
+use super::snoop_table::SnoopTable;
 use crate::hw::range::ADDRESS_BITS;
 use crate::hw::regs::hnf::por_hnf_unit_info_1 as home;
 use crate::hw::regs::hnf_sam::{
@@ -112,6 +113,10 @@ impl HomeBuild {
     pub fn striped_regions(self) -> u16 {
         let built = self.moved(home::hnsam_num_htg_regions_r1, home::hnsam_num_htg_regions);
         (built as u16).min(por_hnf_sam_htg_cfg1_memregion.len(Revision::R3))
+    }
+
+    pub fn snoop_table(self) -> SnoopTable {
+        SnoopTable::new(self.info.read(home::max_rnf_per_cluster) as u16)
     }
 
     pub fn has_default_region(self) -> bool {

@@ -1,21 +1,22 @@
 //! A home's address map, and its table of RN-Fs.
 
 use super::build::{HomeBuild, SamBuild};
+use super::cxl::CxlRegion;
 use super::reader::{Reader, node_id};
 use super::requester::{PortGroup, Target};
 use super::striping::Striping;
 use super::tables::{DEFAULT_BOUND, EARLY_SUBREGIONS, LATE_SUBREGIONS, STRIPED, Slot};
-use crate::hw::mesh::NodeId;
+use crate::hw::mesh::{Mesh, NodeId, NodeKind};
 use crate::hw::range::AddressRange;
 use crate::hw::regs::hnf::por_hnf_unit_info_1 as info;
 use crate::hw::regs::hnf_sam::{
     WAYS_BY_MODE, por_hnf_cml_port_aggr_ctrl_reg as aggregation,
     por_hnf_cml_port_aggr_grp_reg as aggregated, por_hnf_rn_cluster_physid_reg as rn_table,
-    por_hnf_sam_cfg1_def_hashed_region as bound, por_hnf_sam_htg_cfg3_memregion as striping,
-    por_hnf_sam_htg_sn_nodeid_reg as striped_nodes, por_hnf_sam_memregion as early,
-    por_hnf_sam_nonhash_cfg1_memregion as late,
+    por_hnf_sam_ccg_sa_nodeid_reg as cxl_gateways, por_hnf_sam_cfg1_def_hashed_region as bound,
+    por_hnf_sam_htg_cfg3_memregion as striping, por_hnf_sam_htg_sn_nodeid_reg as striped_nodes,
+    por_hnf_sam_memregion as early, por_hnf_sam_nonhash_cfg1_memregion as late,
 };
-use crate::hw::regs::{Revision, alike};
+use crate::hw::regs::{Revision, Value, alike};
 
 /// A range that a home sends to one node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -98,8 +99,8 @@ impl<'a> HomeSam<'a> {
         (0..self.build.striped_regions()).filter_map(move |slot| {
             let range = self.striped_slot(slot).range()?;
             let how = registers.get(striping.at(slot));
-            let mode = how.read(striping::sn_mode) as usize;
-            let ways = WAYS_BY_MODE.get(mode).copied().unwrap_or(0);
+            // The one mode that has no ways is that of a CXL region.
+            let ways = *WAYS_BY_MODE.get(how.read(striping::sn_mode) as usize)?;
             let mut nodes = [NodeId(0); 8];
             for node in nodes.iter_mut().take(ways.into()) {
                 *node = node_id(registers.entry(striped_nodes, next), striped_nodes::sn_nodeid);
@@ -118,6 +119,29 @@ impl<'a> HomeSam<'a> {
                 shift: how.read(striping::hash_addr_bits_sel) as u8,
             };
             Some((slot, range, stripe))
+        })
+    }
+
+    /// The valid regions that lead to CXL memory.
+    pub fn cxl_regions(self) -> impl Iterator<Item = CxlRegion> + 'a {
+        let (registers, mut next) = (self.registers, 0);
+        (0..self.build.striped_regions()).filter_map(move |slot| {
+            let how = Some(registers.get(striping.at(slot)))
+                .filter(|how| how.read(striping::sn_mode) == CxlRegion::MODE)?;
+            // As Arm's tools have it, a region keeps its entries even while it is not valid.
+            let entries = next..next + (1 << how.read(striping::sa_ports_cnt));
+            next = entries.end;
+            let mut region = CxlRegion {
+                slot: slot as u8,
+                range: self.striped_slot(slot).range()?,
+                gateways: [NodeId(0); _],
+                ways: if next <= CxlRegion::MOST_GATEWAYS { entries.len() as u8 } else { 0 },
+                interleave_code: how.read(striping::sa_device_interleave_cntl) as u8,
+            };
+            for (id, entry) in region.gateways.iter_mut().zip(entries).take(region.ways.into()) {
+                *id = node_id(registers.entry(cxl_gateways, entry), cxl_gateways::cxg_sa_nodeid);
+            }
+            Some(region)
         })
     }
 
@@ -140,10 +164,31 @@ impl<'a> HomeSam<'a> {
         }
     }
 
-    /// The valid entry for the RN-F with this logical ID, in a home that does not cluster RN-Fs.
+    /// Whether it is known which entry of its table is whose. Where RN-Fs are clustered, those of
+    /// `mesh` must show that, by having their entries where they are expected.
+    pub(crate) fn has_known_snoop_table(self, mesh: Mesh) -> bool {
+        let (table, mut spans_clusters) = (self.build.snoop_table(), false);
+        if !table.is_clustered() {
+            return true;
+        }
+        for rnf in mesh.all(NodeKind::RnF) {
+            let own = SnoopTarget { target: Target::Node(rnf.id()), remote: false };
+            if self.snoop_target(rnf.logical_id()) != Some(own) {
+                return false;
+            }
+            spans_clusters |= rnf.logical_id() >= table.cluster_size();
+        }
+        spans_clusters
+    }
+
+    /// The valid entry for the RN-F with this logical ID.
     pub fn snoop_target(self, logical_id: u16) -> Option<SnoopTarget> {
-        let register = Some(rn_table.at(logical_id.checked_mul(4)?));
-        let entry = self.registers.get(register.filter(|at| at.exists_in(self.build.revision))?);
+        let table = self.build.snoop_table();
+        let (register, shift) = table.locate(logical_id);
+        if logical_id >= table.len() || !register.exists_in(self.build.revision) {
+            return None;
+        }
+        let entry = Value::new(self.registers.get(register).get() >> shift);
         entry.is_set(rn_table::valid).then(|| SnoopTarget {
             target: match entry.is_set(rn_table::cpa_en) {
                 true => Target::Ports(entry.read(rn_table::cpa_grp) as u8),

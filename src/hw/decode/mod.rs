@@ -7,6 +7,7 @@
 mod build;
 pub(crate) mod capacity;
 pub(crate) mod cbusy;
+mod cxl;
 pub(crate) mod dvm;
 mod format;
 mod gateway;
@@ -15,10 +16,12 @@ mod home;
 mod link;
 mod reader;
 mod requester;
+mod snoop_table;
 mod striping;
 pub(crate) mod tables;
 
 pub(crate) use build::{HomeBuild, SamBuild, address_bits};
+pub use cxl::CxlRegion;
 pub(crate) use format::{Format, bytes, zeros};
 pub(crate) use gateway::LINKED_AGENTS;
 pub use gateway::{GatewaySam, HomeAgent, RemoteRegion};
@@ -27,5 +30,6 @@ pub use home::{HomeSam, SnoopTarget, Subregion};
 pub use link::{LinkFault, link_fault};
 pub(crate) use link::{downgrades_exclusives, gateway_fault};
 pub use requester::{Flow, Group, Members, PortGroup, Region, RnSam, Target, TargetType};
+pub(crate) use snoop_table::SnoopTable;
 pub use striping::Striping;
 pub(crate) use tables::{Lanes, RangeTable, Slot};

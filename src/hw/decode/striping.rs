@@ -74,8 +74,7 @@ impl Striping {
         }
     }
 
-    /// The memory nodes. There are none if several ways of striping are enabled at once, or for a
-    /// region that aggregates gateways, which is not decoded.
+    /// The memory nodes. There are none if several ways of striping are enabled at once.
     pub fn nodes(&self) -> &[NodeId] {
         self.nodes.get(..self.ways.into()).unwrap_or_default()
     }

@@ -3,6 +3,24 @@
 registers! {
     block CcgLa, known in R1_TO_R3, set by Links;
 
+    /// How the agent was built.
+    ro reg por_ccla_unit_info @ 0x910 {
+        /// It speaks CCIX.
+        ccix_present [0],
+        /// It speaks CXL.
+        cxl_present [1],
+        /// Its receive buffer has parity.
+        rx_stl_ram_parity_gen [2],
+        /// The depth of that buffer.
+        rx_stl_buffer_depth [12:3],
+        /// It can forward to another port.
+        ccla_portfwd_en [23],
+        /// Buffers set aside for each port that it forwards to.
+        portfwd_static_crds [31:24],
+        /// Buffers that those ports share.
+        portfwd_dynamic_crds [39:32],
+    }
+
     /// Opens groups of the agent's Secure registers to Non-secure accesses.
     rw reg por_ccla_secure_register_groups_override @ 0x988 .set_by(Nobody).secure() {
         /// The main controls.
@@ -97,5 +115,17 @@ registers! {
         tx_ull_state [0],
         /// The receiving side runs.
         rx_ull_state [1],
+    }
+
+    /// The protocols that a CXL link asks for as it trains.
+    rw reg por_ccla_dvsec_flex_bus_port_control @ 0xf18 .narrow().group(4).only(R3) {
+        /// CXL.cache.
+        Cache_Enable [0],
+        /// CXL.mem.
+        Mem_Enable [2],
+        /// CXL 2.0.
+        CXL2p0_Enable [5],
+        /// Devices that are divided into logical ones.
+        CXL_Multi_Logical_Device_Enable [6],
     }
 }

@@ -222,9 +222,9 @@ registers! {
         inv_top_address_bit [24],
         /// 0 to 6 stand for 1, 3, 6, 5, 2, 4 and 8 memory nodes, and 7 for a set of gateways.
         sn_mode [27:25],
-        /// The interleave over those gateways.
+        /// The gateways take turns every 64 bytes times two to this power.
         sa_device_interleave_cntl [35:32],
-        /// How many of them there are, encoded.
+        /// There are two to this power of them, at most 16.
         sa_ports_cnt [42:40],
         /// As in `por_hnf_sam_6sn_nodeid`.
         hash_addr_bits_sel [46:44],
@@ -234,5 +234,33 @@ registers! {
     rw array por_hnf_sam_htg_sn_nodeid_reg @ 0x5600 .array(16).group(1) {
         /// A node ID.
         sn_nodeid [10:0].lanes(4, 16),
+    }
+
+    /// The gateways of the regions that have CXL memory, one region after another.
+    rw array por_hnf_sam_ccg_sa_nodeid_reg @ 0x5700 .array(4).group(1) {
+        /// The node ID of a request agent.
+        cxg_sa_nodeid [10:0].lanes(4, 16),
+    }
+
+    /// The properties of the memory behind each of those gateways.
+    rw array por_hnf_sam_ccg_sa_attr @ 0x5740 .array(4).group(1) {
+        /// As in `por_hnf_sam_sn_properties`.
+        _128b [0].lanes(4, 16),
+        /// As in `por_hnf_sam_sn_properties`.
+        cmo_prop_en [1].lanes(4, 16),
+        /// As in `por_hnf_sam_sn_properties`.
+        pcmo_prop_dis [2].lanes(4, 16),
+        /// As in `por_hnf_sam_sn_properties`.
+        pcmosep_conv_to_pcmo [3].lanes(4, 16),
+        /// As in `por_hnf_sam_sn_properties`.
+        sn_is_chic [4].lanes(4, 16),
+        /// As in `por_hnf_sam_sn_properties`.
+        nointlvdata_guaranteed [5].lanes(4, 16),
+        /// As in `por_hnf_sam_sn_properties1`.
+        is_chie [6].lanes(4, 16),
+        /// As in `por_hnf_sam_sn_properties1`.
+        group [7].lanes(4, 16),
+        /// As in `por_hnf_sam_sn_properties1`.
+        metadata_dis [8].lanes(4, 16),
     }
 }

@@ -111,6 +111,14 @@ registers! {
         clkgate_disable [0],
     }
 
+    /// Gives a port's RN-Fs other logical IDs, in a build that clusters them.
+    rw array por_mxp_p_ldid_override @ 0xa40 .array(6).group(5).set_by(Links).named("por_mxp_p#_ldid_override") {
+        /// One for each device.
+        req_ldid_field [11:0].lanes(4, 16),
+        /// These replace the IDs of the build.
+        req_ldid_override_enable [63],
+    }
+
     /// Where the QoS of the requests from a port comes from.
     rw array por_mxp_p_qos_control @ 0xa80 .group(0).array(6).stride(0x20).named("por_mxp_p#_qos_control") {
         /// A regulator moves it, to meet the target.

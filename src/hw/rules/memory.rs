@@ -1,7 +1,7 @@
 //! The rules for where the homes send what misses their caches.
 
-use super::ranges::Ranges;
-use crate::hw::decode::Striping;
+use super::ranges::{Computed, Ranges};
+use crate::hw::decode::{HomeSam, Striping};
 use crate::hw::mesh::{Mesh, NodeId, NodeKind};
 use crate::hw::range::AddressRange;
 
@@ -12,6 +12,20 @@ pub fn is_memory(mesh: Mesh, id: NodeId) -> bool {
 
 fn is_memory_kind(kind: NodeKind) -> bool {
     matches!(kind, NodeKind::SnF | NodeKind::Sbsx | NodeKind::Mtsx)
+}
+
+impl<'a> HomeSam<'a> {
+    /// The ranges of its sub-regions, by slot.
+    pub(crate) fn subregion_ranges(self) -> impl Ranges + 'a {
+        let slots = self.build().subregions();
+        Computed(slots.into(), move |slot| self.subregion_slot(slot as u16).range())
+    }
+
+    /// Those of its regions that stripe or lead to CXL memory.
+    pub(crate) fn region_ranges(self) -> impl Ranges + 'a {
+        let slots = self.build().striped_regions();
+        Computed(slots.into(), move |slot| self.striped_slot(slot as u16).range())
+    }
 }
 
 /// The address map of one home, as it is or as it will be.

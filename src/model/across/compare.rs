@@ -1,9 +1,9 @@
 //! Holds each gateway against its far end, and against the other chips.
 
 use super::{Disagreement, Mismatch, Side};
+use crate::hw::decode::HomeSam;
 use crate::hw::mesh::{NodeId, NodeKind};
 use crate::hw::range::AddressRange;
-use crate::hw::regs::hnf::por_hnf_unit_info_1 as home_info;
 use crate::model::route::{Fate, Outline};
 use crate::model::{End, System};
 use alloc::vec::Vec;
@@ -145,8 +145,8 @@ impl<'a> Survey<'a> {
     fn snoops_astray(&self, near: &Side, far: &Side) -> Option<Mismatch> {
         let model = self.system.chip(far.end.chip);
         let (sam, home) = (model.mesh().all(NodeKind::RnSam).next()?, model.mesh().homes().next()?);
-        // Where RN-Fs are clustered, it is not known which entry is whose.
-        if model.peek(home, home_info).read(home_info::max_rnf_per_cluster) > 1 {
+        if !HomeSam::new(model.revision(), &model.reader(home)).has_known_snoop_table(model.mesh())
+        {
             return None;
         }
         let mut rnfs = near.agents.iter().filter(|(node, _)| node.kind() == NodeKind::RnF);

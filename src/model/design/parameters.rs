@@ -31,6 +31,12 @@ pub struct Parameters {
     pub secure_partids: u16,
     /// RN-Fs on other chips that the homes can track. By default 64 with a CCG, and else none.
     pub remote_rnfs: Option<u16>,
+    /// RN-Fs that share a bit of the snoop filter: 1, 2, 4 or 8. By default the fewest that let the
+    /// homes track their own and the remote ones, or else those of two such chips.
+    pub rnf_cluster_size: Option<u16>,
+    /// Regions in each home's map that can lead to CXL memory. With none, the gateways do not speak
+    /// CXL. By default 2 with a CCG, and else none.
+    pub cxl_regions: Option<u16>,
 }
 
 impl Default for Parameters {
@@ -53,6 +59,8 @@ impl Parameters {
         partids: 16,
         secure_partids: 16,
         remote_rnfs: None,
+        rnf_cluster_size: None,
+        cxl_regions: None,
     };
 
     pub(super) fn check(&self, revision: Revision) -> Result<(), DesignError> {
@@ -70,6 +78,7 @@ impl Parameters {
             ("io_exclusive_monitors", self.io_exclusive_monitors, 0, 255),
             ("atomic_buffers", self.atomic_buffers, 1, 1023),
             ("remote_rnfs", self.remote_rnfs.unwrap_or(0), 0, 1023),
+            ("cxl_regions", self.cxl_regions.unwrap_or(0), 0, 8),
         ];
         for (name, value, min, max) in counts {
             if !(min..=max).contains(&value) {
@@ -78,6 +87,7 @@ impl Parameters {
         }
         let powers = [
             ("snoop_filter_way_kib", self.snoop_filter_way_kib, 32, 512),
+            ("rnf_cluster_size", self.rnf_cluster_size.unwrap_or(1), 1, 8),
             ("partids", self.partids, 1, 512),
             ("secure_partids", self.secure_partids, 1, 512),
         ];

@@ -43,15 +43,24 @@ impl PlacedNode {
 }
 
 impl Placement {
-    pub fn ports(&self) -> impl Iterator<Item = &Port> {
-        self.crosspoints.iter().flat_map(|xp| &xp.design.ports)
+    /// The node ID, the logical ID and the CHI issue of each RN-F.
+    pub fn rnfs(&self) -> Vec<(NodeId, u16, u8)> {
+        let mut rnfs = Vec::new();
+        for PlacedXp { id, design: Crosspoint { ports, .. }, .. } in &self.crosspoints {
+            for (port, number) in ports.iter().zip(0..) {
+                let Some(issue) = port.kind.rnf_chi_issue() else { continue };
+                for (&logical_id, device) in port.logical_ids.iter().zip(0..) {
+                    rnfs.push((device_id(*id, ports.len(), number, device), logical_id, issue));
+                }
+            }
+        }
+        rnfs
     }
 
     /// The logical IDs of the nodes of one kind.
     pub fn logical_ids(&self, kind: NodeKind) -> Vec<u16> {
         if kind == NodeKind::RnF {
-            let ports = self.ports().filter(|port| port.is_rnf());
-            return ports.flat_map(|port| port.logical_ids.iter().copied()).collect();
+            return self.rnfs().into_iter().map(|(_, logical_id, _)| logical_id).collect();
         }
         let nodes = self.crosspoints.iter().flat_map(|xp| &xp.nodes);
         nodes.filter(|node| node.kind() == kind).map(|node| node.logical_id).collect()

@@ -2,6 +2,7 @@
 
 use super::placement::{PlacedNode, PlacedXp, Placement};
 use super::{Design, RegionFormat};
+use crate::hw::decode::SnoopTable;
 use crate::hw::features::Report;
 use crate::hw::mesh::{NodeId, NodeKind, Part, PortType};
 use crate::hw::regs::node::{EXTERNAL, child_info, node_info};
@@ -22,7 +23,14 @@ pub(super) fn image(design: &Design, placement: &Placement) -> Image {
     let count = |kind| placement.logical_ids(kind).len();
     let rnfs = count(NodeKind::RnF);
     let requesters = rnfs + count(NodeKind::RnI) + count(NodeKind::RnD);
+    let (parameters, gateways) = (design.parameters, count(NodeKind::CcgRa) != 0);
+    let remote_rnfs = parameters.remote_rnfs.unwrap_or(if gateways { 64 } else { 0 });
+    // A mesh that can be linked to its twin without clusters has none, unless it says so.
+    let smallest = SnoopTable::smallest_for((rnfs + usize::from(remote_rnfs)).min(2 * rnfs));
     let mut writer = Writer {
+        remote_rnfs,
+        snoop_table: parameters.rnf_cluster_size.map_or(smallest, SnoopTable::new),
+        cxl_regions: parameters.cxl_regions.unwrap_or(if gateways { 2 } else { 0 }),
         design,
         placement,
         resets: resets.filter(|&(.., value)| value != 0).collect(),
@@ -43,6 +51,9 @@ struct Writer<'a> {
     placement: &'a Placement,
     resets: Vec<(Block, u16, u64)>,
     monitors: u16,
+    remote_rnfs: u16,
+    snoop_table: SnoopTable,
+    cxl_regions: u16,
     values: BTreeMap<u32, u64>,
     /// The offset of the node being written.
     at: u32,
@@ -92,11 +103,9 @@ impl Writer<'_> {
         self.set(part, part::periph_id_0.val(Part::CMN_700.0.into()));
         let id_2 = revision.reset_value(design.revision) | (design.revision as u64) << 4;
         self.set(revision, revision::periph_id_2.val(id_2));
-        let gateways = placement.ports().any(|port| port.kind == PortType::CCG);
-        let remote_rnfs = design.parameters.remote_rnfs.unwrap_or(if gateways { 64 } else { 0 });
         let build = global::mpam_en.val(design.mpam.into())
             + global::chix_ver.val(CHI_E)
-            + global::num_remote_rnf.val(remote_rnfs.into());
+            + global::num_remote_rnf.val(self.remote_rnfs.into());
         self.set(global, build);
         let pointers = placement.crosspoints.iter().map(|xp| xp.offset);
         self.children(root::por_cfgm_child_pointer.at(0).offset(), pointers);
@@ -140,9 +149,7 @@ impl Writer<'_> {
             NodeKind::MpamNonSecure => self.mpam(false),
             NodeKind::HnI | NodeKind::HnP => self.io_home(),
             NodeKind::RnI | NodeKind::RnD => self.io_requester(),
-            NodeKind::CcgLa if node.node_type == NodeKind::LINK_AGENT_WITH_RNI => {
-                self.io_requester()
-            }
+            NodeKind::CcgLa => self.link_agent(node),
             NodeKind::RnSam => self.rn_sam(),
             NodeKind::CcgRa if self.design.revision == Revision::R0 => self.gateway_on_r0(),
             NodeKind::Dn if node.id == self.placement.hnd => self.main_dn(),
@@ -163,13 +170,44 @@ impl Writer<'_> {
             + info::mpam_ns_pmg.val(1)
             + info::mpam_s_pmg.val(1);
         self.set(info, build);
-        let ranges = match revision {
-            Revision::R3 => info_1::hnsam_rcomp_en,
-            _ => info_1::hnsam_rcomp_en_r1,
+        let (ranges, regions) = match revision {
+            Revision::R3 => (info_1::hnsam_rcomp_en, info_1::hnsam_num_htg_regions),
+            _ => (info_1::hnsam_rcomp_en_r1, info_1::hnsam_num_htg_regions_r1),
         };
+        self.set(info_1, regions.val(self.cxl_regions.into()));
+        if self.snoop_table.is_clustered() {
+            self.clusters();
+        }
         self.set(info_1, ranges.val((hn_sam == RegionFormat::Range).into()));
         self.report(revision.reports().queue_depth, parameters.queue_depth);
         self.report(revision.reports().home_monitors, self.monitors);
+    }
+
+    /// Gives a home its cluster size, and the entries of the local RN-Fs that show its layout.
+    fn clusters(&mut self) {
+        use hnf::por_hnf_unit_info_1 as info;
+        use regs::hnf_sam::por_hnf_rn_cluster_physid_reg as entries;
+        const CHI_A_SOURCE: u64 = 9;
+        let (table, mut rnfs) = (self.snoop_table, self.remote_rnfs);
+        for (id, logical_id, chi_issue) in self.placement.rnfs() {
+            let (register, shift) = table.locate(logical_id);
+            let entry = entries::valid.val(1)
+                + entries::nodeid.val(id.0.into())
+                + entries::srctype.val(CHI_A_SOURCE + u64::from(chi_issue));
+            self.set(register, FieldValue::new(entry.mask(), shift, entry.value));
+            rnfs += 1;
+        }
+        let bits = rnfs.min(table.len()).div_ceil(table.cluster_size());
+        let size = info::max_rnf_per_cluster.val(table.cluster_size().into());
+        self.set(info, size + info::sf_rnf_vector_width.val(bits.into()));
+    }
+
+    fn link_agent(&mut self, node: &PlacedNode) {
+        use regs::ccg_la::por_ccla_unit_info as info;
+        if node.node_type == NodeKind::LINK_AGENT_WITH_RNI {
+            self.io_requester();
+        }
+        self.set(info, info::cxl_present.val((self.cxl_regions != 0).into()));
     }
 
     fn mpam(&mut self, secure: bool) {

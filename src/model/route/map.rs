@@ -1,7 +1,7 @@
 //! Address maps, decoded into the form in which a look-up is quickest.
 
 use super::{Matched, RouteError};
-use crate::hw::decode::{HomeSam, RnSam, Spread, Striping, Subregion, Target};
+use crate::hw::decode::{CxlRegion, HomeSam, RnSam, Spread, Striping, Subregion, Target};
 use crate::hw::mesh::NodeId;
 use crate::hw::range::AddressRange;
 use alloc::vec;
@@ -154,6 +154,7 @@ impl RequesterMap {
 pub(super) struct HomeMap {
     subregions: Vec<Subregion>,
     striped: Vec<(AddressRange, Striping)>,
+    cxl: Vec<CxlRegion>,
     default: Option<(AddressRange, Striping)>,
 }
 
@@ -162,6 +163,7 @@ impl HomeMap {
         Self {
             subregions: sam.subregions().collect(),
             striped: sam.striped_regions().collect(),
+            cxl: sam.cxl_regions().collect(),
             default: sam.default_region(),
         }
     }
@@ -171,6 +173,9 @@ impl HomeMap {
     pub fn look_up(&self, address: u64) -> Option<(NodeId, Option<u8>, bool)> {
         if let Some(region) = self.subregions.iter().find(|region| region.range.contains(address)) {
             return Some((region.target, Some(region.slot), false));
+        }
+        if let Some(region) = self.cxl.iter().find(|region| region.range.contains(address)) {
+            return Some((region.pick(address)?, None, region.gateways().len() > 1));
         }
         let mut stripes = self.striped.iter().chain(&self.default);
         let (_, stripe) = stripes.find(|(range, _)| range.contains(address))?;

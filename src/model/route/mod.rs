@@ -38,6 +38,10 @@ impl Model {
                 let found = self.home_map(node)?.look_up(address);
                 let (memory, subregion, stand_in) = found.ok_or(RouteError::NoMemory(target))?;
                 let memory = self.memory_node(target, memory)?;
+                if memory.kind() == NodeKind::CcgRa {
+                    // Whether a CXL link needs the handshake is not known, so only the map counts.
+                    self.far_home_agent(memory, address)?;
+                }
                 (Destination::Memory { home: node, subregion, memory }, stand_in)
             }
             NodeKind::CcgRa => (self.through_gateway(node, address)?, false),
@@ -89,11 +93,16 @@ impl Model {
 
     /// The link and the home agent to which a gateway sends `address`.
     fn exit(&self, gateway: Node, address: u64) -> Result<(u8, u16), RouteError> {
+        let (haid, read) = (self.far_home_agent(gateway, address)?, self.reader(gateway));
+        let link = GatewaySam::new(self.revision(), &read).link(haid);
+        Ok((link.ok_or(RouteError::NoLink { gateway: gateway.id(), haid })?, haid))
+    }
+
+    fn far_home_agent(&self, gateway: Node, address: u64) -> Result<u16, RouteError> {
         let read = self.reader(gateway);
-        let sam = GatewaySam::new(self.revision(), &read);
-        let region = sam.regions().find(|region| region.range.contains(address));
-        let haid = region.ok_or(RouteError::NoRemoteRegion(gateway.id()))?.haid;
-        Ok((sam.link(haid).ok_or(RouteError::NoLink { gateway: gateway.id(), haid })?, haid))
+        let mut regions = GatewaySam::new(self.revision(), &read).regions();
+        let region = regions.find(|region| region.range.contains(address));
+        Ok(region.ok_or(RouteError::NoRemoteRegion(gateway.id()))?.haid)
     }
 
     #[inline]

@@ -40,7 +40,7 @@ pub enum Destination {
         home: Node,
         /// The slot of the home's sub-region that chose `memory`, if one did.
         subregion: Option<u8>,
-        /// Where the home sends a miss.
+        /// Where the home sends a miss: a memory node, or a gateway with CXL memory behind it.
         memory: Node,
     },
     /// At an HN-I or HN-P.

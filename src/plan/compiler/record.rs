@@ -81,10 +81,10 @@ fn record_handshakes(chip: &Chip, links: &Links, script: &mut Script) {
     };
     // A link is up once the last step of its handshake is met.
     let are_up = |set: GatewaySet| {
-        let chosen = links.gateways.iter().filter(move |it| set.contains(it.logical_id));
+        let chosen = links.each_gateway().filter(move |it| set.contains(it.logical_id));
         chosen.filter_map(|gateway| handshake(gateway).pop())
     };
-    for gateway in links.gateways {
+    for gateway in links.each_gateway() {
         // A bundle's range goes with its leader, which therefore waits for the others.
         let others = links.bundle(gateway).without(GatewaySet::only(gateway.logical_id));
         let awaited = if links.leads(gateway) { others } else { GatewaySet::NONE };

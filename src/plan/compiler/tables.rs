@@ -57,7 +57,7 @@ pub fn record_all(
 
     sams.distrust(board.parts());
     let layout = &mut board.empty_layout(sams);
-    lay_out(board, sams, layout)?;
+    let facts = lay_out(board, sams, layout)?;
     let hashed = match (recipe.dram_sizes, board.map.dram) {
         (Some(_), _) => vec![AddressRange::ALL],
         (None, Some(_)) => ranges(&board.map.hashed_ranges()),
@@ -71,13 +71,14 @@ pub fn record_all(
     // No map in use has its `Map` written, so the bits that have no effect can stay as they are.
     let has_effect = |it: &Access| it.action != Action::Pass || !is_in_sam(chip, it);
     *script.part(Part::Map) =
-        record(|sink| layout.emit(sams, sink)).into_iter().filter(has_effect).collect();
+        record(|sink| board.emit_maps(sams, layout, sink)).into_iter().filter(has_effect).collect();
     states::around_tables(chip, sams, board.parts(), script);
 
     if let Some(links) = board.links() {
-        *script.part(Part::Gateways) = record(|sink| links.emit(chip, sams, GatewaySet::ALL, sink));
+        *script.part(Part::Gateways) =
+            record(|sink| links.emit(chip, sams, facts.programmed, sink));
         let mut links_down = expected(|sink| {
-            Agents::those(chip.mesh, GatewaySet::ALL, &mut |agents| {
+            Agents::those(chip.mesh, facts.programmed, &mut |agents| {
                 agents.set_both(sink, link_control::link_en, false);
                 true
             });
@@ -170,7 +171,7 @@ fn record_slots(
     // With the two high bits of its type clear, a slot holds an I/O range or nothing.
     let may_be_taken =
         if names_io { WordFields::new(0b110, word::target_type.shift, 0) } else { is_invalid };
-    for (index, gateway) in (0..).zip(links.map_or(&[][..], |links| links.gateways)) {
+    for (index, (gateway, _)) in (0..u8::MAX).map_while(|n| Some((n, links?.block(n)?))) {
         for access in steps(only(&|_, content| content == Content::Remote(index))) {
             if !is_word(&access) {
                 script.part(Part::Io).push(access);

@@ -23,8 +23,9 @@ impl Trial {
         sections: &Sections,
         dram_size: Option<u64>,
     ) -> Result<Self, Error> {
-        let mut before = recipe.mesh.clone();
-        before.take_report();
+        // Only the registers count, and not the faults or the far ends that the mesh was given.
+        let mut before = Model::new(&recipe.mesh.image()).expect("a model's own registers");
+        recipe.external.iter().for_each(|&id| before.set_power(id, true));
         let mut storage = vec![Node::EMPTY; Mesh::MAX_NODES];
         let mut cmn = Cmn::discover_with(before.clone(), &mut storage, &before.unread())?;
         recipe.external.iter().try_for_each(|&id| cmn.external_powered_up(id))?;

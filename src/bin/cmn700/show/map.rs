@@ -2,7 +2,7 @@
 
 use cmn700::AddressRange;
 use cmn700::decode::{
-    Flow, GatewaySam, Group, Hash, HomeSam, LinkFault, Region, RnSam, Striping, Target,
+    CxlRegion, Flow, GatewaySam, Group, Hash, HomeSam, LinkFault, Region, RnSam, Striping, Target,
 };
 use cmn700::mesh::{Mesh, NodeKind};
 use cmn700::model::Model;
@@ -125,7 +125,17 @@ fn hashed(sam: RnSam, group: Group) -> String {
 }
 
 fn subregions(mesh: Mesh, sam: HomeSam) -> Vec<String> {
-    sam.subregions().map(|region| row(region.range, &named(mesh, region.target))).collect()
+    let target = |region: CxlRegion| match region.gateways() {
+        [] => "CXL memory, behind more gateways than the table holds".into(),
+        &[id] => format!("CXL memory behind {}", named(mesh, id)),
+        ids => format!(
+            "CXL memory behind CCG {}, {} B each in turn",
+            fold::ids(ids),
+            region.interleave()
+        ),
+    };
+    let subregions = sam.subregions().map(|region| row(region.range, &named(mesh, region.target)));
+    subregions.chain(sam.cxl_regions().map(|region| row(region.range, &target(region)))).collect()
 }
 
 fn memory(mesh: Mesh, sam: HomeSam) -> Vec<String> {

@@ -96,8 +96,12 @@ fn find(chip: &mut Model, core: NodeId) -> Result<Option<Range<u64>>> {
         });
         for start in starts {
             let clear = others.iter().all(|it| !it.overlaps(AddressRange::new(start, size)));
-            let plain =
-                |destination| matches!(destination, Destination::Memory { subregion: None, .. });
+            let plain = |destination| match destination {
+                Destination::Memory { subregion: None, memory, .. } => {
+                    memory.kind() != NodeKind::CcgRa
+                }
+                _ => false,
+            };
             if clear
                 && plain(chip.route(core, start).context("its DRAM cannot be reached")?.destination)
             {

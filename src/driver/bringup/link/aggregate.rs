@@ -1,4 +1,4 @@
-//! Port aggregation: one range, and the snoops for one chip, spread over several gateways.
+//! Port aggregation: some ranges, and the snoops for one chip, spread over several gateways.
 //!
 //! Each aggregated bundle is a *port group*, in every RN-SAM and every home. The groups are
 //! numbered in the order of their leaders.
@@ -44,8 +44,8 @@ impl Links<'_> {
     /// The port group of `gateway`, if it is aggregated.
     pub(super) fn port_group(&self, gateway: &Gateway) -> Option<PortGroup> {
         let (mut number, mut earlier) = (0, 0);
-        for leader in self.gateways.iter().filter(|it| it.aggregated && self.leads(it)) {
-            let size = self.gateways.iter().filter(|it| it.is_with(leader)).count() as u16;
+        for leader in self.each_gateway().filter(|it| it.aggregated && self.leads(it)) {
+            let size = self.members(leader).count() as u16;
             if leader.is_with(gateway) {
                 return Some(PortGroup { number, size, earlier });
             }
@@ -58,13 +58,15 @@ impl Links<'_> {
         let setting = Setting::Aggregated;
         // The first entry that the groups so far leave free, in a table that is not flexible.
         let mut free = 0;
-        for leader in self.gateways.iter().filter(|it| self.leads(it)) {
+        for leader in self.each_gateway().filter(|it| self.leads(it)) {
             let Some(group) = self.port_group(leader) else { continue };
             one_of(setting, group.size, chip.features().port_group_sizes)?;
-            let is_unlike = |it: &&Gateway| it.range != leader.range || it.smp != leader.smp;
-            if let Some(unlike) =
-                self.gateways.iter().filter(|it| it.is_with(leader)).find(is_unlike)
-            {
+            let is_unlike = |it: &&Gateway| {
+                it.smp != leader.smp
+                    || !self.has_ranges_of(it, leader)
+                    || !self.has_ranges_of(leader, it)
+            };
+            if let Some(unlike) = self.members(leader).find(is_unlike) {
                 return Err(Error::UnlikeAggregate { gateway: unlike.logical_id });
             }
             let fixed_size = SamBuild::fixed_port_group_size(group.number);
@@ -83,6 +85,12 @@ impl Links<'_> {
             })?;
         }
         Ok(())
+    }
+
+    /// Whether `gateway` has every range that `other` has.
+    fn has_ranges_of(&self, gateway: &Gateway, other: &Gateway) -> bool {
+        let mut theirs = self.gateways.iter().filter(|it| it.logical_id == other.logical_id);
+        theirs.all(|entry| self.gateways.contains(&Gateway { range: entry.range, ..*gateway }))
     }
 
     /// States the port group of `gateway`, if it has one, in an RN-SAM or a home. Groups that no
@@ -109,7 +117,7 @@ impl Links<'_> {
         // The groups share registers, and each is stated by itself.
         let tables = Tables { fresh: false, ..*tables };
         tables.packed(member_table, u16::MAX, &|entry| {
-            let mut bundle = self.gateways.iter().filter(|it| it.is_with(gateway));
+            let mut bundle = self.members(gateway);
             let member =
                 entry.checked_sub(group.start(flexible)).and_then(|n| bundle.nth(n.into()));
             let agent = member.and_then(|it| mesh.find_logical(kind, it.logical_id));

@@ -1,10 +1,12 @@
 //! How the gateways of a table belong together.
 //!
-//! A *bundle* is the gateways that carry one range: a single one, or several that are aggregated.
+//! A *bundle* is the gateways that carry the same ranges: a single one, or several that are aggregated.
 //! Its first gateway *leads* it. All snoops for one chip go through one bundle, its *carrier*.
 
 use super::config::{Gateway, Links};
 use super::set::GatewaySet;
+use crate::hw::rules::{Computed, Ranges};
+use core::ptr;
 
 impl Gateway {
     /// Whether the two are in one bundle. A gateway is with itself.
@@ -17,6 +19,26 @@ impl Gateway {
 impl<'a> Links<'a> {
     pub(super) fn gateway(&self, logical_id: u16) -> Option<&'a Gateway> {
         self.gateways.iter().find(|gateway| gateway.logical_id == logical_id)
+    }
+
+    /// The first entry of each gateway. Its later ones only add ranges.
+    pub(crate) fn each_gateway(&self) -> impl Iterator<Item = &'a Gateway> {
+        let is_first =
+            |it: &&Gateway| self.gateway(it.logical_id).is_some_and(|first| ptr::eq(first, *it));
+        self.gateways.iter().filter(is_first)
+    }
+
+    /// The gateways of the bundle that `gateway` is in.
+    pub(super) fn members(&self, gateway: &Gateway) -> impl Iterator<Item = &'a Gateway> {
+        self.each_gateway().filter(|it| it.is_with(gateway))
+    }
+
+    /// The ranges of the gateway with this logical ID, each at the index of its entry.
+    pub(super) fn ranges_behind(&self, logical_id: u16) -> impl Ranges {
+        Computed(self.gateways.len(), move |index| {
+            let entry: &Gateway = self.gateways.get(index)?;
+            (entry.logical_id == logical_id).then_some(entry.range)
+        })
     }
 
     /// The gateways of the table that `test` accepts.

@@ -1,19 +1,18 @@
 //! What a table of gateways must meet before anything is written.
 
+use super::blocks::check_blocks;
 use super::config::{Gateway, Links};
 use super::handshake::Agents;
 use super::numbering::Numbering;
 use super::set::GatewaySet;
 use crate::driver::bringup::reach::Reach;
-use crate::driver::bringup::sam::{Sams, check_fit};
-use crate::driver::engine::{Chip, at_most, require_built};
+use crate::driver::bringup::sam::Sams;
+use crate::driver::engine::{Chip, at_most};
 use crate::driver::error::{Error, Setting};
-use crate::hw::decode::Format;
 use crate::hw::mesh::{Mesh, NodeKind};
 use crate::hw::regs::ccg_ha::por_ccg_ha_id;
-use crate::hw::regs::ccg_ra::por_ccg_ra_unit_info as info;
 use crate::hw::regs::dn::por_dn_domain_cxra;
-use crate::hw::rules::{Computed, require_together};
+use crate::hw::rules::require_together;
 
 impl Gateway {
     /// Its nodes, which the mesh must have.
@@ -36,6 +35,7 @@ impl Links<'_> {
         if self.gateways.is_empty() {
             return Ok(());
         }
+        at_most(chip.mesh.root(), Setting::Gateway, self.gateways.len() as u32, u8::MAX.into())?;
         for (index, gateway) in self.gateways.iter().enumerate() {
             self.check_gateway(chip, index, gateway)?;
         }
@@ -58,12 +58,21 @@ impl Links<'_> {
 
     fn check_gateway(&self, chip: &Chip, index: usize, gateway: &Gateway) -> Result<(), Error> {
         let Gateway { logical_id, haid, remote_haid, remote_chip, .. } = *gateway;
-        let node = gateway.agents(chip.mesh)?.request;
+        let agents = gateway.agents(chip.mesh)?;
+        let node = agents.request;
+        if agents.serves_cxl(chip) {
+            return Err(Error::GatewayTaken { gateway: logical_id });
+        }
         if haid == remote_haid {
             return Err(Error::SameHaid { gateway: logical_id, haid });
         }
         for (n, other) in self.gateways.iter().enumerate() {
-            let (setting, value) = if n < index && other.logical_id == logical_id {
+            let (setting, value) = if other.logical_id == logical_id {
+                let adds_range = other.range != gateway.range
+                    && *other == Gateway { range: other.range, ..*gateway };
+                if n >= index || adds_range {
+                    continue;
+                }
                 (Setting::GatewayId, logical_id)
             } else if other.remote_haid == haid || n < index && other.haid == haid {
                 (Setting::Haid, haid)
@@ -87,9 +96,6 @@ impl Links<'_> {
         ] {
             at_most(node, setting, value.into(), max)?;
         }
-        let regions = chip.read(node, info).read(info::num_mem_regions);
-        require_built(node, Setting::Gateway, regions != 0)?;
-        let range = &Computed(1, |_| Some(gateway.range));
-        check_fit(chip, node, Format::FROM_64_KIB, range, Setting::Gateway)
+        check_blocks(chip, node, &self.ranges_behind(logical_id), Setting::Gateway)
     }
 }

@@ -28,7 +28,8 @@ pub struct Links<'a> {
     pub chip: u8,
     /// How many chips there are.
     pub chips: u8,
-    /// The gateways that are in use.
+    /// The gateways that are in use. One with several ranges has an entry for each, and those
+    /// differ in nothing else.
     pub gateways: &'a [Gateway],
     /// Leaves the links for [`Cmn::poll_link_up`](crate::Cmn::poll_link_up) instead of waiting for them.
     pub polled: bool,
@@ -51,14 +52,15 @@ pub struct Gateway {
     pub remote_chip: u8,
     /// The ID of the home agent at the far end.
     pub remote_haid: u16,
-    /// The addresses behind it: a power of two, aligned to its size, with no chip offset added.
+    /// The addresses behind it, with no chip offset added. They are held as aligned powers of two,
+    /// each of which takes a slot in the gateway and in every RN-SAM.
     pub range: AddressRange,
     /// The far end is a chip of the same coherent system, which also takes DVM operations.
     pub smp: bool,
     /// The two link agents are joined with no controller between them.
     pub direct_link: bool,
-    /// Traffic is spread over all the gateways to `remote_chip` that say this. They share one
-    /// range, and number a power of two, or on r3 also three.
+    /// Traffic is spread over all the gateways to `remote_chip` that say this. They have the same
+    /// ranges, and number a power of two, or on r3 also three.
     pub aggregated: bool,
 }
 

@@ -6,7 +6,7 @@ use super::set::GatewaySet;
 use crate::driver::bringup::sam::{Content, NonHashed, Parts, Sams};
 use crate::driver::engine::Chip;
 use crate::hw::decode::tables::REMOTE;
-use crate::hw::decode::{Format, SamBuild};
+use crate::hw::decode::{GatewaySam, SamBuild};
 use crate::hw::range::AddressRange;
 
 /// What the gateways hold now.
@@ -29,7 +29,8 @@ impl LinkFacts {
         let mesh = chip.mesh;
         let cut_off = sams.unfinished.contains(Parts::GATEWAYS);
         let programmed = Agents::those(mesh, GatewaySet::ALL, &mut |agents| {
-            cut_off || chip.reader(agents.request)(REMOTE.word(0)) != 0
+            (cut_off || chip.reader(agents.request)(REMOTE.word(0)) != 0)
+                && !agents.serves_cxl(chip)
         });
         let started = Agents::those(mesh, GatewaySet::ALL, &mut |agents| agents.is_enabled(chip));
         let changed = Agents::those(mesh, started, &mut |agents| {
@@ -49,12 +50,12 @@ impl LinkFacts {
 }
 
 impl Links<'_> {
-    /// The range of entry `index`, unless its gateway holds that already. Such a range has been
+    /// The block with this index, unless its gateway holds that already. Such a block has been
     /// set aside, even while its link is down and the RN-SAMs lack it.
-    pub(crate) fn new_range(&self, chip: &Chip, index: usize) -> Option<AddressRange> {
-        let gateway = self.gateways.get(index)?;
-        let agent = Agents::of(chip.mesh, gateway.logical_id)?.request;
-        let held = REMOTE.read(&chip.reader(agent), Format::FROM_64_KIB, 0);
-        held.is_none_or(|held| held.range != gateway.range).then_some(gateway.range)
+    pub(crate) fn new_block(&self, chip: &Chip, index: u8) -> Option<AddressRange> {
+        let (gateway, block) = self.block(index)?;
+        let read = chip.reader(Agents::of(chip.mesh, gateway.logical_id)?.request);
+        let mut held = GatewaySam::new(chip.revision(), &read).regions();
+        held.all(|region| region.range != block).then_some(block)
     }
 }

@@ -15,6 +15,7 @@ use crate::hw::regs::ccg_la::{
 };
 use crate::hw::regs::ccg_ra::{
     por_ccg_ra_ccprtcl_link_ctl as control, por_ccg_ra_ccprtcl_link_status as status,
+    por_ccg_ra_cfg_ctl as modes,
 };
 use crate::hw::regs::{Field, FieldValue};
 
@@ -65,9 +66,14 @@ impl Agents {
         has(chip, self.request, bit) || has(chip, self.home, bit)
     }
 
-    /// Whether the link has been started, and has not finished going down.
+    /// Whether the homes use the gateway as a memory node. Its link is then the platform's affair.
+    pub fn serves_cxl(&self, chip: &Chip) -> bool {
+        chip.read(self.request, modes).is_set(modes::cxsa_mode_en)
+    }
+
+    /// Whether a link to another chip has been started, and has not finished going down.
     pub fn is_enabled(&self, chip: &Chip) -> bool {
-        self.either_has(chip, control::link_en)
+        self.either_has(chip, control::link_en) && !self.serves_cxl(chip)
     }
 
     /// Whether traffic may be crossing the link.

@@ -4,6 +4,7 @@
 //! goes down. A chip whose link fails is thus left running alone.
 
 mod aggregate;
+pub(crate) mod blocks;
 mod bundle;
 mod calls;
 mod check;

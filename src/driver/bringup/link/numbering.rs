@@ -14,9 +14,6 @@ use crate::hw::regs::ccg_ra::{
     por_ccg_ra_rni_ldid_to_exp_raid_reg as rni_ids,
 };
 
-/// The logical IDs that a home's table of unclustered RN-Fs holds.
-pub const LOGICAL_IDS: u16 = 128;
-
 /// The tables that give local requesters their agent IDs. All are written with the first's fields.
 pub static REQUESTERS: [(NodeKind, Lanes); 3] = {
     assert!(alike(rnd_ids::exp_raid, rnf_ids::exp_raid) && alike(rnd_ids::valid, rnf_ids::valid));
@@ -54,10 +51,6 @@ impl Numbering {
         let agents = self.agent(last_chip, self.stride.saturating_sub(1)) + 1;
         at_most(root, Setting::AgentIds, agents, rnf_ids::exp_raid.mask as u32 + 1)?;
         at_most(root, Setting::Chips, self.chips, LINKED_AGENTS.into())?;
-        if self.chips > 1 {
-            let rnfs = self.chips * u32::from(self.rnfs);
-            at_most(root, Setting::RemoteRnfs, rnfs, LOGICAL_IDS.into())?;
-        }
         for (kind, table) in &REQUESTERS {
             let room = (mesh.built(*kind).len() as u32).min(table.len(mesh.revision()).into());
             for node in mesh.all(*kind) {

@@ -8,27 +8,39 @@ use crate::driver::error::{Error, Setting};
 use crate::hw::decode::{Region, Target, TargetType};
 use crate::hw::mesh::{Mesh, NodeKind};
 use crate::hw::range::AddressRange;
-use crate::hw::rules::Computed;
+use crate::hw::rules::{Computed, Ranges};
 
-/// A range has the index of the gateway that leads its bundle.
+/// Each index stands for one block of the ranges of the gateways that lead their bundles.
 impl RemoteRanges for Links<'_> {
     fn count(&self) -> u8 {
-        self.gateways.len().min(u8::MAX.into()) as u8
+        <dyn Ranges>::blocks(&self.led_ranges())
     }
 
     fn region(&self, mesh: Mesh, index: u8, slot: u8) -> Option<Region> {
-        let gateway = self.gateways.get(usize::from(index)).filter(|it| self.leads(it))?;
+        let (gateway, range) = self.block(index)?;
         let node = mesh.find_logical(NodeKind::CcgRa, gateway.logical_id)?.id();
         let target =
             self.port_group(gateway).map_or(Target::Node(node), |it| Target::Ports(it.number));
-        Some(Region { slot, range: gateway.range, target_type: TargetType::GATEWAY, node, target })
+        Some(Region { slot, range, target_type: TargetType::GATEWAY, node, target })
     }
 }
 
-impl Links<'_> {
-    /// The gateways that carry the range with this index.
+impl<'a> Links<'a> {
+    fn led_ranges(&self) -> impl Ranges {
+        Computed(self.gateways.len(), |index| {
+            self.gateways.get(index).filter(|it| self.leads(it)).map(|it: &Gateway| it.range)
+        })
+    }
+
+    /// The block with this index, after the gateway that it goes to.
+    pub(crate) fn block(&self, index: u8) -> Option<(&'a Gateway, AddressRange)> {
+        let (entry, block) = <dyn Ranges>::block(&self.led_ranges(), index.into())?;
+        Some((self.gateways.get(entry)?, block))
+    }
+
+    /// The gateways that carry the block with this index.
     fn carrying(&self, index: u8) -> GatewaySet {
-        self.gateways.get(usize::from(index)).map_or(GatewaySet::NONE, |it| self.bundle(it))
+        self.block(index).map_or(GatewaySet::NONE, |(gateway, _)| self.bundle(gateway))
     }
 
     /// Removes every remote range from `table`, except those of the bundles within `kept`.
@@ -39,17 +51,23 @@ impl Links<'_> {
         });
     }
 
-    /// The gateways whose ranges `table` has.
+    /// The gateways with a block that `table` holds, or with one that it does not.
+    fn with_block(&self, table: &NonHashed, held: bool) -> GatewaySet {
+        let is_held = |index| table.slot_of(Content::Remote(index)).is_some();
+        let chosen = (0..self.count()).filter(|&index| is_held(index) == held);
+        chosen.fold(GatewaySet::NONE, |all, index| all.union(self.carrying(index)))
+    }
+
+    /// The gateways to which `table` sends some address.
     pub(crate) fn entered(&self, table: &NonHashed) -> GatewaySet {
-        let held = (0..self.count()).filter(|&it| table.slot_of(Content::Remote(it)).is_some());
-        held.fold(GatewaySet::NONE, |all, index| all.union(self.carrying(index)))
+        self.with_block(table, true)
     }
 
     /// Gives `table` the ranges of the bundles within `chosen`. One that it lacks takes the slot
     /// that it would get if all were entered, so the order in which links come up does not show.
     pub(crate) fn add_ranges(&self, table: &mut NonHashed, chosen: GatewaySet) {
         let mut skipped = 0;
-        for (index, _) in (0..self.count()).zip(self.gateways).filter(|(_, it)| self.leads(it)) {
+        for index in 0..self.count() {
             let held = table.slot_of(Content::Remote(index));
             if self.carrying(index).is_within(chosen) {
                 table.set(held.unwrap_or_else(|| table.free_slot(skipped)), Content::Remote(index));
@@ -61,9 +79,8 @@ impl Links<'_> {
 
     /// Refuses ranges for which some RN-SAM has no room, or which its format cannot hold.
     pub(crate) fn check_room(&self, sams: &Sams, table: &NonHashed) -> Result<(), Error> {
-        let ranges =
-            Computed(self.gateways.len(), |n| self.gateways.get(n).map(|it: &Gateway| it.range));
-        table.check_room(sams, &ranges, Setting::Gateway)
+        let blocks = Computed(self.count().into(), |index| Some(self.block(index as u8)?.1));
+        table.check_room(sams, &blocks, Setting::Gateway)
     }
 
     /// The addresses from the lowest of its ranges to the highest.
@@ -83,7 +100,7 @@ impl Links<'_> {
     pub(crate) fn lay_out_ranges(&self, sams: &Sams, table: &mut NonHashed, chosen: GatewaySet) {
         table.observe(sams);
         self.keep_ranges(table, chosen);
-        self.add_ranges(table, chosen.without(self.entered(table)));
+        self.add_ranges(table, chosen.intersection(self.with_block(table, false)));
     }
 
     /// The same, refusing ranges that do not fit beside the others, which may have changed since

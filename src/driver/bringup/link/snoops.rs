@@ -2,17 +2,18 @@
 
 use super::config::Links;
 use super::handshake::Agents;
-use super::numbering::{LOGICAL_IDS, Numbering};
+use super::numbering::Numbering;
 use super::set::GatewaySet;
-use crate::driver::bringup::sam::Sam;
-use crate::driver::engine::{Chip, at_most};
+use crate::driver::bringup::sam::{Sam, home_build};
+use crate::driver::engine::{Chip, Sink, Tables, at_most};
 use crate::driver::error::{Error, Setting};
-use crate::hw::decode::{HomeSam, SnoopTarget, Target};
-use crate::hw::mesh::{Mesh, NodeKind};
+use crate::hw::decode::{HomeSam, SnoopTable, SnoopTarget, Target};
+use crate::hw::mesh::{Mesh, Node, NodeKind};
 use crate::hw::regs::FieldValue;
-use crate::hw::regs::hnf::por_hnf_unit_info_1 as info;
+use crate::hw::regs::hnf::{por_hnf_cfg_ctl as controls, por_hnf_unit_info_1 as info};
 use crate::hw::regs::hnf_sam::por_hnf_rn_cluster_physid_reg as entries;
 use crate::hw::regs::root::por_info_global;
+use crate::hw::regs::xp::por_mxp_p_ldid_override as renumbering;
 
 /// The source type of every remote RN-F. It describes the gateway that stands in for the RN-F,
 /// and a gateway speaks CHI-E whatever the far cores do.
@@ -36,26 +37,112 @@ impl Links<'_> {
             let remote = u32::from(self.chips - 1) * mesh.built(NodeKind::RnF).len() as u32;
             at_most(mesh.root(), Setting::TrackedRnfs, remote, tracked as u32)?;
         }
-        match mesh.homes().find(|&home| chip.read(home, info).read(info::max_rnf_per_cluster) > 1) {
-            Some(home) => Err(Error::UnknownRnfTable { home: home.id() }),
+        Ok(())
+    }
+
+    /// Refuses to write the homes' tables, unless they have a known place for every RN-F.
+    pub(crate) fn check_snoop_table(&self, chip: &Chip) -> Result<(), Error> {
+        let mesh = chip.mesh;
+        let Some(first) = mesh.homes().next() else { return Ok(()) };
+        let (build, read) = (home_build(chip, first), chip.reader(first));
+        let table = build.snoop_table();
+        // The build gives every home the same local entries, so the first stands for all.
+        let unknown = match HomeSam::built_as(build, &read).has_known_snoop_table(mesh) {
+            true => mesh.homes().find(|&home| !is_laid_out_as(chip, home, table)),
+            false => Some(first),
+        };
+        if let Some(home) = unknown {
+            return Err(Error::UnknownRnfTable { home: home.id() });
+        }
+        let rnfs = u32::from(self.chips) * mesh.built(NodeKind::RnF).len() as u32;
+        if self.chips > 1 {
+            at_most(mesh.root(), Setting::RemoteRnfs, rnfs, table.len().into())?;
+        }
+        if !table.is_clustered() {
+            return Ok(());
+        }
+        // A build that does not say has zero.
+        if let bits @ 1.. = build.info.read(info::sf_rnf_vector_width) {
+            let clusters = rnfs.div_ceil(table.cluster_size().into());
+            at_most(first, Setting::RnfClusters, clusters, bits as u32)?;
+        }
+        match mesh.all(NodeKind::RnF).find(|&rnf| is_renumbered(chip, rnf)) {
+            Some(rnf) => Err(Error::RenumberedRnf { id: rnf.id() }),
             None => Ok(()),
         }
     }
 
-    /// What a home's entry for the RN-F with this logical ID holds: zeros, unless it is remote.
-    pub(super) fn snoop_entry(&self, mesh: Mesh, logical_id: u16) -> FieldValue<entries::Register> {
+    /// States every home's entries from the first remote RN-F on. Those of the local RN-Fs are the
+    /// hardware's, and are left alone.
+    pub(super) fn emit_snoops(&self, chip: &Chip, sink: &dyn Sink, fresh: bool) {
+        let (mesh, revision) = (chip.mesh, chip.revision());
+        let (table, first_remote) = (snoop_table(chip), Numbering::new(self, mesh).rnfs);
+        let mut fields = FieldValue::none();
+        for logical_id in first_remote..table.len() {
+            let (register, shift) = table.locate(logical_id);
+            fields += self.snoop_entry(mesh, logical_id, shift);
+            let is_whole = shift != 0 || !table.is_clustered();
+            if is_whole {
+                let has_local_half = logical_id == first_remote && shift != 0;
+                for node in mesh.homes() {
+                    let tables = Tables { sink, node, revision, fresh: fresh && !has_local_half };
+                    tables.set(register, fields);
+                }
+                fields = FieldValue::none();
+            }
+        }
+    }
+
+    /// States the first home's entry for the first RN-F of `far_chip`.
+    pub(super) fn emit_sample_snoop(&self, chip: &Chip, sink: &dyn Sink, far_chip: u8) {
+        let mesh = chip.mesh;
+        let far_rnf = Numbering::new(self, mesh).logical_id(far_chip.into(), 0);
+        if let Some((home, logical_id)) = mesh.homes().next().zip(far_rnf) {
+            let (register, shift) = snoop_table(chip).locate(logical_id);
+            sink.set(home, register, self.snoop_entry(mesh, logical_id, shift));
+        }
+    }
+
+    /// What a home's entry for the RN-F with this logical ID holds, from bit `shift` up: zeros,
+    /// unless the RN-F is remote.
+    fn snoop_entry(
+        &self,
+        mesh: Mesh,
+        logical_id: u16,
+        shift: usize,
+    ) -> FieldValue<entries::Register> {
         let carrier =
             Numbering::new(self, mesh).chip_behind(logical_id).and_then(|it| self.carrier(it));
         let agent = carrier.and_then(|it| mesh.find_logical(NodeKind::CcgHa, it.logical_id));
         let group = carrier.and_then(|it| self.port_group(it));
         let valid = u64::from(agent.is_some());
-        entries::valid.val(valid)
+        let entry = entries::valid.val(valid)
             + entries::remote.val(valid)
             + entries::nodeid.val(agent.map_or(0, |it| it.id().0.into()))
             + entries::srctype.val(valid * CHI_E)
             + entries::cpa_en.val(group.is_some().into())
-            + entries::cpa_grp.val(group.map_or(0, |it| it.number.into()))
+            + entries::cpa_grp.val(group.map_or(0, |it| it.number.into()));
+        FieldValue::new(entry.mask(), shift % 64, entry.value)
     }
+}
+
+fn snoop_table(chip: &Chip) -> SnoopTable {
+    chip.mesh.homes().next().map_or(SnoopTable::new(1), |it| home_build(chip, it).snoop_table())
+}
+
+/// Nothing says what a home makes of its table once its clustering has been turned off.
+fn is_laid_out_as(chip: &Chip, home: Node, table: SnoopTable) -> bool {
+    home_build(chip, home).snoop_table() == table
+        && (!table.is_clustered()
+            || chip.read(home, controls).is_set(controls::sf_rn_cluster_mode_en))
+}
+
+fn is_renumbered(chip: &Chip, rnf: Node) -> bool {
+    let place = chip.mesh.crosspoint(rnf.id()).zip(chip.mesh.locate(rnf.id()));
+    place.is_some_and(|(xp, location)| {
+        let register = renumbering.at(location.port.into());
+        chip.read(xp, register).is_set(renumbering::req_ldid_override_enable)
+    })
 }
 
 /// The gateways through which the homes now snoop other chips, whichever table they came from.
@@ -65,7 +152,7 @@ pub fn snoop_carriers(chip: &Chip, sam: &Sam) -> GatewaySet {
     let (read, rnfs) = (chip.reader(home), mesh.built(NodeKind::RnF).len());
     let home = HomeSam::new(chip.revision(), &read);
     // Each chip's first RN-F stands for the rest.
-    for logical_id in (rnfs as u16..LOGICAL_IDS).step_by(rnfs.max(1)) {
+    for logical_id in (rnfs as u16..home.build().snoop_table().len()).step_by(rnfs.max(1)) {
         let Some(SnoopTarget { target, remote: true }) = home.snoop_target(logical_id) else {
             continue;
         };

@@ -1,13 +1,13 @@
 //! The steps that write a table of gateways: to the gateways, the homes and the RN-SAMs.
 
+use super::blocks::emit_blocks;
 use super::config::{Gateway, Links};
 use super::handshake::Agents;
-use super::numbering::{LOGICAL_IDS, Numbering, REQUESTERS};
+use super::numbering::{Numbering, REQUESTERS};
 use super::set::GatewaySet;
 use crate::driver::bringup::sam::Sams;
 use crate::driver::engine::{Chip, Sink, Tables};
-use crate::hw::decode::tables::REMOTE;
-use crate::hw::decode::{Format, LINKED_AGENTS};
+use crate::hw::decode::LINKED_AGENTS;
 use crate::hw::mesh::{Mesh, Node};
 use crate::hw::regs::ccg_ha::{
     por_ccg_ha_agentid_to_linkid_reg as ha_links, por_ccg_ha_agentid_to_linkid_val as ha_agents,
@@ -17,9 +17,7 @@ use crate::hw::regs::ccg_la::por_ccla_ull_ctl as direct_control;
 use crate::hw::regs::ccg_ra::{
     por_ccg_ra_agentid_to_linkid_reg as ra_links, por_ccg_ra_agentid_to_linkid_val as ra_agents,
     por_ccg_ra_ccprtcl_link_ctl as control, por_ccg_ra_rnf_ldid_to_exp_raid_reg as rnf_ids,
-    por_ccg_ra_sam_addr_region_reg as region,
 };
-use crate::hw::regs::hnf_sam::por_hnf_rn_cluster_physid_reg as snoop_table;
 
 impl Links<'_> {
     /// States everything but the remote ranges. Gateways that are not among the `programmed` are
@@ -31,14 +29,8 @@ impl Links<'_> {
             true
         });
         let home_tables = |node| Tables { sink, node, revision, fresh: programmed.is_empty() };
-        // The entries of the local RN-Fs are the hardware's, and are left alone.
-        for logical_id in Numbering::new(self, mesh).rnfs..LOGICAL_IDS {
-            let entry = self.snoop_entry(mesh, logical_id);
-            for home in mesh.homes() {
-                home_tables(home).set(snoop_table.at(4 * logical_id), entry);
-            }
-        }
-        for leader in self.gateways.iter().filter(|it| it.aggregated && self.leads(it)) {
+        self.emit_snoops(chip, sink, programmed.is_empty());
+        for leader in self.each_gateway().filter(|it| it.aggregated && self.leads(it)) {
             // The check has shown that every RN-SAM has each group where the first does.
             for node in mesh.homes().chain(chip.sams()) {
                 let flexible = sams.first.build.is_flexible();
@@ -61,11 +53,7 @@ impl Links<'_> {
         // One home, one RN-SAM and one RN-F of the far chip stand for the rest.
         let compared = chip.compare(|sink| {
             self.emit_gateway(mesh, sink, agents, !thorough);
-            let home = mesh.homes().next();
-            let far_rnf = Numbering::new(self, mesh).logical_id(gateway.remote_chip.into(), 0);
-            if let Some((home, logical_id)) = home.zip(far_rnf) {
-                sink.set(home, snoop_table.at(4 * logical_id), self.snoop_entry(mesh, logical_id));
-            }
+            self.emit_sample_snoop(chip, sink, gateway.remote_chip);
             let tables = Tables { sink, node: sams.first.node, revision, fresh: false };
             self.emit_port_group(mesh, &tables, sams.first.build.is_flexible(), gateway);
         });
@@ -78,11 +66,8 @@ impl Links<'_> {
         let (gateway, revision) = (self.gateway(agents.logical_id()), mesh.revision());
         let tables = |node: Node| Tables { sink, node, revision, fresh };
         let (request, home) = (&tables(agents.request), &tables(agents.home));
-        for index in 0..region.len(revision) {
-            let range = gateway.filter(|_| index == 0).map(|it| it.range);
-            let target = region::ha_tgtid.val(gateway.map_or(0, |it| it.remote_haid.into()));
-            request.range(&REMOTE, Format::FROM_64_KIB, index, range, target);
-        }
+        let ranges = &self.ranges_behind(agents.logical_id());
+        emit_blocks(request, ranges, gateway.map_or(0, |it| it.remote_haid));
         // The mode's reset value is a build parameter, so a gateway that is not in use keeps its own.
         if let Some(gateway) = gateway {
             agents.set_both(sink, control::smp_mode_en, gateway.smp);

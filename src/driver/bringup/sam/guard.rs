@@ -32,15 +32,15 @@ pub fn takes_addresses(new: &dyn Ranges, hashed: &dyn Ranges, holes: &dyn Ranges
     })
 }
 
-/// Refuses a layout that changes where some address of a hashed range in use goes. Groups may be
-/// added after the last. `new_remote` are the remote ranges that no gateway holds yet.
-pub fn keep_memory_in_use(
-    sams: &Sams,
-    layout: &Layout,
-    new_remote: &dyn Ranges,
-) -> Result<(), Error> {
+/// Given the hashed ranges that are in use and the non-hashed ones, names a section beside the
+/// address map that would move some of their addresses.
+pub type Others<'a> = &'a dyn Fn(&dyn Ranges, &dyn Ranges) -> Option<Setting>;
+
+/// Refuses a layout that changes where some address of a hashed range in use goes. Ranges may grow,
+/// and groups be added after the last. `others` judges the other sections.
+pub fn keep_memory_in_use(sams: &Sams, layout: &Layout, others: Others) -> Result<(), Error> {
     let Layout { chip, map, .. } = *layout;
-    let judge = |node| keep_what_it_maps(&Sam::observe(chip, node), layout, new_remote);
+    let judge = |node| keep_what_it_maps(&Sam::observe(chip, node), layout, others);
     match sams.live {
         _ if !sams.used => Ok(()),
         // A call was cut off.
@@ -48,23 +48,26 @@ pub fn keep_memory_in_use(
         Some(live) => {
             judge(live)?;
             for sam in sams.each(chip).filter(|sam| map.dram.is_some() && is_live(chip, sam.node)) {
-                keep_groups(&sam, sam.hashed_ranges(chip).slots(), layout)?;
+                keep_groups(&sam, &sam.hashed_ranges(chip), layout)?;
             }
             Ok(())
         }
     }
 }
 
-fn keep_what_it_maps(sam: &Sam, layout: &Layout, new_remote: &dyn Ranges) -> Result<(), Error> {
+fn keep_what_it_maps(sam: &Sam, layout: &Layout, others: Others) -> Result<(), Error> {
     let Layout { chip, map, .. } = *layout;
     let hashed = &sam.hashed_ranges(chip);
     if hashed.slots() == 0 {
         return Ok(());
     }
     if map.dram.is_some() {
-        keep_groups(sam, hashed.slots(), layout)?;
+        keep_groups(sam, hashed, layout)?;
     }
-    if chip.compare(|sink| map.emit_homes(chip, sink, layout.home_build, false)).is_err() {
+    if chip
+        .compare(|sink| map.emit_homes(chip, sink, layout.home_build, false, Some(hashed)))
+        .is_err()
+    {
         let setting = if map.memory.is_some() { Setting::Memory } else { Setting::Subregion };
         return Err(Error::WouldRemap(setting));
     }
@@ -75,20 +78,29 @@ fn keep_what_it_maps(sam: &Sam, layout: &Layout, new_remote: &dyn Ranges) -> Res
         Setting::Io
     } else if takes_addresses(new_gic, hashed, holes) && takes_addresses(new_gic, hashed, gic) {
         Setting::Gic
-    } else if takes_addresses(new_remote, hashed, holes) {
-        Setting::Gateway
+    } else if let Some(setting) = others(hashed, holes) {
+        setting
     } else {
         return Ok(());
     };
     Err(Error::WouldRemap(setting))
 }
 
-/// Refuses a change to the groups that hold the first `ranges` hashed ranges of `sam`.
-fn keep_groups(sam: &Sam, ranges: usize, layout: &Layout) -> Result<(), Error> {
+/// Refuses a layout in which a group of `sam` loses one of the addresses that it has in `held`, or
+/// hashes them otherwise. No hash depends on where a range starts or ends.
+fn keep_groups(sam: &Sam, held: &dyn Ranges, layout: &Layout) -> Result<(), Error> {
     let Layout { chip, map, .. } = *layout;
-    let unchanged = chip.compare(|sink| {
+    let named = &map.hashed_ranges();
+    let is_kept = |index: usize| {
+        let of_its_group: &dyn Ranges = &Computed(2, |n| named.get(index / 2 * 2 + n));
+        held.get(index).is_none_or(|range| of_its_group.cover(range))
+    };
+    let hashes_alike = chip.compare(|sink| {
         let tables = Tables { sink, node: sam.node, revision: chip.revision(), fresh: false };
-        layout.groups.emit(&tables, &sam.build, map, ranges.div_ceil(2) as u16);
+        layout.groups.emit(&tables, &sam.build, map, held, held.slots().div_ceil(2) as u16);
     });
-    unchanged.or(Err(Error::WouldRemap(Setting::Dram)))
+    match hashes_alike.is_ok() && (0..held.slots()).all(is_kept) {
+        true => Ok(()),
+        false => Err(Error::WouldRemap(Setting::Dram)),
+    }
 }

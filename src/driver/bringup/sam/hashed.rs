@@ -171,9 +171,17 @@ impl Groups {
         Spread { hash, ..plain }
     }
 
-    /// States the first `groups` groups of one RN-SAM. Those that `map` lacks are emptied.
-    pub fn emit(&self, tables: &Tables, build: &SamBuild, map: &AddressMap, groups: u16) {
-        let (format, ranges) = (build.hashed_format(), map.hashed_ranges());
+    /// States the first `groups` groups of one RN-SAM, with these `ranges`. Those that `map` lacks
+    /// are emptied.
+    pub fn emit(
+        &self,
+        tables: &Tables,
+        build: &SamBuild,
+        map: &AddressMap,
+        ranges: &dyn Ranges,
+        groups: u16,
+    ) {
+        let format = build.hashed_format();
         for group in 0..groups {
             let hashed = named((group > 0).then_some(0), |off| first_word::nonhash_reg_en.val(off));
             let [first, second] = [0, 1].map(|n| ranges.get(2 * usize::from(group) + n));

@@ -11,9 +11,10 @@ use crate::hw::mesh::{Node, NodeId};
 use crate::hw::regs::hnf::por_hnf_unit_info_1 as info;
 use crate::hw::regs::hnf_sam::{
     por_hnf_sam_6sn_nodeid as more_nodes, por_hnf_sam_control as control,
-    por_hnf_sam_control2 as control2, por_hnf_sam_memregion as early,
-    por_hnf_sam_nonhash_cfg2_memregion as late_end, por_hnf_sam_sn_properties as basic,
-    por_hnf_sam_sn_properties1 as extended, por_hnf_sam_sn_properties2 as last_two,
+    por_hnf_sam_control2 as control2, por_hnf_sam_htg_cfg1_memregion as region,
+    por_hnf_sam_memregion as early, por_hnf_sam_nonhash_cfg2_memregion as late_end,
+    por_hnf_sam_sn_properties as basic, por_hnf_sam_sn_properties1 as extended,
+    por_hnf_sam_sn_properties2 as last_two,
 };
 use crate::hw::regs::{FieldValue, Value, lane};
 use crate::hw::rules::{Computed, HomeFault, HomeMap, Ranges, unequal_shares};
@@ -21,12 +22,22 @@ use crate::hw::rules::{Computed, HomeFault, HomeMap, Ranges, unequal_shares};
 /// The register that says how a home was built.
 pub type HomeInfo = Value<info::Register>;
 
-fn build_of(chip: &Chip, home: Node) -> HomeBuild {
+pub fn home_build(chip: &Chip, home: Node) -> HomeBuild {
     HomeBuild { info: chip.read(home, info), revision: chip.revision() }
 }
 
+/// How many slots of a home's table to state: all of them, or else those up to the last whose
+/// range, as it is `held` or as it is `named`, has an address that is `in_use`.
+pub fn slots_to_state(held: &dyn Ranges, named: &dyn Ranges, in_use: Option<&dyn Ranges>) -> u16 {
+    let Some(in_use) = in_use else { return held.slots() as u16 };
+    let is_used = |range| in_use.overlapping(range, in_use.slots()).is_some();
+    let matters =
+        |&slot: &usize| held.get(slot).is_some_and(is_used) || named.get(slot).is_some_and(is_used);
+    (0..held.slots()).rfind(matters).map_or(0, |last| last as u16 + 1)
+}
+
 impl AddressMap<'_> {
-    fn subregion_ranges(&self) -> impl Ranges {
+    pub(crate) fn subregion_ranges(&self) -> impl Ranges {
         let list = self.subregions.unwrap_or_default();
         Computed(list.len(), move |index| {
             self.placed(list.get(index).map(|it: &Subregion| &it.range))
@@ -42,20 +53,21 @@ impl AddressMap<'_> {
         }
     }
 
-    /// Holds what every home will have to the rules, given the `groups` and their `hashed` ranges.
-    /// Returns the build of the homes, if they all have the same.
+    /// Holds what every home will have to the rules, given the `groups`, their `hashed` ranges, and
+    /// the `cxl` ranges if those are named. Returns the build of the homes, if they all have the same.
     pub(super) fn check_homes(
         &self,
         chip: &Chip,
         groups: &Groups,
         hashed: &dyn Ranges,
+        cxl: Option<&dyn Ranges>,
     ) -> Result<Option<HomeInfo>, Error> {
         if let Some(memory) = &self.memory {
             memory.check(chip.mesh)?;
         }
         let mut shared = None;
         for (n, home) in chip.mesh.homes().enumerate() {
-            let build = build_of(chip, home);
+            let build = home_build(chip, home);
             shared = shared.or((n == 0).then_some(build.info));
             shared = shared.filter(|it: &HomeInfo| it.get() == build.info.get());
             let dram = Computed(hashed.slots(), |index| {
@@ -64,7 +76,7 @@ impl AddressMap<'_> {
             if n == 0 || shared.is_none() {
                 self.check_build(chip, home, build)?;
             }
-            self.check_home(chip, home, build, &dram)?;
+            self.check_home(chip, home, build, &dram, cxl)?;
         }
         let (ranges, setting): (&dyn Ranges, _) = (&self.subregion_ranges(), Setting::Subregion);
         for (index, subregion) in self.subregions.unwrap_or_default().iter().enumerate() {
@@ -109,18 +121,26 @@ impl AddressMap<'_> {
         home: Node,
         build: HomeBuild,
         dram: &dyn Ranges,
+        cxl: Option<&dyn Ranges>,
     ) -> Result<(), Error> {
         let (named, read) = (self.subregion_ranges(), chip.reader(home));
         let sam = HomeSam::built_as(build, &read);
-        let keeps_some = self.subregions.is_none() && chip.read(home, early.at(0)).get() != 0;
-        let kept = Computed(build.subregions().into(), |slot| {
-            sam.subregion(slot as u16).map(|it| it.range)
-        });
+        let subregions: &dyn Ranges = match self.subregions {
+            None if chip.read(home, early.at(0)).get() != 0 => &sam.subregion_ranges(),
+            _ => &named,
+        };
+        let regions: &dyn Ranges = match cxl {
+            None if build.striped_regions() != 0 && chip.read(home, region.at(0)).get() != 0 => {
+                &sam.region_ranges()
+            }
+            _ => cxl.unwrap_or(&Computed(0, |_| None)),
+        };
+        let own = &subregions.followed_by(regions);
         let default = match &self.memory {
             Some(memory) => sam.default_range().map(|it| (it, memory.striping(chip.mesh, home))),
             None => sam.default_region(),
         };
-        let map = HomeMap { own: if keeps_some { &kept } else { &named }, default };
+        let map = HomeMap { own, default };
         let home = home.id();
         match map.fault(chip.mesh, dram) {
             None => Ok(()),
@@ -133,13 +153,15 @@ impl AddressMap<'_> {
     }
 
     /// States what the map names for each home. The homes have the `shared` build, if there is one.
-    /// Unless the RN-SAMs are `fresh`, no home is taken to be.
+    /// Unless the RN-SAMs are `fresh`, no home is taken to be. Given the addresses `in_use`, it
+    /// leaves out the sub-regions that have no bearing on them.
     pub(super) fn emit_homes(
         &self,
         chip: &Chip,
         sink: &dyn Sink,
         shared: Option<HomeInfo>,
         fresh: bool,
+        in_use: Option<&dyn Ranges>,
     ) {
         for home in chip.mesh.homes() {
             let any = Tables { sink, node: home, revision: chip.revision(), fresh: false };
@@ -148,20 +170,25 @@ impl AddressMap<'_> {
                 let fresh = fresh && chip.read(home, control).get() == 0;
                 emit_striping(&Tables { fresh, ..any }, &memory.striping(chip.mesh, home));
             }
+            let mut subregions = self.subregions.unwrap_or_default();
             if self.subregions.is_some() {
                 let fresh = fresh && chip.read(home, early.at(0)).get() == 0;
                 let built = shared.unwrap_or_else(|| chip.read(home, info));
-                let build = HomeBuild { info: built, revision: chip.revision() };
-                self.emit_subregions(&Tables { fresh, ..any }, build);
+                let (build, read) =
+                    (HomeBuild { info: built, revision: chip.revision() }, chip.reader(home));
+                let held = &HomeSam::built_as(build, &read).subregion_ranges();
+                let slots = slots_to_state(held, &self.subregion_ranges(), in_use);
+                self.emit_subregions(&Tables { fresh, ..any }, build, slots);
+                subregions = subregions.get(..slots.into()).unwrap_or(subregions);
             }
             let targets = self.memory.as_ref().map(|memory| memory.stripe(chip.mesh, home).targets);
-            emit_properties(&any, targets.unwrap_or_default(), self.subregions.unwrap_or_default());
+            emit_properties(&any, targets.unwrap_or_default(), subregions);
         }
     }
 
-    fn emit_subregions(&self, tables: &Tables, build: HomeBuild) {
+    fn emit_subregions(&self, tables: &Tables, build: HomeBuild, slots: u16) {
         let (list, ranges) = (self.subregions.unwrap_or_default(), self.subregion_ranges());
-        for slot in 0..build.subregions() {
+        for slot in 0..slots {
             let (table, index) = match slot.checked_sub(HomeBuild::EARLY_SLOTS) {
                 None => (&EARLY_SUBREGIONS, slot),
                 Some(index) => (&LATE_SUBREGIONS, index),
@@ -241,10 +268,10 @@ fn emit_properties(tables: &Tables, targets: &[Target], subregions: &[Subregion]
 }
 
 impl Properties {
-    const BITS: u32 = 9;
+    pub(crate) const BITS: u32 = 9;
 
     /// As adjacent bits. Every register has them in this order.
-    fn packed(&self) -> u32 {
+    pub(crate) fn packed(&self) -> u32 {
         let flags = [
             self.narrow,
             self.forward_maintenance,

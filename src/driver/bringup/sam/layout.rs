@@ -37,6 +37,8 @@ pub struct Layout<'c, 'm> {
     pub chip: &'c Chip<'m>,
     pub map: &'c AddressMap<'c>,
     pub non_hashed: NonHashed<'c, 'm>,
+    /// The ranges of CXL memory, if they are named.
+    pub cxl: Option<&'c dyn Ranges>,
     pub(super) groups: Groups,
     /// The build of the homes, if they all have the same.
     pub(super) home_build: Option<HomeInfo>,
@@ -49,10 +51,11 @@ impl<'c, 'm> Layout<'c, 'm> {
         sams: &Sams,
         map: &'c AddressMap<'c>,
         remote: Option<&'c dyn RemoteRanges>,
+        cxl: Option<&'c dyn Ranges>,
     ) -> Self {
         let named = NamedRanges { io: map.io.unwrap_or_default(), offset: map.offset, remote };
         let non_hashed = NonHashed::new(chip, sams, named);
-        Self { chip, map, non_hashed, groups: Groups::NONE, home_build: None }
+        Self { chip, map, non_hashed, cxl, groups: Groups::NONE, home_build: None }
     }
 
     /// Whether the map names an I/O range that the table does not have yet.
@@ -82,8 +85,8 @@ impl<'c, 'm> Layout<'c, 'm> {
         window: AddressRange,
     ) -> Result<(), Error> {
         let (chip, map) = (self.chip, self.map);
-        let concerns_homes =
-            map.parts().intersects(Parts::DRAM.with(Parts::MEMORY).with(Parts::SUBREGIONS));
+        let concerns_homes = self.cxl.is_some()
+            || map.parts().intersects(Parts::DRAM.with(Parts::MEMORY).with(Parts::SUBREGIONS));
         let (named, kept);
         let hashed: &dyn Ranges = if map.dram.is_some() {
             self.groups.lay_out(chip, sams, map)?;
@@ -98,7 +101,7 @@ impl<'c, 'm> Layout<'c, 'm> {
         };
         check_gic(chip, map)?;
         if concerns_homes {
-            self.home_build = map.check_homes(chip, &self.groups, hashed)?;
+            self.home_build = map.check_homes(chip, &self.groups, hashed, self.cxl)?;
         }
         let gic_region = match map.gic.is_some() || sams.are_fresh() {
             true => map.gic_region(),
@@ -111,11 +114,11 @@ impl<'c, 'm> Layout<'c, 'm> {
     /// prefetch tables.
     pub fn emit(&self, sams: &Sams, sink: &dyn Sink) {
         let (chip, map) = (self.chip, self.map);
-        map.emit_homes(chip, sink, self.home_build, sams.are_fresh());
+        map.emit_homes(chip, sink, self.home_build, sams.are_fresh(), None);
         sams.emit_each(chip, sink, &|tables, build| {
             self.non_hashed.emit(tables, build);
             if map.dram.is_some() {
-                self.groups.emit(tables, build, map, build.groups());
+                self.groups.emit(tables, build, map, &map.hashed_ranges(), build.groups());
             }
             if map.gic.is_some() {
                 emit_gic(tables, map.gic_region());

@@ -22,7 +22,8 @@ pub use config::{AddressMap, Dram, Hash, Io, Memory, Properties, Stripe, Subregi
 
 pub(crate) use copy::copy_map;
 pub(crate) use fit::check_fit;
-pub(crate) use guard::{Guard, keep_memory_in_use};
+pub(crate) use guard::{Guard, keep_memory_in_use, takes_addresses};
+pub(crate) use home::{home_build, slots_to_state};
 pub(crate) use layout::Layout;
 pub(crate) use non_hashed::{Content, NamedRanges, NonHashed, RemoteRanges};
 pub(crate) use note::Parts;

@@ -30,15 +30,19 @@ impl Parts {
     pub const REMOTE_RANGES: Self = Self(1 << 5);
     /// Those, the gateways' own tables, and what the homes know of remote RN-Fs.
     pub const GATEWAYS: Self = Self(1 << 5 | 1 << 6);
+    /// The homes' regions of CXL memory, and the gateways that those lead to.
+    pub const CXL: Self = Self(1 << 7);
 
     /// The setting that names each part, by its bit.
-    const SETTINGS: [Setting; 6] = [
+    const SETTINGS: [Setting; 8] = [
         Setting::Dram,
         Setting::Io,
         Setting::Gic,
         Setting::Memory,
         Setting::Subregion,
         Setting::Gateway,
+        Setting::Gateway,
+        Setting::Cxl,
     ];
 
     pub const fn with(self, other: Self) -> Self {
@@ -61,8 +65,7 @@ impl Parts {
     /// The setting for the first of these parts that `named` lacks.
     pub fn first_not_in(self, named: Self) -> Option<Setting> {
         let missing = self.0 & !named.0;
-        let setting = Self::SETTINGS.get(missing.trailing_zeros() as usize);
-        (missing != 0).then_some(*setting.unwrap_or(&Setting::Gateway))
+        Self::SETTINGS.get(missing.trailing_zeros() as usize).copied()
     }
 }
 
@@ -102,7 +105,7 @@ impl Note {
     pub const fn decode(bits: u64) -> Option<Self> {
         let (detail, flag) = (bits as u8, bits & FLAG != 0);
         match bits & KIND {
-            TABLES => Some(Self::Tables { parts: Parts(detail & 0x7f), unused: flag }),
+            TABLES => Some(Self::Tables { parts: Parts(detail), unused: flag }),
             SLOT => Some(Self::Slot { slot: detail, resized: flag }),
             _ => None,
         }

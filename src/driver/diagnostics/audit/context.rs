@@ -1,7 +1,7 @@
 //! What every part of the audit works with: the mesh, and the way to report a finding.
 
-use super::majority::Vote;
 use super::problem::{Problem, Severity};
+use super::vote::Vote;
 use crate::driver::engine::Chip;
 use crate::driver::error::RegisterId;
 use crate::hw::decode::RnSam;

@@ -37,11 +37,15 @@ impl Audit<'_, '_> {
         let read = self.reader(agent);
         let own = &GatewaySam::new(self.mesh.revision(), &read);
         self.check_ranges(agent, own.slots(), &|slot| own.slot(slot));
+        let mut is_sent_to = false;
+        self.with_typical_map(|_, map| is_sent_to = self.check_forwarding(agent, map));
+        // Whether CXL memory needs the handshake or an entry in the table of links is not known.
+        if self.cxl_gateway(agent) && !is_sent_to {
+            return;
+        }
         if let Some(lost) = own.regions().find(|it| own.link(it.haid).is_none()) {
             self.flag(agent, links, Problem::NoLink { haid: lost.haid });
         }
-        let mut is_sent_to = false;
-        self.with_typical_map(|_, map| is_sent_to = self.check_forwarding(agent, map));
         let home = self.mesh.find_logical(NodeKind::CcgHa, agent.logical_id());
         let mut in_use = false;
         for link in 0..control.len(self.mesh.revision()) {

@@ -90,16 +90,13 @@ impl Audit<'_, '_> {
         for (slot, range, stripe) in sam.striped_slots() {
             check_targets(sam.striped_slot(slot).offset(), range, stripe.nodes());
         }
+        sam.cxl_regions().for_each(|region| self.cxl_region(home, sam, &region));
     }
 
     fn default_region(&self, home: Node, sam: &HomeSam, dram: &dyn Ranges) {
-        let subregions = sam.build().subregions();
-        let own = &Computed((subregions + sam.build().striped_regions()).into(), |index| {
-            match (index as u16).checked_sub(subregions) {
-                None => sam.subregion_slot(index as u16).range(),
-                Some(index) => sam.striped_slot(index).range(),
-            }
-        });
+        let (subregions, regions): (&dyn Ranges, _) =
+            (&sam.subregion_ranges(), sam.region_ranges());
+        let own = &subregions.followed_by(&regions);
         let map = HomeMap { own, default: sam.default_region() };
         let problem = match (map.fault(self.mesh, dram), &map.default) {
             (Some(HomeFault::Unserved(range)), _) => Problem::Unserved { range },
@@ -145,6 +142,12 @@ impl Audit<'_, '_> {
         }
         for (slot, range, stripe) in sam.striped_slots() {
             region(sam.striped_slot(slot).offset(), range, Subject::Stripe, stripe_digest(stripe));
+        }
+        for it in sam.cxl_regions() {
+            let gateways = it.gateways().iter().map(|id| id.0.into());
+            let interleave = (it.gateways().len() > 1).then_some(it.interleave().into());
+            let offset = sam.striped_slot(it.slot.into()).offset();
+            region(offset, it.range, Subject::Stripe, digest(gateways.chain(interleave)));
         }
     }
 

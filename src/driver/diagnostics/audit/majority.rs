@@ -2,6 +2,7 @@
 
 use super::context::Audit;
 use super::problem::Problem;
+use super::vote::Vote;
 use crate::hw::mesh::{Node, NodeId};
 use crate::hw::range::AddressRange;
 
@@ -49,46 +50,12 @@ pub(super) fn sum(list: impl FnOnce(&mut dyn FnMut(Item))) -> u64 {
     sum
 }
 
-/// Finds in one pass a node whose digest is that of the majority, if there is a majority.
-#[derive(Clone, Copy)]
-pub(super) struct Vote {
-    leader: Option<Node>,
-    digest: u64,
-    lead: u16,
-    unanimous: bool,
-}
-
-impl Vote {
-    pub const NONE: Self = Self { leader: None, digest: 0, lead: 0, unanimous: true };
-
-    pub fn of(nodes: &mut dyn Iterator<Item = Node>, digest: &dyn Fn(Node) -> u64) -> Self {
-        let mut vote = Self::NONE;
-        nodes.for_each(|node| vote.add(node, digest(node)));
-        vote
-    }
-
-    pub fn add(&mut self, node: Node, digest: u64) {
-        let agrees = self.leader.is_some() && digest == self.digest;
-        self.unanimous &= agrees || self.leader.is_none();
-        match self.lead {
-            _ if agrees => self.lead += 1,
-            0 => (self.leader, self.digest, self.lead) = (Some(node), digest, 1),
-            _ => self.lead -= 1,
-        }
-    }
-
-    /// The typical node. The odd ones out are then blamed, whichever comes first.
-    pub fn winner(&self) -> Option<Node> {
-        self.leader
-    }
-}
-
 impl Audit<'_, '_> {
     /// Flags each of `nodes` whose table has other items than the winner's, given their `vote` by
     /// the [`sum`] of each table.
     pub(super) fn blame(&self, vote: &Vote, nodes: &mut dyn Iterator<Item = Node>, table: Table) {
-        let Some(model) = vote.leader.filter(|_| !vote.unanimous) else { return };
-        for node in nodes.filter(|&node| sum(|visit| table(node, visit)) != vote.digest) {
+        let Some((model, usual)) = vote.contested() else { return };
+        for node in nodes.filter(|&node| sum(|visit| table(node, visit)) != usual) {
             let severity = |item: &Item| item.subject.differs_from(model.id()).severity();
             let mut gravest = None;
             for (one, other) in [(node, model), (model, node)] {

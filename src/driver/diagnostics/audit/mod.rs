@@ -11,6 +11,7 @@
 //! ```
 
 mod context;
+mod cxl;
 mod dvm;
 mod errors;
 mod gateways;
@@ -25,8 +26,10 @@ mod run;
 mod snoops;
 mod tuning;
 mod twins;
+mod vote;
 
 use context::Audit;
 pub use context::Finding;
-use majority::{Item, Subject, Vote, digest, sum};
+use majority::{Item, Subject, digest, sum};
 pub use problem::{Problem, Severity};
+use vote::Vote;

@@ -194,6 +194,18 @@ self::problems! {
     Error NotForwarded { range: AddressRange }: "requesters send {range} here, but the gateway's own map does not cover it",
         "requests there have no home on the other chip",
         "add the range to the gateway's map, with the remote home agent's ID";
+    Error IllFormedCxl { range: AddressRange }: "the CXL region {range} names a gateway twice, or more gateways than its table holds",
+        "misses there may reach the wrong memory, or none",
+        "give it 1, 2, 4, 8 or 16 different gateways, and all regions at most 16";
+    Error CxlNotForwarded { range: AddressRange }: "homes send {range} here as CXL memory, but the gateway's own map does not cover it",
+        "misses there do not reach the device",
+        "add the range to the gateway's map";
+    Warning NotInCxlMode { field: &'static str }: "homes use this gateway for CXL memory, but {field} is clear",
+        "misses may not reach the device",
+        "set it before the link starts";
+    Error CxlInSmpMode: "homes use this gateway for CXL memory, but its link is in SMP mode",
+        "the device does not speak that protocol",
+        "clear smp_mode_en";
     Warning NoLink { haid: u16 }: "the remote home agent {haid} is behind no link",
         "requests to it may never leave the gateway",
         "enter its ID in the agent-to-link table";

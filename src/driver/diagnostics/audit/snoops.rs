@@ -8,32 +8,28 @@ use crate::hw::regs::Revision;
 use crate::hw::regs::ccg_ha::{
     por_ccg_ha_agentid_to_linkid_val as links, por_ccg_ha_rnf_exp_raid_to_ldid_reg as logical_ids,
 };
-use crate::hw::regs::hnf::por_hnf_unit_info_1 as info;
-use crate::hw::regs::hnf_sam::por_hnf_rn_cluster_physid_reg as table;
-
-/// The logical IDs that the table has room for.
-const ENTRIES: u16 = table.len(Revision::R3) / 4;
-
-fn offset(logical_id: u16) -> u16 {
-    table.at(4 * logical_id.min(ENTRIES - 1)).offset()
-}
 
 impl Audit<'_, '_> {
     pub(super) fn snoops(&self) {
         let Some(sam) = self.mesh.all(NodeKind::RnSam).next() else { return };
         let (build, remote) = (&SamBuild::read(&self.reader(sam)), &self.remote_logical_ids());
-        // Where RN-Fs are clustered, it is not known which entry is whose.
-        let homes = self
-            .mesh
-            .homes()
-            .filter(|&home| self.read(home, info).read(info::max_rnf_per_cluster) <= 1);
+        // Where no home shows how its RN-Fs are clustered, it is not known which entry is whose.
+        let layout = |home| {
+            let read = self.reader(home);
+            let sam = HomeSam::new(self.mesh.revision(), &read);
+            sam.has_known_snoop_table(self.mesh).then(|| sam.build().snoop_table())
+        };
+        let Some(known) = self.mesh.homes().find_map(layout) else { return };
+        let homes = self.mesh.homes().filter(|&home| {
+            HomeSam::new(self.mesh.revision(), &self.reader(home)).build().snoop_table() == known
+        });
         // A home that has a finding of its own is not compared with the others.
         let mut vote = Vote::NONE;
         for home in homes.clone() {
             let mut sum = 0_u64;
             match self.list_snoops(home, remote, build, &mut |it| sum = sum.wrapping_add(it.digest))
             {
-                Some((logical_id, problem)) => self.flag_at(home, offset(logical_id), problem),
+                Some((offset, problem)) => self.flag_at(home, offset, problem),
                 None => vote.add(home, sum),
             }
         }
@@ -47,7 +43,7 @@ impl Audit<'_, '_> {
         }
     }
 
-    /// Passes on each entry of `home`. Returns the first that
+    /// Passes on each entry of `home`. Returns the offset and the fault of the first that
     /// does not lead to its RN-F, by preference a remote one's.
     fn list_snoops(
         &self,
@@ -58,6 +54,7 @@ impl Audit<'_, '_> {
     ) -> Option<(u16, Problem)> {
         let read = self.reader(home);
         let sam = HomeSam::new(self.mesh.revision(), &read);
+        let offset = |logical_id| sam.build().snoop_table().locate(logical_id).0.offset();
         let (mut lost, mut astray) = (None, None);
         for logical_id in 0..LogicalIds::CAPACITY as u16 {
             let entry = sam.snoop_target(logical_id);
@@ -80,7 +77,8 @@ impl Audit<'_, '_> {
                 });
             }
         }
-        lost.map(|logical_id| (logical_id, Problem::NotSnooped { logical_id })).or(astray)
+        let lost = lost.map(|logical_id| (logical_id, Problem::NotSnooped { logical_id }));
+        lost.or(astray).map(|(logical_id, problem)| (offset(logical_id), problem))
     }
 
     /// What is wrong with an entry that leads to `nodes`, if no gateway knows its logical ID.

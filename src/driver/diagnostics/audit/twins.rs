@@ -5,7 +5,8 @@
 //! nothing in another that has the same value in every register that they read.
 
 use super::context::Audit;
-use super::majority::{Vote, digest};
+use super::majority::digest;
+use super::vote::Vote;
 use crate::driver::engine::Bits;
 use crate::hw::mesh::Node;
 use core::cell::Cell;

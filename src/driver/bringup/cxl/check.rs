@@ -1,0 +1,95 @@
+//! What CXL memory must meet before anything is written.
+
+use super::config::{Cxl, CxlRange};
+use crate::driver::bringup::link::GatewaySet;
+use crate::driver::bringup::link::blocks::check_blocks;
+use crate::driver::bringup::link::handshake::Agents;
+use crate::driver::bringup::sam::{Layout, Sams, check_fit, home_build};
+use crate::driver::engine::{Chip, at_most, one_of, require_built};
+use crate::driver::error::{Error, Setting};
+use crate::hw::decode::{CxlRegion, HomeSam};
+use crate::hw::mesh::NodeKind;
+use crate::hw::regs::ccg_la::por_ccla_unit_info as info;
+use crate::hw::regs::ccg_ra::por_ccg_ra_agentid_to_linkid_val as far_agents;
+use crate::hw::regs::hnf_sam::por_hnf_sam_htg_cfg3_memregion::sa_device_interleave_cntl;
+use crate::hw::rules::Ranges;
+
+const COARSEST: u32 = CxlRegion::FINEST << sa_device_interleave_cntl.mask;
+
+impl CxlRange<'_> {
+    fn check(&self) -> Result<(), Error> {
+        let (setting, bytes) = (Setting::CxlGateways, self.interleave);
+        one_of(setting, self.gateways.len().min(u16::MAX.into()) as u16, &[1, 2, 4, 8, 16])?;
+        for (index, &value) in self.gateways.iter().enumerate() {
+            if self.gateways.iter().take(index).any(|&earlier| earlier == value) {
+                return Err(Error::Repeated { setting, value });
+            }
+        }
+        match bytes.is_power_of_two() && (CxlRegion::FINEST..=COARSEST).contains(&bytes) {
+            true => Ok(()),
+            false => Err(Error::BadInterleave { bytes }),
+        }
+    }
+}
+
+impl Cxl<'_> {
+    pub(super) fn check_gateways(&self, chip: &Chip, linked: GatewaySet) -> Result<(), Error> {
+        let (mesh, setting) = (chip.mesh, Setting::CxlGateways);
+        self.ranges.iter().try_for_each(CxlRange::check)?;
+        let entries = self.entries().count() as u32;
+        at_most(mesh.root(), setting, entries, CxlRegion::MOST_GATEWAYS.into())?;
+        for (_, logical_id) in self.entries() {
+            let missing = |kind| Error::NoSuchTarget { kind, logical_id };
+            let agents = Agents::of(mesh, logical_id).ok_or(missing(NodeKind::CcgRa))?;
+            let link = agents.link.ok_or(missing(NodeKind::CcgLa))?;
+            at_most(link, setting, logical_id.into(), GatewaySet::LAST_ID.into())?;
+            require_built(link, Setting::Cxl, chip.read(link, info).is_set(info::cxl_present))?;
+            if linked.contains(logical_id) || leads_to_a_chip(chip, &agents) {
+                return Err(Error::GatewayTaken { gateway: logical_id });
+            }
+            check_blocks(chip, agents.request, &self.ranges_behind(logical_id), Setting::Cxl)?;
+        }
+        Ok(())
+    }
+
+    /// Refuses ranges that some home cannot hold, or that share an address with another of its own.
+    pub(super) fn check_homes(&self, layout: &Layout) -> Result<(), Error> {
+        let (chip, setting) = (layout.chip, Setting::Cxl);
+        let ranges: &dyn Ranges = self;
+        for home in chip.mesh.homes() {
+            let (build, read) = (home_build(chip, home), chip.reader(home));
+            require_built(home, setting, self.ranges.is_empty() || build.striped_regions() != 0)?;
+            at_most(home, setting, ranges.slots() as u32, build.striped_regions().into())?;
+            check_fit(chip, home, build.format(), ranges, setting)?;
+            let sam = HomeSam::built_as(build, &read);
+            let subregions: &dyn Ranges = match layout.map.subregions {
+                Some(_) => &layout.map.subregion_ranges(),
+                None => &sam.subregion_ranges(),
+            };
+            for (index, range) in (0..).map_while(|index| Some((index, ranges.get(index)?))) {
+                let subregion = subregions.overlapping(range, subregions.slots());
+                if let Some(other) = subregion.or(ranges.overlapping(range, index)) {
+                    return Err(Error::Overlap { setting, first: other.base, second: range.base });
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn check_inside_dram(&self, sams: &Sams, layout: &Layout) -> Result<(), Error> {
+        let dram: &dyn Ranges = match layout.map.dram {
+            Some(_) => &layout.map.hashed_ranges(),
+            None => &sams.hashed_ranges(layout.chip),
+        };
+        match (0..).map_while(|index| self.get(index)).find(|&range| !dram.cover(range)) {
+            Some(range) => Err(Error::OutsideDram { base: range.base }),
+            None => Ok(()),
+        }
+    }
+}
+
+/// Whether an earlier call gave the gateway a far chip's agents, or started its link.
+fn leads_to_a_chip(chip: &Chip, agents: &Agents) -> bool {
+    agents.is_enabled(chip)
+        || chip.read(agents.request, far_agents).get() != 0 && !agents.serves_cxl(chip)
+}
