@@ -111,6 +111,24 @@ fn a_refused_board_leaves_the_old_plan() {
 }
 
 #[test]
+fn only_a_source_file_that_holds_a_plan_is_replaced() {
+    let folder = compiled(&[BOARD, "[cbusy]\nlimits = [4, 8, 12]"]);
+    let folder = folder.with("own.h", "#define BOARD 1\n").with("own.rs", "mod board;\n");
+    for (name, text) in [("own.h", "#define BOARD 1\n"), ("own.rs", "mod board;\n")] {
+        let plan = |board| format!("plan --mesh rdn2-cfg1 {board}.toml --output {name}");
+        let message = format!("{name} exists and holds no plan; choose another name, or delete it");
+        fails(&folder, &plan(0), 2, &message);
+        assert_eq!(folder.read(name), text);
+
+        fs::remove_file(folder.0.path().join(name)).unwrap();
+        folder.run(&plan(0)).exits(0);
+        let first = folder.read(name);
+        folder.run(&plan(1)).exits(0);
+        assert_ne!(folder.read(name), first);
+    }
+}
+
+#[test]
 fn apply_says_why_a_plan_is_refused() {
     let folder = compiled(&[BOARD]);
     let (mut damaged, mut later) = (bytes(&folder), bytes(&folder));

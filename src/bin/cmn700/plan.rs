@@ -35,7 +35,7 @@ pub struct Choice {
 }
 
 pub fn execute(args: &Args) -> Result<Verdict> {
-    let form = Form::of(&args.output)?;
+    let form = Form::to_write(&args.output)?;
     output::check(&args.output)?;
     let model = args.loading.load(&args.mesh)?;
     let boards: Vec<_> =

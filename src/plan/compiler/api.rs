@@ -148,9 +148,10 @@ impl Compiled {
     }
 
     /// Saves it as `FILE.plan`, which is its bytes, as `FILE.rs` for Rust, or as `FILE.h` for C.
+    /// It replaces no source file that holds something else.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), CompileError> {
         let path = path.as_ref();
-        let written = std::fs::write(path, self.in_form(&Form::of(path)?));
+        let written = std::fs::write(path, self.in_form(&Form::to_write(path)?));
         written
             .with_context(|| format!("cannot write {}", path.display()))
             .map_err(CompileError::file)

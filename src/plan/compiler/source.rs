@@ -1,8 +1,13 @@
 //! Writing a plan as a Rust or C source file.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
 use super::error::CompileError;
+
+/// The comment that opens a source file, by which a later run knows that it may replace the file.
+const ORIGIN: &str = "A plan that cmn700 compiled. Do not edit it: its checksum would fail.";
 
 /// What kind of file a plan is saved as.
 pub enum Form {
@@ -29,17 +34,33 @@ impl Form {
         }
     }
 
+    /// The same, for a file that is to be written. A source file that holds no plan is refused,
+    /// since many projects have a `board.h` or `board.rs` of their own.
+    pub fn to_write(path: &Path) -> Result<Self, CompileError> {
+        let (form, mut start) = (Self::of(path)?, Vec::new());
+        if !matches!(form, Self::Bytes) && path.is_file() {
+            let read = File::open(path).and_then(|file| file.take(4096).read_to_end(&mut start));
+            read.map_err(|it| CompileError::File(format!("cannot read {}: {it}", path.display())))?;
+        }
+        if start.is_empty() || String::from_utf8_lossy(&start).contains(ORIGIN) {
+            return Ok(form);
+        }
+        Err(CompileError::File(format!(
+            "{} exists and holds no plan; choose another name, or delete it",
+            path.display()
+        )))
+    }
+
     /// The file for a plan that has these `bytes`, and needs storage for this many `nodes`.
     pub(super) fn render(&self, bytes: &[u8], nodes: usize) -> Vec<u8> {
         let row = |row: &[u8]| {
             format!("   {}\n", String::from_iter(row.iter().map(|it| format!(" {it:#04x},"))))
         };
         let rows = String::from_iter(bytes.chunks(16).map(row));
-        let origin = "A plan that cmn700 compiled. Do not edit it: its checksum would fail.";
         match self {
             Self::Bytes => bytes.to_vec(),
             Self::Rust => format!(
-                "// {origin}\n\n\
+                "// {ORIGIN}\n\n\
                  /// The bytes for `cmn700::plan::Plan::new`.\n\
                  #[rustfmt::skip]\n\
                  pub const PLAN: &[u8] = &[\n{rows}];\n\n\
@@ -50,7 +71,7 @@ impl Form {
             Self::C(name) => {
                 let upper = name.to_ascii_uppercase();
                 format!(
-                    "/* {origin} */\n\n\
+                    "/* {ORIGIN} */\n\n\
                      #ifndef {upper}_PLAN_H\n#define {upper}_PLAN_H\n\n#include <stdint.h>\n\n\
                      /* How many entries the storage needs. */\n\
                      #define {upper}_PLAN_NODES {nodes}\n\n\
