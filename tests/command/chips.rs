@@ -133,3 +133,21 @@ fn faulty_arguments_are_refused_by_their_cause() {
         assert_eq!(refused.stderr, format!("error: {cause}\n"));
     }
 }
+
+#[test]
+fn an_argument_that_the_system_file_overrides_on_every_chip_is_refused() {
+    let system = "mesh = 'rdn2-cfg2'\nmachine = 'el3'\nchip = [{ image = 'a' }, { image = 'b' }]";
+    let folder = Folder::new().with("s.toml", system);
+    for (typed, argument, key) in [
+        ("new.elf", "IMAGE", "image"),
+        ("--mesh rdn2", "--mesh", "mesh"),
+        ("--machine cortex-m7", "--machine", "machine"),
+    ] {
+        assert_eq!(
+            folder.run(&format!("run --system s.toml {typed}")).exits(2).stderr,
+            format!(
+                "error: s.toml: it gives every chip its `{key}`, so {argument} would have no effect\n"
+            )
+        );
+    }
+}

@@ -20,7 +20,7 @@ use cmn700::model::{Faults, Model};
 
 use crate::elf::Elf;
 use crate::qemu::{self, Board, Console, Image, Machine, Qemu, Sink};
-use crate::system::{Chip, Plan};
+use crate::system::{Chip, Plan, refuse_unused};
 use crate::wire::mesh;
 use crate::wire::setup::Item;
 use crate::{Verdict, output};
@@ -67,6 +67,9 @@ pub fn execute(args: &Args) -> Result<Verdict> {
         return output::print(listing).map(|()| Verdict::Fine);
     }
     let mut plan = args.mesh.plan()?;
+    if let Some(path) = &args.mesh.system {
+        args.apply_to_some_chip(&plan).with_context(|| path.display().to_string())?;
+    }
     let faults =
         args.mesh.faults.for_chips(&Vec::from_iter(plan.chips.iter().map(|it| &it.model)))?;
     for (chip, faults) in plan.chips.iter_mut().zip(&faults) {
@@ -79,6 +82,14 @@ pub fn execute(args: &Args) -> Result<Verdict> {
 }
 
 impl Args {
+    fn apply_to_some_chip(&self, plan: &Plan) -> Result<()> {
+        let all_have = |has: fn(&Chip) -> bool| plan.chips.iter().all(has);
+        let (images, machines) =
+            (all_have(|it| it.image.is_some()), all_have(|it| it.machine.is_some()));
+        refuse_unused("IMAGE", "image", self.image.is_some() && images)?;
+        refuse_unused("--machine", "machine", self.machine.is_some() && machines)
+    }
+
     fn run_kernel(&self, kernel: &Path, plan: Plan, faults: &Faults) -> Result<Verdict> {
         let (machine, model) = (&Machine::of(Board::Monitor), &plan.chips[0].model);
         let (mut qemu, window) = (self.qemu(Board::Monitor, 0)?, monitor::window(model));

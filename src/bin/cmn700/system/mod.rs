@@ -106,12 +106,21 @@ impl Plan {
             })
         };
         let plan = || -> Result<Self> {
+            let has_meshes = file.mesh.is_some() || file.chip.iter().all(|it| it.mesh.is_some());
+            refuse_unused("--mesh", "mesh", default_mesh.is_some() && has_meshes)?;
             let chips: Vec<Chip> = file.chip.iter().enumerate().map(chip).collect::<Result<_>>()?;
             let links = file.links(&Vec::from_iter(chips.iter().map(|chip| &chip.model)))?;
             Ok(Self { chips, links })
         };
         plan().with_context(|| path.display().to_string())
     }
+}
+
+/// Refuses an `argument` that the file's `key` overrides on every chip. The run would otherwise
+/// pass without having tried what the user asked for.
+pub fn refuse_unused(argument: &str, key: &str, is_unused: bool) -> Result<()> {
+    ensure!(!is_unused, "it gives every chip its `{key}`, so {argument} would have no effect");
+    Ok(())
 }
 
 /// Joins `models`, which were dumped from the chips of the system file at `path`, as that says.
