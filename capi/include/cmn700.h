@@ -986,7 +986,7 @@ typedef struct cmn700_list_domain {
 } cmn700_list_domain;
 
 /**
- * Which DN serves which requesters. Not on r0.
+ * Which DN serves which requesters.
  */
 typedef struct cmn700_domains {
     cmn700_division division;
@@ -1727,31 +1727,32 @@ cmn700_result cmn700_run_plan(const struct cmn700_window *window,
 #endif  // __cplusplus
 
 /* For CMN700_FIELD. */
-#define CMN700_F_por_ccg_ha_aux_ctl_cg_disable 0x0, 0xa080001, 0xa080001, 0xa080001, 0x2000
+#define CMN700_F_por_ccg_ha_aux_ctl_cg_disable 0xa080001, 0xa080001, 0xa080001, 0xa080001, 0x2000
 #define CMN700_F_por_ccg_ha_aux_ctl_cxl_rspvhitv_force_uc 0x0, 0x0, 0x0, 0xa081601, 0x2000
 #define CMN700_F_por_ccg_ha_aux_ctl_cxl_upd_snpcurr2snpdata 0x0, 0x0, 0x0, 0xa081901, 0x2000
-#define CMN700_F_por_ccg_ha_aux_ctl_disable_cg_flopen 0x0, 0xa080501, 0xa080501, 0xa080501, 0x2000
-#define CMN700_F_por_ccg_ha_aux_ctl_disable_chic_dmt 0x0, 0xa080601, 0xa080601, 0xa080601, 0x2000
+#define CMN700_F_por_ccg_ha_aux_ctl_disable_cg_flopen 0xa080501, 0xa080501, 0xa080501, 0xa080501, 0x2000
+#define CMN700_F_por_ccg_ha_aux_ctl_disable_chic_dmt 0xa080601, 0xa080601, 0xa080601, 0xa080601, 0x2000
 #define CMN700_F_por_ccg_ha_aux_ctl_disable_cxl_hw_snoopdomain_reqack 0x0, 0x0, 0x0, 0xa081701, 0x2000
-#define CMN700_F_por_ccg_ha_aux_ctl_disable_secure_access 0x0, 0xa080401, 0x0, 0x0, 0x2000
-#define CMN700_F_por_ccg_ha_aux_ctl_early_compack_en 0x0, 0xa080301, 0xa080301, 0xa080301, 0x2000
+#define CMN700_F_por_ccg_ha_aux_ctl_disable_secure_access 0xa080401, 0xa080401, 0x0, 0x0, 0x2000
+#define CMN700_F_por_ccg_ha_aux_ctl_early_compack_en 0xa080301, 0xa080301, 0xa080301, 0xa080301, 0x2000
 #define CMN700_F_por_ccg_ha_aux_ctl_earlycomp_dis 0x0, 0x0, 0x0, 0xa081801, 0x2000
 #define CMN700_F_por_ccg_ha_aux_ctl_max_dat_rspout_msgs 0x0, 0xa081402, 0xa081402, 0xa081402, 0x2000
 #define CMN700_F_por_ccg_ha_aux_ctl_max_nd_rspout_msgs 0x0, 0xa081202, 0xa081202, 0xa081202, 0x2000
-#define CMN700_F_por_ccg_ha_aux_ctl_num_copyback_crds 0x0, 0xa080807, 0x0, 0x0, 0x2000
-#define CMN700_F_por_ccg_ha_aux_ctl_passive_buf_force_ue 0x0, 0xa081101, 0xa081101, 0xa081101, 0x2000
-#define CMN700_F_por_ccg_ha_aux_ctl_remote_chia_rnf_present 0x0, 0xa080201, 0xa080201, 0xa080201, 0x2000
-#define CMN700_F_por_ccg_ha_aux_ctl_snoop_dataret_disable 0x0, 0xa080101, 0xa080101, 0xa080101, 0x2000
-#define CMN700_F_por_ccg_ha_aux_ctl_snpreq_copyback_haz_en 0x0, 0xa081001, 0xa081001, 0xa081001, 0x2000
-#define CMN700_F_por_ccg_ha_aux_ctl_spcl_copyback_crd_en 0x0, 0xa080f01, 0x0, 0x0, 0x2000
+#define CMN700_F_por_ccg_ha_aux_ctl_num_copyback_crds 0xa080807, 0xa080807, 0x0, 0x0, 0x2000
+#define CMN700_F_por_ccg_ha_aux_ctl_passive_buf_force_ue 0xa081101, 0xa081101, 0xa081101, 0xa081101, 0x2000
+#define CMN700_F_por_ccg_ha_aux_ctl_remote_chia_rnf_present 0xa080201, 0xa080201, 0xa080201, 0xa080201, 0x2000
+#define CMN700_F_por_ccg_ha_aux_ctl_snoop_dataret_disable 0xa080101, 0xa080101, 0xa080101, 0xa080101, 0x2000
+#define CMN700_F_por_ccg_ha_aux_ctl_snpreq_copyback_haz_en 0xa081001, 0xa081001, 0xa081001, 0xa081001, 0x2000
+#define CMN700_F_por_ccg_ha_aux_ctl_spcl_copyback_crd_en 0xa080f01, 0xa080f01, 0x0, 0x0, 0x2000
 #define CMN700_F_por_ccg_ha_cfg_ctl_ns_override 0x0, 0x0, 0x0, 0xa000601, 0x2000
 #define CMN700_F_por_ccg_ha_cfg_ctl_ns_override_en 0x0, 0x0, 0x0, 0xa000501, 0x2000
-#define CMN700_F_por_ccg_ha_cfg_ctl_qos_override 0x0, 0xa000104, 0xa000104, 0xa000104, 0x2000
-#define CMN700_F_por_ccg_ha_cfg_ctl_qos_override_en 0x0, 0xa000001, 0xa000001, 0xa000001, 0x2000
-#define CMN700_F_por_ccg_ha_secure_register_groups_override_cfg_ctl 0x0, 0x9800301, 0x9800301, 0x9800301, 0x2000
-#define CMN700_F_por_ccg_ha_secure_register_groups_override_ldid_ctl 0x0, 0x9800001, 0x9800001, 0x9800001, 0x2000
-#define CMN700_F_por_ccg_ha_secure_register_groups_override_linkid_ctl 0x0, 0x9800101, 0x9800101, 0x9800101, 0x2000
-#define CMN700_F_por_ccg_ha_secure_register_groups_override_mpam_ctl 0x0, 0x9800201, 0x9800201, 0x9800201, 0x2000
+#define CMN700_F_por_ccg_ha_cfg_ctl_qos_override 0xa000104, 0xa000104, 0xa000104, 0xa000104, 0x2000
+#define CMN700_F_por_ccg_ha_cfg_ctl_qos_override_en 0xa000001, 0xa000001, 0xa000001, 0xa000001, 0x2000
+#define CMN700_F_por_ccg_ha_secure_register_groups_override_cfg_ctl 0x9800301, 0x9800301, 0x9800301, 0x9800301, 0x2000
+#define CMN700_F_por_ccg_ha_secure_register_groups_override_ldid_ctl 0x9800001, 0x9800001, 0x9800001, 0x9800001, 0x2000
+#define CMN700_F_por_ccg_ha_secure_register_groups_override_linkid_ctl 0x9800101, 0x9800101, 0x9800101, 0x9800101, 0x2000
+#define CMN700_F_por_ccg_ha_secure_register_groups_override_mpam_ctl 0x9800201, 0x9800201, 0x9800201, 0x9800201, 0x2000
+#define CMN700_F_por_ccg_ha_secure_register_groups_override_ras_secure_access_override 0x9800701, 0x0, 0x0, 0x0, 0x2000
 #define CMN700_F_por_ccg_ra_aux_ctl_cg_disable 0xa080001, 0xa080001, 0xa080001, 0xa080001, 0x1000
 #define CMN700_F_por_ccg_ra_aux_ctl_cxsa_send_pftchtgt_useful 0x0, 0x0, 0x0, 0xa081f01, 0x1000
 #define CMN700_F_por_ccg_ra_aux_ctl_devnr_ord_wfc 0xa080301, 0xa080301, 0xa080301, 0xa080301, 0x1000
@@ -1792,30 +1793,37 @@ cmn700_result cmn700_run_plan(const struct cmn700_window *window,
 #define CMN700_F_por_ccg_ra_secure_register_groups_override_ldid_ctl 0x9800301, 0x9800301, 0x9800301, 0x9800301, 0x1000
 #define CMN700_F_por_ccg_ra_secure_register_groups_override_linkid_ctl 0x9800201, 0x9800201, 0x9800201, 0x9800201, 0x1000
 #define CMN700_F_por_ccg_ra_secure_register_groups_override_rasam_ctl 0x9800101, 0x9800101, 0x9800101, 0x9800101, 0x1000
-#define CMN700_F_por_ccla_aux_ctl_cg_disable 0x0, 0xb080001, 0xb080001, 0xb080001, 0x4000
-#define CMN700_F_por_ccla_aux_ctl_crdgnt_crd_count_th 0x0, 0xb082803, 0xb082803, 0xb082803, 0x4000
-#define CMN700_F_por_ccla_aux_ctl_crdgnt_cycle_count_th 0x0, 0xb082c03, 0xb082c03, 0xb082c03, 0x4000
-#define CMN700_F_por_ccla_aux_ctl_disable_byteen_parity_err 0x0, 0xb080101, 0xb080101, 0xb080101, 0x4000
+#define CMN700_F_por_ccla_aux_ctl_cg_disable 0xb080001, 0xb080001, 0xb080001, 0xb080001, 0x4000
+#define CMN700_F_por_ccla_aux_ctl_crdgnt_crd_count_th 0xb082803, 0xb082803, 0xb082803, 0xb082803, 0x4000
+#define CMN700_F_por_ccla_aux_ctl_crdgnt_cycle_count_th 0xb082c03, 0xb082c03, 0xb082c03, 0xb082c03, 0x4000
+#define CMN700_F_por_ccla_aux_ctl_disable_byteen_parity_err 0xb080101, 0xb080101, 0xb080101, 0xb080101, 0x4000
 #define CMN700_F_por_ccla_aux_ctl_disable_viral_err_report 0x0, 0xb080201, 0xb080201, 0xb080201, 0x4000
 #define CMN700_F_por_ccla_aux_ctl_enable_cxl_regs_apb_access 0x0, 0x0, 0x0, 0xb080301, 0x4000
 #define CMN700_F_por_ccla_aux_ctl_lcrdgnt_cycle_count_th 0x0, 0xb083003, 0xb083003, 0xb083003, 0x4000
-#define CMN700_F_por_ccla_cfg_ctl_cxl_cache_en 0x0, 0xb000501, 0xb000501, 0xb000501, 0x4000
-#define CMN700_F_por_ccla_cfg_ctl_cxl_mem_en 0x0, 0xb000401, 0xb000401, 0xb000401, 0x4000
-#define CMN700_F_por_ccla_cfg_ctl_cxl_type 0x0, 0xb000202, 0xb000202, 0xb000202, 0x4000
+#define CMN700_F_por_ccla_aux_ctl_misc_starv_th 0xb082403, 0x0, 0x0, 0x0, 0x4000
+#define CMN700_F_por_ccla_aux_ctl_req_starv_th 0xb081c03, 0x0, 0x0, 0x0, 0x4000
+#define CMN700_F_por_ccla_aux_ctl_reqrsp_starv_th 0xb081003, 0x0, 0x0, 0x0, 0x4000
+#define CMN700_F_por_ccla_aux_ctl_rspdat_starv_th 0xb080c03, 0x0, 0x0, 0x0, 0x4000
+#define CMN700_F_por_ccla_aux_ctl_snp_starv_th 0xb082003, 0x0, 0x0, 0x0, 0x4000
+#define CMN700_F_por_ccla_aux_ctl_snpdat_starv_th 0xb081403, 0x0, 0x0, 0x0, 0x4000
+#define CMN700_F_por_ccla_aux_ctl_snprsp_starv_th 0xb081803, 0x0, 0x0, 0x0, 0x4000
+#define CMN700_F_por_ccla_cfg_ctl_cxl_cache_en 0xb000501, 0xb000501, 0xb000501, 0xb000501, 0x4000
+#define CMN700_F_por_ccla_cfg_ctl_cxl_mem_en 0xb000401, 0xb000401, 0xb000401, 0xb000401, 0x4000
+#define CMN700_F_por_ccla_cfg_ctl_cxl_type 0xb000202, 0xb000202, 0xb000202, 0xb000202, 0x4000
 #define CMN700_F_por_ccla_cfg_ctl_ha_cxl_type 0x0, 0x0, 0x0, 0xb001902, 0x4000
-#define CMN700_F_por_ccla_cfg_ctl_la_device_mode_en 0x0, 0xb000101, 0xb000101, 0xb000101, 0x4000
-#define CMN700_F_por_ccla_cfg_ctl_link0_weight 0x0, 0xb001003, 0xb001003, 0xb001003, 0x4000
-#define CMN700_F_por_ccla_cfg_ctl_link1_weight 0x0, 0xb001303, 0xb001303, 0xb001303, 0x4000
-#define CMN700_F_por_ccla_cfg_ctl_link2_weight 0x0, 0xb001603, 0xb001603, 0xb001603, 0x4000
+#define CMN700_F_por_ccla_cfg_ctl_la_device_mode_en 0xb000101, 0xb000101, 0xb000101, 0xb000101, 0x4000
+#define CMN700_F_por_ccla_cfg_ctl_link0_weight 0xb001003, 0xb001003, 0xb001003, 0xb001003, 0x4000
+#define CMN700_F_por_ccla_cfg_ctl_link1_weight 0xb001303, 0xb001303, 0xb001303, 0xb001303, 0x4000
+#define CMN700_F_por_ccla_cfg_ctl_link2_weight 0xb001603, 0xb001603, 0xb001603, 0xb001603, 0x4000
 #define CMN700_F_por_ccla_cfg_ctl_linkend_arb_cnt 0x0, 0x0, 0x0, 0xb001b08, 0x4000
 #define CMN700_F_por_ccla_cfg_ctl_smp_link0_viral_prop_en 0x0, 0x0, 0x0, 0xb000801, 0x4000
 #define CMN700_F_por_ccla_cfg_ctl_smp_link1_viral_prop_en 0x0, 0x0, 0x0, 0xb000901, 0x4000
 #define CMN700_F_por_ccla_cfg_ctl_smp_link2_viral_prop_en 0x0, 0x0, 0x0, 0xb000a01, 0x4000
-#define CMN700_F_por_ccla_secure_register_groups_override_cfg_ctl 0x0, 0x9880001, 0x9880001, 0x9880001, 0x4000
+#define CMN700_F_por_ccla_secure_register_groups_override_cfg_ctl 0x9880001, 0x9880001, 0x9880001, 0x9880001, 0x4000
 #define CMN700_F_por_ccla_secure_register_groups_override_cxlerrinj_ctl 0x0, 0x9880601, 0x9880601, 0x9880601, 0x4000
 #define CMN700_F_por_ccla_secure_register_groups_override_cxllink_ctl 0x0, 0x9880401, 0x9880401, 0x9880401, 0x4000
-#define CMN700_F_por_ccla_secure_register_groups_override_linkid_ctl 0x0, 0x9880201, 0x9880201, 0x9880201, 0x4000
-#define CMN700_F_por_ccla_secure_register_groups_override_portid_ctl 0x0, 0x9880301, 0x9880301, 0x9880301, 0x4000
+#define CMN700_F_por_ccla_secure_register_groups_override_linkid_ctl 0x9880201, 0x9880201, 0x9880201, 0x9880201, 0x4000
+#define CMN700_F_por_ccla_secure_register_groups_override_portid_ctl 0x9880301, 0x9880301, 0x9880301, 0x9880301, 0x4000
 #define CMN700_F_por_ccla_secure_register_groups_override_ras_secure_access_override 0x0, 0x9880701, 0x9880701, 0x9880701, 0x4000
 #define CMN700_F_por_ccla_secure_register_groups_override_ull_ctl 0x0, 0x9880501, 0x9880501, 0x9880501, 0x4000
 #define CMN700_F_por_cfgm_secure_access_configure_secure_access 0x9800002, 0x9800002, 0x9800002, 0x9800002, 0x20000002
@@ -2061,7 +2069,7 @@ cmn700_result cmn700_run_plan(const struct cmn700_window *window,
 #define CMN700_F_por_mtu_secure_register_groups_override_cfg_ctl 0x9800001, 0x9800001, 0x9800001, 0x9800001, 0x10000
 #define CMN700_F_por_mtu_secure_register_groups_override_ras_secure_access_override 0x9800701, 0x9800701, 0x9800701, 0x9800701, 0x10000
 #define CMN700_F_por_mtu_secure_register_groups_override_tc_dbgrd 0x9800101, 0x9800101, 0x9800101, 0x9800101, 0x10000
-#define CMN700_F_por_mxp_aux_ctl_clkgate_disable 0x0, 0xa000001, 0xa000001, 0xa000001, 0x4
+#define CMN700_F_por_mxp_aux_ctl_clkgate_disable 0xa000001, 0xa000001, 0xa000001, 0xa000001, 0x4
 #define CMN700_F_por_mxp_p0_qos_control_lat_en 0xa800001, 0xa800001, 0xa800001, 0xa800001, 0x1000004
 #define CMN700_F_por_mxp_p0_qos_control_pqv_mode 0xa800601, 0xa800601, 0xa800601, 0xa800601, 0x1000004
 #define CMN700_F_por_mxp_p0_qos_control_qos_override 0xa801004, 0xa801004, 0xa801004, 0xa801004, 0x1000004
@@ -2388,7 +2396,7 @@ cmn700_result cmn700_run_plan(const struct cmn700_window *window,
 #define CMN700_F_por_rni_secure_register_groups_override_mpam_ctrl 0x9800201, 0x9800201, 0x9800201, 0x9800201, 0x200
 #define CMN700_F_por_rni_secure_register_groups_override_port_ctrl 0x9800101, 0x9800101, 0x9800101, 0x9800101, 0x200
 #define CMN700_F_por_rni_secure_register_groups_override_qos_ctrl 0x9800301, 0x9800301, 0x9800301, 0x9800301, 0x200
-#define CMN700_F_por_rnsam_secure_register_groups_override_mem_range 0x0, 0x9800001, 0x9800001, 0x9800001, 0x800
+#define CMN700_F_por_rnsam_secure_register_groups_override_mem_range 0x9800001, 0x9800001, 0x9800001, 0x9800001, 0x800
 #define CMN700_F_por_sbsx_aux_ctl_clkgate_disable 0xa080001, 0xa080001, 0xa080001, 0xa080001, 0x100
 #define CMN700_F_por_sbsx_cfg_ctl_disable_cmo_prop 0xa000301, 0xa000301, 0xa000301, 0xa000301, 0x100
 #define CMN700_F_por_sbsx_cfg_ctl_disable_early_cmo_comp 0xa000001, 0xa000001, 0xa000001, 0xa000001, 0x100

@@ -13,7 +13,7 @@ impl<B: Bus> Cmn<'_, B> {
     /// other maps are in use it gets a copy of one, and every later change includes it.
     pub fn external_powered_up(&mut self, id: NodeId) -> Result<(), Error> {
         let chip = &self.chip();
-        chip.require_bring_up(Setting::External)?;
+        chip.require_secure()?;
         let (index, node) = find_external(chip.mesh, id)?;
         at_most(node, Setting::External, index as u32, Bits::<4>::CAPACITY - 1)?;
         let (kind, info) = (NodeKind::RnSam, chip.read(node, node_info));

@@ -1,22 +1,32 @@
 //! What each revision has. The driver asks this table, and never tests a revision's number.
 
+use crate::hw::regs::ccg_la::por_ccla_ull_status as direct_status;
 use crate::hw::regs::ccg_ra::por_ccg_ra_unit_info as gateway;
 use crate::hw::regs::hnf::{por_hnf_unit_info as home, por_hnf_unit_info_1 as home_1};
 use crate::hw::regs::hni::por_hni_unit_info as io_home;
 use crate::hw::regs::rni::{por_rni_aux_ctl, por_rni_cfg_ctl, por_rni_unit_info as io_requester};
-use crate::hw::regs::{Field, Reg, Register, Revision};
+use crate::hw::regs::{Field, FieldValue, Reg, Register, Revision};
 
 /// The things in which revisions differ. A `false` also stands for "not established".
 pub struct Features {
-    /// The address maps, the homes' power and the links can be programmed.
-    pub bring_up: bool,
+    /// The reset values of the tables are known, so that one can be written without being read.
+    pub known_resets: bool,
     /// A home reports how its map was built in the bits that r1 uses, which later move up by one.
-    pub early_home_build: bool,
-    /// The root says whether the RN-SAMs have compact member tables.
+    /// With `None` it may be either, so no region is written in a format that rests on those bits.
+    pub early_home_build: Option<bool>,
+    /// A home can stripe over 2, 4 or 8 default memory nodes.
+    pub even_stripes: bool,
+    /// A stripe can move the address bits that it hashes.
+    pub stripe_shift: bool,
+    /// A direct link shows the state of its receiving side too.
+    pub direct_link_receiver: bool,
+    /// How a hierarchical hash interleaves its clusters is known.
+    pub hierarchical_hash: bool,
+    /// The root may say that the RN-SAMs have compact member tables.
     pub compact_tables: bool,
     /// A hierarchical hash has a control for how its clusters interleave.
     pub cluster_interleave: bool,
-    /// How many gateways an aggregation group can hold.
+    /// How many gateways an aggregation group can hold. With none, there is no aggregation.
     pub port_group_sizes: &'static [u16],
     /// An aggregation group has a mode in an RN-SAM, and a valid bit in a home.
     pub port_group_modes: bool,
@@ -50,6 +60,20 @@ pub struct Features {
     pub events_by_owner: bool,
 }
 
+impl Features {
+    /// Whether the format of a home's own regions is known.
+    pub const fn home_regions(&self) -> bool {
+        self.early_home_build.is_some()
+    }
+
+    /// The status of a direct link that runs.
+    pub fn direct_link_running(&self) -> FieldValue<direct_status::Register> {
+        let receives = u64::from(self.direct_link_receiver);
+        let receiver = FieldValue::new(receives, direct_status::rx_ull_state.shift, receives);
+        direct_status::tx_ull_state.val(1) + receiver
+    }
+}
+
 /// One of a DN's two control registers.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum DnRegister {
@@ -58,7 +82,9 @@ pub enum DnRegister {
 }
 
 const R0: Features = Features {
-    bring_up: false,
+    even_stripes: false,
+    stripe_shift: false,
+    direct_link_receiver: false,
     rnd_icache_filter: false,
     filter_switch: true,
     throttle_off: false,
@@ -68,8 +94,12 @@ const R0: Features = Features {
 };
 
 const R1: Features = Features {
-    bring_up: true,
-    early_home_build: true,
+    known_resets: true,
+    early_home_build: Some(true),
+    even_stripes: true,
+    stripe_shift: true,
+    direct_link_receiver: true,
+    hierarchical_hash: true,
     compact_tables: false,
     cluster_interleave: false,
     port_group_sizes: &[1, 2, 4, 8, 16, 32],
@@ -91,16 +121,23 @@ const R1: Features = Features {
 };
 
 const R2: Features = Features {
-    bring_up: false,
-    early_home_build: false,
+    known_resets: false,
+    early_home_build: None,
+    hierarchical_hash: false,
+    compact_tables: true,
+    port_group_sizes: &[],
     early_completion_in: None,
     filter_switch: true,
     ..R1
 };
 
 const R3: Features = Features {
-    bring_up: true,
-    early_home_build: false,
+    known_resets: true,
+    early_home_build: Some(false),
+    even_stripes: true,
+    stripe_shift: true,
+    direct_link_receiver: true,
+    hierarchical_hash: true,
     compact_tables: true,
     cluster_interleave: true,
     port_group_sizes: &[1, 2, 3, 4, 8, 16, 32],
@@ -157,6 +194,7 @@ pub struct Reports {
 const R0_REPORTS: Reports = Reports {
     queue_depth: Report::of(home, home::num_poc_entries_r0),
     cache_size: None,
+    io_home_monitors: R1_REPORTS.io_home_monitors,
     home_monitors: Report::of(home, home::num_excl_r0),
     atomic_buffers: Report::of(io_requester, io_requester::num_atomic_bufs_r0),
     tracker_depth: Report::of(gateway, gateway::request_tracker_depth_r0),

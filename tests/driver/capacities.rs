@@ -45,7 +45,7 @@ fn r0_has_the_queue_depth_one_bit_higher_and_the_monitors_below_it() {
 #[test]
 fn fields_that_move_are_read_where_the_revision_has_them() {
     let monitors = |revision| with(revision, HnI, 0x900, 0x320).exclusive_monitors;
-    assert_eq!([R0, R1, R2, R3].map(monitors), [None, Some(0x20), None, Some(0x320)]);
+    assert_eq!([R0, R1, R2, R3].map(monitors), [Some(0x20), Some(0x20), None, Some(0x320)]);
     let buffers = |revision| with(revision, RnI, 0x900, 8 << 54).atomic_buffers;
     assert_eq!([R0, R1, R3].map(buffers), [Some(32), Some(8), Some(8)]);
     let depth = |revision| with(revision, CcgRa, 0x900, 64 << 18).queue_depth;

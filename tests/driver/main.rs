@@ -36,6 +36,7 @@ mod mmio;
 mod mpam;
 mod non_secure;
 mod registers;
+mod revisions;
 mod several_ranges;
 mod single_fields;
 mod snoop_links;

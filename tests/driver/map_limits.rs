@@ -243,27 +243,6 @@ fn a_rectangle_includes_its_edges_from_either_corner() {
 }
 
 #[test]
-fn r0_and_r2_are_refused_before_any_write() {
-    for revision in [R0, R2] {
-        let (model, keep) = (small_model(revision), AddressMap::KEEP);
-        for map in [
-            AddressMap { dram: MAP.dram, ..keep },
-            AddressMap { io: MAP.io, ..keep },
-            AddressMap { gic: Some(None), ..keep },
-            AddressMap { memory: MAP.memory, ..keep },
-            AddressMap { subregions: Some(&[]), ..keep },
-            AddressMap { power: Some(cmn700::power::Power::FULL), ..keep },
-        ] {
-            let setting = Setting::AddressMap;
-            assert_eq!(refusal(&model, &map), Error::Unsupported { setting, revision });
-        }
-        let error = refusal(&model, &cmn700::link::Links::NONE);
-        assert_eq!(error, Error::Unsupported { setting: Setting::Gateway, revision });
-        applied(model, &keep);
-    }
-}
-
-#[test]
 fn a_section_that_comes_twice_is_refused() {
     let (model, (map, links)) = (board_model(R3), config(0, 2));
     assert_eq!(refusal(&model, &(map, links, map)), Error::SectionTwice(Setting::AddressMap));

@@ -6,7 +6,7 @@ use cmn700::mesh::{Geometry, NodeKind, PortType};
 use cmn700::model::design::{Design, Port};
 use cmn700::model::dvm::Requester;
 use cmn700::model::{Split, View};
-use cmn700::{Error, NodeId, Setting};
+use cmn700::{Error, NodeId};
 
 use crate::fixture::*;
 use crate::support::{self, Behind, Driver, Watched, assert_clean, discover, driver, each_split};
@@ -33,7 +33,7 @@ fn assert_everyone_reaches_everyone(cmn: &mut Driver) {
 
 #[test]
 fn domains_reach_the_registers_and_read_back() {
-    for revision in [R1, R2, R3] {
+    for revision in [R0, R1, R2, R3] {
         each_split(&model(revision), |cmn| {
             let before = cmn.raw(NodeKind::RnSam, 0x1100);
             assert!(matches!(cmn.verify(&HALVES), Err(Error::Mismatch { .. })));
@@ -154,12 +154,6 @@ fn a_ring_is_in_one_piece() {
         let dn = cmn.mesh().root().id();
         assert_eq!(cmn.apply(&Domains::List(&[Domain { dn, area }])), Ok(()));
     }
-}
-
-#[test]
-fn r0_has_no_known_place_for_a_requesters_dn() {
-    let unsupported = Error::Unsupported { setting: Setting::Domains, revision: R0 };
-    assert_eq!(driver(model(R0)).apply(&HALVES), Err(unsupported));
 }
 
 #[test]

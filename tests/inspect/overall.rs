@@ -21,8 +21,8 @@ fn a_correct_bring_up_has_no_finding() {
 
 #[test]
 fn a_mesh_after_reset_has_one_error() {
-    let seeded =
-        (0..30).map(|seed| Design::from_seed(seed).in_revision([R1, R2, R3][seed as usize % 3]));
+    let seeded = (0..30)
+        .map(|seed| Design::from_seed(seed).in_revision([R0, R1, R2, R3][seed as usize % 4]));
     for model in seeded.filter_map(|design| design.model().ok()).chain([model("max12x12")]) {
         let has_maps = model.mesh().all(NodeKind::RnSam).next().is_some();
         let errors = findings(model)
@@ -35,16 +35,10 @@ fn a_mesh_after_reset_has_one_error() {
 
 #[test]
 fn what_cannot_be_examined_is_named() {
-    assert_eq!(
-        headlines(&findings(model_in("rdn2-cfg1", R0))),
-        [
-            "warning: CFG 0x44 node_info: the layout of r0's address maps and gateways is not established"
-        ]
-    );
     let good = one_chip(R1);
     // As r2, whose homes may describe themselves as r1's do, or as r3's.
     spoil(&good).set((NodeKind::Root, 0x44), 0x10, 0x2b).finds(&[
-        "warning: CFG 0x44 node_info: r1 and r3 differ in how a home describes its address map, so r2's is not established",
+        "warning: CFG 0x44 node_info: the homes have regions of their own, and how r2 tells their format is not established",
     ]);
     let xp = node(&good, NodeKind::Xp, 0x8);
     let slot = (0x100..0x200).step_by(8).find(|&slot| {

@@ -4,7 +4,7 @@ use cmn700::cxl::{Cxl, CxlRange};
 use cmn700::link::{Gateway, Links};
 use cmn700::mesh::NodeKind;
 use cmn700::sam::{AddressMap, Dram, Hash, Io, Memory, Stripe, Subregion, Target};
-use cmn700::{AddressRange, Config, Homes, Setting};
+use cmn700::{AddressRange, Config, Homes, Revision, Setting};
 use fastrand::Rng;
 
 use crate::chip::{Chip, STRIDE, ids, one_in};
@@ -70,7 +70,8 @@ impl Board {
             let io = any_io(rng, chip, dram);
             Io::new(io.range.base, 0x1_0000 << rng.u8(..4), io.target)
         });
-        let subregions = (0..rng.u8(..3)).filter_map(|_| {
+        let count = if avoids(rng, chip, Revision::R2) { 0 } else { rng.u8(..3) };
+        let subregions = (0..count).filter_map(|_| {
             let range = rng.choice(dram).map(|dram| part_of(rng, dram.range))?;
             Some(Subregion { range, target: rng.choice(memory_nodes(chip))? })
         });
@@ -270,7 +271,11 @@ fn any_memory(rng: &mut Rng, chip: &Chip) -> Memory<'static> {
     };
     let stripes = choices.into_iter().map(|homes| {
         rng.shuffle(&mut nodes);
-        let targets = nodes[..rng.usize(1..=nodes.len().min(8))].to_vec().leak();
+        let mut ways = rng.usize(1..=nodes.len().min(8));
+        if ways.is_power_of_two() && avoids(rng, chip, Revision::R0) {
+            ways = [0, 1, 1, 0, 3, 0, 0, 0, 6][ways];
+        }
+        let targets = nodes[..ways].to_vec().leak();
         // The first bits change within any range of 2 GiB, and the others within no chip.
         let bits: &[u8] = if one_in(rng, 16) { &[44, 45, 46] } else { &[28, 29, 30] };
         let top_bits = &bits[..[0, 0, 0, 2, 0, 3, 3, 0, 0][targets.len()]];
@@ -281,6 +286,9 @@ fn any_memory(rng: &mut Rng, chip: &Chip) -> Memory<'static> {
 
 /// Often nothing. Otherwise a part of `dram`, behind gateways that `links` leave free.
 fn any_cxl(rng: &mut Rng, chip: &Chip, dram: &[Dram], links: &Links) -> Cxl<'static> {
+    if avoids(rng, chip, Revision::R2) {
+        return Cxl::new(&[]);
+    }
     let mut free = Vec::from_iter(chip.mesh().all(NodeKind::CcgRa).map(|it| it.logical_id()));
     free.retain(|&id| links.gateways.iter().all(|it| it.logical_id != id));
     rng.shuffle(&mut free);
@@ -306,7 +314,8 @@ fn any_links(rng: &mut Rng, chip: &Chip) -> Links<'static> {
     while let Some(far) = far_ends.pop() {
         let spare = free.len().saturating_sub(far_ends.len());
         let count = rng.choice([1, 2, 2, 3, 4]).unwrap().min(spare);
-        let (aggregated, direct_link) = (!one_in(rng, 3), rng.bool());
+        let (aggregated, direct_link) =
+            (!avoids(rng, chip, Revision::R2) && !one_in(rng, 3), rng.bool());
         let size = if count == 1 && rng.bool() { STRIDE } else { STRIDE / 4 };
         // The parts of that which are behind a gateway, in eighths.
         let parts = rng
@@ -334,4 +343,9 @@ fn any_links(rng: &mut Rng, chip: &Chip) -> Links<'static> {
         _ => (chip.number, chip.chips),
     };
     Links { chip: number, chips, gateways: gateways.leak(), polled: one_in(rng, 6) }
+}
+
+/// Whether to leave out what `revision` refuses, as most boards for such a chip do.
+fn avoids(rng: &mut Rng, chip: &Chip, revision: Revision) -> bool {
+    chip.mesh().revision() == revision && !one_in(rng, 8)
 }

@@ -60,7 +60,7 @@ impl Chip {
 
     fn built(rng: &mut Rng, mut design: Design, in_every_sam: &[Variation]) -> Self {
         let mut features = vec![
-            if design.revision == Revision::R1 { "r1" } else { "r3" },
+            ["r0", "r1", "r2", "r3"][design.revision as usize],
             if design.rn_sam == RegionFormat::Size { "size format" } else { "range format" },
         ];
         if rng.bool() {
@@ -140,7 +140,7 @@ fn vary_builds(
     }
     if one_in(rng, 24) {
         // This is `hnsam_default_hashed_region_en`, which moves after r1.
-        let bit = if mesh.revision() == Revision::R1 { 27 } else { 28 };
+        let bit = if mesh.revision() == Revision::R3 { 28 } else { 27 };
         vary(&Vec::from_iter(mesh.homes().take(rng.usize(1..=4))), ("", 0x908, bit, 1, 0));
     }
 }
@@ -169,7 +169,9 @@ fn small(rng: &mut Rng) -> Design {
 }
 
 fn revision(rng: &mut Rng) -> Revision {
-    if rng.bool() { Revision::R1 } else { Revision::R3 }
+    // r0 and r2 refuse more, and so exercise less.
+    [Revision::R0, Revision::R1, Revision::R1, Revision::R2, Revision::R3, Revision::R3]
+        [rng.usize(..6)]
 }
 
 pub fn one_in(rng: &mut Rng, count: u8) -> bool {

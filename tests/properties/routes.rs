@@ -14,7 +14,7 @@ use crate::notes::Notes;
 use crate::probes::{Probes, Seen, compare};
 
 /// Those that `Chip` and `Board` can name, each of which must be among the accepted boards.
-const FEATURES: usize = 38;
+const FEATURES: usize = 40;
 
 #[test]
 fn a_call_is_refused_whole_or_routes_as_it_says() {

@@ -47,7 +47,7 @@ pub fn execute(args: &Args) -> Result<Verdict> {
     // A topology file is a mesh after reset, whose sizes and domains are the model's own defaults.
     let counts = |chip: usize, problem: &Problem| {
         mesh::Format::of(&args.meshes[chip]) != mesh::Format::Topology
-            || matches!(problem, Problem::NotBroughtUp | Problem::UnknownLayout | Problem::External)
+            || matches!(problem, Problem::NotBroughtUp | Problem::External)
     };
     Report::of(&system, counts)?.print()
 }

@@ -41,12 +41,7 @@ impl<'c, 'a, const LINKED: bool> Board<'c, 'a, LINKED> {
 
     /// Observes the RN-SAMs, once it is clear that this caller can bring the mesh up.
     pub fn survey(&self) -> Result<Sams, Error> {
-        let names_map = self.map.parts() != Parts::NONE || self.links().is_none();
-        self.chip.require_bring_up(if names_map {
-            Setting::AddressMap
-        } else {
-            Setting::Gateway
-        })?;
+        self.chip.require_secure()?;
         Sams::survey(self.chip)
     }
 

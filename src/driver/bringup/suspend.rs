@@ -25,7 +25,7 @@ impl<B: Bus> Cmn<'_, B> {
     /// Notes what is running. Taken before [`Cmn::suspend`], it also undoes one that fails halfway.
     pub fn running(&mut self, links: &Links) -> Result<Running, Error> {
         let chip = &self.chip();
-        chip.require_bring_up(Setting::Power)?;
+        chip.require_secure()?;
         let mut coherent = Bits::EMPTY;
         for (index, rnf) in chip.mesh.all(NodeKind::RnF).enumerate() {
             at_most(rnf, Setting::Coherency, index as u32, Bits::<8>::CAPACITY - 1)?;
@@ -45,7 +45,7 @@ impl<B: Bus> Cmn<'_, B> {
     pub unsafe fn suspend(&mut self, links: &Links) -> Result<(), Error> {
         self.state.meeting = Bits::EMPTY;
         let chip = &self.chip();
-        chip.require_bring_up(Setting::Power)?;
+        chip.require_secure()?;
         let (linked, sams) = (links.started(chip)?, &mut Sams::survey(chip)?);
         sams.require_whole(Parts::REMOTE_RANGES)?;
         for rnf in chip.mesh.all(NodeKind::RnF).filter(|&rnf| is_asked_into_coherency(chip, rnf)) {
@@ -72,7 +72,7 @@ impl<B: Bus> Cmn<'_, B> {
     #[expect(unsafe_code, reason = "states a duty, and holds no block")]
     pub unsafe fn resume(&mut self, links: &Links, running: &Running) -> Result<(), Error> {
         let chip = &self.chip();
-        chip.require_bring_up(Setting::Power)?;
+        chip.require_secure()?;
         let sams = &mut Sams::survey(chip)?;
         if running.mapped && sams.are_fresh() {
             return Err(Error::ResetWhileSuspended);

@@ -18,12 +18,6 @@ impl Chip<'_> {
         }
     }
 
-    /// Fails unless this revision can be brought up, and the caller is Secure.
-    pub fn require_bring_up(&self, setting: Setting) -> Result<(), Error> {
-        self.require(self.features().bring_up, setting)?;
-        self.require_secure()
-    }
-
     /// Fails unless the caller reaches Secure registers that no override group opens.
     pub fn require_secure(&self) -> Result<(), Error> {
         // A home's limits are hardly ever zero, which spares the write that a probe may need.

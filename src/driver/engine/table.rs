@@ -2,7 +2,8 @@
 //!
 //! A caller states every entry of a table, in use or not. Where the node is *fresh*, which means
 //! as reset left it, that gives blind writes of the entries in use and nothing else. Elsewhere
-//! each register is compared, so that nothing stale stays behind.
+//! each register is compared, so that nothing stale stays behind. Where the reset values are not
+//! known, the entries in use are read first even in a fresh node.
 
 use super::action::{Action, Change, Sink};
 use super::address::Address;
@@ -113,7 +114,7 @@ impl Tables<'_> {
     fn state(&self, offset: u16, mask: u64, value: u64, reset: u64) {
         let register = Address::new(self.node, offset, 64);
         let whole = reset & !mask | value;
-        if !self.fresh {
+        if !self.fresh || whole != reset && !self.revision.features().known_resets {
             self.sink.take(&Action::Set(Change { register, mask, value }));
         } else if whole != reset {
             self.sink.take(&Action::Put(Change { register, mask, value: whole }));

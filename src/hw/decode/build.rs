@@ -112,7 +112,7 @@ impl HomeBuild {
 
     pub fn striped_regions(self) -> u16 {
         let built = self.moved(home::hnsam_num_htg_regions_r1, home::hnsam_num_htg_regions);
-        (built as u16).min(por_hnf_sam_htg_cfg1_memregion.len(Revision::R3))
+        (built as u16).min(por_hnf_sam_htg_cfg1_memregion.len(self.revision))
     }
 
     pub fn snoop_table(self) -> SnoopTable {
@@ -131,10 +131,10 @@ impl HomeBuild {
 
     /// A parameter that moves after r1.
     fn moved(self, r1: Field<home::Register>, later: Field<home::Register>) -> u64 {
-        if self.revision.features().early_home_build {
-            self.info.read(r1)
-        } else {
-            self.info.read(later)
-        }
+        // A home's granule is 1 MiB or more, which sets the top bit of its field. r1 has that bit at
+        // the bottom of a count that is normally zero.
+        let looks_early = self.info.read(home::hnsam_rcomp_lsb) < 16;
+        let is_early = self.revision.features().early_home_build.unwrap_or(looks_early);
+        self.info.read(if is_early { r1 } else { later })
     }
 }

@@ -152,7 +152,7 @@ impl<'a> HomeSam<'a> {
 
     /// The default memory nodes, whether or not they serve any address.
     pub(crate) fn default_stripe(self) -> Striping {
-        Striping::read(self.registers.0)
+        Striping::read(self.build.revision, self.registers.0)
     }
 
     /// The addresses that the default memory nodes serve, if there are any.

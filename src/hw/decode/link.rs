@@ -110,7 +110,7 @@ pub(crate) fn gateway_fault(
     }
     let link_agent = Reader(&reader(NodeKind::CcgLa));
     let asked = link_agent.get(direct);
-    let running = direct_status::tx_ull_state.val(1) + direct_status::rx_ull_state.val(1);
+    let running = mesh.revision().features().direct_link_running();
     match (asked.is_set(direct::ull_to_ull_en), asked.is_set(direct::send_vd_init)) {
         (true, false) | (false, true) => Some(LinkFault::DirectLinkStopped),
         (true, true) if !link_agent.get(direct_status).matches_all(running) => {

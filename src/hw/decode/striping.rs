@@ -7,7 +7,7 @@ use crate::hw::regs::hnf_sam::{
     por_hnf_sam_6sn_nodeid as more_nodes, por_hnf_sam_control as control,
     por_hnf_sam_control2 as control2,
 };
-use crate::hw::regs::lane;
+use crate::hw::regs::{Revision, Value, lane};
 
 /// The memory nodes of a home, or of one of its regions, and how an address picks one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,10 +42,11 @@ impl Striping {
     }
 
     /// That of a home's default region.
-    pub(crate) fn read(read: &dyn Fn(u16) -> u64) -> Self {
+    pub(crate) fn read(revision: Revision, read: &dyn Fn(u16) -> u64) -> Self {
         let registers = Reader(read);
         let (main, more) = (registers.get(control), registers.get(more_nodes));
-        let powers = registers.get(control2);
+        let powers =
+            if revision.features().even_stripes { registers.get(control2) } else { Value::new(0) };
         let enables = [
             (main.is_set(control::three_sn_en), 3),
             (main.is_set(control::five_sn_en), 5),

@@ -1,7 +1,7 @@
 //! A gateway's home agent, which brings another chip's requests onto this mesh.
 
 registers! {
-    block CcgHa, known in R1_TO_R3, set by Links;
+    block CcgHa, known in ALL, set by Links;
 
     /// The agent's name in the system.
     rw reg por_ccg_ha_id @ 0x8 .secure() {
@@ -114,11 +114,15 @@ registers! {
         /// Page-based hardware attributes cross.
         en_pbha_prop [22],
         /// The strongly non-cacheable flag crosses.
-        en_strongnc_prop [23],
+        en_strongnc_prop [23].only(R1_TO_R3),
         /// Incoming requests take their user data from a strap input. Not in SMP mode.
-        req_rsvdc_ovrd_en [24],
+        req_rsvdc_ovrd_en [24].only(R1_TO_R3),
         /// Incoming data takes its user data from a strap input. Not in SMP mode.
-        dat_rsvdc_ovrd_en [25],
+        dat_rsvdc_ovrd_en [25].only(R1_TO_R3),
+        /// The page-based hardware attributes are replaced.
+        pbha_ovrd_en [23].only(R0),
+        /// What replaces them.
+        pbha_ovrd_value [27:24].only(R0),
     }
 
     /// The state of each link.

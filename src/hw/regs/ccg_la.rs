@@ -1,7 +1,7 @@
 //! A gateway's link agent, which carries its request and home agents' packets.
 
 registers! {
-    block CcgLa, known in R1_TO_R3, set by Links;
+    block CcgLa, known in ALL, set by Links;
 
     /// How the agent was built.
     ro reg por_ccla_unit_info @ 0x910 {
@@ -30,13 +30,13 @@ registers! {
         /// The agent-to-port table.
         portid_ctl [3],
         /// The CXL link layer.
-        cxllink_ctl [4],
+        cxllink_ctl [4].only(R1_TO_R3),
         /// The direct link.
-        ull_ctl [5],
+        ull_ctl [5].only(R1_TO_R3),
         /// CXL error injection.
-        cxlerrinj_ctl [6],
+        cxlerrinj_ctl [6].only(R1_TO_R3),
         /// The Secure error record.
-        ras_secure_access_override [7],
+        ras_secure_access_override [7].only(R1_TO_R3),
     }
 
     /// Main controls.
@@ -102,7 +102,7 @@ registers! {
     }
 
     /// Controls a direct link: two link agents with no controller between them.
-    rw reg por_ccla_ull_ctl @ 0xe20 .group(5) {
+    rw reg por_ccla_ull_ctl @ 0xe20 .group(5).grouped_only(R1_TO_R3) {
         /// Starts the exchange that brings the link up.
         send_vd_init [0],
         /// The link is direct. Set this first.
@@ -110,11 +110,11 @@ registers! {
     }
 
     /// The state of a direct link.
-    ro reg por_ccla_ull_status @ 0xe28 .status().group(5) {
+    ro reg por_ccla_ull_status @ 0xe28 .status().group(5).grouped_only(R1_TO_R3) {
         /// The sending side runs.
         tx_ull_state [0],
         /// The receiving side runs.
-        rx_ull_state [1],
+        rx_ull_state [1].only(R1_TO_R3),
     }
 
     /// The protocols that a CXL link asks for as it trains.

@@ -4,7 +4,7 @@ registers! {
     block CcgRa, known in ALL, set by Links;
 
     /// How the agent was built.
-    ro reg por_ccg_ra_unit_info @ 0x900 .reset(0x820_0800_8400_0006) {
+    ro reg por_ccg_ra_unit_info @ 0x900 .reset(0x820_0800_8400_0006).reset_in_r0(0x208_0200_2100_0006) {
         /// Regions in its address map.
         num_mem_regions [4:0],
         /// The logical ID of its stream interface.
@@ -21,6 +21,16 @@ registers! {
         snoop_tracker_depth [53:45].only(R1_TO_R3),
         /// Snoop data buffers.
         snoop_databuffer_depth [62:54].only(R1_TO_R3),
+        /// The logical ID of its stream interface.
+        a4s_logicalid_r0 [15:8].only(R0),
+        /// Read data buffers.
+        rdb_depth_r0 [33:25].only(R0),
+        /// Write data buffers.
+        wdb_depth_r0 [42:34].only(R0),
+        /// Snoop tracker entries.
+        snoop_tracker_depth_r0 [51:43].only(R0),
+        /// Snoop data buffers.
+        snoop_databuffer_depth_r0 [60:52].only(R0),
     }
 
     /// Opens groups of the agent's Secure registers to Non-secure accesses.
@@ -130,7 +140,7 @@ registers! {
     }
 
     /// Which remote home agent serves each address range.
-    rw array por_ccg_ra_sam_addr_region_reg @ 0xc00 .array(8).group(1).only(R1_TO_R3) {
+    rw array por_ccg_ra_sam_addr_region_reg @ 0xc00 .array(8).group(1) {
         /// The range is 64 KiB times two to this power.
         size [5:0],
         /// Its first address, aligned to its size.
@@ -142,19 +152,19 @@ registers! {
     }
 
     /// Which entries of the agent-to-link table are in use.
-    rw reg por_ccg_ra_agentid_to_linkid_val @ 0xd00 .group(2).only(R1_TO_R3) {
+    rw reg por_ccg_ra_agentid_to_linkid_val @ 0xd00 .group(2) {
         /// A bit for each agent ID.
         valid [63:0],
     }
 
     /// The link behind which each remote agent lies.
-    rw array por_ccg_ra_agentid_to_linkid_reg @ 0xd10 .array(8).group(2).only(R1_TO_R3) {
+    rw array por_ccg_ra_agentid_to_linkid_reg @ 0xd10 .array(8).group(2) {
         /// The link, 0 to 2.
         linkid [1:0].lanes(8, 8),
     }
 
     /// The agent ID of each local RN-I, by logical ID.
-    rw array por_ccg_ra_rni_ldid_to_exp_raid_reg @ 0xe00 .array(10).array_in_r3(32).group(3).only(R1_TO_R3) {
+    rw array por_ccg_ra_rni_ldid_to_exp_raid_reg @ 0xe00 .array(10).array_in_r3(32).group(3) {
         /// The agent ID.
         exp_raid [9:0].lanes(4, 16),
         /// The entry is in use.
@@ -162,7 +172,7 @@ registers! {
     }
 
     /// The agent ID of each local RN-D, by logical ID.
-    rw array por_ccg_ra_rnd_ldid_to_exp_raid_reg @ 0xf00 .array(10).array_in_r3(32).group(3).only(R1_TO_R3) {
+    rw array por_ccg_ra_rnd_ldid_to_exp_raid_reg @ 0xf00 .array(10).array_in_r3(32).group(3) {
         /// The agent ID.
         exp_raid [9:0].lanes(4, 16),
         /// The entry is in use.
@@ -170,7 +180,7 @@ registers! {
     }
 
     /// The agent ID of each local RN-F, by logical ID.
-    rw array por_ccg_ra_rnf_ldid_to_exp_raid_reg @ 0x1000 .array(128).group(3).only(R1_TO_R3) {
+    rw array por_ccg_ra_rnf_ldid_to_exp_raid_reg @ 0x1000 .array(128).group(3) {
         /// The agent ID.
         exp_raid [9:0].lanes(4, 16),
         /// The entry is in use.
@@ -222,10 +232,15 @@ registers! {
         dat_rsvdc_ovrd_en [24].only(R1_TO_R3),
         /// Prefetch hints cross.
         send_pftgt_en [25].only(R3),
+        /// What replaces the page-based hardware attributes.
+        pbha_ovrd_value [27:24].only(R0),
+        /// They are replaced.
+        pbha_ovrd_en [28].only(R0),
     }
 
     /// The state of each link.
-    ro array por_ccg_ra_ccprtcl_link_status @ 0x1c08 .status().array(3).stride(0x10).secure().reset(0x2).named("por_ccg_ra_ccprtcl_link#_status") {
+    ro array por_ccg_ra_ccprtcl_link_status @ 0x1c08 .status().array(3).stride(0x10).secure().reset(0x2)
+        .named("por_ccg_ra_ccprtcl_link#_status").named_in_r0("por_ccg_ra_cxprtcl_link#_status") {
         /// Answers `link_req`.
         link_ack [0],
         /// The link is down.

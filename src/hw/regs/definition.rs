@@ -92,13 +92,16 @@ pub struct RegisterDef {
     pub(super) security: Security,
     status: bool,
     pub(super) opened_by: Option<u8>,
+    /// Where that bit exists.
+    pub(super) opened_in: Revisions,
     owner: Owner,
     /// By revision.
     pub(super) count: [u16; 4],
     reset: [u64; 4],
     /// Arm's names, each with the index from which it holds. `#` stands for an index.
     pub(super) names: [Option<(u16, &'static str)>; 4],
-    pub(super) name_in_r3: Option<&'static str>,
+    /// Its name in the one revision that calls it something else.
+    pub(super) other_name: Option<(Revision, &'static str)>,
     pub(super) first_number: u16,
     pub(super) twin: Option<(Block, &'static str)>,
     pub(super) sharers: &'static [Block],
@@ -124,11 +127,12 @@ impl RegisterDef {
             security: Security::Open,
             status: false,
             opened_by: None,
+            opened_in: ALL,
             owner: Owner::Nobody,
             count: [1; 4],
             reset: [0; 4],
             names: [None; 4],
-            name_in_r3: None,
+            other_name: None,
             first_number: 0,
             twin: None,
             sharers: &[],
@@ -153,6 +157,11 @@ impl RegisterDef {
         Self { opened_by: Some(bit), ..self.secure() }
     }
 
+    /// In other revisions, no bit opens it.
+    pub(super) const fn grouped_only(self, opened_in: Revisions) -> Self {
+        Self { opened_in, ..self }
+    }
+
     pub(super) const fn set_by(self, owner: Owner) -> Self {
         Self { owner, ..self }
     }
@@ -173,6 +182,11 @@ impl RegisterDef {
 
     pub(super) const fn array(self, count: u16) -> Self {
         Self { count: [count; 4], ..self }
+    }
+
+    pub(super) const fn array_in_r0(mut self, count: u16) -> Self {
+        self.count[Revision::R0 as usize] = count;
+        self
     }
 
     pub(super) const fn array_in_r3(mut self, count: u16) -> Self {
@@ -205,8 +219,12 @@ impl RegisterDef {
         Self { names: [Some((index, name)), self.names[0], self.names[1], self.names[2]], ..self }
     }
 
+    pub(super) const fn named_in_r0(self, name: &'static str) -> Self {
+        Self { other_name: Some((Revision::R0, name)), ..self }
+    }
+
     pub(super) const fn named_in_r3(self, name: &'static str) -> Self {
-        Self { name_in_r3: Some(name), ..self }
+        Self { other_name: Some((Revision::R3, name)), ..self }
     }
 
     /// Arm numbers the array's first register `first_number`.

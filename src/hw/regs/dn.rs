@@ -41,8 +41,8 @@ registers! {
         disable_vmf [0].set_by(Dvm),
         /// Keeps the clock running while the node is idle.
         disable_clk_gating [1],
-        /// Despite the name, withholds instruction-cache and predictor operations from RN-Ds.
-        enable_rnd_icache_ops [2].only(R1).set_by(Dvm),
+        /// On r1, despite the name, withholds instruction-cache and predictor operations from RN-Ds.
+        enable_rnd_icache_ops [2].only(R0_R1).set_by(Dvm),
         /// Withholds instruction-cache and predictor operations from RN-Ds.
         filter_rnd_icache_ops [2].only(R2_R3).set_by(Dvm),
         /// An operation completes only once its snoops have. For r3, see `por_dn_cfg_ctl`.

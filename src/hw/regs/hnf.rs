@@ -6,7 +6,7 @@ registers! {
     /// How the home was built.
     ro reg por_hnf_unit_info @ 0x900 .reset(0x8_0000_0000_0000) {
         /// The size of its cache slice, before r3.
-        slc_size_r1 [2:0].only(R1),
+        slc_size_r1 [2:0].only(R0_R1),
         /// The size of its cache slice. The codes from 5 up differ from r1's.
         slc_size [3:0].only(R3),
         /// Each way of the snoop filter covers 32 KiB times two to this power.
@@ -38,7 +38,7 @@ registers! {
     }
 
     /// More on how the home was built. Most of the address map's fields move in r3.
-    ro reg por_hnf_unit_info_1 @ 0x908 .reset(0x2_8802_0001).reset_in_r3(0x5_1002_0001).only(R1_TO_R3) {
+    ro reg por_hnf_unit_info_1 @ 0x908 .reset(0x2_8802_0001).reset_in_r3(0x5_1002_0001) {
         /// RN-Fs that can share one snoop filter bit.
         max_rnf_per_cluster [3:0],
         /// RN-F bits in a snoop filter entry.
@@ -46,15 +46,15 @@ registers! {
         /// Sub-regions in its address map.
         hnsam_num_nonhash_regions [22:16],
         /// Hashed regions in its address map.
-        hnsam_num_htg_regions_r1 [26:23].only(R1),
+        hnsam_num_htg_regions_r1 [26:23].only(R0_R1),
         /// Its address map has a default region.
-        hnsam_default_hashed_region_en_r1 [27].only(R1),
+        hnsam_default_hashed_region_en_r1 [27].only(R0_R1),
         /// Regions have an end address instead of a size.
-        hnsam_rcomp_en_r1 [28].only(R1),
+        hnsam_rcomp_en_r1 [28].only(R0_R1),
         /// The lowest address bit that such a region compares.
-        hnsam_rcomp_lsb_r1 [33:29].only(R1),
+        hnsam_rcomp_lsb_r1 [33:29].only(R0_R1),
         /// Registers set aside for custom hashing.
-        hnsam_custom_regs_r1 [35:34].only(R1),
+        hnsam_custom_regs_r1 [35:34].only(R0_R1),
         /// Hashed regions in its address map.
         hnsam_num_htg_regions [27:23].only(R3),
         /// Its address map has a default region.
@@ -66,7 +66,7 @@ registers! {
         /// Registers set aside for custom hashing.
         hnsam_custom_regs [38:35].only(R3),
         /// Exclusive monitors.
-        num_excl [59:48],
+        num_excl [59:48].only(R1_TO_R3),
     }
 
     /// Opens groups of the home's Secure registers to Non-secure accesses.
@@ -181,19 +181,19 @@ registers! {
     }
 
     /// The first address of a range flush.
-    rw reg por_hnf_abf_lo_addr @ 0xf50 .group(2).only(R1_TO_R3) {
+    rw reg por_hnf_abf_lo_addr @ 0xf50 .group(2) {
         /// The address.
         abf_lo_addr [51:0],
     }
 
     /// The last address of a range flush.
-    rw reg por_hnf_abf_hi_addr @ 0xf58 .group(2).only(R1_TO_R3) {
+    rw reg por_hnf_abf_hi_addr @ 0xf58 .group(2) {
         /// The address.
         abf_hi_addr [51:0],
     }
 
     /// Starts a range flush.
-    rw reg por_hnf_abf_pr @ 0xf60 .group(2).only(R1_TO_R3) {
+    rw reg por_hnf_abf_pr @ 0xf60 .group(2) {
         /// Start.
         abf_enable [0],
         /// 0 cleans and invalidates, 1 discards dirty data too, 2 cleans and may keep the line.
@@ -203,7 +203,7 @@ registers! {
     }
 
     /// How a range flush ended.
-    ro reg por_hnf_abf_sr @ 0xf68 .status().only(R1_TO_R3) {
+    ro reg por_hnf_abf_sr @ 0xf68 .status() {
         /// It is over.
         abf_complete [0],
         /// The power mode did not allow it: at least the snoop filter must run.
@@ -267,7 +267,7 @@ registers! {
     }
 
     /// The power state that is asked for.
-    rw reg por_hnf_ppu_pwpr @ 0x1c00 .narrow().group(2).only(R1_TO_R3) {
+    rw reg por_hnf_ppu_pwpr @ 0x1c00 .narrow().group(2) {
         /// 0 is off, 2 memory retention, 7 functional retention, 8 on.
         policy [3:0],
         /// 0 runs nothing, 1 the snoop filter, 2 half the cache too, 3 all of it.
@@ -277,7 +277,7 @@ registers! {
     }
 
     /// The power state that has been reached.
-    ro reg por_hnf_ppu_pwsr @ 0x1c08 .status().narrow().only(R1_TO_R3) {
+    ro reg por_hnf_ppu_pwsr @ 0x1c08 .status().narrow() {
         /// As `policy`.
         pow_status [3:0],
         /// As `op_mode`.

@@ -4,7 +4,7 @@
 pub(crate) const WAYS_BY_MODE: [u8; 7] = [1, 3, 6, 5, 2, 4, 8];
 
 registers! {
-    block Home, known in R1_TO_R3, set by AddressMap;
+    block Home, known in ALL, set by AddressMap;
 
     /// More properties of memory nodes 0 to 5 and of the targets of sub-regions 0 and 1.
     rw reg por_hnf_sam_sn_properties1 @ 0xce8 .group(4) {
@@ -69,11 +69,11 @@ registers! {
         /// Memory nodes 3 to 7.
         nodeid [10:0].lanes(5, 12),
         /// How far up the low hashed bits are moved, 0 to 5.
-        hash_addr_bits_sel [62:60],
+        hash_addr_bits_sel [62:60].only(R1_TO_R3),
     }
 
     /// Striping over a power of two.
-    rw reg por_hnf_sam_control2 @ 0xd28 .group(4) {
+    rw reg por_hnf_sam_control2 @ 0xd28 .group(4).only(R1_TO_R3) {
         /// Over two memory nodes.
         two_sn_en [0],
         /// Over four.
@@ -195,7 +195,7 @@ registers! {
     }
 
     /// Regions that are striped over memory nodes of their own. Sub-regions win over them.
-    rw array por_hnf_sam_htg_cfg1_memregion @ 0x5400 .array(16).group(1) {
+    rw array por_hnf_sam_htg_cfg1_memregion @ 0x5400 .array(16).array_in_r0(8).group(1) {
         /// The first address.
         base_addr [51:20],
         /// The region is 64 MiB times two to this power.
@@ -205,13 +205,13 @@ registers! {
     }
 
     /// Where each striped region ends, in a map built for ranges.
-    rw array por_hnf_sam_htg_cfg2_memregion @ 0x5480 .array(16).group(1) {
+    rw array por_hnf_sam_htg_cfg2_memregion @ 0x5480 .array(16).array_in_r0(8).group(1) {
         /// The address of the last granule.
         end_addr [51:20],
     }
 
     /// How each such region is striped.
-    rw array por_hnf_sam_htg_cfg3_memregion @ 0x5500 .array(16).group(1) {
+    rw array por_hnf_sam_htg_cfg3_memregion @ 0x5500 .array(16).array_in_r0(8).group(1) {
         /// As in `por_hnf_sam_control`.
         top_address_bit0 [5:0],
         /// As in `por_hnf_sam_control`.
@@ -227,7 +227,7 @@ registers! {
         /// There are two to this power of them, at most 16.
         sa_ports_cnt [42:40],
         /// As in `por_hnf_sam_6sn_nodeid`.
-        hash_addr_bits_sel [46:44],
+        hash_addr_bits_sel [46:44].only(R1_TO_R3),
     }
 
     /// The memory nodes of the striped regions, one region after another.

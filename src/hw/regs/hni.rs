@@ -4,31 +4,31 @@ registers! {
     block HnI, known in ALL, set by Nobody;
 
     /// How the home was built. Every field moves or widens in r3.
-    ro reg por_hni_unit_info @ 0x900 .reset(0x1010_1000_1010_2020).reset_in_r3(0x10_0040_2008_0020).only(R1_TO_R3) {
+    ro reg por_hni_unit_info @ 0x900 .reset(0x1010_1000_1010_2020).reset_in_r3(0x10_0040_2008_0020) {
         /// Exclusive monitors.
-        num_excl_r1 [7:0].only(R1),
+        num_excl_r1 [7:0].only(R0_R1),
         /// Outstanding AXI requests.
-        num_ax_reqs_r1 [15:8].only(R1),
+        num_ax_reqs_r1 [15:8].only(R0_R1),
         /// Write data buffers.
-        num_wr_data_buf_r1 [20:16].only(R1),
+        num_wr_data_buf_r1 [20:16].only(R0_R1),
         /// The width of AXI data.
-        axdata_width_r1 [25:24].only(R1),
+        axdata_width_r1 [25:24].only(R0_R1),
         /// AXI stream interfaces.
-        a4s_num_r1 [27:26].only(R1),
+        a4s_num_r1 [27:26].only(R0_R1),
         /// AXI data can be poisoned.
-        axdata_poison_en_r1 [28].only(R1),
+        axdata_poison_en_r1 [28].only(R0_R1),
         /// AXI requests carry MPAM labels.
-        ax_mpam_en_r1 [29].only(R1),
+        ax_mpam_en_r1 [29].only(R0_R1),
         /// There is a bridge to the utility bus.
-        pab_en_r1 [30].only(R1),
+        pab_en_r1 [30].only(R0_R1),
         /// That bridge's logical ID.
-        pab_logicalid_r1 [38:31].only(R1),
+        pab_logicalid_r1 [38:31].only(R0_R1),
         /// An HN-P's outstanding peer-to-peer writes.
-        num_hnp_wr_ax_reqs [46:39].only(R1),
+        num_hnp_wr_ax_reqs [46:39].only(R0_R1),
         /// An HN-P's outstanding peer-to-peer reads.
-        num_hnp_rd_ax_reqs [55:47].only(R1),
+        num_hnp_rd_ax_reqs [55:47].only(R0_R1),
         /// An HN-P's peer-to-peer write buffers.
-        num_hnp_wr_wr_data_buf [61:56].only(R1),
+        num_hnp_wr_wr_data_buf [61:56].only(R0_R1),
         /// Exclusive monitors.
         num_excl [9:0].only(R3),
         /// Request tracker entries.

@@ -31,7 +31,9 @@ impl Instance {
 
     /// The bit of the node's override register that opens it to Non-secure accesses.
     pub fn opened_by(&self) -> Option<u8> {
-        self.def.opened_by.filter(|_| self.is_secure())
+        self.def
+            .opened_by
+            .filter(|_| self.is_secure() && self.def.opened_in.contains(self.revision))
     }
 
     /// The fields that it has.
@@ -55,9 +57,10 @@ impl Instance {
 
     fn name_pattern(&self) -> Option<&'static str> {
         let twin = self.def.twin.filter(|(block, _)| *block == self.block).map(|(_, name)| name);
-        let in_r3 = self.def.name_in_r3.filter(|_| self.revision == Revision::R3);
+        let other =
+            self.def.other_name.filter(|&(it, _)| it == self.revision).map(|(_, name)| name);
         let mut names = self.def.names.iter().flatten();
-        twin.or(in_r3).or(names.find(|(from, _)| self.index >= *from).map(|(_, name)| *name))
+        twin.or(other).or(names.find(|(from, _)| self.index >= *from).map(|(_, name)| *name))
     }
 }
 

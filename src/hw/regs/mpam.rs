@@ -117,7 +117,7 @@ registers! {
     }
 
     /// The most of the cache that the chosen PARTID may fill.
-    rw reg mpamcfg_cmax @ 0x1108 .group(6).reset(0xfe00).named("por_hnf_s_mpamcfg_cmax").twin(Block::MpamNonSecure, "por_hnf_ns_mpamcfg_cmax") {
+    rw reg mpamcfg_cmax @ 0x1108 .group(6).reset(0xfe00).reset_in_r0(0xfc00).named("por_hnf_s_mpamcfg_cmax").twin(Block::MpamNonSecure, "por_hnf_ns_mpamcfg_cmax") {
         /// A binary fraction.
         cmax [15:9].only(R1_TO_R3),
         /// A binary fraction, one bit shorter.

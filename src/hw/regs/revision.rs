@@ -6,7 +6,7 @@ use crate::hw::explained::{Explain, Printer, displayed, say};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub enum Revision {
-    /// Known in part: controls whose position is not established are refused.
+    /// Its layout is from Arm's definitions, and its fields are taken to mean what r1's do.
     R0,
     /// Checked against Arm's definitions.
     R1,

@@ -4,7 +4,7 @@ registers! {
     block RnI, known in ALL, set by Nobody;
 
     /// How the requester was built.
-    ro reg por_rni_unit_info @ 0x900 .reset(0x80_0120_0180_8020).twin(Block::RnD, "por_rnd_unit_info") {
+    ro reg por_rni_unit_info @ 0x900 .reset(0x80_0120_0180_8020).reset_in_r0(0x20_0120_0180_8020).twin(Block::RnD, "por_rnd_unit_info") {
         /// Write tracker entries.
         num_wr_reqs [9:0],
         /// Read tracker entries.
@@ -18,13 +18,19 @@ registers! {
         /// A read takes its buffer before it is sent.
         force_rdb_prealloc [41],
         /// AXI stream interfaces.
-        a4s_num [43:42].only(R1_TO_R3),
+        a4s_num [43:42],
         /// The logical ID of the first of them.
         a4s_logicalid_base [53:44].only(R1_TO_R3),
         /// Buffers for the results of atomics.
         num_atomic_bufs [63:54].only(R1_TO_R3),
         /// Buffers for the results of atomics.
         num_atomic_bufs_r0 [61:52].only(R0),
+        /// The logical ID of the first stream interface.
+        a4s_logicalid_base_r0 [51:44].only(R0),
+        /// AXI requests carry a loopback field.
+        ax_loopback_en [62].only(R0),
+        /// AXI requests carry MPAM labels.
+        ax_mpam_en [63].only(R0),
     }
 
     /// Opens groups of the requester's Secure registers to Non-secure accesses.

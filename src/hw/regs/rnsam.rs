@@ -4,7 +4,7 @@
 //! map built for ranges, with the granule that its end register names.
 
 registers! {
-    block RnSam, known in R1_TO_R3, set by AddressMap;
+    block RnSam, known in ALL, set by AddressMap;
 
     /// How the map was built.
     ro reg por_rnsam_unit_info @ 0x900 .reset(0x110_0040_af08_4080) {
@@ -140,7 +140,7 @@ registers! {
         /// The highest of the top address bits is inverted.
         inv_top_address_bit [0].lanes(4, 16),
         /// How far up the low hashed bits are moved.
-        sn_hash_addr_bits_sel [3:1].lanes(4, 16),
+        sn_hash_addr_bits_sel [3:1].lanes(4, 16).only(R1_TO_R3),
         /// 0 to 6 stand for 1, 3, 6, 5, 2, 4 and 8 memory nodes.
         sn_mode [6:4].lanes(4, 16),
     }
@@ -286,8 +286,8 @@ registers! {
         nodeid [10:0].lanes(5, 12),
     }
 
-    /// The same, where r1 has it.
-    rw reg hashed_target_grp_nonhash_nodeid_reg6_r1 @ 0x3830 .secure().only(R1).named("hashed_target_grp_nonhash_nodeid_reg6") {
+    /// The same, where r0 and r1 have it.
+    rw reg hashed_target_grp_nonhash_nodeid_reg6_r1 @ 0x3830 .secure().only(R0_R1).named("hashed_target_grp_nonhash_nodeid_reg6") {
         /// Its node ID, in the first lane.
         nodeid [10:0].lanes(5, 12),
     }

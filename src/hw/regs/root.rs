@@ -62,7 +62,7 @@ registers! {
     }
 
     /// More on how the mesh was built.
-    ro reg por_info_global_1 @ 0x908 .reset(0x2_4205).only(R1_TO_R3) {
+    ro reg por_info_global_1 @ 0x908 .reset(0x2_4205) {
         /// Request channels inside a crosspoint; 2 for more bandwidth.
         req_vc_num [1:0],
         /// Snoop channels, likewise.
@@ -80,13 +80,13 @@ registers! {
         /// Receive buffers in a mesh credited slice.
         rxbuf_num_entries_mcs [18:16],
         /// Memory tagging is built in.
-        chi_mte_enable [19],
+        chi_mte_enable [19].only(R1_TO_R3),
         /// Mesh credited slices have a register stage on their PUB outputs.
-        mcs_pub_rsl_enable [20],
+        mcs_pub_rsl_enable [20].only(R1_TO_R3),
         /// User data has a strongly non-cacheable flag.
-        rsvdc_strongnc_enable [21],
+        rsvdc_strongnc_enable [21].only(R1_TO_R3),
         /// Data uses wormhole routing.
-        mxp_dat_wh_route_enable [22],
+        mxp_dat_wh_route_enable [22].only(R1_TO_R3),
         /// RN-SAMs have compact member tables.
         rnsam_compact_hn_tables_enable [23].only(R3),
         /// Crosspoints have AXU interfaces.

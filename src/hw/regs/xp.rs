@@ -64,7 +64,7 @@ registers! {
         /// Receive buffers.
         rxbuf_num_entries [10:8],
         /// AXI stream interfaces, before r3.
-        a4s_num_r1 [13:11].only(R1),
+        a4s_num_r1 [13:11].only(R0_R1),
         /// AXI stream interfaces.
         a4s_num [14:11].only(R3),
         /// The logical ID of the first stream interface.
@@ -106,7 +106,7 @@ registers! {
     }
 
     /// Auxiliary controls.
-    rw reg por_mxp_aux_ctl @ 0xa00 .secure().only(R1_TO_R3) {
+    rw reg por_mxp_aux_ctl @ 0xa00 .secure() {
         /// Keeps the clock running while the node is idle.
         clkgate_disable [0],
     }

@@ -7,8 +7,7 @@ use crate::hw::features::Report;
 use crate::hw::mesh::{NodeId, NodeKind, Part, PortType};
 use crate::hw::regs::node::{EXTERNAL, child_info, node_info};
 use crate::hw::regs::{
-    self, Block, FieldValue, Reg, Register, Revision, dn, hnf, hni, lane, mpam, rni, rnsam, root,
-    xp,
+    self, Block, FieldValue, Reg, Register, Revision, dn, hnf, hni, lane, mpam, rnsam, root, xp,
 };
 use crate::model::Image;
 use alloc::collections::BTreeMap;
@@ -151,7 +150,6 @@ impl Writer<'_> {
             NodeKind::RnI | NodeKind::RnD => self.io_requester(),
             NodeKind::CcgLa => self.link_agent(node),
             NodeKind::RnSam => self.rn_sam(),
-            NodeKind::CcgRa if self.design.revision == Revision::R0 => self.gateway_on_r0(),
             NodeKind::Dn if node.id == self.placement.hnd => self.main_dn(),
             _ => {}
         }
@@ -230,18 +228,8 @@ impl Writer<'_> {
     }
 
     fn io_requester(&mut self) {
-        use rni::por_rni_unit_info as info;
         let buffers = self.design.parameters.atomic_buffers;
-        self.set(info, info::num_atomic_bufs.val(0));
         self.report(self.design.revision.reports().atomic_buffers, buffers);
-    }
-
-    /// The default depth is known only for r1, which has it two bits higher.
-    fn gateway_on_r0(&mut self) {
-        use regs::ccg_ra::por_ccg_ra_unit_info as info;
-        let depth = info::request_tracker_depth.read(info.reset_value(Revision::R1));
-        self.set(info, info::request_tracker_depth.val(0));
-        self.set(info, info::request_tracker_depth_r0.val(depth));
     }
 
     fn rn_sam(&mut self) {

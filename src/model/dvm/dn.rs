@@ -37,9 +37,7 @@ impl<'a> Dn<'a> {
     /// The place, among the chip's DNs, of the one that `sender` sends to.
     pub fn serving(model: &Model, sender: Node) -> Option<usize> {
         let mut dns = model.dvm.dns.iter().map(|(dn, _)| *dn);
-        if let Some(sam) =
-            model.sam_of(sender.id()).filter(|_| rnsam_status.exists_in(model.revision()))
-        {
+        if let Some(sam) = model.sam_of(sender.id()) {
             let id = model.peek(sam, rnsam_status).read(rnsam_status::dn_nodeid);
             return dns.position(|dn| u64::from(dn.id().0) == id);
         }

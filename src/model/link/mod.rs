@@ -136,10 +136,13 @@ impl Model {
         self.far_ends.news = true;
         if handshake == Handshake::DirectLink {
             let sends = starts_direct(self.peek(node, direct));
-            let ran = self.peek(node, direct_status).is_set(direct_status::rx_ull_state);
-            let state = direct_status::tx_ull_state.val(sends.into())
-                + direct_status::rx_ull_state.val((sends && far.direct).into());
-            self.poke(node, direct_status, state);
+            let (ran, running) =
+                (self.runs_direct_link(node), self.revision().features().direct_link_running());
+            // Where only the sending side shows, it is taken to wait for the far end.
+            let alone = sends && self.revision().features().direct_link_receiver;
+            let state =
+                direct_status::tx_ull_state.val(alone.into()) + direct_status::rx_ull_state.val(0);
+            self.poke(node, direct_status, if sends && far.direct { running } else { state });
             if sends && far.direct && !ran {
                 self.unread_answers.add(request);
                 self.handshakes.retry();
@@ -166,10 +169,14 @@ impl Model {
         true
     }
 
+    fn runs_direct_link(&self, link_agent: Node) -> bool {
+        self.peek(link_agent, direct_status)
+            .matches_all(self.revision().features().direct_link_running())
+    }
+
     fn lacks_direct_link(&self, gateway: NodeId) -> bool {
         self.gateway_part(gateway, NodeKind::CcgLa).is_some_and(|node| {
-            self.peek(node, direct).is_set(direct::ull_to_ull_en)
-                && !self.peek(node, direct_status).is_set(direct_status::rx_ull_state)
+            self.peek(node, direct).is_set(direct::ull_to_ull_en) && !self.runs_direct_link(node)
         })
     }
 }

@@ -161,7 +161,7 @@ impl Model {
         let build = self.peek(self.mesh().root(), por_info_global_1);
         let compact = self.revision().features().compact_tables
             && build.is_set(por_info_global_1::rnsam_compact_hn_tables_enable);
-        if compact || !rnsam_status.exists_in(self.revision()) {
+        if compact {
             return Err(RouteError::UnknownLayout);
         }
         self.powered(sam)?;

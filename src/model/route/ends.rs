@@ -40,8 +40,8 @@ impl Model {
             return Some((SamBuild::read(read).hashed_format(), bit));
         }
         let bit = lowest_bit!(hnf_sam: por_hnf_sam_memregion_end_addr, por_hnf_sam_nonhash_cfg2_memregion, por_hnf_sam_htg_cfg2_memregion)?;
-        // Where a home of another revision states its format is not established.
-        let known = self.revision().features().bring_up;
+        // Where a home of r2 states its format is not established.
+        let known = self.revision().features().home_regions();
         known.then(|| (HomeSam::new(self.revision(), read).build().format(), bit))
     }
 }

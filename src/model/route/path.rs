@@ -90,7 +90,7 @@ pub enum RouteError {
     BadAddress(u64),
     #[error("node {0} is not a requester with an address map in the mesh")]
     NoRequester(NodeId),
-    #[error("the address maps of r0, and those with compact tables, are not modelled")]
+    #[error("address maps with compact tables are not modelled")]
     UnknownLayout,
     #[error("RN-SAM {0} is stalled")]
     Stalled(NodeId),

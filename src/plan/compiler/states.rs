@@ -27,7 +27,7 @@ pub fn denied(chip: &Chip, script: &mut Script) {
 
 /// Records the states for a plan that has no tables. It runs unless a call has left a note.
 pub fn without_tables(chip: &Chip, script: &mut Script) {
-    let first = chip.sams().next().filter(|_| chip.features().bring_up);
+    let first = chip.sams().next();
     for part in [Part::Blank, Part::Unused, Part::Interrupted, Part::Running] {
         script.part(part).extend(first.map(|sam| Access::expect(no_note(sam))));
     }

@@ -26,8 +26,13 @@ fn main() -> ExitCode {
 /// Prints the differences, and counts them.
 fn check(folder: &Path) -> Result<usize> {
     let mut total = 0;
-    for revision in [Revision::R1, Revision::R3] {
+    for revision in [Revision::R0, Revision::R1, Revision::R3] {
         let path = folder.join(format!("cmn700-{revision}.regdefs"));
+        // Not every commit of Arm's repository has this one.
+        if revision == Revision::R0 && !path.exists() {
+            println!("r0 not compared, as there is no {}", path.display());
+            continue;
+        }
         let groups = (fs::read_to_string(&path).map_err(Into::into))
             .and_then(|text| regdefs::parse(&text))
             .with_context(|| format!("cannot read {}", path.display()))?;

@@ -38,7 +38,7 @@ pub enum cmn700_division {
     CMN700_DOMAINS_NEAREST,
 }
 
-/// Which DN serves which requesters. Not on r0.
+/// Which DN serves which requesters.
 #[repr(C)]
 pub struct cmn700_domains {
     division: MaybeUninit<cmn700_division>,

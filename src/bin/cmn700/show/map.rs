@@ -8,15 +8,12 @@ use cmn700::mesh::{Mesh, NodeKind};
 use cmn700::model::Model;
 use cmn700::regs::ccg_ha::por_ccg_ha_cxprtcl_link_ctl as home_control;
 use cmn700::regs::ccg_ra::por_ccg_ra_ccprtcl_link_ctl as control;
-use cmn700::{Node, NodeId, Revision};
+use cmn700::{Node, NodeId};
 
 use crate::fold;
 
 pub fn map(model: &Model) -> String {
     let (mesh, revision) = (model.mesh(), model.revision());
-    if revision == Revision::R0 {
-        return "Address map: not decoded, since r0's layout is not established.\n".into();
-    }
     let is_written = |node| {
         let read = model.reader(node);
         let sam = RnSam::new(&read);

@@ -35,6 +35,7 @@ impl CxlRange<'_> {
 impl Cxl<'_> {
     pub(super) fn check_gateways(&self, chip: &Chip, linked: GatewaySet) -> Result<(), Error> {
         let (mesh, setting) = (chip.mesh, Setting::CxlGateways);
+        chip.require(self.ranges.is_empty() || chip.features().home_regions(), Setting::Cxl)?;
         self.ranges.iter().try_for_each(CxlRange::check)?;
         let entries = self.entries().count() as u32;
         at_most(mesh.root(), setting, entries, CxlRegion::MOST_GATEWAYS.into())?;

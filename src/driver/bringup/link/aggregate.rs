@@ -60,7 +60,9 @@ impl Links<'_> {
         let mut free = 0;
         for leader in self.each_gateway().filter(|it| self.leads(it)) {
             let Some(group) = self.port_group(leader) else { continue };
-            one_of(setting, group.size, chip.features().port_group_sizes)?;
+            let sizes = chip.features().port_group_sizes;
+            chip.require(!sizes.is_empty(), setting)?;
+            one_of(setting, group.size, sizes)?;
             let is_unlike = |it: &&Gateway| {
                 it.smp != leader.smp
                     || !self.has_ranges_of(it, leader)

@@ -7,7 +7,7 @@ use super::set::GatewaySet;
 use crate::driver::bringup::reach::Reach;
 use crate::driver::bringup::sam::{Parts, Sams, require_finished};
 use crate::driver::engine::{Chip, Cmn};
-use crate::driver::error::{Error, Setting, Step};
+use crate::driver::error::{Error, Step};
 use crate::hw::bus::Bus;
 
 /// How far a polled link has come.
@@ -24,7 +24,7 @@ pub enum LinkState {
 
 impl<'a> Links<'a> {
     fn pick(&self, chip: &Chip, logical_id: u16) -> Result<(&'a Gateway, Agents), Error> {
-        chip.require_bring_up(Setting::Gateway)?;
+        chip.require_secure()?;
         let gateway =
             self.gateway(logical_id).ok_or(Error::GatewayNotApplied { gateway: logical_id })?;
         Ok((gateway, gateway.agents(chip.mesh)?))

@@ -117,7 +117,7 @@ impl Turn<'_, '_> {
             let started = chip.read(link, direct_control).is_set(direct_control::send_vd_init);
             self.meet_unless(started, Step::FarEndDirect)?;
             sink.set(link, direct_control, direct_control::send_vd_init.val(1));
-            let running = direct_status::tx_ull_state.val(1) + direct_status::rx_ull_state.val(1);
+            let running = chip.features().direct_link_running();
             if !sink.finds(&Change::of(link, direct_status, running)) {
                 return Err(Step::DirectLink);
             }

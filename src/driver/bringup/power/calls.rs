@@ -3,14 +3,14 @@
 use super::policy::{Policy, Power, emit_policy};
 use crate::driver::bringup::sam::require_finished;
 use crate::driver::engine::Cmn;
-use crate::driver::error::{Error, Setting};
+use crate::driver::error::Error;
 use crate::hw::bus::Bus;
 
 impl<B: Bus> Cmn<'_, B> {
     /// Changes every home's power policy, and waits until each has reached it.
     pub fn set_power(&mut self, power: Power) -> Result<(), Error> {
         let chip = &self.chip();
-        chip.require_bring_up(Setting::Power)?;
+        chip.require_secure()?;
         require_finished(chip)?;
         chip.write(|sink| emit_policy(chip.mesh, power.policy(), sink))
     }
@@ -18,7 +18,7 @@ impl<B: Bus> Cmn<'_, B> {
     /// The policy on which all homes must agree, or `None` if they are not in use.
     pub fn power(&mut self) -> Result<Option<Power>, Error> {
         let chip = &self.chip();
-        chip.require_bring_up(Setting::Power)?;
+        chip.require_secure()?;
         Ok(Policy::asked(chip)?.as_power())
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::driver::bringup::sam::require_finished;
 use crate::driver::engine::{Chip, Cmn};
-use crate::driver::error::{Error, Setting, Step};
+use crate::driver::error::{Error, Step};
 use crate::hw::bus::Bus;
 use crate::hw::mesh::{Node, NodeId, NodeKind};
 use crate::hw::regs::lane;
@@ -60,7 +60,7 @@ impl<B: Bus> Cmn<'_, B> {
 
     fn change_coherency(&mut self, id: NodeId, coherent: bool) -> Result<(), Error> {
         let (chip, kind) = (&self.chip(), NodeKind::RnF);
-        chip.require_bring_up(Setting::Coherency)?;
+        chip.require_secure()?;
         require_finished(chip)?;
         let rnf = chip.mesh.find(kind, id).ok_or(Error::NoSuchNode { kind, id })?;
         set_coherency(chip, rnf, coherent)

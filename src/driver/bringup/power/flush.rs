@@ -42,7 +42,7 @@ impl<B: Bus> Cmn<'_, B> {
 
     fn run_flush(&mut self, range: AddressRange, mode: u64) -> Result<(), Error> {
         let chip = &self.chip();
-        chip.require_bring_up(Setting::Flush)?;
+        chip.require_secure()?;
         require_finished(chip)?;
         let problem = match range {
             AddressRange { size: 0, .. } => Some(RangeProblem::Empty),

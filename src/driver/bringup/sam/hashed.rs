@@ -111,6 +111,7 @@ impl Groups {
             let is_entry = |id: &NodeId| cal_bits == 0 || device_number(mesh, *id) == 0;
             let entries = self.push(cal_bits, &mut members(mesh, &dram.homes).filter(is_entry));
             if let Some(Hash::Hierarchical { clusters }) = dram.hash {
+                chip.require(chip.features().hierarchical_hash, Setting::HierarchicalHash)?;
                 one_of(Setting::HierarchicalHash, clusters.into(), &[2, 4, 8, 16, 32])?;
             }
             let spread = self.spread(dram, group.into());

@@ -3,7 +3,7 @@
 use super::config::{AddressMap, Properties, Subregion, Target};
 use super::fit::check_fit;
 use super::hashed::Groups;
-use crate::driver::engine::{Chip, Lane, Sink, Tables, at_most};
+use crate::driver::engine::{Chip, Lane, Sink, Tables, at_most, named};
 use crate::driver::error::{Error, Setting};
 use crate::hw::decode::tables::{EARLY_SUBREGIONS, LATE_SUBREGIONS};
 use crate::hw::decode::{HomeBuild, HomeSam, Lanes, Striping};
@@ -49,7 +49,7 @@ impl AddressMap<'_> {
         match (chip.mesh.home(id), &self.memory) {
             (None, _) => Striping::NONE,
             (Some(home), Some(memory)) => memory.striping(chip.mesh, home),
-            (Some(home), None) => Striping::read(&chip.reader(home)),
+            (Some(home), None) => Striping::read(chip.revision(), &chip.reader(home)),
         }
     }
 
@@ -65,6 +65,8 @@ impl AddressMap<'_> {
         if let Some(memory) = &self.memory {
             memory.check(chip.mesh)?;
         }
+        let names_regions = self.subregions.is_some_and(|list| !list.is_empty());
+        chip.require(!names_regions || chip.features().home_regions(), Setting::Subregion)?;
         let mut shared = None;
         for (n, home) in chip.mesh.homes().enumerate() {
             let build = home_build(chip, home);
@@ -208,6 +210,7 @@ fn emit_striping(tables: &Tables, striping: &Striping) {
     let powers = control2::two_sn_en.val(over(2))
         + control2::four_sn_en.val(over(4))
         + control2::eight_sn_en.val(over(8));
+    let powers = named(tables.revision.features().even_stripes.then_some(powers), |it| it);
     // No two ways of striping may ever be enabled at once.
     if powers.value == 0 {
         tables.tidy(control2, powers);

@@ -75,7 +75,7 @@ impl<B: Bus> Cmn<'_, B> {
     /// Calls `found` with each I/O range in force, in the order of their slots.
     pub fn io_ranges(&mut self, mut found: impl FnMut(Io)) -> Result<(), Error> {
         let chip = &self.chip();
-        chip.require_bring_up(Setting::Io)?;
+        chip.require_secure()?;
         let sams = Sams::survey(chip)?;
         if matches!(sams.stage, Stage::Cut(note) if note.parts().contains(Parts::IO)) {
             sams.require_whole(Parts::NONE)?;
@@ -92,7 +92,7 @@ impl<B: Bus> Cmn<'_, B> {
 }
 
 fn edit_io(chip: &Chip, base: u64, edit: Edit, guard: Guard) -> Result<(), Error> {
-    chip.require_bring_up(Setting::Io)?;
+    chip.require_secure()?;
     let (sams, new) = (&mut Sams::survey(chip)?, &mut None);
     let table = &mut NonHashed::new(chip, sams, NamedRanges::default());
     table.observe(sams);

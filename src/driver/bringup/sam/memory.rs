@@ -24,7 +24,15 @@ impl Stripe<'_> {
         let setting = Setting::Stripe;
         self.homes.check(mesh)?;
         let ways = self.targets.len().min(u16::MAX.into()) as u16;
-        one_of(setting, ways, &[1, 2, 3, 4, 5, 6, 8])?;
+        let (revision, has) = (mesh.revision(), mesh.revision().features());
+        one_of(
+            setting,
+            ways,
+            if has.even_stripes { &[1, 2, 3, 4, 5, 6, 8] } else { &[1, 3, 5, 6] },
+        )?;
+        if self.shift != 0 && !has.stripe_shift {
+            return Err(Error::Unsupported { setting: Setting::StripeShift, revision });
+        }
         for (index, target) in self.targets.iter().enumerate() {
             target.check(mesh, setting)?;
             if self.targets.iter().take(index).any(|earlier| earlier.id == target.id) {

@@ -282,7 +282,7 @@ fn is_blank(chip: &Chip, sam: Node) -> bool {
 
 /// Refuses a call that changes no table, while an earlier one is holding the RN-SAMs stalled.
 pub fn require_finished(chip: &Chip) -> Result<(), Error> {
-    let Some(first) = chip.sams().next().filter(|_| chip.features().bring_up) else {
+    let Some(first) = chip.sams().next() else {
         return Ok(());
     };
     if is_live(chip, first) {

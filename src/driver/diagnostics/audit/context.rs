@@ -64,11 +64,6 @@ impl<'a, 'r> Audit<'a, 'r> {
         self.findings.get()
     }
 
-    /// Whether the layout of the homes' maps is established, as it is wherever they can be programmed.
-    pub fn knows_homes(&self) -> bool {
-        self.chip.features().bring_up
-    }
-
     /// Shows the typical map to `look`, if any map is in use.
     pub fn with_typical_map(&self, look: impl FnOnce(Node, &RnSam)) {
         if let Some(node) = self.maps.get().winner() {

@@ -27,7 +27,7 @@ impl Audit<'_, '_> {
     /// Checks `agent` as a memory node, and says whether some home uses it as one.
     pub(super) fn cxl_gateway(&self, agent: Node) -> bool {
         let (mut is_used, mut lost) = (false, None);
-        for home in self.mesh.homes().filter(|_| self.knows_homes()) {
+        for home in self.mesh.homes() {
             let read = self.reader(home);
             let regions = HomeSam::new(self.mesh.revision(), &read).cxl_regions();
             for CxlRegion { range, .. } in regions.filter(|it| it.gateways().contains(&agent.id()))

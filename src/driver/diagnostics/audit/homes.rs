@@ -52,12 +52,10 @@ impl Audit<'_, '_> {
             if !serves(self.read(home, por_hnf_ppu_pwsr)) {
                 self.flag(home, por_hnf_ppu_pwsr, Problem::HomeOff);
             }
-            if self.knows_homes() {
-                let read = self.reader(home);
-                let sam = &HomeSam::new(self.mesh.revision(), &read);
-                self.own_regions(home, sam, map, dram);
-                self.default_region(home, sam, dram);
-            }
+            let read = self.reader(home);
+            let sam = &HomeSam::new(self.mesh.revision(), &read);
+            self.own_regions(home, sam, map, dram);
+            self.default_region(home, sam, dram);
         }
     }
 

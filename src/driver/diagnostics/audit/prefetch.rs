@@ -18,7 +18,7 @@ impl Audit<'_, '_> {
     /// `read` returns the registers of `sam`.
     #[inline(never)] // As for `judge_map`.
     pub(super) fn prefetch_table(&self, node: Node, sam: &RnSam, read: &dyn Fn(u16) -> u64) {
-        for group in sam.groups().filter(|_| self.knows_homes()) {
+        for group in sam.groups() {
             if u16::from(group.number) < sam.build().prefetch_groups() {
                 self.prefetch_entries(node, sam, &group);
             } else if let Some(entry) = first_written(&group, read) {

@@ -69,11 +69,8 @@ self::problems! {
     Warning Hidden: "the Secure registers are hidden",
         "address maps, power, links, DVM, CBusy, MPAM enables and Secure error records were not examined",
         "audit or dump from Secure state, or with configure_secure_access set to 1";
-    Warning UnknownLayout: "the layout of r0's address maps and gateways is not established",
-        "they were not examined",
-        "check them against the manual for r0";
-    Warning UnknownHomeLayout: "r1 and r3 differ in how a home describes its address map, so r2's is not established",
-        "the homes' memory nodes and sub-regions were not examined",
+    Warning UnknownHomeLayout: "the homes have regions of their own, and how r2 tells their format is not established",
+        "they were read as in r1 or as in r3, whichever the homes' build parameters fit",
         "check them against the manual for r2";
     Warning External: "it is outside the mesh's power domain, so it was not read",
         "if it is an RN-SAM, its map was not examined",

@@ -3,6 +3,7 @@
 use super::{Audit, Finding, Problem, Severity};
 use crate::driver::engine::Cmn;
 use crate::hw::bus::Bus;
+use crate::hw::decode::HomeSam;
 use crate::hw::mesh::NodeKind;
 use crate::hw::regs::dn::por_dn_aux_ctl;
 use crate::hw::regs::hnf::por_hnf_cbusy_limit_ctl;
@@ -43,15 +44,11 @@ impl<B: Bus> Cmn<'_, B> {
     }
 }
 
-/// What a part of the audit cannot do without. Each includes those before it.
+/// What a part of the audit cannot do without.
 #[derive(Clone, Copy)]
 enum Needs {
     Nothing,
     SecureAccess,
-    /// The layout of the requesters' and the gateways' maps.
-    Maps,
-    /// The layout of the homes' maps.
-    Homes,
 }
 
 type Part = fn(&Audit);
@@ -59,16 +56,16 @@ type Part = fn(&Audit);
 /// The parts, in order. Called through a table, each has a stack frame of its own, and the stack
 /// need only hold the largest.
 static PARTS: &[(Needs, Part)] = &[
-    (Needs::Maps, |audit| audit.flows()),
-    (Needs::Maps, |audit| audit.examine_maps()),
-    (Needs::Maps, |audit| audit.compare_maps()),
-    (Needs::Maps, |audit| audit.default_targets()),
-    (Needs::Maps, |audit| audit.with_typical_map(|_, map| audit.homes(map))),
-    (Needs::Homes, |audit| audit.with_typical_map(|_, map| audit.compare_homes(map))),
-    (Needs::Homes, |audit| audit.with_typical_map(|node, map| audit.shares(node, map))),
-    (Needs::Maps, |audit| audit.gateways()),
-    (Needs::Maps, |audit| audit.ids()),
-    (Needs::Maps, |audit| audit.snoops()),
+    (Needs::SecureAccess, |audit| audit.flows()),
+    (Needs::SecureAccess, |audit| audit.examine_maps()),
+    (Needs::SecureAccess, |audit| audit.compare_maps()),
+    (Needs::SecureAccess, |audit| audit.default_targets()),
+    (Needs::SecureAccess, |audit| audit.with_typical_map(|_, map| audit.homes(map))),
+    (Needs::SecureAccess, |audit| audit.with_typical_map(|_, map| audit.compare_homes(map))),
+    (Needs::SecureAccess, |audit| audit.with_typical_map(|node, map| audit.shares(node, map))),
+    (Needs::SecureAccess, |audit| audit.gateways()),
+    (Needs::SecureAccess, |audit| audit.ids()),
+    (Needs::SecureAccess, |audit| audit.snoops()),
     (Needs::Nothing, |audit| audit.unexamined()),
     (Needs::SecureAccess, |audit| audit.dvm()),
     (Needs::SecureAccess, |audit| audit.tuning()),
@@ -81,8 +78,6 @@ impl Audit<'_, '_> {
         match needs {
             Needs::Nothing => true,
             Needs::SecureAccess => self.secure,
-            Needs::Maps => self.secure && rnsam_status.exists_in(self.mesh.revision()),
-            Needs::Homes => self.secure && self.knows_homes(),
         }
     }
 
@@ -90,9 +85,13 @@ impl Audit<'_, '_> {
         let root = self.mesh.root();
         if !self.secure {
             return self.flag(root, por_cfgm_secure_access, Problem::Hidden);
-        } else if !self.has(Needs::Maps) {
-            self.flag(root, node_info, Problem::UnknownLayout);
-        } else if !self.has(Needs::Homes) && self.maps.get().winner().is_some() {
+        }
+        let has_regions = |home| {
+            let read = self.reader(home);
+            let sam = HomeSam::new(self.mesh.revision(), &read);
+            sam.subregions().next().is_some() || sam.striped_regions().next().is_some()
+        };
+        if !self.chip.features().home_regions() && self.mesh.homes().any(has_regions) {
             self.flag(root, node_info, Problem::UnknownHomeLayout);
         }
         for node in self.mesh.all(NodeKind::External) {

@@ -73,7 +73,6 @@ impl Tuning for Domains<'_> {
     }
 
     fn check(&self, chip: &Chip, reach: &Reach) -> Result<(), Error> {
-        chip.require(rnsam_status.exists_in(chip.revision()), Setting::Domains)?;
         let (mesh, main_dn) = (chip.mesh, chip.main_dn()?);
         if let Self::List(list) = self {
             check_list(mesh, main_dn, list)?;
