@@ -15,6 +15,8 @@ pub enum Mode {
     Write,
     /// The same, but the tables are taken to be as reset left them, and are not read.
     WriteBlank,
+    /// Where a register meets its step, the step's bits are cleared.
+    Undo,
 }
 
 /// A plan at work on a mesh.
@@ -36,6 +38,8 @@ enum Effect {
     Update,
     /// The whole register is written unread.
     Overwrite,
+    /// They are cleared if they do not differ.
+    Clear,
 }
 
 impl<B: Bus> Executor<'_, B> {
@@ -53,6 +57,7 @@ impl<B: Bus> Executor<'_, B> {
                     self.bus.barrier();
                     continue;
                 }
+                (_, Mode::Undo) => Effect::Clear,
                 (Action::Pass, Mode::Compare)
                 | (Action::Pass | Action::Restore, Mode::WriteBlank) => continue,
                 (Action::Select, _) | (Action::Put, Mode::WriteBlank) => Effect::Overwrite,
@@ -72,7 +77,9 @@ impl<B: Bus> Executor<'_, B> {
         let (first, mut gaps) =
             (usize::from(step.u16(field::NODE)) + gateway, step.u8(field::GAPS));
         for place in first..first + usize::from(step.u8(field::NODES)) {
-            let node = Entry(*self.nodes.get(place)?);
+            let Some(node) = self.nodes.get(place).copied().map(Entry) else {
+                return Some(Entry(0));
+            };
             let mut register = step.u16(field::REGISTER);
             for _ in 0..if gaps & 1 == 0 { step.u8(field::REGISTERS) } else { 0 } {
                 if !self.access(node.page(), register, step, effect) {
@@ -102,11 +109,14 @@ impl<B: Bus> Executor<'_, B> {
         }
         if effect != Effect::Overwrite {
             let found = node.read(self.bus, register);
-            let differing = (found ^ value) & step.u64(field::MASK);
-            if differing == 0 || effect == Effect::Require {
-                return differing == 0;
-            }
-            value = found ^ differing;
+            let mask = step.u64(field::MASK);
+            let differing = (found ^ value) & mask;
+            value = match (effect, differing) {
+                (Effect::Require, _) => return differing == 0,
+                (Effect::Clear, 0) => found & !mask,
+                (Effect::Clear, _) | (_, 0) => return true,
+                _ => found ^ differing,
+            };
         }
         node.write(self.bus, register, value);
         true

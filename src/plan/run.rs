@@ -85,6 +85,12 @@ impl<B: Bus> Executor<'_, B> {
             }
         }
 
+        // A link may have gone down under its range, and requests to that would hang.
+        let earlier_links = if is_blank { 0 } else { self.plan.fact(Fact::Gateways).into() };
+        for gateway in 0..earlier_links {
+            is_current &= self.is_up(gateway) || !self.is_entered(gateway);
+        }
+
         // Every check has passed. Power comes first, so that no requester waits while the homes do.
         if !self.complete(Part::Power, 1) {
             return Err(Cause::TimedOut);
@@ -99,6 +105,11 @@ impl<B: Bus> Executor<'_, B> {
                     self.take(table, 0, mode);
                 }
             }
+            for gateway in 0..earlier_links {
+                if !self.is_up(gateway) {
+                    self.take(Part::Range, gateway, Mode::Undo);
+                }
+            }
             self.write(if is_unused { Part::End } else { Part::Release });
         }
         self.write(Part::Tuning);
@@ -111,9 +122,7 @@ impl<B: Bus> Executor<'_, B> {
         let all_are_up = self.complete(Part::Handshake, gateways);
         let (failure, mut is_stalled) = (self.unmet, false);
         for gateway in 0..gateways {
-            if self.take(Part::Handshake, gateway, Mode::Compare)
-                && !self.take(Part::Range, gateway, Mode::Compare)
-            {
+            if self.is_up(gateway) && !self.is_entered(gateway) {
                 if !is_stalled && !self.write(Part::Stall) {
                     return Err(Cause::WriteIgnored);
                 }
@@ -131,10 +140,8 @@ impl<B: Bus> Executor<'_, B> {
     fn verify(&mut self) -> Result<(), Cause> {
         let parts = [Part::Power, Part::Map, Part::Io, Part::Gateways, Part::End, Part::Tuning];
         let is_as_planned = parts.iter().all(|&part| self.holds(part))
-            && (0..self.plan.fact(Fact::Gateways).into()).all(|gateway| {
-                self.take(Part::Handshake, gateway, Mode::Compare)
-                    && self.take(Part::Range, gateway, Mode::Compare)
-            });
+            && (0..self.plan.fact(Fact::Gateways).into())
+                .all(|gateway| self.is_up(gateway) && self.is_entered(gateway));
         if is_as_planned { Ok(()) } else { Err(Cause::Mismatch) }
     }
 
@@ -149,6 +156,15 @@ impl<B: Bus> Executor<'_, B> {
             }
             all_are_met
         })
+    }
+
+    fn is_up(&mut self, gateway: usize) -> bool {
+        self.take(Part::Handshake, gateway, Mode::Compare)
+    }
+
+    /// Whether the requesters send the ranges of `gateway` there.
+    fn is_entered(&mut self, gateway: usize) -> bool {
+        self.take(Part::Range, gateway, Mode::Compare)
     }
 
     fn holds(&mut self, part: Part) -> bool {

@@ -190,3 +190,10 @@ fn a_gateway_whose_link_never_started_is_shown_as_down() {
     assert_eq!(shown.matches("link 0").count(), 1, "the other gateways are not in use");
     assert!(folder.read("a.svg").contains("link 0: disabled, down"));
 }
+
+#[test]
+fn the_picture_in_the_readme_is_current() {
+    let folder = Folder::new();
+    folder.run("show rdn2 --svg rdn2.svg").exits(0);
+    assert!(folder.read("rdn2.svg") == include_str!("../../docs/rdn2.svg"), "draw it again");
+}

@@ -5,14 +5,14 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use cmn700::Revision::R3;
 use cmn700::bus::Window;
 use cmn700::link::{Gateway, Links};
-use cmn700::mesh::NodeKind::RnSam;
+use cmn700::mesh::NodeKind::{CcgHa, CcgRa, RnSam};
 use cmn700::model::{Handshake, Model, Severity};
 use cmn700::plan::Cause;
 use cmn700::{AddressRange, Bus, NodeId, Timeout};
 
 use crate::board::*;
 use crate::fixture::*;
-use crate::support::assert_clean;
+use crate::support::{assert_clean, at, node};
 
 /// Counts the looks at a link's status that are made while some requester is stalled.
 struct Patient {
@@ -133,4 +133,25 @@ fn joined_chips_come_up_in_any_order() {
     assert!((0..8).any(|_| round() == [true; 3]));
     assert_connected(&system);
     (0..3).for_each(|chip| assert_eq!(system.chip(chip).report().count(Severity::Violation), 0));
+}
+
+#[test]
+fn a_link_that_went_down_loses_its_range_until_it_is_up_again() {
+    let (reset, config) = (board_model(R3), config(0, 3));
+    let plan = &compile(&reset, &config);
+    let whole = after(plan, reset.clone());
+    // The second gateway's link is as reset left it, under a map that still leads there.
+    let mut image = whole.image();
+    for kind in [CcgRa, CcgHa] {
+        for offset in [0x1c00, 0x1c08].map(|offset| at(node(&whole, kind, 0x44), offset)) {
+            image.set(offset, reset.image().get(offset) | image.get(offset) & 0x1_0000);
+        }
+    }
+    let fallen = Model::new(&image).unwrap();
+    assert_same(&after(plan, fallen.clone()), &whole.image());
+
+    let mut dead = fallen;
+    dead.jam(GATEWAYS[1], Handshake::LinkUp);
+    assert_eq!(run(plan, &mut dead).unwrap_err().cause, Cause::TimedOut);
+    assert_eq!([1, 2].map(|chip| target(&mut dead, chip * STRIDE)), [Some(GATEWAYS[0]), None]);
 }
