@@ -30,6 +30,9 @@ enum Step {
 /// The cache maintenance reaches the whole Inner Shareable domain, but each other core must still
 /// run an `isb` before it runs the new code. At EL0 this needs SCTLR_EL1.UCI and UCT set.
 ///
+/// It works around Cortex-A53 errata 819472, 824069, 826319 and 827319, and Neoverse N1 erratum
+/// 1542419, on every core. EL0 cannot tell which core it is on, and a system may mix several.
+///
 /// # Errors
 ///
 /// [`Error::ReversedRange`]. An empty range does nothing.
@@ -45,10 +48,11 @@ pub fn sync_code(range: Range<usize>) -> Result<(), Error> {
         asm!("mrs {}, ctr_el0", out(reg) cache_type, options(nomem, nostack, preserves_flags))
     };
     sync_steps(LocalRegisterCopy::new(cache_type), range, |step| match step {
-        // SAFETY: cleaning a line changes nothing that the program can read. An address that is
-        // not mapped takes a fault.
+        // Early Cortex-A53s can deadlock or corrupt data on `dc cvau`, but not on `dc civac`.
+        // SAFETY: cleaning and dropping a line changes nothing that the program can read. An
+        // address that is not mapped takes a fault.
         Step::CleanDataLine(line) => unsafe {
-            asm!("dc cvau, {}", in(reg) line, options(nostack, preserves_flags));
+            asm!("dc civac, {}", in(reg) line, options(nostack, preserves_flags));
         },
         // SAFETY: an instruction cache holds only copies.
         Step::InvalidateInstructionLine(line) => unsafe {
@@ -72,10 +76,12 @@ fn sync_steps(
     }
     // Needed even with IDC, to complete the stores themselves.
     run(Step::Dsb);
-    if !cache_type.is_set(CTR_EL0::DIC) {
-        lines(CTR_EL0::IminLine).for_each(|line| run(Step::InvalidateInstructionLine(line)));
-        run(Step::Dsb);
-    }
+    // With DIC the architecture needs no invalidation. But EL3 firmware mends the N1's erratum by
+    // trapping one, so the first line stays.
+    let needed = if cache_type.is_set(CTR_EL0::DIC) { 1 } else { usize::MAX };
+    let instruction_lines = lines(CTR_EL0::IminLine).take(needed);
+    instruction_lines.for_each(|line| run(Step::InvalidateInstructionLine(line)));
+    run(Step::Dsb);
     run(Step::Isb);
     Ok(())
 }
@@ -116,11 +122,12 @@ mod tests {
     }
 
     #[test]
-    fn idc_and_dic_each_drop_their_own_walk() {
-        let with = |bits| steps(UNEQUAL_LINES | bits, 0x1000, 0x1020).unwrap();
-        assert_eq!(with(IDC), [Dsb, InvalidateInstructionLine(0x1000), Dsb, Isb]);
-        assert_eq!(with(DIC), [CleanDataLine(0x1000), Dsb, Isb]);
-        assert_eq!(with(IDC | DIC), [Dsb, Isb]);
+    fn idc_drops_the_cleaning_and_dic_all_but_one_invalidation() {
+        let with = |bits| steps(UNEQUAL_LINES | bits, 0x1000, 0x1040).unwrap();
+        let [first, second] = [0x1000, 0x1020].map(InvalidateInstructionLine);
+        assert_eq!(with(IDC), [Dsb, first, second, Dsb, Isb]);
+        assert_eq!(with(DIC), [CleanDataLine(0x1000), Dsb, first, Dsb, Isb]);
+        assert_eq!(with(IDC | DIC), [Dsb, first, Dsb, Isb]);
     }
 
     #[test]

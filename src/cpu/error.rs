@@ -24,7 +24,7 @@ pub enum Error {
         end: usize,
     },
     /// The core is of another kind.
-    #[error("the core with MIDR {midr:#010x} is neither an ARM1136 nor an ARM1176")]
+    #[error("the core with MIDR {midr:#010x} is not an ARM1136, ARM1176 or ARM11 MPCore")]
     UnsupportedCore {
         /// Its Main ID Register.
         midr: u32,
@@ -32,10 +32,10 @@ pub enum Error {
     /// The control registers need a privileged mode.
     #[error("CP15 is out of reach in User mode")]
     UserMode,
-    /// Only the ARM1176 can turn folding off.
+    /// The ARM1136 cannot turn folding off.
     #[error("the {0:?} has no switch for branch folding")]
     NoFoldingSwitch(Part),
-    /// Only the ARM1176 counts what the return stack does.
+    /// Each core counts only some of the events.
     #[error("the {0:?} does not count {1:?}")]
     NoSuchEvent(Part, Event),
     /// The instruction that a whole-memory IMB needs would trap.

@@ -6,13 +6,14 @@ use cmn700::cpu::arm11::{Arm11, Part, Predictors};
 use cmn700::model::arm11::Core;
 
 #[test]
-fn only_the_arm1136_and_arm1176_are_accepted() {
+fn only_the_arm1136_arm1176_and_mpcore_are_accepted() {
     let part = |midr| Arm11::over(Core::new(midr)).map(|cpu| cpu.part());
     assert_eq!(part(0x4107_b362), Ok(Part::Arm1136));
     assert_eq!(part(0x4117_b363), Ok(Part::Arm1136));
     assert_eq!(part(0x410f_b767), Ok(Part::Arm1176));
-    // MPCore, ARM1156, Cortex-A7, and the ARM1136's part number from another designer.
-    for midr in [0x410f_b022, 0x410f_b564, 0x410f_c075, 0x5617_b363] {
+    assert_eq!(part(0x410f_b022), Ok(Part::MpCore));
+    // ARM1156, Cortex-A7, and the ARM1136's part number from another designer.
+    for midr in [0x410f_b564, 0x410f_c075, 0x5617_b363] {
         assert_eq!(part(midr), Err(Error::UnsupportedCore { midr }));
     }
 }

@@ -10,30 +10,47 @@ use tock_registers::fields::FieldValue;
 #[non_exhaustive]
 pub enum Event {
     /// A branch instruction ran, taken or not.
-    Branch = 0x05,
+    Branch,
     /// A branch was mispredicted.
-    Mispredicted = 0x06,
+    Mispredicted,
     /// An instruction ran.
-    Instruction = 0x07,
+    Instruction,
     /// Software changed the PC.
-    PcChange = 0x0d,
+    PcChange,
     /// A call was pushed on the return stack. ARM1176 only.
-    CallPushed = 0x23,
+    CallPushed,
     /// A return was popped off the return stack. ARM1176 only.
-    ReturnPopped = 0x24,
+    ReturnPopped,
     /// The return stack was right. ARM1176 only.
-    ReturnPredicted = 0x25,
+    ReturnPredicted,
     /// The return stack was wrong. ARM1176 only.
-    ReturnMispredicted = 0x26,
+    ReturnMispredicted,
+    /// A branch ran that nothing predicted. MPCore only.
+    NotPredicted,
+}
+
+const BRANCH: u32 = 0x05;
+
+const fn mispredicted(part: Part) -> u32 {
+    if matches!(part, Part::MpCore) { 0x07 } else { 0x06 }
 }
 
 impl Event {
-    fn exists_on(self, part: Part) -> bool {
-        part == Part::Arm1176
-            || matches!(
-                self,
-                Self::Branch | Self::Mispredicted | Self::Instruction | Self::PcChange
-            )
+    fn number(self, part: Part) -> Result<u32, Error> {
+        Ok(match (self, part) {
+            (Self::Branch, _) => BRANCH,
+            (Self::Mispredicted, _) => mispredicted(part),
+            (Self::NotPredicted, Part::MpCore) => 0x06,
+            (Self::Instruction, Part::MpCore) => 0x08,
+            (Self::Instruction, _) => 0x07,
+            (Self::PcChange, Part::MpCore) => 0x0f,
+            (Self::PcChange, _) => 0x0d,
+            (Self::CallPushed, Part::Arm1176) => 0x23,
+            (Self::ReturnPopped, Part::Arm1176) => 0x24,
+            (Self::ReturnPredicted, Part::Arm1176) => 0x25,
+            (Self::ReturnMispredicted, Part::Arm1176) => 0x26,
+            _ => return Err(Error::NoSuchEvent(part, self)),
+        })
     }
 }
 
@@ -64,7 +81,7 @@ impl<C: Cp15> Arm11<C> {
     ///
     /// There is one set of counters, so this ends any count that was under way.
     pub fn measure<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> (T, Measurement) {
-        self.start([Event::Branch, Event::Mispredicted]);
+        self.start([BRANCH, mispredicted(self.part)]);
         let result = pinned(|| work(self));
         let Counts { cycles, events: [branches, mispredicted] } = self.stop_counters();
         (result, Measurement { cycles, branches, mispredicted })
@@ -76,10 +93,8 @@ impl<C: Cp15> Arm11<C> {
     ///
     /// [`Error::NoSuchEvent`].
     pub fn start_counters(&mut self, events: [Event; 2]) -> Result<(), Error> {
-        if let Some(&event) = events.iter().find(|event| !event.exists_on(self.part)) {
-            return Err(Error::NoSuchEvent(self.part, event));
-        }
-        self.start(events);
+        let [first, second] = events;
+        self.start([first.number(self.part)?, second.number(self.part)?]);
         Ok(())
     }
 
@@ -97,8 +112,8 @@ impl<C: Cp15> Arm11<C> {
         }
     }
 
-    fn start(&mut self, [first, second]: [Event; 2]) {
-        let events = PMNC::EVT_COUNT0.val(first as u32) + PMNC::EVT_COUNT1.val(second as u32);
+    fn start(&mut self, [first, second]: [u32; 2]) {
+        let events = PMNC::EVT_COUNT0.val(first) + PMNC::EVT_COUNT1.val(second);
         self.modify_pmnc(events + resets(1) + PMNC::D::CLEAR + PMNC::E::SET);
     }
 

@@ -4,7 +4,7 @@ use super::regs::{
     ACTLR, CleanDCache, CleanDLine, DataSyncBarrier, FlushBtac, FlushBtacEntry,
     FlushPrefetchBuffer, InvalidateICache, InvalidateILine,
 };
-use super::{Arm11, Cp15, Error, Register};
+use super::{Arm11, Cp15, Error, Part, Register};
 use crate::cpu::span::Span;
 use core::ops::Range;
 
@@ -46,7 +46,7 @@ impl<C: Cp15> Arm11<C> {
     ///
     /// [`Error::WholeCacheCleanDisabled`].
     pub fn imb(&mut self) -> Result<(), Error> {
-        if self.read::<ACTLR::Register>().is_set(ACTLR::RA) {
+        if self.part != Part::MpCore && self.read::<ACTLR::Register>().is_set(ACTLR::RA) {
             return Err(Error::WholeCacheCleanDisabled);
         }
         self.cp15.write::<CleanDCache>(0);
@@ -74,10 +74,13 @@ impl<C: Cp15> Arm11<C> {
     /// stage can refill from one that is still stale.
     fn discard_instructions(&mut self, span: Option<Span>) {
         self.cp15.write::<DataSyncBarrier>(0);
-        match span {
-            // Taking the whole cache also avoids every erratum of invalidation by line.
-            _ if self.errata_workarounds => self.cp15.invalidate_icache_repeatedly(),
+        // Taking the whole cache also avoids every erratum of invalidation by line.
+        match span.filter(|_| !self.errata_workarounds) {
             Some(span) => self.for_each::<InvalidateILine>(span, LINE_BYTES),
+            // The MPCore does not have erratum 411920.
+            None if self.errata_workarounds && self.part != Part::MpCore => {
+                self.cp15.invalidate_icache_repeatedly();
+            }
             None => self.cp15.write::<InvalidateICache>(0),
         }
         self.flush_btac();

@@ -1,4 +1,4 @@
-//! The ARM1136 and ARM1176: predictor switches, instruction memory barriers and counters.
+//! The ARM1136, ARM1176 and ARM11 MPCore: predictor switches, instruction memory barriers and counters.
 //!
 //! Privileged code holds an [`Arm11`]. Firmware gets one from `Arm11::new()`; a host test gets one
 //! from [`Arm11::over`] and any [`Cp15`].
@@ -35,6 +35,8 @@ pub enum Part {
     Arm1136,
     /// ARM1176JZ-S and ARM1176JZF-S, as in the Raspberry Pi 1 and Zero.
     Arm1176,
+    /// One core of an ARM11 MPCore. Its cache and BTAC operations do not reach the others.
+    MpCore,
 }
 
 /// Privileged control of the core that runs the caller.
@@ -52,14 +54,16 @@ impl<C: Cp15> Arm11<C> {
     ///
     /// # Errors
     ///
-    /// [`Error::UnsupportedCore`]: elsewhere, the ARM11 MPCore included, the same bits and event
-    /// numbers mean other things.
+    /// [`Error::UnsupportedCore`]: elsewhere the same bits and event numbers mean other things.
     pub fn over(mut cp15: C) -> Result<Self, Error> {
         let midr = LocalRegisterCopy::<u32, MIDR::Register>::new(cp15.read::<MIDR::Register>());
-        let part = if midr.matches_all(MIDR::IMPLEMENTER::Arm + MIDR::PART::Arm1136) {
+        let is = |part| midr.matches_all(MIDR::IMPLEMENTER::Arm + part);
+        let part = if is(MIDR::PART::Arm1136) {
             Part::Arm1136
-        } else if midr.matches_all(MIDR::IMPLEMENTER::Arm + MIDR::PART::Arm1176) {
+        } else if is(MIDR::PART::Arm1176) {
             Part::Arm1176
+        } else if is(MIDR::PART::MpCore) {
+            Part::MpCore
         } else {
             return Err(Error::UnsupportedCore { midr: midr.get() });
         };

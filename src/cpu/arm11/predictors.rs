@@ -2,6 +2,7 @@
 
 use super::regs::{ACTLR, FlushPrefetchBuffer, SCTLR};
 use super::{Arm11, Cp15, Error, Part, pinned};
+use tock_registers::LocalRegisterCopy;
 
 /// Which predictors are on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,8 +16,8 @@ pub struct Predictors {
     pub dynamic: bool,
     /// ACTLR.SB: branches that the BTAC lacks are predicted from their direction.
     pub static_rule: bool,
-    /// The inverse of ACTLR.BFD: a dynamically predicted branch leaves the instruction stream.
-    /// Always on in the ARM1136.
+    /// A dynamically predicted branch leaves the instruction stream. It is the inverse of ACTLR.BFD
+    /// in the ARM1176, ACTLR.F in the MPCore, and always on in the ARM1136.
     pub folding: bool,
 }
 
@@ -27,19 +28,31 @@ impl Predictors {
 
     /// No prediction, as at reset.
     pub const OFF: Self = Self { enabled: false, ..Self::ALL };
+
+    /// What these values of SCTLR and ACTLR mean in `part`.
+    #[doc(hidden)]
+    #[inline]
+    pub fn decode(part: Part, sctlr: u32, actlr: u32) -> Self {
+        let actlr = LocalRegisterCopy::<u32, ACTLR::Register>::new(actlr);
+        Self {
+            enabled: SCTLR::Z.is_set(sctlr),
+            return_stack: actlr.is_set(ACTLR::RS),
+            dynamic: actlr.is_set(ACTLR::DB),
+            static_rule: actlr.is_set(ACTLR::SB),
+            folding: match part {
+                Part::Arm1136 => true,
+                Part::Arm1176 => !actlr.is_set(ACTLR::BFD),
+                Part::MpCore => actlr.is_set(ACTLR::F),
+            },
+        }
+    }
 }
 
 impl<C: Cp15> Arm11<C> {
     /// Reads the switches.
     pub fn predictors(&mut self) -> Predictors {
-        let actlr = self.read::<ACTLR::Register>();
-        Predictors {
-            enabled: self.read::<SCTLR::Register>().is_set(SCTLR::Z),
-            return_stack: actlr.is_set(ACTLR::RS),
-            dynamic: actlr.is_set(ACTLR::DB),
-            static_rule: actlr.is_set(ACTLR::SB),
-            folding: self.part == Part::Arm1136 || !actlr.is_set(ACTLR::BFD),
-        }
+        let actlr = self.cp15.read::<ACTLR::Register>();
+        Predictors::decode(self.part, self.cp15.read::<SCTLR::Register>(), actlr)
     }
 
     /// Sets the switches, keeping every other bit. They apply on return, with the BTAC flushed.
@@ -60,6 +73,7 @@ impl<C: Cp15> Arm11<C> {
         );
         match self.part {
             Part::Arm1176 => new.modify(ACTLR::BFD.val((!wanted.folding).into())),
+            Part::MpCore => new.modify(ACTLR::F.val(wanted.folding.into())),
             Part::Arm1136 if wanted.folding => {}
             Part::Arm1136 => return Err(Error::NoFoldingSwitch(self.part)),
         }

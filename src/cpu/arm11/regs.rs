@@ -13,7 +13,7 @@ mod fields {
             /// The `p` of `r1p3`.
             REVISION OFFSET(0) NUMBITS(4) [],
             /// The kind of core.
-            PART OFFSET(4) NUMBITS(12) [Arm1136 = 0xb36, Arm1176 = 0xb76],
+            PART OFFSET(4) NUMBITS(12) [MpCore = 0xb02, Arm1136 = 0xb36, Arm1176 = 0xb76],
             /// The `r` of `r1p3`.
             VARIANT OFFSET(20) NUMBITS(4) [],
             /// Who designed the core.
@@ -32,9 +32,11 @@ mod fields {
             DB OFFSET(1) NUMBITS(1) [],
             /// Static prediction is on.
             SB OFFSET(2) NUMBITS(1) [],
-            /// Cleaning the whole data cache is forbidden.
+            /// Branch folding is on, in the MPCore. Elsewhere this bit means something else.
+            F OFFSET(3) NUMBITS(1) [],
+            /// Cleaning the whole data cache is forbidden. In the MPCore it means something else.
             RA OFFSET(4) NUMBITS(1) [],
-            /// Branch folding is off. Reserved on the ARM1136.
+            /// Branch folding is off, in the ARM1176.
             BFD OFFSET(29) NUMBITS(1) [],
         ],
         /// Performance Monitor Control Register.

@@ -40,7 +40,7 @@ pub struct Core {
     /// The Performance Monitor Control Register.
     pub pmnc: u32,
     /// Whether the instruction cache errata strike every time, so that only the sequence for
-    /// 411920 invalidates anything. On by default.
+    /// 411920 invalidates anything. On by default, except in an MPCore.
     pub errata: bool,
     /// Whether invalidating the whole instruction cache flushes the BTAC too. The ARM1176 does
     /// that, but ARMv6 does not promise it. Off by default.
@@ -60,6 +60,8 @@ impl Core {
     pub const ARM1136_R1P3: u32 = 0x4117_b363;
     /// The MIDR of an ARM1176 r0p7, as in a Raspberry Pi Zero.
     pub const ARM1176_R0P7: u32 = 0x410f_b767;
+    /// The MIDR of an ARM11 MPCore, as QEMU gives it.
+    pub const MPCORE: u32 = 0x410f_b022;
 
     /// A core with its registers at reset and write-back caches on.
     pub fn new(midr: u32) -> Self {
@@ -68,7 +70,7 @@ impl Core {
             sctlr,
             actlr,
             pmnc: 0,
-            errata: true,
+            errata: !is_mpcore(midr),
             invalidation_flushes_btac: false,
             midr,
             in_effect: (sctlr, actlr),
@@ -140,7 +142,9 @@ impl Core {
             }
             (7, 5, 6, 0) => self.code.flush_btac(EVERYWHERE),
             (7, 5, 7, _) => self.code.flush_btac(value & !7..=value | 7),
-            (7, 10, 0, 0) if self.actlr & ACTLR_RA == 0 => self.code.clean_data(EVERYWHERE),
+            (7, 10, 0, 0) if self.actlr & ACTLR_RA == 0 || is_mpcore(self.midr) => {
+                self.code.clean_data(EVERYWHERE);
+            }
             (7, 10, 1, _) => self.code.clean_data(line_of(value)),
             (7, 10, 4, 0) => self.code.dsb(),
             // A DMB completes nothing, and c11, where ARMv7 cleans a line, is silently ignored.
@@ -167,6 +171,10 @@ impl Core {
         let overflows = self.pmnc & PMNC_OVERFLOWS & !value;
         self.pmnc = value & !(PMNC_OVERFLOWS | PMNC_RESETS) | overflows;
     }
+}
+
+fn is_mpcore(midr: u32) -> bool {
+    midr >> 4 & 0xfff == 0xb02
 }
 
 impl Cp15 for Core {
