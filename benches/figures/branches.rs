@@ -1,4 +1,5 @@
-//! `cmn700 branches`: what it finds in the examples, and how fast it follows a program.
+//! `cmn700 branches`: what it finds in the examples, and how fast it and the check for stale code follow a
+//! program.
 
 use std::fs;
 
@@ -27,20 +28,21 @@ pub fn measure() {
         ("A sort, compiled from Rust", text(&LONG.image("sort_ten_times"))),
         ("A loop of `subs` and `bne`", long("tight_loop")),
         ("Seven nested calls and nothing else", long("nested_calls")),
+        ("Copying a word at a time", long("copying")),
         ("One loop of 2000 branches", long("loop_of_2000")),
         ("One loop of 8000", long("loop_of_8000")),
         ("One loop of 40,000", long("loop_of_40000")),
     ];
-    let columns = "Program | Instructions | QEMU alone | `branches` | Target | MiB";
+    let columns = "Program | Instructions | `run` | Target | `branches` | Target | MiB";
     table::start("Instructions, in millions and in millions a second", columns);
     for (name, image) in programs {
         let millions = totals(&image, ["instructions"])[0] / 1e6;
-        // That machine has no window, so the plugin watches nothing.
-        let alone = cost(&["run", "--machine=arm11-ram", &image], 0, 3);
+        let checked = cost(&["run", &image], 0, 3);
         let followed = cost(&["branches", &image], 0, 3);
         let rate = |cost: &Cost| millions / cost.milliseconds * 1e3;
-        let (alone, rate, memory) = (rate(&alone), rate(&followed), followed.mebibytes);
-        let target = table::at_least(rate, 50.0);
-        println!("| {name} | {millions:.0} | {alone:.0} | {rate:.0} | {target} | {memory:.0} |");
+        let (checked, rate, memory) = (rate(&checked), rate(&followed), followed.mebibytes);
+        let [checked, rate] =
+            [checked, rate].map(|it| format!("{it:.0} | {}", table::at_least(it, 50.0)));
+        println!("| {name} | {millions:.0} | {checked} | {rate} | {memory:.0} |");
     }
 }

@@ -6,6 +6,8 @@
 #[cfg(any(armv6, not(target_arch = "arm")))]
 pub mod arm11;
 pub mod dvm;
+#[doc(hidden)]
+pub mod stale_code;
 pub mod traffic;
 
 #[cfg(feature = "files")]

@@ -3,7 +3,9 @@
 mod counters;
 mod decoding;
 mod imb;
+mod mpcore;
 mod predictor;
 mod recorder;
+mod stale_code;
 mod switches;
 mod timing;

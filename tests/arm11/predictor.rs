@@ -46,7 +46,8 @@ fn a_counted_loop_misses_only_its_exit_in_either_state() {
         let turns = (1..=100).map(|turn| if turn < 100 { 0x8000 } else { back.fall_through });
         let lost: u32 =
             turns.map(|next| u32::from(step(&mut predictor, back, next).lost_cycles)).sum();
-        assert_eq!(lost, 4 + 7);
+        // Even a folded jump would wait a cycle in so short a loop.
+        assert_eq!(lost, 4 - 1 + 7);
     }
 }
 

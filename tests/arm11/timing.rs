@@ -1,8 +1,8 @@
-//! The cycle tables of the ARM1176 manual, row by row.
+//! The cycle tables of the ARM1176 manual, and the timings published for a Raspberry Pi, row by row.
 
 use crate::predictor::{BL, BX_LR, arm, fresh, step};
 use cmn700::cpu::arm11::Predictors;
-use cmn700::model::arm11::{Branch, Outcome, Predictor};
+use cmn700::model::arm11::{Branch, Instruction, Outcome, Predictor};
 
 const BNE_BACK: u32 = 0x1aff_fffa;
 const BNE_ON: u32 = 0x1a00_0006;
@@ -97,4 +97,40 @@ fn the_switches_are_obeyed() {
         let back = step(&mut predictor, arm(BX_LR, 0x9100), 0x9004);
         assert_eq!([call.cycles, back.cycles], calling, "{switches:?}");
     }
+}
+
+/// The cycles of a later turn of a loop at `head`: `body` instructions of one cycle, of which the
+/// last `idle` leave the flags alone, and a `bne`.
+fn turn(switches: Predictors, thumb: bool, head: u32, body: u32, idle: u8) -> u32 {
+    let back = -(body as i32 + 2) as u32;
+    let bne = match thumb {
+        true => Instruction::Thumb(0xd100 | back as u16 & 0xff),
+        false => Instruction::Arm(0x1a00_0000 | back & 0xff_ffff),
+    };
+    let bne = Branch { flag_distance: idle, ..bne.branch(head + body * bne.size()).unwrap() };
+    assert_eq!(bne.target(), Some(head));
+    let mut predictor = with(switches);
+    body + u32::from([(); 3].map(|()| step(&mut predictor, bne, head).cycles)[2])
+}
+
+#[test]
+fn the_loops_that_were_timed_with_prediction_off() {
+    let off = |thumb, body, idle| turn(Predictors::OFF, thumb, 0x8000, body, idle);
+    for thumb in [false, true] {
+        assert_eq!([off(thumb, 1, 0), off(thumb, 8, 0), off(thumb, 8 * 9, 8)], [8, 15, 77]);
+    }
+    assert_eq!(off(false, 16, 0), 23);
+}
+
+#[test]
+fn the_loops_that_were_timed_with_prediction_on() {
+    let on = |head| turn(Predictors::ALL, false, head, 1, 0);
+    assert_eq!([0x6000, 0x6004, 0x6018, 0x601c].map(on), [2, 3, 2, 3]);
+}
+
+#[test]
+fn other_tight_loops_are_assumed_to_wait_a_cycle_longer_than_their_fetches() {
+    let on = |thumb, head| [1, 2, 3, 4].map(|body| turn(Predictors::ALL, thumb, head, body, 0));
+    assert_eq!([on(false, 0x8000), on(false, 0x8004)], [[2, 3, 3, 4], [3, 3, 4, 4]]);
+    assert_eq!([on(true, 0x8000), on(true, 0x8006)], [[2, 2, 3, 4], [3, 3, 3, 4]]);
 }

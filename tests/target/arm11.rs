@@ -77,10 +77,10 @@ fn sync_code_runs_on_aarch64() {
     let code = code_of(&AARCH64.image("sync_code"));
     let system = code.iter().filter(|&word| word >> 24 == 0xd5).map(|word| word & !0x1f);
     let steps: Vec<_> = system.skip_while(|&word| word != 0xd53b_0020).take(6).collect();
-    // mrs ctr_el0, dc cvau, dsb ish, ic ivau, dsb ish and isb, each without its register.
+    // mrs ctr_el0, dc civac, dsb ish, ic ivau, dsb ish and isb, each without its register.
     assert_eq!(
         steps,
-        [0xd53b_0020, 0xd50b_7b20, 0xd503_3b80, 0xd50b_7520, 0xd503_3b80, 0xd503_3fc0]
+        [0xd53b_0020, 0xd50b_7e20, 0xd503_3b80, 0xd50b_7520, 0xd503_3b80, 0xd503_3fc0]
     );
 }
 

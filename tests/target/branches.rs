@@ -49,7 +49,7 @@ fn branches(image: impl AsRef<Path>, options: &[&str]) -> Run {
     Run::of(cmn700().arg("branches").args(options).arg(image.as_ref()))
 }
 
-fn profile(image: impl AsRef<Path>, options: &[&str]) -> Value {
+pub fn profile(image: impl AsRef<Path>, options: &[&str]) -> Value {
     let output = cmn700().args(["branches", "--json"]).args(options).arg(image.as_ref()).output();
     let output = output.unwrap();
     serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("{output:?}"))
@@ -72,15 +72,123 @@ fn column(report: &Value, list: &str, key: &str) -> Value {
 fn a_counted_loop() {
     let report = on_paper("counted_loop");
     assert_eq!(totals(&report), [1 + 2 * 1000 + 3, 1000, 1]);
-    // The static rule takes the first turn, 998 are folded, and the exit is wrong.
+    // The static rule takes the first turn, 998 are folded, and the exit is wrong. The loop lies in
+    // two doublewords, so even a folded jump waits 2 cycles for them.
     assert_eq!(column(&report, "predictors", "/branches"), json!([999, 1, 0, 0]));
-    assert_eq!(column(&report, "predictors", "/lost_cycles"), json!([7, 4, 0, 0]));
+    assert_eq!(column(&report, "predictors", "/lost_cycles"), json!([7, 4 - 2, 0, 0]));
     // Off in turn: dynamic, static, return stack, folding, all.
-    let off = json!([999 * 4 + 7, 7 + 7, 4 + 7, 4 + 998 + 7, 999 * 7 + 1]);
+    let on = 4 + 998 * 2 + 7;
+    let off = json!([999 * 4 + 7, on - 4 + 7, on, on, 999 * 7 + 1]);
     assert_eq!(column(&report, "switched_off", "/cycles"), off);
+    assert_eq!(report["prediction_enabled"], false);
+    assert_eq!(report["cycles_lost_to_prediction_off"], 999 * 7 + 1 - on);
     assert_eq!(column(&report, "worst_branches", "/symbol"), json!(["counted_loop"]));
     assert_eq!(column(&report, "worst_branches", "/offset"), json!([8]));
-    assert_eq!(on_paper("early_flags")["lost_cycles"], 4 + 5);
+    assert_eq!(on_paper("early_flags")["lost_cycles"], 4 - 1 + 5);
+}
+
+#[test]
+fn a_loop_that_loses_a_cycle_to_its_alignment_is_found() {
+    let found = |program, key| column(&on_paper(program), "misaligned_loops", key);
+    assert_eq!(
+        ["/offset", "/lost_cycles"].map(|key| found("counted_loop", key)),
+        [json!([4]), json!([998])]
+    );
+    assert_eq!(found("aligned_loop", "/offset"), json!([]));
+    // Its three instructions are misaligned too, but one of them is a call.
+    assert_eq!(found("returns_to_itself", "/offset"), json!([]));
+}
+
+#[test]
+fn the_whole_report_of_a_program_that_leaves_prediction_off() {
+    let report = branches(saved(&paper("aligned_loop")), &["--top=0"]);
+    report.exits(0).prints(
+        "\
+Modelled ARM11 branch prediction. These figures are not measured on silicon.
+2005 instructions, 1000 branches, until the guest exited
+
+The image never turns prediction on (SCTLR.Z), which costs it 5985 cycles.
+The figures below are those that it would have with prediction on.
+
+Predicted by      branches  mispredicted  accuracy  branch cycles  lost cycles
+  dynamic              999             1     99.9%           1005            7
+  static                 1             0    100.0%              4            3
+  return stack           0             0         -              0            0
+  none                   0             0         -              0            0
+  total               1000             1     99.9%           1009           10
+
+Switched off      branches  mispredicted  accuracy  branch cycles  lost cycles
+  dynamic             1000             1     99.9%           4003         3004
+  static              1000             2     99.8%           1012           13
+  return stack        1000             1     99.9%           1009           10
+  folding             1000             1     99.9%           1009           10
+  all                 1000           999      0.1%           6994         5995
+
+Worst branches: none
+
+Branches that evict each other from the BTAC: none
+
+Loops with more branches than the BTAC's 128: none
+
+Loops worth unrolling: none
+
+Loops that would be faster if aligned to 8 bytes: none
+
+Calls without BL or BLX, which the return stack misses: none
+
+Call chains that overflow the return stack: none
+",
+    );
+}
+
+#[test]
+fn the_images_own_switches_and_flushes_are_followed() {
+    let report = on_paper("switches_its_predictors");
+    assert_eq!(report["prediction_enabled"], true);
+    assert_eq!(report["branches_with_prediction_off"], 100);
+    assert_eq!(
+        column(&report, "predictors", "/branches"),
+        json!([99 + 99, 1 + 100 + 1 + 100, 0, 100])
+    );
+    assert_eq!(report["cycles"], (99 * 7 + 1) + 2 * (4 + 7) + 2 * (99 * 4 + 7));
+}
+
+#[test]
+fn a_return_that_lands_on_itself_is_counted() {
+    let report = on_paper("returns_to_itself");
+    assert_eq!(report["branches"], 100 * 8);
+    let returns = &report["predictors"][2];
+    assert_eq!([&returns["branches"], &returns["mispredicted"]], [300, 0]);
+}
+
+#[test]
+fn a_call_without_bl_is_blamed_for_the_returns_that_it_spoils() {
+    let report = on_paper("disguised_call");
+    // Its own return is wrong, 7 - 4 cycles, and its caller's finds the stack empty, 9 - 4.
+    let keys = ["/symbol", "/spoiled_returns", "/lost_cycles"];
+    let found = keys.map(|key| column(&report, "disguised_calls", key));
+    assert_eq!(found, [json!(["the_call"]), json!([200]), json!([100 * (3 + 5)])]);
+    let worst = &report["worst_branches"][0];
+    assert_eq!((&worst["symbol"], &worst["offset"]), (&json!("the_call"), &json!(0)));
+    assert_eq!(worst["lost_cycles"], 100 * (1 + 3 + 5));
+}
+
+#[test]
+fn a_clash_that_rests_on_the_assumed_index_is_marked() {
+    let marks = |program| column(&on_paper(program), "btac_clashes", "/rests_on_assumed_index");
+    assert_eq!(["thumb_neighbours", "one_slot"].map(marks), [json!([true]), json!([false])]);
+}
+
+#[test]
+fn a_program_that_parks_is_reported_with_one_turn_of_its_last_loop() {
+    for (program, instructions) in [("never_ends", 1), ("halts", 5 + 2), ("sleeps_for_ever", 1)] {
+        let report = on_paper(program);
+        assert_eq!(
+            (&report["ended_by"], &report["parked_at"]["symbol"]),
+            (&json!("parked"), &json!(program))
+        );
+        assert_eq!(report["instructions"], instructions, "{program}");
+    }
 }
 
 #[test]
@@ -162,11 +270,10 @@ fn a_failed_guest_is_still_profiled_and_keeps_out_of_the_results() {
 }
 
 #[test]
-fn a_crash_a_hang_and_another_core_are_named() {
+fn a_crash_and_another_core_are_named() {
     branches(saved(&paper("crashes")), &[])
         .exits(1)
         .says("no handler for an undefined instruction");
-    branches(saved(&paper("never_ends")), &["--timeout=1"]).exits(1).says("timed out");
     for build in [AARCH64, CORTEX_M7] {
         branches(build.image("panics"), &[]).exits(2).says("not an ARM11");
     }

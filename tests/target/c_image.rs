@@ -62,7 +62,7 @@ impl Core {
             .arg(format!("-Wl,--defsym=BASE={:#x}", self.base))
             .arg(format!("-DWINDOW={:#x}", self.window))
             .args(self.flags.split(' ').chain(flags.iter().copied()))
-            .args(["start.S", file, "-o"]);
+            .args(["start.S", file, "-lgcc", "-o"]);
         Run::of(gcc.arg(image.path("firmware.elf"))).exits(0);
         let mut objcopy = Command::new(tool("objcopy"));
         Run::of(objcopy.current_dir(&image.0).args(["-Obinary", "firmware.elf", "firmware.bin"]))

@@ -75,6 +75,12 @@ pub fn cmn700() -> Command {
     Command::new(env!("CARGO_BIN_EXE_cmn700"))
 }
 
+/// The major version of the QEMU that the command runs.
+#[allow(dead_code, reason = "the benchmarks do not use it")]
+pub fn qemu_release() -> u32 {
+    Run::of(Command::new("qemu-system-arm").arg("--version")).number_after("version ") as u32
+}
+
 /// `cmn700 run OPTIONS IMAGE`.
 pub fn run(image: impl AsRef<OsStr>, options: &[&str]) -> Run {
     Run::of(cmn700().arg("run").args(options).arg(image))
@@ -107,7 +113,6 @@ impl Run {
     }
 
     /// The number that first follows `text`.
-    #[allow(dead_code, reason = "the benchmarks use it")]
     #[track_caller]
     pub fn number_after(&self, text: &str) -> f64 {
         let (_, rest) = self.says(text).output.split_once(text).unwrap();

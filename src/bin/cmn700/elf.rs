@@ -30,6 +30,8 @@ pub struct Elf<'a> {
     pub path: PathBuf,
     pub bytes: &'a [u8],
     pub file: object::File<'a>,
+    /// Another file, which has its symbols and debug information.
+    pub named_by: Option<object::File<'a>>,
 }
 
 pub struct Segment<'a> {
@@ -61,7 +63,7 @@ impl<'a> Elf<'a> {
             "{name}: not a statically linked executable"
         );
         ensure!(file.is_little_endian(), "{name}: big-endian images are not supported");
-        Ok(Self { path: path.to_owned(), bytes, file })
+        Ok(Self { path: path.to_owned(), bytes, file, named_by: None })
     }
 
     pub fn name(&self) -> String {
@@ -71,6 +73,13 @@ impl<'a> Elf<'a> {
     /// Whether it has nothing but the bytes to load, as one made from a flat image does.
     pub fn is_flat(&self) -> bool {
         self.file.sections().next().is_none()
+    }
+
+    /// The aligned words of its code, among which lie the constants that ARM code loads.
+    pub fn code_words(&self) -> impl Iterator<Item = u32> {
+        let code = self.file.sections().filter(|it| it.kind() == SectionKind::Text);
+        let words = code.filter_map(|it| it.data().ok()).flat_map(|bytes| bytes.as_chunks().0);
+        words.map(|&word| u32::from_le_bytes(word))
     }
 
     /// The parts of the image that take up memory.
@@ -157,12 +166,13 @@ impl<'a> Elf<'a> {
 
     /// The image's debug information. What is absent or unreadable is left out.
     pub fn symbols(&self) -> Symbols<'_> {
+        let file = self.named_by.as_ref().unwrap_or(&self.file);
         let section = |id: gimli::SectionId| {
-            let data = self.file.section_by_name(id.name()).and_then(|found| found.data().ok());
+            let data = file.section_by_name(id.name()).and_then(|found| found.data().ok());
             Ok::<_, gimli::Error>(EndianSlice::new(data.unwrap_or_default(), LittleEndian))
         };
         let dwarf = gimli::Dwarf::load(section).and_then(addr2line::Context::from_dwarf).ok();
-        Symbols { file: &self.file, dwarf }
+        Symbols { file, dwarf }
     }
 }
 
@@ -192,6 +202,16 @@ impl<'a> Symbols<'a> {
         });
         let ((_, offset, ..), name) = candidates.min()?;
         Some((addr2line::demangle_auto(name.into(), None).into_owned(), offset))
+    }
+
+    /// The address of the symbol `name`, which may be demangled, with or without its parameters.
+    pub fn address(&self, name: &str) -> Option<u64> {
+        let is_named = |symbol: &str| {
+            let plain = addr2line::demangle_auto(symbol.into(), None);
+            symbol == name || plain == name || plain.split_once('(').is_some_and(|it| it.0 == name)
+        };
+        let mut defined = self.file.symbols().filter(|it| it.section_index().is_some());
+        defined.find(|it| it.name().is_ok_and(is_named)).map(|it| it.address())
     }
 
     /// The symbol of the function that holds `address`.

@@ -47,12 +47,23 @@ pub struct Findings {
     arrivals: usize,
     mistakes: Vec<Mistake>,
     places: BTreeMap<Key, usize>,
+    /// The violations that concern no register, each with its chip.
+    others: Vec<(usize, String)>,
 }
 
 impl Findings {
     /// If `live`, each mistake is printed as it first shows, and not after the guest's own output.
     pub fn new(chips: usize, live: bool) -> Self {
-        Self { chips, live, arrivals: 0, mistakes: Vec::new(), places: BTreeMap::new() }
+        let (mistakes, places, others) = Default::default();
+        Self { chips, live, arrivals: 0, mistakes, places, others }
+    }
+
+    /// Adds a violation that concerns no register of the mesh.
+    pub fn add_violation(&mut self, chip: usize, text: &str) -> Result<()> {
+        let label = if self.chips > 1 { fold::chips(&[chip]) + ": " } else { String::new() };
+        let (_, text) =
+            self.others.push_mut((chip, format!("{}: {label}{text}", Severity::Violation)));
+        if self.live { output::line(text) } else { Ok(()) }
     }
 
     pub fn add(&mut self, mut seen: Seen) -> Result<()> {
@@ -101,9 +112,12 @@ impl Findings {
                 output::line(fold::also_at(self.headline(&mistake.first, &chips), others))?;
             }
         }
+        self.others.sort_by_key(|&(chip, _)| chip);
+        self.others.iter().filter(|_| !self.live).try_for_each(|(_, text)| output::line(text))?;
         let count =
             |severity| self.mistakes.iter().filter(|it| it.first.severity == severity).count();
         let [violations, warnings] = [Severity::Violation, Severity::Warning].map(count);
+        let violations = violations + self.others.len();
         if violations + warnings > 0 {
             let totals =
                 [fold::counted(violations, "violation"), fold::counted(warnings, "warning")];

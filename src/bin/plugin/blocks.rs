@@ -7,6 +7,7 @@ use std::io::Write;
 use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
 use std::sync::{LazyLock, Mutex, OnceLock};
 
+use crate::arm11::{self, Access, Cp15};
 use crate::host;
 use crate::qemu::{Block, Counter};
 use crate::wire::blocks as wire;
@@ -36,17 +37,12 @@ pub fn instrument(block: &Block) {
     if OUTPUT.get().is_none() {
         return;
     }
-    let instructions: Vec<_> = block.instructions().collect();
-    let (Some(first), Some(last)) = (instructions.first(), instructions.last()) else { return };
+    let instructions: Vec<_> = block.sized_instructions().collect();
+    let (Some((first, _)), Some((last, _))) = (instructions.first(), instructions.last()) else {
+        return;
+    };
     let mut definition = vec![wire::DEFINE, first.address() as u32, instructions.len() as u32];
-    for (index, instruction) in instructions.iter().enumerate() {
-        // When QEMU 7 peeks at the last halfword of a page, it adds it to the instruction before.
-        let size = match instructions.get(index + 1) {
-            Some(next) => next.address().wrapping_sub(instruction.address()) as u32,
-            None => instruction.size() as u32,
-        };
-        definition.extend([size, instruction.bits()]);
-    }
+    definition.extend(instructions.iter().flat_map(|&(it, size)| [size as u32, it.bits()]));
 
     let mut numbers = NUMBERS.lock().expect("a panic here aborts");
     let next_number = numbers.len();
@@ -54,8 +50,57 @@ pub fn instrument(block: &Block) {
         definition.iter().for_each(|&word| send(word));
         next_number
     });
-    block.on_start(on_start, number);
+    match arm11::vector(first.address() as u32) {
+        Some(offset) => first.before(on_vector, number << 5 | offset as usize),
+        None => block.on_start(on_start, number),
+    }
     FINISHED.count(last);
+    Cp15::watch(block, |access| tag(access).is_some(), on_cp15);
+    if wire::sleeps(last.bits()) {
+        last.before(on_sleep, 0);
+    }
+}
+
+/// The word holds the block's number, above its offset among the vectors.
+extern "C" fn on_vector(core: u32, word: usize) {
+    // Code may also just jump here, but then the mode is not the exception's. A SWI or an undefined
+    // instruction is the last of its block, so it needs no report.
+    let exception = match (word % 32, arm11::mode()) {
+        (0x0c, 0x17) | (0x18, 0x12) | (0x1c, 0x11) => Some((wire::INTERRUPT, 4)),
+        (0x10, 0x17) => Some((wire::ABORT, 8)),
+        _ => None,
+    };
+    if let Some((tag, link_offset)) = exception {
+        send(tag);
+        send(arm11::register(arm11::LR).wrapping_sub(link_offset));
+    }
+    on_start(core, word >> 5);
+}
+
+fn tag(access: Access) -> Option<u32> {
+    Some(match access {
+        Access::Write(1, 0, 0) => wire::SCTLR,
+        Access::Write(1, 0, 1) => wire::ACTLR,
+        Access::Read(1, 0, 1) => wire::ACTLR_READ,
+        // So do invalidating the whole instruction cache, and changing the process or context ID.
+        Access::Write(7, 5, 6 | 0) | Access::Write(7, 7, 0) | Access::Write(13, 0, 0 | 1) => {
+            wire::FLUSH_BTAC
+        }
+        Access::Write(7, 5, 7) => wire::FLUSH_BTAC_ENTRY,
+        _ => return None,
+    })
+}
+
+extern "C" fn on_cp15(_: u32, word: usize) {
+    let Some(cp15) = Cp15::running(word) else { return };
+    // Only a flush can have its operand hidden, and then it is taken to cover everything.
+    let words = tag(cp15.access).zip(cp15.operand()).unwrap_or((wire::FLUSH_BTAC, 0));
+    send(words.0);
+    send(words.1);
+}
+
+extern "C" fn on_sleep(_: u32, _: usize) {
+    flush();
 }
 
 extern "C" fn on_start(_: u32, number: usize) {

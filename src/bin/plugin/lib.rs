@@ -1,16 +1,19 @@
 //! The QEMU plugin, which the build script compiles and the command embeds.
 //!
-//! It has three parts, each of which does nothing unless the command's setup asks for it:
+//! It has four parts, each of which does nothing unless the command's setup asks for it:
 //! `confinement` keeps the guest from the host's files, `bus` puts the model and a machine file's
-//! devices on the guest's bus, and `blocks` reports the code that runs.
+//! devices on the guest's bus, `stale` finds code that runs unsynchronised, and `blocks` reports
+//! the code that runs.
 
 extern crate alloc;
 
+mod arm11;
 mod blocks;
 mod bus;
 mod confinement;
 mod host;
 mod qemu;
+mod stale;
 #[path = "../wire/mod.rs"]
 mod wire;
 
@@ -40,6 +43,7 @@ unsafe extern "C" fn qemu_plugin_install(
     qemu::register(id, info, qemu::Callbacks { on_translation, on_exit });
     blocks::install(&setup);
     bus::install(&setup);
+    stale::install(&setup);
     confinement::install(&setup);
     0
 }
@@ -47,6 +51,7 @@ unsafe extern "C" fn qemu_plugin_install(
 fn on_translation(block: &Block) {
     blocks::instrument(block);
     bus::instrument(block);
+    stale::instrument(block);
 }
 
 fn on_exit() {

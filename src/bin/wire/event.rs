@@ -7,6 +7,7 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 use cmn700::NodeId;
+use cmn700::model::stale_code::{Stale, Step};
 use cmn700::model::{Finding, Severity, View};
 
 use super::journal::{Journal, Pipe};
@@ -78,6 +79,8 @@ pub enum Event {
         written: Option<u64>,
         rule: String,
     },
+    /// The guest runs an instruction that it wrote, and may get the old one.
+    Stale(Stale),
     Note(String),
     /// The guest has reached an address where there is nothing, and the run ends.
     Stray {
@@ -98,6 +101,7 @@ const FINDING: u8 = 6;
 const NOTE: u8 = 7;
 const STRAY: u8 = 8;
 const STOP: u8 = 9;
+const STALE: u8 = 10;
 
 /// An event's first word. `words` more follow.
 #[derive(Clone, Copy)]
@@ -148,6 +152,7 @@ impl<P: Pipe> Journal<P> {
                 let written = [written.is_some().into(), written.unwrap_or(0)];
                 self.put(FINDING, *severity as u8, *offset, &[&written, &pack(rule)[..]].concat());
             }
+            &Event::Stale(Stale { store, missing }) => self.put(STALE, missing as u8, 0, &[store]),
             Event::Note(text) => self.put(NOTE, 0, 0, &pack(text)),
             &Event::Stray { address, reach } => self.put(STRAY, reach as u8, 0, &[address]),
             Event::Stop(text) => self.put(STOP, 0, 0, &pack(text)),
@@ -196,6 +201,9 @@ impl Event {
                 written: (is_write != 0).then_some(value),
                 rule: unpack(rule)?,
             },
+            (STALE, &[store]) => {
+                Self::Stale(Stale { store, missing: *Step::ALL.get(usize::from(flags))? })
+            }
             (NOTE, text) => Self::Note(unpack(text)?),
             (STRAY, &[address]) => {
                 Self::Stray { address, reach: *REACHES.get(usize::from(flags))? }

@@ -19,6 +19,8 @@ pub enum Item {
     Blocks,
     /// The pipe and the shared memory of the [journal](super::journal). All the items below need it.
     Journal,
+    /// Code that the guest writes is checked. On AArch64, the core's CTR_EL0.
+    StaleCode,
     /// The core is a Cortex-M.
     CortexM,
     /// The core is AArch64.

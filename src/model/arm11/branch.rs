@@ -63,6 +63,8 @@ pub struct Branch {
     pub conditional: bool,
     /// The cycles between the instruction that sets the flags and this one. Decoding gives 0.
     pub flag_distance: u8,
+    /// Whether another branch lies between a backward jump and its target. Decoding gives false.
+    pub encloses_branch: bool,
 }
 
 /// What one run of a branch did.
@@ -116,7 +118,26 @@ impl Instruction {
             }
         };
         let fall_through = address.wrapping_add(self.size());
-        Some(Branch { address, fall_through, kind, conditional, flag_distance: 0 })
+        Some(Branch {
+            address,
+            fall_through,
+            kind,
+            conditional,
+            flag_distance: 0,
+            encloses_branch: false,
+        })
+    }
+
+    /// Whether it puts an address near itself into LR, as a call without `BL` or `BLX` begins.
+    pub fn links(self) -> bool {
+        match self {
+            // `MOV lr, pc` and `ADD lr, pc, #n`.
+            Self::Arm(word) => {
+                word & 0x0fff_ffff == 0x01a0_e00f || word & 0x0fff_f000 == 0x028f_e000
+            }
+            Self::Thumb(half) => half == 0x46fe,
+            Self::ThumbPair(..) => false,
+        }
     }
 
     /// Whether it is arithmetic that sets the condition flags.

@@ -2,7 +2,8 @@
 //!
 //! [`Core`] stands behind the CP15 seam and runs stale code unless it is synchronised properly.
 //! [`Predictor`] says what each branch of a program costs. Both follow the ARM1176 manual, which
-//! is assumed to hold for the ARM1136, and neither has been compared with silicon.
+//! is assumed to hold for the ARM1136, and the only silicon behind them is a few published
+//! timings of loops.
 
 mod assumptions;
 mod branch;

@@ -48,7 +48,7 @@ struct Entry {
 /// ```
 /// use cmn700::model::arm11::{Assumptions, Instruction, Outcome, Predictor};
 ///
-/// let bne = Instruction::Arm(0x1aff_fffd).branch(0x8004).unwrap();
+/// let bne = Instruction::Arm(0x1aff_fffa).branch(0x8010).unwrap();
 /// let again = Outcome { next: 0x8000, lands_on_branch: false };
 /// let mut predictor = Predictor::new(Assumptions::default());
 /// assert_eq!(predictor.run(&bne, again).cycles, 4); // the static rule
@@ -76,8 +76,21 @@ impl Predictor {
 
     /// Sets the switches and flushes the BTAC, as the driver's call of this name does.
     pub fn set_predictors(&mut self, switches: Predictors) {
-        self.switches = switches;
+        self.switch(switches);
         self.flush_btac();
+    }
+
+    /// Sets the switches and nothing else, as a write to SCTLR or ACTLR does.
+    pub fn switch(&mut self, switches: Predictors) {
+        self.switches = switches;
+    }
+
+    /// Forgets the branches in the doubleword that holds `address`.
+    pub fn flush_btac_entry(&mut self, address: u32) {
+        for word in [address & !7, address & !7 | 4] {
+            let slot = &mut self.btac[self.assumptions.btac_index.slot(word)];
+            slot.take_if(|entry| entry.address & !7 == address & !7);
+        }
     }
 
     /// Forgets every branch.

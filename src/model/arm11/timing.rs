@@ -1,4 +1,5 @@
-//! Which predictor answers for a branch, and the cycles that the ARM1176 manual gives for it.
+//! Which predictor answers for a branch, and what it costs: by the ARM1176 manual, and in a tight
+//! loop by timings from a Raspberry Pi.
 
 use super::{Assumptions, Branch, Kind, Lookup, Observation, Source};
 use crate::cpu::arm11::Predictors;
@@ -11,6 +12,8 @@ const EARLY_RESOLVE_CYCLES: u8 = 5;
 const LATE_RESOLVE_CYCLES: u8 = 7;
 const LOAD_CYCLES: u8 = 8;
 const STACK_LOAD_CYCLES: u8 = 9;
+/// What the core fetches in one cycle.
+const FETCH_BYTES: u32 = 8;
 
 /// What predicted a branch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,8 +63,9 @@ impl Observation {
         };
 
         let foldable = matches!(branch.kind, Kind::Jump(_)) && !self.lands_on_branch;
+        let wait = if self.taken { fetch_wait(branch) } else { 0 };
         let best = match branch.target() {
-            Some(_) => u8::from(!foldable),
+            Some(_) => u8::from(!foldable).max(wait),
             None if self.taken => REDIRECT_CYCLES,
             None => 1,
         };
@@ -69,9 +73,23 @@ impl Observation {
             _ if !right => recovery_cycles(branch, by),
             Mechanism::Dynamic if switches.folding => best,
             Mechanism::Static | Mechanism::ReturnStack if self.taken => REDIRECT_CYCLES,
-            _ => 1,
+            _ => wait.max(1),
         };
         Verdict { by, mispredicted: !right, cycles, lost_cycles: cycles - best }
+    }
+}
+
+/// The cycles for which a loop of straight-line code waits for its own instructions. A turn takes
+/// at least one cycle more than the doublewords that it fetches, and its body hides one for each
+/// instruction. That fits both loops that were timed with prediction on, and is assumed for others.
+fn fetch_wait(branch: &Branch) -> u8 {
+    match branch.kind {
+        Kind::Jump(head) if head <= branch.address && !branch.encloses_branch => {
+            let doublewords = branch.address / FETCH_BYTES - head / FETCH_BYTES + 1;
+            let size = branch.fall_through.wrapping_sub(branch.address).max(1);
+            (doublewords + 1).saturating_sub((branch.address - head) / size) as u8
+        }
+        _ => 0,
     }
 }
 

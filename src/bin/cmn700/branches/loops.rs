@@ -48,6 +48,11 @@ impl Loops {
         })
     }
 
+    /// Whether a branch has been seen at `address`.
+    pub fn knows(&self, address: u32) -> bool {
+        self.places.contains_key(&address)
+    }
+
     /// Notes a run of a direct branch.
     #[inline]
     pub fn record(

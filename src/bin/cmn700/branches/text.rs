@@ -4,6 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 use cmn700::model::arm11::BTAC_ENTRIES;
 
+use super::ending::Ending;
 use super::report::{Report, Row, Totals};
 
 impl Display for Report {
@@ -12,7 +13,28 @@ impl Display for Report {
             f,
             "Modelled ARM11 branch prediction. These figures are not measured on silicon."
         )?;
-        writeln!(f, "{} instructions, {} branches", self.instructions, self.total.branches)?;
+        write!(f, "{} instructions, {} branches, until ", self.instructions, self.total.branches)?;
+        f.write_str(match self.ended_by {
+            Ending::Exit => "the guest exited",
+            Ending::Parked => "the guest parked",
+            Ending::Text => "the guest printed the text",
+            Ending::Address => "the guest reached the place",
+            Ending::Instructions => "the count was reached",
+            Ending::Timeout => "the time ran out",
+            Ending::CtrlC => "Ctrl-C",
+            Ending::Crash => "the guest crashed",
+        })?;
+        self.parked_at.iter().try_for_each(|place| write!(f, " at {place}"))?;
+        writeln!(f)?;
+        match (self.cycles_lost_to_prediction_off, self.branches_with_prediction_off) {
+            (Some(lost), _) => writeln!(
+                f,
+                "\nThe image never turns prediction on (SCTLR.Z), which costs it {lost} cycles.\n\
+                 The figures below are those that it would have with prediction on."
+            )?,
+            (None, 0) => {}
+            (None, off) => writeln!(f, "{off} of the branches ran with prediction off (SCTLR.Z)")?,
+        }
 
         table(f, "Predicted by", &self.predictors)?;
         row(f, "total", self.total)?;
@@ -31,7 +53,11 @@ impl Display for Report {
         let title = "Branches that evict each other from the BTAC";
         list(f, title, "  evictions  slot", &self.btac_clashes, |f, clash| {
             let [first, second] = &clash.between;
-            writeln!(f, "{:11} {:5}  {first}\n{:19}{second}", clash.evictions, clash.slot, "")
+            writeln!(f, "{:11} {:5}  {first}\n{:19}{second}", clash.evictions, clash.slot, "")?;
+            match clash.rests_on_assumed_index {
+                true => writeln!(f, "{:19}(this rests on the assumed index; see --assume)", ""),
+                false => Ok(()),
+            }
         })?;
 
         let title = format!("Loops with more branches than the BTAC's {BTAC_ENTRIES}");
@@ -43,6 +69,16 @@ impl Display for Report {
         list(f, "Loops worth unrolling", columns, &self.short_loops, |f, found| {
             let (entered, turns, lost) = (found.entered, found.turns_each, found.lost_cycles);
             writeln!(f, "{entered:11} {turns:11} {lost:12}  {}", found.at)
+        })?;
+
+        let title = "Loops that would be faster if aligned to 8 bytes";
+        list(f, title, "lost cycles", &self.misaligned_loops, |f, found| {
+            writeln!(f, "{:11}  {}", found.lost_cycles, found.at)
+        })?;
+
+        let title = "Calls without BL or BLX, which the return stack misses";
+        list(f, title, "spoiled returns  lost cycles", &self.disguised_calls, |f, call| {
+            writeln!(f, "{:15} {:12}  {}", call.spoiled_returns, call.lost_cycles, call.at)
         })?;
 
         let title = "Call chains that overflow the return stack";

@@ -1,222 +1,212 @@
 //! Turns the plugin's stream of blocks into branches and their outcomes.
 
-use std::collections::VecDeque;
 use std::io::{BufRead, BufReader, ErrorKind, Read};
 
-use anyhow::{Context, Result, ensure};
-use cmn700::model::arm11::{Branch, Instruction, Kind, Outcome};
-use rustc_hash::FxHashMap;
+use anyhow::{Context, Result, bail, ensure};
+use cmn700::model::arm11::{Kind, Outcome};
 
+use super::block::{Block, Decoder};
+use super::ending::{Activity, Ending, Limits, Pulse};
 use super::profile::{Profile, SiteId};
 use crate::progress::Progress;
 use crate::wire::blocks as wire;
 
 /// Bounds the memory that a program which keeps generating code can take.
 const MAX_DISTINCT_INSTRUCTIONS: usize = 4_000_000;
-/// Handlers that never return would otherwise pile up.
-const MAX_NESTED_EXCEPTIONS: usize = 64;
 
-/// Straight-line code, of which only the last instruction can be a branch.
-#[derive(Clone, Copy, Default)]
-struct Block {
-    start: u32,
-    end: u32,
-    instructions: u32,
-    /// 2 in Thumb state and 4 in ARM state.
-    stride: u32,
-    branch: Option<SiteId>,
-    /// A block of one 32-bit instruction does not show its state. If that can be read as a Thumb
-    /// call, this is the call, and where the program goes next decides.
-    thumb_call: Option<SiteId>,
-    /// It has run after a block that cannot lead to it, so it is an exception vector.
-    is_vector: bool,
-}
-
-/// Where an exception came. The address to which its handler returns tells the rest.
 #[derive(Clone, Copy)]
-enum Interrupted {
-    /// After this block's last instruction, and so before its branch was seen to go anywhere.
-    After(usize),
-    /// Somewhere inside this block.
-    Inside(usize),
+enum Exception {
+    /// It came just before the instruction at this address.
+    Before(u32),
+    /// The instruction at this address caused it.
+    In(u32),
 }
 
 pub struct Trace {
     profile: Profile,
-    blocks: Vec<Block>,
+    limits: Limits,
+    decoder: Decoder,
+    /// Each with the value of `work` when it last ran, if it is inert.
+    blocks: Vec<(Block, u64)>,
     distinct_instructions: usize,
-    /// The first halves of Thumb calls that QEMU split at a page boundary, by the address after them.
-    call_prefixes: FxHashMap<u32, u16>,
     running: Option<usize>,
-    /// One for each exception being handled.
-    interrupted: VecDeque<Interrupted>,
+    /// What leads to the next block, unless the running one does.
+    exception: Option<Exception>,
+    /// Rises with each block that is not inert.
+    work: u64,
+    /// The program goes round a loop of inert blocks. Only the first turn is counted, since the
+    /// number of turns depends on the host's speed alone.
+    is_spinning: bool,
+    ending: Option<Ending>,
 }
 
 impl Trace {
-    /// Follows `stream` to its end.
-    pub fn follow(stream: impl Read, profile: Profile, mut progress: Progress) -> Result<Profile> {
+    /// Follows `stream` to its end, or to one of the `limits`.
+    pub fn follow(
+        stream: impl Read,
+        profile: Profile,
+        limits: Limits,
+        pulse: &Pulse,
+    ) -> Result<(Profile, Option<Ending>)> {
         let mut stream = BufReader::with_capacity(64 * 1024, stream);
+        let mut progress = Progress::start("Followed", "instructions".into());
         let mut trace = Self {
             profile,
+            limits,
+            decoder: Decoder::default(),
             blocks: Vec::new(),
             distinct_instructions: 0,
-            call_prefixes: FxHashMap::default(),
             running: None,
-            interrupted: VecDeque::new(),
+            exception: None,
+            work: 1,
+            is_spinning: false,
+            ending: None,
         };
-        loop {
-            // The bulk goes straight from the buffer; `read_word` copes with its ragged end.
+        while trace.ending.is_none() {
+            if stream.buffer().is_empty() {
+                pulse.set(trace.activity());
+                progress.show(trace.profile.instructions);
+            }
+            // The bulk goes straight from the buffer.
             let words =
                 stream.fill_buf()?.as_chunks().0.iter().map(|&word| u32::from_ne_bytes(word));
             let mut used = 0;
-            for word in words.take_while(|&word| word != wire::DEFINE) {
+            for word in words.take_while(|&word| word < wire::FIRST_TAG) {
                 trace.run(word)?;
                 used += size_of::<u32>();
+                if trace.ending.is_some() {
+                    break;
+                }
             }
             stream.consume(used);
-            progress.show(trace.profile.instructions);
-            match read_word(&mut stream)? {
-                Some(wire::DEFINE) => match read_definition(&mut stream)? {
-                    Some((start, code)) => trace.define(start, &code)?,
-                    None => break,
-                },
-                Some(word) => trace.run(word)?,
-                None => break,
+            if used == 0 && trace.read_item(&mut stream)?.is_none() {
+                break;
             }
         }
-        Ok(trace.profile.finish())
+        Ok((trace.profile.finish(), trace.ending))
     }
 
-    fn define(&mut self, start: u32, code: &[(u32, u32)]) -> Result<()> {
-        self.distinct_instructions += code.len();
-        ensure!(
-            self.distinct_instructions <= MAX_DISTINCT_INSTRUCTIONS,
-            "the program has run more than {MAX_DISTINCT_INSTRUCTIONS} different instructions"
-        );
-
-        let thumb = code.iter().any(|&(size, _)| size == 2);
-        let pair = |bits: u32| Instruction::ThumbPair(bits as u16, (bits >> 16) as u16);
-        let decode = |&(size, bits): &(u32, u32)| match size {
-            2 => Instruction::Thumb(bits as u16),
-            _ if thumb => pair(bits),
-            _ => Instruction::Arm(bits),
-        };
-        let mut backwards = code.iter().rev().map(decode);
-        let last = backwards.next().context("the plugin sent an empty block")?;
-        let end = start.wrapping_add(code.iter().map(|&(size, _)| size).sum());
-        let address = end.wrapping_sub(last.size());
-
-        let mut branch = last.branch(address);
-        if let (Instruction::Thumb(half), None) = (last, branch) {
-            branch = self.join_call(address, half);
+    /// The address of the code that ran last, and what it was doing.
+    fn activity(&self) -> Activity {
+        let instructions = self.profile.instructions;
+        match self.running.map(|number| self.blocks[number].0) {
+            Some(block) if self.is_spinning && !block.sleeps => {
+                Activity::Spinning { at: block.start, instructions }
+            }
+            Some(block) if block.sleeps => Activity::Asleep { at: block.start, instructions },
+            _ => Activity::Working,
         }
-        // Without a flag setter in the block, the distance is at least the block's length.
-        let flag_distance =
-            backwards.take(2).take_while(|before| !before.sets_flags()).count() as u8;
-        let thumb_call = match code {
-            &[(4, bits)] => pair(bits).branch(start),
-            _ => None,
-        };
-        self.blocks.push(Block {
-            start,
-            end,
-            // A split call counts once, with its second half.
-            instructions: code.len() as u32 - u32::from(is_call_prefix(last)),
-            stride: if thumb { 2 } else { 4 },
-            branch: branch.map(|branch| self.profile.site(Branch { flag_distance, ..branch })),
-            thumb_call: thumb_call.map(|call| self.profile.site(call)),
-            is_vector: false,
-        });
-        Ok(())
     }
 
-    /// Notes `half` if it starts a split Thumb call, and gives the call if it ends one.
-    fn join_call(&mut self, address: u32, half: u16) -> Option<Branch> {
-        if is_call_prefix(Instruction::Thumb(half)) {
-            self.call_prefixes.insert(address.wrapping_add(2), half);
+    /// Takes a tag with its words, or a word that the buffer's end split. Gives `None` if the
+    /// stream ends first.
+    fn read_item(&mut self, stream: &mut impl Read) -> Result<Option<()>> {
+        let Some(tag) = read_word(stream)? else { return Ok(None) };
+        if tag < wire::FIRST_TAG {
+            return self.run(tag).map(Some);
         }
-        let prefix = *self.call_prefixes.get(&address)?;
-        Instruction::ThumbPair(prefix, half).branch(address.wrapping_sub(2))
+        let Some(word) = read_word(stream)? else { return Ok(None) };
+        match tag {
+            wire::DEFINE => {
+                let Some(code) = read_code(stream)? else { return Ok(None) };
+                self.distinct_instructions += code.len();
+                ensure!(
+                    self.distinct_instructions <= MAX_DISTINCT_INSTRUCTIONS,
+                    "the program has run more than {MAX_DISTINCT_INSTRUCTIONS} different instructions"
+                );
+                self.blocks.push((self.decoder.block(word, &code, &mut self.profile)?, 0));
+            }
+            wire::INTERRUPT => self.exception = Some(Exception::Before(word)),
+            wire::ABORT => self.exception = Some(Exception::In(word)),
+            wire::SCTLR => self.profile.control(|controls, now| controls.write_sctlr(word, now)),
+            wire::ACTLR => self.profile.control(|controls, _| controls.write_actlr(word)),
+            wire::ACTLR_READ => self.profile.control(|controls, now| controls.read_actlr(now)),
+            wire::FLUSH_BTAC => self.profile.predictor.flush_btac(),
+            wire::FLUSH_BTAC_ENTRY => self.profile.predictor.flush_btac_entry(word),
+            _ => bail!("the plugin sent an unknown tag"),
+        }
+        Ok(Some(()))
     }
 
     #[inline]
     fn run(&mut self, word: u32) -> Result<()> {
         let number = (word & !wire::CUT_SHORT) as usize;
-        let block = self.blocks.get(number).context("the plugin named an unknown block")?;
-        self.profile.instructions += u64::from(block.instructions);
-        let Some(previous) = self.running.replace(number) else { return Ok(()) };
-        if word & wire::CUT_SHORT != 0 {
-            if !self.resume(previous, number) {
-                self.enter_exception(Interrupted::Inside(previous), number);
+        let (block, last_work) =
+            self.blocks.get_mut(number).context("the plugin named an unknown block")?;
+        let was_spinning = self.is_spinning;
+        self.is_spinning = block.is_inert && std::mem::replace(last_work, self.work) == self.work;
+        self.work += u64::from(!block.is_inert);
+        let (start, instructions) = (block.start, block.instructions);
+        let before_stop = self.limits.address.and_then(|address| block.before(address));
+        let is_branch = instructions == 1 && block.branch.or(block.thumb_call).is_some();
+
+        let (previous, exception) = (self.running.replace(number), self.exception.take());
+        if let Some(previous) = previous.filter(|_| !was_spinning) {
+            let finished = word & wire::CUT_SHORT == 0;
+            match exception {
+                None => {
+                    self.go(previous, finished, Outcome { next: start, lands_on_branch: is_branch })
+                }
+                Some(exception) => self.take(exception, previous, finished, start),
             }
-        } else if !self.leave(previous, number) {
-            self.enter_exception(Interrupted::After(previous), number);
+        }
+        if !self.is_spinning {
+            self.profile.instructions += u64::from(before_stop.unwrap_or(instructions));
+        }
+        if self.profile.instructions >= self.limits.instructions {
+            self.profile.instructions = self.limits.instructions;
+            self.ending = Some(Ending::Instructions);
+        } else if before_stop.is_some() {
+            self.ending = Some(Ending::Address);
         }
         Ok(())
     }
 
-    /// QEMU abandons a block at a fault, and newer versions also at each device access. Takes back
-    /// the instructions that did not run. False if `to` does not carry on from there.
+    /// Notes where the block `from` had got to when the core went to `vector`.
     #[cold]
-    fn resume(&mut self, abandoned: usize, to: usize) -> bool {
-        let Block { start, end, instructions, stride, .. } = self.blocks[abandoned];
-        let next = self.blocks[to].start;
-        let carries_on = (start..end).contains(&next);
-        if carries_on {
-            let not_run = instructions.saturating_sub((next - start) / stride);
-            self.profile.instructions -= u64::from(not_run);
-        }
-        carries_on
+    fn take(&mut self, exception: Exception, from: usize, finished: bool, vector: u32) {
+        let (block, _) = self.blocks[from];
+        // A handler may come back to its own vector, which is then no new exception.
+        let target = block.branch.and_then(|site| self.profile.branch(site).target());
+        let next = match exception {
+            _ if finished && (block.end == vector || target == Some(vector)) => vector,
+            Exception::Before(next) => next,
+            Exception::In(address) => {
+                // The instruction counts each time that it is tried.
+                self.profile.instructions += 1;
+                return self.take_back(from, address);
+            }
+        };
+        self.go(from, finished, Outcome { next, lands_on_branch: self.profile.loops.knows(next) });
     }
 
-    #[cold]
-    fn enter_exception(&mut self, interrupted: Interrupted, vector: usize) {
-        self.blocks[vector].is_vector = true;
-        if self.interrupted.len() == MAX_NESTED_EXCEPTIONS {
-            self.interrupted.pop_front();
-        }
-        self.interrupted.push_back(interrupted);
-    }
-
-    /// Records the branch that led from one block to the next. False if `from` cannot lead there.
+    /// Notes that the program went on from the block `from`, which may not have `finished`.
     #[inline]
-    fn leave(&mut self, from: usize, to: usize) -> bool {
-        let (from, to) = (&self.blocks[from], &self.blocks[to]);
+    fn go(&mut self, from: usize, finished: bool, outcome: Outcome) {
+        let (block, next) = (&self.blocks[from].0, outcome.next);
         let leads_there = |&site: &SiteId| {
             let branch = self.profile.branch(site);
             match branch.target() {
-                Some(target) => to.start == target || !branch.was_taken(to.start),
-                // Coming back to the branch itself means that its load faulted.
-                None => !to.is_vector && to.start != branch.address,
+                Some(target) => next == target || !branch.was_taken(next),
+                // QEMU is repeating a load from a device.
+                None => branch.kind != Kind::Loaded || next != branch.address,
             }
         };
-        let Some(site) = from.thumb_call.filter(leads_there).or(from.branch.filter(leads_there))
-        else {
-            return to.start == from.end;
-        };
-        let lands_on_branch = to.instructions == 1 && to.branch.or(to.thumb_call).is_some();
-        self.profile.record(site, Outcome { next: to.start, lands_on_branch });
-
-        let branch = self.profile.branch(site);
-        if matches!(branch.kind, Kind::ExceptionReturn { .. }) && branch.was_taken(to.start) {
-            self.return_from_exception();
-        }
-        true
-    }
-
-    #[cold]
-    fn return_from_exception(&mut self) {
-        // A handler that switches tasks returns elsewhere, and a direct branch then goes uncounted.
-        match (self.interrupted.pop_back(), self.running) {
-            (Some(Interrupted::After(block)), Some(to)) => _ = self.leave(block, to),
-            (Some(Interrupted::Inside(block)), Some(to)) => _ = self.resume(block, to),
-            _ => {}
+        match block.thumb_call.filter(leads_there).or(block.branch.filter(leads_there)) {
+            Some(site) if finished => self.profile.record(site, outcome),
+            _ => self.take_back(from, next),
         }
     }
-}
 
-fn is_call_prefix(instruction: Instruction) -> bool {
-    matches!(instruction, Instruction::Thumb(0xf000..=0xf7ff))
+    /// QEMU abandons a block at a fault, and newer versions also at each device access. If `next`
+    /// lies in the block, this takes back the instructions from there on.
+    #[inline]
+    fn take_back(&mut self, abandoned: usize, next: u32) {
+        let (block, _) = &self.blocks[abandoned];
+        if let Some(run) = block.before(next) {
+            self.profile.instructions -= u64::from(block.instructions.saturating_sub(run));
+        }
+    }
 }
 
 /// Gives `None` at the end of the stream.
@@ -228,13 +218,8 @@ fn read_word(stream: &mut impl Read) -> Result<Option<u32>> {
     }
 }
 
-/// An address, and each instruction's size and bits.
-type Definition = (u32, Vec<(u32, u32)>);
-
-/// Gives `None` if the stream ends first, as when QEMU is stopped.
-fn read_definition(stream: &mut impl Read) -> Result<Option<Definition>> {
-    let mut read_pair = || anyhow::Ok(read_word(stream)?.zip(read_word(stream)?));
-    let Some((start, count)) = read_pair()? else { return Ok(None) };
-    let code: Option<Vec<_>> = (0..count).map(|_| read_pair()).collect::<Result<_>>()?;
-    Ok(code.map(|code| (start, code)))
+/// The size and bits of each instruction of a block. Gives `None` if the stream ends first.
+fn read_code(stream: &mut impl Read) -> Result<Option<Vec<(u32, u32)>>> {
+    let Some(count) = read_word(stream)? else { return Ok(None) };
+    (0..count).map(|_| Ok(read_word(stream)?.zip(read_word(stream)?))).collect()
 }

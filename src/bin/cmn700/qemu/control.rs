@@ -35,10 +35,14 @@ impl Control {
     /// The first core's register that QEMU prints after one of `labels`.
     pub(super) fn register(&mut self, labels: &[&str]) -> Option<u64> {
         let registers = self.ask("info registers")?;
-        let mut words = registers.split_whitespace();
-        let value =
-            words.find_map(|word| labels.iter().find_map(|label| word.strip_prefix(label)))?;
-        u64::from_str_radix(value, 16).ok()
+        labels.iter().find_map(|label| value_after(label, &registers))
+    }
+
+    /// The same for each of `labels`, all at one moment.
+    pub fn registers(&mut self, labels: [&str; 2]) -> Option<[u64; 2]> {
+        let registers = self.ask("info registers")?;
+        let [first, second] = labels.map(|label| value_after(label, &registers));
+        Some([first?, second?])
     }
 
     /// The 32 bits at the first core's virtual `address`.
@@ -62,4 +66,9 @@ impl Control {
         }
         String::from_utf8(reply).ok()
     }
+}
+
+fn value_after(label: &str, registers: &str) -> Option<u64> {
+    let value = registers.split_whitespace().find_map(|word| word.strip_prefix(label))?;
+    u64::from_str_radix(value, 16).ok()
 }

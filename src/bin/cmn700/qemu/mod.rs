@@ -20,7 +20,9 @@ use std::io::{self, Write};
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
+use std::sync::mpsc;
 use std::time::{Duration, Instant};
 use std::{mem, thread};
 
@@ -34,8 +36,8 @@ use rustix::termios::tcgetpgrp;
 use wait_timeout::ChildExt;
 
 pub use console::{Console, Sink};
-use control::Control;
-pub use image::Image;
+pub use control::Control;
+pub use image::{Defaults, Image};
 pub use machine::{Board, Machine};
 pub use outcome::Outcome;
 use vectors::Unhandled;
@@ -50,6 +52,9 @@ pub struct Options {
     /// End the run, as a success, once the guest has printed this
     #[arg(long, value_name = "TEXT", value_parser = NonEmptyStringValueParser::new())]
     pub until: Option<String>,
+    /// The ELF file from which a flat image was made, for its names and source lines
+    #[arg(long, value_name = "ELF")]
+    symbols: Option<PathBuf>,
     /// Let semihosting reach the host's files and run its commands
     #[arg(long, env = "CMN700_HOST_FILES", value_parser = BoolishValueParser::new())]
     host_files: bool,
@@ -67,10 +72,16 @@ pub struct Qemu {
     watch_vectors: bool,
 }
 
+/// Asked from time to time whether the run should end.
+pub type Referee<'a> = &'a mut dyn FnMut(Option<&mut Control>) -> bool;
+
 const FOREVER: Duration = Duration::from_secs(u32::MAX as u64);
 /// How often to look whether the awaited text has come, and whether an ARM11 is stuck.
 const CONSOLE_PAUSE: Duration = Duration::from_millis(2);
+const REFEREE_PAUSE: Duration = Duration::from_millis(10);
 const VECTORS_PAUSE: Duration = Duration::from_millis(200);
+/// How far one UART may fall behind another, in pieces of input of up to 4 KiB.
+const INPUT_PIECES: usize = 16 * 1024;
 /// How long QEMU has to quit in good order.
 const QUITTING: Duration = Duration::from_secs(5);
 
@@ -158,11 +169,28 @@ impl Qemu {
     }
 
     /// Runs to the end, with the guest's output on `console`.
-    pub fn run(mut self, console: &Console, limit: Option<Duration>) -> Result<Outcome> {
-        let uart = self.character_device("uart")?;
+    pub fn run(self, console: &Console, limit: Option<Duration>) -> Result<Outcome> {
+        self.run_until(console, limit, None)
+    }
+
+    /// The same, but a `referee` may end the run sooner. Ctrl-C is then left to it.
+    pub fn run_until(
+        mut self,
+        console: &Console,
+        limit: Option<Duration>,
+        referee: Option<Referee>,
+    ) -> Result<Outcome> {
+        if referee.is_some() {
+            self.command.process_group(0);
+        }
+        let mut uarts = Vec::new();
+        for id in self.board.uarts() {
+            uarts.push(self.character_device(id)?);
+            self.args(["-serial", &format!("chardev:{id}")]);
+        }
         let debug_console = self.character_device("debug")?;
         let control = self.character_device("control")?;
-        self.args(["-serial", "chardev:uart", "-monitor", "chardev:control"]);
+        self.args(["-monitor", "chardev:control"]);
         // QEMU reads a doubled comma as a comma, and a single one as the start of another option.
         let text = self.command_line.replace(',', ",,");
         let semihosting = format!("enable=on,userspace=on,target=native,chardev=debug,arg={text}");
@@ -172,13 +200,12 @@ impl Qemu {
         let mut child = self.spawn()?;
         let (stdout, stderr) = child.stdout.take().zip(child.stderr.take()).context("no pipes")?;
         if self.forward_input {
-            let mut uart = uart.try_clone()?;
-            // Never joined: it waits for input that may not come.
-            thread::spawn(move || console::drain(io::stdin(), |bytes| uart.write_all(bytes)));
+            forward_input(&uarts)?;
         }
         thread::scope(|scope| {
+            let uarts: Vec<_> =
+                uarts.iter().map(|uart| scope.spawn(move || console.text(uart))).collect();
             let printers = [
-                scope.spawn(|| console.text(&uart)),
                 scope.spawn(|| console.text(&debug_console)),
                 scope.spawn(|| match &self.defmt {
                     Some(table) => console.defmt(stdout, table),
@@ -186,10 +213,11 @@ impl Qemu {
                 }),
             ];
             let diagnostics = scope.spawn(|| console.diagnostics(stderr, self.board.program()));
-            let outcome = self.wait(&mut child, control, console, limit.unwrap_or(FOREVER));
+            let outcome =
+                self.wait(&mut child, control, console, limit.unwrap_or(FOREVER), referee);
             child.kill()?;
             child.wait()?;
-            for printer in printers {
+            for printer in uarts.into_iter().chain(printers) {
                 let printed = printer.join().expect("printing does not panic");
                 printed.context("cannot print the guest's output")?;
             }
@@ -223,35 +251,44 @@ impl Qemu {
         control: UnixStream,
         console: &Console,
         limit: Duration,
+        mut referee: Option<Referee>,
     ) -> io::Result<Outcome> {
-        let pause = match (console.until(), self.watch_vectors) {
-            (Some(_), _) => CONSOLE_PAUSE,
-            (None, true) => VECTORS_PAUSE,
-            (None, false) => FOREVER,
+        let pause = match console.until() {
+            Some(_) => CONSOLE_PAUSE,
+            None if referee.is_some() => REFEREE_PAUSE,
+            None if self.watch_vectors => VECTORS_PAUSE,
+            None => FOREVER,
         };
         let mut control = LazyCell::new(|| Control::connect(control));
         let (started, mut looked) = (Instant::now(), Instant::now());
-        loop {
+        let outcome = loop {
             let left = limit.saturating_sub(started.elapsed());
             if let Some(status) = child.wait_timeout(left.min(pause))? {
                 return Ok(status.code().map_or(Outcome::Died, Outcome::Exited));
             }
             if console.is_done() {
-                control.as_mut().and_then(Control::quit);
-                child.wait_timeout(QUITTING)?;
-                return Ok(Outcome::Reached);
+                break Outcome::Reached;
+            }
+            let is_over = referee.as_mut().is_some_and(|is_over| is_over(control.as_mut()));
+            if self.watch_vectors && (is_over || looked.elapsed() >= VECTORS_PAUSE) {
+                looked = Instant::now();
+                if let Some(unhandled) = control.as_mut().and_then(vectors::stuck) {
+                    break Outcome::Unhandled(unhandled);
+                }
+            }
+            if is_over {
+                break Outcome::Reached;
             }
             if left <= pause {
                 let pc = control.as_mut().and_then(Control::pause).and_then(Control::pc);
-                return Ok(Outcome::TimedOut { limit, pc });
+                break Outcome::TimedOut { limit, pc };
             }
-            if self.watch_vectors && looked.elapsed() >= VECTORS_PAUSE {
-                looked = Instant::now();
-                if let Some(unhandled) = control.as_mut().and_then(vectors::stuck) {
-                    return Ok(Outcome::Unhandled(unhandled));
-                }
-            }
+        };
+        if referee.is_some() || matches!(outcome, Outcome::Reached) {
+            control.as_mut().and_then(Control::quit);
+            child.wait_timeout(QUITTING)?;
         }
+        Ok(outcome)
     }
 
     fn spawn(&mut self) -> Result<Child> {
@@ -275,6 +312,23 @@ impl Qemu {
             child => child.with_context(|| format!("cannot start {program}")),
         }
     }
+}
+
+/// Sends standard input to every UART. Each has a thread, since the guest may never read it.
+fn forward_input(uarts: &[UnixStream]) -> io::Result<()> {
+    let mut queues = Vec::new();
+    for uart in uarts {
+        let (mut uart, (queue, input)) =
+            (uart.try_clone()?, mpsc::sync_channel::<Vec<u8>>(INPUT_PIECES));
+        thread::spawn(move || input.iter().try_for_each(|bytes| uart.write_all(&bytes)));
+        queues.push(queue);
+    }
+    let send = move |bytes: &[u8]| {
+        queues.iter().try_for_each(|queue| queue.send(bytes.into())).map_err(io::Error::other)
+    };
+    // Never joined: it waits for input that may not come.
+    thread::spawn(move || console::drain(io::stdin(), send));
+    Ok(())
 }
 
 /// A file of `size` zeros that lies in memory, and whose size nobody can change.

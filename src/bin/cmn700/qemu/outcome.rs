@@ -8,7 +8,7 @@ use crate::elf::Elf;
 pub enum Outcome {
     /// The guest exited with this status, or switched the machine off (0).
     Exited(i32),
-    /// The guest printed the awaited text, and QEMU was told to quit.
+    /// The guest printed the awaited text or the referee spoke, and QEMU was told to quit.
     Reached,
     /// A Cortex-M took a fault at `pc` that it had no way left to handle.
     LockedUp { pc: u64 },
@@ -39,11 +39,12 @@ impl Outcome {
                 )
             }
             Self::Died => "the guest crashed, and QEMU with it".into(),
-            Self::Unhandled(Unhandled { exception, link }) => {
+            Self::Unhandled(Unhandled { exception, link, cause }) => {
                 // Two bytes back lies inside the instruction, whether it is ARM or Thumb.
                 let before = |elf: &Elf| elf.symbols().within(link.wrapping_sub(2));
                 let place = place(&|elf| format!("    just before {link:#x}{}", before(elf)));
-                format!("the guest has no handler for {exception}{place}")
+                let cause = cause.map(|cause| format!("\n  {cause}")).unwrap_or_default();
+                format!("the guest has no handler for {exception}{place}{cause}")
             }
             Self::TimedOut { limit, pc } => {
                 let place = pc.map(|pc| place(&|elf| elf.symbols().locate(pc))).unwrap_or_default();

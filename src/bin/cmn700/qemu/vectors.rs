@@ -30,6 +30,8 @@ pub struct Unhandled {
     pub exception: &'static str,
     /// The address after the instruction that caused it.
     pub link: u64,
+    /// Why that instruction is undefined, if it is a common mistake.
+    pub cause: Option<&'static str>,
 }
 
 /// Fills the vectors, unless the image has its own. Returns the file for QEMU to load.
@@ -66,6 +68,7 @@ pub fn fill(qemu: &mut Qemu, elf: &Elf) -> Result<Vec<u8>> {
 
 /// Looks at a guest as it runs.
 pub fn stuck(guest: &mut Control) -> Option<Unhandled> {
+    const UNDEFINED: u64 = 0x04;
     const DATA_ABORT: u64 = 0x10;
     let pc = guest.pc()?;
     let vector = pc.checked_sub(HIGH_VECTORS).unwrap_or(pc);
@@ -74,5 +77,29 @@ pub fn stuck(guest: &mut Control) -> Option<Unhandled> {
         return None;
     }
     let link = guest.register(&["R14="])?.wrapping_sub(if vector == DATA_ABORT { 4 } else { 0 });
-    Some(Unhandled { exception, link })
+    let is_undefined = vector == UNDEFINED && link.is_multiple_of(4);
+    let instruction = is_undefined.then(|| guest.instruction(link.wrapping_sub(4))).flatten();
+    Some(Unhandled { exception, link, cause: instruction.and_then(why_undefined) })
+}
+
+fn why_undefined(bits: u32) -> Option<&'static str> {
+    let is_vfp = bits & 0x0c00_0e00 == 0x0c00_0a00 && bits >> 24 & 0xf != 0xf;
+    Some(match bits {
+        0xf57f_f040..=0xf57f_f06f => {
+            "That is an ARMv7 barrier. On ARMv6, DSB, DMB and ISB are writes to CP15"
+        }
+        _ if is_vfp => {
+            "That is a floating-point instruction, and VFP is off at reset. Allow cp10 and cp11 in \
+             CPACR and set FPEXC.EN before the first one, or build with -mfloat-abi=soft"
+        }
+        _ if writes_vbar(bits) => {
+            "That is a write to VBAR, which only a privileged ARM1176 has, and only on the \
+             machines arm11-ram and raspi0"
+        }
+        _ => return None,
+    })
+}
+
+pub fn writes_vbar(bits: u32) -> bool {
+    bits & 0xffff_0fff == 0xee0c_0f10
 }

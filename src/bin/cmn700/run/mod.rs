@@ -9,6 +9,7 @@ mod over_model;
 #[path = "../../monitor/protocol.rs"]
 mod protocol;
 mod report;
+mod stale;
 mod unwind;
 
 use std::path::{Path, PathBuf};
@@ -19,18 +20,18 @@ use cmn700::Bus;
 use cmn700::model::{Faults, Model};
 
 use crate::elf::Elf;
-use crate::qemu::{self, Board, Console, Image, Machine, Qemu, Sink};
+use crate::qemu::{self, Board, Console, Defaults, Image, Machine, Qemu, Sink};
 use crate::system::{Chip, Plan, refuse_unused};
 use crate::wire::mesh;
 use crate::wire::setup::Item;
 use crate::{Verdict, output};
-use journal::Journal;
+pub use journal::Journal;
 use over_model::Guest;
 use protocol::MAX_CORES;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The firmware: an ELF file, or with --machine a flat image
+    /// The firmware: an ELF file, a Pi's kernel.img, or with --machine any flat image
     #[arg(required_unless_present_any = ["kernel", "system"])]
     image: Option<PathBuf>,
     #[command(flatten)]
@@ -125,8 +126,8 @@ impl Args {
             path.with_context(|| format!("chip {number} has no `image`, and none is given"))?;
         let is_joined = self.mesh.system.is_some();
         let aarch64 = if is_joined { Board::El3 } else { Board::Monitor };
-        let mut image =
-            Image::open(path, chip.machine.as_deref().or(self.machine.as_deref()), aarch64)?;
+        let machine = chip.machine.as_deref().or(self.machine.as_deref());
+        let mut image = Image::open(path, machine, Defaults { aarch64, flat: None }, &self.guest)?;
         let machine = &mut image.machine;
         ensure!(
             !is_joined || machine.board != Board::Monitor,
@@ -152,7 +153,7 @@ impl Args {
         faults: &Faults,
     ) -> Result<Guest<'a>> {
         let (mut qemu, model) = (self.qemu(machine.board, number)?, &chip.model);
-        if machine.board.is_arm11() && self.gdb.is_none() {
+        if machine.board.arm11().is_some() && self.gdb.is_none() {
             qemu.watch_vectors();
         }
         // Boot loaders, which have a prompt, come as flat images or run at EL3.
@@ -168,6 +169,7 @@ impl Args {
             (journal, Some(monitor::window(model)))
         } else {
             machine.set_up(&mut qemu.plugin);
+            machine.check_new_code(&mut qemu.plugin);
             let window = self.add_window(&mut qemu, machine, elf, model, faults)?;
             (Journal::of_plugin(&mut qemu)?, window)
         };

@@ -1,16 +1,17 @@
 //! Follows one guest's journal: repeats its accesses, prints them, and places its findings.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 use std::ops::Range;
 use std::sync::Mutex;
 
 use anyhow::{Context, Result};
+use cmn700::model::stale_code::Stale;
 use cmn700::model::{Access, Model, Signals};
 use cmn700::regs::Instance;
 
 use super::journal::Journal;
-use super::unwind;
+use super::{stale, unwind};
 use crate::elf::{Elf, Symbols};
 use crate::fields::fields;
 use crate::findings::{Findings, Seen};
@@ -51,6 +52,7 @@ impl Listener<'_> {
         };
         let (mut tally, mut place, mut uart) =
             (Tally::default(), Place::default(), self.console.stream());
+        let mut stale_copies = BTreeSet::new();
         while let Some(event) = journal.next()? {
             match event {
                 // The run has ended, and QEMU has yet to hear of it.
@@ -70,6 +72,20 @@ impl Listener<'_> {
                         (self.chip, self.model.describe(offset), describe(&place));
                     let seen = Seen { chip, severity, site, written, rule, place };
                     self.findings.lock().expect("adding does not panic").add(seen)?;
+                }
+                Event::Stale(Stale { store, missing }) => {
+                    // One copying function has many stores, but they are one mistake.
+                    let function = symbols.as_ref().and_then(|symbols| symbols.function(store));
+                    if stale_copies.insert((function.ok_or(store), missing)) {
+                        let store = describe(&Place {
+                            site: Site { pc: store, ..Site::default() },
+                            ..Place::default()
+                        });
+                        let is_aarch64 = self.machine.board.arm11().is_none();
+                        let text = stale::explain(missing, is_aarch64, &store, &describe(&place));
+                        let findings = &mut self.findings.lock().expect("adding does not panic");
+                        findings.add_violation(self.chip, &text)?;
+                    }
                 }
                 Event::Note(text) => tally.notes.push(text),
                 Event::Stray { address, reach } => {

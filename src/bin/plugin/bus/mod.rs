@@ -22,7 +22,7 @@ use crate::wire::journal::{self, Pipe, PluginShared};
 use crate::wire::setup::{Item, Setup};
 use devices::Devices;
 use place::{Places, Unplaced};
-pub use place::{finish, instrument};
+pub use place::{finish, instrument, send};
 use window::Window;
 
 type Journal = journal::Journal<File>;

@@ -7,7 +7,7 @@ use cmn700::model::{Finding, Report, Severity};
 
 use super::{BUS, bus};
 use crate::host::{self, Thread};
-use crate::qemu::{Block, Core};
+use crate::qemu::{Block, Core, Transfer};
 use crate::wire::event::{Event, Place, Reach, Site};
 use crate::wire::journal::LastBlocks;
 use crate::wire::setup::{Item, Setup};
@@ -102,7 +102,7 @@ fn last_blocks() -> &'static LastBlocks {
     LAST_BLOCKS.get().expect("set before any callback is registered")
 }
 
-extern "C" fn after_access(core: u32, _: u32, _: u64, pc: usize) {
+extern "C" fn after_access(core: u32, _: Transfer, _: u64, pc: usize) {
     if HOLDING.load(Relaxed) {
         place_held(core, pc as u64);
     }
@@ -176,7 +176,7 @@ fn look(core: u32, pc: u64) -> Place {
     Place { site: Site { pc, link, frame }, stack_pointer, stack }
 }
 
-fn send(place: Place, event: &Event) {
+pub fn send(place: Place, event: &Event) {
     let journal = &mut bus().journal;
     journal.record(&Event::At(place));
     journal.record(event);

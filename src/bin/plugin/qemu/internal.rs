@@ -1,13 +1,13 @@
 //! The functions that QEMU exports but does not promise to keep. No other file uses any.
 //!
 //! The plugin interface can only watch a guest's accesses. These add regions that answer them, and
-//! read the guest's registers and stack for a report. They are the same in QEMU 7.2, 10.0 and 11.1.
+//! read the guest's registers, memory and mappings. All but one are in QEMU 7.2, 10.0 and 11.1.
 //! Each is looked up when it is first needed, so a run without them needs only [`release`].
 
 use std::ffi::{CStr, CString, c_char, c_int, c_void};
 use std::ops::Range;
 use std::ptr::{self, NonNull};
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use super::function;
 use crate::host;
@@ -18,10 +18,11 @@ type Opaque = NonNull<c_void>;
 /// Calls a function of QEMU's. The arguments' types and the result's make up its signature.
 macro_rules! call {
     ($name:expr, ($($argument:expr => $type:ty),*) $(-> $result:ty)?) => {{
+        type Function = unsafe extern "C" fn($($type),*) $(-> $result)?;
+        static FOUND: OnceLock<Function> = OnceLock::new();
         let name: &CStr = $name;
-        function::<unsafe extern "C" fn($($type),*) $(-> $result)?>(name)
-            .unwrap_or_else(|| host::fail(format_args!("it does not export {}", name.to_string_lossy())))
-            ($($argument),*)
+        let missing = || host::fail(format_args!("it does not export {}", name.to_string_lossy()));
+        FOUND.get_or_init(|| function(name).unwrap_or_else(missing))($($argument),*)
     }};
 }
 
@@ -180,7 +181,7 @@ fn new_region() -> (Opaque, *const c_char) {
 }
 
 /// One of the guest's cores. It must be stopped, or be the caller's.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Core(Opaque);
 
 impl Core {
@@ -188,6 +189,32 @@ impl Core {
         // SAFETY: any number may be asked for.
         let core = unsafe { call!(c"qemu_get_cpu", (number => u32) -> Option<Opaque>) };
         Self(core.unwrap_or_else(|| host::fail(format_args!("it has no core {number}"))))
+    }
+
+    /// The number of the core whose code the caller is translating.
+    pub fn translating() -> u32 {
+        // SAFETY: this variable is local to the thread, and the look-up gives the caller's copy.
+        let current = unsafe { function::<&Option<Opaque>>(c"current_cpu") }.and_then(|it| *it);
+        let current =
+            Self(current.unwrap_or_else(|| host::fail("it does not say which core runs")));
+        (0..).find(|&number| Self::numbered(number) == current).expect("it is one of the cores")
+    }
+
+    /// The physical address of the virtual `page`. The core must be the caller's.
+    pub fn translate(self, page: u64) -> Option<u64> {
+        type Translate = extern "C" fn(u64, &mut u64) -> bool;
+        // SAFETY: this is the type in the header. It has replaced the function below.
+        static PUBLIC: LazyLock<Option<Translate>> =
+            LazyLock::new(|| unsafe { function(c"qemu_plugin_translate_vaddr") });
+        let mut physical = 0;
+        match *PUBLIC {
+            Some(translate) => translate(page, &mut physical).then_some(physical),
+            // SAFETY: any address may be asked for.
+            None => Some(unsafe {
+                call!(c"cpu_get_phys_page_debug", (self.0 => Opaque, page => u64) -> u64)
+            })
+            .filter(|&physical| physical != u64::MAX),
+        }
     }
 
     /// A general register, by gdb's number.

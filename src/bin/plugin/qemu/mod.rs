@@ -8,7 +8,10 @@ use std::ffi::{CStr, c_char, c_void};
 
 pub use counter::Counter;
 pub use internal::{Core, Device, Layer, Memory, when_machine_is_built};
-pub use public::{Block, Callbacks, Info, Instruction, PluginId, register};
+pub use public::{
+    Block, Callbacks, Info, Instruction, OnStart, PluginId, Transfer, register,
+    shows_every_register,
+};
 
 unsafe extern "C" {
     fn dlsym(library: *mut c_void, name: *const c_char) -> *mut c_void;

@@ -25,12 +25,32 @@ pub struct Info {
 }
 
 /// Gets the core's number and the word given at registration.
-type OnStart = extern "C" fn(u32, usize);
+pub type OnStart = extern "C" fn(u32, usize);
 /// Gets the core's number, the kind of access, its address and the word given at registration.
-type OnAccess = extern "C" fn(u32, u32, u64, usize);
+type OnAccess = extern "C" fn(u32, Transfer, u64, usize);
 /// The callback does not ask the plugin interface for the guest's registers.
 const NO_REGISTERS: c_int = 0;
+const READS_REGISTERS: c_int = 1;
+const STORES: c_int = 2;
 const LOADS_AND_STORES: c_int = 3;
+
+/// `qemu_plugin_meminfo_t`.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub struct Transfer(u32);
+
+impl Transfer {
+    /// How many bytes it wrote, unless it is a load.
+    pub fn stored(self) -> Option<u64> {
+        qemu_plugin_mem_is_store(self).then(|| 1 << qemu_plugin_mem_size_shift(self))
+    }
+}
+
+/// Whether a callback before an instruction always sees the registers as they are there. In QEMU 7
+/// it may see an older value of one that the block writes both before and after that instruction.
+pub fn shows_every_register() -> bool {
+    registered().version >= 2
+}
 
 // An older version ignores the arguments that it lacks, as the C calling convention lets it.
 unsafe extern "C" {
@@ -49,6 +69,14 @@ unsafe extern "C" {
         directions: c_int,
         word: usize,
     );
+    safe fn qemu_plugin_register_vcpu_insn_exec_cb(
+        instruction: &Instruction,
+        call: OnStart,
+        flags: c_int,
+        word: usize,
+    );
+    safe fn qemu_plugin_mem_is_store(transfer: Transfer) -> bool;
+    safe fn qemu_plugin_mem_size_shift(transfer: Transfer) -> u32;
     safe fn qemu_plugin_insn_vaddr(instruction: &Instruction) -> u64;
     safe fn qemu_plugin_insn_size(instruction: &Instruction) -> usize;
     safe fn qemu_plugin_tb_n_insns(block: &Block) -> usize;
@@ -116,6 +144,15 @@ impl Block {
         (0..qemu_plugin_tb_n_insns(self)).filter_map(|index| qemu_plugin_tb_get_insn(self, index))
     }
 
+    /// Each instruction, with its size.
+    pub fn sized_instructions(&self) -> impl Iterator<Item = (&Instruction, usize)> {
+        // When QEMU 7 peeks at the last halfword of a page, it adds it to the instruction before.
+        let ends = self.instructions().skip(1).map(|next| Some(next.address())).chain([None]);
+        self.instructions().zip(ends).map(|(it, end)| {
+            (it, end.map_or_else(|| it.size(), |end| end.wrapping_sub(it.address()) as usize))
+        })
+    }
+
     /// Has `call` made each time that the block starts.
     pub fn on_start(&self, call: OnStart, word: usize) {
         qemu_plugin_register_vcpu_tb_exec_cb(self, call, NO_REGISTERS, word);
@@ -127,7 +164,7 @@ impl Instruction {
         qemu_plugin_insn_vaddr(self)
     }
 
-    pub fn size(&self) -> usize {
+    fn size(&self) -> usize {
         qemu_plugin_insn_size(self)
     }
 
@@ -143,6 +180,17 @@ impl Instruction {
             }
         }
         u32::from_le_bytes(bytes)
+    }
+
+    /// Has `call` made each time that it starts, even if its condition fails. The call may read the
+    /// core's registers.
+    pub fn before(&self, call: OnStart, word: usize) {
+        qemu_plugin_register_vcpu_insn_exec_cb(self, call, READS_REGISTERS, word);
+    }
+
+    /// Has `call` made after each of its stores.
+    pub fn after_store(&self, call: OnAccess, word: usize) {
+        qemu_plugin_register_vcpu_mem_cb(self, call, NO_REGISTERS, STORES, word);
     }
 
     /// Has `call` made after each of its loads and stores.

@@ -22,6 +22,13 @@ program counted_loop
     bne     1b
     exit
 
+program aligned_loop
+    mov     r2, #1000
+    mov     r0, r0
+1:  subs    r2, r2, #1
+    bne     1b
+    exit
+
 program early_flags
     mov     r2, #1000
 1:  subs    r2, r2, #1
@@ -175,6 +182,75 @@ program aborted
     bne     1b
     exit
 
+@ Each of the three returns but the first lands on itself.
+program returns_to_itself
+    mov     sp, #0x100000
+    mov     r2, #100
+1:  mov     r3, #3
+    bl      2f
+    subs    r2, r2, #1
+    bne     1b
+    exit
+2:  push    {lr}
+    subs    r3, r3, #1
+    blne    2b
+    pop     {pc}
+
+program disguised_call
+    mov     sp, #0x100000
+    mov     r2, #100
+    adr     r3, 3f
+1:  bl      2f
+    subs    r2, r2, #1
+    bne     1b
+    exit
+2:  push    {lr}
+    mov     lr, pc
+the_call:
+    mov     pc, r3
+    pop     {pc}
+3:  bx      lr
+
+@ The same loop with prediction off, on, with the BTAC off, and flushed on each turn.
+.macro hundred_turns extra=
+    mov     r2, #100
+1:  \extra
+    mov     r0, r0
+    mov     r0, r0
+    mov     r0, r0
+    subs    r2, r2, #1
+    bne     1b
+.endm
+
+program switches_its_predictors
+    hundred_turns
+    ldr     r1, =0x50878
+    mcr     p15, 0, r1, c1, c0, 0
+    hundred_turns
+    mov     r3, #5
+    mcr     p15, 0, r3, c1, c0, 1
+    hundred_turns
+    mrc     p15, 0, r3, c1, c0, 1   @ It reads 7, so there seems to be no need to write that.
+    mcr     p15, 0, r1, c1, c0, 0
+    hundred_turns
+    mov     r0, #0
+    hundred_turns "mcr p15, 0, r0, c7, c5, 6"
+    exit
+
+@ It sleeps with an interrupt pending but masked, so each wait ends at once.
+program halts
+    ldr     r4, =0x10140000
+    mov     r5, #1
+    str     r5, [r4, #0x10]
+    str     r5, [r4, #0x18]
+    b       1f
+1:  mcr     p15, 0, r0, c7, c0, 4
+    b       1b
+
+program sleeps_for_ever
+1:  mcr     p15, 0, r0, c7, c0, 4
+    b       1b
+
 program says_hello_and_fails
     mov     r0, #4
     adr     r1, 1f
@@ -219,6 +295,17 @@ thumb_calls:
     .thumb_func
 thumb_leaf:
     bx      lr
+    .ltorg
+
+    .balign 8
+    .global thumb_neighbours
+    .thumb_func
+thumb_neighbours:
+    movs    r4, #100
+1:  subs    r4, r4, #1
+    bmi     1b
+    bne     1b
+    exit    0xab
     .ltorg
 
     .org    page + 2 * 4096 - 8

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use anyhow::{Result, bail};
 use clap::ValueEnum;
+use cmn700::cpu::arm11::Part;
 use object::elf::FileHeader32;
 use object::read::elf::{AttributeReader, SectionHeader};
 use object::{Architecture, Endianness, Object, ObjectSymbol};
@@ -28,6 +29,8 @@ pub enum Board {
     Arm1136R2,
     /// The same with an ARM1176.
     Arm1176,
+    /// The same with one core of an ARM11 MPCore.
+    Arm11Mpcore,
     /// ARM1176 with RAM at every address, and no devices.
     Arm11Ram,
     /// ARM1136 on a KZM board.
@@ -63,6 +66,7 @@ impl Board {
                     Some(arch) if arch > ARCH_V6K => {
                         bail!("built for ARMv7 or later; give --machine to run it anyway")
                     }
+                    _ if is_for_pi(elf) => Self::Raspi0,
                     _ if Machine::of(Self::Arm1136).misfit(elf).is_some() => Self::Arm11Ram,
                     Some(ARCH_V6KZ) => Self::Arm1176,
                     _ => Self::Arm1136,
@@ -72,8 +76,19 @@ impl Board {
         })
     }
 
-    pub fn is_arm11(self) -> bool {
-        self.architecture() == Architecture::Arm && self != Self::CortexM7
+    /// The core, if it is an ARM11.
+    pub fn arm11(self) -> Option<Part> {
+        match self {
+            Self::Monitor | Self::El1 | Self::El3 | Self::CortexM7 => None,
+            Self::Arm1136 | Self::Arm1136R2 | Self::Kzm => Some(Part::Arm1136),
+            Self::Arm1176 | Self::Arm11Ram | Self::Raspi0 => Some(Part::Arm1176),
+            Self::Arm11Mpcore => Some(Part::MpCore),
+        }
+    }
+
+    /// A name for each of the UARTs that make up the console.
+    pub fn uarts(self) -> &'static [&'static str] {
+        if self == Self::Raspi0 { &["uart", "mini-uart"] } else { &["uart"] }
     }
 
     /// The size of a physical address.
@@ -87,7 +102,9 @@ impl Board {
             Self::Monitor | Self::El1 => &[0x4000_0000..0xc000_0000],
             Self::El3 => &[0x0e00_0000..0x0f00_0000, 0x4000_0000..0xc000_0000],
             Self::CortexM7 => &[0..0x40_0000, 0x2000_0000..0x2040_0000, 0x6000_0000..0x6100_0000],
-            Self::Arm1136 | Self::Arm1136R2 | Self::Arm1176 => &[0..0x1000_0000],
+            Self::Arm1136 | Self::Arm1136R2 | Self::Arm1176 | Self::Arm11Mpcore => {
+                &[0..0x1000_0000]
+            }
             Self::Arm11Ram => &[0..1 << 32],
             Self::Kzm => &[0x8000_0000..0x9000_0000],
             Self::Raspi0 => &[0..0x2000_0000],
@@ -138,6 +155,7 @@ impl Board {
             Self::Arm1136 => versatile!("arm1136"),
             Self::Arm1136R2 => versatile!("arm1136-r2"),
             Self::Arm1176 => versatile!("arm1176"),
+            Self::Arm11Mpcore => versatile!("arm11mpcore"),
             Self::Arm11Ram => "-M none -cpu arm1176 -m 4G",
             Self::Kzm => "-M kzm -m 256M",
             Self::Raspi0 => "-M raspi0",
@@ -150,6 +168,13 @@ impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.to_possible_value().expect("none is hidden").get_name())
     }
+}
+
+/// Whether `elf` holds the address of a register of the Pi's PL011 or its mini UART.
+fn is_for_pi(elf: &Elf) -> bool {
+    let is_uart = |word: u32| matches!(word, 0x2020_1000..=0x2020_1048 | 0x2021_5000..=0x2021_5068);
+    elf.code_words().any(|word| word.is_multiple_of(4) && is_uart(word))
+        && Machine::of(Board::Raspi0).misfit(elf).is_none()
 }
 
 pub fn links_the_model(elf: &Elf) -> bool {

@@ -14,6 +14,8 @@ use clap::ValueEnum;
 pub use board::Board;
 use file::{BUILT_IN, ChipId, File, Switch};
 
+use super::vectors::writes_vbar;
+use crate::elf::Elf;
 use crate::input;
 use crate::wire::setup::{Item, Setup};
 
@@ -24,6 +26,9 @@ const RESERVED: [Range<u64>; 3] =
     [0x80_0000..0x2000_0000, 0x2080_0000..0x2200_0000, 0x4003_0000..0x4200_0000];
 /// The empty flash of QEMU's AArch64 board, where a core with no vectors would run for ever.
 const SECURE_FLASH: Range<u64> = 0..0x0400_0000;
+const VERSATILE_UART: u64 = 0x101f_1000;
+/// The CTR_EL0 of QEMU's Neoverse N1: lines of 64 bytes, and neither IDC nor DIC.
+const CACHE_TYPE: u64 = 0x8444_c004;
 
 #[derive(Clone)]
 pub struct Machine {
@@ -65,6 +70,17 @@ impl Machine {
             constants: Vec::new(),
             chip_id: None,
         }
+    }
+
+    /// The machine that `elf` was built for. For AArch64 that links no model, that is `aarch64`.
+    pub fn for_image(elf: &Elf, aarch64: Board) -> Result<Self> {
+        Ok(match Board::for_image(elf, aarch64)? {
+            // QEMU's Versatile board takes the Security Extensions from its core, and so VBAR.
+            Board::Arm1136 | Board::Arm1176 if elf.code_words().any(writes_vbar) => {
+                Self { uart: Some(VERSATILE_UART), ..Self::of(Board::Arm11Ram) }
+            }
+            board => Self::of(board),
+        })
     }
 
     /// A built-in machine, or else a file.
@@ -143,6 +159,15 @@ impl Machine {
         self.constants.iter().for_each(|&(at, value)| setup.add(Item::Constant, &[at, value]));
         self.uart.inspect(|&address| setup.add(Item::Uart, &[address]));
         self.switch.inspect(|it| setup.add(Item::Switch, &[it.address, it.mask.into()]));
+    }
+
+    /// Has the plugin check the code that the guest writes.
+    pub fn check_new_code(&self, setup: &mut Setup) {
+        match self.board {
+            Board::El1 | Board::El3 => setup.add(Item::StaleCode, &[CACHE_TYPE]),
+            board if board.arm11().is_some() => setup.add(Item::StaleCode, &[]),
+            _ => {}
+        }
     }
 
     /// Where to put a key that this machine lacks.

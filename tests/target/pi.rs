@@ -1,0 +1,111 @@
+//! Firmware as it is written for a Raspberry Pi: flat, with no semihosting, and with no end.
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::os::unix::process::CommandExt;
+use std::process::Stdio;
+
+use rustix::process::{Pid, Signal, kill_process_group};
+use serde_json::{Value, json};
+
+use crate::c_image::{ARM1176, Image};
+use crate::support::Run;
+
+fn pi(function: &str) -> Image {
+    let image = ARM1176.compile("pi.c", &["-O1", &format!("-DHOW={function}")]);
+    fs::copy(image.path("firmware.bin"), image.path("kernel.img")).unwrap();
+    image
+}
+
+/// The exit status, the report and the rest of the output.
+fn branches(image: &Image, words: &str) -> (i32, Value, String) {
+    let output = image.command(&format!("branches --json {words}")).output().unwrap();
+    let report = serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("{output:?}"));
+    (output.status.code().unwrap(), report, String::from_utf8(output.stderr).unwrap())
+}
+
+#[test]
+fn a_kernel_img_and_its_elf_file_print_on_the_mini_uart_and_park() {
+    let image = pi("greet_and_park");
+    for (words, symbol) in [
+        ("kernel.img", Value::Null),
+        ("firmware.bin --symbols firmware.elf", json!("main")),
+        ("firmware.elf", json!("main")),
+    ] {
+        let (status, report, printed) = branches(&image, words);
+        assert_eq!((status, &printed[..]), (0, "Hello.\n"));
+        assert_eq!(
+            (&report["ended_by"], &report["parked_at"]["symbol"]),
+            (&json!("parked"), &symbol)
+        );
+    }
+    image.run("--until Hello kernel.img").exits(0).prints("Hello.\n");
+
+    let (status, _, printed) = branches(&image, "kernel.img --until Bye");
+    let expected = "Hello.\nerror: the guest parked without printing \"Bye\"\n";
+    assert_eq!((status, &printed[..]), (1, expected));
+}
+
+#[test]
+fn the_symbols_of_another_program_are_refused() {
+    let (image, other) = (pi("greet_and_park"), pi("use_vfp"));
+    fs::copy(other.path("firmware.elf"), image.path("other.elf")).unwrap();
+    Run::of(&mut image.command("branches kernel.img --symbols other.elf"))
+        .exits(2)
+        .prints("error: --symbols: the code in other.elf is not that of kernel.img\n");
+}
+
+#[test]
+fn a_program_with_no_end_is_reported_at_each_kind_of_limit() {
+    let image = pi("greet_and_work");
+    for (words, status, ending) in [
+        ("--until Hello", 0, "text"),
+        ("--stop-at board::step", 0, "address"),
+        ("--stop-at 0x8004", 0, "address"),
+        ("--instructions 54321", 0, "instructions"),
+        ("--timeout 1", 1, "timeout"),
+    ] {
+        let (exited, report, _) = branches(&image, &format!("firmware.elf {words}"));
+        assert_eq!((exited, &report["ended_by"]), (status, &json!(ending)), "{words}");
+        match words {
+            "--stop-at 0x8004" => assert_eq!(report["instructions"], 1),
+            "--instructions 54321" => {
+                assert_eq!(report["instructions"], 54321);
+                assert_eq!(report["worst_branches"][0]["symbol"], "board::step(int)");
+            }
+            _ => {}
+        }
+    }
+    Run::of(&mut image.command("branches firmware.elf --stop-at stop"))
+        .exits(2)
+        .prints("error: --stop-at: `stop` is neither a symbol of the image nor a 32-bit address\n");
+}
+
+#[test]
+fn ctrl_c_gives_the_report() {
+    let image = pi("greet_and_work");
+    let mut command = image.command("branches --json kernel.img");
+    command.process_group(0).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    let mut printed = BufReader::new(child.stderr.take().unwrap()).lines();
+    printed.find(|line| line.as_ref().unwrap() == "Hello.").unwrap().unwrap();
+    // As a terminal does.
+    kill_process_group(Pid::from_child(&child), Signal::INT).unwrap();
+    let output = child.wait_with_output().unwrap();
+    let report: Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!((output.status.code(), &report["ended_by"]), (Some(0), &json!("ctrl_c")));
+}
+
+#[test]
+fn an_image_that_writes_vbar_gets_a_core_that_has_it() {
+    let image = pi("move_vectors");
+    image.run("firmware.elf").exits(0).prints("!");
+    let (status, _, printed) = branches(&image, "firmware.elf");
+    assert_eq!((status, &printed[..]), (0, "!"));
+    image.run("--machine arm1176 firmware.elf").exits(1).says("That is a write to VBAR");
+}
+
+#[test]
+fn floating_point_with_vfp_off_is_explained() {
+    pi("use_vfp").run("firmware.elf").exits(1).says("VFP is off");
+}
