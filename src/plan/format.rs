@@ -30,7 +30,8 @@ pub enum Fact {
     Gateways,
     /// The position of the four numbers of [`Sizes`], or 0 if the DRAM size is no parameter.
     DramSizes,
-    /// The position of a list that says what the nodes are. Only a listing needs it.
+    /// The position of a list that says what this chip is, and after it that of a list that says
+    /// what its nodes are. Only a listing needs them.
     Legend,
 }
 

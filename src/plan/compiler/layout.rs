@@ -60,6 +60,8 @@ enum Item {
     Number(u16),
     /// The position of these bytes.
     Bytes(Vec<u8>),
+    /// The position of the second list, which the position of the first follows.
+    Lists([Vec<u16>; 2]),
     /// The position of a part with these steps.
     Steps(Vec<Vec<u8>>),
 }
@@ -118,7 +120,7 @@ impl Index {
             ),
             (Fact::Gateways, Item::Number(gateways as u16)),
             (Fact::DramSizes, sizes.map_or(Item::Number(0), Item::Bytes)),
-            (Fact::Legend, Item::Bytes(list(&legend.entries()))),
+            (Fact::Legend, Item::Lists(legend.entries())),
         ];
         items.extend(facts.map(|(fact, item)| (fact as usize, item)));
         Self(items)
@@ -142,6 +144,10 @@ pub fn assemble<'a>(
             let entry = match item {
                 Item::Number(number) => *number,
                 Item::Bytes(bytes) => pool.store(bytes)?,
+                Item::Lists([common, own]) => {
+                    let common = pool.store(&list(common))?;
+                    pool.store(&[&list(own), &common.to_le_bytes()[..]].concat())?
+                }
                 Item::Steps(steps) => pool.store_steps(steps)?,
             };
             index.extend(entry.to_le_bytes());

@@ -3,7 +3,7 @@
 use crate::model::Model;
 use crate::{NodeId, Revision};
 
-/// It is stored as a list of pairs. The first of each is one of these, or else a type of node.
+/// It is stored as two lists of pairs. The first of each is one of these, or else a type of node.
 const REVISION: u16 = 0x8000;
 const HARVESTED: u16 = 0x8001;
 const EXTERNAL: u16 = 0x8002;
@@ -22,17 +22,18 @@ pub struct Legend {
 }
 
 impl Legend {
-    pub fn entries(&self) -> Vec<u16> {
+    /// What all chips of its design have in common, and then what is this chip's own.
+    pub fn entries(&self) -> [Vec<u16>; 2] {
         let ids = |tag, ids: &[NodeId]| Vec::from_iter(ids.iter().map(|id| (tag, id.0)));
         let quarters = (0..4).map(|n| (DISPLACEMENT + n, (self.displacement >> (16 * n)) as u16));
-        let pairs = [
-            vec![(REVISION, self.revision as u16)],
+        let common = [vec![(REVISION, self.revision as u16)], self.types.clone()];
+        let own = [
             ids(HARVESTED, &self.harvested),
             ids(EXTERNAL, &self.external),
             quarters.filter(|&(_, bits)| bits != 0).collect(),
-            self.types.clone(),
         ];
-        pairs.into_iter().flatten().flat_map(<[u16; 2]>::from).collect()
+        [common.concat(), own.concat()]
+            .map(|pairs| pairs.into_iter().flat_map(<[u16; 2]>::from).collect())
     }
 
     pub fn from_entries(entries: &[u16]) -> Option<Self> {

@@ -74,9 +74,10 @@ impl Listing {
 impl VariantListing {
     /// Each entry and step that is read takes one from `budget`.
     fn of(plan: &Plan, budget: &mut usize) -> Option<Self> {
-        let at = plan.fact(Fact::Legend);
-        let entries =
-            Vec::from_iter((0..plan.entry(at, 0).into()).map(|n: usize| plan.entry(at, 1 + n)));
+        let list = |at| (0..plan.entry(at, 0).into()).map(move |n: usize| plan.entry(at, 1 + n));
+        let own = plan.fact(Fact::Legend);
+        let common = plan.entry(own, 1 + list(own).len());
+        let entries = Vec::from_iter(list(common).chain(list(own)));
         let gateways = usize::from(plan.fact(Fact::Gateways));
         *budget = budget.checked_sub(entries.len() + gateways)?;
         let mut names =
