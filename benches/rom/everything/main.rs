@@ -84,8 +84,8 @@ fn driver() {
     });
     cover!(decode::Spread { over(_) is_sound(_) is_stand_in(_) pick(_, _) home(_, _, _) });
     cover!(decode::CxlRegion { gateways(_) interleave(_) pick(_, _) });
-    cover!(cxl::Cxl { new(_) });
-    cover!(cxl::CxlRange { new(_, _, _) });
+    cover!(cxl::Cxl<'static> { new(_) });
+    cover!(cxl::CxlRange<'static> { new(_, _, _) });
     cover!(decode::Striping { nodes(_) is_stand_in(_) pick(_, _) });
     cover!(decode::TargetType { fits(_, _) });
     cover!(dvm::Area { rectangle(_, _, _) iter(_) contains(_, _) members(_, _) });
