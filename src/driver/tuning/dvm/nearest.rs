@@ -1,6 +1,6 @@
 //! Dividing a mesh among its DNs.
 
-use crate::hw::mesh::{Mesh, NodeId, NodeKind};
+use crate::hw::mesh::{Geometry, Mesh, NodeId, NodeKind};
 use crate::hw::rules::{Area, MAX_DOMAINS};
 
 /// A DN, and the crosspoints whose RN-Fs, RN-Ds and gateways it serves.
@@ -30,11 +30,13 @@ impl Domain {
 }
 
 /// How many working RN-Fs each crosspoint has, by Y and then X.
-struct Cores([[u8; 16]; 16]);
+struct Cores([[u8; SIDE]; SIDE]);
+
+const SIDE: usize = Geometry::MAX_SIDE as usize;
 
 impl Cores {
     fn at(&self, (x, y): (u8, u8)) -> u16 {
-        self.0[usize::from(y % 16)][usize::from(x % 16)].into()
+        self.0[usize::from(y) % SIDE][usize::from(x) % SIDE].into()
     }
 }
 
@@ -42,19 +44,23 @@ impl Cores {
 // The table of cores must have left the stack before the caller checks the result.
 #[inline(never)]
 pub(super) fn divide(mesh: Mesh, domains: &mut [Domain; MAX_DOMAINS]) {
-    let cores = &mut Cores([[0; 16]; 16]);
+    let cores = &mut Cores([[0; SIDE]; SIDE]);
     for (x, y) in mesh.all(NodeKind::RnF).map(|rnf| mesh.geometry().coordinates(rnf.id())) {
-        let count = &mut cores.0[usize::from(y % 16)][usize::from(x % 16)];
+        let count = &mut cores.0[usize::from(y) % SIDE][usize::from(x) % SIDE];
         *count = count.saturating_add(1);
     }
-    let choices = dns(mesh).flat_map(|dn| [(dn, true), (dn, false)]);
-    let best = choices.min_by_key(|&(keeper, x_first)| {
-        let spine = &spine(mesh, keeper, x_first);
-        (spread(mesh, cores, keeper, spine, domains), spine.len())
-    });
-    if let Some((keeper, x_first)) = best {
-        spread(mesh, cores, keeper, &spine(mesh, keeper, x_first), domains);
+    // Plain loops, as nested iterators would take more stack.
+    let (mut least, mut best) = ((u32::MAX, u32::MAX), (mesh.root().id(), true));
+    for keeper in dns(mesh) {
+        for x_first in [true, false] {
+            let spine = &spine(mesh, keeper, x_first);
+            let cost = (spread(mesh, cores, keeper, spine, domains), spine.len());
+            if cost < least {
+                (least, best) = (cost, (keeper, x_first));
+            }
+        }
     }
+    spread(mesh, cores, best.0, &spine(mesh, best.0, best.1), domains);
 }
 
 /// Shares out the mesh, of which `keeper` already has `spine`. Returns the sum of the squares of
