@@ -4,7 +4,6 @@ use super::Model;
 use crate::hw::decode::HomeSam;
 use crate::hw::mesh::{Node, NodeKind};
 use crate::hw::regs::hnf::por_hnf_cbusy_resp_ctl;
-use crate::hw::regs::hnf_qos::por_hnf_pocq_alloc_class_max_allowed as classes;
 use crate::hw::regs::{Access, Reg};
 use alloc::vec::Vec;
 
@@ -44,7 +43,7 @@ impl Model {
                 self.set_raw(node, offset, self.raw(node, offset) | entry);
             }
             if node.kind().is_home() {
-                self.reset_queue_shares(node);
+                self.reset_static_limits(node);
             }
         }
     }
@@ -68,18 +67,13 @@ impl Model {
         spec.map_or(0, |spec| spec.instance.def.reset_value(self.revision()) & spec.defined_bits)
     }
 
-    /// Sets the limits whose reset values are shares of the queue's depth.
-    fn reset_queue_shares(&mut self, home: Node) {
+    /// Where these limits exist, they reset to quarters of the queue's depth.
+    fn reset_static_limits(&mut self, home: Node) {
         use por_hnf_cbusy_resp_ctl::{
             cbusy_sn_static_ot_count_cbusy01, cbusy_sn_static_ot_count_cbusy10,
             cbusy_sn_static_ot_count_cbusy11,
         };
         let depth = u64::from(self.capacities(home).queue_depth.unwrap_or(0));
-        let most = classes::pocq_max_allowed_class0.val(depth.saturating_sub(1))
-            + classes::pocq_max_allowed_class1.val(depth.saturating_sub(2))
-            + classes::pocq_max_allowed_class2.val(depth / 2)
-            + classes::pocq_max_allowed_class3.val(depth / 8);
-        self.poke(home, classes, most);
         if self.revision().features().static_limits {
             let limits = cbusy_sn_static_ot_count_cbusy11.val(depth / 4)
                 + cbusy_sn_static_ot_count_cbusy10.val(depth / 2)

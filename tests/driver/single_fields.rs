@@ -35,8 +35,6 @@ fn the_other_bits_keep_their_reset_values() {
     ] {
         assert_eq!(after(revision, &[set(NO_ALLOCATION, 1)]).raw(HnF, 0xa08), [expected; 2]);
     }
-    // The queue has 32 entries.
-    assert_eq!(driver(small_model(R1)).raw(HnF, 0x1028), [0x0410_1e1f; 2]);
 }
 
 #[test]

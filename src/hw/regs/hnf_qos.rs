@@ -24,13 +24,13 @@ registers! {
     /// The most entries that each class may have. They reset to shares of the queue's depth.
     rw reg por_hnf_pocq_alloc_class_max_allowed @ 0x1028 .group(0) {
         /// For class 0.
-        pocq_max_allowed_class0 [7:0],
+        pocq_max_allowed_class0 [7:0].built(),
         /// For class 1.
-        pocq_max_allowed_class1 [15:8],
+        pocq_max_allowed_class1 [15:8].built(),
         /// For class 2.
-        pocq_max_allowed_class2 [23:16],
+        pocq_max_allowed_class2 [23:16].built(),
         /// For class 3.
-        pocq_max_allowed_class3 [31:24],
+        pocq_max_allowed_class3 [31:24].built(),
     }
 
     /// The entries that each class still gets while others compete for them.
