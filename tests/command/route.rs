@@ -73,7 +73,7 @@ crosspoints."1,0" = ["HN-I", { type = "RN-D", external = true }]"#;
 fn cxl_memory_and_each_range_of_a_gateway_are_routed() {
     let board = "chips = 2
 dram = [{ base = 0x80_0000_0000, size = 0x80_0000_0000 }]
-memory_targets = [0x6c]
+memory_targets = [0x8]
 cxl = [{ base = 0xc0_0000_0000, size = 0x2_0000_0000, gateways = [1] }]
 [[gateway]]
 logical_id = 0
@@ -83,17 +83,17 @@ remote_chip = 1
 ranges = [{ base = 0x400_0000_0000, size = 0x4000_0000 }, { base = 0x480_0000_0000, size = 0x3_0000_0000 }]
 ";
     let folder = Folder::new().with("board.toml", board);
-    folder.run("apply --mesh rdn2-cfg2 board.toml --output after.dump").exits(0);
+    folder.run("apply --mesh server-r3 board.toml --output after.dump").exits(0);
     let last_hop = |address| {
         let outcome = folder.run(&format!("show after.dump --route {address:#x}")).exits(0);
         outcome.stdout.lines().last().unwrap().split_once(" sends ").unwrap().1.to_owned()
     };
-    assert_eq!(last_hop(0xc0_0000_0040_u64), "a miss to CCG-RA 0x10");
+    assert_eq!(last_hop(0xc0_0000_0040_u64), "a miss to CCG-RA 0x100");
     for address in [0x400_0000_0000, 0x482_ffff_ffff] {
         assert_eq!(last_hop(address), "it over link 0 to home agent 2");
     }
     let both = folder.with("both.toml", format!("{board}base = 0\nsize = 0x1_0000"));
-    both.run("apply --mesh rdn2-cfg2 both.toml")
+    both.run("apply --mesh server-r3 both.toml")
         .exits(1)
         .complains("either base and size, or a list");
 }

@@ -34,8 +34,7 @@ pub struct Parameters {
     /// RN-Fs that share a bit of the snoop filter: 1, 2, 4 or 8. By default the fewest that let the
     /// homes track their own and the remote ones, or else those of two such chips.
     pub rnf_cluster_size: Option<u16>,
-    /// Regions in each home's map that can lead to CXL memory. With none, the gateways do not speak
-    /// CXL. By default 2 with a CCG, and else none.
+    /// Regions in each home's map that can lead to CXL memory. By default 2 with a CCG, and else none.
     pub cxl_regions: Option<u16>,
 }
 

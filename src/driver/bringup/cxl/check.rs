@@ -44,7 +44,9 @@ impl Cxl<'_> {
             let agents = Agents::of(mesh, logical_id).ok_or(missing(NodeKind::CcgRa))?;
             let link = agents.link.ok_or(missing(NodeKind::CcgLa))?;
             at_most(link, setting, logical_id.into(), GatewaySet::LAST_ID.into())?;
-            require_built(link, Setting::Cxl, chip.read(link, info).is_set(info::cxl_present))?;
+            // A build that does not say has zero in the whole register.
+            let build = chip.read(link, info);
+            require_built(link, Setting::Cxl, build.is_set(info::cxl_present) || build.get() == 0)?;
             if linked.contains(logical_id) || leads_to_a_chip(chip, &agents) {
                 return Err(Error::GatewayTaken { gateway: logical_id });
             }
