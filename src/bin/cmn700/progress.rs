@@ -3,7 +3,7 @@
 use std::io::{IsTerminal, stderr};
 use std::time::{Duration, Instant};
 
-/// One line that is rewritten on a terminal, and a line now and then in a log.
+/// One line that is rewritten on a terminal. A log gets nothing.
 pub struct Progress {
     verb: &'static str,
     unit: String,
@@ -25,19 +25,19 @@ impl Progress {
     }
 
     pub fn show(&mut self, done: u64) {
-        let (interval, end) = if self.on_terminal { (250, '\r') } else { (1000, '\n') };
-        if self.shown.unwrap_or(self.started).elapsed() >= Duration::from_millis(interval) {
+        let is_due = self.shown.unwrap_or(self.started).elapsed() >= Duration::from_millis(250);
+        if self.on_terminal && is_due {
             self.shown = Some(Instant::now());
             let millions = done as f64 / 1e6;
             let rate = millions / self.started.elapsed().as_secs_f64();
-            eprint!("{} {millions:.1} M {}, {rate:.1} M a second {end}", self.verb, self.unit);
+            eprint!("{} {millions:.1} M {}, {rate:.1} M a second \r", self.verb, self.unit);
         }
     }
 }
 
 impl Drop for Progress {
     fn drop(&mut self) {
-        if self.on_terminal && self.shown.is_some() {
+        if self.shown.is_some() {
             eprintln!();
         }
     }

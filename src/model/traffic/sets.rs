@@ -67,6 +67,11 @@ impl<T> Sets<T> {
         }
     }
 
+    /// How many lines it has room for.
+    pub fn capacity(&self) -> u64 {
+        u64::from(self.count) * u64::from(self.ways_each)
+    }
+
     fn index(&self, line: u64) -> usize {
         ((u64::from(hash(line)) * u64::from(self.count)) >> 32) as usize
     }

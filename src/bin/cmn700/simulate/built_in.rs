@@ -23,7 +23,8 @@ impl BuiltIn {
         ("shootdown", Self::Shootdown),
     ];
 
-    pub fn workload(self, chip: &Model, dram: &Dram) -> Workload {
+    /// The workload, and the names of its groups.
+    pub fn workload(self, chip: &Model, dram: &Dram) -> (Workload, Vec<String>) {
         let total = |of: fn(Capacities) -> Option<u64>| -> u64 {
             chip.mesh().homes().filter_map(|home| of(chip.capacities(home))).sum()
         };
@@ -34,7 +35,7 @@ impl BuiltIn {
         let stream =
             Group { outstanding, gap: 0, ..Group::new(cores, Pattern::Stream, range.clone()) };
         let (transactions, groups) = match self {
-            // Long enough for dynamic throttling to come down from a full queue, and settle.
+            // Long enough to average over the swings of dynamic throttling.
             Self::Stream => (512 * entries, vec![stream]),
             Self::Mixed => {
                 let cache = total(|home| home.cache_bytes.map(u64::from)).max(1 << 20);
@@ -45,7 +46,7 @@ impl BuiltIn {
                     Group { pattern: Pattern::Random, range: range.start..border, ..both.clone() };
                 let streamed =
                     Group { range: border..range.end, label: Label::partition(1), ..both };
-                (4 * cache / LINE, vec![reused, streamed])
+                (cache / LINE, vec![reused, streamed])
             }
             Self::Lock => {
                 let lock = Group { pattern: Pattern::Lock, caching: Caching::Private, ..stream };
@@ -53,7 +54,14 @@ impl BuiltIn {
             }
             Self::Shootdown => (100_000, shootdown(chip)),
         };
-        Workload { transactions, groups }
+        let names = groups.iter().map(|group| match group.pattern {
+            Pattern::Shootdown => format!("VMID {}", group.vmid),
+            Pattern::Random => "working set".into(),
+            Pattern::Lock => "lock".into(),
+            _ => "stream".into(),
+        });
+        let names = names.collect();
+        (Workload { transactions, groups }, names)
     }
 }
 

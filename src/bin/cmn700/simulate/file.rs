@@ -23,6 +23,7 @@ pub struct File {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Table {
+    name: Option<String>,
     pattern: Pattern,
     rnf: Option<Vec<u16>>,
     rni: Option<Vec<u16>>,
@@ -46,6 +47,19 @@ impl File {
 
     pub fn needs_dram(&self) -> bool {
         self.group.iter().any(|table| table.pattern != Pattern::Shootdown)
+    }
+
+    /// What the results call each group.
+    pub fn names(&self) -> Result<Vec<String>> {
+        let mut names = Vec::new();
+        for (table, number) in self.group.iter().zip(1..) {
+            let name = table.name.clone().unwrap_or_else(|| format!("group {number}"));
+            let is_one_line = !name.trim().is_empty() && !name.contains(char::is_control);
+            ensure!(is_one_line, "group {number}: its name must be one line of text");
+            ensure!(!names.contains(&name), "group {number}: another group is named {name:?}");
+            names.push(name);
+        }
+        Ok(names)
     }
 
     pub fn workload(&self, chip: &Model, dram: &Dram) -> Result<Workload> {

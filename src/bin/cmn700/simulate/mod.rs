@@ -3,10 +3,14 @@
 mod built_in;
 mod dram;
 mod file;
+mod panels;
 mod plot;
 mod report;
 
+use std::num::NonZero;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::thread;
 
 use anyhow::{Context, Result, bail};
 use cmn700::model::traffic::{Results, Simulation, Timing, Workload};
@@ -36,13 +40,16 @@ pub struct Args {
     /// The same seed gives the same run
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
-    /// The length of the run, in place of the workload's own
+    /// How many transactions to measure, in place of the workload's own number
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=Workload::MAX_TRANSACTIONS))]
     transactions: Option<u64>,
+    /// Measure from the first request, with empty caches and no warm-up
+    #[arg(long)]
+    cold: bool,
     /// Set a timing parameter, such as memory=150. None is calibrated against silicon
     #[arg(long, value_name = "KEY=VALUE")]
     timing: Vec<String>,
-    /// Draw queue occupancy and the throttle limit over time, as SVG
+    /// Draw the latencies, and the course of the run, as SVG
     #[arg(long, value_name = "FILE")]
     plot: Option<PathBuf>,
     /// Print the result as JSON: an object, or for several configurations an array of them
@@ -60,6 +67,8 @@ enum Recipe {
 struct Run {
     name: String,
     default_map: bool,
+    /// The name of each group.
+    groups: Vec<String>,
     results: Results,
     report: Report,
 }
@@ -91,12 +100,10 @@ pub fn execute(args: &Args) -> Result<Verdict> {
         chips.push((name, cmn.into_bus().bus, dram.unwrap_or_default()));
     }
 
-    let mut runs = Vec::new();
-    for (name, mut chip, dram) in chips {
-        let results = simulate(&mut chip, &recipe, &dram, timing, args);
-        let results = results.with_context(|| format!("{} on {name}", args.workload.display()))?;
-        runs.push(Run { name, default_map: dram.is_default, results, report: chip.take_report() });
-    }
+    let runs = side_by_side(chips, |(name, chip, dram), progress| {
+        let context = format!("{} on {name}", args.workload.display());
+        simulate(name, chip, &dram, &recipe, timing, args, progress).context(context)
+    })?;
     if let Some(path) = &args.plot {
         output::write(path, plot::svg(&runs)?)?;
     }
@@ -104,29 +111,60 @@ pub fn execute(args: &Args) -> Result<Verdict> {
     for Run { name, report, .. } in runs.iter().filter(|run| !run.report.findings().is_empty()) {
         eprint!("{name}:\n{report}");
     }
+    for Run { name, .. } in runs.iter().filter(|run| !run.results.settled && !args.cold) {
+        eprintln!("warning: {name} has not settled; give it more --transactions");
+    }
     let broken = runs.iter().any(|run| run.report.count(Severity::Violation) > 0);
     Ok(if broken { Verdict::Failed } else { Verdict::Fine })
 }
 
+/// Runs the jobs on as many threads as the host has cores, with one line of progress for them all.
+fn side_by_side<Job: Send>(
+    jobs: Vec<Job>,
+    run: impl Fn(Job, &dyn Fn(u64)) -> Result<Run> + Sync,
+) -> Result<Vec<Run>> {
+    let progress = Mutex::new((0, Progress::start("Simulated", "transactions".into())));
+    let advance = |more| {
+        let (done, line) = &mut *progress.lock().expect("showing does not panic");
+        *done += more;
+        line.show(*done);
+    };
+    let cores = thread::available_parallelism().map_or(1, NonZero::get);
+    let (mut jobs, mut runs) = (jobs.into_iter().peekable(), Vec::new());
+    while jobs.peek().is_some() {
+        thread::scope(|scope| {
+            let batch = jobs.by_ref().take(cores).map(|job| scope.spawn(|| run(job, &advance)));
+            let batch: Vec<_> = batch.collect();
+            runs.extend(batch.into_iter().map(|it| it.join().expect("a run does not panic")));
+        });
+    }
+    runs.into_iter().collect()
+}
+
 fn simulate(
-    chip: &mut Model,
-    recipe: &Recipe,
+    name: String,
+    mut chip: Model,
     dram: &Dram,
+    recipe: &Recipe,
     timing: Timing,
     args: &Args,
-) -> Result<Results> {
-    let mut workload = match recipe {
-        Recipe::BuiltIn(built_in) => built_in.workload(chip, dram),
-        Recipe::File(file) => file.workload(chip, dram)?,
+    progress: &dyn Fn(u64),
+) -> Result<Run> {
+    const STEP: u64 = 1 << 14;
+    let (mut workload, groups) = match recipe {
+        Recipe::BuiltIn(built_in) => built_in.workload(&chip, dram),
+        Recipe::File(file) => (file.workload(&chip, dram)?, file.names()?),
     };
     workload.transactions = args.transactions.unwrap_or(workload.transactions);
-    let mut simulation = Simulation::new(chip, &workload, timing, args.seed)?;
-    let total = workload.transactions as f64 / 1e6;
-    let mut progress = Progress::start("Simulated", format!("of {total:.1} M transactions"));
-    while simulation.advance(1 << 14)? {
-        progress.show(simulation.completed());
+    let mut simulation = Simulation::new(&mut chip, &workload, timing, args.seed)?;
+    if !args.cold {
+        simulation.warm_up(progress)?;
     }
-    Ok(simulation.finish()?)
+    while simulation.advance(STEP)? {
+        progress(STEP);
+    }
+    let results = simulation.finish()?;
+    Ok(Run { name, default_map: dram.is_default, groups, results, report: chip.take_report() })
 }
 
 impl Recipe {

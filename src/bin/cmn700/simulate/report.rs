@@ -1,13 +1,16 @@
 //! The results, as a table with a column for each configuration, or as JSON.
 
-use cmn700::model::traffic::{QueueResults, Results, Timing};
+use cmn700::model::traffic::{GroupResults, QueueResults, Results, Timing};
 use serde_json::{Value, json};
 
 use super::{Args, Run};
 
 pub fn json(runs: &[Run], args: &Args, timing: Timing) -> String {
-    let objects = runs.iter().map(|Run { name, default_map, results, report }| {
+    let objects = runs.iter().map(|Run { name, default_map, groups, results, report }| {
         let mut object = json!(results);
+        for (index, name) in groups.iter().enumerate() {
+            object["groups"][index]["name"] = json!(name);
+        }
         let findings: Vec<_> = report.findings().iter().map(ToString::to_string).collect();
         for (key, value) in [
             ("config", json!(name)),
@@ -29,73 +32,86 @@ pub fn json(runs: &[Run], args: &Args, timing: Timing) -> String {
     }
 }
 
+/// A label, and a figure with its number of decimals. A row of zeros is left out.
+type Row<T> = (&'static str, fn(&T) -> f64, usize);
+
+const GROUP_ROWS: [Row<GroupResults>; 4] = [
+    ("Throughput, per 1000 cycles", |it| 1e3 * it.throughput, 1),
+    ("Mean latency, cycles", |it| it.mean_latency, 1),
+    ("99th percentile, cycles", |it| it.p99_latency as f64, 0),
+    ("Cache hits, %", |it| 100.0 * it.hit_rate, 1),
+];
+
+const MESH_ROWS: [Row<Results>; 12] = [
+    ("Locks taken, per 1000 cycles", |it| 1e3 * share(it.locks_taken, it.cycles), 2),
+    ("Failed stores for each lock taken", |it| share(it.exclusive_failures, it.locks_taken), 2),
+    ("Snoops for each transaction", |it| share(it.snoops, it.transactions), 2),
+    ("Home queues, % full", |it| fullness(&it.homes), 1),
+    ("Retried at a home, %", |it| percent(it.homes.retries, it.homes.requests), 1),
+    ("Memory queues, % full", |it| fullness(&it.memory), 1),
+    ("Retried at memory, %", |it| percent(it.memory.retries, it.memory.requests), 1),
+    ("Held back by throttling, %", |it| percent(it.throttled, it.memory.requests), 1),
+    ("Mean CBusy level at requesters", mean_cbusy, 2),
+    ("Waited for an atomic buffer, %", |it| percent(it.atomic_buffer_stalls, it.transactions), 1),
+    ("Waited for a write tracker, %", |it| percent(it.write_tracker_stalls, it.transactions), 1),
+    ("Error responses", |it| it.errors as f64, 0),
+];
+
+type Line = (String, Vec<String>);
+
 pub fn text(runs: &[Run]) -> String {
-    let columns: Vec<_> = runs.iter().map(|run| rows(&run.results)).collect();
-    let mut table =
-        vec![(String::new(), runs.iter().map(|run| run.name.clone()).collect::<Vec<_>>())];
-    for (row, (label, _)) in columns[0].iter().enumerate() {
-        let cells: Vec<_> = columns.iter().map(|column| column[row].1.clone()).collect();
-        let always = label.ends_with("retries") || label == "Snoops";
-        if always || cells.iter().any(|cell| cell != "0") {
-            table.push((label.clone(), cells));
-        }
+    let all: Vec<_> = runs.iter().map(|run| &run.results).collect();
+    let mut table = vec![(String::new(), runs.iter().map(|run| run.name.clone()).collect())];
+    if all.iter().any(|results| !results.settled) {
+        let cells = all.iter().map(|results| if results.settled { "yes" } else { "no" }.into());
+        table.push(("Settled".into(), cells.collect()));
     }
-    let labels = table.iter().map(|(label, _)| label.len()).max().unwrap_or(0);
-    let width =
-        |n: usize| table.iter().map(|(_, cells)| cells[n].chars().count()).max().unwrap_or(0);
+    // Harvesting can leave a configuration with fewer of a built-in workload's groups.
+    let names = runs.iter().map(|run| &run.groups).max_by_key(|names| names.len());
+    for (index, name) in names.into_iter().flatten().enumerate() {
+        let groups: Vec<_> = all.iter().map(|results| results.groups.get(index)).collect();
+        table.extend(section(name, &GROUP_ROWS, &groups));
+    }
+    table.extend(section("The mesh", &MESH_ROWS, &Vec::from_iter(all.into_iter().map(Some))));
+    layout(&table) + "\nThe timing is not calibrated against silicon: compare runs with each other."
+}
+
+fn section<T>(title: &str, rows: &[Row<T>], columns: &[Option<&T>]) -> Vec<Line> {
+    let lines = rows.iter().filter_map(|&(label, figure, decimals)| {
+        let cell =
+            |it: &Option<&T>| it.map_or("-".into(), |it| format!("{:.decimals$}", figure(it)));
+        let cells: Vec<String> = columns.iter().map(cell).collect();
+        let says_something =
+            cells.iter().any(|cell| cell.contains(|digit| matches!(digit, '1'..='9')));
+        says_something.then(|| (format!("  {label}"), cells))
+    });
+    [(title.into(), Vec::new())].into_iter().chain(lines).collect()
+}
+
+fn layout(table: &[Line]) -> String {
+    let rows = || table.iter().filter(|(_, cells)| !cells.is_empty());
+    let labels = rows().map(|(label, _)| label.len()).max().unwrap_or(0);
+    let width = |n: usize| rows().map(|(_, cells)| cells[n].chars().count()).max().unwrap_or(0);
     let lines = table.iter().map(|(label, cells)| {
         let cells = cells.iter().enumerate().map(|(n, cell)| format!("   {cell:>0$}", width(n)));
-        format!("{label:labels$}{}\n", cells.collect::<String>())
+        format!("{label:labels$}{}", cells.collect::<String>()).trim_end().to_owned() + "\n"
     });
-    lines.collect::<String>()
-        + "\nThe timing is not calibrated against silicon: compare runs with each other."
+    lines.collect()
 }
 
-/// A row that is "0" for every configuration is left out.
-fn rows(results: &Results) -> Vec<(String, String)> {
-    let queue = |queue: &QueueResults| match queue.nodes {
-        0 => "0".into(),
-        _ => format!("{:.1} of {}", queue.mean_occupancy, queue.depth),
-    };
-    let all = [
-        ("Transactions", results.transactions.to_string()),
-        ("Cycles", results.cycles.to_string()),
-        ("Throughput, per 1000 cycles", format!("{:.1}", 1e3 * results.throughput)),
-        ("Mean latency, cycles", format!("{:.1}", results.mean_latency)),
-        ("99th percentile, cycles", results.p99_latency.to_string()),
-        ("Home retries", results.homes.retries.to_string()),
-        ("Memory retries", results.memory.retries.to_string()),
-        ("Memory requests", results.memory.requests.to_string()),
-        ("  held back by throttling", results.throttled.to_string()),
-        ("Home queue, mean", queue(&results.homes)),
-        ("Memory queue, mean", queue(&results.memory)),
-        ("CBusy 0/1/2/3 to requesters, %", shares(results.cbusy_levels)),
-        ("CBusy 0/1/2/3 from memory, %", shares(results.memory_cbusy_levels)),
-        ("Responses with CBusy bit 2", results.cbusy_multi_source.to_string()),
-        ("Snoops", results.snoops.to_string()),
-        ("System cache hits", results.cache_hits.to_string()),
-        ("Failed exclusive stores", results.exclusive_failures.to_string()),
-        ("Atomic buffer stalls", results.atomic_buffer_stalls.to_string()),
-        ("Write tracker stalls", results.write_tracker_stalls.to_string()),
-        ("Error responses", results.errors.to_string()),
-    ];
-    let groups = results.groups.iter().zip(1..).filter(|_| results.groups.len() > 1);
-    let by_group = groups.flat_map(|(group, number)| {
-        let hits = match group.cache_hits {
-            0 => "0".into(),
-            hits => format!("{:.1}", 100.0 * hits as f64 / group.transactions as f64),
-        };
-        [
-            (format!("Group {number}: mean latency"), format!("{:.1}", group.mean_latency)),
-            (format!("Group {number}: cache hits, %"), hits),
-        ]
-    });
-    all.into_iter().map(|(label, cell)| (label.into(), cell)).chain(by_group).collect()
+fn share(part: u64, whole: u64) -> f64 {
+    part as f64 / whole.max(1) as f64
 }
 
-fn shares(levels: [u64; 4]) -> String {
-    match levels.iter().sum::<u64>() {
-        0 => "0".into(),
-        all => levels.map(|count| format!("{:.0}", 100.0 * count as f64 / all as f64)).join("/"),
-    }
+fn percent(part: u64, whole: u64) -> f64 {
+    100.0 * share(part, whole)
+}
+
+fn fullness(queues: &QueueResults) -> f64 {
+    100.0 * queues.mean_occupancy / f64::from(queues.depth.max(1))
+}
+
+fn mean_cbusy(results: &Results) -> f64 {
+    let levels = results.cbusy_levels;
+    share((0..).zip(levels).map(|(level, count)| level * count).sum(), levels.iter().sum())
 }

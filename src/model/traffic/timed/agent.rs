@@ -1,6 +1,7 @@
 //! One logical processor of a workload: what it sends next, and when it may.
 
 use super::cbusy::Busy;
+use super::counts::Counts;
 use super::{Group, Pattern, Timing};
 use crate::hw::mesh::{Node, NodeId, NodeKind};
 use crate::model::traffic::{Atomic, AtomicOp, LINE, Op, Request, Response};
@@ -30,8 +31,8 @@ pub(super) struct Agent<'w> {
     pub waiting: bool,
     /// A request that found its port's tracker or buffers full, with the cycle of its issue.
     pub stalled: Option<(Request, Op, u64)>,
-    /// How long its DVM operation in flight takes.
-    pub invalidated_after: u64,
+    /// What its DVM operation in flight will add to the tally.
+    pub invalidation: Counts,
     lines: Range<u64>,
     next_line: u64,
     lock: Lock,
@@ -58,7 +59,7 @@ impl<'w> Agent<'w> {
             ready_at: rng.u64(..=u64::from(group.gap)),
             waiting: true,
             stalled: None,
-            invalidated_after: 0,
+            invalidation: Counts::default(),
             next_line: rng.u64(lines.clone()),
             lines,
             lock: Lock::Looking,

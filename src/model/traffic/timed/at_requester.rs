@@ -1,12 +1,13 @@
 //! A request's start and end, at its requester.
 
 use super::cbusy::{Busy, Kind};
+use super::counts::Counts;
 use super::port::Shortage;
 use super::simulation::{Event, Flight};
 use super::{FlightId, Pattern, Simulation, WorkloadError};
 use crate::hw::mesh::{NodeId, NodeKind};
 use crate::model::dvm::{Operation, Pages, Requester, Translation};
-use crate::model::traffic::{Response, slot};
+use crate::model::traffic::{Op, Response, slot};
 
 impl Simulation<'_> {
     pub(super) fn wake(&mut self, index: u32) -> Result<(), WorkloadError> {
@@ -89,8 +90,15 @@ impl Simulation<'_> {
         let flight = &self.flights[id as usize];
         let agent = &mut self.agents[flight.agent as usize];
         agent.answered(&flight.response, flight.busy, &self.timing);
-        let latency = self.calendar.now() - flight.issued;
-        self.tally.record(agent.lpid, latency, Some((&flight.response, flight.busy)));
+        let Response { cache_hit, snoops, exclusive_ok, .. } = flight.response;
+        let counts = Counts {
+            transactions: 1,
+            cache_hits: cache_hit.into(),
+            waited: self.calendar.now() - flight.issued,
+            snoops: snoops.into(),
+            locks_taken: (exclusive_ok && matches!(flight.op, Op::StoreExclusive(_))).into(),
+        };
+        self.tally.record(agent.lpid, counts, Some(flight.busy));
         if let Some(port) = slot(&mut self.ports, flight.request.requester) {
             port.give_back(&flight.op);
             // Those that have waited go first.
@@ -129,16 +137,16 @@ impl Simulation<'_> {
             }
         };
         let completion = completion.or(Err(unknown))?;
-        self.tally.dvm_snoops += u64::from(completion.snoops);
-        agent.invalidated_after = completion.at - now;
-        self.calendar.after(agent.invalidated_after, Event::Invalidated(index));
+        let (waited, snoops) = (completion.at - now, completion.snoops.into());
+        agent.invalidation = Counts { transactions: 1, waited, snoops, ..Counts::default() };
+        self.calendar.after(waited, Event::Invalidated(index));
         Ok(())
     }
 
     pub(super) fn invalidated(&mut self, index: u32) -> Result<(), WorkloadError> {
         let agent = &mut self.agents[index as usize];
         agent.in_flight -= 1;
-        self.tally.record(agent.lpid, agent.invalidated_after, None);
+        self.tally.record(agent.lpid, agent.invalidation, None);
         self.issue(index)
     }
 }

@@ -5,11 +5,10 @@ use alloc::vec::Vec;
 /// Values are kept to this many bits after their first, which is within 1%.
 const PRECISION: u32 = 7;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Histogram {
     buckets: Vec<u64>,
     count: u64,
-    sum: u64,
 }
 
 impl Histogram {
@@ -21,15 +20,13 @@ impl Histogram {
         }
         self.buckets[bucket] += 1;
         self.count += 1;
-        self.sum += value;
     }
 
-    pub const fn count(&self) -> u64 {
-        self.count
-    }
-
-    pub fn mean(&self) -> f64 {
-        super::ratio(self.sum, self.count)
+    pub fn merged(mut self, other: &Self) -> Self {
+        self.buckets.resize(self.buckets.len().max(other.buckets.len()), 0);
+        self.buckets.iter_mut().zip(&other.buckets).for_each(|(ours, theirs)| *ours += theirs);
+        self.count += other.count;
+        self
     }
 
     /// The lowest value that `percent` of them do not pass.
@@ -54,9 +51,9 @@ mod tests {
         let of = |last| {
             let mut histogram = Histogram::default();
             (1..=last).for_each(|value| histogram.record(value));
-            (histogram.percentile(99), histogram.mean())
+            Histogram::default().merged(&histogram).percentile(99)
         };
-        assert_eq!(of(200), (198, 100.5));
-        assert_eq!(of(100_000), (98_816, 50_000.5));
+        assert_eq!(of(200), 198);
+        assert_eq!(of(100_000), 98_816);
     }
 }

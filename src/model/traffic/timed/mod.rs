@@ -7,6 +7,7 @@ mod at_memory;
 mod at_requester;
 mod calendar;
 mod cbusy;
+mod counts;
 mod histogram;
 mod memory_node;
 mod port;
@@ -17,12 +18,13 @@ mod station;
 mod throttle;
 mod timing;
 mod trace;
+mod warm_up;
 mod workload;
 
-pub use results::{GroupResults, QueueResults, Results};
+pub use results::{Curves, GroupResults, QueueResults, Results};
 pub use simulation::Simulation;
 pub use timing::Timing;
-pub use trace::Sample;
+pub use trace::{Activity, Sample};
 pub use workload::{Group, Pattern, Workload, WorkloadError};
 
 /// An index into the table of requests in flight.

@@ -14,6 +14,8 @@ pub(super) struct Queue {
     /// The occupancy summed over the cycles up to `changed`.
     area: u64,
     changed: u64,
+    /// The part of `area` that is from before the measurement.
+    pub unmeasured_area: u64,
     pub retries: u64,
     pub served: u64,
     /// The cycles that those requests stayed, together.
@@ -29,6 +31,7 @@ impl Queue {
             turned_away: VecDeque::new(),
             area: 0,
             changed: 0,
+            unmeasured_area: 0,
             retries: 0,
             served: 0,
             stayed: 0,
@@ -59,6 +62,11 @@ impl Queue {
         self.served += 1;
         self.stayed += now - since;
         self.turned_away.pop_front().inspect(|_| self.reserved += 1)
+    }
+
+    /// Starts its figures afresh.
+    pub fn restart(&mut self, now: u64) {
+        (self.unmeasured_area, self.retries, self.served, self.stayed) = (self.area(now), 0, 0, 0);
     }
 
     pub fn area(&self, now: u64) -> u64 {

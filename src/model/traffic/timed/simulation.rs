@@ -8,6 +8,7 @@ use super::port::Port;
 use super::results::Tally;
 use super::station::Station;
 use super::trace::Trace;
+use super::warm_up::Stretch;
 use super::{FlightId, Group, Pattern, Results, Timing, Workload, WorkloadError};
 use crate::hw::mesh::{Geometry, Node, NodeId, NodeKind};
 use crate::model::traffic::{LINE, Op, Request, Response, slot};
@@ -72,11 +73,14 @@ impl Flight {
 ///     let cores = model.mesh().all(NodeKind::RnF).map(|rnf| rnf.id()).collect();
 ///     let groups = vec![Group::new(cores, Pattern::Stream, 0x8000_0000..0xc000_0000)];
 ///     let workload = Workload { transactions: 100_000, groups };
-///     Ok(Simulation::new(model, &workload, Timing::default(), 1)?.finish()?.memory.retries)
+///     let mut simulation = Simulation::new(model, &workload, Timing::default(), 1)?;
+///     simulation.warm_up(|_| ())?;
+///     Ok(simulation.finish()?.memory.retries)
 /// }
 /// ```
 pub struct Simulation<'a> {
     pub(super) chip: &'a mut Model,
+    pub(super) workload: &'a Workload,
     pub(super) timing: Timing,
     geometry: Geometry,
     pub(super) calendar: Calendar<Event>,
@@ -94,6 +98,12 @@ pub struct Simulation<'a> {
     memory_depth: u16,
     pub(super) tally: Tally,
     pub(super) trace: Trace,
+    /// The warm-up, which the results leave out.
+    pub(super) unmeasured: Stretch,
+    /// The warm-up's last stretch, if it settled.
+    pub(super) settled_as: Option<Stretch>,
+    /// After a warm-up, the measurement ends under full load, once this many have completed.
+    measure_until: u64,
 }
 
 impl<'a> Simulation<'a> {
@@ -105,10 +115,15 @@ impl<'a> Simulation<'a> {
         seed: u64,
     ) -> Result<Self, WorkloadError> {
         workload.check()?;
+        let tally = Tally::new(chip.statistics(), workload.groups.len());
         let mut simulation = Self {
             geometry: chip.mesh().geometry(),
-            tally: Tally::new(chip.statistics(), workload.groups.len()),
+            unmeasured: Stretch { cycles: 0, groups: tally.totals.clone() },
+            settled_as: None,
+            measure_until: u64::MAX,
+            tally,
             chip,
+            workload,
             timing,
             calendar: Calendar::new(),
             budget: workload.transactions,
@@ -134,13 +149,13 @@ impl<'a> Simulation<'a> {
     /// Runs until this many more transactions have completed, and says whether any are left.
     #[doc(hidden)]
     pub fn advance(&mut self, transactions: u64) -> Result<bool, WorkloadError> {
-        let goal = self.completed().saturating_add(transactions);
+        let goal = self.completed().saturating_add(transactions).min(self.measure_until);
         while self.completed() < goal {
             let Some(event) = self.calendar.next() else { return Ok(false) };
             if let Some(events) = self.calendar.new_cycle() {
                 self.warm_caches(events);
                 while self.trace.is_due(self.calendar.now()) {
-                    self.trace.mark(&self.stations, &self.memories);
+                    self.trace.mark(&self.stations, &self.memories, &self.tally.totals);
                 }
             }
             match event {
@@ -154,21 +169,35 @@ impl<'a> Simulation<'a> {
                 Event::Invalidated(agent) => self.invalidated(agent)?,
             }
         }
-        Ok(true)
+        Ok(goal < self.measure_until)
     }
 
     /// How many transactions have completed.
     #[doc(hidden)]
     pub const fn completed(&self) -> u64 {
-        self.tally.latency.count()
+        self.tally.completed
     }
 
     /// Runs to the end.
     pub fn finish(mut self) -> Result<Results, WorkloadError> {
         self.advance(u64::MAX)?;
+        let results = self.results();
+        // Requests that are still in flight land, and a lock is freed.
+        (self.budget, self.measure_until) = (0, u64::MAX);
+        self.advance(u64::MAX)?;
         self.chip.advance_clock(self.calendar.now());
         self.chip.traffic.elapsed += self.calendar.now();
-        Ok(self.results())
+        Ok(results)
+    }
+
+    /// Leaves all that has happened so far out of the results.
+    pub(super) fn start_measuring(&mut self) {
+        self.unmeasured = self.so_far();
+        self.measure_until = self.completed() + self.workload.transactions;
+        self.tally.restart(self.chip.statistics());
+        let homes = self.stations.iter_mut().map(|station| &mut station.queue);
+        let memories = self.memories.iter_mut().map(|memory| &mut memory.queue);
+        homes.chain(memories).for_each(|queue| queue.restart(self.calendar.now()));
     }
 
     fn add_agents(

@@ -1,5 +1,6 @@
 //! A run over time, in a bounded number of samples however long it is.
 
+use super::counts::Counts;
 use super::memory_node::MemoryNode;
 use super::ratio;
 use super::station::Station;
@@ -23,9 +24,26 @@ pub struct Sample {
     pub write_limit: f64,
 }
 
+/// What some requesters did during one [`Sample`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Activity {
+    /// Transactions in a cycle.
+    pub throughput: f64,
+    /// Their mean latency.
+    pub mean_latency: f64,
+    /// The fraction whose line was in the system cache.
+    pub hit_rate: f64,
+    /// The snoops that one of them caused, on average.
+    pub snoops: f64,
+    /// Locks taken in a cycle.
+    pub lock_rate: f64,
+}
+
 /// Sums over the nodes at one moment. The areas run from the start.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 struct Mark {
+    groups: Vec<Counts>,
     home_area: u64,
     memory_area: u64,
     limits: [u64; 2],
@@ -54,26 +72,44 @@ impl Trace {
     /// Takes the mark that is due, before any event of its cycle or later. When the marks get too
     /// many, it keeps every other one.
     #[cold]
-    pub fn mark(&mut self, stations: &[Station], memories: &[MemoryNode]) {
+    pub fn mark(&mut self, stations: &[Station], memories: &[MemoryNode], groups: &[Counts]) {
         let limit = |kind: usize| {
             let lower =
                 |[first, second]: &[[Throttle; 2]; 2]| first[kind].limit.min(second[kind].limit);
             stations.iter().map(|station| u64::from(lower(&station.throttles))).sum()
         };
         self.marks.push(Mark {
+            groups: groups.to_vec(),
             home_area: stations.iter().map(|station| station.queue.area(self.due)).sum(),
             memory_area: memories.iter().map(|memory| memory.queue.area(self.due)).sum(),
             limits: [0, 1].map(limit),
         });
         if self.marks.len() == Self::MOST {
-            self.marks = self.marks.iter().skip(1).step_by(2).copied().collect();
+            self.marks = self.marks.iter().skip(1).step_by(2).cloned().collect();
             self.interval *= 2;
         }
         self.due += self.interval;
     }
 
+    /// For each sample, the activity of what `pick` takes from the groups' counts.
+    pub fn activity(&self, pick: impl Fn(&[Counts]) -> Counts) -> Vec<Activity> {
+        let mut earlier = Counts::default();
+        let stretches = self.marks.iter().map(|mark| {
+            let now = pick(&mark.groups);
+            let counts = now.since(core::mem::replace(&mut earlier, now));
+            Activity {
+                throughput: ratio(counts.transactions, self.interval),
+                mean_latency: counts.mean_latency(),
+                hit_rate: counts.hit_rate(),
+                snoops: ratio(counts.snoops, counts.transactions),
+                lock_rate: ratio(counts.locks_taken, self.interval),
+            }
+        });
+        stretches.collect()
+    }
+
     pub fn samples(&self, homes: u64, memories: u64) -> Vec<Sample> {
-        let earlier = core::iter::once(Mark::default()).chain(self.marks.iter().copied());
+        let earlier = core::iter::once(Mark::default()).chain(self.marks.iter().cloned());
         let stretches = (1..).zip(earlier.zip(&self.marks));
         stretches
             .map(|(number, (from, to))| Sample {
