@@ -43,7 +43,7 @@ fn whole_bring_ups() {
     for (case, mesh, arms_discovery, arms, warm_limit) in CASES {
         let discovery = discover(files::built_in(mesh).unwrap()).bus().reads;
         let live = save("live.dump", "");
-        let [cold, warm] = [mesh, &live].map(|mesh| apply(mesh, case, &live));
+        let (cold, warm) = (apply(mesh, case, &live), apply(&live, case, "/dev/null"));
         let target = within(cold, arms / 3);
         println!("| {case} | {discovery} | {arms_discovery} | {cold} | {arms} | {target} |");
         warm_rows.push(format!("| {case} | {warm} | {arms} | {} |", within(warm, warm_limit)));

@@ -16,17 +16,17 @@ use crate::tour::{DRAM, design};
 
 /// Each command line, and its exit status. The words in capitals stand for files.
 const COMMANDS: [(&str, i32); 12] = [
-    ("apply --mesh RESET CONFIG --output OUTPUT", 0),
+    ("apply --mesh RESET CONFIG --output NEW_DUMP", 0),
     ("show DUMP", 0),
     ("show DUMP --json", 0),
-    ("show DUMP --svg OUTPUT", 0),
+    ("show DUMP --svg PICTURE", 0),
     ("show DUMP --route 0x1000000000", 0),
     ("check DUMP", 0),
     ("diff RESET DUMP", 1),
-    ("simulate --mesh DUMP --transactions 200000 --workload stream --plot OUTPUT", 0),
-    ("simulate --mesh DUMP --transactions 200000 --workload mixed", 0),
-    ("simulate --mesh DUMP --transactions 200000 --workload lock", 0),
-    ("simulate --mesh DUMP --transactions 200000 --workload shootdown", 0),
+    ("simulate --mesh DUMP --cold --transactions 200000 --workload stream --plot PICTURE", 0),
+    ("simulate --mesh DUMP --cold --transactions 200000 --workload mixed", 0),
+    ("simulate --mesh DUMP --cold --transactions 200000 --workload lock", 0),
+    ("simulate --mesh DUMP --cold --transactions 200000 --workload shootdown", 0),
     ("run --mesh RESET EXAMPLE", 0),
 ];
 
@@ -43,7 +43,8 @@ pub fn by_mesh() {
             ("RESET", meshes::dump(mesh)),
             ("DUMP", save("after.dump", Dump(&model.image()).to_string())),
             ("CONFIG", save("config.toml", config)),
-            ("OUTPUT", save("output", "")),
+            ("NEW_DUMP", save("output", "")),
+            ("PICTURE", save("picture", "")),
             ("EXAMPLE", example.clone()),
         ];
         let path =
@@ -101,7 +102,7 @@ pub fn growth() {
     });
     compare("`show`, a 12x12 topology", &["show", "--instance=0"], topologies);
 
-    let simulate = ["simulate", "--mesh=rdn2", "--workload=stream", "--transactions"];
+    let simulate = ["simulate", "--mesh=rdn2", "--workload=stream", "--cold", "--transactions"];
     compare("`simulate`, 200,000 transactions", &simulate, ["200000", "2000000"].map(Into::into));
 
     let programs = ["sort_once", "sort_ten_times"].map(|name| text(&LONG.image(name)));

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use crate::mesh::{Mesh, NodeKind};
-use crate::model::files::FileError;
-use crate::model::{Design, Model, files};
+use crate::model::files::{Cause, DumpNotes, FileError};
+use crate::model::{Design, Image, Model, files};
 use crate::regs::rnsam::rnsam_status;
 use crate::{Bus, Cmn, Node, Unread};
 use anyhow::{Context, Result, anyhow, bail};
@@ -35,6 +35,12 @@ pub fn has_own_offsets(mesh: &Path) -> bool {
     Format::of(mesh) == Format::Dump && files::BUILT_IN.iter().all(|(name, _)| mesh != *name)
 }
 
+/// What a console log can hold.
+enum Log {
+    Dump(Image, DumpNotes),
+    Map(Design),
+}
+
 /// How to load a mesh.
 pub struct Loader<'a> {
     /// Returns a dump's writable registers to their reset values.
@@ -48,9 +54,14 @@ pub struct Loader<'a> {
 impl Loader<'_> {
     /// The model of a built-in mesh or a file.
     pub fn load(&self, mesh: &Path) -> Result<Model> {
+        Ok(self.open(mesh)?.0)
+    }
+
+    /// The same, and what it came from. A built-in mesh is a description.
+    pub fn open(&self, mesh: &Path) -> Result<(Model, Format)> {
         let name = || mesh.display().to_string();
         if let Some(design) = mesh.to_str().and_then(files::built_in) {
-            return self.choose(vec![design]).with_context(name);
+            return Ok((self.choose(vec![design]).with_context(name)?, Format::Description));
         }
         let designs = match Format::of(mesh) {
             Format::Topology => input::parse(mesh, input::JSON_LIMIT, files::read_json)?,
@@ -59,18 +70,43 @@ impl Loader<'_> {
                 let names = files::BUILT_IN.map(|(name, _)| name).join(", ");
                 bail!("{} is neither a file nor a built-in mesh ({names})", name());
             }
-            Format::Dump => return self.load_dump(mesh),
+            Format::Dump => return self.open_log(mesh),
         };
-        self.choose(designs).with_context(name)
+        Ok((self.choose(designs).with_context(name)?, Format::of(mesh)))
     }
 
-    fn load_dump(&self, path: &Path) -> Result<Model> {
+    /// A dump and Linux's map have no extension of their own, so only the text tells them apart.
+    fn open_log(&self, path: &Path) -> Result<(Model, Format)> {
+        let name = || path.display().to_string();
+        let read = |text: &str| match files::read_dump_with_notes(text) {
+            Err(error) if error.cause == Cause::NoRegisters && files::is_linux_map(text) => {
+                files::read_linux_map(text).map(Log::Map)
+            }
+            dump => dump.map(|(image, notes)| Log::Dump(image, notes)),
+        };
+        match input::parse(path, input::DUMP_LIMIT, read)? {
+            Log::Dump(image, notes) => Ok((self.load_dump(path, image, notes)?, Format::Dump)),
+            Log::Map(design) => {
+                (self.warn)(format!(
+                    "{}: Linux's map has no revision or addresses, and does not count the RN-Fs \
+                     or SN-Fs on a port; it is taken as r3, at the model's own addresses, with one \
+                     on each",
+                    name()
+                ));
+                Ok((self.choose(vec![design]).with_context(name)?, Format::Topology))
+            }
+        }
+    }
+
+    fn load_dump(&self, path: &Path, mut image: Image, notes: DumpNotes) -> Result<Model> {
         let name = || path.display().to_string();
         let warn = |text: String| (self.warn)(format!("{}: {text}", name()));
-        let (mut image, lost) = input::parse(path, input::DUMP_LIMIT, files::read_lossy_dump)?;
         self.pick(&[()]).with_context(name)?;
-        if lost != 0 {
-            warn(format!("{lost} of its values are ERROR or went missing, and read as zero"));
+        if let Some(line) = notes.after_others {
+            warn(format!("it holds several dumps, and the last is used, from line {line}"));
+        }
+        if notes.unread != 0 {
+            warn(format!("{} of its values are ERROR, and read as zero", notes.unread));
         }
         let silent = files::set_aside_silent_nodes(&mut image).with_context(name)?;
         for (ids, nodes, state) in [

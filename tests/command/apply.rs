@@ -102,10 +102,10 @@ fn a_refused_value_exits_1_and_leaves_the_output_alone() {
         ("mpam.partition = [{ id = 1, portions = 0x100ff }]", "portions: 65791 is too big"),
         ("mpam.partition = [{ id = 1, max_percent = 306 }]", "max_percent: 306 is too big"),
     ] {
-        let folder = folder(config).with("out.dump", "old");
+        let folder = folder(config).with("out.dump", "CMNDUMP");
         let outcome = folder.run("apply --mesh m.toml c.toml --output out.dump").exits(1);
         assert_eq!(outcome.complains("c.toml: ").complains(expected).stdout, "");
-        assert_eq!(folder.read("out.dump"), "old");
+        assert_eq!(folder.read("out.dump"), "CMNDUMP");
     }
 }
 
@@ -134,7 +134,7 @@ fn an_unusable_file_exits_2_with_its_line() {
 fn a_dump_carries_the_state_on_until_it_is_reset() {
     let folder = folder("cbusy.limits = [1, 2, 3]");
     folder.run("apply --mesh m.toml c.toml --output a.dump").exits(0).prints(" 2 writes\n");
-    folder.run("apply --mesh a.dump c.toml --output a.dump").exits(0).prints(" 0 writes\n");
+    folder.run("apply --mesh a.dump c.toml").exits(0).prints(" 0 writes\n");
     folder.run("apply --mesh a.dump --reset c.toml").exits(0).prints(" 2 writes\n");
     folder.run("apply --mesh a.dump c.toml --output no/b").exits(2).complains("cannot write no/b");
     assert_eq!(fs::read_dir(&folder.0).unwrap().count(), 3, "a draft was left behind");

@@ -72,9 +72,9 @@ fn a_later_chip_sees_its_window_among_its_own_addresses() {
     takes_remap(&folder, "rdn2-cfg1", "own window, 0x80140000000..");
 
     // The dump keeps the mesh's addresses, and remembers the window through later changes.
-    folder.run("apply --mesh rdn2-cfg1 board.toml --output a.dump").exits(0);
-    folder.run("apply --mesh a.dump board.toml --output a.dump").exits(0).prints(" 0 writes");
-    folder.run("apply --mesh a.dump tune.toml --output a.dump").exits(0).prints("0x14");
+    folder.run("apply --mesh rdn2-cfg1 board.toml --output 1.dump").exits(0);
+    folder.run("apply --mesh 1.dump board.toml --output 2.dump").exits(0).prints(" 0 writes");
+    folder.run("apply --mesh 2.dump tune.toml --output a.dump").exits(0).prints("0x14");
     let dump = folder.read("a.dump");
     assert!(dump.contains("\nWINDOW 0x80140000000\n") && dump.contains("\nR 0x140000000 "));
     folder.run("check a.dump").exits(0).prints("0 errors, 0 warnings");

@@ -33,14 +33,14 @@ fn check_passes_a_correct_bring_up_and_is_brief_on_a_reset_mesh() {
 #[test]
 fn check_folds_identical_findings_and_puts_errors_first() {
     let folder = board();
-    let off = folder.read("up.dump").replace("1c08 0x0000000000000138", "1c08 0x0");
+    let off = folder.read("up.dump").replace("1c08 0x0000000000000138", "1c08 0x0000000000000000");
     let folder = folder.with("off.dump", &off);
     folder
         .run("check off.dump")
         .exits(0)
         .prints("also at: all 7 others of its kind\n\n0 errors, 1 warning\n");
 
-    let reversed = off.replacen("0a18 0x0000000000181008", "0a18 0x081018", 3);
+    let reversed = off.replacen("0a18 0x0000000000181008", "0a18 0x0000000000081018", 3);
     let outcome = folder
         .with("bad.dump", reversed)
         .run("check bad.dump")
@@ -72,7 +72,7 @@ fn a_damaged_capture_is_recognised() {
         .with("cut.dump", &whole[..whole.len() - 500])
         .with("lossy.dump", whole.replace("\nR 0x140000908", "\n"));
     folder.run("check cut.dump").exits(2).complains("cut.dump: the dump was cut short");
-    folder.run("check lossy.dump").exits(0).complains("1 of its values are ERROR or went missing");
+    folder.run("check lossy.dump").exits(2).complains("END counts");
 }
 
 #[test]

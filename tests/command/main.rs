@@ -7,6 +7,7 @@ mod guards;
 mod harvest;
 mod inspect;
 mod limits;
+mod logs;
 mod output;
 mod partial_dumps;
 mod plan;

@@ -34,18 +34,18 @@ fn a_closed_pipe_ends_the_command_quietly() {
 
 #[test]
 fn a_file_is_replaced_whole_or_left_as_it_was() {
-    for command in [
-        "apply --mesh rdn2-cfg1 /dev/null --output out",
-        "show rdn2-cfg1 --svg out",
-        "simulate --mesh rdn2-cfg1 --workload shootdown --transactions 10 --plot out",
+    for (command, old) in [
+        ("apply --mesh rdn2-cfg1 /dev/null --output out", "CMNDUMP"),
+        ("show rdn2-cfg1 --svg out", "<svg>"),
+        ("simulate --mesh rdn2-cfg1 --workload shootdown --transactions 10 --plot out", "<svg>"),
     ] {
-        let folder = Folder::new().with("out", "old");
+        let folder = Folder::new().with("out", old);
         let out = folder.0.path().join("out");
         fs::set_permissions(&out, Permissions::from_mode(0o660)).unwrap();
         // Writes fail after the first block, as on a disk that fills up.
         let cut_off = folder.run_after("trap '' XFSZ; ulimit -f 1", command);
         cut_off.exits(2).complains("cannot write out: File too large");
-        assert_eq!((&*folder.read("out"), fs::read_dir(&folder.0).unwrap().count()), ("old", 1));
+        assert_eq!((&*folder.read("out"), fs::read_dir(&folder.0).unwrap().count()), (old, 1));
 
         folder.run_after("umask 022", command).exits(0);
         let new = fs::metadata(&out).unwrap();

@@ -37,8 +37,8 @@ fn it_prints_each_hop() {
 fn a_request_that_does_not_arrive_fails() {
     let folder = mapped();
     let dump = folder.read("after.dump");
-    let powered_off: Vec<_> = dump.lines().filter(|line| !line.contains("1c08 ")).collect();
-    let folder = folder.with("off.dump", powered_off.join("\n"));
+    let powered_off = dump.replace("1c08 0x0000000000000138", "1c08 0x0000000000000000");
+    let folder = folder.with("off.dump", powered_off);
     folder.run("show off.dump --route 0x80000040").exits(1).prints("home 0x50 is not on");
 }
 

@@ -29,7 +29,8 @@ fn simulate(folder: &Folder, arguments: &str) -> Outcome {
 }
 
 fn json(folder: &Folder, arguments: &str) -> Value {
-    serde_json::from_str(&simulate(folder, &format!("{arguments} --json")).exits(0).stdout).unwrap()
+    serde_json::from_str(&simulate(folder, &format!("{arguments} --cold --json")).exits(0).stdout)
+        .unwrap()
 }
 
 fn number(value: &Value) -> f64 {
@@ -51,13 +52,13 @@ fn a_default_map_is_announced_and_a_given_one_is_used() {
         .exits(0)
         .complains("on.toml maps no DRAM, so a default map is used")
         .complains("homes: 8, memory nodes: 2")
-        .prints("Memory retries")
+        .prints("Memory queues")
         .prints("not calibrated");
 
     folder.run("apply --mesh rdn2-cfg1 map.toml --output up.dump").exits(0);
     for arguments in ["rdn2-cfg1 map.toml", "up.dump"] {
         let outcome = folder.run(&format!(
-            "simulate --mesh {arguments} --workload stream --transactions 900 --json"
+            "simulate --mesh {arguments} --workload stream --transactions 900 --cold --json"
         ));
         let Outcome { stdout, stderr, .. } = outcome.exits(0);
         let run: Value = serde_json::from_str(&stdout).unwrap();
@@ -148,14 +149,71 @@ fn unusable_input_exits_with_2_and_names_the_cause() {
 #[test]
 fn the_plot_has_a_line_for_each_configuration_and_keeps_names_as_text() {
     let folder = tuned().with("<a>&.toml", TUNING);
-    simulate(&folder, "off.toml <a>&.toml --workload stream --transactions 3000 --plot p.svg")
-        .exits(0);
+    simulate(
+        &folder,
+        "off.toml <a>&.toml --workload stream --transactions 20000 --cold --plot p.svg",
+    )
+    .exits(0);
     let svg = folder.read("p.svg");
     assert!(
         svg.contains("&lt;a&gt;&amp;.toml")
             && svg.contains("Throttle limit")
             && svg.ends_with("</svg>\n")
     );
-    // One in the legend, and one in each of three panels.
-    assert_eq!(["#0072B2", "#D55E00"].map(|colour| svg.matches(colour).count()), [4, 4]);
+    // One in the legend, and one each for latency, throughput, two queues and the throttle.
+    assert_eq!(["#0072B2", "#D55E00"].map(|colour| svg.matches(colour).count()), [6, 6]);
+}
+
+/// A slow group with a working set of half the cache, and a fast one that streams.
+fn neighbours() -> Folder {
+    let workload = "transactions = 30_000\n\
+        [[group]]\nname = 'victim'\npattern = 'random'\nrnf = [0]\nsize = 0x8_0000\n\
+        outstanding = 4\npartid = 1\n\
+        [[group]]\npattern = 'stream'\nrnf = [1, 2, 3]\noffset = 0x100_0000\n\
+        size = 0x1000_0000\noutstanding = 64\npartid = 2\n";
+    let split = "mpam.partition = [{ id = 1, portions = 0x0fff }, { id = 2, portions = 0xf000 }]";
+    let mesh = "like = 'rdn2-cfg1'\nparameters = { cache_kib = 128, queue_depth = 8 }";
+    let folder = Folder::new().with("w.toml", workload).with("split.toml", split);
+    folder.with("shared.toml", "").with("m.toml", mesh)
+}
+
+#[test]
+fn a_partition_shows_its_settled_effect() {
+    let hits = |more: &str| {
+        let command = "simulate --mesh m.toml shared.toml split.toml --workload w.toml --json";
+        let text = neighbours().run(&format!("{command}{more}")).exits(0).stdout;
+        let runs: Value = serde_json::from_str(&text).unwrap();
+        assert_eq!(
+            [&runs[0]["groups"][0]["name"], &runs[0]["groups"][1]["name"]],
+            ["victim", "group 2"]
+        );
+        [0, 1].map(|n| {
+            let (run, victim) = (&runs[n], &runs[n]["groups"][0]);
+            (
+                run["settled"] == true,
+                number(&run["transactions"]),
+                number(&victim["hit_rate"]) > 0.9,
+            )
+        })
+    };
+    assert_eq!(hits(""), [(true, 30_000.0, false), (true, 30_000.0, true)]);
+    assert_eq!(hits(" --cold"), [(false, 30_000.0, false); 2]);
+}
+
+#[test]
+fn a_run_that_is_too_short_to_settle_says_so() {
+    let outcome = simulate(&Folder::new(), "--workload shootdown --transactions 10").exits(0);
+    assert_eq!(outcome.stderr, "warning: rdn2-cfg1 has not settled; give it more --transactions\n");
+}
+
+#[test]
+fn a_shootdown_is_plotted_by_its_latency_rate_and_snoops() {
+    let folder = Folder::new();
+    simulate(&folder, "--workload shootdown --transactions 2000 --plot p.svg").exits(0);
+    let svg = folder.read("p.svg");
+    let titles: Vec<_> = svg.lines().filter_map(|it| it.strip_prefix("all groups: ")).collect();
+    let expected =
+        ["latency in cycles", "transactions per 1000 cycles", "snoops for each transaction"];
+    assert_eq!(titles, expected);
+    assert!(svg.lines().filter(|it| it.parse::<f64>().is_ok()).all(|tick| tick.len() < 7));
 }

@@ -100,7 +100,8 @@ fn dumps() {
         let mesh = MESH.replace("revision = 3", &format!("revision = {revision}"));
         let folder = folder().with("mesh.toml", mesh);
         folder.run("apply --mesh mesh.toml config.toml --output out.dump").exits(0);
-        folder.read("out.dump")
+        // Without its header, a dump may have values of any length.
+        folder.read("out.dump").splitn(3, '\n').last().unwrap().to_owned()
     });
     // The first kind of damage is to values alone, since most damage to an address is refused.
     fuzz("bad.dump", &dumps, r"\w+$", ON_A_MESH);

@@ -5,7 +5,7 @@ use crate::support::*;
 use cmn700::bus::Window;
 use cmn700::capture::{Contents, Trail};
 use cmn700::mesh::NodeKind;
-use cmn700::model::files::{Cause, read_dump, read_lossy_dump};
+use cmn700::model::files::{Cause, read_dump};
 use cmn700::model::{Image, Model, View};
 use cmn700::mpam::Partition;
 use cmn700::mpam::Space::{NonSecure, Secure};
@@ -33,7 +33,7 @@ fn a_dump_holds_the_whole_mesh() {
         }
         let image = cmn.model().image();
         let text = dump(cmn, Contents::WithPartitions);
-        assert!(read_lossy_dump(&text) == Ok((image.clone(), 0)) && cmn.model().image() == image);
+        assert!(read_dump(&text).as_ref() == Ok(&image) && cmn.model().image() == image);
         let values = text.lines().filter(|it| it.starts_with("R ") || it.starts_with("BANK "));
         assert!(text.ends_with(&format!("END {:#x}\n", values.count())));
         assert_eq!(cmn.model().report().to_string(), "");
@@ -118,11 +118,7 @@ fn a_dump_that_is_cut_short_is_refused_wherever_the_cut() {
     assert!(cmn.dump(&mut uart, Contents::Registers).is_err() && uart.0.len() < 5010);
 
     let logged = format!("boot: start\r\n{}boot: done\r\n", whole.replace('\n', "\r\n"));
-    assert_eq!(read_lossy_dump(&logged), Ok((read_dump(&whole).unwrap(), 0)));
-    assert_eq!(
-        read_lossy_dump(&whole.replacen("\nR 0x140000010", "\n0x140000010", 1)).unwrap().1,
-        1
-    );
+    assert!(read_dump(&logged).unwrap() == read_dump(&whole).unwrap());
 }
 
 static TRAIL: Trail<3> = Trail::new();

@@ -19,9 +19,7 @@ fn it_reads_the_same_however_it_was_saved() {
         TEXT.replace('\n', " # a note\n\n  "),
         TEXT.lines().rev().collect::<Vec<_>>().join("\n"),
         format!("\u{feff}{}", TEXT.replace('\n', "\r\n")),
-        format!(
-            "R and D board 3\nCMNDUMP 0.1\nNODE 0x40000000 CFG\n{TEXT}{TEXT}R 0x50000010 ERROR"
-        ),
+        format!("R and D board 3\nNODE 0x40000000 CFG\n{TEXT}{TEXT}R 0x50000010 ERROR"),
     ] {
         assert_eq!(read_dump(&text).as_ref(), Ok(&expected), "{text:?}");
     }

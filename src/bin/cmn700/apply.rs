@@ -31,7 +31,7 @@ pub struct Args {
 }
 
 pub fn execute(args: &Args) -> Result<Verdict> {
-    args.output.as_deref().map(output::check_dump).transpose()?;
+    args.output.iter().try_for_each(|path| output::check_dump(path, [&args.mesh, &args.config]))?;
     let model = args.loading.load(&args.mesh)?;
     let outcome = if plan::is_plan(&args.config) {
         ensure!(!args.guards.remap, "a plan never moves what is in use, so it takes no --remap");

@@ -34,8 +34,12 @@ pub fn execute(args: &Args) -> Result<Verdict> {
     for node in &args.harvested {
         harvested[node.chip("--harvested", chips)?].push(node.id);
     }
-    let load = |(mesh, fused): (&PathBuf, &Vec<_>)| Ok(args.loading.load(mesh)?.without(fused)?);
-    let models = args.meshes.iter().zip(&harvested).map(load).collect::<Result<Vec<_>>>()?;
+    let load = |(mesh, fused): (&PathBuf, &Vec<_>)| {
+        let (model, format) = args.loading.open(mesh)?;
+        Ok((model.without(fused)?, format))
+    };
+    let (models, formats): (Vec<_>, Vec<_>) =
+        args.meshes.iter().zip(&harvested).map(load).collect::<Result<_>>()?;
     let system = match &args.system {
         Some(file) => system::join_as(file, models)?,
         None => {
@@ -46,7 +50,7 @@ pub fn execute(args: &Args) -> Result<Verdict> {
     };
     // A topology file is a mesh after reset, whose sizes and domains are the model's own defaults.
     let counts = |chip: usize, problem: &Problem| {
-        mesh::Format::of(&args.meshes[chip]) != mesh::Format::Topology
+        formats[chip] != mesh::Format::Topology
             || matches!(problem, Problem::NotBroughtUp | Problem::External)
     };
     Report::of(&system, counts)?.print()

@@ -10,7 +10,7 @@ use cmn700::model::Model;
 
 /// For `#[arg(help = ..)]` on a mesh argument.
 pub const HELP: &str = "A built-in mesh (rdn2, rdn2-r3, rdn2-cfg1, rdn2-cfg2, hns-r3, server-r3, \
-    max12x12), a .toml description, Arm's .json topology, or a register dump";
+    max12x12), a .toml description, Arm's .json topology, a register dump, or Linux's debugfs map";
 
 /// How to load a mesh. Subcommands take it with `#[command(flatten)]`.
 #[derive(clap::Args, Default, PartialEq)]
@@ -31,7 +31,12 @@ impl Options {
 
     /// The model of a built-in mesh or a file.
     pub fn load(&self, mesh: &Path) -> Result<Model> {
+        Ok(self.open(mesh)?.0)
+    }
+
+    /// The same, and what it came from.
+    pub fn open(&self, mesh: &Path) -> Result<(Model, Format)> {
         let warn = &|text| eprintln!("warning: {text}");
-        Loader { reset: self.reset, instance: self.instance, warn }.load(mesh)
+        Loader { reset: self.reset, instance: self.instance, warn }.open(mesh)
     }
 }

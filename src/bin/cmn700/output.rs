@@ -2,8 +2,8 @@
 
 use std::fmt::Display;
 use std::fs::{self, File, Permissions};
-use std::io::{self, Write};
-use std::os::unix::fs::PermissionsExt;
+use std::io::{self, Read, Write};
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -47,12 +47,50 @@ pub fn check(path: &Path) -> Result<()> {
 }
 
 /// The same for a dump, whose name must not be that of another kind of mesh file.
-pub fn check_dump(path: &Path) -> Result<()> {
+pub fn check_dump<'a>(path: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
     let name = path.display();
     ensure!(
         Format::of(path) == Format::Dump,
         "{name} would not be read as a dump; end it in .dump"
     );
+    check_kind(path, inputs, "a register dump", |start| start.starts_with("CMNDUMP"))
+}
+
+/// The same for a picture.
+pub fn check_picture<'a>(path: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
+    check_kind(path, inputs, "an SVG picture", |start| {
+        start.starts_with('<') && start.contains("<svg")
+    })
+}
+
+/// The same for the bytes of a plan, of any version.
+pub fn check_plan<'a>(path: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
+    let is_version = |rest: &str| rest.starts_with(char::is_control);
+    check_kind(path, inputs, "a plan", |start| start.strip_prefix("CMN").is_some_and(is_version))
+}
+
+/// An output may replace only an empty file or one of its own `kind`, which `is_kind` tells from
+/// its start. It never replaces one of the `inputs`, under any name.
+fn check_kind<'a>(
+    path: &Path,
+    inputs: impl IntoIterator<Item = &'a PathBuf>,
+    kind: &str,
+    is_kind: impl Fn(&str) -> bool,
+) -> Result<()> {
+    let identity = |path: &Path| {
+        fs::metadata(path).ok().filter(|it| it.is_file()).map(|it| (it.dev(), it.ino()))
+    };
+    let spare = || {
+        let Some(old) = identity(path) else { return Ok(()) };
+        let is_input = inputs.into_iter().any(|input| identity(input) == Some(old));
+        ensure!(!is_input, "it is an input of this command");
+        let mut start = Vec::new();
+        File::open(path)?.take(1024).read_to_end(&mut start)?;
+        let may_go = start.is_empty() || is_kind(&String::from_utf8_lossy(&start));
+        ensure!(may_go, "it exists, and is not {kind} as this command writes one");
+        Ok(())
+    };
+    spare().with_context(|| cannot_write(path))?;
     check(path)
 }
 

@@ -36,7 +36,10 @@ pub struct Choice {
 
 pub fn execute(args: &Args) -> Result<Verdict> {
     let form = Form::to_write(&args.output)?;
-    output::check(&args.output)?;
+    match form {
+        Form::Bytes => output::check_plan(&args.output, args.configs.iter().chain([&args.mesh]))?,
+        _ => output::check(&args.output)?,
+    }
     let model = args.loading.load(&args.mesh)?;
     let boards: Vec<_> =
         args.configs.iter().map(|it| BoardFile::read(it)).collect::<Result<_>>()?;

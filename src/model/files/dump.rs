@@ -3,7 +3,7 @@
 //! Ours add lines that Arm's tools pass over: `BANK <address> <selector> <value>` for the MPAM
 //! settings of a PARTID that is not selected, `HARVESTED <node ID>`, `WINDOW <address>`, and `END <count of values>`.
 
-use super::{Cause, FileError, set_aside_silent_nodes, without_bom};
+use super::{Cause, FileError, console, set_aside_silent_nodes};
 use crate::driver::diagnostics::capture::lines::{BANK, END, HARVESTED, Lines, PROMISE};
 use crate::hw::bus::{Bus, Window};
 use crate::hw::mesh::NodeId;
@@ -14,6 +14,9 @@ use core::fmt;
 
 /// Starts the line for an image's [`system_address`](Image::system_address).
 const WINDOW: &str = "WINDOW";
+
+/// The first line, from Arm's tools and from ours. Both then print each value with 16 digits.
+const HEADER: &str = "CMNDUMP 0.1";
 
 /// The most lines with a value. In the form that Arm's tools print, these take 64 MiB.
 pub(super) const MAX_VALUES: usize = 1 << 21;
@@ -26,24 +29,57 @@ struct Entry {
 }
 
 /// Reads a dump. Its lowest address is the base; a register that is absent or `ERROR` is zero.
+/// Of several dumps in a console log, it reads the last.
 /// Nodes without registers are [set aside](set_aside_silent_nodes).
 pub fn read_dump(text: &str) -> Result<Image, FileError> {
-    let (mut image, _) = read_lossy_dump(text)?;
+    let (mut image, _) = read_dump_with_notes(text)?;
     set_aside_silent_nodes(&mut image)?;
     Ok(image)
 }
 
-/// The registers just as the dump has them, and how many values are lost: those that are `ERROR`,
-/// and those that its `END` counts but it lacks, as when a UART drops lines.
+/// What the reader of a dump should be told about it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[doc(hidden)]
-pub fn read_lossy_dump(text: &str) -> Result<(Image, u64), FileError> {
+pub struct DumpNotes {
+    /// How many values are `ERROR`.
+    pub unread: u64,
+    /// The line at which it starts, if the log has earlier dumps.
+    pub after_others: Option<u32>,
+}
+
+/// The line of the last dump's header, and whether another dump comes before it.
+fn last_header(text: &str) -> (Option<u32>, bool) {
+    let (mut header, mut has_earlier, mut awaits_promise) = (None, false, false);
+    let mut has_ended = false;
+    for (words, line) in console::lines(text) {
+        let words = words.trim_end();
+        let (is_header, is_promise) = (words.ends_with(HEADER), words.ends_with(PROMISE));
+        if is_header || is_promise && !awaits_promise {
+            has_earlier = header.replace(line).is_some() || has_ended;
+        } else if header.is_none() && !words.starts_with("R ") {
+            has_ended |= console::from_tag(words, &[END]).is_some();
+        }
+        awaits_promise = is_header || awaits_promise && !is_promise && !words.contains("R 0x");
+    }
+    (header, has_earlier)
+}
+
+/// The registers just as the dump has them.
+#[doc(hidden)]
+pub fn read_dump_with_notes(text: &str) -> Result<(Image, DumpNotes), FileError> {
     let (mut entries, mut harvested, mut malformed) = (Vec::new(), Vec::new(), None);
     let (mut promised, mut counted, mut unread, mut window) = (false, None, 0, None);
     let at = |line: u32, cause| FileError { line: Some(line as usize), cause };
-    // A serial console can end a line with a carriage return alone.
-    let lines = without_bom(text).lines().flat_map(|line| line.split('\r'));
-    for (words, line) in lines.zip(1..) {
-        match entry(words, line) {
+    let (header, has_earlier) = last_header(text);
+    let after_others = header.filter(|_| has_earlier);
+    for (words, line) in console::lines(text).skip_while(|it| Some(it.1) < after_others) {
+        promised |=
+            words.trim_end().ends_with(PROMISE) || words.trim().eq_ignore_ascii_case(PROMISE);
+        // Outside the dump, the rest of a log is not searched for tags.
+        let is_inside = Some(line) >= header && counted.is_none();
+        let bare = console::from_tag(&words, &["R", BANK, END, WINDOW, HARVESTED]);
+        let words = bare.filter(|_| is_inside).unwrap_or(&words);
+        match entry(words, line, is_inside && header.is_some()) {
             Ok(Some(_)) if entries.len() == MAX_VALUES => {
                 return Err(at(line, Cause::TooManyValues));
             }
@@ -52,8 +88,7 @@ pub fn read_lossy_dump(text: &str) -> Result<(Image, u64), FileError> {
                 unread += u64::from(!was_read);
             }
             Ok(None) => {
-                promised |= words.trim().eq_ignore_ascii_case(PROMISE);
-                counted = tagged(words, END).or(counted);
+                counted = tagged::<u64>(words, END).map(|count| (count, line)).or(counted);
                 window = tagged(words, WINDOW).or(window);
                 harvested.extend(tagged(words, HARVESTED).map(NodeId));
             }
@@ -65,6 +100,10 @@ pub fn read_lossy_dump(text: &str) -> Result<(Image, u64), FileError> {
         (promised && counted.is_none()).then(|| Cause::CutShort.into()).or(malformed)
     {
         return Err(error);
+    }
+    let found = entries.len() as u64;
+    if let Some((counted, line)) = counted.filter(|&(counted, _)| counted > found) {
+        return Err(at(line, Cause::LostValues { counted, found }));
     }
     entries.sort_unstable_by_key(|entry| (entry.selector, entry.address, entry.line));
     let (registers, banks) = entries.split_at(entries.partition_point(|e| e.selector.is_none()));
@@ -101,10 +140,7 @@ pub fn read_lossy_dump(text: &str) -> Result<(Image, u64), FileError> {
     harvested.sort_unstable();
     harvested.dedup();
     image.harvested = harvested;
-    Ok((
-        image,
-        counted.unwrap_or(0_u64).saturating_sub(entries.len() as u64).saturating_add(unread),
-    ))
+    Ok((image, DumpNotes { unread, after_others }))
 }
 
 /// The number on a line that holds `tag` and one number.
@@ -113,8 +149,8 @@ fn tagged<T: TryFrom<u64>>(line: &str, tag: &str) -> Option<T> {
     first.eq_ignore_ascii_case(tag).then(|| hex(Some(rest.trim_start()), tag).ok())?
 }
 
-/// The register on a line, and whether it could be read.
-fn entry(text: &str, line: u32) -> Result<Option<(Entry, bool)>, Cause> {
+/// The register on a line, and whether it could be read. A value that `is_padded` has 16 digits.
+fn entry(text: &str, line: u32, is_padded: bool) -> Result<Option<(Entry, bool)>, Cause> {
     let mut words = text.split_whitespace().take_while(|word| !word.starts_with('#'));
     let (Some(tag), Some(address)) = (words.next(), words.next()) else { return Ok(None) };
     let banked = tag.eq_ignore_ascii_case(BANK);
@@ -129,6 +165,11 @@ fn entry(text: &str, line: u32) -> Result<Option<(Entry, bool)>, Cause> {
     let value = match words.next() {
         Some(word) if word.eq_ignore_ascii_case("ERROR") => {
             return Ok(Some((Entry { selector, address, value: 0, line }, false)));
+        }
+        Some(word)
+            if is_padded && word.rsplit(['x', 'X']).next().is_some_and(|it| it.len() < 16) =>
+        {
+            return Err(Cause::LostDigits(excerpt(word).into()));
         }
         word => hex(word, "value")?,
     };

@@ -5,6 +5,9 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use core::fmt;
 
+const FORMATS: &str = "A mesh is a .toml description, the .json of Arm's cmn_discover.py, a \
+    register dump, or Linux's /sys/kernel/debug/arm-cmn/map";
+
 /// What is wrong with a file, and where.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FileError {
@@ -24,10 +27,16 @@ pub enum Cause {
     Malformed(String),
     #[error(transparent)]
     Design(#[from] DesignError),
-    #[error("no line has the form `R <address> <value>`, so this is no register dump")]
+    #[error("no line has the form `R <address> <value>`, so this is no register dump. {FORMATS}")]
     NoRegisters,
     #[error("the dump was cut short: it starts as cmn700 writes one, but has no END line")]
     CutShort,
+    #[error("END counts {counted:#x} values, but only {found:#x} are here; take the dump again")]
+    LostValues { counted: u64, found: u64 },
+    #[error("the value {0} has fewer than a dump's 16 digits, so some were lost")]
+    LostDigits(String),
+    #[error("this JSON has no `elements`, so it is not Arm's topology. {FORMATS}")]
+    OtherJson,
     #[error("address {0:#x} is not a multiple of 4")]
     Misaligned(u64),
     #[error("address {0:#x} is not a multiple of 8, so its value must fit in 32 bits")]

@@ -4,8 +4,10 @@
 //! |---|---|---|
 //! | Register dump, as Arm's `cmn_devmem.py --dump` prints | [`read_dump`] | [`Dump`] |
 //! | Topology, as Arm's `cmn_discover.py` writes | [`read_json`] | [`write_json`] |
+//! | Topology, as Linux's `/sys/kernel/debug/arm-cmn/map` draws it | [`read_linux_map`] | |
 //! | Description in TOML | [`read_toml`] | |
 
+mod console;
 mod description;
 mod dump;
 mod error;
@@ -13,10 +15,10 @@ mod silent;
 mod topology;
 
 pub use description::read_toml;
-pub use dump::{Dump, read_dump, read_lossy_dump};
+pub use dump::{Dump, DumpNotes, read_dump, read_dump_with_notes};
 pub use error::{Cause, FileError, parse_toml};
 pub use silent::{SetAside, set_aside_silent_nodes};
-pub use topology::{read_json, write_json};
+pub use topology::{is_linux_map, read_json, read_linux_map, write_json};
 
 use super::Design;
 

@@ -8,9 +8,9 @@ use serde_json::Value;
 /// Statements such as `(1, 0) port 1: HN-F`, which both sides can make.
 type Facts = BTreeSet<String>;
 
-/// `topology` is in Arm's JSON format. Returns how many facts agree.
-pub fn compare(console: &str, topology: &Value) -> Result<usize> {
-    let (drawn, given) = (drawn(console), given(topology).context("an unexpected topology")?);
+/// Both are in Arm's JSON format. Returns how many facts agree.
+pub fn compare(drawn: &Value, given: &Value) -> Result<usize> {
+    let (drawn, given) = facts(drawn).zip(facts(given)).context("an unexpected topology")?;
     let missing: Vec<_> = given.difference(&drawn).collect();
     let extra: Vec<_> = drawn.difference(&given).collect();
     ensure!(drawn == given, "the kernel's map lacks {missing:?}, and adds {extra:?}");
@@ -36,36 +36,7 @@ fn is_home(kind: &str) -> bool {
     matches!(kind, "HN-F" | "HN-S")
 }
 
-/// Reads the debugfs map: a row of cells for each crosspoint's ID and DTC, each port and each device.
-fn drawn(console: &str) -> Facts {
-    let mut facts = Facts::new();
-    let (mut y, mut port, mut kinds) = ("", "", Vec::new());
-    for (label, cells) in console.lines().filter_map(|line| line.split_once('|')) {
-        let cells: Vec<_> = cells.split('|').map(str::trim).collect();
-        // The label's indentation tells Y, port and device apart.
-        let level = label.find(|digit: char| digit.is_ascii_digit());
-        match level {
-            Some(0) => y = label.trim(),
-            Some(2) => (port, kinds) = (label.trim(), cells.clone()),
-            _ => {}
-        }
-        for (x, cell) in cells.iter().enumerate().filter(|(_, cell)| !cell.is_empty()) {
-            facts.insert(match level {
-                Some(2) => format!("({x}, {y}) port {port}: {cell}"),
-                Some(4) if kinds.get(x).is_some_and(|kind| is_home(kind)) => {
-                    format!("({x}, {y}) port {port} device {}: {cell}", label.trim())
-                }
-                _ if cell.starts_with("XP") || cell.starts_with("DTC") => {
-                    format!("({x}, {y}) {cell}")
-                }
-                _ => continue,
-            });
-        }
-    }
-    facts
-}
-
-fn given(topology: &Value) -> Option<Facts> {
+fn facts(topology: &Value) -> Option<Facts> {
     let mut facts = Facts::new();
     for xp in topology["elements"][0]["config"]["xps"].as_array()? {
         let at = format!("({}, {})", xp["X"], xp["Y"]);
@@ -84,11 +55,12 @@ fn given(topology: &Value) -> Option<Facts> {
 
 #[test]
 fn a_wrong_home_is_named() {
-    let topology = serde_json::json!({"elements": [{"config": {"xps": [
+    let with_home = |logical_id: u16| {
+        serde_json::json!({"elements": [{"config": {"xps": [
         {"X": 0, "Y": 0, "logical_id": 0, "dtc": 0, "ports": [
-            {"port": 0, "type_s": "HN-F", "devices": [{"type_s": "HN-F", "logical_id": 7}]}]}]}}]});
-    let map = "0    | XP #0  |\n     | DTC 0  |\n  0  |  HN-F  |\n    0|   #7   |\n";
-    assert_eq!(compare(map, &topology).unwrap(), 4);
-    let error = compare(&map.replace("#7", "#6"), &topology).unwrap_err().to_string();
+            {"port": 0, "type_s": "HN-F", "devices": [{"type_s": "HN-F", "logical_id": logical_id}]}]}]}}]})
+    };
+    assert_eq!(compare(&with_home(7), &with_home(7)).unwrap(), 4);
+    let error = compare(&with_home(6), &with_home(7)).unwrap_err().to_string();
     assert!(error.contains("(0, 0) port 0 device 0: #7"), "{error}");
 }

@@ -39,7 +39,10 @@ pub fn check(sh: &Shell, mesh: &str) -> Result<()> {
     eprint!("{}", String::from_utf8_lossy(&boot.stderr));
     ensure!(boot.status.success(), "the boot failed or broke a rule");
 
-    let facts = map::compare(console, &topology)?;
+    let log = scratch.path().join("console.log");
+    sh.write_file(&log, console)?;
+    let drawn = serde_json::from_str(&cmn700().args(["show", "--json"]).arg(&log).read()?)?;
+    let facts = map::compare(&drawn, &topology)?;
     expect(console, "cores", 2..=2)?;
     // At least the 0.1 s of sleep at 2 GHz, and less than the run's time limit.
     expect(console, "cycles", 200_000_000..600_000_000_000)?;

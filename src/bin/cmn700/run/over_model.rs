@@ -69,11 +69,13 @@ impl Args {
             None => {
                 let model = self.loading.load(mesh.unwrap_or("rdn2".as_ref()))?;
                 let (machine, image, arguments, constants) = Default::default();
-                let chip = Chip { model, machine, image, arguments, constants };
+                let chip =
+                    Chip { model, mesh: self.mesh.clone(), machine, image, arguments, constants };
                 Plan { chips: vec![chip], links: Vec::new() }
             }
         };
-        self.dumps(plan.chips.len()).try_for_each(|path| output::check_dump(&path))?;
+        let meshes = || plan.chips.iter().flat_map(|chip| &chip.mesh);
+        self.dumps(plan.chips.len()).try_for_each(|path| output::check_dump(&path, meshes()))?;
         Ok(plan)
     }
 

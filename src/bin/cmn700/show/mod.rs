@@ -54,10 +54,11 @@ pub fn execute(args: &Args) -> Result<Verdict> {
         output::print(plan::list(&args.mesh)?)?;
         return Ok(Verdict::Fine);
     }
-    let model = args.loading.load(&args.mesh)?;
+    args.svg.iter().try_for_each(|path| output::check_picture(path, [&args.mesh]))?;
+    let (model, format) = args.loading.open(&args.mesh)?;
     // What a topology file does not say, the model has from its own defaults.
-    let has_registers = mesh::Format::of(&args.mesh) != mesh::Format::Topology;
-    if (args.offsets || args.nodes && has_registers) && !mesh::has_own_offsets(&args.mesh) {
+    let has_registers = format != mesh::Format::Topology;
+    if (args.offsets || args.nodes && has_registers) && format != mesh::Format::Dump {
         eprintln!("warning: these offsets are the model's own; for silicon, use a dump of it");
     }
     if args.offsets {

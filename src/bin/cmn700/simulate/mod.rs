@@ -74,7 +74,8 @@ struct Run {
 }
 
 pub fn execute(args: &Args) -> Result<Verdict> {
-    args.plot.as_deref().map(output::check).transpose()?;
+    let inputs = || args.configs.iter().chain([&args.mesh, &args.workload]);
+    args.plot.iter().try_for_each(|path| output::check_picture(path, inputs()))?;
     let recipe = Recipe::read(&args.workload)?;
     let timing = timing(&recipe, &args.timing)?;
     let mesh = args.loading.load(&args.mesh)?;

@@ -73,6 +73,8 @@ pub struct Plan {
 /// What is `None` is left to the command line.
 pub struct Chip {
     pub model: Model,
+    /// The name or file that the model came from.
+    pub mesh: Option<PathBuf>,
     /// A machine's name or file.
     pub machine: Option<PathBuf>,
     pub image: Option<PathBuf>,
@@ -99,6 +101,7 @@ impl Plan {
             };
             Ok(Chip {
                 model: load().with_context(|| format!("chip {number}"))?,
+                mesh: mesh.or(default_mesh.map(Into::into)),
                 machine: table.machine.as_ref().or(file.machine.as_ref()).map(name_or_file),
                 image: table.image.as_ref().or(file.image.as_ref()).map(|it| folder.join(it)),
                 arguments: table.arguments.clone(),

@@ -1,8 +1,10 @@
 //! Arm's JSON description of a system's meshes. Keys that are not named here are passed over.
 
+mod linux;
 mod read;
 mod write;
 
+pub use linux::{is_linux_map, read_linux_map};
 pub use read::read_json;
 pub use write::write_json;
 
@@ -99,6 +101,9 @@ struct XpPort {
     pdevices: Vec<Device>,
     #[serde(skip_serializing_if = "Option::is_none")]
     devices: Option<Vec<DeviceNode>>,
+    /// Our own key, for RN-Fs that are fused off. Arm's format has no node for an RN-F.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    harvested: Vec<u16>,
 }
 
 /// The devices behind a CAL, or in older files whether there are two.
@@ -126,6 +131,6 @@ struct DeviceNode {
     logical_id: Option<u16>,
     #[serde(default, skip_serializing)]
     is_external: bool,
-    #[serde(default, skip_serializing)]
+    #[serde(default, skip_serializing_if = "core::ops::Not::not")]
     disabled: bool,
 }

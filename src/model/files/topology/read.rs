@@ -5,16 +5,20 @@ use crate::hw::mesh::{Geometry, NodeId, NodeKind, PortType, device_bits};
 use crate::hw::regs::Revision;
 use crate::model::design::{Crosspoint, Design, Port, PortNode};
 use crate::model::files::dump::hex;
-use crate::model::files::{FileError, without_bom};
+use crate::model::files::{Cause, FileError, without_bom};
 use alloc::collections::BTreeMap;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use alloc::{format, vec};
+use serde::de::IgnoredAny;
 
 /// Reads and checks every mesh of a system; there is at least one. The format does not hold the
 /// build parameters or the RN-Fs' logical IDs, so those get a [`Design`]'s defaults.
 pub fn read_json(text: &str) -> Result<Vec<Design>, FileError> {
     let system: System = serde_json::from_str(without_bom(text)).map_err(|error| {
+        if is_other_json(without_bom(text)) {
+            return Cause::OtherJson.into();
+        }
         let (line, column, message) = (error.line(), error.column(), error.to_string());
         let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
         FileError { line: Some(line), cause: format!("{cause}, at column {column}").into() }
@@ -28,6 +32,12 @@ pub fn read_json(text: &str) -> Result<Vec<Design>, FileError> {
         return Err(String::from("none of its `elements` is a CMN").into());
     }
     Ok(designs)
+}
+
+fn is_other_json(text: &str) -> bool {
+    let keys = serde_json::from_str::<BTreeMap<String, IgnoredAny>>(text);
+    serde_json::from_str::<IgnoredAny>(text).is_ok()
+        && !keys.is_ok_and(|keys| keys.contains_key("elements"))
 }
 
 /// The path from an element to what is wrong in it, and what is.
@@ -108,6 +118,7 @@ fn crosspoint(
             return Err(format!("lists port {number} twice"));
         }
         harvested.extend(disabled_homes(&listed)?);
+        harvested.extend(listed.harvested.iter().copied().map(NodeId));
         *slot = port(listed, xp_id.0.wrapping_add(u16::from(number) << bits), bits)?;
     }
     Ok(crosspoint)

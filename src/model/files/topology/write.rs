@@ -81,7 +81,24 @@ fn port(model: &Model, connection: &Connection) -> XpPort {
             disabled: false,
         }
     });
-    let nodes: Vec<_> = nodes.collect();
+    let mut nodes: Vec<_> = nodes.collect();
+    let on_port = connection.id.0..connection.id.0 + u16::from(connection.devices);
+    let mut harvested: Vec<_> = model.harvested().iter().map(|id| id.0).collect();
+    harvested.retain(|id| on_port.contains(id));
+    harvested.sort_unstable();
+    harvested.dedup();
+    if let PortType::HN_F | PortType::HN_S = connection.kind {
+        let node_type = if connection.kind == PortType::HN_F { 0x5 } else { 0x200 };
+        nodes.retain(|node| !harvested.contains(&node.id));
+        nodes.extend(harvested.drain(..).map(|id| DeviceNode {
+            id,
+            node_type,
+            type_s: node_name(node_type),
+            logical_id: None,
+            is_external: false,
+            disabled: true,
+        }));
+    }
     XpPort {
         port: connection.port,
         kind: Some(connection.kind.0),
@@ -91,11 +108,12 @@ fn port(model: &Model, connection: &Connection) -> XpPort {
         ccs: connection.cal_slices,
         pdevices: devices.collect(),
         devices: (!nodes.is_empty()).then_some(nodes),
+        harvested,
     }
 }
 
-/// Arm's name for a port type, which spells out the CHI issue.
-fn port_name(kind: PortType) -> String {
+/// Arm's and Linux's name for a port type, which spells out the CHI issue.
+pub(super) fn port_name(kind: PortType) -> String {
     match (kind.rnf_chi_issue(), kind.name()) {
         (Some(issue), _) => {
             format!("RN-F_{}{}", char::from(b'A' + issue), if kind.0 % 2 == 1 { "_E" } else { "" })
