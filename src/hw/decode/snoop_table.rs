@@ -21,17 +21,11 @@ pub struct SnoopTable {
 
 impl SnoopTable {
     /// The logical IDs that a gateway can hand to the homes.
-    pub const MOST_RNFS: u16 = 512;
+    const MOST_RNFS: u16 = 512;
 
     /// A build that does not state its cluster size has zero.
     pub fn new(cluster_size: u16) -> Self {
         Self { cluster_size: cluster_size.max(1) }
-    }
-
-    /// That with the smallest clusters which hold this many RN-Fs.
-    #[cfg(feature = "model")]
-    pub fn smallest_for(rnfs: usize) -> Self {
-        Self::new((rnfs.min(Self::MOST_RNFS.into()) as u16).div_ceil(CLUSTERS).next_power_of_two())
     }
 
     pub fn cluster_size(self) -> u16 {

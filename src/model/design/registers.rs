@@ -25,10 +25,12 @@ pub(super) fn image(design: &Design, placement: &Placement) -> Image {
     let (parameters, gateways) = (design.parameters, count(NodeKind::CcgRa) != 0);
     let remote_rnfs = parameters.remote_rnfs.unwrap_or(if gateways { 64 } else { 0 });
     // A mesh that can be linked to its twin without clusters has none, unless it says so.
-    let smallest = SnoopTable::smallest_for((rnfs + usize::from(remote_rnfs)).min(2 * rnfs));
+    let tracked = (rnfs + usize::from(remote_rnfs)).min(2 * rnfs);
+    let holds_them = |&size: &u16| usize::from(SnoopTable::new(size).len()) >= tracked;
+    let smallest = [1, 2].into_iter().find(holds_them).unwrap_or(4);
     let mut writer = Writer {
         remote_rnfs,
-        snoop_table: parameters.rnf_cluster_size.map_or(smallest, SnoopTable::new),
+        snoop_table: SnoopTable::new(parameters.rnf_cluster_size.unwrap_or(smallest)),
         cxl_regions: parameters.cxl_regions.unwrap_or(if gateways { 2 } else { 0 }),
         design,
         placement,
