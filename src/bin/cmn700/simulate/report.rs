@@ -50,7 +50,12 @@ const MESH_ROWS: [Row<Results>; 12] = [
     ("Retried at a home, %", |it| percent(it.homes.retries, it.homes.requests), 1),
     ("Memory queues, % full", |it| fullness(&it.memory), 1),
     ("Retried at memory, %", |it| percent(it.memory.retries, it.memory.requests), 1),
-    ("Held back by throttling, %", |it| percent(it.throttled, it.memory.requests), 1),
+    // A request that is still held back when the run ends has not yet reached memory.
+    (
+        "Held back by throttling, %",
+        |it| percent(it.throttled, it.memory.requests.max(it.throttled)),
+        1,
+    ),
     ("Mean CBusy level at requesters", mean_cbusy, 2),
     ("Waited for an atomic buffer, %", |it| percent(it.atomic_buffer_stalls, it.transactions), 1),
     ("Waited for a write tracker, %", |it| percent(it.write_tracker_stalls, it.transactions), 1),
