@@ -15,7 +15,7 @@ pub enum Mode {
     Write,
     /// The same, but the tables are taken to be as reset left them, and are not read.
     WriteBlank,
-    /// Where a register meets its step, the step's bits are cleared.
+    /// The bits of each step are cleared.
     Undo,
 }
 
@@ -38,7 +38,7 @@ enum Effect {
     Update,
     /// The whole register is written unread.
     Overwrite,
-    /// They are cleared if they do not differ.
+    /// They are cleared.
     Clear,
 }
 
@@ -103,20 +103,17 @@ impl<B: Bus> Executor<'_, B> {
                 return true;
             }
         }
-        let mut value = step.u64(field::VALUE);
+        let mut value = if effect == Effect::Clear { 0 } else { step.u64(field::VALUE) };
         if step.u8(field::SIZED) != 0 {
             value = value.wrapping_add(self.plan.dram_addend);
         }
         if effect != Effect::Overwrite {
             let found = node.read(self.bus, register);
-            let mask = step.u64(field::MASK);
-            let differing = (found ^ value) & mask;
-            value = match (effect, differing) {
-                (Effect::Require, _) => return differing == 0,
-                (Effect::Clear, 0) => found & !mask,
-                (Effect::Clear, _) | (_, 0) => return true,
-                _ => found ^ differing,
-            };
+            let differing = (found ^ value) & step.u64(field::MASK);
+            if differing == 0 || effect == Effect::Require {
+                return differing == 0;
+            }
+            value = found ^ differing;
         }
         node.write(self.bus, register, value);
         true

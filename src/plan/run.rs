@@ -73,7 +73,9 @@ impl<B: Bus> Executor<'_, B> {
         if !(is_unused || self.holds(Part::Interrupted) || self.holds(Part::Running)) {
             return Err(Cause::HalfProgrammed);
         }
-        let mut is_current = !is_unused && self.holds(Part::Release);
+        let gateways = self.plan.fact(Fact::Gateways).into();
+        let mut is_current =
+            !is_unused && self.holds(Part::Release) && (0..gateways).all(|it| self.is_up(it));
         for &(table, may_change) in TABLES {
             if !is_blank && !self.holds(table) {
                 let difference = self.unmet;
@@ -83,12 +85,6 @@ impl<B: Bus> Executor<'_, B> {
                 }
                 is_current = false;
             }
-        }
-
-        // A link may have gone down under its range, and requests to that would hang.
-        let earlier_links = if is_blank { 0 } else { self.plan.fact(Fact::Gateways).into() };
-        for gateway in 0..earlier_links {
-            is_current &= self.is_up(gateway) || !self.is_entered(gateway);
         }
 
         // Every check has passed. Power comes first, so that no requester waits while the homes do.
@@ -105,20 +101,20 @@ impl<B: Bus> Executor<'_, B> {
                     self.take(table, 0, mode);
                 }
             }
-            for gateway in 0..earlier_links {
-                if !self.is_up(gateway) {
+            // A link may have gone down under its range, and requests to that would hang.
+            for gateway in 0..gateways {
+                if !is_blank && !self.is_up(gateway) {
                     self.take(Part::Range, gateway, Mode::Undo);
                 }
             }
             self.write(if is_unused { Part::End } else { Part::Release });
         }
         self.write(Part::Tuning);
-        self.connect(mode)
+        self.connect(gateways, mode)
     }
 
     /// Brings the links up with no requester stalled, and then turns on the ranges of those that are up.
-    fn connect(&mut self, mode: Mode) -> Result<(), Cause> {
-        let gateways = self.plan.fact(Fact::Gateways).into();
+    fn connect(&mut self, gateways: usize, mode: Mode) -> Result<(), Cause> {
         let all_are_up = self.complete(Part::Handshake, gateways);
         let (failure, mut is_stalled) = (self.unmet, false);
         for gateway in 0..gateways {
