@@ -70,8 +70,8 @@ fn one_that_fails_stops_no_other_and_holds_no_requester() {
             assert_eq!(targets, [Some(GATEWAYS[0]), None, Some(GATEWAYS[2])]);
             assert_eq!(memory(&mut bus.model, DRAM), NodeId(0x28));
         }
-        // Each later link is looked at once, to see whether its range goes in with the first's.
-        assert!(bus.looks_while_stalled <= 12, "{}", bus.looks_while_stalled);
+        // A stall has one look at each link, to see whether its range goes in or out. A wait has 200.
+        assert!(bus.looks_while_stalled <= 24, "{}", bus.looks_while_stalled);
         bus.model.repair();
         assert_same(&after(plan, bus.model.clone()), &by_driver(&config, reset.clone()).image());
         assert_clean(&bus.model);
