@@ -59,7 +59,8 @@ fn a_topology_file_is_not_judged_by_the_models_defaults() {
     let large = folder.run("show max12x12 --json").exits(0).stdout;
     let folder =
         folder.with("off.json", large.replace("\"mpam_enabled\": true", "\"mpam_enabled\": false"));
-    folder.run("check off.json").exits(1).prints("1 error, 0 warnings\n");
+    let nothing = "error: off.json: a topology holds no registers, so there is nothing to check; take a dump\n";
+    assert_eq!(folder.run("check off.json").exits(2).stderr, nothing);
     let shown = folder.run("show off.json").exits(0).stdout;
     assert_eq!(shown.lines().next(), Some("CMN-700 r1, 12x12, at 0x140000000"));
     let refused = folder.run("show off.json --route 0").exits(2).stderr;

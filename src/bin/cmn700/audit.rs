@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use anyhow::Result;
 use cmn700::Node;
-use cmn700::audit::{Finding, Problem, Severity};
+use cmn700::audit::{Finding, Severity};
 use cmn700::decode::Flow;
 use cmn700::mesh::{Mesh, NodeKind};
 use cmn700::model::{Disagreement, End, Model, Site, System};
@@ -31,15 +31,13 @@ struct Place {
 }
 
 impl Report {
-    /// Audits each chip of `system`, and then the chips against each other. A chip's own problem is
-    /// left out unless it `counts`.
-    pub fn of(system: &System, counts: impl Fn(usize, &Problem) -> bool) -> Result<Self> {
+    /// Audits each chip of `system`, and then the chips against each other. A chip's own problems are
+    /// left out unless the chip `counts`.
+    pub fn of(system: &System, counts: impl Fn(usize) -> bool) -> Result<Self> {
         let mut own = Vec::new();
-        for chip in 0..system.chips() {
+        for chip in (0..system.chips()).filter(|&chip| counts(chip)) {
             let model = system.chip(chip).clone();
-            own.extend(
-                audit(model, |it| counts(chip, it))?.into_iter().map(|finding| (finding, chip)),
-            );
+            own.extend(audit(model)?.into_iter().map(|finding| (finding, chip)));
         }
         let is_alone = system.chips() == 1;
         let own = fold::fold(own).into_iter().map(|((advice, mut place), chips)| {
@@ -81,7 +79,7 @@ pub fn after_run(before: &[Model], mut after: Vec<Model>, links: &[[End; 2]]) ->
     if !programmed.contains(&true) {
         return Ok(Verdict::Fine);
     }
-    let report = Report::of(&system::joined(after, links)?, |chip, _| programmed[chip])?;
+    let report = Report::of(&system::joined(after, links)?, |chip| programmed[chip])?;
     if report.0.is_empty() {
         return Ok(Verdict::Fine);
     }
@@ -113,11 +111,10 @@ fn changed_a_map(before: &Model, after: &Model) -> bool {
 }
 
 /// The findings of one chip. Those that differ only in their node are one.
-fn audit(model: Model, counts: impl Fn(&Problem) -> bool) -> Result<Vec<(Advice, Place)>> {
+fn audit(model: Model) -> Result<Vec<(Advice, Place)>> {
     let unread = model.unread();
     let (mut cmn, mut findings) = (mesh::driver(model, &unread)?, Vec::new());
     cmn.audit(&mut |it| findings.push(it));
-    findings.retain(|it| counts(&it.problem));
     let key = |it: &Finding| (it.register.kind, it.register.offset, it.problem.to_string());
     let folded = fold::fold(findings.into_iter().map(|it| (key(&it), it)));
     Ok(folded.iter().map(|(_, alike)| describe(cmn.mesh(), alike)).collect())

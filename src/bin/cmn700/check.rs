@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use cmn700::NodeId;
-use cmn700::audit::Problem;
 use cmn700::model::System;
 
 use crate::audit::Report;
@@ -36,10 +35,14 @@ pub fn execute(args: &Args) -> Result<Verdict> {
     }
     let load = |(mesh, fused): (&PathBuf, &Vec<_>)| {
         let (model, format) = args.loading.open(mesh)?;
-        Ok((model.without(fused)?, format))
+        ensure!(
+            format != mesh::Format::Topology,
+            "{}: a topology holds no registers, so there is nothing to check; take a dump",
+            mesh.display()
+        );
+        Ok(model.without(fused)?)
     };
-    let (models, formats): (Vec<_>, Vec<_>) =
-        args.meshes.iter().zip(&harvested).map(load).collect::<Result<_>>()?;
+    let models: Vec<_> = args.meshes.iter().zip(&harvested).map(load).collect::<Result<_>>()?;
     let system = match &args.system {
         Some(file) => system::join_as(file, models)?,
         None => {
@@ -48,10 +51,5 @@ pub fn execute(args: &Args) -> Result<Verdict> {
             system
         }
     };
-    // A topology file is a mesh after reset, whose sizes and domains are the model's own defaults.
-    let counts = |chip: usize, problem: &Problem| {
-        formats[chip] != mesh::Format::Topology
-            || matches!(problem, Problem::NotBroughtUp | Problem::External)
-    };
-    Report::of(&system, counts)?.print()
+    Report::of(&system, |_| true)?.print()
 }
