@@ -67,7 +67,7 @@ registers! {
     }
 
     /// How finely capacity is limited.
-    ro reg mpam_ccap_idr @ 0x1038 .reset(7).named("por_hnf_s_mpam_ccap_idr").twin(Block::MpamNonSecure, "por_hnf_mpam_ccap_idr") {
+    ro reg mpam_ccap_idr @ 0x1038 .reset(7).reset_in_r0(6).named("por_hnf_s_mpam_ccap_idr").twin(Block::MpamNonSecure, "por_hnf_mpam_ccap_idr") {
         /// Bits in the fraction.
         cmax_wd [5:0],
     }
