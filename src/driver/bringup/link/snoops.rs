@@ -4,6 +4,7 @@ use super::config::Links;
 use super::handshake::Agents;
 use super::numbering::Numbering;
 use super::set::GatewaySet;
+use crate::driver::bringup::power::place_of;
 use crate::driver::bringup::sam::{Sam, home_build};
 use crate::driver::engine::{Chip, Sink, Tables, at_most};
 use crate::driver::error::{Error, Setting};
@@ -138,10 +139,8 @@ fn is_laid_out_as(chip: &Chip, home: Node, table: SnoopTable) -> bool {
 }
 
 fn is_renumbered(chip: &Chip, rnf: Node) -> bool {
-    let place = chip.mesh.crosspoint(rnf.id()).zip(chip.mesh.locate(rnf.id()));
-    place.is_some_and(|(xp, location)| {
-        let register = renumbering.at(location.port.into());
-        chip.read(xp, register).is_set(renumbering::req_ldid_override_enable)
+    place_of(chip, rnf).is_some_and(|(xp, port, _)| {
+        chip.read(xp, renumbering.at(port)).is_set(renumbering::req_ldid_override_enable)
     })
 }
 

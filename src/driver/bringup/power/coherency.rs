@@ -9,19 +9,19 @@ use crate::hw::regs::lane;
 use crate::hw::regs::xp::{por_mxp_p_syscoack_status as answer, por_mxp_p_syscoreq_ctl as request};
 
 /// The crosspoint, port and device of an RN-F.
-fn place(chip: &Chip, rnf: Node) -> Option<(Node, u16, u16)> {
+pub fn place_of(chip: &Chip, rnf: Node) -> Option<(Node, u16, u16)> {
     let location = chip.mesh.locate(rnf.id())?;
     Some((chip.mesh.crosspoint(rnf.id())?, location.port.into(), location.device.into()))
 }
 
 pub fn is_asked_into_coherency(chip: &Chip, rnf: Node) -> bool {
-    place(chip, rnf).is_some_and(|(xp, port, device)| {
+    place_of(chip, rnf).is_some_and(|(xp, port, device)| {
         chip.read(xp, request.at(port)).is_set(lane(request::snpdvm_req, device))
     })
 }
 
 pub fn set_coherency(chip: &Chip, rnf: Node, coherent: bool) -> Result<(), Error> {
-    let Some((xp, port, device)) = place(chip, rnf) else { return Ok(()) };
+    let Some((xp, port, device)) = place_of(chip, rnf) else { return Ok(()) };
     let wait_for = |member| {
         let step = if member { Step::EnterCoherency } else { Step::LeaveCoherency };
         let answered = lane(answer::snpdvm_ack, device);
