@@ -97,6 +97,12 @@ fn a_table_of_links_leaves_its_gateways_alone() {
 }
 
 #[test]
+fn links_do_not_cut_off_memory_whose_gateway_was_left_out_of_cxl_mode() {
+    let model = built_with(applied(board_model(R3), &(MAP, ONE)).model(), CcgRa, 0xa00, 9..=9, 0);
+    assert_eq!(refusal(&model, &config(0, 2).1), Error::WouldRemap(Setting::Gateway));
+}
+
+#[test]
 fn an_empty_table_undoes_it() {
     let mut cmn = applied(with_ends(), &(MAP, ONE));
     // SAFETY: no traffic runs on the model.

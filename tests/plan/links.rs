@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use cmn700::Revision::R3;
 use cmn700::bus::Window;
+use cmn700::cxl::{Cxl, CxlRange};
 use cmn700::link::{Gateway, Links};
 use cmn700::mesh::NodeKind::{CcgHa, CcgRa, RnSam};
 use cmn700::model::{Handshake, Model, Severity};
@@ -12,7 +13,7 @@ use cmn700::{AddressRange, Bus, NodeId, Timeout};
 
 use crate::board::*;
 use crate::fixture::*;
-use crate::support::{assert_clean, at, node};
+use crate::support::{assert_clean, at, built_with, node};
 
 /// Counts the looks at a link's status that are made while some requester is stalled.
 struct Patient {
@@ -154,4 +155,13 @@ fn a_link_that_went_down_loses_its_range_until_it_is_up_again() {
     dead.jam(GATEWAYS[1], Handshake::LinkUp);
     assert_eq!(run(plan, &mut dead).unwrap_err().cause, Cause::TimedOut);
     assert_eq!([1, 2].map(|chip| target(&mut dead, chip * STRIDE)), [Some(GATEWAYS[0]), None]);
+}
+
+#[test]
+fn it_does_not_cut_off_cxl_memory_that_other_firmware_set_up() {
+    let (reset, config) = (board_model(R3), config(0, 2));
+    let live = by_driver(&(MAP, Cxl::new(&[CxlRange::new(DRAM, GIB, &[2])])), reset.clone());
+    // That firmware does not set `cxsa_mode_en`.
+    let live = built_with(&live, CcgRa, 0xa00, 9..=9, 0);
+    assert_eq!(refusal(&compile(&reset, &config), &live).0, Cause::WouldRemap);
 }

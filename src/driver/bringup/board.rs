@@ -155,7 +155,9 @@ impl<'c, 'a, const LINKED: bool> Board<'c, 'a, LINKED> {
             return Ok(None);
         }
         if self.guard == Guard::Driver {
-            keep_memory_in_use(sams, layout, &|hashed, holes| self.moves_memory(hashed, holes))?;
+            keep_memory_in_use(sams, layout, &|hashed, holes| {
+                self.moves_memory(&facts, hashed, holes)
+            })?;
             if facts.outdated_in_use {
                 return Err(Error::WouldRemap(Setting::Gateway));
             }
@@ -166,10 +168,15 @@ impl<'c, 'a, const LINKED: bool> Board<'c, 'a, LINKED> {
 
     /// The section beside the address map, if any, that would move an address of the `hashed`
     /// ranges. Those in the `holes` are not in use as memory.
-    fn moves_memory(&self, hashed: &dyn Ranges, holes: &dyn Ranges) -> Option<Setting> {
+    fn moves_memory(
+        &self,
+        facts: &LinkFacts,
+        hashed: &dyn Ranges,
+        holes: &dyn Ranges,
+    ) -> Option<Setting> {
         let covers_dram = |links: &Links| {
             let new = &Computed(links.count().into(), |n| links.new_block(self.chip, n as u8));
-            takes_addresses(new, hashed, holes)
+            takes_addresses(new, hashed, holes) || facts.rewrites_cxl(self.chip, hashed)
         };
         if self.links().is_some_and(covers_dram) {
             return Some(Setting::Gateway);

@@ -16,13 +16,15 @@ use crate::driver::bringup::link::{Gateway, GatewaySet, LinkFacts};
 use crate::driver::bringup::sam::guard::takes_addresses;
 use crate::driver::bringup::sam::{Content, Layout, NonHashed, Sams};
 use crate::driver::engine::Chip;
-use crate::hw::decode::{SamBuild, TargetType};
+use crate::hw::decode::{HomeSam, SamBuild, TargetType};
 use crate::hw::mesh::NodeKind;
 use crate::hw::range::AddressRange;
 use crate::hw::regs::FieldValue;
 use crate::hw::regs::ccg_ra::por_ccg_ra_ccprtcl_link_ctl as link_control;
+use crate::hw::regs::hnf_sam::por_hnf_sam_htg_cfg1_memregion as home_region;
 use crate::hw::regs::rnsam::non_hash_mem_region_reg as word;
 use crate::hw::rules::{Computed, Ranges};
+use crate::model::Model;
 use crate::plan::format::Part;
 use crate::plan::step::Action;
 
@@ -88,6 +90,9 @@ pub fn record_all(
         if links.gateways.iter().any(|gateway| lies_in_dram(Some(gateway.range))) {
             links_down.extend(script.part(Part::Unused).iter());
         }
+        if board.cxl.is_none() {
+            links_down.extend(no_new_home_region(recipe.mesh));
+        }
         *script.part(Part::LinksDown) = links_down;
     }
     if let Some(from_reset) = from_reset {
@@ -99,6 +104,16 @@ pub fn record_all(
         script.part(Part::Blank).extend(first_entries);
     }
     Ok(())
+}
+
+/// Tests that the first home has no hashed region that it lacks in `mesh`. Other firmware may
+/// have put CXL memory there, behind a gateway that the plan would rewrite.
+fn no_new_home_region(mesh: &Model) -> Vec<Access> {
+    let Some(home) = mesh.mesh().homes().next() else { return Vec::new() };
+    let slots = HomeSam::new(mesh.revision(), &mesh.reader(home)).build().striped_regions();
+    let valid = home_region::valid.val(1).mask();
+    let offset = |slot| home.address(home_region.at(slot).offset());
+    (0..slots).map(|slot| Access::as_in(mesh, offset(slot), valid)).collect()
 }
 
 /// Checks the board, and lays it out as it is once every link is up.

@@ -6,8 +6,10 @@ use super::set::GatewaySet;
 use crate::driver::bringup::sam::{Content, NonHashed, Parts, Sams};
 use crate::driver::engine::Chip;
 use crate::hw::decode::tables::REMOTE;
-use crate::hw::decode::{GatewaySam, SamBuild};
+use crate::hw::decode::{GatewaySam, HomeSam, SamBuild};
+use crate::hw::mesh::{NodeId, NodeKind};
 use crate::hw::range::AddressRange;
+use crate::hw::rules::Ranges;
 
 /// What the gateways hold now.
 pub struct LinkFacts {
@@ -46,6 +48,20 @@ impl LinkFacts {
         let outdated = changed.union(dependent.intersection(started));
         let in_use = Agents::those(mesh, outdated, &mut |agents| agents.is_declared_up(chip));
         Self { programmed, outdated, outdated_in_use: !in_use.is_empty() }
+    }
+
+    /// Whether a gateway that would be rewritten has CXL memory that is `in_use`. Other firmware
+    /// can leave one so without setting its mode. The first home stands for all.
+    pub fn rewrites_cxl(&self, chip: &Chip, in_use: &dyn Ranges) -> bool {
+        let Some(home) = chip.mesh.homes().next() else { return false };
+        let is_rewritten = |&id: &NodeId| {
+            let agent = chip.mesh.find(NodeKind::CcgRa, id);
+            agent.is_some_and(|it| self.programmed.contains(it.logical_id()))
+        };
+        HomeSam::new(chip.revision(), &chip.reader(home)).cxl_regions().any(|region| {
+            in_use.overlapping(region.range, in_use.slots()).is_some()
+                && region.gateways().iter().any(is_rewritten)
+        })
     }
 }
 
