@@ -67,10 +67,10 @@ impl Model {
     /// Brings one of the root's summaries up to date, if that is what `hit` reads. Of a node's two
     /// bits, the lower is assumed to stand for an uncorrected error, and the upper for any other.
     pub(super) fn summarise_errors(&mut self, hit: &Hit) {
-        use NodeKind::{CcgLa, CxHa, HnF, HnI, HnP, HnS, Mtsx, Sbsx, Xp};
+        use NodeKind::{CcgHa, CcgLa, CxHa, HnF, HnI, HnP, HnS, Mtsx, Sbsx, Xp};
         /// Each has a row of Secure registers, and then one of Non-secure ones.
         const GROUPS: [&[NodeKind]; 6] =
-            [&[Xp], &[HnI, HnP], &[HnF, HnS], &[Sbsx], &[CcgLa, CxHa], &[Mtsx]];
+            [&[Xp], &[HnI, HnP], &[HnF, HnS], &[Sbsx], &[CcgHa, CcgLa, CxHa], &[Mtsx]];
         const ROW: u16 = 8;
         const NODES_IN_EACH: u16 = 32;
         let offset = hit.register.offset();

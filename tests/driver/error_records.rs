@@ -161,7 +161,20 @@ fn tagging_bridges_and_gateways_keep_records_too() {
             0x2c2,
             "CCLA 0x28: uncorrected error at 0x1c090000: error source 0x2, with agent 44",
         ),
-        (R0, NodeKind::CcgHa, 0xd, 0, "CCG-HA 0x28: uncorrected error at 0x1c090000"),
+        (
+            R0,
+            NodeKind::CcgHa,
+            0xd,
+            0x2c2,
+            "CCG-HA 0x28: uncorrected error at 0x1c090000: error source 0x2, with agent 44",
+        ),
+        (
+            R0,
+            NodeKind::Mtsx,
+            0x10d,
+            0x2,
+            "MTSX 0x8: uncorrected error at 0x1c090000: error source 0x2",
+        ),
     ] {
         let cmn = &mut driver(with_every_keeper(revision));
         cmn.set_error_reporting(Space::NonSecure, Reporting::InterruptAlways).unwrap();
@@ -174,6 +187,17 @@ fn tagging_bridges_and_gateways_keep_records_too() {
         let without = if revision == R0 { NodeKind::CcgLa } else { NodeKind::CcgHa };
         assert_eq!(cmn.uniform(without, 0x3108), 0);
     }
+}
+
+#[test]
+fn r0_names_the_cause_and_the_requester_and_has_summaries() {
+    let cmn = &mut driver(small_model(R0));
+    cmn.set_error_reporting(Space::NonSecure, Reporting::Log).unwrap();
+    let io_home = node(cmn.model(), NodeKind::HnI, 0);
+    let gateway = node(cmn.model(), NodeKind::CcgHa, 0x28);
+    assert!(cmn.model().log_error(io_home, ATOMIC) && cmn.model().log_error(gateway, ATOMIC));
+    assert_eq!([0x30c0, 0x3240].map(|offset| cmn.bus().read64(offset)), [1, 1]);
+    assert_eq!(cmn.take_error(Space::NonSecure).unwrap().unwrap().fault, ATOMIC);
 }
 
 #[test]

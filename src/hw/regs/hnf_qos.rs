@@ -4,7 +4,7 @@ registers! {
     block Home, known in ALL, set by Nobody;
 
     /// Entries that are kept for the snoop filter's evictions.
-    rw reg por_hnf_qos_reservation @ 0xa88 .group(0).reset(0x1_0000_0000).only(R1) {
+    rw reg por_hnf_qos_reservation @ 0xa88 .group(0).reset(0x1_0000_0000).only(R0_R1) {
         /// How many.
         seq_qos_max_cnt [38:32],
     }

@@ -97,7 +97,7 @@ registers! {
         /// A corrected error interrupts.
         CFI [8],
         /// Parity errors are reported. Only the Secure record has it.
-        par_err_enable [32].ending_at(0),
+        par_err_enable [32].ending_at(0).only(R1_TO_R3),
     }
 
     /// What has been logged. Clear every set bit in one write, or some of the write is ignored.
@@ -127,7 +127,7 @@ registers! {
     }
 
     /// More on a home's error.
-    rw array por_hnf_errmisc @ 0x3020 .of(Block::Home).record().only(R1_TO_R3) {
+    rw array por_hnf_errmisc @ 0x3020 .of(Block::Home).record() {
         /// The cause.
         ERRSRC [3:0],
         /// The requester.
@@ -149,13 +149,15 @@ registers! {
     }
 
     /// More on an I/O home's error.
-    rw array por_hni_errmisc @ 0x3020 .of(Block::HnI).record().only(R1_TO_R3) {
+    rw array por_hni_errmisc @ 0x3020 .of(Block::HnI).record() {
         /// The cause; see [`Cause`](crate::ras::Cause).
         ERRSRC [3:0],
         /// The requester.
         SRCID [14:4],
         /// The request's opcode.
-        OPCODE [22:16],
+        OPCODE [22:16].only(R1_TO_R3),
+        /// The request's opcode, on r0.
+        OPCODE_r0 [21:16].only(R0),
         /// Its memory attributes.
         MEMATTR [27:24],
         /// Its size.
@@ -167,7 +169,7 @@ registers! {
     }
 
     /// More on a memory bridge's error.
-    rw array por_sbsx_errmisc @ 0x3020 .of(Block::Sbsx).record().only(R1_TO_R3) {
+    rw array por_sbsx_errmisc @ 0x3020 .of(Block::Sbsx).record() {
         /// The requester.
         SRCID [14:4],
         /// The write was partial.
@@ -190,8 +192,18 @@ registers! {
         ERRSET [56:48],
     }
 
+    /// More on an error in a gateway's home agent, which keeps the gateway's record on r0.
+    rw array por_ccg_ha_errmisc @ 0x3020 .of(Block::CcgHa).record().only(R0) {
+        /// The cause.
+        ERRSRC [2:0],
+        /// The agent ID of the requester, or of the snoop's target.
+        SRCID [19:4],
+        /// The buffer entry.
+        ERRSET [56:48],
+    }
+
     /// More on a crosspoint's error. It lies eight bytes above the others.
-    rw array por_mxp_errmisc @ 0x3028 .record().only(R1_TO_R3) {
+    rw array por_mxp_errmisc @ 0x3028 .record() {
         /// The channel and port.
         ERRSRC [4:0],
         /// The flit's source.
@@ -205,7 +217,7 @@ registers! {
     }
 
     /// More on the error of a bridge with tagging. It does not name the requester.
-    rw array por_mtu_errmisc @ 0x3020 .of(Block::Mtsx).record().only(R1_TO_R3) {
+    rw array por_mtu_errmisc @ 0x3020 .of(Block::Mtsx).record() {
         /// The cause.
         ERRSRC [3:0],
         /// The kind of request.
@@ -221,7 +233,7 @@ registers! {
     }
 
     /// More on an error in the home agent of the older CCIX gateway.
-    rw array por_cxg_ha_errmisc @ 0x3020 .of(Block::CxHa).record().only(R1_TO_R3) {
+    rw array por_cxg_ha_errmisc @ 0x3020 .of(Block::CxHa).record() {
         /// The buffer that had bad parity.
         ERRSRC [2:0],
         /// The agent ID of the requester, or of the snoop's target.
@@ -245,84 +257,84 @@ registers! {
     }
 
     /// Which crosspoints have an error in their Secure record.
-    ro array por_cfgm_errgsr_mxp @ 0x3000 .of(Block::Root).array(8).status().group(7).only(R1_TO_R3)
+    ro array por_cfgm_errgsr_mxp @ 0x3000 .of(Block::Root).array(8).status().group(7)
         .named("por_cfgm_errgsr_mxp_#") {
         /// Two bits for each, by logical ID.
         err_status [63:0],
     }
 
     /// Which crosspoints have an error in their Non-secure record.
-    ro array por_cfgm_errgsr_mxp_ns @ 0x3040 .of(Block::Root).array(8).status().only(R1_TO_R3)
+    ro array por_cfgm_errgsr_mxp_ns @ 0x3040 .of(Block::Root).array(8).status()
         .named("por_cfgm_errgsr_mxp_#_NS") {
         /// Two bits for each, by logical ID.
         err_status [63:0],
     }
 
     /// Which I/O homes have an error in their Secure record.
-    ro array por_cfgm_errgsr_hni @ 0x3080 .of(Block::Root).array(8).status().group(7).only(R1_TO_R3)
+    ro array por_cfgm_errgsr_hni @ 0x3080 .of(Block::Root).array(8).status().group(7)
         .named("por_cfgm_errgsr_hni_#") {
         /// Two bits for each, by logical ID.
         err_status [63:0],
     }
 
     /// Which I/O homes have an error in their Non-secure record.
-    ro array por_cfgm_errgsr_hni_ns @ 0x30c0 .of(Block::Root).array(8).status().only(R1_TO_R3)
+    ro array por_cfgm_errgsr_hni_ns @ 0x30c0 .of(Block::Root).array(8).status()
         .named("por_cfgm_errgsr_hni_#_NS") {
         /// Two bits for each, by logical ID.
         err_status [63:0],
     }
 
     /// Which homes have an error in their Secure record.
-    ro array por_cfgm_errgsr_hnf @ 0x3100 .of(Block::Root).array(8).status().group(7).only(R1_TO_R3)
+    ro array por_cfgm_errgsr_hnf @ 0x3100 .of(Block::Root).array(8).status().group(7)
         .named("por_cfgm_errgsr_hnf_#") {
         /// Two bits for each, by logical ID.
         err_status [63:0],
     }
 
     /// Which homes have an error in their Non-secure record.
-    ro array por_cfgm_errgsr_hnf_ns @ 0x3140 .of(Block::Root).array(8).status().only(R1_TO_R3)
+    ro array por_cfgm_errgsr_hnf_ns @ 0x3140 .of(Block::Root).array(8).status()
         .named("por_cfgm_errgsr_hnf_#_NS") {
         /// Two bits for each, by logical ID.
         err_status [63:0],
     }
 
     /// Which memory bridges have an error in their Secure record.
-    ro array por_cfgm_errgsr_sbsx @ 0x3180 .of(Block::Root).array(8).status().group(7).only(R1_TO_R3)
+    ro array por_cfgm_errgsr_sbsx @ 0x3180 .of(Block::Root).array(8).status().group(7)
         .named("por_cfgm_errgsr_sbsx_#") {
         /// Two bits for each, by logical ID.
         err_status [63:0],
     }
 
     /// Which memory bridges have an error in their Non-secure record.
-    ro array por_cfgm_errgsr_sbsx_ns @ 0x31c0 .of(Block::Root).array(8).status().only(R1_TO_R3)
+    ro array por_cfgm_errgsr_sbsx_ns @ 0x31c0 .of(Block::Root).array(8).status()
         .named("por_cfgm_errgsr_sbsx_#_NS") {
         /// Two bits for each, by logical ID.
         err_status [63:0],
     }
 
     /// Which gateways have an error in their Secure record.
-    ro array por_cfgm_errgsr_cxg @ 0x3200 .of(Block::Root).array(8).status().group(7).only(R1_TO_R3)
+    ro array por_cfgm_errgsr_cxg @ 0x3200 .of(Block::Root).array(8).status().group(7)
         .named("por_cfgm_errgsr_cxg_#") {
         /// Two bits for each, by logical ID.
         err_status [63:0],
     }
 
     /// Which gateways have an error in their Non-secure record.
-    ro array por_cfgm_errgsr_cxg_ns @ 0x3240 .of(Block::Root).array(8).status().only(R1_TO_R3)
+    ro array por_cfgm_errgsr_cxg_ns @ 0x3240 .of(Block::Root).array(8).status()
         .named("por_cfgm_errgsr_cxg_#_NS") {
         /// Two bits for each, by logical ID.
         err_status [63:0],
     }
 
     /// Which bridges with tagging have an error in their Secure record.
-    ro array por_cfgm_errgsr_mtsx @ 0x3280 .of(Block::Root).array(8).status().group(7).only(R1_TO_R3)
+    ro array por_cfgm_errgsr_mtsx @ 0x3280 .of(Block::Root).array(8).status().group(7)
         .named("por_cfgm_errgsr_mtsx_#") {
         /// Two bits for each, by logical ID.
         err_status [63:0],
     }
 
     /// Which bridges with tagging have an error in their Non-secure record.
-    ro array por_cfgm_errgsr_mtsx_ns @ 0x32c0 .of(Block::Root).array(8).status().only(R1_TO_R3)
+    ro array por_cfgm_errgsr_mtsx_ns @ 0x32c0 .of(Block::Root).array(8).status()
         .named("por_cfgm_errgsr_mtsx_#_NS") {
         /// Two bits for each, by logical ID.
         err_status [63:0],

@@ -50,7 +50,6 @@ pub(super) const ALL: Revisions = Revisions(0b1111);
 pub(super) const R0_R1: Revisions = Revisions(0b0011);
 pub(super) const R0_TO_R2: Revisions = Revisions(0b0111);
 pub(super) const R0: Revisions = Revisions(0b0001);
-pub(super) const R1: Revisions = Revisions(0b0010);
 pub(super) const R3: Revisions = Revisions(0b1000);
 pub(super) const R2_R3: Revisions = Revisions(0b1100);
 pub(super) const R1_TO_R3: Revisions = Revisions(0b1110);

@@ -141,7 +141,7 @@ pub(crate) struct Misc {
 }
 
 impl Misc {
-    /// It is not established on r0.
+    /// Returns the layout in a node of this kind, or `None` if such a node keeps no record.
     pub fn of(kind: NodeKind, space: Space, revision: Revision) -> Option<Self> {
         macro_rules! misc {
             ($register:ident $(, $member:ident: $field:ident)+) => {{
@@ -159,6 +159,7 @@ impl Misc {
             Block::Mtsx => misc!(por_mtu_errmisc, cause: ERRSRC),
             // Before r3 the cause's top bit is reserved, and reads zero.
             Block::CcgLa => misc!(por_ccla_errmisc, cause: ERRSRC, source: SRCID),
+            Block::CcgHa => misc!(por_ccg_ha_errmisc, cause: ERRSRC, source: SRCID),
             Block::CxHa => misc!(por_cxg_ha_errmisc, cause: ERRSRC, source: SRCID),
             _ => None,
         }

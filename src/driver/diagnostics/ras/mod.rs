@@ -86,7 +86,8 @@ impl Record {
             Misc::of(node.kind(), space, mesh.revision()).filter(|_| errstatus::MV.is_set(status));
         let misc = layout.map(|layout| (read(layout.offset), layout));
         let source = misc.as_ref().and_then(|(misc, it)| Some(it.source?.read(*misc) as u16));
-        let agent = source.filter(|_| matches!(node.kind(), NodeKind::CcgLa | NodeKind::CxHa));
+        let agent = source
+            .filter(|_| matches!(node.kind(), NodeKind::CcgLa | NodeKind::CcgHa | NodeKind::CxHa));
         let fault = Fault {
             space,
             gravity,
