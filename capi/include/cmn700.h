@@ -121,6 +121,7 @@ enum {
     CMN700_E_NO_FREE_COUNTER = 313, /* node: id */
     CMN700_E_FILTER_IN_USE = 314, /* node: id */
     CMN700_E_UNCONFIRMED = 315, /* node: home, value: bytes */
+    CMN700_E_WOULD_THROTTLE = 316, /* node: home */
     CMN700_E_BAD_RANGE = 400, /* node: id, value: range.base */
     CMN700_E_OVERLAP = 401, /* value: base */
     CMN700_E_DRAM_HIDDEN = 402, /* value: base */
@@ -1979,7 +1980,7 @@ cmn700_result cmn700_run_plan(const struct cmn700_window *window,
 #define CMN700_F_por_hnf_pocq_qos_class_ctl_pocq_class2_qos_min 0x10401004, 0x10401004, 0x0, 0x10481004, 0x10
 #define CMN700_F_por_hnf_pocq_qos_class_ctl_pocq_class3_qos_max 0x10401c04, 0x10401c04, 0x0, 0x10481c04, 0x10
 #define CMN700_F_por_hnf_pocq_qos_class_ctl_pocq_class3_qos_min 0x10401804, 0x10401804, 0x0, 0x10481804, 0x10
-#define CMN700_F_por_hnf_qos_reservation_seq_qos_max_cnt 0x0, 0xa882007, 0x0, 0x0, 0x10
+#define CMN700_F_por_hnf_qos_reservation_seq_qos_max_cnt 0xa882007, 0xa882007, 0x0, 0x0, 0x10
 #define CMN700_F_por_hnf_r2_aux_ctl_be_all_ones_opt_dis 0xa101901, 0xa101901, 0xa101901, 0xa101901, 0x10
 #define CMN700_F_por_hnf_r2_aux_ctl_chic_rdnosnpsep_dis 0xa100001, 0xa100001, 0xa100001, 0xa100001, 0x10
 #define CMN700_F_por_hnf_r2_aux_ctl_class_based_pocq_arb_dis 0x0, 0xa101d07, 0xa101d07, 0xa101d07, 0x10

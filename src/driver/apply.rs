@@ -8,6 +8,7 @@ use super::bringup::sam::{AddressMap, Guard, Parts, require_finished};
 use super::config::{Config, Section};
 use super::engine::{Chip, Cmn, Sink};
 use super::error::{Error, Setting};
+use super::tuning::section::Tuning;
 use crate::hw::bus::Bus;
 
 impl<B: Bus> Cmn<'_, B> {
@@ -79,7 +80,9 @@ impl<'a> Named<'a> {
         let mut named = Self { map: None, links: None, cxl: None, reach: Reach::unchanged(chip) };
         config.each_section(&mut |section| named.add(section))?;
         config.each_section(&mut |section| match section {
-            Section::Tuning(tuning) => tuning.check(chip, &named.reach),
+            Section::Tuning(tuning) => {
+                tuning.check(chip, &named.reach, &|visit| each_tuning(config, visit))
+            }
             _ => Ok(()),
         })?;
         Ok(named)
@@ -146,9 +149,13 @@ impl<'a> Named<'a> {
 
 /// States every tuning section of `config`.
 pub fn emit_tuning(chip: &Chip, config: &(impl Config + ?Sized), sink: &dyn Sink) {
+    each_tuning(config, &mut |tuning| tuning.emit(chip, sink, &|visit| each_tuning(config, visit)));
+}
+
+fn each_tuning(config: &(impl Config + ?Sized), visit: &mut dyn FnMut(&dyn Tuning)) {
     _ = config.each_section(&mut |section| {
         if let Section::Tuning(tuning) = section {
-            tuning.emit(chip, sink);
+            visit(tuning);
         }
         Ok(())
     });

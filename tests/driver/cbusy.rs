@@ -11,6 +11,7 @@ const KEEP: CBusy = CBusy::KEEP;
 const ALL: &[Revision] = &[R0, R1, R2, R3];
 const AFTER_R0: &[Revision] = &[R1, R2, R3];
 const ADVANCED: (u32, u64) = (0xa00, 1 << 16);
+const UNTHROTTLED: (u32, u64) = (0x1008, 0x20);
 
 /// The small mesh, with no SBSX and no gateway.
 pub fn without_bridges(revision: Revision) -> Model {
@@ -46,7 +47,12 @@ fn flips(config: CBusy, revisions: &[Revision], expected: &[(u32, u64)]) {
         if !revisions.contains(&revision) {
             let error = refusal(&model, &config);
             assert!(
-                matches!(error, Error::Unsupported { .. } | Error::NotAllowed { .. }),
+                matches!(
+                    error,
+                    Error::Unsupported { .. }
+                        | Error::NotAllowed { .. }
+                        | Error::WouldThrottle { .. }
+                ),
                 "{error}"
             );
             continue;
@@ -86,20 +92,91 @@ pub fn assert_reads_back(set: CBusy, read: CBusy) {
     assert_eq!(read, expected);
 }
 
+const SEPARATE_WRITES: CBusy =
+    CBusy { write_limits: Some(WriteLimits::Separate(Limits([4, 8, 12]))), ..KEEP };
+
+const fn source(source: Source) -> CBusy<'static> {
+    CBusy { source: Some(source), ..KEEP }
+}
+
 #[test]
 fn limits_and_write_limits() {
     flips(limits([4, 20, 32]), ALL, &[(0xa18, 0x18_1008 ^ 0x20_1404)]);
-    let apart = CBusy { write_limits: Some(WriteLimits::Separate(Limits([4, 8, 12]))), ..KEEP };
-    flips(apart, ALL, &[(0x1000, 0x18_1008 ^ 0x0c_0804), (0xa18, 1 << 48), ADVANCED]);
+    let [counts, separate] = [(0x1000, 0x18_1008 ^ 0x0c_0804), (0xa18, 1 << 48)];
+    flips(SEPARATE_WRITES, AFTER_R0, &[counts, separate, UNTHROTTLED, ADVANCED]);
+    flips(
+        CBusy { throttle: step(4).throttle, ..SEPARATE_WRITES },
+        ALL,
+        &[counts, separate, ADVANCED],
+    );
     flips(CBusy { write_limits: Some(WriteLimits::Shared), ..KEEP }, ALL, &[]);
 }
 
 #[test]
 fn the_source_of_the_level() {
-    let source = |source| CBusy { source: Some(source), ..KEEP };
     flips(source(Source::Home), ALL, &[]);
-    flips(source(Source::Memory), ALL, &[(0x1008, 1), ADVANCED]);
-    flips(source(Source::Highest), ALL, &[(0x1008, 0x10), ADVANCED]);
+    flips(source(Source::Memory), AFTER_R0, &[(0x1008, 1), UNTHROTTLED, ADVANCED]);
+    flips(source(Source::Highest), AFTER_R0, &[(0x1008, 0x10), UNTHROTTLED, ADVANCED]);
+    flips(CBusy { source: Some(Source::Memory), ..step(4) }, ALL, &[(0x1008, 1), ADVANCED]);
+}
+
+#[test]
+fn throttling_that_is_in_force_stays_when_it_is_not_named() {
+    for &revision in ALL {
+        let mut cmn = applied(small_model(revision), &step(8));
+        apply_checked(&mut cmn, &CBusy { source: Some(Source::Memory), ..SEPARATE_WRITES });
+        assert_eq!(cmn.uniform(HnF, 0x1008) as u16, 0x1);
+        let home = node(cmn.model(), HnF, 0x20);
+        assert_eq!(cmn.cbusy(home).unwrap().throttle, step(8).throttle);
+    }
+}
+
+#[test]
+fn the_enable_wakes_no_setting_that_a_cut_call_left_behind() {
+    let model = built_with(&small_model(R1), HnF, 0x1008, 0..=4, 0x11);
+    let mut cmn = applied(built_with(&model, HnF, 0xa18, 48..=48, 1), &step(4));
+    let found = [0x1008, 0xa18].map(|offset| cmn.uniform(HnF, offset));
+    assert_eq!(found, [0x4_0000, 0x18_1008]);
+}
+
+#[test]
+fn r0_asks_for_a_throttle_mode_because_it_has_no_off() {
+    assert_eq!(
+        refusal(&small_model(R0), &source(Source::Memory)).to_string(),
+        "cbusy.source or write_limits would start throttling in home 0x20, which r0 cannot turn off; name cbusy.throttle.mode too"
+    );
+    // Another section may name it.
+    apply_checked(&mut driver(small_model(R0)), &[source(Source::Memory), step(2)]);
+}
+
+#[test]
+fn the_last_section_that_names_a_setting_holds_and_verifies() {
+    let bridge = |limits| Some(Limits(limits));
+    let config = [
+        CBusy { throttle: step(2).throttle, sbsx_limits: bridge([1, 2, 3]), ..limits([1, 2, 3]) },
+        CBusy {
+            homes: Homes::List(&[NodeId(0x21)]),
+            throttle: Some(Throttle::Dynamic { step: None }),
+            sbsx_limits: bridge([7, 8, 9]),
+            ..limits([4, 5, 6])
+        },
+    ];
+    each_split(&small_model(R1), |cmn| {
+        apply_checked(cmn, &config);
+        assert_eq!(cmn.verify(&config), Ok(()));
+        assert_eq!(cmn.raw(HnF, 0xa18), [0x03_0201, 0x06_0504]);
+        assert_eq!([cmn.uniform(HnF, 0x1008), cmn.uniform(Sbsx, 0xa18)], [0x2_0000, 0x09_0807]);
+    });
+}
+
+#[test]
+fn sections_for_one_home_are_checked_together() {
+    let config =
+        [CBusy { window: Some(128), ..KEEP }, CBusy { thresholds: Some([200, 2, 1]), ..KEEP }];
+    assert_eq!(
+        refusal(&small_model(R1), &config).to_string(),
+        "cbusy.throttle.thresholds: 200 is outside 0 to 128, at node 0x20"
+    );
 }
 
 #[test]
@@ -112,7 +189,7 @@ fn per_partition_and_the_third_bit() {
 
 #[test]
 fn throttling() {
-    flips(throttle(Throttle::Off), AFTER_R0, &[(0x1008, 0x20)]);
+    flips(throttle(Throttle::Off), AFTER_R0, &[UNTHROTTLED]);
     flips(step(4), ALL, &[ADVANCED]);
     flips(step(8), ALL, &[(0x1008, 0x4_0000 ^ 0x8_0000), ADVANCED]);
     flips(step(1), &[R3], &[(0x1008, 0x4_0000 ^ 0x1_0000), ADVANCED]);

@@ -150,6 +150,16 @@ fn cbusy() {
 }
 
 #[test]
+fn a_source_alone_never_starts_throttling() {
+    let config = CBusy { source: Some(Source::Memory), ..CBusy::KEEP };
+    let is_unthrottled = |model: &mut Model| {
+        let mut homes = registers(model, HnF, 0xa00).into_iter().zip(registers(model, HnF, 0x1008));
+        homes.all(|(controls, response)| controls >> 16 & 1 == 0 || response & 0x20 != 0)
+    };
+    cut_everywhere(&small_model(R3), &|it| it.apply(&config), is_unthrottled);
+}
+
+#[test]
 fn mpam() {
     let partition =
         Partition { portions: Some(0x00ff), max_percent: Some(50), ..Partition::new(3) };

@@ -1,13 +1,13 @@
 //! DVM, CBusy and MPAM through a plan.
 
 use cmn700::Revision::{R0, R1, R2, R3};
-use cmn700::cbusy::{CBusy, Limits, Throttle};
+use cmn700::cbusy::{CBusy, Limits, Source, Throttle};
 use cmn700::dvm::{Area, Domain, Domains, Dvm, Filter, Targets};
 use cmn700::mesh::NodeKind::{Dn, HnF};
 use cmn700::mpam::{Mpam, Partition, Space};
 use cmn700::plan::Cause;
 use cmn700::registers::{Assignment, Registers};
-use cmn700::{Bus, NodeId, control};
+use cmn700::{Bus, Homes, NodeId, control};
 
 use crate::board::assert_same;
 use crate::fixture::*;
@@ -50,6 +50,27 @@ fn it_replaces_what_it_names_and_keeps_the_rest() {
     let model = after(&compile(&small_model(R3), &config), tuned.clone());
     assert_same(&model, &by_driver(&config, tuned).image());
     assert_clean(&model);
+}
+
+#[test]
+fn a_source_leaves_throttling_as_the_part_has_it() {
+    let plan = &compile(&small_model(R1), &CBusy { source: Some(Source::Memory), ..CBusy::KEEP });
+    let throttled = CBusy { throttle: Some(Throttle::Dynamic { step: Some(8) }), ..CBusy::KEEP };
+    for (start, response) in
+        [(small_model(R1), 0x4_0021), (by_driver(&throttled, small_model(R1)), 0x8_0001)]
+    {
+        let model = after(plan, start);
+        assert_eq!(model.reader(node(&model, HnF, 0x21))(0x1008), response);
+    }
+}
+
+#[test]
+fn a_later_cbusy_section_overrules_an_earlier_one() {
+    let (homes, limits) = (Homes::List(&[NodeId(0x21)]), Some(Limits([1, 2, 3])));
+    let plan = &compile(&small_model(R3), &[CBUSY, CBusy { homes, limits, ..CBusy::KEEP }]);
+    let model = after(plan, small_model(R3));
+    let found = [0x20, 0x21].map(|id| model.reader(node(&model, HnF, id))(0xa18));
+    assert_eq!(found, [0x0c_0804, 0x03_0201]);
 }
 
 #[test]

@@ -131,6 +131,7 @@ codes! {
     313 NO_FREE_COUNTER [Error::NoFreeCounter { node: id, .. }], node id;
     314 FILTER_IN_USE [Error::FilterInUse { node: id, .. }], node id;
     315 UNCONFIRMED [Error::Unconfirmed { node: home, bytes }], node home, value bytes;
+    316 WOULD_THROTTLE [Error::WouldThrottle { node: home }], node home;
 
     400 BAD_RANGE [Error::BadRange { node: id, range, .. }], node id, value range.base;
     401 OVERLAP [Error::Overlap { second: base, .. }], value base;

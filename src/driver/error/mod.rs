@@ -68,6 +68,9 @@ explained! {
             vmid;
         NoSuchFilter { node: NodeId, vmid: u16, mask: u16 }
             => "DN {} has no filter for VMID {} with mask {:#x}", node, vmid, mask;
+        WouldThrottle { node: NodeId }
+            => "cbusy.source or write_limits would start throttling in home {}, which r0 cannot turn off; name cbusy.throttle.mode too",
+            node;
         FiltersOff { node: NodeId }
             => "VMID filters are turned off in DN {}, by por_dn_aux_ctl.disable_vmf", node;
         WouldLoseCoherency { setting: Setting }

@@ -1,6 +1,6 @@
 //! The section that sets single fields, for errata workarounds and a vendor's tuning.
 
-use super::section::Tuning;
+use super::section::{Sections, Tuning};
 use crate::driver::bringup::reach::Reach;
 use crate::driver::engine::{Action, Address, Change, Chip, Sink};
 use crate::driver::error::{Error, FieldId, Setting};
@@ -155,7 +155,7 @@ impl Tuning for Registers<'_> {
         reach.register_sections = reach.register_sections.saturating_add(1);
     }
 
-    fn check(&self, chip: &Chip, reach: &Reach) -> Result<(), Error> {
+    fn check(&self, chip: &Chip, reach: &Reach, _: Sections) -> Result<(), Error> {
         if reach.register_sections > 1 {
             return Err(Error::SectionTwice(Setting::Registers));
         }
@@ -167,7 +167,7 @@ impl Tuning for Registers<'_> {
         self.check_together(chip)
     }
 
-    fn emit(&self, chip: &Chip, sink: &dyn Sink) {
+    fn emit(&self, chip: &Chip, sink: &dyn Sink, _: Sections) {
         if self.0.is_empty() {
             return;
         }

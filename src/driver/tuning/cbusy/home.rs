@@ -1,7 +1,10 @@
 //! The CBusy registers of one home.
+//!
+//! Separate write limits, a source other than the home, and throttling are the *advanced* settings.
+//! None of them acts until one enable is set, which they share.
 
 use super::config::CBusy;
-use super::levels::{depth, limit_fields, require, three};
+use super::levels::{limit_fields, per_level, queue_depth, refuse_fault};
 use crate::driver::engine::{Change, Chip, Sink, at_most, named, one_of};
 use crate::driver::error::{Error, Setting};
 use crate::driver::tuning::section::flag;
@@ -16,7 +19,7 @@ use crate::hw::regs::hnf::{
     por_hnf_cbusy_write_limit_ctl as write_limit_ctl, por_hnf_cfg_ctl as cfg_ctl,
 };
 
-/// How many responses a home can judge its memory by.
+/// The numbers of responses over which a home can judge its memory node.
 const WINDOWS: [u16; 2] = [128, 256];
 
 /// Refuses what no home of this revision can do.
@@ -38,14 +41,14 @@ pub(super) fn check_revision(config: &CBusy, chip: &Chip) -> Result<(), Error> {
     config.window.map_or(Ok(()), |window| one_of(Setting::ThrottleWindow, window, &WINDOWS))
 }
 
-/// Refuses what does not fit this home, together with the values that it would keep.
+/// Refuses settings that do not fit this home, or that clash with values which it would keep.
 pub(super) fn check(config: &CBusy, chip: &Chip, home: Node) -> Result<(), Error> {
-    let depth = depth(chip, home);
+    let depth = queue_depth(chip, home);
     if let Some(limits) = config.limits {
-        require(home, Setting::Limits, depth.check_limits(limits))?;
+        refuse_fault(home, Setting::Limits, depth.check_limits(limits))?;
     }
     if let Some(WriteLimits::Separate(limits)) = config.write_limits {
-        require(home, Setting::WriteLimits, depth.check_limits(limits))?;
+        refuse_fault(home, Setting::WriteLimits, depth.check_limits(limits))?;
     }
     if let Some(MultiSource::Watermark(entries)) = config.multi_source {
         at_most(home, Setting::MultiSource, entries.into(), depth.0.into())?;
@@ -53,11 +56,17 @@ pub(super) fn check(config: &CBusy, chip: &Chip, home: Node) -> Result<(), Error
     match config.throttle {
         Some(Throttle::Static { limits }) if chip.features().static_limits => {
             let limits = limits.unwrap_or_else(|| static_limits(chip.read(home, resp_ctl)));
-            require(home, Setting::ThrottleLimits, depth.check_static_limits(limits))?;
+            refuse_fault(home, Setting::ThrottleLimits, depth.check_static_limits(limits))?;
         }
         Some(Throttle::Dynamic { step: None }) => {
             let kept = chip.read(home, resp_ctl).read(resp_ctl::cbusy_sn_dynamic_ot_count);
             one_of(Setting::ThrottleStep, kept as u16, chip.features().throttle_steps)?;
+        }
+        None if !chip.features().throttle_off
+            && needs_enable(config)
+            && !chip.read(home, cfg_ctl).is_set(cfg_ctl::adv_cbusy_mode_en) =>
+        {
+            return Err(Error::WouldThrottle { node: home.id() });
         }
         _ => {}
     }
@@ -71,7 +80,40 @@ pub(super) fn check(config: &CBusy, chip: &Chip, home: Node) -> Result<(), Error
     Ok(())
 }
 
+/// Whether `config` turns an advanced setting on.
+fn needs_enable(config: &CBusy) -> bool {
+    matches!(config.write_limits, Some(WriteLimits::Separate(_)))
+        || config.source.is_some_and(|source| source != Source::Home)
+        || config.throttle.is_some_and(|throttle| throttle != Throttle::Off)
+}
+
 pub(super) fn emit(config: &CBusy, chip: &Chip, sink: &dyn Sink, home: Node) {
+    emit_own_level(config, chip, sink, home);
+    emit_window(config, sink, home);
+    emit_response_to_memory(config, chip, sink, home);
+    // The enable comes last, so that the advanced settings take effect together.
+    if needs_enable(config) {
+        let enable = cfg_ctl::adv_cbusy_mode_en.val(1);
+        sink.unless(&Change::of(home, cfg_ctl, enable), &mut || {
+            keep_unnamed_off(config, chip, sink, home);
+        });
+        sink.set(home, cfg_ctl, enable);
+    }
+}
+
+/// Turns off the advanced settings that `config` does not name, in a home whose enable is still
+/// clear. They have had no effect so far, and the enable must not give them one. After reset, their
+/// registers would start dynamic throttling.
+fn keep_unnamed_off(config: &CBusy, chip: &Chip, sink: &dyn Sink, home: Node) {
+    let separate_writes = config.write_limits.is_none().then_some(false);
+    let source = config.source.is_none().then_some(Source::Home);
+    let throttle = config.throttle.is_none().then_some(Throttle::Off);
+    sink.incidental(home, limit_ctl, flag(separate_writes, limit_ctl::cbusy_rd_wr_types_en));
+    sink.incidental(home, resp_ctl, response_fields(source, throttle, chip));
+}
+
+/// States how the home works its own level out, and what the third bit means.
+fn emit_own_level(config: &CBusy, chip: &Chip, sink: &dyn Sink, home: Node) {
     let write_limits = match config.write_limits {
         Some(WriteLimits::Separate(limits)) => Some(limits),
         _ => None,
@@ -81,8 +123,8 @@ pub(super) fn emit(config: &CBusy, chip: &Chip, sink: &dyn Sink, home: Node) {
         Some(MultiSource::Watermark(entries)) => (None, Some(entries)),
         counted => (counted.map(|counted| counted == MultiSource::ExcludeRni), None),
     };
-    let apart = config.write_limits.map(|_| write_limits.is_some());
-    let modes = flag(apart, limit_ctl::cbusy_rd_wr_types_en)
+    let separate_writes = config.write_limits.map(|_| write_limits.is_some());
+    let modes = flag(separate_writes, limit_ctl::cbusy_rd_wr_types_en)
         + flag(exclude_rni, limit_ctl::cbusy_mtbit_exclude_rni);
     sink.set(home, limit_ctl, limit_fields(config.limits) + modes);
     if mode_ctl.exists_in(chip.revision()) {
@@ -92,31 +134,40 @@ pub(super) fn emit(config: &CBusy, chip: &Chip, sink: &dyn Sink, home: Node) {
                 + flag(config.per_partition, mode_ctl::mpam_tbl_en);
         sink.set(home, mode_ctl, fields);
     }
+}
 
-    // The window lies in the other half from two of the thresholds, and none may ever exceed it.
-    // So the longer window goes before them, and the shorter after.
+/// States the window and the thresholds by which the home judges its memory node.
+///
+/// No threshold may exceed the window, even between the two 32-bit halves of a write. So the longer
+/// window is written before the thresholds, and the shorter one after them.
+fn emit_window(config: &CBusy, sink: &dyn Sink, home: Node) {
     let window = named(config.window, |window| sn_ctl::cbusy_txn_cnt.val(window.into()));
-    let thresholds = named(config.thresholds, |thresholds| three(THRESHOLDS, thresholds));
+    let thresholds = named(config.thresholds, |thresholds| per_level(THRESHOLDS, thresholds));
     let first = if config.window == Some(WINDOWS[1]) { window } else { thresholds };
     sink.set(home, sn_ctl, first);
     sink.set(home, sn_ctl, window + thresholds);
+}
 
+/// States whether the home passes its memory node's level on, and how it throttles.
+fn emit_response_to_memory(config: &CBusy, chip: &Chip, sink: &dyn Sink, home: Node) {
     if let Some(Throttle::Static { limits: Some(limits) }) = config.throttle {
-        // The limits straddle the register's halves, so they change only while they are not in use.
-        let limits = three(STATIC_LIMITS, limits);
+        // The limits lie in both 32-bit halves, so static throttling stops while they change.
+        let limits = per_level(STATIC_LIMITS, limits);
         sink.unless(&Change::of(home, resp_ctl, limits), &mut || {
             sink.incidental(home, resp_ctl, resp_ctl::cbusy_sn_static_ot_mode_en.val(0));
         });
         sink.set(home, resp_ctl, limits);
     }
-    let throttle = named(config.throttle, |it| throttle_mode(it, chip.features().throttle_off));
-    sink.set(home, resp_ctl, named(config.source, source_mode) + throttle);
+    sink.set(home, resp_ctl, response_fields(config.source, config.throttle, chip));
+}
 
-    // Last, so that the settings take effect together.
-    let advanced = write_limits.is_some()
-        || config.source.is_some_and(|source| source != Source::Home)
-        || config.throttle.is_some_and(|throttle| throttle != Throttle::Off);
-    sink.set(home, cfg_ctl, flag(advanced.then_some(true), cfg_ctl::adv_cbusy_mode_en));
+fn response_fields(
+    source: Option<Source>,
+    throttle: Option<Throttle>,
+    chip: &Chip,
+) -> FieldValue<resp_ctl::Register> {
+    named(source, source_mode)
+        + named(throttle, |it| throttle_mode(it, chip.features().throttle_off))
 }
 
 fn source_mode(source: Source) -> FieldValue<resp_ctl::Register> {

@@ -7,12 +7,16 @@ use crate::hw::mesh::Node;
 use crate::hw::regs::{Field, FieldValue, Register};
 use crate::hw::rules::{LevelFault, QueueDepth};
 
-pub fn depth(chip: &Chip, node: Node) -> QueueDepth {
+pub fn queue_depth(chip: &Chip, node: Node) -> QueueDepth {
     QueueDepth::of(node.kind(), chip.revision(), &chip.reader(node))
 }
 
-/// Turns a rule's verdict on `setting` into a refusal.
-pub fn require(node: Node, setting: Setting, verdict: Result<(), LevelFault>) -> Result<(), Error> {
+/// Turns the fault that a rule has found in `setting` of `node` into the driver's error.
+pub fn refuse_fault(
+    node: Node,
+    setting: Setting,
+    verdict: Result<(), LevelFault>,
+) -> Result<(), Error> {
     verdict.map_err(|fault| match fault {
         LevelFault::NotRising(values) => Error::NotRising { setting, values },
         LevelFault::NotFalling(values) => Error::NotFalling { setting, values },
@@ -26,8 +30,8 @@ pub fn require(node: Node, setting: Setting, verdict: Result<(), LevelFault>) ->
     })
 }
 
-/// A value for each of the fields that stand for the three levels.
-pub fn three<R: Register, T: Into<u64>>(
+/// Gives the fields for levels 1, 2 and 3 their values.
+pub fn per_level<R: Register, T: Into<u64>>(
     [f1, f2, f3]: [Field<R>; 3],
     [v1, v2, v3]: [T; 3],
 ) -> FieldValue<R> {
@@ -36,5 +40,5 @@ pub fn three<R: Register, T: Into<u64>>(
 
 /// The fields for `limits`, if they are named.
 pub fn limit_fields<R: HasLimits>(limits: Option<Limits>) -> FieldValue<R> {
-    named(limits, |Limits(values)| three(R::LIMITS, values))
+    named(limits, |Limits(values)| per_level(R::LIMITS, values))
 }

@@ -1,7 +1,9 @@
-//! Completer busy: the load level that nodes return with each response, so that requesters can
-//! hold back their prefetches, and a home's own throttling towards memory.
+//! CBusy, or *completer busy*: the load level, from 0 to 3, that a node returns with each response.
+//!
+//! Requesters hold back their prefetches when the level is high. A home also listens to the level
+//! of its memory node, and can *throttle*, which means limit its own requests to that node.
 
-mod config;
+pub(super) mod config;
 mod home;
 mod levels;
 mod section;

@@ -2,25 +2,51 @@
 
 use super::config::CBusy;
 use super::home;
-use super::levels::{depth, limit_fields, require};
+use super::levels::{limit_fields, queue_depth, refuse_fault};
 use crate::driver::bringup::reach::Reach;
 use crate::driver::engine::{Chip, Cmn, Homes, Sink};
 use crate::driver::error::{Error, Setting};
-use crate::driver::tuning::section::Tuning;
+use crate::driver::tuning::section::{Sections, Tuning};
 use crate::hw::bus::Bus;
 use crate::hw::decode::cbusy::Limits;
 use crate::hw::mesh::{Node, NodeKind};
 use crate::hw::regs::ccg_ra::por_ccg_ra_cbusy_limit_ctl;
 use crate::hw::regs::sbsx::por_sbsx_cbusy_limit_ctl;
+use core::ptr;
 
 impl CBusy<'_> {
     fn has_home_settings(&self) -> bool {
         Self { homes: Homes::All, sbsx_limits: None, gateway_limits: None, ..*self } != Self::KEEP
     }
+
+    /// Combines the CBusy sections that `applies` accepts, if this is the last of them. A node is
+    /// checked and written once, by that last section. Otherwise `verify` and plans would expect a
+    /// value that a later section replaces.
+    fn combined(&self, sections: Sections, applies: &dyn Fn(&CBusy) -> bool) -> Option<Self> {
+        let (mut combined, mut is_last) = (Self::KEEP, false);
+        sections(&mut |section| {
+            if let Some(section) = section.as_cbusy().filter(|section| applies(section)) {
+                combined.overrule(section);
+                is_last = ptr::eq(section, self);
+            }
+        });
+        is_last.then_some(combined)
+    }
+
+    /// The combined settings of `home`, if this is the last section that has any for it.
+    fn combined_for(&self, home: Node, chip: &Chip, sections: Sections) -> Option<Self> {
+        self.combined(sections, &|section| {
+            section.has_home_settings() && section.homes.contains(chip.mesh, home.id())
+        })
+    }
 }
 
 impl Tuning for CBusy<'_> {
-    fn check(&self, chip: &Chip, _: &Reach) -> Result<(), Error> {
+    fn as_cbusy(&self) -> Option<&CBusy<'_>> {
+        Some(self)
+    }
+
+    fn check(&self, chip: &Chip, _: &Reach, sections: Sections) -> Result<(), Error> {
         let (mesh, for_homes) = (chip.mesh, self.has_home_settings());
         if for_homes || !matches!(self.homes, Homes::All) {
             self.homes.check(mesh)?;
@@ -28,7 +54,11 @@ impl Tuning for CBusy<'_> {
         if for_homes {
             home::check_revision(self, chip)?;
             chip.require_secure()?;
-            self.homes.of(mesh).try_for_each(|node| home::check(self, chip, node))?;
+            for node in mesh.homes() {
+                if let Some(settings) = &self.combined_for(node, chip, sections) {
+                    home::check(settings, chip, node)?;
+                }
+            }
         }
         for (kind, setting, limits) in [
             (NodeKind::Sbsx, Setting::SbsxLimits, self.sbsx_limits),
@@ -38,27 +68,32 @@ impl Tuning for CBusy<'_> {
             mesh.all(kind).next().ok_or(Error::NoNodeFor { setting, kind })?;
             chip.require_secure()?;
             for node in mesh.all(kind) {
-                require(node, setting, depth(chip, node).check_limits(limits))?;
+                refuse_fault(node, setting, queue_depth(chip, node).check_limits(limits))?;
             }
         }
         Ok(())
     }
 
-    fn emit(&self, chip: &Chip, sink: &dyn Sink) {
+    fn emit(&self, chip: &Chip, sink: &dyn Sink, sections: Sections) {
         let mesh = chip.mesh;
-        self.homes.of(mesh).for_each(|node| home::emit(self, chip, sink, node));
+        for node in mesh.homes() {
+            if let Some(settings) = &self.combined_for(node, chip, sections) {
+                home::emit(settings, chip, sink, node);
+            }
+        }
+        let Some(all) = self.combined(sections, &|_| true) else { return };
         for node in mesh.all(NodeKind::Sbsx) {
-            sink.set(node, por_sbsx_cbusy_limit_ctl, limit_fields(self.sbsx_limits));
+            sink.set(node, por_sbsx_cbusy_limit_ctl, limit_fields(all.sbsx_limits));
         }
         for node in mesh.all(NodeKind::CcgRa) {
-            sink.set(node, por_ccg_ra_cbusy_limit_ctl, limit_fields(self.gateway_limits));
+            sink.set(node, por_ccg_ra_cbusy_limit_ctl, limit_fields(all.gateway_limits));
         }
     }
 }
 
 impl<B: Bus> Cmn<'_, B> {
-    /// The CBusy settings in force at a home, an SBSX or a gateway's request agent. What that
-    /// node or the revision lacks is `None`.
+    /// The CBusy settings in force at a home, an SBSX or a gateway's request agent. A setting
+    /// that this node or revision lacks is `None`.
     pub fn cbusy(&mut self, node: Node) -> Result<CBusy<'static>, Error> {
         let chip = &self.chip();
         chip.require_secure()?;

@@ -5,7 +5,7 @@ use super::vectors::observe;
 use crate::driver::bringup::reach::Reach;
 use crate::driver::engine::{Chip, Cmn, Sink};
 use crate::driver::error::{Error, Setting};
-use crate::driver::tuning::section::{Tuning, flag};
+use crate::driver::tuning::section::{Sections, Tuning, flag};
 use crate::hw::bus::Bus;
 use crate::hw::decode::dvm::{DnControls, Filter};
 use crate::hw::features::DnRegister;
@@ -92,7 +92,7 @@ impl Tuning for Dvm<'_> {
         reach.chip_scope = self.scope.map_or(reach.chip_scope, |scope| scope == Scope::Chip);
     }
 
-    fn check(&self, chip: &Chip, reach: &Reach) -> Result<(), Error> {
+    fn check(&self, chip: &Chip, reach: &Reach, _: Sections) -> Result<(), Error> {
         let has = chip.features();
         for (value, supported, setting) in [
             (self.early_completion, has.early_completion_in.is_some(), Setting::EarlyCompletion),
@@ -120,7 +120,7 @@ impl Tuning for Dvm<'_> {
         Ok(())
     }
 
-    fn emit(&self, chip: &Chip, sink: &dyn Sink) {
+    fn emit(&self, chip: &Chip, sink: &dyn Sink, _: Sections) {
         let late_in = |register| {
             let here = chip.features().early_completion_in == Some(register);
             self.early_completion.filter(|_| here).map(|early| !early)

@@ -5,7 +5,7 @@ use super::vectors::{Vectors, check_targets, observe};
 use crate::driver::bringup::reach::Reach;
 use crate::driver::engine::{Action, Chip, Cmn, Sink, check_range};
 use crate::driver::error::{Error, Setting};
-use crate::driver::tuning::section::Tuning;
+use crate::driver::tuning::section::{Sections, Tuning};
 use crate::hw::bus::Bus;
 use crate::hw::decode::dvm::{Targets, domain_words};
 use crate::hw::mesh::{Mesh, Node, NodeId, NodeKind};
@@ -72,7 +72,7 @@ impl Tuning for Domains<'_> {
         reach.new_domains = reach.new_domains.saturating_add(1);
     }
 
-    fn check(&self, chip: &Chip, reach: &Reach) -> Result<(), Error> {
+    fn check(&self, chip: &Chip, reach: &Reach, _: Sections) -> Result<(), Error> {
         let (mesh, main_dn) = (chip.mesh, chip.main_dn()?);
         if let Self::List(list) = self {
             check_list(mesh, main_dn, list)?;
@@ -86,7 +86,7 @@ impl Tuning for Domains<'_> {
         Ok(check_members(mesh, members, &everyone, reach.coherent_links(chip))?)
     }
 
-    fn emit(&self, chip: &Chip, sink: &dyn Sink) {
+    fn emit(&self, chip: &Chip, sink: &dyn Sink, _: Sections) {
         let Ok(main_dn) = chip.main_dn() else { return };
         let (mesh, offsets) = (chip.mesh, domain_words(chip.revision()));
         let mut domains = Domain::UNUSED;

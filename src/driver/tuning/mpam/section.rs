@@ -4,7 +4,7 @@ use super::{Features, Partition, Space};
 use crate::driver::bringup::reach::Reach;
 use crate::driver::engine::{Chip, Cmn, Sink, require_built};
 use crate::driver::error::{Error, Setting};
-use crate::driver::tuning::section::{Tuning, flag};
+use crate::driver::tuning::section::{Sections, Tuning, flag};
 use crate::hw::bus::Bus;
 use crate::hw::regs::hnf::por_hnf_cfg_ctl;
 use crate::hw::regs::hnf::por_hnf_cfg_ctl::{slc_mpam_ccap_enable, slc_mpam_cpor_enable};
@@ -36,7 +36,7 @@ impl Mpam<'_> {
 }
 
 impl Tuning for Mpam<'_> {
-    fn check(&self, chip: &Chip, _: &Reach) -> Result<(), Error> {
+    fn check(&self, chip: &Chip, _: &Reach, _: Sections) -> Result<(), Error> {
         if *self == Self::KEEP {
             return Ok(());
         }
@@ -61,7 +61,7 @@ impl Tuning for Mpam<'_> {
         Ok(())
     }
 
-    fn emit(&self, chip: &Chip, sink: &dyn Sink) {
+    fn emit(&self, chip: &Chip, sink: &dyn Sink, _: Sections) {
         for partition in self.partitions {
             partition.space.pages(chip.mesh).for_each(|page| partition.emit(chip, sink, page));
         }
