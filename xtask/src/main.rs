@@ -3,6 +3,7 @@
 mod c_library;
 mod kernel_img;
 mod linux;
+mod mutants;
 mod outside;
 mod run;
 mod setup;
@@ -65,6 +66,16 @@ enum Task {
         #[arg(long, value_name = "M", default_value = "rdn2")]
         mesh: String,
     },
+    /// Change the code in many small ways, and list the changes that no test notices
+    Mutants {
+        part: mutants::Part,
+        /// Try only every Nth mutant, from the Kth on
+        #[arg(long, value_name = "K/N", default_value = "0/1")]
+        shard: String,
+        /// Options of cargo-mutants
+        #[arg(last = true)]
+        options: Vec<String>,
+    },
     /// Install and use the committed crate from its archive and from git
     Outside,
     /// Obtain `core` and `alloc` for the bare-metal targets, and QEMU
@@ -119,6 +130,7 @@ fn perform(task: Task) -> Result<()> {
         }
         Task::KernelImg => kernel_img::build(sh),
         Task::Linux { mesh } => linux::check(sh, &mesh),
+        Task::Mutants { part, shard, options } => mutants::run(sh, part, &shard, &options),
         Task::Outside => outside::check(sh),
         Task::Setup => setup::machine(sh),
         Task::Qemu { suite } => {
