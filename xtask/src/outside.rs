@@ -10,7 +10,7 @@ use crate::setup::{self, ARM11};
 
 /// The pages that a newcomer follows, each under a name for its crate.
 const GUIDES: [(&str, &str); 2] = [
-    ("mesh", include_str!("../../docs/testing.md")),
+    ("mesh", include_str!("../../docs/rust.md")),
     ("arm11", include_str!("../../docs/arm11.md")),
 ];
 /// The one that needs a checkout, and makes no crate.
