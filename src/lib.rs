@@ -42,7 +42,7 @@ pub use driver::bringup::{cxl, link, power, sam};
 pub use driver::config::Config;
 pub use driver::diagnostics::{audit, capture, pmu, ras};
 pub use driver::engine::{Cmn, Homes, Timeout};
-pub use driver::error::{Error, FieldId, RangeProblem, RegisterId, Setting, Step};
+pub use driver::error::{Disruption, Error, FieldId, RangeProblem, RegisterId, Setting, Step};
 pub use driver::tuning::{cbusy, dvm, mpam, registers};
 pub use hw::decode::capacity::Capacities;
 pub use hw::range::AddressRange;

@@ -142,7 +142,7 @@ enum {
     CMN700_E_COMPACT_TABLES = 417,
     CMN700_E_HALF_PROGRAMMED = 418, /* node: id */
     CMN700_E_MASKED_ADDRESS_BITS = 419, /* node: id */
-    CMN700_E_WOULD_REMAP = 420,
+    CMN700_E_WOULD_REMAP = 420, /* value: base_or_id(cause) */
     CMN700_E_WOULD_HIDE_WINDOW = 421, /* node: root, value: window.base */
     CMN700_E_LINK_TO_SELF = 500, /* value: gateway */
     CMN700_E_NO_LINK_TO = 501, /* value: chip */
@@ -156,6 +156,7 @@ enum {
     CMN700_E_GATEWAY_TAKEN = 509, /* value: gateway */
     CMN700_E_OUTSIDE_DRAM = 510, /* value: base */
     CMN700_E_BAD_INTERLEAVE = 511, /* value: bytes */
+    CMN700_E_RESERVED_FOR_LINK = 512, /* value: gateway */
     CMN700_E_RESET_WHILE_SUSPENDED = 600,
     CMN700_E_FLUSH_ABORTED = 601, /* node: home, value: status */
     CMN700_E_ACCESS_DENIED = 602, /* node: register.node, value: register.offset */

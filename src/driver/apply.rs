@@ -33,31 +33,31 @@ impl<B: Bus> Cmn<'_, B> {
     /// Reads back everything that `config` names, and fails with the first difference.
     pub fn verify<C: Config + ?Sized>(&mut self, config: &C) -> Result<(), Error> {
         let chip = &self.chip();
-        let named = &Named::check(chip, config)?;
+        let sections = &BoardSections::check(chip, config)?;
         if C::HAS_LINKS {
-            named.verify::<true>(chip)?;
+            sections.verify::<true>(chip)?;
         } else if C::HAS_MAP {
-            named.verify::<false>(chip)?;
+            sections.verify::<false>(chip)?;
         }
         chip.compare(|sink| emit_tuning(chip, config, sink))
     }
 
     fn apply_as<C: Config + ?Sized>(&mut self, config: &C, guard: Guard) -> Result<(), Error> {
         let chip = &self.chip();
-        let named = &Named::check(chip, config)?;
+        let sections = &BoardSections::check(chip, config)?;
         let tuning = &|sink: &dyn Sink| emit_tuning(chip, config, sink);
         let mut scope = chip.state.chip_scope;
         let tune = &mut || {
-            scope = named.reach.chip_scope;
+            scope = sections.reach.chip_scope;
             chip.write(|sink| {
                 tuning(sink);
                 sink.barrier();
             })
         };
-        let outcome = if C::HAS_LINKS && named.names_board() {
-            named.apply::<true>(chip, guard, tune)
-        } else if !C::HAS_LINKS && C::HAS_MAP && named.names_board() {
-            named.apply::<false>(chip, guard, tune)
+        let outcome = if C::HAS_LINKS && sections.names_board() {
+            sections.apply::<true>(chip, guard, tune)
+        } else if !C::HAS_LINKS && C::HAS_MAP && sections.names_board() {
+            sections.apply::<false>(chip, guard, tune)
         } else {
             require_finished(chip).and_then(|()| tune())
         };
@@ -67,25 +67,26 @@ impl<B: Bus> Cmn<'_, B> {
 }
 
 /// The sections of a configuration that bear on each other.
-pub struct Named<'a> {
+pub struct BoardSections<'a> {
     map: Option<&'a AddressMap<'a>>,
     links: Option<&'a Links<'a>>,
     cxl: Option<&'a dyn CxlSection>,
     reach: Reach,
 }
 
-impl<'a> Named<'a> {
+impl<'a> BoardSections<'a> {
     /// Collects them, and checks the tuning sections.
     pub fn check(chip: &Chip, config: &'a (impl Config + ?Sized)) -> Result<Self, Error> {
-        let mut named = Self { map: None, links: None, cxl: None, reach: Reach::unchanged(chip) };
-        config.each_section(&mut |section| named.add(section))?;
+        let mut sections =
+            Self { map: None, links: None, cxl: None, reach: Reach::unchanged(chip) };
+        config.each_section(&mut |section| sections.add(section))?;
         config.each_section(&mut |section| match section {
             Section::Tuning(tuning) => {
-                tuning.check(chip, &named.reach, &|visit| each_tuning(config, visit))
+                tuning.check(chip, &sections.reach, &|visit| each_tuning(config, visit))
             }
             _ => Ok(()),
         })?;
-        Ok(named)
+        Ok(sections)
     }
 
     /// Refuses a second section of a kind whose two parts could not be checked against each other.
@@ -133,7 +134,7 @@ impl<'a> Named<'a> {
         tune()?;
         if self.reach.new_domains != 0 {
             // Each RN-SAM's status now names its own DN.
-            sams.usual_status = None;
+            sams.common_status = None;
         }
         board.connect(sams, from_reset)
     }

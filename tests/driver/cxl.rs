@@ -10,7 +10,7 @@ use cmn700::model::Model;
 use cmn700::model::design::RegionFormat;
 use cmn700::model::traffic::{Op, Request};
 use cmn700::sam::{AddressMap, Dram, Properties, Subregion};
-use cmn700::{Error, NodeId, Revision::*, Setting};
+use cmn700::{Disruption, Error, NodeId, Revision::*, Setting};
 
 const BASE: u64 = DRAM + 2 * GIB;
 const ONE: Cxl = Cxl::new(&[CxlRange::new(BASE, 2 * GIB, &[2])]);
@@ -65,7 +65,10 @@ fn several_gateways_take_turns() {
 #[test]
 fn it_is_added_safely_with_the_dram_that_holds_it() {
     let mut cmn = applied(board_model(R3), &config(0, 2));
-    assert_eq!(refusal(cmn.model(), &ONE), Error::WouldRemap(Setting::Cxl));
+    assert_eq!(
+        refusal(cmn.model(), &ONE),
+        Error::WouldRemap(Disruption::Home { setting: Setting::Cxl, home: NodeId(0x20) })
+    );
     let ranges = [
         CxlRange::new(DRAM + 4 * GIB, 4 * GIB, &[1]),
         CxlRange::new(DRAM + 8 * GIB, 8 * GIB, &[1, 2]),
@@ -77,7 +80,10 @@ fn it_is_added_safely_with_the_dram_that_holds_it() {
         assert_eq!(memory(cmn.model(), DRAM + size / 2), GATEWAYS[1]);
     }
     assert_eq!(target(cmn.model(), STRIDE), Some(GATEWAYS[0]));
-    assert_eq!(refusal(cmn.model(), &Cxl::new(&ranges[..1])), Error::WouldRemap(Setting::Cxl));
+    assert_eq!(
+        refusal(cmn.model(), &Cxl::new(&ranges[..1])),
+        Error::WouldRemap(Disruption::Home { setting: Setting::Cxl, home: NodeId(0x20) })
+    );
     cmn.audit(&mut |finding| panic!("{finding}"));
 }
 
@@ -99,7 +105,28 @@ fn a_table_of_links_leaves_its_gateways_alone() {
 #[test]
 fn links_do_not_cut_off_memory_whose_gateway_was_left_out_of_cxl_mode() {
     let model = built_with(applied(board_model(R3), &(MAP, ONE)).model(), CcgRa, 0xa00, 9..=9, 0);
-    assert_eq!(refusal(&model, &config(0, 2).1), Error::WouldRemap(Setting::Gateway));
+    assert_eq!(
+        refusal(&model, &config(0, 2).1),
+        Error::WouldRemap(Disruption::CxlGateway { gateway: 2 })
+    );
+}
+
+#[test]
+fn links_do_not_cut_off_memory_that_only_a_later_home_uses() {
+    let model = built_with(applied(board_model(R3), &(MAP, ONE)).model(), CcgRa, 0xa00, 9..=9, 0);
+    let model = altered(&model, model.mesh().homes().take(1), 0x5400, 63..=63, 0);
+    let cut_off = Error::WouldRemap(Disruption::CxlGateway { gateway: 2 });
+    assert_eq!(refusal(&model, &config(0, 2).1), cut_off);
+}
+
+#[test]
+fn a_later_subregion_may_not_lie_over_it() {
+    let mut cmn = applied(board_model(R3), &(MAP, ONE));
+    let subregions = Some(&[Subregion::new(BASE + GIB, GIB, SBSX)][..]);
+    // SAFETY: no traffic runs on the model.
+    let outcome = unsafe { cmn.remap(&AddressMap { subregions, ..AddressMap::KEEP }) };
+    let setting = Setting::Subregion;
+    assert_eq!(outcome, Err(Error::Overlap { setting, first: BASE + GIB, second: BASE }));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use crate::board::*;
 use crate::support::*;
 use cmn700::model::{Destination, Model};
 use cmn700::sam::{AddressMap, Dram, Subregion};
-use cmn700::{AddressRange, Error, Revision::*, Setting};
+use cmn700::{AddressRange, Disruption, Error, NodeId, Revision::*, Setting};
 
 fn routes(model: &mut Model) -> Vec<Destination> {
     (0..256).map(|n| model.route(RNF, DRAM + n * (16 * MIB + 64)).unwrap().destination).collect()
@@ -38,11 +38,17 @@ fn the_new_part_can_have_a_memory_node_of_its_own() {
         subregions: Some(vec![Subregion::new(base, GIB, SBSX)].leak()),
         ..with_dram(&grown)
     };
-    assert_eq!(refusal(cmn.model(), &with(DRAM + 3 * GIB)), Error::WouldRemap(Setting::Memory));
+    assert_eq!(
+        refusal(cmn.model(), &with(DRAM + 3 * GIB)),
+        Error::WouldRemap(Disruption::Home { setting: Setting::Subregion, home: NodeId(0x20) })
+    );
     apply_checked(&mut cmn, &with(DRAM + 4 * GIB));
     assert_eq!((memory(cmn.model(), DRAM + 4 * GIB), routes(cmn.model())), (SBSX, before));
     // From here on it is in use.
-    assert_eq!(refusal(cmn.model(), &with(DRAM + 5 * GIB)), Error::WouldRemap(Setting::Memory));
+    assert_eq!(
+        refusal(cmn.model(), &with(DRAM + 5 * GIB)),
+        Error::WouldRemap(Disruption::Home { setting: Setting::Subregion, home: NodeId(0x20) })
+    );
 }
 
 #[test]
@@ -50,6 +56,9 @@ fn a_range_that_loses_an_address_or_a_home_is_refused() {
     let mut cmn = applied(board_model(R3), &MAP);
     let fewer_homes = Dram { homes: listed(&[0x20, 0x21]), ..Dram::new(DRAM, 8 * GIB) };
     for dram in [Dram::new(DRAM, 2 * GIB), Dram::new(DRAM + GIB, 16 * GIB), fewer_homes] {
-        assert_eq!(refusal(cmn.model(), &with_dram(&[dram])), Error::WouldRemap(Setting::Dram));
+        assert_eq!(
+            refusal(cmn.model(), &with_dram(&[dram])),
+            Error::WouldRemap(Disruption::Dram { base: DRAM })
+        );
     }
 }

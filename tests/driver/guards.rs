@@ -6,7 +6,7 @@ use cmn700::dvm::{Dvm, Scope};
 use cmn700::link::{Gateway, Links};
 use cmn700::mesh::NodeKind::{CcgRa, RnSam};
 use cmn700::sam::{AddressMap, Dram, Io};
-use cmn700::{AddressRange, Config, Error, NodeId, Revision::*, Setting};
+use cmn700::{AddressRange, Config, Disruption, Error, NodeId, Revision::*, Setting};
 
 /// From the board's root to the end of its last node.
 const WINDOW: AddressRange = AddressRange::new(0x1_4000_0000, 0x280_0000);
@@ -79,14 +79,14 @@ fn groups_may_be_added_after_live_ones_which_stay_as_they_are() {
         [over(DRAM, &[0x20, 0x24]), over(2 * DRAM, &[0x21, 0x25]), over(3 * DRAM, &[0x20])];
     let mut cmn = applied(board_model(R1), &with_dram(&groups[..2]));
     let [first, second, _] = groups;
-    for changed in [
-        &[first][..],
-        &[second, first],
-        &[first, over(2 * DRAM, &[0x21, 0x24])],
-        &[first, Dram { range: AddressRange::new(2 * DRAM, GIB / 2), ..second }],
+    for (changed, base) in [
+        (&[first][..], 2 * DRAM),
+        (&[second, first], DRAM),
+        (&[first, over(2 * DRAM, &[0x21, 0x24])], 2 * DRAM),
+        (&[first, Dram { range: AddressRange::new(2 * DRAM, GIB / 2), ..second }], 2 * DRAM),
     ] {
         let map = AddressMap { dram: Some(changed), ..KEEP };
-        takes_a_remap(&mut cmn, &map, Error::WouldRemap(Setting::Dram));
+        takes_a_remap(&mut cmn, &map, Error::WouldRemap(Disruption::Dram { base }));
     }
     apply_checked(&mut cmn, &with_dram(&groups));
     assert_eq!(target(cmn.model(), 3 * DRAM), Some(NodeId(0x20)));
@@ -109,7 +109,7 @@ fn a_link_that_is_up_stays_as_it_is() {
         &[Gateway { aggregated: true, ..first }],
     ] {
         let changed = Links { gateways: changed, ..links };
-        takes_a_remap(&mut cmn, &changed, Error::WouldRemap(Setting::Gateway));
+        takes_a_remap(&mut cmn, &changed, Error::WouldRemap(Disruption::Link { gateway: 0 }));
     }
     // Another may join it, and it is not touched.
     apply_checked(&mut cmn, &Links { gateways: &[first, second], ..links });
@@ -233,21 +233,40 @@ fn a_coherent_link_needs_the_broadcast_unless_the_scope_is_declared() {
 fn no_safe_call_takes_an_address_from_dram_in_use() {
     let hole = Io::new(DRAM + GIB, 2 * MIB, HN_I);
     let mut cmn = applied(board_model(R3), &with_io(&[hole, Io::new(DRAM - MIB, MIB, HN_I)]));
-    let would_remap = Err(Error::WouldRemap(Setting::Io));
-    assert_eq!(cmn.add_io(Io::new(DRAM, GIB, HN_I)), would_remap);
-    assert_eq!(cmn.add_io(Io::new(DRAM + 4 * GIB - GRANULE, MIB, HN_I)), would_remap);
-    assert_eq!(cmn.resize_io(DRAM - MIB, MIB + GRANULE), would_remap);
-    assert_eq!(cmn.resize_io(DRAM + GIB, 2 * MIB + GRANULE), would_remap);
+    let would_remap =
+        |base| Err(Error::WouldRemap(Disruption::Covered { setting: Setting::Io, base }));
+    assert_eq!(cmn.add_io(Io::new(DRAM, GIB, HN_I)), would_remap(DRAM));
+    assert_eq!(
+        cmn.add_io(Io::new(DRAM + 4 * GIB - GRANULE, MIB, HN_I)),
+        would_remap(DRAM + 4 * GIB - GRANULE)
+    );
+    assert_eq!(cmn.resize_io(DRAM - MIB, MIB + GRANULE), would_remap(DRAM - MIB));
+    assert_eq!(cmn.resize_io(DRAM + GIB, 2 * MIB + GRANULE), would_remap(DRAM + GIB));
     assert_eq!(cmn.take_writes(), []);
 
     let inside = Io::new(DRAM + 2 * GIB, GRANULE, HN_I);
-    takes_a_remap(&mut cmn, &with_io(&[hole, inside]), Error::WouldRemap(Setting::Io));
+    takes_a_remap(
+        &mut cmn,
+        &with_io(&[hole, inside]),
+        Error::WouldRemap(Disruption::Covered { setting: Setting::Io, base: inside.range.base }),
+    );
     let gic = AddressMap { gic: Some(Some(inside)), ..KEEP };
-    takes_a_remap(&mut cmn, &gic, Error::WouldRemap(Setting::Gic));
+    takes_a_remap(
+        &mut cmn,
+        &gic,
+        Error::WouldRemap(Disruption::Covered { setting: Setting::Gic, base: inside.range.base }),
+    );
     let links = config(0, 2).1;
     let gateways = [Gateway { range: inside.range, ..links.gateways[0] }];
     let over_dram = Links { gateways: &gateways, ..links };
-    takes_a_remap(&mut cmn, &over_dram, Error::WouldRemap(Setting::Gateway));
+    takes_a_remap(
+        &mut cmn,
+        &over_dram,
+        Error::WouldRemap(Disruption::Covered {
+            setting: Setting::Gateway,
+            base: inside.range.base,
+        }),
+    );
 
     // What is a hole already may be shared out anew, or given back.
     let halves = [Io::new(DRAM + GIB, MIB, HN_D), Io::new(DRAM + GIB + MIB, MIB, HN_I)];
@@ -282,5 +301,10 @@ fn ranges_may_not_hide_dram_between_them_either() {
 #[test]
 fn a_window_that_seems_to_lie_on_another_chip_points_to_its_system_address() {
     let message = refusal(&board_model(R3), &config(1, 2)).to_string();
-    assert!(message.ends_with("say so with `Mmio::with_system_address`"), "{message}");
+    assert_eq!(
+        message,
+        "gateway would take the mesh's own window, 0x140000000..0x142800000, from node 0x0; map the \
+         window to that node with an I/O range, and keep other ranges off it. If requesters see the \
+         window elsewhere, say so with `Mmio::with_system_address`"
+    );
 }

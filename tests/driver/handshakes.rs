@@ -110,6 +110,21 @@ fn a_link_goes_down_only_once_it_has_drained() {
 }
 
 #[test]
+fn a_meeting_on_the_way_down_does_not_count_for_the_way_up() {
+    let links = config(0, 2).1;
+    let mut cmn = applied(board_model(R3), &config(0, 2));
+    let is_meeting = |state: &LinkState| match state {
+        LinkState::Waiting(step) => step.is_meeting(),
+        LinkState::Done => true,
+    };
+    // SAFETY: no traffic runs on the model.
+    let down = (0..50).map(|_| unsafe { cmn.poll_link_down(&links, 0) }.unwrap()).find(is_meeting);
+    assert_eq!(down, Some(LinkState::Waiting(Step::FarEndDown)));
+    let up = (0..50).map(|_| cmn.poll_link_up(&links, 0).unwrap()).find(is_meeting);
+    assert_eq!(up, Some(LinkState::Waiting(Step::FarEndAnswered)));
+}
+
+#[test]
 fn a_link_is_driven_only_by_the_table_that_it_holds() {
     let ((map, links), other) = (config(0, 3), config(0, 2).1);
     let not_applied = |gateway| Some(Error::GatewayNotApplied { gateway });

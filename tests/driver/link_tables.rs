@@ -7,7 +7,9 @@ use cmn700::mesh::NodeKind::{CcgHa, CcgLa, CcgRa, HnF, RnD, RnSam};
 use cmn700::mesh::{Geometry, PortType as Type};
 use cmn700::model::design::Port;
 use cmn700::model::{Design, Model};
-use cmn700::{AddressRange, Error, NodeId, RangeProblem, Revision, Revision::*, Setting};
+use cmn700::{
+    AddressRange, Disruption, Error, NodeId, RangeProblem, Revision, Revision::*, Setting,
+};
 
 /// Where a home lists the RN-F with this logical ID.
 const fn rnf_entry(logical_id: u32) -> u32 {
@@ -283,7 +285,10 @@ fn aggregation_groups_are_packed_in_the_order_of_their_first_gateways() {
     // A group's other gateways change while its first, its range and its number stay.
     let mut moved = table;
     moved[2] = shared(1, 7);
-    assert_eq!(refusal(cmn.model(), &links(0, 4, &moved)), Error::WouldRemap(Setting::Gateway));
+    assert_eq!(
+        refusal(cmn.model(), &links(0, 4, &moved)),
+        Error::WouldRemap(Disruption::Link { gateway: 0 })
+    );
     remap(&mut cmn, &links(0, 4, &moved));
     assert_eq!(cmn.uniform(RnSam, 0x11f0), 0x048_046_042_04e_040);
     remap(&mut cmn, &links(0, 2, &[to(1, 0)]));
@@ -294,7 +299,10 @@ fn aggregation_groups_are_packed_in_the_order_of_their_first_gateways() {
 fn a_live_group_does_not_grow() {
     let table = [0, 1, 2, 3].map(|n| shared(1, n));
     let mut cmn = applied(many_gateways(R1), &(MAP, links(0, 2, &table[..2])));
-    assert_eq!(refusal(cmn.model(), &links(0, 2, &table)), Error::WouldRemap(Setting::Gateway));
+    assert_eq!(
+        refusal(cmn.model(), &links(0, 2, &table)),
+        Error::WouldRemap(Disruption::Link { gateway: 0 })
+    );
     remap(&mut cmn, &links(0, 2, &table));
     // r1 has no mode in an RN-SAM's group, and no valid bit in a home's.
     assert_eq!((cmn.uniform(RnSam, 0x1208), cmn.uniform(HnF, 0xfd0)), (0x008_008_008_008_00a, 2));

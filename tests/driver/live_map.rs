@@ -7,7 +7,7 @@ use cmn700::mesh::NodeKind::{CcgRa, HnF, RnSam, Xp};
 use cmn700::model::Handshake;
 use cmn700::power::{Cache, Flush, Power};
 use cmn700::sam::{AddressMap, Dram, Io, Subregion};
-use cmn700::{AddressRange, Error, Homes, NodeId, Revision::*, Setting, Step, Timeout};
+use cmn700::{AddressRange, Disruption, Error, Homes, NodeId, Revision::*, Step, Timeout};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 const LIVE: u64 = 0x1000_0000_0000_0002;
@@ -39,7 +39,7 @@ fn a_named_table_leaves_nothing_of_the_old_one_after_a_warm_restart() {
         before.apply(&crowded()).unwrap();
         let expected = fresh.model().image();
         each_split(before.model(), |cmn| {
-            assert_eq!(cmn.apply(&WHOLE), Err(Error::WouldRemap(Setting::Dram)));
+            assert_eq!(cmn.apply(&WHOLE), Err(Error::WouldRemap(Disruption::Dram { base: DRAM })));
             assert_eq!(cmn.take_writes(), []);
             // SAFETY: no traffic runs on the model.
             unsafe { cmn.remap(&WHOLE) }.unwrap();

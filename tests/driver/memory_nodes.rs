@@ -7,7 +7,7 @@ use cmn700::mesh::PortType;
 use cmn700::model::design::{Port, RegionFormat};
 use cmn700::model::{Design, Model};
 use cmn700::sam::{AddressMap, Dram, Memory, Properties, Stripe, Subregion, Target};
-use cmn700::{Error, NodeId, RangeProblem, Revision, Revision::*, Setting};
+use cmn700::{Disruption, Error, NodeId, RangeProblem, Revision, Revision::*, Setting};
 
 const NODES: [u16; 8] = [0x40, 0x42, 0x44, 0x46, 0x48, 0x4a, 0x4c, 0x4e];
 
@@ -344,7 +344,10 @@ fn the_memory_behind_live_dram_takes_a_remap() {
         (AddressMap { memory, ..MAP }, Setting::Memory),
         (AddressMap { subregions, ..keep }, Setting::Subregion),
     ] {
-        assert_eq!(refusal(cmn.model(), &map), Error::WouldRemap(setting));
+        assert_eq!(
+            refusal(cmn.model(), &map),
+            Error::WouldRemap(Disruption::Home { setting, home: NodeId(0x20) })
+        );
     }
     // A map that is live with no DRAM in it guards nothing.
     let mut cmn = applied(board_model(R3), &with_dram(&[] as &[Dram]));

@@ -3,7 +3,9 @@
 use cmn700::dvm::DomainFault;
 use cmn700::mesh::{DiscoveryError, NodeKind, Part};
 use cmn700::pmu::event;
-use cmn700::{AddressRange, Error, NodeId, RangeProblem, RegisterId, Revision, Setting, Step};
+use cmn700::{
+    AddressRange, Disruption, Error, NodeId, RangeProblem, RegisterId, Revision, Setting, Step,
+};
 use std::fmt::{self, Write};
 
 const NODE: NodeId = NodeId(0x24);
@@ -53,6 +55,33 @@ fn every_kind_of_value_prints_in_its_place() {
     ] {
         assert_eq!(error.to_string(), expected);
         assert_eq!(error.with_names().to_string(), expected);
+    }
+}
+
+#[test]
+fn a_refusal_to_remap_names_what_is_in_use() {
+    let (base, gateway) = (0x8000_0000, 3);
+    for (cause, expected) in [
+        (
+            Disruption::Dram { base },
+            "dram would shrink the range at 0x80000000, which is in use, or change its homes or hash",
+        ),
+        (
+            Disruption::Covered { setting: Setting::Gic, base },
+            "gic: the range at 0x80000000 would take addresses from DRAM that is in use",
+        ),
+        (
+            Disruption::Home { setting: Setting::Cxl, home: NODE },
+            "cxl would change memory that is in use, behind home 0x24",
+        ),
+        (Disruption::Link { gateway }, "gateway 3 has a link in use, which would have to go down"),
+        (
+            Disruption::CxlGateway { gateway },
+            "gateway 3 has CXL memory in use, which the links would cut off",
+        ),
+    ] {
+        let advice = "that takes the unsafe `remap` or `remap_io`";
+        assert_eq!(Error::WouldRemap(cause).to_string(), format!("{expected}; {advice}"));
     }
 }
 

@@ -4,6 +4,7 @@ use crate::board::*;
 use crate::support::*;
 use cmn700::link::{Gateway, Links};
 use cmn700::mesh::NodeKind::{CcgRa, RnSam};
+use cmn700::sam::Io;
 use cmn700::{AddressRange, Error, NodeId, RangeProblem, Revision::*, Setting};
 
 const PERIPHERALS: AddressRange = AddressRange::new(STRIDE, GIB);
@@ -90,4 +91,29 @@ fn what_the_tables_cannot_hold_is_refused() {
         ),
         "{error}"
     );
+}
+
+#[test]
+fn io_ranges_leave_room_for_links_that_are_down() {
+    let shared = |id| Gateway { aggregated: true, ..to(id, MEMORY) };
+    let gateways = [shared(1), shared(2)];
+    let links = links(&gateways);
+    // One slot is the map's, two are for the blocks that both gateways share, and one is spare.
+    let mut cmn = applied(built_with(&board_model(R3), RnSam, 0x900, 32..=38, 4), &(MAP, links));
+    let running = cmn.running(&links).unwrap();
+    // SAFETY: no traffic runs on the model.
+    unsafe { cmn.suspend(&links) }.unwrap();
+
+    let reserved = |base| Error::ReservedForLink { gateway: 1, base };
+    let io = [0, GIB, 2 * GIB].map(|base| Io::new(base, MIB, HN_I));
+    let below = MEMORY.base - MIB;
+    assert_eq!(cmn.add_io(Io::new(MEMORY.base, MIB, HN_I)), Err(reserved(MEMORY.base)));
+    cmn.add_io(Io::new(below, MIB, HN_I)).unwrap();
+    assert_eq!(cmn.resize_io(below, 2 * MIB), Err(reserved(MEMORY.base)));
+    assert_eq!(cmn.add_io(io[0]), Err(reserved(MEMORY.base + 8 * GIB)));
+    assert_eq!(refusal(cmn.model(), &with_io(&io)), reserved(MEMORY.base + 8 * GIB));
+
+    // SAFETY: no traffic runs on the model.
+    unsafe { cmn.resume(&links, &running) }.unwrap();
+    assert!(target(cmn.model(), MEMORY.end() - 1).is_some());
 }

@@ -5,7 +5,7 @@ use crate::support::*;
 use cmn700::link::{Gateway, LinkState, Links};
 use cmn700::mesh::NodeKind::{CcgRa, HnF};
 use cmn700::model::Handshake;
-use cmn700::{AddressRange, Error, Revision::*, Setting, Step, Timeout};
+use cmn700::{AddressRange, Disruption, Error, Revision::*, Setting, Step, Timeout};
 
 const HALF: u64 = STRIDE / 2;
 
@@ -79,7 +79,7 @@ fn moving_a_live_chips_snoops_takes_remap_which_first_takes_its_links_down() {
     let mut cmn = driver(board_model(R3));
     cmn.set_timeout(Timeout::polls(20));
     apply_checked(&mut cmn, &(MAP, ONE));
-    assert_eq!(refusal(cmn.model(), &BOTH), Error::WouldRemap(Setting::Gateway));
+    assert_eq!(refusal(cmn.model(), &BOTH), Error::WouldRemap(Disruption::Link { gateway: 0 }));
     cmn.model().cut_link(GATEWAYS[1]);
     // SAFETY: no traffic runs on the model.
     unsafe { cmn.remap(&BOTH) }.unwrap_err();
@@ -101,7 +101,7 @@ fn a_live_link_does_not_become_direct() {
     let mut cmn = driver(board_model(R3));
     apply_checked(&mut cmn, &(MAP, ONE));
     let direct = Links { gateways: &[Gateway { direct_link: true, ..UPPER }], ..ONE };
-    assert_eq!(refusal(cmn.model(), &direct), Error::WouldRemap(Setting::Gateway));
+    assert_eq!(refusal(cmn.model(), &direct), Error::WouldRemap(Disruption::Link { gateway: 0 }));
 }
 
 #[test]
@@ -131,7 +131,7 @@ fn two_coherent_links_cannot_end_in_one_home_agent() {
 fn a_live_chips_snoops_stay_where_other_firmware_sent_them() {
     let model = applied(board_model(R3), &(MAP, BOTH)).model().clone();
     let through_upper = built_with(&model, HnF, 0x3c40, 0..=10, 0x40);
-    assert_eq!(refusal(&through_upper, &BOTH), Error::WouldRemap(Setting::Gateway));
+    assert_eq!(refusal(&through_upper, &BOTH), Error::WouldRemap(Disruption::Link { gateway: 0 }));
 }
 
 #[test]

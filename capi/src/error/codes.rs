@@ -4,7 +4,7 @@
 
 use cmn700::dvm::DomainFault as Fault;
 use cmn700::mesh::DiscoveryError as Found;
-use cmn700::{Error, NodeId, plan};
+use cmn700::{Disruption, Error, NodeId, plan};
 
 use super::Misuse;
 
@@ -29,6 +29,16 @@ pub const CODES: &[&[Code]] = &[MISUSE, DRIVER, processor::CPU, PLAN];
 
 /// For an error that has no line here. A test keeps it from being returned.
 const UNLISTED: u16 = 99;
+
+/// The base of the range, the ID of the home or the logical ID of the gateway that is in use.
+fn base_or_id(cause: Disruption) -> u64 {
+    match cause {
+        Disruption::Dram { base } | Disruption::Covered { base, .. } => base,
+        Disruption::Home { home, .. } => home.0.into(),
+        Disruption::Link { gateway } | Disruption::CxlGateway { gateway } => gateway.into(),
+        _ => 0,
+    }
+}
 
 macro_rules! codes {
     ($table:ident for $type:ty:
@@ -153,7 +163,7 @@ codes! {
     417 COMPACT_TABLES [Error::CompactTables];
     418 HALF_PROGRAMMED [Error::HalfProgrammed { node: id, .. }], node id;
     419 MASKED_ADDRESS_BITS [Error::MaskedAddressBits { node: id }], node id;
-    420 WOULD_REMAP [Error::WouldRemap(_)];
+    420 WOULD_REMAP [Error::WouldRemap(cause)], value base_or_id(cause);
     421 WOULD_HIDE_WINDOW [Error::WouldHideWindow { window, root, .. }], node root, value window.base;
 
     500 LINK_TO_SELF [Error::LinkToSelf { gateway, .. }], value gateway;
@@ -168,6 +178,7 @@ codes! {
     509 GATEWAY_TAKEN [Error::GatewayTaken { gateway }], value gateway;
     510 OUTSIDE_DRAM [Error::OutsideDram { base }], value base;
     511 BAD_INTERLEAVE [Error::BadInterleave { bytes }], value bytes;
+    512 RESERVED_FOR_LINK [Error::ReservedForLink { gateway, .. }], value gateway;
 
     600 RESET_WHILE_SUSPENDED [Error::ResetWhileSuspended];
     601 FLUSH_ABORTED [Error::FlushAborted { home, status }], node home, value status;

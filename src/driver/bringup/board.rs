@@ -5,10 +5,10 @@ use super::link::{GatewaySet, LinkFacts, Links, take_down};
 use super::power::{Power, emit_policy};
 use super::reach::Reach;
 use super::sam::{
-    AddressMap, Guard, Layout, Parts, RemoteRanges, Sams, keep_memory_in_use, takes_addresses,
+    AddressMap, Guard, Layout, Parts, RemoteRanges, Sams, first_to_cover_dram, require_memory_kept,
 };
 use crate::driver::engine::{Chip, Sink};
-use crate::driver::error::{Error, Setting};
+use crate::driver::error::{Disruption, Error, Setting};
 use crate::hw::range::AddressRange;
 use crate::hw::rules::{Computed, Ranges};
 
@@ -50,7 +50,7 @@ impl<'c, 'a, const LINKED: bool> Board<'c, 'a, LINKED> {
     #[inline(never)]
     pub fn apply(&self, sams: &mut Sams) -> Result<(), Error> {
         let (chip, layout) = (self.chip, &mut self.empty_layout(sams));
-        sams.require_whole(self.parts())?;
+        sams.require_unfinished_within(self.parts())?;
         let mut change = self.check_change(sams, layout)?;
         if let Some((links, facts)) = self.links().zip(change.as_ref())
             && !facts.outdated.is_empty()
@@ -65,7 +65,7 @@ impl<'c, 'a, const LINKED: bool> Board<'c, 'a, LINKED> {
         // Before the stall, so that no requester waits while the homes do.
         chip.write(|sink| self.emit_power(sink))?;
         let Some(facts) = &change else { return Ok(()) };
-        sams.change(chip, sams.note(self.parts()), &|sams, sink| {
+        sams.change(chip, sams.note_for(self.parts()), &|sams, sink| {
             self.emit(sams, layout, facts, sink)
         })
     }
@@ -76,12 +76,12 @@ impl<'c, 'a, const LINKED: bool> Board<'c, 'a, LINKED> {
     #[inline(never)]
     pub fn connect(&self, sams: &mut Sams, from_reset: bool) -> Result<(), Error> {
         let Some(links) = self.links().filter(|links| !links.polled) else { return Ok(()) };
-        let (chip, table) = (self.chip, &mut links.table(self.chip, sams));
+        let (chip, table) = (self.chip, &mut links.empty_table(self.chip, sams));
         let outcome = links.bring_up(chip, links.listed());
         links.lay_out_ranges(sams, table, links.up(chip));
         if table.is_touched() {
-            table.blank = from_reset;
-            table.write(sams, sams.note(Parts::REMOTE_RANGES))?;
+            table.new_slots_are_fresh = from_reset;
+            table.write(sams, sams.note_for(Parts::REMOTE_RANGES))?;
         }
         outcome
     }
@@ -91,7 +91,7 @@ impl<'c, 'a, const LINKED: bool> Board<'c, 'a, LINKED> {
     #[inline(never)]
     pub fn verify(&self, sams: &mut Sams) -> Result<(), Error> {
         let (chip, layout) = (self.chip, &mut self.empty_layout(sams));
-        sams.distrust(self.parts());
+        sams.assume_unfinished(self.parts());
         let facts = &self.lay_out(sams, layout)?;
         sams.verify(chip, self.parts(), &|sams, sink| self.emit(sams, layout, facts, sink))?;
         chip.compare(|sink| self.emit_power(sink))?;
@@ -119,7 +119,7 @@ impl<'c, 'a, const LINKED: bool> Board<'c, 'a, LINKED> {
             in_force = links.up(chip);
             // A call that was cut off may have been moving the range of a link that is up.
             if !sams.unfinished.intersects(Parts::REMOTE_RANGES) {
-                in_force = in_force.intersection(links.entered(&layout.non_hashed));
+                in_force = in_force.intersection(links.mapped_gateways(&layout.non_hashed));
             }
             // New I/O ranges get the first slots, as they would from reset.
             let kept = if layout.lacks_io() { GatewaySet::NONE } else { in_force };
@@ -131,14 +131,14 @@ impl<'c, 'a, const LINKED: bool> Board<'c, 'a, LINKED> {
             links.add_ranges(&mut layout.non_hashed, GatewaySet::ALL);
             links.check_room(sams, &layout.non_hashed)?;
         }
+        if let Some(cxl) = self.cxl {
+            cxl.check(sams, layout, self.links().map_or(GatewaySet::NONE, Links::listed))?;
+        }
         let changed = match self.links() {
             Some(links) if self.map.parts() == Parts::NONE => links.span(),
             _ => AddressRange::ALL,
         };
         layout.complete(sams, changed, self.guard.window(chip))?;
-        if let Some(cxl) = self.cxl {
-            cxl.check(sams, layout, self.links().map_or(GatewaySet::NONE, Links::listed))?;
-        }
         if let Some(links) = self.links() {
             links.keep_ranges(&mut layout.non_hashed, in_force);
         }
@@ -154,12 +154,15 @@ impl<'c, 'a, const LINKED: bool> Board<'c, 'a, LINKED> {
         if facts.outdated.is_empty() && sams.are_current(chip, self.parts(), emit) {
             return Ok(None);
         }
+        if self.map.io.is_some() && self.links().is_none() {
+            layout.non_hashed.check_reserved(sams)?;
+        }
         if self.guard == Guard::Driver {
-            keep_memory_in_use(sams, layout, &|hashed, holes| {
-                self.moves_memory(&facts, hashed, holes)
+            require_memory_kept(sams, layout, &|hashed, holes| {
+                self.disruption_beside_map(&facts, hashed, holes)
             })?;
-            if facts.outdated_in_use {
-                return Err(Error::WouldRemap(Setting::Gateway));
+            if let Some(gateway) = facts.outdated_in_use.first() {
+                return Err(Error::WouldRemap(Disruption::Link { gateway }));
             }
         }
         layout.non_hashed.check_sweep(sams, self.parts())?;
@@ -168,20 +171,23 @@ impl<'c, 'a, const LINKED: bool> Board<'c, 'a, LINKED> {
 
     /// The section beside the address map, if any, that would move an address of the `hashed`
     /// ranges. Those in the `holes` are not in use as memory.
-    fn moves_memory(
+    fn disruption_beside_map(
         &self,
         facts: &LinkFacts,
         hashed: &dyn Ranges,
         holes: &dyn Ranges,
-    ) -> Option<Setting> {
-        let covers_dram = |links: &Links| {
+    ) -> Option<Disruption> {
+        if let Some(links) = self.links() {
             let new = &Computed(links.count().into(), |n| links.new_block(self.chip, n as u8));
-            takes_addresses(new, hashed, holes) || facts.rewrites_cxl(self.chip, hashed)
-        };
-        if self.links().is_some_and(covers_dram) {
-            return Some(Setting::Gateway);
+            if let Some(base) = first_to_cover_dram(new, hashed, holes) {
+                return Some(Disruption::Covered { setting: Setting::Gateway, base });
+            }
+            if let Some(gateway) = facts.rewritten_cxl_gateway(self.chip, hashed) {
+                return Some(Disruption::CxlGateway { gateway });
+            }
         }
-        self.cxl.filter(|cxl| !cxl.keeps(self.chip, hashed)).map(|_| Setting::Cxl)
+        let home = self.cxl?.changed_home(self.chip, hashed)?;
+        Some(Disruption::Home { setting: Setting::Cxl, home })
     }
 
     pub fn emit(&self, sams: &Sams, layout: &Layout, facts: &LinkFacts, sink: &dyn Sink) {

@@ -1,7 +1,7 @@
 //! Suspending the mesh, and resuming it.
 
 use super::link::{GatewaySet, Links, take_down};
-use super::power::{Policy, emit_policy, is_asked_into_coherency, set_coherency};
+use super::power::{Policy, emit_policy, requests_coherency, set_coherency};
 use super::sam::{Parts, Sams};
 use crate::driver::engine::{Bits, Cmn, at_most};
 use crate::driver::error::{Error, Setting};
@@ -29,10 +29,10 @@ impl<B: Bus> Cmn<'_, B> {
         let mut coherent = Bits::EMPTY;
         for (index, rnf) in chip.mesh.all(NodeKind::RnF).enumerate() {
             at_most(rnf, Setting::Coherency, index as u32, Bits::<8>::CAPACITY - 1)?;
-            coherent.set(index, is_asked_into_coherency(chip, rnf));
+            coherent.set(index, requests_coherency(chip, rnf));
         }
         let (linked, mapped) = (links.started(chip)?, !Sams::survey(chip)?.are_fresh());
-        Ok(Running { policy: Policy::asked(chip)?, coherent, linked, mapped })
+        Ok(Running { policy: Policy::requested(chip)?, coherent, linked, mapped })
     }
 
     /// Takes the RN-Fs out of coherency, takes the links down, flushes the homes and turns them off.
@@ -43,17 +43,17 @@ impl<B: Bus> Cmn<'_, B> {
     /// and off, and one that uses the hardware's handshake must have left coherency.
     #[expect(unsafe_code, reason = "states a duty, and holds no block")]
     pub unsafe fn suspend(&mut self, links: &Links) -> Result<(), Error> {
-        self.state.meeting = Bits::EMPTY;
+        self.state.at_meeting = Bits::EMPTY;
         let chip = &self.chip();
         chip.require_secure()?;
         let (linked, sams) = (links.started(chip)?, &mut Sams::survey(chip)?);
-        sams.require_whole(Parts::REMOTE_RANGES)?;
-        for rnf in chip.mesh.all(NodeKind::RnF).filter(|&rnf| is_asked_into_coherency(chip, rnf)) {
+        sams.require_unfinished_within(Parts::REMOTE_RANGES)?;
+        for rnf in chip.mesh.all(NodeKind::RnF).filter(|&rnf| requests_coherency(chip, rnf)) {
             set_coherency(chip, rnf, false)?;
         }
         links.withdraw_ranges(chip, sams, GatewaySet::ALL)?;
         take_down(chip, &sams.first, linked)?;
-        let is_off = Policy::asked(chip) == Ok(Policy::OFF);
+        let is_off = Policy::requested(chip) == Ok(Policy::OFF);
         chip.write(|sink| {
             if !is_off {
                 emit_policy(chip.mesh, Policy::EMPTY, sink);

@@ -22,9 +22,9 @@ pub struct State {
     /// Which of the external nodes are RN-SAMs that have power.
     pub external_sams: Bits<4>,
     /// The gateways, by logical ID, whose last poll stopped for the chips to meet.
-    pub meeting: Bits<2>,
+    pub at_meeting: Bits<2>,
     /// Those whose last poll left them on the way up, with their tables checked.
-    pub rising: Bits<2>,
+    pub coming_up: Bits<2>,
 }
 
 impl State {
@@ -32,8 +32,8 @@ impl State {
         timeout: Timeout::DEFAULT,
         chip_scope: false,
         external_sams: Bits::EMPTY,
-        meeting: Bits::EMPTY,
-        rising: Bits::EMPTY,
+        at_meeting: Bits::EMPTY,
+        coming_up: Bits::EMPTY,
     };
 }
 
@@ -142,7 +142,7 @@ impl<'a> Chip<'a> {
     }
 
     /// The node and the register behind an address, for an error.
-    pub(super) fn name(&self, register: Address) -> RegisterId {
+    pub(super) fn register_id(&self, register: Address) -> RegisterId {
         let offset = register.offset_from_root() as u16;
         let is_owner = |node: &&Node| node.address(offset) == register.offset_from_root();
         let node = *self.mesh.nodes().iter().find(is_owner).unwrap_or(&Node::EMPTY);

@@ -41,7 +41,7 @@ impl Chip<'_> {
         if self.load(register) == 0 {
             self.store(register, harmless.value);
             if self.load(register) == 0 {
-                return Err(Error::AccessDenied(self.name(register)));
+                return Err(Error::AccessDenied(self.register_id(register)));
             }
             self.store(register, 0);
         }

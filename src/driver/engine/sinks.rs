@@ -4,18 +4,28 @@ use super::action::{Action, Change, Sink};
 use super::address::Address;
 use super::chip::Chip;
 use crate::driver::error::Error;
+use crate::hw::mesh::NodeId;
 use core::cell::Cell;
 
 impl Chip<'_> {
     /// Carries out the steps that `emit` gives, up to the first that fails. It writes only the
     /// registers that differ.
     pub fn write(&self, emit: impl FnOnce(&dyn Sink)) -> Result<(), Error> {
-        self.commit(Self::carry_out, emit)
+        self.commit(Self::write_step, emit)
     }
 
     /// Fails with the first of the steps that the mesh does not reflect. It waits for nothing.
     pub fn compare(&self, emit: impl FnOnce(&dyn Sink)) -> Result<(), Error> {
-        self.commit(Self::confirm, emit)
+        self.commit(Self::compare_step, emit)
+    }
+
+    /// The first node that does not hold what `emit` gives it.
+    pub fn first_to_differ(&self, emit: impl FnOnce(&dyn Sink)) -> Option<NodeId> {
+        match self.compare(emit) {
+            Err(Error::Mismatch { register, .. }) => Some(register.node),
+            Err(Error::NotReached { node, .. }) => Some(node),
+            _ => None,
+        }
     }
 
     fn commit(&self, handle: Handler<Self>, emit: impl FnOnce(&dyn Sink)) -> Result<(), Error> {
@@ -24,7 +34,7 @@ impl Chip<'_> {
         sink.outcome.into_inner()
     }
 
-    fn carry_out(&self, action: &Action) -> Result<(), Error> {
+    fn write_step(&self, action: &Action) -> Result<(), Error> {
         match *action {
             Action::Set(change) | Action::Incidental(change) => {
                 if let Some((_, expected)) = self.difference(&change) {
@@ -36,18 +46,18 @@ impl Chip<'_> {
             Action::Barrier => self.barrier(),
             Action::Wait { register, mask, values, step } => {
                 if !self.state.timeout.poll(|| self.shows(register, mask, values)) {
-                    return Err(Error::TimedOut { node: self.name(register).node, step });
+                    return Err(Error::TimedOut { node: self.register_id(register).node, step });
                 }
             }
         }
         Ok(())
     }
 
-    fn confirm(&self, action: &Action) -> Result<(), Error> {
+    fn compare_step(&self, action: &Action) -> Result<(), Error> {
         match *action {
             Action::Set(change) | Action::Put(change) => {
                 if let Some((found, expected)) = self.difference(&change) {
-                    let register = self.name(change.register);
+                    let register = self.register_id(change.register);
                     return Err(Error::Mismatch { register, expected, found });
                 }
             }
@@ -55,7 +65,7 @@ impl Chip<'_> {
             Action::Incidental(_) | Action::Barrier => {}
             Action::Wait { register, mask, values, step } => {
                 if !self.shows(register, mask, values) {
-                    return Err(Error::NotReached { node: self.name(register).node, step });
+                    return Err(Error::NotReached { node: self.register_id(register).node, step });
                 }
             }
         }
@@ -76,7 +86,7 @@ impl Chip<'_> {
     fn store_checked(&self, change: &Change) -> Result<(), Error> {
         self.store(change.register, change.value);
         if !self.writes_proven.replace(true) && self.difference(change).is_some() {
-            return Err(Error::WriteIgnored(self.name(change.register)));
+            return Err(Error::WriteIgnored(self.register_id(change.register)));
         }
         Ok(())
     }

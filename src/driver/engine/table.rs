@@ -42,7 +42,7 @@ impl Tables<'_> {
     /// States some fields of a register.
     pub fn set<R: Writable>(&self, register: Reg<R>, fields: FieldValue<R>) {
         let reset = register.reset_value(self.revision);
-        self.state(register.offset(), fields.mask(), fields.value, reset);
+        self.emit_bits(register.offset(), fields.mask(), fields.value, reset);
     }
 
     /// Returns fields to their reset values, where that is no part of the result.
@@ -72,8 +72,8 @@ impl Tables<'_> {
                 }
             }
             if index + 1 == len || table.locate(index + 1).0 != offset {
-                self.state(offset, used, values, table.reset_value(self.revision));
-                self.clear(offset, unused);
+                self.emit_bits(offset, used, values, table.reset_value(self.revision));
+                self.zero_unused(offset, unused);
                 (used, values, unused) = (0, 0, 0);
             }
         }
@@ -89,10 +89,10 @@ impl Tables<'_> {
         range: Option<AddressRange>,
         fields: FieldValue<R>,
     ) {
-        self.region(table, format, index, &range, &(fields.mask(), fields.value));
+        self.untyped_range(table, format, index, &range, &(fields.mask(), fields.value));
     }
 
-    fn region(
+    fn untyped_range(
         &self,
         table: &RangeTable,
         format: Format,
@@ -103,15 +103,15 @@ impl Tables<'_> {
         let (word, end) = range.map_or((0, 0), |range| table.encode(format, range));
         let word = if range.is_some() { word | fields } else { 0 };
         let reset = table.reset_value(self.revision);
-        self.state(table.word(index), table.word_mask() | mask, word, reset);
+        self.emit_bits(table.word(index), table.word_mask() | mask, word, reset);
         match range {
             _ if !format.has_ends() => {}
-            Some(_) => self.state(table.end(index), table.address_mask(), end, 0),
-            None => self.clear(table.end(index), table.address_mask()),
+            Some(_) => self.emit_bits(table.end(index), table.address_mask(), end, 0),
+            None => self.zero_unused(table.end(index), table.address_mask()),
         }
     }
 
-    fn state(&self, offset: u16, mask: u64, value: u64, reset: u64) {
+    fn emit_bits(&self, offset: u16, mask: u64, value: u64, reset: u64) {
         let register = Address::new(self.node, offset, 64);
         let whole = reset & !mask | value;
         if !self.fresh || whole != reset && !self.revision.features().known_resets {
@@ -122,7 +122,7 @@ impl Tables<'_> {
     }
 
     /// Zeroes bits that have no effect.
-    fn clear(&self, offset: u16, mask: u64) {
+    fn zero_unused(&self, offset: u16, mask: u64) {
         if !self.fresh {
             let register = Address::new(self.node, offset, 64);
             self.sink.take(&Action::Incidental(Change { register, mask, value: 0 }));

@@ -1,11 +1,13 @@
 //! What the driver can refuse or report.
 
+mod disruption;
 mod field;
 mod register;
 mod setting;
 mod step;
 
 pub use crate::hw::range::RangeProblem;
+pub use disruption::Disruption;
 pub use field::FieldId;
 pub use register::RegisterId;
 pub use setting::Setting;
@@ -139,11 +141,9 @@ explained! {
         MaskedAddressBits { node: NodeId }
             => "the compare mask of RN-SAM {} ignores some of address bits 31:16; set them", node;
         SectionTwice(setting: Setting) => "{} appears twice in one configuration", setting;
-        WouldRemap(setting: Setting)
-            => "{} would change memory or a link that is in use; that takes the unsafe `remap` or `remap_io`",
-            setting;
+        WouldRemap(cause: Disruption) => "{}; that takes the unsafe `remap` or `remap_io`", cause;
         WouldHideWindow { setting: Setting, window: AddressRange, root: NodeId }
-            => "{} would take the mesh's own window, {}, from node {}; an I/O range over it must lead there, and no other win over it. If requesters see the window elsewhere, say so with `Mmio::with_system_address`",
+            => "{} would take the mesh's own window, {}, from node {}; map the window to that node with an I/O range, and keep other ranges off it. If requesters see the window elsewhere, say so with `Mmio::with_system_address`",
             setting, window, root;
         LinkToSelf { gateway: u16, remote_chip: u8 }
             => "gateway {} cannot lead to chip {}, which is this one", gateway, remote_chip;
@@ -168,6 +168,9 @@ explained! {
             home;
         RenumberedRnf { id: NodeId }
             => "the crosspoint of RN-F {} overrides its logical ID, so no gateway's table can be made", id;
+        ReservedForLink { gateway: u16, base: u64 }
+            => "io would take the addresses or the slot that gateway {} needs for its range at {:#x} when its link comes up",
+            gateway, base;
         GatewayTaken { gateway: u16 }
             => "gateway {} cannot serve both a link and cxl; first apply a table that frees it", gateway;
         OutsideDram { base: u64 }

@@ -11,9 +11,7 @@ pub struct Refusal(pub Error);
 impl fmt::Display for Refusal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.0 {
-            Error::WouldRemap(setting) => {
-                write!(f, "{setting} would change memory or a link that is in use")
-            }
+            Error::WouldRemap(cause) => cause.fmt(f),
             Error::WouldHideWindow { setting, window, root } => write!(
                 f,
                 "{setting} would take the mesh's own window, {window}, from node {root}. An `io` \

@@ -34,7 +34,7 @@ impl<'n> Mesh<'n> {
                 let pointer = walk.pointer(word)?;
                 walk.child(xp, pointer)?;
             }
-            walk.name_external(xp);
+            walk.infer_external_id(xp);
             Ok(())
         })
     }
@@ -69,8 +69,8 @@ pub(super) fn discover<'n>(
     let (found, given) = (walk.found, storage.len() as u16);
     let nodes =
         storage.get_mut(..found).ok_or(Error::StorageTooSmall { needed: found as u16, given })?;
-    if let Some(twin) = sort(nodes) {
-        return Err(Error::ListedTwice { offset: twin.address(0) });
+    if let Some(duplicate) = sort(nodes) {
+        return Err(Error::ListedTwice { offset: duplicate.address(0) });
     }
     let geometry = geometry(nodes.get(1..1 + crosspoints).unwrap_or_default())?;
     Ok(Mesh::new(nodes, geometry, revision))
@@ -265,8 +265,8 @@ impl Walk<'_> {
             let (mut node, info) = self.identify(page);
             let blank = info.read(node_info::node_type) == 0 || node.id.0 == u16::MAX;
             let port = xp.port_of(node.id);
-            let astray = port.is_none() && node.kind != NodeKind::Other;
-            if blank || astray || matches!(node.kind, NodeKind::Root | NodeKind::Xp) {
+            let is_elsewhere = port.is_none() && node.kind != NodeKind::Other;
+            if blank || is_elsewhere || matches!(node.kind, NodeKind::Root | NodeKind::Xp) {
                 return Err(bad_node(node, info));
             }
             if let Some((number, code)) = port {
@@ -282,7 +282,7 @@ impl Walk<'_> {
     }
 
     /// Gives the external node of `xp` its ID, if it alone can be the RN-SAM that one port lacks.
-    pub fn name_external(&mut self, xp: &Crosspoint) {
+    pub fn infer_external_id(&mut self, xp: &Crosspoint) {
         let number = xp.without_sam.trailing_zeros() as u8;
         if let (1, place) = xp.externals
             && xp.without_sam.is_power_of_two()
@@ -337,11 +337,11 @@ fn sort(nodes: &mut [Node]) -> Option<Node> {
     let mut gap = nodes.len();
     loop {
         gap = (gap * 3 / 4).max(1);
-        let (mut sorted, mut twin) = (gap == 1, None);
+        let (mut sorted, mut duplicate) = (gap == 1, None);
         for (low, high) in nodes.iter().zip(nodes.get(gap..).unwrap_or_default()) {
-            match low.get().rank().cmp(&high.get().rank()) {
+            match low.get().sort_key().cmp(&high.get().sort_key()) {
                 Ordering::Less => {}
-                Ordering::Equal => twin = twin.or(Some(low)),
+                Ordering::Equal => duplicate = duplicate.or(Some(low)),
                 Ordering::Greater => {
                     low.set(high.replace(low.get()));
                     sorted = false;
@@ -349,7 +349,7 @@ fn sort(nodes: &mut [Node]) -> Option<Node> {
             }
         }
         if sorted {
-            return twin.map(Cell::get);
+            return duplicate.map(Cell::get);
         }
     }
 }

@@ -50,7 +50,7 @@ impl Node {
     pub const fn name(self) -> &'static str {
         match (self.kind, self.port_type().name()) {
             (NodeKind::HnI, Some(device)) => device,
-            _ if self.is_nameless() => "external node on crosspoint",
+            _ if self.lacks_own_id() => "external node on crosspoint",
             _ => self.kind.name(),
         }
     }
@@ -100,12 +100,12 @@ impl Node {
     }
 
     /// Whether it is an external node of which only the crosspoint is known.
-    pub(super) const fn is_nameless(self) -> bool {
+    pub(super) const fn lacks_own_id(self) -> bool {
         matches!(self.kind, NodeKind::External) && self.detail == PortType::EMPTY.0
     }
 
     /// The order of the table.
-    pub(super) const fn rank(self) -> u64 {
+    pub(super) const fn sort_key(self) -> u64 {
         (self.kind as u64) << 48
             | (self.logical_id as u64) << 32
             | (self.id.0 as u64) << 16

@@ -90,7 +90,7 @@ impl<'n> Mesh<'n> {
     pub(crate) fn external(self, id: NodeId) -> Result<Option<(usize, Node)>, DiscoveryError> {
         let (xp, mut outcome) = (self.crosspoint(id).map(Node::id), Ok(None));
         for (place, node) in self.all(NodeKind::External).enumerate() {
-            match node.is_nameless() {
+            match node.lacks_own_id() {
                 false if node.id == id => return Ok(Some((place, node))),
                 true if Some(node.id) == xp => {
                     outcome = Err(DiscoveryError::ExternalNeedsOffset(id))

@@ -88,7 +88,7 @@ impl Unread {
     fn names(&self, node: &Node) -> bool {
         node.id == self.id
             && match self.reason {
-                Reason::External => self.is_at(node) && !node.is_nameless(),
+                Reason::External => self.is_at(node) && !node.lacks_own_id(),
                 _ => node.is_harvested(),
             }
     }
@@ -122,7 +122,7 @@ impl<'n> Mesh<'n> {
         let port = |id| self.locate(id).map(|at| (at.x, at.y, at.port));
         let own = self.nodes().iter().filter(|node| match node.kind {
             NodeKind::Root | NodeKind::Xp => false,
-            _ if node.is_nameless() => false,
+            _ if node.lacks_own_id() => false,
             // The RN-Fs on a port share one RN-SAM.
             _ if device.kind == NodeKind::RnF => port(node.id) == port(id),
             _ => node.id == id,
@@ -148,7 +148,7 @@ impl Devices {
 
 /// What harvesting has left of one crosspoint.
 #[derive(Default)]
-struct Remains {
+struct Harvest {
     harvested: Devices,
     /// Those whose registers are gone too. An RN-SAM goes with the last RN-F of its port.
     gone: Devices,
@@ -167,21 +167,21 @@ fn visit(
     for entry in unread.clone().filter(|it| it.is_harvested() && xp.port_of(it.id).is_some()) {
         named.set(entry.id, true);
     }
-    let mut remains = if named.0 == 0 { Remains::default() } else { survey(walk, xp, named)? };
+    let mut harvest = if named.0 == 0 { Harvest::default() } else { survey(walk, xp, named)? };
     let mut pointers = [0; XP_POINTERS as usize];
     for (word, pointer) in walk.child_slots(xp.node, XP_POINTERS)?.zip(&mut pointers) {
         *pointer = walk.pointer(word)?;
     }
     let mut kept = pointers;
     for entry in unread.clone() {
-        drop_pointers(xp, &pointers, &remains, entry, &mut kept)?;
+        drop_pointers(xp, &pointers, &harvest, entry, &mut kept)?;
     }
     kept.into_iter().try_for_each(|pointer| walk.child(xp, pointer))?;
-    walk.name_external(xp);
+    walk.infer_external_id(xp);
 
     let Some(nodes) = walk.recorded(xp) else { return Ok(()) };
     for node in nodes {
-        if node.kind == NodeKind::RnF && remains.harvested.contains(node.id) {
+        if node.kind == NodeKind::RnF && harvest.harvested.contains(node.id) {
             node.detail |= Node::HARVESTED;
         } else if node.kind == NodeKind::External {
             let entry = unread.clone().find(|it| !it.is_harvested() && it.is_at(node));
@@ -189,22 +189,22 @@ fn visit(
                 *node = Node { detail: code.0, ..node.with_id(id) };
             }
         } else if let Some(offset) = node.offset().filter(|_| xp.port_of(node.id).is_some()) {
-            if remains.gone.contains(node.id) {
+            if harvest.gone.contains(node.id) {
                 return Err(Error::OffsetLeftOut { node: node.id, offset });
             }
             if node.kind.is_home() {
-                remains.working_homes.set(node.id, false);
+                harvest.working_homes.set(node.id, false);
             }
         }
     }
     let mut ids = (0..32).map(|low| NodeId(xp.node.id.0.wrapping_add(low)));
-    ids.find(|&id| remains.working_homes.contains(id))
+    ids.find(|&id| harvest.working_homes.contains(id))
         .map_or(Ok(()), |id| Err(Error::HomeNotFound(id)))
 }
 
 /// Sorts the devices of `xp` by whether they are `named` as harvested, and records such homes.
-fn survey(walk: &mut Walk, xp: &mut Crosspoint, named: Devices) -> Result<Remains, Error> {
-    let mut remains = Remains::default();
+fn survey(walk: &mut Walk, xp: &mut Crosspoint, named: Devices) -> Result<Harvest, Error> {
+    let mut harvest = Harvest::default();
     for (number, port) in (0..xp.port_count()).zip(xp.ports) {
         match port.code.device_kind() {
             Some(NodeKind::SnF) => {}
@@ -213,45 +213,45 @@ fn survey(walk: &mut Walk, xp: &mut Crosspoint, named: Devices) -> Result<Remain
                     (0..walk.devices(xp, number, port)?).map(|device| xp.device_id(number, device));
                 let all_off = ids.clone().all(|id| named.contains(id));
                 for id in ids {
-                    remains.harvested.set(id, named.contains(id));
-                    remains.gone.set(id, all_off);
+                    harvest.harvested.set(id, named.contains(id));
+                    harvest.gone.set(id, all_off);
                 }
-                remains.has_registers |= !all_off;
+                harvest.has_registers |= !all_off;
                 xp.without_sam &= !(u8::from(all_off) << number);
             }
             Some(kind) => {
                 for device in 0..walk.devices(xp, number, port)? {
                     let id = xp.device_id(number, device);
                     let off = named.contains(id);
-                    remains.harvested.set(id, off);
-                    remains.gone.set(id, off);
-                    remains.working_homes.set(id, !off);
-                    remains.has_registers |= !off;
+                    harvest.harvested.set(id, off);
+                    harvest.gone.set(id, off);
+                    harvest.working_homes.set(id, !off);
+                    harvest.has_registers |= !off;
                     if off {
                         let detail = port.code.0 | Node::HARVESTED;
                         walk.record(Node { id, logical_id: u16::MAX, page: 0, kind, detail });
                     }
                 }
             }
-            None => remains.has_registers |= port.code != PortType::EMPTY,
+            None => harvest.has_registers |= port.code != PortType::EMPTY,
         }
     }
-    Ok(remains)
+    Ok(harvest)
 }
 
 /// Checks `entry` against the `pointers` of `xp`, and nulls in `kept` those that it rules out.
 fn drop_pointers(
     xp: &Crosspoint,
     pointers: &[u32],
-    remains: &Remains,
+    harvest: &Harvest,
     entry: Unread,
     kept: &mut [u32],
 ) -> Result<(), Error> {
     let (node, port) = (entry.id, xp.port_of(entry.id).map(|(_, code)| code));
-    if entry.is_harvested() && port.is_some() && !remains.harvested.contains(node) {
+    if entry.is_harvested() && port.is_some() && !harvest.harvested.contains(node) {
         return Err(Error::NotHarvestable(node));
     }
-    let gone = entry.is_harvested() && port.is_some() && remains.gone.contains(node);
+    let gone = entry.is_harvested() && port.is_some() && harvest.gone.contains(node);
     for &offset in entry.offsets() {
         let holds = |pointer: &u32| *pointer != 0 && pointer & !EXTERNAL == offset;
         // An offset of this crosspoint under the ID of another is refused before it can be read.
@@ -266,7 +266,7 @@ fn drop_pointers(
     if gone && entry.reason == Reason::HarvestedAtUnknownOffsets {
         let outside = port.is_some_and(|it| it.rnf_chi_issue().is_some() && !it.is_rnf_with_sam());
         let any_is_read = pointers.iter().any(|&it| it != 0 && it & EXTERNAL == 0);
-        match remains.has_registers {
+        match harvest.has_registers {
             false => kept.fill(0),
             true if any_is_read && !outside => return Err(Error::NeedsOffsets(node)),
             true => {}

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::recipe::{Recipe, Sections};
 use super::script::{Script, record};
 use super::{states, tables};
-use crate::driver::apply::{Named, emit_tuning};
+use crate::driver::apply::{BoardSections, emit_tuning};
 use crate::driver::bringup::link::drive::ALL_MEETINGS;
 use crate::driver::bringup::link::handshake::{Agents, Turn};
 use crate::driver::bringup::link::{Gateway, GatewaySet, Links};
@@ -47,7 +47,7 @@ pub fn record_on(
     }
 
     let (chip, mut script) = (&cmn.chip(), Script::default());
-    let named = Named::check(chip, sections)?;
+    let named = BoardSections::check(chip, sections)?;
     let board = named.board::<true>(chip, Guard::Driver);
     *script.part(Part::Power) = record(|sink| board.emit_power(sink));
     *script.part(Part::Tuning) = record(|sink| {
@@ -87,9 +87,10 @@ fn record_handshakes(chip: &Chip, links: &Links, script: &mut Script) {
     for gateway in links.each_gateway() {
         // A bundle's range goes with its leader, which therefore waits for the others.
         let others = links.bundle(gateway).without(GatewaySet::only(gateway.logical_id));
-        let awaited = if links.leads(gateway) { others } else { GatewaySet::NONE };
-        let steps =
-            are_up(links.needed_by(gateway)).chain(handshake(gateway)).chain(are_up(awaited));
+        let awaited = if links.is_leader(gateway) { others } else { GatewaySet::NONE };
+        let steps = are_up(links.prerequisites_of(gateway))
+            .chain(handshake(gateway))
+            .chain(are_up(awaited));
         script.of_gateway(tables::place_of(chip, gateway), Part::Handshake).extend(steps);
     }
 }

@@ -64,7 +64,7 @@ pub fn around_tables(chip: &Chip, sams: &Sams, parts: Parts, script: &mut Script
         (Stage::Live, true, [Part::Stall, Part::Release]),
     ] {
         let mut facts = sams.clone();
-        (facts.stage, facts.used, facts.usual_status) = (stage, used, None);
+        (facts.stage, facts.used, facts.common_status) = (stage, used, None);
         let note = tables(parts, !used);
         *script.part(stall) = record(|sink| facts.emit_stall(chip, note, sink));
         let read_back = script

@@ -13,7 +13,7 @@ use crate::Error;
 use crate::driver::bringup::board::Board;
 use crate::driver::bringup::link::handshake::Agents;
 use crate::driver::bringup::link::{Gateway, GatewaySet, LinkFacts};
-use crate::driver::bringup::sam::guard::takes_addresses;
+use crate::driver::bringup::sam::guard::first_to_cover_dram;
 use crate::driver::bringup::sam::{Content, Layout, NonHashed, Sams};
 use crate::driver::engine::Chip;
 use crate::hw::decode::{HomeSam, SamBuild, TargetType};
@@ -57,7 +57,7 @@ pub fn record_all(
     };
     let looked_at = BTreeSet::from_iter(reads.borrow()[before..].iter().copied());
 
-    sams.distrust(board.parts());
+    sams.assume_unfinished(board.parts());
     let layout = &mut board.empty_layout(sams);
     let facts = lay_out(board, sams, layout)?;
     let hashed = match (recipe.dram_sizes, board.map.dram) {
@@ -67,7 +67,7 @@ pub fn record_all(
     };
     let lies_in_dram = |range| {
         let hashed = &Computed(hashed.len(), |index: usize| hashed.get(index).copied());
-        takes_addresses(&Computed(1, |_| range), hashed, &Computed(0, |_| None))
+        first_to_cover_dram(&Computed(1, |_| range), hashed, &Computed(0, |_| None)).is_some()
     };
     record_slots(board, sams, layout, &lies_in_dram, script);
     // No map in use has its `Map` written, so the bits that have no effect can stay as they are.
@@ -80,7 +80,7 @@ pub fn record_all(
         *script.part(Part::Gateways) =
             record(|sink| links.emit(chip, sams, facts.programmed, sink));
         let mut links_down = expected(|sink| {
-            Agents::those(chip.mesh, facts.programmed, &mut |agents| {
+            Agents::select(chip.mesh, facts.programmed, &mut |agents| {
                 agents.set_both(sink, link_control::link_en, false);
                 true
             });

@@ -7,7 +7,7 @@ use crate::driver::bringup::link::handshake::Agents;
 use crate::driver::bringup::sam::{Layout, Sams, check_fit, home_build};
 use crate::driver::engine::{Chip, at_most, one_of, require_built};
 use crate::driver::error::{Error, Setting};
-use crate::hw::decode::{CxlRegion, HomeSam};
+use crate::hw::decode::CxlRegion;
 use crate::hw::mesh::NodeKind;
 use crate::hw::regs::ccg_la::por_ccla_unit_info as info;
 use crate::hw::regs::ccg_ra::por_ccg_ra_agentid_to_linkid_val as far_agents;
@@ -56,25 +56,13 @@ impl Cxl<'_> {
     }
 
     /// Refuses ranges that some home cannot hold, or that share an address with another of its own.
-    pub(super) fn check_homes(&self, layout: &Layout) -> Result<(), Error> {
-        let (chip, setting) = (layout.chip, Setting::Cxl);
-        let ranges: &dyn Ranges = self;
+    pub(super) fn check_homes(&self, chip: &Chip) -> Result<(), Error> {
+        let setting = Setting::Cxl;
         for home in chip.mesh.homes() {
-            let (build, read) = (home_build(chip, home), chip.reader(home));
+            let build = home_build(chip, home);
             require_built(home, setting, self.ranges.is_empty() || build.striped_regions() != 0)?;
-            at_most(home, setting, ranges.slots() as u32, build.striped_regions().into())?;
-            check_fit(chip, home, build.format(), ranges, setting)?;
-            let sam = HomeSam::built_as(build, &read);
-            let subregions: &dyn Ranges = match layout.map.subregions {
-                Some(_) => &layout.map.subregion_ranges(),
-                None => &sam.subregion_ranges(),
-            };
-            for (index, range) in (0..).map_while(|index| Some((index, ranges.get(index)?))) {
-                let subregion = subregions.overlapping(range, subregions.slots());
-                if let Some(other) = subregion.or(ranges.overlapping(range, index)) {
-                    return Err(Error::Overlap { setting, first: other.base, second: range.base });
-                }
-            }
+            at_most(home, setting, self.slots() as u32, build.striped_regions().into())?;
+            check_fit(chip, home, build.format(), self, setting)?;
         }
         Ok(())
     }

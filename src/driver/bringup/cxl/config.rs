@@ -1,6 +1,5 @@
 //! The settings of CXL memory.
 
-use crate::driver::bringup::link::GatewaySet;
 use crate::driver::bringup::sam::Properties;
 use crate::hw::decode::CxlRegion;
 use crate::hw::range::AddressRange;
@@ -34,10 +33,6 @@ impl<'a> Cxl<'a> {
     /// The entries of a home's table of gateways: each range's logical IDs, end to end.
     pub(super) fn entries(&self) -> impl Iterator<Item = (&'a CxlRange<'a>, u16)> {
         self.ranges.iter().flat_map(|range| range.gateways.iter().map(move |&id| (range, id)))
-    }
-
-    pub(super) fn named_gateways(&self) -> GatewaySet {
-        self.entries().fold(GatewaySet::NONE, |set, (_, id)| set.union(GatewaySet::only(id)))
     }
 
     /// The ranges that the gateway with this logical ID has a share of.

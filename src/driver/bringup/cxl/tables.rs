@@ -4,7 +4,7 @@ use super::config::{Cxl, CxlRange};
 use crate::driver::bringup::link::GatewaySet;
 use crate::driver::bringup::link::blocks::emit_blocks;
 use crate::driver::bringup::link::handshake::Agents;
-use crate::driver::bringup::sam::{Properties, home_build, slots_to_state};
+use crate::driver::bringup::sam::{Properties, home_build, slots_to_emit};
 use crate::driver::engine::{Chip, Lane, Sink, Tables};
 use crate::hw::decode::tables::STRIPED;
 use crate::hw::decode::{CxlRegion, HomeBuild, HomeSam};
@@ -25,9 +25,8 @@ use crate::hw::rules::Ranges;
 
 impl Cxl<'_> {
     /// States the gateways that it names, and frees any other that serves CXL memory.
-    pub(super) fn emit_gateways(&self, chip: &Chip, sink: &dyn Sink) {
-        let named = self.named_gateways();
-        Agents::those(chip.mesh, GatewaySet::ALL, &mut |agents| {
+    pub(super) fn emit_gateways(&self, chip: &Chip, sink: &dyn Sink, named: GatewaySet) {
+        Agents::select(chip.mesh, GatewaySet::ALL, &mut |agents| {
             let serves = named.contains(agents.logical_id());
             if serves || agents.serves_cxl(chip) {
                 self.emit_gateway(chip, sink, agents, serves);
@@ -70,7 +69,7 @@ impl Cxl<'_> {
         for node in chip.mesh.homes() {
             let (build, read) = (home_build(chip, node), chip.reader(node));
             let held = HomeSam::built_as(build, &read).region_ranges();
-            let slots = slots_to_state(&held, self, in_use);
+            let slots = slots_to_emit(&held, self, in_use);
             if slots != 0 {
                 let fresh = fresh && chip.read(node, word.at(0)).get() == 0;
                 let tables = Tables { sink, node, revision: chip.revision(), fresh };
@@ -81,8 +80,8 @@ impl Cxl<'_> {
 
     /// States the first `slots` regions of one home. Each has its gateways before it has addresses.
     fn emit_regions(&self, mesh: Mesh, tables: &Tables, build: HomeBuild, slots: u16) {
-        let stated = Cxl::new(self.ranges.get(..slots.into()).unwrap_or(self.ranges));
-        let entry = |index: u16| stated.entries().nth(index.into());
+        let emitted = Cxl::new(self.ranges.get(..slots.into()).unwrap_or(self.ranges));
+        let entry = |index: u16| emitted.entries().nth(index.into());
         tables.lanes(targets, u16::MAX, &|index| {
             let agent = entry(index).and_then(|(_, id)| mesh.find_logical(NodeKind::CcgRa, id));
             agent.map_or(Lane::Unused, |it| targets::cxg_sa_nodeid.val(it.id().0.into()).into())

@@ -5,10 +5,10 @@
 
 use super::config::{Gateway, Links};
 use crate::driver::bringup::sam::{Sam, Sams};
-use crate::driver::engine::{Chip, Lane, Tables, at_most, named, one_of, require_built};
+use crate::driver::engine::{Chip, Lane, Sink, Tables, at_most, named, one_of, require_built};
 use crate::driver::error::{Error, Setting};
 use crate::hw::decode::{Lanes, SamBuild};
-use crate::hw::mesh::{Mesh, NodeKind};
+use crate::hw::mesh::{Node, NodeKind};
 use crate::hw::regs::alike;
 use crate::hw::regs::hnf_sam::{
     por_hnf_cml_port_aggr_ctrl_reg as home_groups, por_hnf_cml_port_aggr_grp_reg as home_members,
@@ -44,9 +44,9 @@ impl Links<'_> {
     /// The port group of `gateway`, if it is aggregated.
     pub(super) fn port_group(&self, gateway: &Gateway) -> Option<PortGroup> {
         let (mut number, mut earlier) = (0, 0);
-        for leader in self.each_gateway().filter(|it| it.aggregated && self.leads(it)) {
+        for leader in self.each_gateway().filter(|it| it.aggregated && self.is_leader(it)) {
             let size = self.members(leader).count() as u16;
-            if leader.is_with(gateway) {
+            if leader.shares_bundle_with(gateway) {
                 return Some(PortGroup { number, size, earlier });
             }
             (number, earlier) = (number + 1, earlier + size);
@@ -58,7 +58,7 @@ impl Links<'_> {
         let setting = Setting::Aggregated;
         // The first entry that the groups so far leave free, in a table that is not flexible.
         let mut free = 0;
-        for leader in self.each_gateway().filter(|it| self.leads(it)) {
+        for leader in self.each_gateway().filter(|it| self.is_leader(it)) {
             let Some(group) = self.port_group(leader) else { continue };
             let sizes = chip.features().port_group_sizes;
             chip.require(!sizes.is_empty(), setting)?;
@@ -99,13 +99,16 @@ impl Links<'_> {
     /// gateway has are left as they are, since nothing names them.
     pub(super) fn emit_port_group(
         &self,
-        mesh: Mesh,
-        tables: &Tables,
-        flexible: bool,
+        chip: &Chip,
+        sams: &Sams,
+        sink: &dyn Sink,
+        node: Node,
         gateway: &Gateway,
     ) {
         let Some(group) = self.port_group(gateway) else { return };
-        let is_home = tables.node.kind().is_home();
+        // The check has shown that every RN-SAM has each group where the first does.
+        let (mesh, flexible) = (chip.mesh, sams.first.build.is_flexible());
+        let is_home = node.kind().is_home();
         let (kind, [member_table, group_table]) = match is_home {
             true => (
                 NodeKind::CcgHa,
@@ -117,7 +120,7 @@ impl Links<'_> {
             ),
         };
         // The groups share registers, and each is stated by itself.
-        let tables = Tables { fresh: false, ..*tables };
+        let tables = Tables { sink, node, revision: chip.revision(), fresh: false };
         tables.packed(member_table, u16::MAX, &|entry| {
             let mut bundle = self.members(gateway);
             let member =

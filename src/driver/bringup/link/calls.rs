@@ -23,7 +23,7 @@ pub enum LinkState {
 }
 
 impl<'a> Links<'a> {
-    fn pick(&self, chip: &Chip, logical_id: u16) -> Result<(&'a Gateway, Agents), Error> {
+    fn look_up(&self, chip: &Chip, logical_id: u16) -> Result<(&'a Gateway, Agents), Error> {
         chip.require_secure()?;
         let gateway =
             self.gateway(logical_id).ok_or(Error::GatewayNotApplied { gateway: logical_id })?;
@@ -33,11 +33,11 @@ impl<'a> Links<'a> {
     /// Fails unless the `chosen` gateways and those that have been started hold this table, and
     /// it still suits the mesh.
     fn check_applied(&self, chip: &Chip, sams: &Sams, chosen: GatewaySet) -> Result<(), Error> {
-        sams.require_whole(Parts::REMOTE_RANGES)?;
+        sams.require_unfinished_within(Parts::REMOTE_RANGES)?;
         self.check(chip, sams, &Reach::unchanged(chip))?;
         let concerned = chosen.union(self.started(chip)?);
         let is_applied = &mut |agents: &Agents| self.is_applied(chip, sams, agents, false);
-        require_applied(concerned, Agents::those(chip.mesh, concerned, is_applied))
+        require_applied(concerned, Agents::select(chip.mesh, concerned, is_applied))
     }
 
     /// Fails unless the `chosen` links can be started, and their ranges then entered.
@@ -48,20 +48,20 @@ impl<'a> Links<'a> {
         chosen: GatewaySet,
     ) -> Result<(), Error> {
         self.check_applied(chip, sams, chosen)?;
-        self.check_ranges(sams, &mut self.table(chip, sams), GatewaySet::ALL)
+        self.check_ranges(sams, &mut self.empty_table(chip, sams), GatewaySet::ALL)
     }
 
     /// Withdraws the range of `gateway`, unless its link carries the snoops for another.
     fn begin_link_down(&self, chip: &Chip, gateway: &Gateway) -> Result<Sams, Error> {
         let (chosen, started) = (GatewaySet::only(gateway.logical_id), self.started(chip)?);
         let needs = |it: &&Gateway| {
-            started.contains(it.logical_id) && self.needed_by(it).intersects(chosen)
+            started.contains(it.logical_id) && self.prerequisites_of(it).intersects(chosen)
         };
         if let Some(other) = self.gateways.iter().find(needs) {
             return Err(Error::CarriesSnoops { other: other.logical_id });
         }
         let mut sams = Sams::survey(chip)?;
-        sams.require_whole(Parts::REMOTE_RANGES)?;
+        sams.require_unfinished_within(Parts::REMOTE_RANGES)?;
         self.withdraw_ranges(chip, &mut sams, chosen)?;
         Ok(sams)
     }
@@ -71,9 +71,10 @@ impl<'a> Links<'a> {
 fn take_turn(
     chip: &Chip,
     agents: &Agents,
+    has_met: bool,
     advance: impl FnOnce(&mut Turn) -> Progress,
 ) -> Result<LinkState, Error> {
-    let meetings = chip.state.meeting.contains(agents.logical_id().into()).into();
+    let meetings = has_met.into();
     let mut progress = Ok(());
     chip.write(|sink| progress = advance(&mut Turn { chip, sink, agents, meetings }))?;
     Ok(progress.map_or_else(LinkState::Waiting, |()| LinkState::Done))
@@ -86,21 +87,22 @@ impl<B: Bus> Cmn<'_, B> {
     /// enters the address map.
     pub fn poll_link_up(&mut self, links: &Links, gateway: u16) -> Result<LinkState, Error> {
         let chip = &self.chip();
-        let (entry, agents) = links.pick(chip, gateway)?;
-        let (chosen, held_up) = (GatewaySet::only(gateway), require_finished(chip).is_err());
-        let is_under_way = chip.state.meeting.contains(gateway.into())
-            || chip.state.rising.contains(gateway.into()) && agents.is_enabled(chip);
-        if held_up || !is_under_way {
+        let (entry, agents) = links.look_up(chip, gateway)?;
+        let (chosen, was_cut_off) = (GatewaySet::only(gateway), require_finished(chip).is_err());
+        let was_coming_up = chip.state.coming_up.contains(gateway.into());
+        let has_met = was_coming_up && chip.state.at_meeting.contains(gateway.into());
+        let is_under_way = has_met || was_coming_up && agents.is_enabled(chip);
+        if was_cut_off || !is_under_way {
             links.check_ready(chip, &Sams::survey(chip)?, chosen)?;
         }
-        let state = take_turn(chip, &agents, |turn| links.advance(turn, entry))?;
-        if held_up || state == LinkState::Done {
+        let state = take_turn(chip, &agents, has_met, |turn| links.advance(turn, entry))?;
+        if was_cut_off || state == LinkState::Done {
             let sams = &mut Sams::survey(chip)?;
             links.check_applied(chip, sams, chosen)?;
             links.enter_ranges(chip, sams)?;
         }
-        self.state.rising.set(gateway.into(), state != LinkState::Done);
-        Ok(self.note_meeting(gateway, state))
+        self.state.coming_up.set(gateway.into(), state != LinkState::Done);
+        Ok(self.remember_meeting(gateway, state))
     }
 
     /// Withdraws the link's range, and takes the link as far down as it can go without waiting,
@@ -116,10 +118,12 @@ impl<B: Bus> Cmn<'_, B> {
         gateway: u16,
     ) -> Result<LinkState, Error> {
         let chip = &self.chip();
-        let (entry, agents) = links.pick(chip, gateway)?;
+        let (entry, agents) = links.look_up(chip, gateway)?;
         links.begin_link_down(chip, entry)?;
-        let state = take_turn(chip, &agents, |turn| turn.go_down())?;
-        Ok(self.note_meeting(gateway, state))
+        let has_met = chip.state.at_meeting.contains(gateway.into());
+        let state = take_turn(chip, &agents, has_met, |turn| turn.go_down())?;
+        self.state.coming_up.set(gateway.into(), false);
+        Ok(self.remember_meeting(gateway, state))
     }
 
     /// Withdraws the link's range, takes the link down and waits for that.
@@ -129,15 +133,15 @@ impl<B: Bus> Cmn<'_, B> {
     /// As for [`Cmn::poll_link_down`].
     #[expect(unsafe_code, reason = "states a duty, and holds no block")]
     pub unsafe fn link_down(&mut self, links: &Links, gateway: u16) -> Result<(), Error> {
-        self.state.meeting.set(gateway.into(), false);
+        self.state.at_meeting.set(gateway.into(), false);
         let chip = &self.chip();
-        let sams = links.begin_link_down(chip, links.pick(chip, gateway)?.0)?;
+        let sams = links.begin_link_down(chip, links.look_up(chip, gateway)?.0)?;
         take_down(chip, &sams.first, GatewaySet::only(gateway))
     }
 
-    fn note_meeting(&mut self, gateway: u16, state: LinkState) -> LinkState {
+    fn remember_meeting(&mut self, gateway: u16, state: LinkState) -> LinkState {
         let meets = matches!(state, LinkState::Waiting(step) if step.is_meeting());
-        self.state.meeting.set(gateway.into(), meets);
+        self.state.at_meeting.set(gateway.into(), meets);
         state
     }
 }

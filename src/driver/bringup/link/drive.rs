@@ -13,7 +13,7 @@ pub const ALL_MEETINGS: u8 = u8::MAX;
 
 /// Advances the `chosen` links side by side, since each far end has an order of its own, until all
 /// have arrived or one time-out has passed. The error names a link that has not.
-fn drive(
+fn advance_all(
     chip: &Chip,
     chosen: GatewaySet,
     advance: &dyn Fn(&mut Turn) -> Progress,
@@ -22,7 +22,7 @@ fn drive(
     chip.state.timeout.poll(|| {
         let mut stuck = None;
         let written = chip.write(|sink| {
-            waiting = Agents::those(chip.mesh, waiting, &mut |agents| {
+            waiting = Agents::select(chip.mesh, waiting, &mut |agents| {
                 let progress = advance(&mut Turn { chip, sink, agents, meetings: ALL_MEETINGS });
                 // A link that only waits for another is not the one to blame.
                 if let (Err(step), None | Some((_, Step::SnoopLink))) = (progress, stuck) {
@@ -44,35 +44,33 @@ fn drive(
 pub fn take_down(chip: &Chip, sam: &Sam, chosen: GatewaySet) -> Result<(), Error> {
     let carriers = snoop_carriers(chip, sam);
     for links in [chosen.without(carriers), chosen.intersection(carriers)] {
-        drive(chip, links, &|turn| turn.go_down())?;
+        advance_all(chip, links, &|turn| turn.go_down())?;
     }
     Ok(())
 }
 
 /// Fails with the first of the `wanted` gateways that is not among the `applied`.
 pub fn require_applied(wanted: GatewaySet, applied: GatewaySet) -> Result<(), Error> {
-    match wanted.without(applied) {
-        GatewaySet::NONE => Ok(()),
-        others => Err(Error::GatewayNotApplied { gateway: others.0.trailing_zeros() as u16 }),
-    }
+    let missing = wanted.without(applied).first();
+    missing.map_or(Ok(()), |gateway| Err(Error::GatewayNotApplied { gateway }))
 }
 
 impl Links<'_> {
     /// The gateways of the table whose links are up.
     pub(crate) fn up(&self, chip: &Chip) -> GatewaySet {
-        Agents::those(chip.mesh, self.listed(), &mut |agents| agents.is_up(chip))
+        Agents::select(chip.mesh, self.listed(), &mut |agents| agents.is_up(chip))
     }
 
     /// The gateways whose links have been started. The table must have them all.
     pub(crate) fn started(&self, chip: &Chip) -> Result<GatewaySet, Error> {
-        let started = Agents::those(chip.mesh, GatewaySet::ALL, &mut |it| it.is_enabled(chip));
+        let started = Agents::select(chip.mesh, GatewaySet::ALL, &mut |it| it.is_enabled(chip));
         require_applied(started, self.listed()).and(Ok(started))
     }
 
     /// Takes a link as far up as it can go without waiting, once its chip's carrier is up.
     pub(super) fn advance(&self, turn: &mut Turn, gateway: &Gateway) -> Progress {
-        let (chip, needed) = (turn.chip, self.needed_by(gateway));
-        if Agents::those(chip.mesh, needed, &mut |agents| agents.is_up(chip)) != needed {
+        let (chip, needed) = (turn.chip, self.prerequisites_of(gateway));
+        if Agents::select(chip.mesh, needed, &mut |agents| agents.is_up(chip)) != needed {
             return Err(Step::SnoopLink);
         }
         turn.come_up(gateway)
@@ -80,7 +78,7 @@ impl Links<'_> {
 
     /// Brings the `chosen` links up. One that fails stops no other.
     pub(crate) fn bring_up(&self, chip: &Chip, chosen: GatewaySet) -> Result<(), Error> {
-        drive(chip, chosen, &|turn| match self.gateway(turn.agents.logical_id()) {
+        advance_all(chip, chosen, &|turn| match self.gateway(turn.agents.logical_id()) {
             Some(gateway) => self.advance(turn, gateway),
             None => Ok(()),
         })

@@ -6,6 +6,7 @@
 
 use super::config::Gateway;
 use super::set::GatewaySet;
+use crate::driver::bringup::sam::serves_cxl;
 use crate::driver::engine::{Change, Chip, Sink};
 use crate::driver::error::Step;
 use crate::hw::decode::link_fault;
@@ -15,7 +16,6 @@ use crate::hw::regs::ccg_la::{
 };
 use crate::hw::regs::ccg_ra::{
     por_ccg_ra_ccprtcl_link_ctl as control, por_ccg_ra_ccprtcl_link_status as status,
-    por_ccg_ra_cfg_ctl as modes,
 };
 use crate::hw::regs::{Field, FieldValue};
 
@@ -44,7 +44,7 @@ impl Agents {
     }
 
     /// Those of the `chosen` gateways that the mesh has and `test` accepts.
-    pub fn those(
+    pub fn select(
         mesh: Mesh,
         chosen: GatewaySet,
         test: &mut dyn FnMut(&Self) -> bool,
@@ -68,7 +68,7 @@ impl Agents {
 
     /// Whether the homes use the gateway as a memory node. Its link is then the platform's affair.
     pub fn serves_cxl(&self, chip: &Chip) -> bool {
-        chip.read(self.request, modes).is_set(modes::cxsa_mode_en)
+        serves_cxl(chip, self.request)
     }
 
     /// Whether a link to another chip has been started, and has not finished going down.
@@ -169,15 +169,15 @@ impl Turn<'_, '_> {
     /// The DVM domain in a request agent, or the snoop domain in a home agent.
     fn set_domain(&self, agent: Node, member: bool, step: Step) -> Progress {
         set(self.sink, agent, control::dvmdomain_req, member);
-        self.shows(agent, Shown::of(status::dvmdomain_ack.val(member.into())), step)
+        self.shows(agent, StatusBits::of(status::dvmdomain_ack.val(member.into())), step)
     }
 
-    fn both_show(&self, wanted: Shown, step: Step) -> Progress {
+    fn both_show(&self, wanted: StatusBits, step: Step) -> Progress {
         self.shows(self.agents.request, wanted, step)?;
         self.shows(self.agents.home, wanted, step)
     }
 
-    fn shows(&self, agent: Node, Shown { mask, value }: Shown, step: Step) -> Progress {
+    fn shows(&self, agent: Node, StatusBits { mask, value }: StatusBits, step: Step) -> Progress {
         let awaited =
             Change::of(agent, status.at(0), FieldValue::new(mask.into(), 0, value.into()));
         if self.sink.finds(&awaited) { Ok(()) } else { Err(step) }
@@ -186,16 +186,17 @@ impl Turn<'_, '_> {
 
 /// Some bits of a link's status, all of which lie in its low byte.
 #[derive(Clone, Copy)]
-struct Shown {
+struct StatusBits {
     mask: u8,
     value: u8,
 }
 
-const DOWN: Shown = Shown::of(status::link_ack.val(0)).and(status::link_down.val(1));
-const ANSWERED: Shown = Shown::of(status::link_ack.val(1)).and(status::link_down.val(0));
-const DRAINED: Shown = Shown::of(status::ot_cbkwr.val(0)).and(status::ot_early_comp.val(0));
+const DOWN: StatusBits = StatusBits::of(status::link_ack.val(0)).and(status::link_down.val(1));
+const ANSWERED: StatusBits = StatusBits::of(status::link_ack.val(1)).and(status::link_down.val(0));
+const DRAINED: StatusBits =
+    StatusBits::of(status::ot_cbkwr.val(0)).and(status::ot_early_comp.val(0));
 
-impl Shown {
+impl StatusBits {
     const fn of(fields: FieldValue<status::Register>) -> Self {
         Self { mask: 0, value: 0 }.and(fields)
     }

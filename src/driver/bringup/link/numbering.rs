@@ -48,7 +48,7 @@ impl Numbering {
 
     pub fn check(&self, mesh: Mesh) -> Result<(), Error> {
         let (root, last_chip) = (mesh.root(), self.chips.saturating_sub(1));
-        let agents = self.agent(last_chip, self.stride.saturating_sub(1)) + 1;
+        let agents = self.agent_id(last_chip, self.stride.saturating_sub(1)) + 1;
         at_most(root, Setting::AgentIds, agents, rnf_ids::exp_raid.mask as u32 + 1)?;
         at_most(root, Setting::Chips, self.chips, LINKED_AGENTS.into())?;
         for (kind, table) in &REQUESTERS {
@@ -63,7 +63,7 @@ impl Numbering {
 
     /// How far apart the agent IDs of one chip lie. While all fit in six bits they are adjacent,
     /// as Arm's firmware has them. Beyond that the chip's number takes the lowest bits.
-    fn spacing(&self) -> u32 {
+    fn agent_id_spacing(&self) -> u32 {
         match self.chips * self.stride <= LINKED_AGENTS.into() {
             true => 1,
             false => self.chips.next_power_of_two(),
@@ -71,21 +71,21 @@ impl Numbering {
     }
 
     /// The agent ID of the requesters with this logical ID on `chip`.
-    fn agent(&self, chip: u32, logical_id: u32) -> u32 {
-        match self.spacing() {
+    fn agent_id(&self, chip: u32, logical_id: u32) -> u32 {
+        match self.agent_id_spacing() {
             1 => chip * self.stride + logical_id,
             spacing => logical_id * spacing + chip,
         }
     }
 
-    pub fn local_agent(&self, logical_id: u16) -> u16 {
-        self.agent(self.chip, logical_id.into()) as u16
+    pub fn local_agent_id(&self, logical_id: u16) -> u16 {
+        self.agent_id(self.chip, logical_id.into()) as u16
     }
 
     /// The agent IDs of another chip. A device has none.
-    pub fn agents_of(&self, chip: u8) -> impl Iterator<Item = u16> {
+    pub fn agent_ids_of(&self, chip: u8) -> impl Iterator<Item = u16> {
         let count = if u32::from(chip) < self.chips { self.stride } else { 0 };
-        (0..count).map(move |logical_id| self.agent(chip.into(), logical_id) as u16)
+        (0..count).map(move |logical_id| self.agent_id(chip.into(), logical_id) as u16)
     }
 
     /// The logical ID on this chip of RN-F `number` of another chip, if there is such an RN-F.
@@ -97,16 +97,16 @@ impl Numbering {
     }
 
     /// The same, for the RN-F with this agent ID.
-    pub fn logical_id_of(&self, agent: u16) -> Option<u16> {
+    pub fn logical_id_of_agent(&self, agent: u16) -> Option<u16> {
         let agent = u32::from(agent);
-        match self.spacing() {
+        match self.agent_id_spacing() {
             1 => self.logical_id(agent.checked_div(self.stride)?, agent.checked_rem(self.stride)?),
             spacing => self.logical_id(agent.checked_rem(spacing)?, agent.checked_div(spacing)?),
         }
     }
 
     /// The chip of the remote RN-F with this logical ID, if there is one.
-    pub fn chip_behind(&self, logical_id: u16) -> Option<u8> {
+    pub fn chip_of(&self, logical_id: u16) -> Option<u8> {
         let block = u32::from(logical_id.checked_div(self.rnfs)?);
         (1..self.chips).contains(&block).then(|| (block - u32::from(block <= self.chip)) as u8)
     }

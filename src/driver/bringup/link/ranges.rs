@@ -13,7 +13,7 @@ use crate::hw::rules::{Computed, Ranges};
 /// Each index stands for one block of the ranges of the gateways that lead their bundles.
 impl RemoteRanges for Links<'_> {
     fn count(&self) -> u8 {
-        <dyn Ranges>::blocks(&self.led_ranges())
+        <dyn Ranges>::blocks(&self.leader_ranges())
     }
 
     fn region(&self, mesh: Mesh, index: u8, slot: u8) -> Option<Region> {
@@ -26,27 +26,27 @@ impl RemoteRanges for Links<'_> {
 }
 
 impl<'a> Links<'a> {
-    fn led_ranges(&self) -> impl Ranges {
+    fn leader_ranges(&self) -> impl Ranges {
         Computed(self.gateways.len(), |index| {
-            self.gateways.get(index).filter(|it| self.leads(it)).map(|it: &Gateway| it.range)
+            self.gateways.get(index).filter(|it| self.is_leader(it)).map(|it: &Gateway| it.range)
         })
     }
 
     /// The block with this index, after the gateway that it goes to.
     pub(crate) fn block(&self, index: u8) -> Option<(&'a Gateway, AddressRange)> {
-        let (entry, block) = <dyn Ranges>::block(&self.led_ranges(), index.into())?;
+        let (entry, block) = <dyn Ranges>::block(&self.leader_ranges(), index.into())?;
         Some((self.gateways.get(entry)?, block))
     }
 
     /// The gateways that carry the block with this index.
-    fn carrying(&self, index: u8) -> GatewaySet {
+    fn bundle_of_block(&self, index: u8) -> GatewaySet {
         self.block(index).map_or(GatewaySet::NONE, |(gateway, _)| self.bundle(gateway))
     }
 
     /// Removes every remote range from `table`, except those of the bundles within `kept`.
     pub(crate) fn keep_ranges(&self, table: &mut NonHashed, kept: GatewaySet) {
         table.remove_where(&|content| match content {
-            Content::Remote(index) => !self.carrying(index).is_within(kept),
+            Content::Remote(index) => !self.bundle_of_block(index).is_within(kept),
             _ => content.part() == Parts::REMOTE_RANGES,
         });
     }
@@ -55,11 +55,11 @@ impl<'a> Links<'a> {
     fn with_block(&self, table: &NonHashed, held: bool) -> GatewaySet {
         let is_held = |index| table.slot_of(Content::Remote(index)).is_some();
         let chosen = (0..self.count()).filter(|&index| is_held(index) == held);
-        chosen.fold(GatewaySet::NONE, |all, index| all.union(self.carrying(index)))
+        chosen.fold(GatewaySet::NONE, |all, index| all.union(self.bundle_of_block(index)))
     }
 
     /// The gateways to which `table` sends some address.
-    pub(crate) fn entered(&self, table: &NonHashed) -> GatewaySet {
+    pub(crate) fn mapped_gateways(&self, table: &NonHashed) -> GatewaySet {
         self.with_block(table, true)
     }
 
@@ -69,7 +69,7 @@ impl<'a> Links<'a> {
         let mut skipped = 0;
         for index in 0..self.count() {
             let held = table.slot_of(Content::Remote(index));
-            if self.carrying(index).is_within(chosen) {
+            if self.bundle_of_block(index).is_within(chosen) {
                 table.set(held.unwrap_or_else(|| table.free_slot(skipped)), Content::Remote(index));
             } else if held.is_none() {
                 skipped += 1;
@@ -92,7 +92,11 @@ impl<'a> Links<'a> {
     }
 
     /// An empty table that can take its ranges.
-    pub(crate) fn table<'c, 'm>(&'c self, chip: &'c Chip<'m>, sams: &Sams) -> NonHashed<'c, 'm> {
+    pub(crate) fn empty_table<'c, 'm>(
+        &'c self,
+        chip: &'c Chip<'m>,
+        sams: &Sams,
+    ) -> NonHashed<'c, 'm> {
         NonHashed::new(chip, sams, NamedRanges { remote: Some(self), ..NamedRanges::default() })
     }
 
@@ -120,7 +124,7 @@ impl<'a> Links<'a> {
 
     /// Makes the remote ranges in every RN-SAM those of the links that are up.
     pub(crate) fn enter_ranges(&self, chip: &Chip, sams: &mut Sams) -> Result<(), Error> {
-        let table = &mut self.table(chip, sams);
+        let table = &mut self.empty_table(chip, sams);
         self.check_ranges(sams, table, self.up(chip))?;
         write_ranges(sams, table)
     }
@@ -132,7 +136,7 @@ impl<'a> Links<'a> {
         sams: &mut Sams,
         chosen: GatewaySet,
     ) -> Result<(), Error> {
-        let table = &mut self.table(chip, sams);
+        let table = &mut self.empty_table(chip, sams);
         table.observe(sams);
         self.keep_ranges(table, GatewaySet::ALL.without(chosen));
         write_ranges(sams, table)
@@ -141,10 +145,10 @@ impl<'a> Links<'a> {
 
 /// Writes the remote ranges of `table`, if it was edited or an earlier call needs finishing.
 fn write_ranges(sams: &mut Sams, table: &mut NonHashed) -> Result<(), Error> {
-    if !table.is_touched() && !sams.are_held_up() {
+    if !table.is_touched() && !sams.are_left_stalled() {
         return Ok(());
     }
     table.sweep_if_needed(sams, Parts::REMOTE_RANGES);
     table.check_sweep(sams, Parts::REMOTE_RANGES)?;
-    table.write(sams, sams.note(Parts::REMOTE_RANGES))
+    table.write(sams, sams.note_for(Parts::REMOTE_RANGES))
 }

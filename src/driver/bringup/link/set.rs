@@ -23,6 +23,11 @@ impl GatewaySet {
         self == Self::NONE
     }
 
+    /// The lowest logical ID in the set.
+    pub fn first(self) -> Option<u16> {
+        (!self.is_empty()).then_some(self.0.trailing_zeros() as u16)
+    }
+
     pub fn is_within(self, other: Self) -> bool {
         self.without(other).is_empty()
     }

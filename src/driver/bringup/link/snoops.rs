@@ -4,7 +4,7 @@ use super::config::Links;
 use super::handshake::Agents;
 use super::numbering::Numbering;
 use super::set::GatewaySet;
-use crate::driver::bringup::power::place_of;
+use crate::driver::bringup::power::crosspoint_port_of;
 use crate::driver::bringup::sam::{Sam, home_build};
 use crate::driver::engine::{Chip, Sink, Tables, at_most};
 use crate::driver::error::{Error, Setting};
@@ -27,7 +27,7 @@ impl Links<'_> {
             return Ok(());
         }
         let mut others = (0..self.chips).filter(|&other| other != self.chip);
-        if let Some(chip) = others.find(|&other| self.carrier(other).is_none())
+        if let Some(chip) = others.find(|&other| self.snoop_carrier(other).is_none())
             && !self.coherent().is_empty()
         {
             return Err(Error::NoLinkTo { chip });
@@ -113,7 +113,7 @@ impl Links<'_> {
         shift: usize,
     ) -> FieldValue<entries::Register> {
         let carrier =
-            Numbering::new(self, mesh).chip_behind(logical_id).and_then(|it| self.carrier(it));
+            Numbering::new(self, mesh).chip_of(logical_id).and_then(|it| self.snoop_carrier(it));
         let agent = carrier.and_then(|it| mesh.find_logical(NodeKind::CcgHa, it.logical_id));
         let group = carrier.and_then(|it| self.port_group(it));
         let valid = u64::from(agent.is_some());
@@ -139,7 +139,7 @@ fn is_laid_out_as(chip: &Chip, home: Node, table: SnoopTable) -> bool {
 }
 
 fn is_renumbered(chip: &Chip, rnf: Node) -> bool {
-    place_of(chip, rnf).is_some_and(|(xp, port, _)| {
+    crosspoint_port_of(chip, rnf).is_some_and(|(xp, port, _)| {
         chip.read(xp, renumbering.at(port)).is_set(renumbering::req_ldid_override_enable)
     })
 }
@@ -162,7 +162,7 @@ pub fn snoop_carriers(chip: &Chip, sam: &Sam) -> GatewaySet {
                     .is_some_and(|it| sam.gateways(it).any(|id| id == agents.request.id()))
             }),
         };
-        carriers = carriers.union(Agents::those(mesh, GatewaySet::ALL, carries));
+        carriers = carriers.union(Agents::select(mesh, GatewaySet::ALL, carries));
     }
     carriers
 }

@@ -23,18 +23,15 @@ impl Links<'_> {
     /// States everything but the remote ranges. Gateways that are not among the `programmed` are
     /// fresh, and so are the homes' tables if none is.
     pub(crate) fn emit(&self, chip: &Chip, sams: &Sams, programmed: GatewaySet, sink: &dyn Sink) {
-        let (mesh, revision) = (chip.mesh, chip.revision());
-        Agents::those(mesh, self.listed().union(programmed), &mut |agents| {
+        let mesh = chip.mesh;
+        Agents::select(mesh, self.listed().union(programmed), &mut |agents| {
             self.emit_gateway(mesh, sink, agents, !programmed.contains(agents.logical_id()));
             true
         });
-        let home_tables = |node| Tables { sink, node, revision, fresh: programmed.is_empty() };
         self.emit_snoops(chip, sink, programmed.is_empty());
-        for leader in self.each_gateway().filter(|it| it.aggregated && self.leads(it)) {
-            // The check has shown that every RN-SAM has each group where the first does.
+        for leader in self.each_gateway().filter(|it| it.aggregated && self.is_leader(it)) {
             for node in mesh.homes().chain(chip.sams()) {
-                let flexible = sams.first.build.is_flexible();
-                self.emit_port_group(mesh, &home_tables(node), flexible, leader);
+                self.emit_port_group(chip, sams, sink, node, leader);
             }
         }
     }
@@ -48,14 +45,13 @@ impl Links<'_> {
         agents: &Agents,
         thorough: bool,
     ) -> bool {
-        let (mesh, revision) = (chip.mesh, chip.revision());
+        let mesh = chip.mesh;
         let Some(gateway) = self.gateway(agents.logical_id()) else { return false };
         // One home, one RN-SAM and one RN-F of the far chip stand for the rest.
         let compared = chip.compare(|sink| {
             self.emit_gateway(mesh, sink, agents, !thorough);
             self.emit_sample_snoop(chip, sink, gateway.remote_chip);
-            let tables = Tables { sink, node: sams.first.node, revision, fresh: false };
-            self.emit_port_group(mesh, &tables, sams.first.build.is_flexible(), gateway);
+            self.emit_port_group(chip, sams, sink, sams.first.node, gateway);
         });
         compared.is_ok()
             && (!agents.is_enabled(chip) || agents.is_direct(chip) == gateway.direct_link)
@@ -83,13 +79,13 @@ impl Links<'_> {
         for (kind, table) in &REQUESTERS {
             request.packed(table, u16::MAX, &|logical_id| {
                 let exists = mesh.find_logical(*kind, logical_id).is_some();
-                let id = numbering.filter(|_| exists).map(|it| it.local_agent(logical_id));
+                let id = numbering.filter(|_| exists).map(|it| it.local_agent_id(logical_id));
                 let valid = rnf_ids::valid.val(id.is_some().into());
                 (rnf_ids::exp_raid.val(id.unwrap_or(0).into()) + valid).into()
             });
         }
         home.lanes(logical_ids, u16::MAX, &|agent| {
-            let logical_id = numbering.and_then(|it| it.logical_id_of(agent));
+            let logical_id = numbering.and_then(|it| it.logical_id_of_agent(agent));
             let valid = logical_id.is_some().into();
             let kind = logical_ids::ldid_rnf.val(valid) + logical_ids::valid.val(valid);
             (logical_ids::ldid.val(logical_id.unwrap_or(0).into()) + kind).into()
@@ -108,6 +104,6 @@ impl Links<'_> {
 fn agents_behind(gateway: &Gateway, numbering: &Numbering) -> u64 {
     let bit = |agent: u16| 1_u64 << (agent % LINKED_AGENTS);
     numbering
-        .agents_of(gateway.remote_chip)
+        .agent_ids_of(gateway.remote_chip)
         .fold(bit(gateway.remote_haid), |bits, it| bits | bit(it))
 }

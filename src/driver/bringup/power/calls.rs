@@ -19,6 +19,6 @@ impl<B: Bus> Cmn<'_, B> {
     pub fn power(&mut self) -> Result<Option<Power>, Error> {
         let chip = &self.chip();
         chip.require_secure()?;
-        Ok(Policy::asked(chip)?.as_power())
+        Ok(Policy::requested(chip)?.as_power())
     }
 }

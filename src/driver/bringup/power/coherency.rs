@@ -9,26 +9,26 @@ use crate::hw::regs::lane;
 use crate::hw::regs::xp::{por_mxp_p_syscoack_status as answer, por_mxp_p_syscoreq_ctl as request};
 
 /// The crosspoint, port and device of an RN-F.
-pub fn place_of(chip: &Chip, rnf: Node) -> Option<(Node, u16, u16)> {
+pub fn crosspoint_port_of(chip: &Chip, rnf: Node) -> Option<(Node, u16, u16)> {
     let location = chip.mesh.locate(rnf.id())?;
     Some((chip.mesh.crosspoint(rnf.id())?, location.port.into(), location.device.into()))
 }
 
-pub fn is_asked_into_coherency(chip: &Chip, rnf: Node) -> bool {
-    place_of(chip, rnf).is_some_and(|(xp, port, device)| {
+pub fn requests_coherency(chip: &Chip, rnf: Node) -> bool {
+    crosspoint_port_of(chip, rnf).is_some_and(|(xp, port, device)| {
         chip.read(xp, request.at(port)).is_set(lane(request::snpdvm_req, device))
     })
 }
 
 pub fn set_coherency(chip: &Chip, rnf: Node, coherent: bool) -> Result<(), Error> {
-    let Some((xp, port, device)) = place_of(chip, rnf) else { return Ok(()) };
+    let Some((xp, port, device)) = crosspoint_port_of(chip, rnf) else { return Ok(()) };
     let wait_for = |member| {
         let step = if member { Step::EnterCoherency } else { Step::LeaveCoherency };
         let answered = lane(answer::snpdvm_ack, device);
         chip.wait(rnf, step, || chip.read(xp, answer.at(port)).is_set(answered) == member)
     };
     // The request may change only once the last one has been answered.
-    if is_asked_into_coherency(chip, rnf) != coherent {
+    if requests_coherency(chip, rnf) != coherent {
         wait_for(!coherent)?;
     }
     let asked = lane(request::snpdvm_req, device).val(coherent.into());

@@ -8,5 +8,5 @@ mod policy;
 pub use flush::Flush;
 pub use policy::{Cache, Power};
 
-pub(crate) use coherency::{is_asked_into_coherency, place_of, set_coherency};
-pub(crate) use policy::{Policy, emit_policy, serves};
+pub(crate) use coherency::{crosspoint_port_of, requests_coherency, set_coherency};
+pub(crate) use policy::{Policy, emit_policy, keeps_coherency};

@@ -76,7 +76,7 @@ impl Policy {
     }
 
     /// What every home has been asked for.
-    pub fn asked(chip: &Chip) -> Result<Self, Error> {
+    pub fn requested(chip: &Chip) -> Result<Self, Error> {
         let found = chip.agreed(chip.mesh.homes(), Setting::Power, |home| {
             Self::decode(chip.read(home, request).get())
         });
@@ -85,7 +85,7 @@ impl Policy {
 }
 
 /// Whether a home with this status keeps its addresses coherent.
-pub(crate) fn serves(shown: Value<status::Register>) -> bool {
+pub(crate) fn keeps_coherency(shown: Value<status::Register>) -> bool {
     let Policy { power, mode, .. } = Policy::decode(shown.get());
     matches!(power, ON | FUNCTIONAL_RETENTION) && mode != Policy::EMPTY.mode
 }

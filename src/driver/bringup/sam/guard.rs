@@ -1,9 +1,10 @@
 //! What a safe call refuses and an unsafe one allows: moving or hiding memory that is in use.
 
+use super::config::AddressMap;
 use super::layout::Layout;
 use super::survey::{Sam, Sams, is_live};
 use crate::driver::engine::{Chip, Tables};
-use crate::driver::error::{Error, Setting};
+use crate::driver::error::{Disruption, Error, Setting};
 use crate::hw::range::AddressRange;
 use crate::hw::rules::{Computed, Ranges};
 
@@ -23,84 +24,108 @@ impl Guard {
     }
 }
 
-/// Whether one of the `new` ranges takes an address from a `hashed` range. Those in the `holes`,
-/// which are the non-hashed ranges so far, have been taken already.
-pub fn takes_addresses(new: &dyn Ranges, hashed: &dyn Ranges, holes: &dyn Ranges) -> bool {
-    (0..hashed.slots()).filter_map(|index| hashed.get(index)).any(|dram| {
-        let mut inside = (0..new.slots()).filter_map(|index| new.get(index));
-        inside.any(|range| range.overlaps(dram) && !holes.cover(range.intersection(dram)))
-    })
-}
-
-/// Given the hashed ranges that are in use and the non-hashed ones, names a section beside the
-/// address map that would move some of their addresses.
-pub type Others<'a> = &'a dyn Fn(&dyn Ranges, &dyn Ranges) -> Option<Setting>;
-
-/// Refuses a layout that changes where some address of a hashed range in use goes. Ranges may grow,
-/// and groups be added after the last. `others` judges the other sections.
-pub fn keep_memory_in_use(sams: &Sams, layout: &Layout, others: Others) -> Result<(), Error> {
-    let Layout { chip, map, .. } = *layout;
-    let judge = |node| keep_what_it_maps(&Sam::observe(chip, node), layout, others);
-    match sams.live {
-        _ if !sams.used => Ok(()),
-        // A call was cut off.
-        None => judge(sams.first.node).or_else(|_| judge(sams.other_end(chip))),
-        Some(live) => {
-            judge(live)?;
-            for sam in sams.each(chip).filter(|sam| map.dram.is_some() && is_live(chip, sam.node)) {
-                keep_groups(&sam, &sam.hashed_ranges(chip), layout)?;
+/// The base of the first `new` range that takes an address from a `hashed` range. Addresses in the
+/// `holes`, which are the present non-hashed ranges, do not reach DRAM and so do not count.
+pub fn first_to_cover_dram(
+    new: &dyn Ranges,
+    hashed: &dyn Ranges,
+    holes: &dyn Ranges,
+) -> Option<u64> {
+    for dram in (0..hashed.slots()).filter_map(|index| hashed.get(index)) {
+        for range in (0..new.slots()).filter_map(|index| new.get(index)) {
+            if range.overlaps(dram) && !holes.cover(range.intersection(dram)) {
+                return Some(range.base);
             }
-            Ok(())
         }
     }
+    None
 }
 
-fn keep_what_it_maps(sam: &Sam, layout: &Layout, others: Others) -> Result<(), Error> {
+/// Says how the links or the CXL section would disturb DRAM, given the hashed ranges that are in
+/// use and then the non-hashed ones.
+pub type OtherSections<'a> = &'a dyn Fn(&dyn Ranges, &dyn Ranges) -> Option<Disruption>;
+
+/// Refuses a layout that would send an address of a hashed range in use to another place. Ranges
+/// may grow, and groups may be added after the last.
+pub fn require_memory_kept(
+    sams: &Sams,
+    layout: &Layout,
+    others: OtherSections,
+) -> Result<(), Error> {
+    let Layout { chip, map, .. } = *layout;
+    let judge_by = |node| disruption(&Sam::observe(chip, node), layout, others);
+    let found = match sams.live {
+        _ if !sams.used => None,
+        // A call was cut off, so one RN-SAM may be half written. The first and the last cannot
+        // both be, and it is enough that the layout suits one of them.
+        None => judge_by(sams.first.node).and_then(|_| judge_by(sams.last_internal(chip))),
+        // Other firmware may have given the RN-SAMs different groups, so each is looked at.
+        Some(live) => judge_by(live).or_else(|| {
+            let mut in_use =
+                sams.each(chip).filter(|sam| map.dram.is_some() && is_live(chip, sam.node));
+            in_use.find_map(|sam| changed_group(&sam, &sam.hashed_ranges(chip), layout))
+        }),
+    };
+    found.map_or(Ok(()), |cause| Err(Error::WouldRemap(cause)))
+}
+
+/// The first way in which `layout` would disturb the DRAM that `sam` maps now.
+fn disruption(sam: &Sam, layout: &Layout, others: OtherSections) -> Option<Disruption> {
     let Layout { chip, map, .. } = *layout;
     let hashed = &sam.hashed_ranges(chip);
     if hashed.slots() == 0 {
-        return Ok(());
+        return None;
     }
-    if map.dram.is_some() {
-        keep_groups(sam, hashed, layout)?;
-    }
-    if chip
-        .compare(|sink| map.emit_homes(chip, sink, layout.home_build, false, Some(hashed)))
-        .is_err()
+    if map.dram.is_some()
+        && let Some(cause) = changed_group(sam, hashed, layout)
     {
-        let setting = if map.memory.is_some() { Setting::Memory } else { Setting::Subregion };
-        return Err(Error::WouldRemap(setting));
+        return Some(cause);
+    }
+    let changed_home = |map: &AddressMap| {
+        chip.first_to_differ(|sink| {
+            map.emit_homes(chip, sink, layout.home_build, false, Some(hashed))
+        })
+    };
+    if let Some(home) = changed_home(map) {
+        let by_memory = changed_home(&AddressMap { subregions: None, ..*map }).is_some();
+        let setting = if by_memory { Setting::Memory } else { Setting::Subregion };
+        return Some(Disruption::Home { setting, home });
     }
     let holes = &sam.non_hashed_ranges(chip);
-    let gic = &Computed(1, |_| sam.gic(chip).map(|it| it.range));
+    let new_io = &map.io_ranges(map.io.unwrap_or_default());
+    if let Some(base) = first_to_cover_dram(new_io, hashed, holes) {
+        return Some(Disruption::Covered { setting: Setting::Io, base });
+    }
+    // The interrupt controller may also keep the addresses that it has now.
+    let old_gic = &Computed(1, |_| sam.gic(chip).map(|it| it.range));
     let new_gic = &map.io_ranges(map.gic_list());
-    let setting = if takes_addresses(&map.io_ranges(map.io.unwrap_or_default()), hashed, holes) {
-        Setting::Io
-    } else if takes_addresses(new_gic, hashed, holes) && takes_addresses(new_gic, hashed, gic) {
-        Setting::Gic
-    } else if let Some(setting) = others(hashed, holes) {
-        setting
-    } else {
-        return Ok(());
-    };
-    Err(Error::WouldRemap(setting))
+    if first_to_cover_dram(new_gic, hashed, holes).is_some()
+        && let Some(base) = first_to_cover_dram(new_gic, hashed, old_gic)
+    {
+        return Some(Disruption::Covered { setting: Setting::Gic, base });
+    }
+    others(hashed, holes)
 }
 
-/// Refuses a layout in which a group of `sam` loses one of the addresses that it has in `held`, or
-/// hashes them otherwise. No hash depends on where a range starts or ends.
-fn keep_groups(sam: &Sam, held: &dyn Ranges, layout: &Layout) -> Result<(), Error> {
+/// The first group of `sam` that would lose one of its `held` addresses, or hash them to other
+/// homes. A range may grow, because no hash depends on where it starts or ends.
+fn changed_group(sam: &Sam, held: &dyn Ranges, layout: &Layout) -> Option<Disruption> {
     let Layout { chip, map, .. } = *layout;
     let named = &map.hashed_ranges();
-    let is_kept = |index: usize| {
+    let keeps_range = |index: usize| {
         let of_its_group: &dyn Ranges = &Computed(2, |n| named.get(index / 2 * 2 + n));
         held.get(index).is_none_or(|range| of_its_group.cover(range))
     };
-    let hashes_alike = chip.compare(|sink| {
-        let tables = Tables { sink, node: sam.node, revision: chip.revision(), fresh: false };
-        layout.groups.emit(&tables, &sam.build, map, held, held.slots().div_ceil(2) as u16);
-    });
-    match hashes_alike.is_ok() && (0..held.slots()).all(is_kept) {
-        true => Ok(()),
-        false => Err(Error::WouldRemap(Setting::Dram)),
-    }
+    let keeps_first = |groups: usize| {
+        let hashes_alike = chip.compare(|sink| {
+            let tables = Tables { sink, node: sam.node, revision: chip.revision(), fresh: false };
+            layout.groups.emit(&tables, &sam.build, map, held, groups as u16);
+        });
+        hashes_alike.is_ok() && (0..held.slots().min(2 * groups)).all(keeps_range)
+    };
+    // Counting down takes a single comparison when all groups are kept.
+    let all = held.slots().div_ceil(2);
+    let kept = (0..all + 1).rfind(|&groups| keeps_first(groups)).unwrap_or(0);
+    let first_lost = (2 * kept..held.slots()).find_map(|index| held.get(index))?;
+    Some(Disruption::Dram { base: first_lost.base })
 }

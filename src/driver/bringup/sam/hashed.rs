@@ -238,19 +238,19 @@ fn hash_fields(hash: decode::Hash, revision: Revision) -> FieldValue<hash_contro
 fn choose_cal(mesh: Mesh, dram: &Dram, group: u8) -> Result<u8, Error> {
     dram.homes.check(mesh)?;
     // How many members are device 0, 1, 2 and 3 of their ports, and whether one lacks its device 0.
-    let (mut devices, mut headless) = ([0u16; 4], false);
+    let (mut devices, mut lacks_first) = ([0u16; 4], false);
     for (n, id) in members(mesh, &dram.homes).enumerate() {
         if members(mesh, &dram.homes).position(|other| other == id) != Some(n) {
             return Err(Error::RepeatedNode { setting: Setting::DramHomes, id });
         }
         let device = device_number(mesh, id);
         let head = NodeId(id.0 - device);
-        headless |= mesh.home(head).is_none() || !dram.homes.contains(mesh, head);
+        lacks_first |= mesh.home(head).is_none() || !dram.homes.contains(mesh, head);
         devices[usize::from(device % 4)] += 1;
     }
     let [first, second, third, fourth] = devices;
     let possible = match (third, fourth) {
-        _ if headless || first != second => 0,
+        _ if lacks_first || first != second => 0,
         (0, 0) => 1,
         _ if third == first && fourth == first => 2,
         _ => 0,

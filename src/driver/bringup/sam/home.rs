@@ -28,7 +28,7 @@ pub fn home_build(chip: &Chip, home: Node) -> HomeBuild {
 
 /// How many slots of a home's table to state: all of them, or else those up to the last whose
 /// range, as it is `held` or as it is `named`, has an address that is `in_use`.
-pub fn slots_to_state(held: &dyn Ranges, named: &dyn Ranges, in_use: Option<&dyn Ranges>) -> u16 {
+pub fn slots_to_emit(held: &dyn Ranges, named: &dyn Ranges, in_use: Option<&dyn Ranges>) -> u16 {
     let Some(in_use) = in_use else { return held.slots() as u16 };
     let is_used = |range| in_use.overlapping(range, in_use.slots()).is_some();
     let matters =
@@ -80,13 +80,8 @@ impl AddressMap<'_> {
             }
             self.check_home(chip, home, build, &dram, cxl)?;
         }
-        let (ranges, setting): (&dyn Ranges, _) = (&self.subregion_ranges(), Setting::Subregion);
-        for (index, subregion) in self.subregions.unwrap_or_default().iter().enumerate() {
-            subregion.target.check(chip.mesh, setting)?;
-            let range = subregion.range.moved_up(self.offset);
-            if let Some(other) = ranges.overlapping(range, index) {
-                return Err(Error::Overlap { setting, first: other.base, second: range.base });
-            }
+        for subregion in self.subregions.unwrap_or_default() {
+            subregion.target.check(chip.mesh, Setting::Subregion)?;
         }
         for group in (0..groups.len).filter(|&group| self.may_have_lost_homes(chip, group)) {
             let member = |n| groups.home(group, n).map(|id| self.striping(chip, id));
@@ -137,7 +132,19 @@ impl AddressMap<'_> {
             }
             _ => cxl.unwrap_or(&Computed(0, |_| None)),
         };
-        let own = &subregions.followed_by(regions);
+        let own: &dyn Ranges = &subregions.followed_by(regions);
+        // Overlaps that other firmware left are no reason to refuse a call that names neither table.
+        if self.subregions.is_some() || cxl.is_some() {
+            for index in 0..own.slots() {
+                if let Some(range) = own.get(index)
+                    && let Some(other) = own.overlapping(range, index)
+                {
+                    let is_cxl = cxl.is_some() && index >= subregions.slots();
+                    let setting = if is_cxl { Setting::Cxl } else { Setting::Subregion };
+                    return Err(Error::Overlap { setting, first: other.base, second: range.base });
+                }
+            }
+        }
         let default = match &self.memory {
             Some(memory) => sam.default_range().map(|it| (it, memory.striping(chip.mesh, home))),
             None => sam.default_region(),
@@ -179,7 +186,7 @@ impl AddressMap<'_> {
                 let (build, read) =
                     (HomeBuild { info: built, revision: chip.revision() }, chip.reader(home));
                 let held = &HomeSam::built_as(build, &read).subregion_ranges();
-                let slots = slots_to_state(held, &self.subregion_ranges(), in_use);
+                let slots = slots_to_emit(held, &self.subregion_ranges(), in_use);
                 self.emit_subregions(&Tables { fresh, ..any }, build, slots);
                 subregions = subregions.get(..slots.into()).unwrap_or(subregions);
             }

@@ -1,12 +1,12 @@
 //! Changing one I/O range at run time.
 
 use super::config::Io;
-use super::guard::{Guard, takes_addresses};
+use super::guard::{Guard, first_to_cover_dram};
 use super::non_hashed::{Content, NamedRanges, NonHashed};
 use super::note::{Note, Parts};
 use super::survey::{Sam, Sams, Stage};
 use crate::driver::engine::{Chip, Cmn};
-use crate::driver::error::{Error, Setting};
+use crate::driver::error::{Disruption, Error, Setting};
 use crate::hw::bus::Bus;
 use crate::hw::decode::SamBuild;
 use crate::hw::range::AddressRange;
@@ -34,9 +34,9 @@ impl Edit {
             (Self::Resize(size), Some(old)) => Ok(Some(Io::new(base, size, old.target))),
             (Self::Remove, Some(_)) => Ok(None),
             // The range may be gone because this very call was cut off, which it must then finish.
-            (Self::Remove, None) if sams.are_held_up() => Ok(None),
+            (Self::Remove, None) if sams.are_left_stalled() => Ok(None),
             (Self::Resize(_) | Self::Remove, None) => {
-                sams.require_whole(Parts::NONE).and(Err(Error::NoSuchRange { base }))
+                sams.require_unfinished_within(Parts::NONE).and(Err(Error::NoSuchRange { base }))
             }
         }
     }
@@ -78,7 +78,7 @@ impl<B: Bus> Cmn<'_, B> {
         chip.require_secure()?;
         let sams = Sams::survey(chip)?;
         if matches!(sams.stage, Stage::Cut(note) if note.parts().contains(Parts::IO)) {
-            sams.require_whole(Parts::NONE)?;
+            sams.require_unfinished_within(Parts::NONE)?;
         }
         for slot in 0..sams.first.build.non_hashed_slots() {
             if let Some(region) = sams.first.region(chip, slot)
@@ -96,18 +96,12 @@ fn edit_io(chip: &Chip, base: u64, edit: Edit, guard: Guard) -> Result<(), Error
     let (sams, new) = (&mut Sams::survey(chip)?, &mut None);
     let table = &mut NonHashed::new(chip, sams, NamedRanges::default());
     table.observe(sams);
-    let starts_there = |&slot: &u16| {
-        table.content(slot).part() == Parts::IO
-            && table.range(slot).is_some_and(|it| it.base == base)
-    };
-    let held = (0..SamBuild::MOST_SLOTS).find(starts_there);
-    let noted = match sams.stage {
+    let cut_slot = match sams.stage {
         Stage::Cut(Note::Slot { slot, .. }) => Some(u16::from(slot)),
         _ => None,
     };
-    let vacant = noted.filter(|&slot| table.content(slot) == Content::Empty);
-    let slot = held.or(vacant).unwrap_or_else(|| table.free_slot(0));
-    sams.require_whole(Parts::NONE.with_if(noted == Some(slot), Parts::IO))?;
+    let slot = choose_slot(table, base, cut_slot);
+    sams.require_unfinished_within(Parts::NONE.with_if(cut_slot == Some(slot), Parts::IO))?;
 
     let old = table.region(slot).map(|region| Io { range: region.range, target: region.node });
     *new = edit.outcome(base, old, sams)?;
@@ -121,21 +115,38 @@ fn edit_io(chip: &Chip, base: u64, edit: Edit, guard: Guard) -> Result<(), Error
     let size = |io: Option<Io>| io.map_or(0, |io| io.range.size);
     let changed = AddressRange::new(base, size(old).max(size(*new)));
     table.check_rules(None, hashed, changed, chip.window())?;
-    // A resize that was cut off may have torn the first RN-SAM's range, and then the last is whole.
-    let takes_from = |held| takes_addresses(range, hashed, &Computed(1, |_| held));
-    let in_last =
-        || Sam::observe(chip, sams.other_end(chip)).non_hashed_ranges(chip).get(slot.into());
-    if guard == Guard::Driver
-        && takes_from(old.map(|io| io.range))
-        && (noted.is_none() || takes_from(in_last()))
-    {
-        return Err(Error::WouldRemap(Setting::Io));
+    if size(*new) > size(old) {
+        table.check_reserved(sams)?;
     }
-    if let Some(other) = table.odd_one_out().filter(|_| noted.is_none()) {
+    // The range may keep the addresses that it has already. If a resize was cut off, the first
+    // RN-SAM may hold half of each size, and then the last one has the old range.
+    let grows_into_dram =
+        |held| first_to_cover_dram(range, hashed, &Computed(1, |_| held)).is_some();
+    let in_last =
+        || Sam::observe(chip, sams.last_internal(chip)).non_hashed_ranges(chip).get(slot.into());
+    if guard == Guard::Driver
+        && grows_into_dram(old.map(|io| io.range))
+        && (cut_slot.is_none() || grows_into_dram(in_last()))
+    {
+        return Err(Error::WouldRemap(Disruption::Covered { setting: Setting::Io, base }));
+    }
+    if let Some(other) = table.find_differing_sam().filter(|_| cut_slot.is_none()) {
         return Err(sams.disagreement(other));
     }
     if sams.stage == Stage::Live && old.is_some() && *new == old {
         return Ok(());
     }
     table.write(sams, Note::Slot { slot: slot as u8, resized: old.is_some() && new.is_some() })
+}
+
+/// The slot of the I/O range at `base`. A range that is not in the table gets `cut_slot`, which a
+/// call that was cut off left empty, or else the first free slot.
+fn choose_slot(table: &NonHashed, base: u64, cut_slot: Option<u16>) -> u16 {
+    let starts_there = |&slot: &u16| {
+        table.content(slot).part() == Parts::IO
+            && table.range(slot).is_some_and(|it| it.base == base)
+    };
+    let held = (0..SamBuild::MOST_SLOTS).find(starts_there);
+    let vacant = cut_slot.filter(|&slot| table.content(slot) == Content::Empty);
+    held.or(vacant).unwrap_or_else(|| table.free_slot(0))
 }

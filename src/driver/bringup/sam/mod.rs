@@ -15,6 +15,7 @@ mod memory;
 mod non_hashed;
 pub(crate) mod note;
 mod prefetch;
+mod reserved;
 mod stall;
 pub(crate) mod survey;
 
@@ -22,9 +23,10 @@ pub use config::{AddressMap, Dram, Hash, Io, Memory, Properties, Stripe, Subregi
 
 pub(crate) use copy::copy_map;
 pub(crate) use fit::check_fit;
-pub(crate) use guard::{Guard, keep_memory_in_use, takes_addresses};
-pub(crate) use home::{home_build, slots_to_state};
+pub(crate) use guard::{Guard, first_to_cover_dram, require_memory_kept};
+pub(crate) use home::{home_build, slots_to_emit};
 pub(crate) use layout::Layout;
 pub(crate) use non_hashed::{Content, NamedRanges, NonHashed, RemoteRanges};
 pub(crate) use note::Parts;
+pub(crate) use reserved::{has_link_ranges, link_ranges, serves_cxl};
 pub(crate) use survey::{Sam, Sams, require_finished};

@@ -28,7 +28,7 @@ const SLOTS: u16 = SamBuild::MOST_SLOTS;
 pub enum Content {
     Empty,
     /// A region of this part that the call does not name. The first RN-SAM has it.
-    Held(Parts),
+    Existing(Parts),
     /// The call's I/O range with this index.
     Io(u8),
     /// Its remote range with this index.
@@ -39,7 +39,7 @@ impl Content {
     pub fn part(self) -> Parts {
         match self {
             Self::Empty => Parts::NONE,
-            Self::Held(part) => part,
+            Self::Existing(part) => part,
             Self::Io(_) => Parts::IO,
             Self::Remote(_) => Parts::REMOTE_RANGES,
         }
@@ -78,17 +78,17 @@ pub struct NonHashed<'c, 'm> {
     /// Those are all the slots that what it replaces could be in.
     swept: bool,
     /// Those that it fills are as reset left them, in every RN-SAM.
-    pub blank: bool,
+    pub new_slots_are_fresh: bool,
     /// How many slots the table needs. It counts on past the last, to say so in a refusal.
-    needed: u32,
+    slots_needed: u32,
 }
 
 impl<'c, 'm> NonHashed<'c, 'm> {
     /// An empty table.
     pub fn new(chip: &'c Chip<'m>, sams: &Sams, named: NamedRanges<'c>) -> Self {
         let (first, contents) = (sams.first, [Content::Empty; SLOTS as usize]);
-        let (touched, swept, blank) = (Bits::EMPTY, false, false);
-        Self { chip, named, first, contents, touched, swept, blank, needed: 0 }
+        let (touched, swept, new_slots_are_fresh) = (Bits::EMPTY, false, false);
+        Self { chip, named, first, contents, touched, swept, new_slots_are_fresh, slots_needed: 0 }
     }
 
     /// Starts over from what the first RN-SAM holds.
@@ -98,7 +98,7 @@ impl<'c, 'm> NonHashed<'c, 'm> {
             let part = if slot < built { self.first.part_in(self.chip, slot) } else { None };
             self.set(slot, part.map_or(Content::Empty, |part| self.identify(slot, part)));
         }
-        (self.touched, self.needed) = (Bits::EMPTY, 0);
+        (self.touched, self.slots_needed) = (Bits::EMPTY, 0);
         if let Stage::Cut(Note::Slot { slot, resized: false }) = sams.stage {
             self.set(slot.into(), Content::Empty);
         }
@@ -112,7 +112,7 @@ impl<'c, 'm> NonHashed<'c, 'm> {
         };
         let held = if count == 0 { None } else { self.first.region(self.chip, slot) };
         let found = (0..count).map(named).find(|&it| self.region_of(it, slot) == held);
-        found.unwrap_or(Content::Held(part))
+        found.unwrap_or(Content::Existing(part))
     }
 
     pub fn content(&self, slot: u16) -> Content {
@@ -132,7 +132,7 @@ impl<'c, 'm> NonHashed<'c, 'm> {
         let NamedRanges { io, offset, remote } = self.named;
         match content {
             Content::Empty => None,
-            Content::Held(_) => self.first.region(self.chip, slot),
+            Content::Existing(_) => self.first.region(self.chip, slot),
             Content::Io(index) => Some(io.get(usize::from(index))?.region(slot as u8, offset)),
             Content::Remote(index) => remote?.region(self.chip.mesh, index, slot as u8),
         }
@@ -140,7 +140,7 @@ impl<'c, 'm> NonHashed<'c, 'm> {
 
     pub fn range(&self, slot: u16) -> Option<AddressRange> {
         match self.content(slot) {
-            Content::Held(_) => self.first.non_hashed_ranges(self.chip).get(slot.into()),
+            Content::Existing(_) => self.first.non_hashed_ranges(self.chip).get(slot.into()),
             _ => self.region(slot).map(|region| region.range),
         }
     }
@@ -150,10 +150,10 @@ impl<'c, 'm> NonHashed<'c, 'm> {
         self.touched.set(slot.into(), true);
         match self.contents.get_mut(usize::from(slot)) {
             Some(place) => *place = content,
-            None => self.needed = self.needed.max(slot.into()) + 1,
+            None => self.slots_needed = self.slots_needed.max(slot.into()) + 1,
         }
         if content != Content::Empty {
-            self.needed = self.needed.max(u32::from(slot) + 1);
+            self.slots_needed = self.slots_needed.max(u32::from(slot) + 1);
         }
     }
 
@@ -190,7 +190,7 @@ impl<'c, 'm> NonHashed<'c, 'm> {
     ) -> Result<(), Error> {
         sams.check_builds(self.chip, &mut |sam| {
             let slots = sam.build.non_hashed_slots().into();
-            at_most(sam.node, Setting::NonHashedRanges, self.needed, slots)?;
+            at_most(sam.node, Setting::NonHashedRanges, self.slots_needed, slots)?;
             check_fit(self.chip, sam.node, sam.build.non_hashed_format(), ranges, setting)
         })
     }
@@ -243,7 +243,7 @@ impl<'c, 'm> NonHashed<'c, 'm> {
 
     /// An RN-SAM that holds something else than the first does, in a slot that this call writes.
     /// Only other software, or a call that was cut off, leaves one so.
-    pub fn odd_one_out(&self) -> Option<Node> {
+    pub fn find_differing_sam(&self) -> Option<Node> {
         (0..SLOTS).filter(|&slot| self.touches(slot)).find_map(|slot| {
             let held = |sam| {
                 Some(self.chip.read(sam, word.at(slot)))
@@ -263,7 +263,7 @@ impl<'c, 'm> NonHashed<'c, 'm> {
             && named.intersects(Parts::IO.with(Parts::REMOTE_RANGES))
             && (named.contains(Parts::IO)
                 || sams.unfinished.intersects(Parts::REMOTE_RANGES)
-                || self.odd_one_out().is_some());
+                || self.find_differing_sam().is_some());
         for slot in 0..SLOTS {
             if self.swept && named.contains(self.content(slot).part()) {
                 self.touched.set(slot.into(), true);
@@ -295,7 +295,10 @@ impl<'c, 'm> NonHashed<'c, 'm> {
             let region = self.region(slot);
             let code = word::target_type.val(region.map_or(0, |it| it.target_type.0.into()));
             // A slot shares its other registers with its neighbours, but its range is its own.
-            let own = Tables { fresh: tables.fresh || self.blank && region.is_some(), ..*tables };
+            let own = Tables {
+                fresh: tables.fresh || self.new_slots_are_fresh && region.is_some(),
+                ..*tables
+            };
             own.range(&NON_HASHED, format, slot, region.map(|it| it.range), code);
         }
         tables.lanes(targets, slots, &|slot| {

@@ -14,7 +14,7 @@ impl Sams {
     /// Stalls an RN-SAM, or releases it. The survey may have spared it another read.
     fn set_stalled(&self, sink: &dyn Sink, sam: Node, stalled: bool) {
         let change = Change::of(sam, rnsam_status, flow_fields(stalled));
-        sink.take(&match self.usual_status {
+        sink.take(&match self.common_status {
             Some(rest) => {
                 Action::Put(Change { value: rest & !change.mask | change.value, ..change })
             }
@@ -23,7 +23,7 @@ impl Sams {
     }
 
     /// The note for a change of these parts.
-    pub fn note(&self, parts: Parts) -> Note {
+    pub fn note_for(&self, parts: Parts) -> Note {
         // Remote ranges are entered only to be used, so whoever finishes that releases the maps.
         Note::Tables { parts, unused: !self.used && parts != Parts::REMOTE_RANGES }
     }

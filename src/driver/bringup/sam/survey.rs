@@ -60,10 +60,10 @@ impl Sam {
 
     /// Its hashed ranges, up to the last that is valid: each group's first, and then its second.
     pub fn hashed_ranges(&self, chip: &Chip) -> impl Ranges + Copy {
-        self.first_hashed_ranges(chip, self.hashed_extent(chip))
+        self.first_hashed_ranges(chip, self.hashed_slots_in_use(chip))
     }
 
-    fn hashed_extent(&self, chip: &Chip) -> usize {
+    fn hashed_slots_in_use(&self, chip: &Chip) -> usize {
         let built = 2 * usize::from(self.build.groups());
         (0..built).rfind(|&index| self.hashed_range(chip, index).is_some()).map_or(0, |it| it + 1)
     }
@@ -73,9 +73,9 @@ impl Sam {
     }
 
     /// The parts of a bring-up of which it holds something.
-    fn parts(&self, chip: &Chip) -> Parts {
+    fn non_empty_parts(&self, chip: &Chip) -> Parts {
         let parts = Parts::NONE
-            .with_if(self.hashed_extent(chip) != 0, Parts::DRAM)
+            .with_if(self.hashed_slots_in_use(chip) != 0, Parts::DRAM)
             .with_if(self.gic(chip).is_some(), Parts::GIC);
         let slots = 0..self.build.non_hashed_slots();
         slots.filter_map(|slot| self.part_in(chip, slot)).fold(parts, Parts::with)
@@ -125,38 +125,42 @@ pub struct Sams {
     alike: bool,
     /// The size of the smallest member table.
     pub(super) fewest_member_slots: u16,
+    /// The size of the smallest table of non-hashed ranges.
+    pub(super) fewest_non_hashed_slots: u16,
     /// What the status of every one holds beside its flow, if they agree on that.
-    pub usual_status: Option<u64>,
+    pub common_status: Option<u64>,
     /// The first's compare mask ignores some of the address bits that would hold the note.
-    masked: bool,
+    mask_blocks_note: bool,
 }
 
 impl Sams {
     pub fn survey(chip: &Chip) -> Result<Self, Error> {
         let (node, setting) = (chip.mesh.root().id(), Setting::AddressMap);
         let first = chip.sams().next().ok_or(Error::NotBuilt { node, setting })?;
-        let build = SamBuild::read(&chip.reader(first));
-        let (mut last, mut live, mut alike, mut fresh) = (first, None, true, true);
+        let first = Sam::observe(chip, first);
+        let (mut last, mut live, mut alike, mut fresh) = (first.node, None, true, true);
         let (mut first_stalled, mut others_stalled) = (false, false);
-        let (mut usual_status, mut fewest_member_slots) = (None, u16::MAX);
+        let (mut fewest_member_slots, mut fewest_non_hashed_slots) = (u16::MAX, u16::MAX);
+        let mut common_status = None;
         for sam in chip.sams() {
-            let own = if sam == first { build } else { SamBuild::read(&chip.reader(sam)) };
-            alike &= own == build;
+            let own = if sam == first.node { first.build } else { Sam::observe(chip, sam).build };
+            alike &= own == first.build;
             fewest_member_slots = fewest_member_slots.min(own.member_slots());
+            fewest_non_hashed_slots = fewest_non_hashed_slots.min(own.non_hashed_slots());
             let status = chip.read(sam, rnsam_status);
             let rest = Some(flow_fields(true).modify(status.get()));
-            usual_status = rest.filter(|_| sam == first || rest == usual_status);
+            common_status = rest.filter(|_| sam == first.node || rest == common_status);
             fresh = fresh && !status.is_set(rnsam_status::nstall_req) && is_blank(chip, sam);
             match Flow::of(status) {
                 Flow::Mapped => live = live.or(Some(sam)),
-                _ if sam == first => first_stalled = true,
+                _ if sam == first.node => first_stalled = true,
                 _ => others_stalled = true,
             }
             last = sam;
         }
         // A lone RN-SAM can be stalled with no note and no live neighbour, so all of it must tell.
-        fresh = fresh && (first != last || Sam { node: first, build }.parts(chip) == Parts::NONE);
-        let bits = chip.read(first, compare_mask).read(NOTE);
+        fresh = fresh && (first.node != last || first.non_empty_parts(chip) == Parts::NONE);
+        let bits = chip.read(first.node, compare_mask).read(NOTE);
         let note = Note::decode(bits).filter(|_| first_stalled);
         let stage = match note {
             Some(note) if live.is_none() => Stage::Cut(note),
@@ -171,7 +175,7 @@ impl Sams {
             Stage::Unknown => live.is_some(),
             _ => true,
         };
-        let (first, masked) = (Sam { node: first, build }, bits != NO_NOTE && note.is_none());
+        let mask_blocks_note = bits != NO_NOTE && note.is_none();
         let unfinished = if let Stage::Cut(note) = stage { note.parts() } else { Parts::NONE };
         let mut sams = Self {
             first,
@@ -182,17 +186,19 @@ impl Sams {
             unfinished,
             alike,
             fewest_member_slots,
-            usual_status,
-            masked,
+            fewest_non_hashed_slots,
+            common_status,
+            mask_blocks_note,
         };
         if stage == Stage::Unknown {
-            sams.unfinished = sams.each(chip).fold(unfinished, |all, it| all.with(it.parts(chip)));
+            sams.unfinished =
+                sams.each(chip).fold(unfinished, |all, it| all.with(it.non_empty_parts(chip)));
         }
         Ok(sams)
     }
 
     /// Takes nothing for granted in the `named` parts, so that every register of them is compared.
-    pub fn distrust(&mut self, named: Parts) {
+    pub fn assume_unfinished(&mut self, named: Parts) {
         (self.stage, self.unfinished) = (Stage::Unknown, named);
     }
 
@@ -202,23 +208,23 @@ impl Sams {
 
     /// Whether some are stalled that should not be, so that even a call with nothing to change
     /// has work to do.
-    pub fn are_held_up(&self) -> bool {
+    pub fn are_left_stalled(&self) -> bool {
         !matches!(self.stage, Stage::Fresh | Stage::Live)
     }
 
     /// Refuses a call that will release the RN-SAMs, but rewrites only the `named` parts.
-    pub fn require_whole(&self, named: Parts) -> Result<(), Error> {
+    pub fn require_unfinished_within(&self, named: Parts) -> Result<(), Error> {
         let node = self.first.node.id();
         match self.unfinished.first_not_in(named) {
             Some(setting) => Err(Error::HalfProgrammed { node, setting }),
-            None if self.masked => Err(Error::MaskedAddressBits { node }),
+            None if self.mask_blocks_note => Err(Error::MaskedAddressBits { node }),
             None => Ok(()),
         }
     }
 
     /// The last RN-SAM inside the mesh. They are written in order, so after a cut it or the first
     /// is whole. An external one may hold a copy of the torn one.
-    pub fn other_end(&self, chip: &Chip) -> Node {
+    pub fn last_internal(&self, chip: &Chip) -> Node {
         chip.mesh.all(NodeKind::RnSam).last().unwrap_or(self.last)
     }
 
@@ -249,17 +255,15 @@ impl Sams {
 
     /// The first's hashed ranges, as [`Sam::hashed_ranges`] has them.
     pub fn hashed_ranges(&self, chip: &Chip) -> impl Ranges + Copy {
-        let len = if self.are_fresh() { 0 } else { self.first.hashed_extent(chip) };
+        let len = if self.are_fresh() { 0 } else { self.first.hashed_slots_in_use(chip) };
         self.first.first_hashed_ranges(chip, len)
     }
 
     /// Passes the tables of each to `emit`.
     pub fn emit_each(&self, chip: &Chip, sink: &dyn Sink, emit: &dyn Fn(&Tables, &SamBuild)) {
         for Sam { node, build } in self.each(chip) {
-            emit(
-                &Tables { sink, node, revision: chip.revision(), fresh: self.are_fresh() },
-                &build,
-            );
+            let tables = Tables { sink, node, revision: chip.revision(), fresh: self.are_fresh() };
+            emit(&tables, &build);
         }
     }
 }
@@ -292,7 +296,7 @@ pub fn require_finished(chip: &Chip) -> Result<(), Error> {
         Some(note) => note.parts().first_not_in(Parts::NONE),
         None => {
             let was_used = |&last: &Node| match last == first {
-                true => Sam::observe(chip, first).parts(chip) != Parts::NONE,
+                true => Sam::observe(chip, first).non_empty_parts(chip) != Parts::NONE,
                 false => is_live(chip, last),
             };
             chip.sams().last().filter(was_used).map(|_| Setting::AddressMap)

@@ -1,7 +1,7 @@
 //! The address maps and the power of the homes that requests are sent to.
 
 use super::{Audit, Item, Problem, Subject, Vote, digest, sum};
-use crate::driver::bringup::power::serves;
+use crate::driver::bringup::power::keeps_coherency;
 use crate::hw::decode::{Group, HomeSam, RnSam, Striping, Target, TargetType};
 use crate::hw::mesh::{Node, NodeId};
 use crate::hw::range::AddressRange;
@@ -49,7 +49,7 @@ impl Audit<'_, '_> {
             if dram.overlapping(AddressRange::ALL, dram.slots()).is_none() {
                 continue;
             }
-            if !serves(self.read(home, por_hnf_ppu_pwsr)) {
+            if !keeps_coherency(self.read(home, por_hnf_ppu_pwsr)) {
                 self.flag(home, por_hnf_ppu_pwsr, Problem::HomeOff);
             }
             let read = self.reader(home);
