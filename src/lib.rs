@@ -67,6 +67,8 @@ mod manual {
     struct Arm11;
     #[doc = include_str!("../docs/bring-up.md")]
     struct BringUp;
+    #[doc = include_str!("../docs/links.md")]
+    struct Links;
     #[cfg(feature = "plan-compiler")]
     #[doc = include_str!("../docs/plans.md")]
     struct Plans;

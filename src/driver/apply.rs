@@ -14,12 +14,15 @@ use crate::hw::bus::Bus;
 impl<B: Bus> Cmn<'_, B> {
     /// Checks every section of `config`, and only then programs the mesh. Whatever `config` does
     /// not name keeps its value.
+    ///
+    /// It needs Secure access. It refuses to disturb memory or a link that is in use, or to hide
+    /// the mesh's own window; [`Cmn::remap`] does not.
     pub fn apply(&mut self, config: &(impl Config + ?Sized)) -> Result<(), Error> {
         self.apply_as(config, Guard::Driver)
     }
 
-    /// As [`Cmn::apply`], but it may also move or cover DRAM that is in use, take a live link
-    /// down, and send the mesh's own window elsewhere.
+    /// Does what [`Cmn::apply`] does, but may also move or cover DRAM that is in use, take a live
+    /// link down, and send the mesh's own window elsewhere.
     ///
     /// # Safety
     ///
@@ -34,6 +37,7 @@ impl<B: Bus> Cmn<'_, B> {
     pub fn verify<C: Config + ?Sized>(&mut self, config: &C) -> Result<(), Error> {
         let chip = &self.chip();
         let sections = &BoardSections::check(chip, config)?;
+        // These are constants of the type, so an image links at most one of the two branches.
         if C::HAS_LINKS {
             sections.verify::<true>(chip)?;
         } else if C::HAS_MAP {
@@ -42,10 +46,12 @@ impl<B: Bus> Cmn<'_, B> {
         chip.compare(|sink| emit_tuning(chip, config, sink))
     }
 
+    /// Does the work of `apply` and `remap`, which differ only in their `guard`.
     fn apply_as<C: Config + ?Sized>(&mut self, config: &C, guard: Guard) -> Result<(), Error> {
         let chip = &self.chip();
         let sections = &BoardSections::check(chip, config)?;
         let tuning = &|sink: &dyn Sink| emit_tuning(chip, config, sink);
+        // The scope is remembered once the tuning has begun, even if a later step fails.
         let mut scope = chip.state.chip_scope;
         let tune = &mut || {
             scope = sections.reach.chip_scope;
@@ -66,7 +72,8 @@ impl<B: Bus> Cmn<'_, B> {
     }
 }
 
-/// The sections of a configuration that bear on each other.
+/// The sections of a configuration that share tables, and so are checked and written together: the
+/// address map, the links and CXL memory.
 pub struct BoardSections<'a> {
     map: Option<&'a AddressMap<'a>>,
     links: Option<&'a Links<'a>>,
@@ -75,7 +82,7 @@ pub struct BoardSections<'a> {
 }
 
 impl<'a> BoardSections<'a> {
-    /// Collects them, and checks the tuning sections.
+    /// Collects them from `config`. It also checks the tuning sections, which need no layout.
     pub fn check(chip: &Chip, config: &'a (impl Config + ?Sized)) -> Result<Self, Error> {
         let mut sections =
             Self { map: None, links: None, cxl: None, reach: Reach::unchanged(chip) };
@@ -89,7 +96,8 @@ impl<'a> BoardSections<'a> {
         Ok(sections)
     }
 
-    /// Refuses a second section of a kind whose two parts could not be checked against each other.
+    /// Takes note of one section. A second map, table of links, CXL section or set of domains is
+    /// refused, because it could contradict the first.
     fn add(&mut self, section: Section<'a>) -> Result<(), Error> {
         let (is_second, setting) = match section {
             Section::Map(map) => (self.map.replace(map).is_some(), Setting::AddressMap),
@@ -106,11 +114,13 @@ impl<'a> BoardSections<'a> {
         if is_second { Err(Error::SectionTwice(setting)) } else { Ok(()) }
     }
 
+    /// Whether the configuration names anything besides tuning.
     pub fn names_board(&self) -> bool {
         let names_something = |map: &AddressMap| map.parts() != Parts::NONE || map.power.is_some();
         self.links.is_some() || self.cxl.is_some() || self.map.is_some_and(names_something)
     }
 
+    /// The bring-up that these sections describe.
     pub fn board<'c, 'm, const LINKED: bool>(
         &'c self,
         chip: &'c Chip<'m>,
@@ -120,7 +130,8 @@ impl<'a> BoardSections<'a> {
         Board { chip, map, links: self.links, cxl: self.cxl, reach: &self.reach, guard }
     }
 
-    /// The links come up last, once this chip has been set up and `tune` has tuned it.
+    /// Brings the chip up, calls `tune`, and then starts the links. No other chip therefore sends
+    /// requests to this one before it is ready.
     fn apply<const LINKED: bool>(
         &self,
         chip: &Chip,
@@ -139,6 +150,7 @@ impl<'a> BoardSections<'a> {
         board.connect(sams, from_reset)
     }
 
+    /// Compares the mesh with these sections, and fails with the first difference.
     fn verify<const LINKED: bool>(&self, chip: &Chip) -> Result<(), Error> {
         if !self.names_board() {
             return Ok(());
@@ -148,7 +160,7 @@ impl<'a> BoardSections<'a> {
     }
 }
 
-/// States every tuning section of `config`.
+/// Emits the steps of every tuning section of `config`, in order.
 pub fn emit_tuning(chip: &Chip, config: &(impl Config + ?Sized), sink: &dyn Sink) {
     each_tuning(config, &mut |tuning| tuning.emit(chip, sink, &|visit| each_tuning(config, visit)));
 }

@@ -19,15 +19,16 @@ pub enum Section<'a> {
     Tuning(&'a dyn Tuning),
 }
 
+/// A function that is called with each section in turn.
 pub type Visit<'v, 'a> = &'v mut dyn FnMut(Section<'a>) -> Result<(), Error>;
 
 /// What [`Cmn::apply`](crate::Cmn::apply) takes: one section, such as [`Dvm`], or a reference,
 /// option, array, slice or tuple of them.
 pub trait Config {
-    /// Whether it can hold an address map.
+    /// Whether the type can hold an address map or CXL memory. If not, their code is not linked.
     #[doc(hidden)]
     const HAS_MAP: bool = false;
-    /// Whether it can hold a table of gateways.
+    /// Whether the type can hold links. If not, their code is not linked.
     #[doc(hidden)]
     const HAS_LINKS: bool = false;
 
@@ -36,6 +37,7 @@ pub trait Config {
     fn each_section<'a>(&'a self, visit: Visit<'_, 'a>) -> Result<(), Error>;
 }
 
+/// Makes each type of section a configuration by itself.
 macro_rules! sections {
     ($($section:ty => $variant:ident $(, $flag:ident)?;)+) => {$(
         impl Config for $section {
@@ -59,8 +61,8 @@ sections! {
     Registers<'_> => Tuning;
 }
 
-/// A tuning section whose kind is known only at run time, as in the C library. An image links
-/// just the kinds that it makes one of.
+/// A tuning section whose kind is known only at run time, as in the C library. An image links the
+/// code of a kind only if it converts a section of that kind.
 #[derive(Clone, Copy)]
 pub struct AnyTuning<'a>(Section<'a>);
 
@@ -71,7 +73,8 @@ impl<'a, T: Tuning> From<&'a T> for AnyTuning<'a> {
 }
 
 impl<'a> AnyTuning<'a> {
-    /// CXL memory in the place of tuning. It takes effect only in a configuration that has a map.
+    /// Wraps CXL memory, so that C can list it among the tuning sections. It takes effect only in a
+    /// configuration whose type can also hold an address map.
     pub fn cxl(section: &'a Cxl) -> Self {
         Self(Section::Cxl(section))
     }
@@ -83,7 +86,8 @@ impl Config for AnyTuning<'_> {
     }
 }
 
-/// Makes a configuration of a type that holds any number of `C`, which `$each` lists.
+/// Makes a configuration of each type that holds any number of configurations `C`. The expression
+/// `$each` lists them.
 macro_rules! containers {
     ($([$($generics:tt)*] $container:ty, |$it:ident| $each:expr;)+) => {$(
         impl<$($generics)*> Config for $container {
@@ -105,6 +109,7 @@ containers! {
     [C: Config, const N: usize] [C; N], |it| it;
 }
 
+/// Makes a configuration of a tuple of these type parameters, and of each shorter tuple.
 macro_rules! tuples {
     () => {};
     ($first:ident $($rest:ident)*) => {

@@ -1,4 +1,4 @@
-//! RN-SAMs outside the mesh's power domain.
+//! RN-SAMs outside the mesh's power domain, which may be accessed only while they have power.
 
 use super::bringup::sam::copy_map;
 use super::engine::{Bits, Cmn, at_most};
@@ -9,13 +9,16 @@ use crate::hw::mesh::{Mesh, Node, NodeId, NodeKind};
 use crate::hw::regs::node::node_info;
 
 impl<B: Bus> Cmn<'_, B> {
-    /// Says that the external RN-SAM with this ID has power, which nothing reads before. If the
-    /// other maps are in use it gets a copy of one, and every later change includes it.
+    /// Declares that the external RN-SAM with this ID has power. The driver never reads it before
+    /// this call.
+    ///
+    /// If the other RN-SAMs hold a map, this one gets a copy. Every later change includes it.
     pub fn external_powered_up(&mut self, id: NodeId) -> Result<(), Error> {
         let chip = &self.chip();
         chip.require_secure()?;
         let (index, node) = find_external(chip.mesh, id)?;
         at_most(node, Setting::External, index as u32, Bits::<4>::CAPACITY - 1)?;
+        // Discovery could not read the node, so this is the first chance to see what it is.
         let (kind, info) = (NodeKind::RnSam, chip.read(node, node_info));
         let found = NodeKind::from_type(info.read(node_info::node_type) as u16);
         if found != kind || info.read(node_info::node_id) != u64::from(id.0) {
@@ -26,12 +29,14 @@ impl<B: Bus> Cmn<'_, B> {
             point_at_its_dn(chip, sink, node);
             copy(sink);
         })?;
+        // The closure borrows the chip, and with it the state.
         drop(copy);
         self.state.external_sams.set(index, true);
         Ok(())
     }
 
-    /// Says that it is about to lose power. Nothing accesses it afterwards.
+    /// Declares that the external RN-SAM with this ID is about to lose power. The driver does not
+    /// access it again until [`Cmn::external_powered_up`].
     pub fn external_powering_down(&mut self, id: NodeId) -> Result<(), Error> {
         let (index, _) = find_external(self.mesh(), id)?;
         self.state.external_sams.set(index, false);
@@ -39,6 +44,7 @@ impl<B: Bus> Cmn<'_, B> {
     }
 }
 
+/// The external node with this ID, and its index among the external nodes.
 fn find_external(mesh: Mesh, id: NodeId) -> Result<(usize, Node), Error> {
     mesh.external(id)?.ok_or(Error::NoSuchNode { kind: NodeKind::External, id })
 }

@@ -1,4 +1,4 @@
-//! What firmware links. Each module uses only those that are listed before it.
+//! The driver, which is what firmware links. Each module uses only those that are listed before it.
 
 pub mod error;
 

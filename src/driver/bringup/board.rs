@@ -1,4 +1,7 @@
-//! Applying an address map, a table of gateways and CXL memory, which share tables and so go together.
+//! Applying an address map, links and CXL memory. They share tables, and so are applied together.
+//!
+//! [`Board::lay_out`] works out what the tables will hold, and checks that. [`Board::apply`] writes
+//! them. [`Board::connect`] then starts the links, and maps the ranges behind those that come up.
 
 use super::cxl::CxlSection;
 use super::link::{GatewaySet, LinkFacts, Links, take_down};
@@ -12,8 +15,10 @@ use crate::driver::error::{Disruption, Error, Setting};
 use crate::hw::range::AddressRange;
 use crate::hw::rules::{Computed, Ranges};
 
-/// The bring-up that a configuration names. Where `LINKED` is false it has no table of gateways,
-/// and firmware links none of their code.
+/// The bring-up that a configuration names.
+///
+/// `LINKED` is false if the configuration's type cannot hold links. The compiler then drops all the
+/// code for them.
 pub struct Board<'c, 'a, const LINKED: bool> {
     pub chip: &'c Chip<'a>,
     pub map: &'c AddressMap<'c>,
@@ -24,29 +29,32 @@ pub struct Board<'c, 'a, const LINKED: bool> {
 }
 
 impl<'c, 'a, const LINKED: bool> Board<'c, 'a, LINKED> {
-    /// The table of gateways, if there is one.
+    /// The links, if they are named.
     pub fn links(&self) -> Option<&'c Links<'c>> {
         self.links.filter(|_| LINKED)
     }
 
+    /// A layout for [`Self::lay_out`] to fill.
     pub fn empty_layout(&self, sams: &Sams) -> Layout<'c, 'a> {
         let remote = self.links().map(|it| it as &dyn RemoteRanges);
         Layout::new(self.chip, sams, self.map, remote, self.cxl.map(|it| it as &dyn Ranges))
     }
 
+    /// The parts of a bring-up that the board replaces.
     pub fn parts(&self) -> Parts {
         let parts = self.map.parts().with_if(self.cxl.is_some(), Parts::CXL);
         parts.with_if(self.links().is_some(), Parts::GATEWAYS)
     }
 
-    /// Observes the RN-SAMs, once it is clear that this caller can bring the mesh up.
+    /// Checks that the caller has Secure access, and reads the state of the RN-SAMs.
     pub fn survey(&self) -> Result<Sams, Error> {
         self.chip.require_secure()?;
         Sams::survey(self.chip)
     }
 
-    /// Checks the board, and then writes all of it but the remote ranges of links that are down.
-    // Out of line, so that the layout has left the stack before the other sections run.
+    /// Checks the board, takes outdated links down, powers the homes and writes the tables. The
+    /// ranges of links that are not up yet are left for [`Self::connect`].
+    // The layout is large. Staying out of line takes it off the stack before the tuning runs.
     #[inline(never)]
     pub fn apply(&self, sams: &mut Sams) -> Result<(), Error> {
         let (chip, layout) = (self.chip, &mut self.empty_layout(sams));
@@ -55,14 +63,16 @@ impl<'c, 'a, const LINKED: bool> Board<'c, 'a, LINKED> {
         if let Some((links, facts)) = self.links().zip(change.as_ref())
             && !facts.outdated.is_empty()
         {
-            // Maps that are half written stay stalled, so no request can follow their ranges.
+            // Withdrawing ranges releases the RN-SAMs, which must not happen while they are half
+            // written. They are stalled then, so no request can reach the links anyway.
             if sams.unfinished == Parts::NONE {
                 links.withdraw_ranges(chip, sams, facts.outdated)?;
             }
             take_down(chip, &sams.first, facts.outdated)?;
+            // The links and their ranges have changed, so the layout is made again.
             change = self.check_change(sams, layout)?;
         }
-        // Before the stall, so that no requester waits while the homes do.
+        // The homes are powered before the stall, so that no requester is held up by that wait.
         chip.write(|sink| self.emit_power(sink))?;
         let Some(facts) = &change else { return Ok(()) };
         sams.change(chip, sams.note_for(self.parts()), &|sams, sink| {
@@ -70,9 +80,11 @@ impl<'c, 'a, const LINKED: bool> Board<'c, 'a, LINKED> {
         })
     }
 
-    /// Brings the links up, unless they are polled, and enters the ranges of those that come up.
-    /// `from_reset` says that this call found the RN-SAMs fresh.
-    // Out of line for the same reason.
+    /// Brings the links up, unless they are polled, and maps the ranges of those that come up.
+    ///
+    /// `from_reset` says that this call found the RN-SAMs fresh, so their free slots need no
+    /// reading.
+    // Staying out of line keeps this table and the layout of `apply` from sharing the stack.
     #[inline(never)]
     pub fn connect(&self, sams: &mut Sams, from_reset: bool) -> Result<(), Error> {
         let Some(links) = self.links().filter(|links| !links.polled) else { return Ok(()) };
@@ -87,7 +99,7 @@ impl<'c, 'a, const LINKED: bool> Board<'c, 'a, LINKED> {
     }
 
     /// Fails with the first register that is not as [`Self::apply`] and [`Self::connect`] leave it.
-    // Out of line for the same reason.
+    // Staying out of line takes the layout off the stack before the tuning is compared.
     #[inline(never)]
     pub fn verify(&self, sams: &mut Sams) -> Result<(), Error> {
         let (chip, layout) = (self.chip, &mut self.empty_layout(sams));
@@ -102,9 +114,11 @@ impl<'c, 'a, const LINKED: bool> Board<'c, 'a, LINKED> {
         sams.verify(chip, Parts::NONE, &|sams, sink| table.emit_all(sams, sink))
     }
 
-    /// Works out what the tables will hold, and refuses it if it breaks a rule.
+    /// Fills `layout` with what the tables will hold, and refuses it if it breaks a rule. Returns
+    /// what the gateways hold now.
     pub fn lay_out(&self, sams: &Sams, layout: &mut Layout) -> Result<LinkFacts, Error> {
         let chip = self.chip;
+        // `in_force` will be the gateways whose ranges stay mapped while the tables change.
         let (mut facts, mut in_force) = (LinkFacts::NONE, GatewaySet::NONE);
         layout.non_hashed.observe(sams);
         if let Some(links) = self.links() {
@@ -117,23 +131,28 @@ impl<'c, 'a, const LINKED: bool> Board<'c, 'a, LINKED> {
                 links.check_snoop_table(chip)?;
             }
             in_force = links.up(chip);
-            // A call that was cut off may have been moving the range of a link that is up.
+            // A link's ranges stay only if they are mapped now. But a call that was cut off may
+            // have been moving them, and then it is enough that the link is up.
             if !sams.unfinished.intersects(Parts::REMOTE_RANGES) {
                 in_force = in_force.intersection(links.mapped_gateways(&layout.non_hashed));
             }
-            // New I/O ranges get the first slots, as they would from reset.
+            // New I/O ranges get the first slots, as they would from reset, so the remote ranges
+            // make way.
             let kept = if layout.lacks_io() { GatewaySet::NONE } else { in_force };
             links.keep_ranges(&mut layout.non_hashed, kept);
         }
         layout.place_io(sams)?;
         // Every remote range is checked, but each is entered only once its link is up.
         if let Some(links) = self.links() {
+            // Every remote range is added here so that it is checked. Those that are not in force
+            // are removed again below.
             links.add_ranges(&mut layout.non_hashed, GatewaySet::ALL);
             links.check_room(sams, &layout.non_hashed)?;
         }
         if let Some(cxl) = self.cxl {
             cxl.check(sams, layout, self.links().map_or(GatewaySet::NONE, Links::listed))?;
         }
+        // If only links are named, a rule can be broken only at their addresses.
         let changed = match self.links() {
             Some(links) if self.map.parts() == Parts::NONE => links.span(),
             _ => AddressRange::ALL,
@@ -146,14 +165,15 @@ impl<'c, 'a, const LINKED: bool> Board<'c, 'a, LINKED> {
         Ok(facts)
     }
 
-    /// Lays the board out, and refuses to disturb what is in use. There is no change to make if
-    /// the mesh is as the board has it.
+    /// Lays the board out, and refuses to disturb what is in use. Returns `None` if the mesh
+    /// already holds the layout, so that nothing needs to be stalled or written.
     fn check_change(&self, sams: &Sams, layout: &mut Layout) -> Result<Option<LinkFacts>, Error> {
         let (chip, facts) = (self.chip, self.lay_out(sams, layout)?);
         let emit = &|sams: &Sams, sink: &dyn Sink| self.emit(sams, layout, &facts, sink);
         if facts.outdated.is_empty() && sams.are_current(chip, self.parts(), emit) {
             return Ok(None);
         }
+        // Where links are named, `lay_out` has made room for all their ranges.
         if self.map.io.is_some() && self.links().is_none() {
             layout.non_hashed.check_reserved(sams)?;
         }
@@ -169,8 +189,8 @@ impl<'c, 'a, const LINKED: bool> Board<'c, 'a, LINKED> {
         Ok(Some(facts))
     }
 
-    /// The section beside the address map, if any, that would move an address of the `hashed`
-    /// ranges. Those in the `holes` are not in use as memory.
+    /// How the links or the CXL section would disturb the `hashed` ranges that are in use. The
+    /// addresses in the `holes` go elsewhere already, and so are not in use as DRAM.
     fn disruption_beside_map(
         &self,
         facts: &LinkFacts,
@@ -190,6 +210,7 @@ impl<'c, 'a, const LINKED: bool> Board<'c, 'a, LINKED> {
         Some(Disruption::Home { setting: Setting::Cxl, home })
     }
 
+    /// Emits every table of the board.
     pub fn emit(&self, sams: &Sams, layout: &Layout, facts: &LinkFacts, sink: &dyn Sink) {
         if let Some(links) = self.links() {
             links.emit(self.chip, sams, facts.programmed, sink);
@@ -197,7 +218,7 @@ impl<'c, 'a, const LINKED: bool> Board<'c, 'a, LINKED> {
         self.emit_maps(sams, layout, sink);
     }
 
-    /// States all but the table of gateways.
+    /// Emits the address maps and CXL memory, but not the tables that the links need.
     pub fn emit_maps(&self, sams: &Sams, layout: &Layout, sink: &dyn Sink) {
         if let Some(cxl) = self.cxl {
             cxl.emit(self.chip, sink, sams.are_fresh());
@@ -205,6 +226,7 @@ impl<'c, 'a, const LINKED: bool> Board<'c, 'a, LINKED> {
         layout.emit(sams, sink);
     }
 
+    /// Emits the homes' power policy. A map that has DRAM but no policy turns the homes fully on.
     pub fn emit_power(&self, sink: &dyn Sink) {
         let has_dram = self.map.dram.is_some_and(|dram| !dram.is_empty());
         if let Some(power) = self.map.power.or(has_dram.then_some(Power::FULL)) {

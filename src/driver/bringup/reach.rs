@@ -1,4 +1,7 @@
-//! The guard against coherent links that invalidations would not cross.
+//! Making sure that invalidations reach every chip of a coherent system.
+//!
+//! A DVM node (DN) can be told to keep TLB and cache invalidations on its own chip. With a coherent
+//! link to another chip, that would leave stale entries there.
 
 use crate::driver::engine::Chip;
 use crate::driver::error::{Error, Setting};
@@ -7,8 +10,8 @@ use crate::hw::regs::FieldValue;
 use crate::hw::regs::ccg_ra::por_ccg_ra_ccprtcl_link_ctl as link_control;
 use crate::hw::regs::dn::por_dn_cfg_ctl;
 
-/// What a whole configuration says of how far invalidations reach. Links, DVM controls and DN
-/// domains all bear on that, so each is checked against what the others will be.
+/// What a whole configuration says about how far invalidations reach. The links, the DVM controls
+/// and the DN domains all affect that, so each is checked against what the others will be.
 #[derive(Clone, Copy)]
 pub struct Reach {
     /// The changes to every DN's main controls.
@@ -17,14 +20,14 @@ pub struct Reach {
     pub chip_scope: bool,
     /// How many sections replace the DN domains.
     pub new_domains: u8,
-    /// How many set single fields. Two could contradict each other.
+    /// How many sections set single fields. Two of them could contradict each other.
     pub register_sections: u8,
     /// The gateways with a coherent link, a bit for each logical ID, if the links are named.
     pub coherent_links: Option<u64>,
 }
 
 impl Reach {
-    /// That of a configuration which names nothing.
+    /// The reach of a configuration that names nothing.
     pub fn unchanged(chip: &Chip) -> Self {
         Self {
             dn_controls: FieldValue::none(),
@@ -55,7 +58,8 @@ impl Reach {
     }
 }
 
-/// The setting by which a DN with these main controls keeps some invalidation on this chip.
+/// The setting, if any, that makes a DN with these main `controls` keep an invalidation on this
+/// chip.
 pub fn kept_on_chip(controls: u64) -> Option<Setting> {
     if !por_dn_cfg_ctl::broadcast_dvmop_inner.is_set(controls) {
         Some(Setting::BroadcastInner)
@@ -68,7 +72,7 @@ pub fn kept_on_chip(controls: u64) -> Option<Setting> {
     }
 }
 
-/// The gateways that have a link enabled in SMP mode, a bit for each logical ID.
+/// The gateways that have a link enabled in SMP mode now, a bit for each logical ID.
 pub fn linked_gateways(chip: &Chip) -> u64 {
     let coherent = link_control::link_en.val(1) + link_control::smp_mode_en.val(1);
     let linked = chip.mesh.all(NodeKind::CcgRa).filter(|&agent| {

@@ -14,15 +14,19 @@ use crate::hw::mesh::NodeKind;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Running {
+    /// The homes' power policy.
     policy: Policy,
-    /// By their place among the working RN-Fs.
+    /// The RN-Fs that firmware had taken into coherency, by their index among the working RN-Fs.
     coherent: Bits<8>,
+    /// The gateways whose links had been started.
     linked: GatewaySet,
+    /// The RN-SAMs held a map. If they are fresh on resuming, the mesh has been reset.
     mapped: bool,
 }
 
 impl<B: Bus> Cmn<'_, B> {
-    /// Notes what is running. Taken before [`Cmn::suspend`], it also undoes one that fails halfway.
+    /// Records what is running, for [`Cmn::resume`]. Call it before [`Cmn::suspend`]. Resuming with
+    /// the result also undoes a suspend that failed halfway.
     pub fn running(&mut self, links: &Links) -> Result<Running, Error> {
         let chip = &self.chip();
         chip.require_secure()?;
@@ -55,6 +59,8 @@ impl<B: Bus> Cmn<'_, B> {
         take_down(chip, &sams.first, linked)?;
         let is_off = Policy::requested(chip) == Ok(Policy::OFF);
         chip.write(|sink| {
+            // A home is flushed and stopped before it loses power. One that is off is not woken for
+            // that.
             if !is_off {
                 emit_policy(chip.mesh, Policy::EMPTY, sink);
             }
@@ -62,9 +68,11 @@ impl<B: Bus> Cmn<'_, B> {
         })
     }
 
-    /// Turns the homes on, brings the links up and takes the RN-Fs into coherency, each as far as
-    /// it was `running`. If a link fails, the rest still resumes before that is reported.
-    /// Links that are `polled` stay down, for [`Cmn::poll_link_up`].
+    /// Turns the homes on, brings the links up and takes the RN-Fs into coherency, as `running`
+    /// recorded them.
+    ///
+    /// If a link fails, the rest still resumes, and then the failure is returned. Links that are
+    /// `polled` stay down, for [`Cmn::poll_link_up`].
     ///
     /// # Safety
     ///

@@ -1,7 +1,8 @@
 //! The steps that a checked configuration is turned into.
 //!
-//! A capability states once what its registers should hold, by giving steps to a [`Sink`]. The
-//! sink decides whether they are written, compared or recorded, so stating them cannot fail.
+//! A section says just once what its registers should hold, by *emitting* steps to a [`Sink`]. The
+//! sink decides whether they are written, compared or recorded in a plan. It also keeps any
+//! failure, so the code that emits handles no errors.
 
 use super::address::Address;
 use crate::driver::error::Step;
@@ -17,38 +18,43 @@ pub struct Change {
 }
 
 impl Change {
+    /// The change that gives `fields` their values in a register of `node`.
     pub fn of<R: Register>(node: Node, register: Reg<R>, fields: FieldValue<R>) -> Self {
         Self { register: Address::of(node, register), mask: fields.mask(), value: fields.value }
     }
 }
 
-/// One step.
+/// One step of a configuration.
 #[derive(Clone, Copy, Debug)]
 pub enum Action {
-    /// These bits must hold this value, and the others keep theirs.
+    /// The bits in the mask must hold the value. The register is read first, so that its other bits
+    /// keep theirs, and it is written only if it differs.
     Set(Change),
-    /// The same, where `value` holds the other bits too, so that the register need not be read.
+    /// Like `Set`, but the value holds the register's other bits too, so it is written unread.
     Put(Change),
-    /// A change that is no part of the result, and so is never compared: a safe state on the way
-    /// there, or the clearing of bits that have no effect.
+    /// Like `Set`, but never compared, because it is no part of the result. It makes a safe state
+    /// on the way to the result, or clears bits that have no effect.
     Incidental(Change),
-    /// A write of the whole register that chooses what later steps reach, or that starts something.
-    /// It is made even while comparing.
+    /// A write of the whole register that starts an operation, or that selects what later steps
+    /// reach. It is made even while comparing.
     Command(Change),
     /// Every earlier step takes effect before any later one.
     Barrier,
-    /// The bits of a status that are in `mask` must come to show one of these values.
+    /// The bits of a status register that are in `mask` must come to show either of the `values`. A
+    /// time-out names `step`.
     Wait { register: Address, mask: u32, values: [u32; 2], step: Step },
 }
 
 /// Takes steps in order. After its first failure it ignores the rest.
 pub trait Sink {
+    /// Writes, compares or records one step.
     fn take(&self, action: &Action);
 
-    /// Whether a register shows the `awaited` bits, without which the caller will go no further.
+    /// Whether a register shows the `awaited` bits now. If it does not, the caller stops and tries
+    /// again later. A sink that records a plan makes a wait of this, and returns true.
     fn finds(&self, awaited: &Change) -> bool;
 
-    /// Takes the steps that `emit` gives, unless a register shows that they are `done`.
+    /// Calls `emit`, unless a register shows that its steps are `done` already.
     fn unless(&self, done: &Change, emit: &mut dyn FnMut()) {
         if !self.finds(done) {
             emit();
@@ -57,27 +63,29 @@ pub trait Sink {
 }
 
 impl dyn Sink + '_ {
-    /// Gives an [`Action::Set`].
+    /// Emits an [`Action::Set`].
     pub fn set<R: Writable>(&self, node: Node, register: Reg<R>, fields: FieldValue<R>) {
         self.take(&Action::Set(Change::of(node, register, fields)));
     }
 
-    /// Gives an [`Action::Incidental`].
+    /// Emits an [`Action::Incidental`].
     pub fn incidental<R: Writable>(&self, node: Node, register: Reg<R>, fields: FieldValue<R>) {
         self.take(&Action::Incidental(Change::of(node, register, fields)));
     }
 
-    /// Gives an [`Action::Command`], with zero in the other fields.
+    /// Emits an [`Action::Command`], with zero in the other fields.
     pub fn command<R: Writable>(&self, node: Node, register: Reg<R>, fields: FieldValue<R>) {
         self.take(&Action::Command(Change::of(node, register, fields)));
     }
 
+    /// Emits an [`Action::Barrier`].
     pub fn barrier(&self) {
         self.take(&Action::Barrier);
     }
 }
 
-/// The fields for a setting that is named, and none for one that is not.
+/// The `fields` for a setting that has a value. A setting without one gives no fields, so the
+/// register keeps those bits.
 pub fn named<T, R: Register>(
     setting: Option<T>,
     fields: impl FnOnce(T) -> FieldValue<R>,

@@ -1,10 +1,13 @@
-//! Naming a register in one word.
+//! The address and width of a register, in one word.
 
 use crate::hw::mesh::Node;
 use crate::hw::regs::{Reg, Register};
 
-/// A register of a node, without its type, so that the code which accesses it exists only once.
-/// It holds the offset from the root. Alignment frees bit 0, which marks a 32-bit register.
+/// A register of a node, without its Rust type, so that the code which accesses registers exists
+/// only once.
+///
+/// It holds the register's offset from the root. Offsets are aligned, so bit 0 is free to mark a
+/// 32-bit register.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Address(u32);
 
@@ -18,6 +21,7 @@ impl Address {
         Self::new(node, register.offset(), const { R::DEF.bits })
     }
 
+    /// Whether the register has 32 bits. All others have 64.
     pub const fn is_narrow(self) -> bool {
         self.0 & 1 != 0
     }

@@ -13,7 +13,8 @@ impl<const WORDS: usize> Bits<WORDS> {
         self.0.get(index / 32).is_some_and(|word| word >> (index % 32) & 1 != 0)
     }
 
-    /// The caller has checked `index` against the capacity.
+    /// Adds or removes `index`. One beyond the capacity is ignored, so callers refuse it
+    /// beforehand.
     pub fn set(&mut self, index: usize, member: bool) {
         if let Some(word) = self.0.get_mut(index / 32) {
             *word = *word & !(1 << (index % 32)) | u32::from(member) << (index % 32);

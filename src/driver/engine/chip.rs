@@ -19,11 +19,12 @@ pub struct State {
     pub timeout: Timeout,
     /// The caller has declared that invalidations need not leave this chip.
     pub chip_scope: bool,
-    /// Which of the external nodes are RN-SAMs that have power.
+    /// The external nodes that are RN-SAMs with power, by their index among the external nodes.
     pub external_sams: Bits<4>,
-    /// The gateways, by logical ID, whose last poll stopped for the chips to meet.
+    /// The gateways, by logical ID, whose last poll stopped to wait for the chip at the far end.
     pub at_meeting: Bits<2>,
-    /// Those whose last poll left them on the way up, with their tables checked.
+    /// The gateways, by logical ID, whose last poll was on the way up and did not finish. Their
+    /// tables have been checked, so the next poll need not check them again.
     pub coming_up: Bits<2>,
 }
 
@@ -37,14 +38,16 @@ impl State {
     };
 }
 
-/// The bus and the topology, borrowed for one call. Anyone may read through it, but only the
-/// sinks write.
+/// The bus and the topology, borrowed for one call. Any code may read through it, but only the
+/// engine writes.
 pub struct Chip<'a> {
     pub mesh: Mesh<'a>,
     pub state: &'a State,
-    /// The decoders read through shared references. A `Cell` lends the bus without a panic path.
+    /// The decoders read through shared references, and the bus needs a mutable one. A `Cell` lends
+    /// it out without the panic path that a `RefCell` has.
     bus: Cell<Option<&'a mut dyn Bus>>,
-    /// A write of this call has been read back, which shows that the caller's writes take effect.
+    /// A write of this call has been read back. That shows that the caller's writes take effect, so
+    /// the later ones are not read back.
     pub(super) writes_proven: Cell<bool>,
 }
 
@@ -57,6 +60,7 @@ impl<'a> Chip<'a> {
         self.mesh.revision()
     }
 
+    /// What the mesh's revision has.
     pub fn features(&self) -> &'static Features {
         self.revision().features()
     }
@@ -65,11 +69,12 @@ impl<'a> Chip<'a> {
         Value::new(self.load(Address::of(node, register)))
     }
 
-    /// What a decoder needs to read the 64-bit registers of `node`.
+    /// A function that reads the 64-bit register at each offset of `node`, as the decoders take it.
     pub fn reader(&self, node: Node) -> impl Fn(u16) -> u64 {
         move |offset| self.load(Address::new(node, offset, 64))
     }
 
+    /// Reads a register whose type is not known, with an access of its own width.
     pub fn load(&self, register: Address) -> u64 {
         let offset = register.offset_from_root();
         self.with_bus(|bus| match register.is_narrow() {
@@ -90,6 +95,7 @@ impl<'a> Chip<'a> {
         self.with_bus(|bus| bus.barrier());
     }
 
+    /// Lends the bus to `access`. Accesses never nest, so the bus is always there to be taken.
     fn with_bus<T: Default>(&self, access: impl FnOnce(&mut dyn Bus) -> T) -> T {
         let Some(bus) = self.bus.take() else { return T::default() };
         let result = access(bus);
@@ -118,13 +124,15 @@ impl<'a> Chip<'a> {
         })
     }
 
-    /// Looks until `done` says that `node` has completed `step`, within the caller's time-out.
+    /// Polls `done` until it returns true. If the time-out passes first, the error says that `node`
+    /// did not complete `step`.
     pub fn wait(&self, node: Node, step: Step, done: impl FnMut() -> bool) -> Result<(), Error> {
         let is_done = self.state.timeout.poll(done);
         if is_done { Ok(()) } else { Err(Error::TimedOut { node: node.id(), step }) }
     }
 
-    /// What `read` finds in every one of `nodes`, or `None` if there are none.
+    /// The value that `read` finds in all of `nodes`, or `None` if there are no nodes. It is an
+    /// error about `setting` if two of them differ.
     pub fn agreed<T: PartialEq>(
         &self,
         mut nodes: Nodes,
@@ -141,7 +149,7 @@ impl<'a> Chip<'a> {
         }
     }
 
-    /// The node and the register behind an address, for an error.
+    /// Finds the node that owns a register, so that an error can name both.
     pub(super) fn register_id(&self, register: Address) -> RegisterId {
         let offset = register.offset_from_root() as u16;
         let is_owner = |node: &&Node| node.address(offset) == register.offset_from_root();

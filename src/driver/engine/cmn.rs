@@ -1,4 +1,4 @@
-//! The driver's handle. Each capability adds its own calls to it.
+//! The driver's handle. The other modules each add their own calls to it.
 
 use super::chip::{Chip, State};
 use super::timeout::Timeout;
@@ -22,8 +22,8 @@ impl<'n, B: Bus> Cmn<'n, B> {
         Ok(Self { bus, mesh, state: State::NEW })
     }
 
-    /// The same, on a part with nodes that must not be read. No call ever accesses, hashes to or
-    /// waits for a harvested one.
+    /// Discovers a part that has nodes which must not be read, because they are fused off or
+    /// external. No later call accesses a harvested node, hashes to it or waits for it.
     pub fn discover_with(
         mut bus: B,
         storage: &'n mut [Node],
@@ -33,10 +33,11 @@ impl<'n, B: Bus> Cmn<'n, B> {
         Ok(Self { bus, mesh, state: State::NEW })
     }
 
-    /// As [`Cmn::discover_with`], from just the IDs of the homes and RN-Fs that are fused off.
+    /// Discovers a harvested part from just the IDs of the homes and RN-Fs that are fused off.
     ///
-    /// That serves for an RN-F whose RN-SAM another still uses, and for a crosspoint on which no
-    /// node with registers works. Otherwise it fails with [`DiscoveryError::NeedsOffsets`].
+    /// IDs are enough for an RN-F whose RN-SAM is still in use or lies outside the mesh, and for a
+    /// crosspoint on which no node with registers works. For any other node this fails with
+    /// [`DiscoveryError::NeedsOffsets`], and [`Cmn::discover_with`] is needed.
     pub fn discover_harvested(
         mut bus: B,
         storage: &'n mut [Node],
@@ -47,17 +48,17 @@ impl<'n, B: Bus> Cmn<'n, B> {
         Ok(Self { bus, mesh, state: State::NEW })
     }
 
-    /// The topology.
+    /// The nodes that discovery found.
     pub const fn mesh(&self) -> Mesh<'n> {
         self.mesh
     }
 
-    /// Bounds each later wait. Until this is called, [`Timeout::DEFAULT`] does.
+    /// Sets the limit on each later wait. It starts as [`Timeout::DEFAULT`].
     pub const fn set_timeout(&mut self, timeout: Timeout) {
         self.state.timeout = timeout;
     }
 
-    /// The bus.
+    /// Lends out the bus that discovery was given.
     pub const fn bus(&mut self) -> &mut B {
         &mut self.bus
     }
@@ -67,7 +68,7 @@ impl<'n, B: Bus> Cmn<'n, B> {
         self.bus
     }
 
-    /// What one call works on.
+    /// Borrows the bus and the topology for one call.
     pub(crate) fn chip(&mut self) -> Chip<'_> {
         Chip::new(&mut self.bus, self.mesh, &self.state)
     }

@@ -3,16 +3,16 @@
 use crate::driver::error::Error;
 use crate::hw::mesh::{Mesh, Node, NodeId, NodeKind};
 
-/// Some of the HN-Fs or HN-Ss. Harvested ones are never among them, even if named.
+/// A choice among the HN-Fs or HN-Ss. Harvested homes are never chosen, even if they are named.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub enum Homes<'a> {
-    /// All of them.
+    /// Every home.
     #[default]
     All,
-    /// Those with these IDs.
+    /// The homes with these IDs.
     List(&'a [NodeId]),
-    /// Those on the crosspoints of a rectangle, its edges included.
+    /// The homes on the crosspoints of a rectangle, its edges included.
     Rectangle {
         /// The (x, y) of one corner.
         from: (u8, u8),
@@ -27,6 +27,7 @@ impl Homes<'_> {
         mesh.homes().filter(move |home| self.contains(mesh, home.id()))
     }
 
+    /// Whether the choice covers this ID. The caller knows that the ID is a home's.
     pub(crate) fn contains(&self, mesh: Mesh, id: NodeId) -> bool {
         match *self {
             Self::All => true,
@@ -39,7 +40,8 @@ impl Homes<'_> {
         }
     }
 
-    /// Refuses an ID that is no home's, a corner outside the mesh, and a choice of none.
+    /// Refuses an ID that belongs to no home, a corner outside the mesh, and a choice that has no
+    /// working home.
     pub(crate) fn check(&self, mesh: Mesh) -> Result<(), Error> {
         if let Self::List(ids) = self
             && let Some(&id) =

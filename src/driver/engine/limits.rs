@@ -31,7 +31,7 @@ pub fn one_of(setting: Setting, value: u16, allowed: &'static [u16]) -> Result<(
     }
 }
 
-/// Fails unless `node` was `built` with what `setting` needs.
+/// Fails unless `built` is true, which says that `node` has the hardware that `setting` needs.
 pub fn require_built(node: Node, setting: Setting, built: bool) -> Result<(), Error> {
     if built { Ok(()) } else { Err(Error::NotBuilt { node: node.id(), setting }) }
 }

@@ -1,4 +1,8 @@
-//! The machinery that every capability shares: reading the mesh, steps, and their sinks.
+//! The machinery that every part of the driver shares.
+//!
+//! A call borrows the bus and the topology as a `Chip`, and reads through that. To change anything
+//! it *emits* steps (`Action`) to a `Sink`, which writes them or compares them with the mesh.
+//! `Tables` turns the entries of a table into such steps.
 
 mod action;
 mod address;

@@ -9,7 +9,7 @@ use crate::hw::regs::hnf::por_hnf_cbusy_limit_ctl;
 use crate::hw::regs::{FieldValue, Reg, Writable};
 
 impl Chip<'_> {
-    /// Fails unless the revision `supported` the setting.
+    /// Fails unless `supported` is true, which says that the mesh's revision has `setting`.
     pub fn require(&self, supported: bool, setting: Setting) -> Result<(), Error> {
         if supported {
             Ok(())
@@ -18,9 +18,11 @@ impl Chip<'_> {
         }
     }
 
-    /// Fails unless the caller reaches Secure registers that no override group opens.
+    /// Fails unless the caller has Secure access. It tries registers that no override can open to a
+    /// Non-secure caller.
     pub fn require_secure(&self) -> Result<(), Error> {
-        // A home's limits are hardly ever zero, which spares the write that a probe may need.
+        // A denied read gives zero. A home's CBusy limits hardly ever are zero, so one read of them
+        // usually settles the question without a write.
         let home = self.mesh.homes().next();
         if home.is_some_and(|home| self.read(home, por_hnf_cbusy_limit_ctl).get() != 0) {
             return Ok(());
@@ -29,8 +31,10 @@ impl Chip<'_> {
         self.require_access(self.main_dn()?, por_dn_aux_ctl, harmless)
     }
 
-    /// Fails unless the caller reaches `register`. A denied access reads zero, so a register that
-    /// does read zero has the `harmless` bits set for a moment, to tell the two apart.
+    /// Fails unless the caller can access `register`.
+    ///
+    /// A denied read gives zero. So if the register reads zero, this sets its `harmless` bits for a
+    /// moment, and looks whether they stay.
     pub fn require_access<R: Writable>(
         &self,
         node: Node,
@@ -48,7 +52,7 @@ impl Chip<'_> {
         Ok(())
     }
 
-    /// The DVM node in the HN-D, or failing that any.
+    /// The DVM node in the HN-D, or the first one if the HN-D has none.
     pub fn main_dn(&self) -> Result<Node, Error> {
         let (kind, id) = (NodeKind::Dn, self.mesh.root().id());
         self.mesh

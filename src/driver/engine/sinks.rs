@@ -8,18 +8,18 @@ use crate::hw::mesh::NodeId;
 use core::cell::Cell;
 
 impl Chip<'_> {
-    /// Carries out the steps that `emit` gives, up to the first that fails. It writes only the
-    /// registers that differ.
+    /// Carries out the steps that `emit` gives, up to the first that fails.
     pub fn write(&self, emit: impl FnOnce(&dyn Sink)) -> Result<(), Error> {
         self.commit(Self::write_step, emit)
     }
 
-    /// Fails with the first of the steps that the mesh does not reflect. It waits for nothing.
+    /// Compares the mesh with the steps that `emit` gives, and fails with the first difference. It
+    /// waits for nothing.
     pub fn compare(&self, emit: impl FnOnce(&dyn Sink)) -> Result<(), Error> {
         self.commit(Self::compare_step, emit)
     }
 
-    /// The first node that does not hold what `emit` gives it.
+    /// The node at which [`Self::compare`] finds the first difference, if there is one.
     pub fn first_to_differ(&self, emit: impl FnOnce(&dyn Sink)) -> Option<NodeId> {
         match self.compare(emit) {
             Err(Error::Mismatch { register, .. }) => Some(register.node),
@@ -28,6 +28,7 @@ impl Chip<'_> {
         }
     }
 
+    /// Runs `emit` with a sink that passes each step to `handle`.
     fn commit(&self, handle: Handler<Self>, emit: impl FnOnce(&dyn Sink)) -> Result<(), Error> {
         let sink = UntilFailure { chip: self, handle, outcome: Cell::new(Ok(())) };
         emit(&sink);
@@ -82,7 +83,8 @@ impl Chip<'_> {
         (found != expected).then_some((found, expected))
     }
 
-    /// Writes a whole register. The first such write of a call is read back.
+    /// Writes a whole register. The first such write of a call is read back, because the mesh
+    /// ignores a write that it does not permit, and gives no other sign.
     fn store_checked(&self, change: &Change) -> Result<(), Error> {
         self.store(change.register, change.value);
         if !self.writes_proven.replace(true) && self.difference(change).is_some() {
@@ -91,12 +93,14 @@ impl Chip<'_> {
         Ok(())
     }
 
+    /// Whether the bits of a status register that are in `mask` have either of two values.
     fn shows(&self, register: Address, mask: u32, [one, other]: [u32; 2]) -> bool {
         let shown = self.load(register) as u32 & mask;
         shown == one || shown == other
     }
 }
 
+/// A function that writes or compares one step.
 type Handler<C> = fn(&C, &Action) -> Result<(), Error>;
 
 /// Passes each step to `handle`, until one fails.

@@ -1,9 +1,12 @@
 //! The one writer of tables: the regions, lists and ID tables that a call replaces whole.
 //!
-//! A caller states every entry of a table, in use or not. Where the node is *fresh*, which means
-//! as reset left it, that gives blind writes of the entries in use and nothing else. Elsewhere
-//! each register is compared, so that nothing stale stays behind. Where the reset values are not
-//! known, the entries in use are read first even in a fresh node.
+//! A caller gives every entry of a table, whether it is in use or not. Which steps follow depends
+//! on the node:
+//!
+//! - In a *fresh* node, which is as reset left it, the entries in use are written without being
+//!   read, and the others are skipped. On a revision whose reset values are not known, the entries
+//!   in use are read first.
+//! - In any other node, every register is read and corrected, so that nothing stale stays behind.
 
 use super::action::{Action, Change, Sink};
 use super::address::Address;
@@ -12,13 +15,14 @@ use crate::hw::mesh::Node;
 use crate::hw::range::AddressRange;
 use crate::hw::regs::{FieldValue, Reg, RegArray, Revision, Writable};
 
-/// What one entry of a packed table is to hold.
+/// What one *lane* is to hold. A lane is an entry of a table that packs several entries into each
+/// register.
 pub enum Lane {
-    /// Whatever it holds now.
+    /// The entry keeps what it holds now.
     Kept,
-    /// Nothing. It has no effect, and is returned to zero only so that no stale value shows.
+    /// The entry has no effect. It is zeroed so that no stale value shows, but never compared.
     Unused,
-    /// The bits in `mask` have this `value`, as they would in the register's first lane.
+    /// The bits in `mask` get `value`. Both are given as for the first lane of a register.
     Used { mask: u32, value: u32 },
 }
 
@@ -29,35 +33,39 @@ impl<R: Writable> From<FieldValue<R>> for Lane {
     }
 }
 
-/// The tables of one node. While it is fresh, each register may be stated only once.
+/// Emits the tables of one node.
 #[derive(Clone, Copy)]
 pub struct Tables<'a> {
     pub sink: &'a dyn Sink,
     pub node: Node,
     pub revision: Revision,
+    /// The tables are as reset left them. Each register is then written whole, so it may be emitted
+    /// only once.
     pub fresh: bool,
 }
 
 impl Tables<'_> {
-    /// States some fields of a register.
+    /// Emits some fields of a register.
     pub fn set<R: Writable>(&self, register: Reg<R>, fields: FieldValue<R>) {
         let reset = register.reset_value(self.revision);
         self.emit_bits(register.offset(), fields.mask(), fields.value, reset);
     }
 
-    /// Returns fields to their reset values, where that is no part of the result.
+    /// Gives `fields` their reset values, as a step that is never compared. A fresh node needs
+    /// none.
     pub fn tidy<R: Writable>(&self, register: Reg<R>, fields: FieldValue<R>) {
         if !self.fresh {
             self.sink.incidental(self.node, register, fields);
         }
     }
 
-    /// States the first `len` entries of a table that packs several into each register.
+    /// Emits the first `len` entries of a table that packs several into each register, or all of
+    /// them if it has fewer. `entry` says what the entry with each index is to hold.
     pub fn lanes<R: Writable>(&self, _: RegArray<R>, len: u16, entry: &dyn Fn(u16) -> Lane) {
         self.packed(const { &Lanes::of::<R>() }, len, entry);
     }
 
-    /// The same, for a table that is chosen at run time.
+    /// Does what [`Self::lanes`] does, for a table that is chosen at run time.
     pub fn packed(&self, table: &Lanes, len: u16, entry: &dyn Fn(u16) -> Lane) {
         let len = len.min(table.len(self.revision));
         let (mut used, mut values, mut unused) = (0, 0, 0);
@@ -71,6 +79,7 @@ impl Tables<'_> {
                     values |= u64::from(value) << shift;
                 }
             }
+            // The entries of a register are gathered, and emitted together after its last.
             if index + 1 == len || table.locate(index + 1).0 != offset {
                 self.emit_bits(offset, used, values, table.reset_value(self.revision));
                 self.zero_unused(offset, unused);
@@ -79,8 +88,8 @@ impl Tables<'_> {
         }
     }
 
-    /// States entry `index` of a table of ranges, with the other `fields` of its first register.
-    /// Without a range it is emptied, those fields too.
+    /// Emits entry `index` of a table of ranges. `fields` are the other fields of the entry's first
+    /// register, such as its target. Without a `range`, the entry and those fields are zeroed.
     pub fn range<R: Writable>(
         &self,
         table: &RangeTable,
@@ -92,6 +101,7 @@ impl Tables<'_> {
         self.untyped_range(table, format, index, &range, &(fields.mask(), fields.value));
     }
 
+    /// Does the work of [`Self::range`]. It is not generic, so that its code exists only once.
     fn untyped_range(
         &self,
         table: &RangeTable,
@@ -111,6 +121,7 @@ impl Tables<'_> {
         }
     }
 
+    /// Emits the bits in `mask` of the register at `offset`, which holds `reset` in a fresh node.
     fn emit_bits(&self, offset: u16, mask: u64, value: u64, reset: u64) {
         let register = Address::new(self.node, offset, 64);
         let whole = reset & !mask | value;

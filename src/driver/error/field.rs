@@ -4,12 +4,13 @@ use crate::hw::explained::{Explain, Printer, say};
 use crate::hw::regs::{self, Blocks, Control, Revision};
 use core::fmt;
 
-/// A field of a register. It prints with Arm's names, which links their tables. Within an
-/// [`Error`](crate::Error) it prints by offset and bit.
+/// A field of a register. Printing it gives Arm's names, and so links the tables of names. Within
+/// an [`Error`](crate::Error) it prints by offset and bit instead.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct FieldId {
+    /// The kinds of register block that have the field.
     blocks: Blocks,
-    /// One that has the field.
+    /// A revision that has the field.
     revision: Revision,
     /// The field's lowest bit.
     pub low: u8,
@@ -18,7 +19,8 @@ pub struct FieldId {
 }
 
 impl FieldId {
-    /// Where `control` is in `revision`, or failing that in another.
+    /// Locates `control` in `revision`. If that revision lacks it, another is used, so that the
+    /// error can still name the field.
     pub(crate) fn new(control: &Control, revision: Revision) -> Self {
         let has_it = |&it: &Revision| control.place(it).is_some();
         let revision = Some(revision).filter(has_it).or(Revision::ALL.into_iter().find(has_it));

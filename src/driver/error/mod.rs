@@ -22,8 +22,10 @@ use crate::hw::rules::DomainFault;
 use core::fmt;
 
 explained! {
-    /// Why a call failed. Unless it is a time-out, an aborted flush or an ignored write, the call
-    /// changed nothing.
+    /// Why a call failed.
+    ///
+    /// A call that is refused has changed nothing. Only a time-out, an aborted flush or an ignored
+    /// write can come after the first change.
     pub enum Error {
         Discovery(cause: DiscoveryError) => "{}", cause;
 
@@ -195,8 +197,8 @@ explained! {
 }
 
 impl Error {
-    /// The same message with Arm's name for a register, and `perf`'s for an event. `Display` gives
-    /// their numbers, since the names take some 60 KB.
+    /// The message with Arm's name for each register, and `perf`'s for each event. Calling this
+    /// links some 60 KB of names, which is why `Display` prints numbers instead.
     pub fn with_names(self) -> impl fmt::Display {
         fmt::from_fn(move |f| self.spell_out(f))
     }

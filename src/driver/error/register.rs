@@ -5,8 +5,8 @@ use crate::hw::mesh::{Node, NodeId, NodeKind};
 use crate::hw::regs::{self, Block, Revision};
 use core::fmt;
 
-/// A register of a node. It prints with Arm's name, which links some 50 KB of tables. Within an
-/// [`Error`](crate::Error) it prints by offset.
+/// A register of a node. Printing it gives Arm's name, and so links some 50 KB of tables. Within an
+/// [`Error`](crate::Error) it prints by offset instead.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct RegisterId {
     /// The node's ID.
@@ -38,7 +38,7 @@ impl fmt::Display for RegisterId {
     }
 }
 
-/// By offset, since the names are a table of many KiB.
+/// It logs the offset, so that the tables of names are not linked.
 #[cfg(feature = "defmt")]
 impl defmt::Format for RegisterId {
     fn format(&self, f: defmt::Formatter<'_>) {

@@ -26,8 +26,9 @@ explained! {
 }
 
 impl Step {
-    /// Whether a polled link has stopped here so that the two chips can meet. No register shows
-    /// how far the other has come, so they must tell each other by some other means.
+    /// Whether this step is a *meeting*: a point at which a polled link stops until the chip at the
+    /// far end has come as far. No register shows that, so the chips must tell each other by some
+    /// other means, such as a mailbox.
     pub const fn is_meeting(self) -> bool {
         matches!(self, Self::FarEndDirect | Self::FarEndAnswered | Self::FarEndDown)
     }

@@ -11,7 +11,7 @@ pub struct Window {
 }
 
 impl Window {
-    /// The most that a child pointer's 30 bits can span.
+    /// The largest window. A child pointer has 30 bits, so it can reach no further.
     #[doc(hidden)]
     pub const MAX_SIZE: u32 = 1 << 30;
 }
@@ -20,7 +20,7 @@ impl Window {
 ///
 /// The driver passes only naturally aligned offsets that lie inside [`Bus::window`].
 pub trait Bus {
-    /// The space that this bus reaches.
+    /// Where the configuration space lies, and how much of it this bus reaches.
     fn window(&self) -> Window;
     /// Reads a 32-bit register, or half of a 64-bit one.
     fn read32(&mut self, offset: u32) -> u32;

@@ -28,17 +28,20 @@ impl Mmio {
     /// the duties of [`Cmn::remap`](crate::Cmn::remap) here.
     pub const unsafe fn new(base: usize, size: usize) -> Self {
         let size = if size < Window::MAX_SIZE as usize { size as u32 } else { Window::MAX_SIZE };
-        // Whole registers only, so that checking an access's first byte is enough.
+        // The size is rounded down to whole registers, so an aligned access that starts inside the
+        // window also ends there.
         Self { mapped_at: base, window: Window { base: base as u64, size: size & !7 } }
     }
 
-    /// States the address at which requesters on the mesh see the window.
+    /// Gives the address at which the mesh's own requesters see the window. The driver needs it to
+    /// refuse a map that would hide the window.
     #[must_use]
     pub const fn with_system_address(mut self, base: u64) -> Self {
         self.window.base = base;
         self
     }
 
+    /// A pointer to the `T` at `offset`, if that is aligned and inside the window.
     #[inline]
     fn address<T>(&self, offset: u32) -> Option<*mut T> {
         (offset < self.window.size && offset.is_multiple_of(size_of::<T>() as u32)).then(|| {
@@ -55,28 +58,28 @@ impl Bus for Mmio {
 
     #[inline]
     fn read32(&mut self, offset: u32) -> u32 {
-        // SAFETY: the address is aligned and inside the window that `new`'s caller vouched for.
+        // SAFETY: `address` returns only aligned addresses inside the window of `new`.
         self.address(offset).map_or(0, |address| unsafe { arch::read32(address) })
     }
 
     #[inline]
     fn write32(&mut self, offset: u32, value: u32) {
         if let Some(address) = self.address(offset) {
-            // SAFETY: as in `read32`.
+            // SAFETY: `address` returns only aligned addresses inside the window of `new`.
             unsafe { arch::write32(address, value) }
         }
     }
 
     #[inline]
     fn read64(&mut self, offset: u32) -> u64 {
-        // SAFETY: as in `read32`.
+        // SAFETY: `address` returns only aligned addresses inside the window of `new`.
         self.address(offset).map_or(0, |address| unsafe { arch::read64(address) })
     }
 
     #[inline]
     fn write64(&mut self, offset: u32, value: u64) {
         if let Some(address) = self.address(offset) {
-            // SAFETY: as in `read32`.
+            // SAFETY: `address` returns only aligned addresses inside the window of `new`.
             unsafe { arch::write64(address, value) }
         }
     }
@@ -87,10 +90,10 @@ impl Bus for Mmio {
     }
 }
 
-/// Each function takes the aligned address of a device register.
+/// The accesses on AArch64. Each function takes the aligned address of a device register.
 ///
-/// Volatile accesses may compile to writeback forms, which a hypervisor cannot decode from the
-/// syndrome. Inline assembly pins the plain ones.
+/// A volatile access may compile to a form with writeback, which a hypervisor that traps it cannot
+/// decode from the syndrome. Inline assembly makes sure of the plain forms.
 #[cfg(target_arch = "aarch64")]
 mod arch {
     use aarch64_cpu::asm::barrier::{SY, dsb};
@@ -123,13 +126,15 @@ mod arch {
     }
 }
 
+/// The accesses on every other processor.
 #[cfg(not(target_arch = "aarch64"))]
 mod arch {
     pub use core::ptr::{read_volatile as read32, write_volatile as write32};
     #[cfg(target_pointer_width = "64")]
     pub use core::ptr::{read_volatile as read64, write_volatile as write64};
 
-    /// Two word loads: `ldrd` is not atomic either, and an interrupt may restart it.
+    /// Reads the two words one by one. An `ldrd` would be no more atomic, and an interrupt may
+    /// restart it.
     #[cfg(not(target_pointer_width = "64"))]
     #[inline]
     pub unsafe fn read64(address: *mut u64) -> u64 {

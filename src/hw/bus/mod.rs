@@ -1,4 +1,4 @@
-//! The one seam between the driver and the hardware.
+//! The bus, through which the driver makes every access to the hardware.
 
 mod access;
 #[expect(unsafe_code, reason = "loads and stores to the device")]

@@ -1,7 +1,7 @@
 //! The walk from the root over the crosspoints to their nodes.
 //!
-//! The tree has two levels and every count is checked, so corrupt registers cannot prolong it.
-//! A child pointer is only an offset: nothing here takes a node's ID from it.
+//! The tree has two levels and every count is checked, so corrupt registers cannot prolong the
+//! walk. A child pointer is only an offset, and nothing here takes a node's ID from it.
 
 use super::error::{DiscoveryError as Error, Part};
 use super::id::{Geometry, NodeId, device_bits};
@@ -22,7 +22,9 @@ use core::cell::Cell;
 use core::cmp::Ordering;
 use core::ops::Range;
 
+/// How many child pointers the root can have.
 const ROOT_POINTERS: u16 = crate::hw::regs::root::por_cfgm_child_pointer.len(Revision::R1);
+/// How many child pointers a crosspoint can have.
 pub(super) const XP_POINTERS: u16 = crate::hw::regs::xp::por_mxp_child_pointer.len(Revision::R1);
 const MAX_PORTS: usize = connect_info.len(Revision::R1) as usize;
 
@@ -40,8 +42,8 @@ impl<'n> Mesh<'n> {
     }
 }
 
-/// Walks the mesh. `visit` gets each crosspoint before any of its children has been read, and is to
-/// record them.
+/// Walks the mesh, and sorts what it finds into a [`Mesh`]. `visit` is called for each crosspoint
+/// before any of its children is read, and must record them.
 pub(super) fn discover<'n>(
     bus: &mut dyn Bus,
     storage: &'n mut [Node],
@@ -80,18 +82,19 @@ pub(super) fn discover<'n>(
 pub(super) struct Crosspoint {
     pub node: Node,
     pub ports: [Port; MAX_PORTS],
-    /// A bit for each requester's port whose RN-SAM has not been found.
+    /// The ports that have a requester for which no RN-SAM has been found yet, a bit for each.
     pub without_sam: u8,
-    /// Where its nodes start in the storage.
+    /// The index in the storage of its first node.
     first: usize,
-    /// How many of them are external, and where the last of those is.
+    /// How many of its nodes are external, and the index in the storage of the last of those.
     externals: (usize, usize),
 }
 
+/// A device port of a crosspoint.
 #[derive(Clone, Copy)]
 pub(super) struct Port {
     pub code: PortType,
-    /// How many devices it holds. Behind a CAL that is `UNCOUNTED` until it has been read.
+    /// How many devices it holds, or `UNCOUNTED` if it has a CAL whose count has not been read.
     devices: u8,
 }
 
@@ -110,17 +113,20 @@ impl Crosspoint {
         self.node.detail
     }
 
+    /// The ID of a device on one of this crosspoint's ports.
     pub fn device_id(&self, port: u8, device: u8) -> NodeId {
         NodeId(self.node.id.0 | u16::from(port << device_bits(self.port_count()) | device))
     }
 }
 
+/// The state of a discovery that is under way.
 pub(super) struct Walk<'a> {
     bus: &'a mut dyn Bus,
     /// How many nodes the window has room for.
     pages: u32,
     storage: &'a mut [Node],
-    /// Counts on past the end of the storage, to say how much is needed.
+    /// How many nodes have been found. It counts on past the end of the storage, so that an error
+    /// can say how much is needed.
     found: usize,
 }
 
@@ -129,6 +135,7 @@ impl Walk<'_> {
         Value::new(self.bus.read64(node.address(register.offset())))
     }
 
+    /// Counts `node`, and stores it if there is room.
     pub fn record(&mut self, node: Node) {
         if let Some(slot) = self.storage.get_mut(self.found) {
             *slot = node;
@@ -141,7 +148,8 @@ impl Walk<'_> {
         self.storage.get_mut(xp.first..self.found)
     }
 
-    /// Reads who is at `page`. The second value is the raw register.
+    /// Reads the `node_info` register in `page`. Returns the node that it describes, and its raw
+    /// value.
     fn identify(&mut self, page: u16) -> (Node, Value<node_info::Register>) {
         let info = self.read(Node { page, ..Node::EMPTY }, node_info);
         let id = NodeId(info.read(node_info::node_id) as u16);
@@ -172,7 +180,8 @@ impl Walk<'_> {
         Ok(revision)
     }
 
-    /// The offsets of `parent`'s child pointers, in 64-bit words.
+    /// The offsets of the child pointers of `parent`, in 64-bit words from the root. It refuses
+    /// more than `most` pointers, and a list that leaves the parent's page.
     pub fn child_slots(&mut self, parent: Node, most: u16) -> Result<Range<u32>, Error> {
         let info = self.read(parent, child_info);
         let count = info.read(child_info::child_count) as u16;
@@ -187,6 +196,8 @@ impl Walk<'_> {
         Ok(first..first + u32::from(count))
     }
 
+    /// Reads the child pointer at offset `word`, and refuses one that is misaligned or leaves the
+    /// window.
     pub fn pointer(&mut self, word: u32) -> Result<u32, Error> {
         let pointer = self.bus.read64(8 * word) as u32;
         let offset = pointer & !EXTERNAL;
@@ -221,7 +232,8 @@ impl Walk<'_> {
         Ok(xp)
     }
 
-    /// Reads what is on a port, and records the devices that no child pointer can reveal.
+    /// Reads what is on a port. It records RN-Fs and SN-Fs, because they have no registers and so
+    /// no child pointer leads to them.
     fn port(&mut self, xp: &Crosspoint, number: u8) -> Result<Port, Error> {
         let info = self.read(xp.node, connect_info.at(number.into()));
         let code = PortType(info.read(connect_info::device_type) as u8);
@@ -255,7 +267,8 @@ impl Walk<'_> {
         Ok(devices)
     }
 
-    /// Records the node behind `pointer`, which it reads unless it is external or null.
+    /// Records the node behind `pointer`. An external node is not read, and a null pointer is
+    /// skipped.
     pub fn child(&mut self, xp: &mut Crosspoint, pointer: u32) -> Result<(), Error> {
         let page = page_of(pointer);
         if pointer & EXTERNAL != 0 {
@@ -281,7 +294,8 @@ impl Walk<'_> {
         Ok(())
     }
 
-    /// Gives the external node of `xp` its ID, if it alone can be the RN-SAM that one port lacks.
+    /// Works out the ID of an external node without reading it, where that is possible. If `xp` has
+    /// one external node and one requester's port without an RN-SAM, the node must be that RN-SAM.
     pub fn infer_external_id(&mut self, xp: &Crosspoint) {
         let number = xp.without_sam.trailing_zeros() as u8;
         if let (1, place) = xp.externals
@@ -306,10 +320,12 @@ fn bad_node(node: Node, info: Value<node_info::Register>) -> Error {
     }
 }
 
-/// Works the size out from the crosspoints, and checks that each is where that size puts it.
+/// Works out the size of the mesh from its crosspoints, and checks that each has the ID that its
+/// place demands.
 fn geometry(xps: &[Node]) -> Result<Geometry, Error> {
     let crosspoints = xps.len() as u16;
-    // Whatever the size, (0, 1) has ID 8, and its logical ID is the width.
+    // In a mesh of any size, crosspoint (0, 1) has ID 8, and its logical ID equals the width. A
+    // mesh of one row has no such crosspoint.
     let width = xps.iter().find(|xp| xp.id.0 == 8).map_or(crosspoints, |xp| xp.logical_id);
     let side = |length: u16| length.min(u8::MAX.into()) as u8;
     let geometry = (crosspoints.checked_div(width))
@@ -329,9 +345,9 @@ fn geometry(xps: &[Node]) -> Result<Geometry, Error> {
     Ok(geometry)
 }
 
-/// Puts the table in order, and returns the first node that is in it twice.
+/// Sorts the nodes, and returns one that is listed twice, if any is.
 ///
-/// This is a comb sort. The one in `core` is several times the size, and has a panic path.
+/// This is a comb sort, because the sort in `core` is several times the size and can panic.
 fn sort(nodes: &mut [Node]) -> Option<Node> {
     let nodes = Cell::from_mut(nodes).as_slice_of_cells();
     let mut gap = nodes.len();

@@ -53,17 +53,17 @@ impl Geometry {
         }
     }
 
-    /// Crosspoints in X.
+    /// How many columns of crosspoints there are.
     pub const fn width(self) -> u8 {
         self.width
     }
 
-    /// Crosspoints in Y.
+    /// How many rows of crosspoints there are.
     pub const fn height(self) -> u8 {
         self.height
     }
 
-    /// Bits of a node ID for each coordinate.
+    /// How many bits of a node ID each coordinate takes.
     #[doc(hidden)]
     pub const fn coordinate_bits(self) -> u8 {
         match if self.width > self.height { self.width } else { self.height } {
@@ -81,7 +81,7 @@ impl Geometry {
     /// The coordinates of the crosspoint that `id` is on.
     pub const fn coordinates(self, id: NodeId) -> (u8, u8) {
         if self.width == 1 && self.height == 1 {
-            // A lone crosspoint with five or six ports spends these bits on the port.
+            // The only crosspoint may have five or six ports, and then these bits number the port.
             return (0, 0);
         }
         let (xy, bits) = (id.0 >> 3, self.coordinate_bits());

@@ -41,7 +41,7 @@ pub enum NodeKind {
     SnF,
     /// A bridge to an AXI memory controller.
     Sbsx,
-    /// Such a bridge with memory tagging.
+    /// A bridge to an AXI memory controller, with memory tagging.
     Mtsx,
     /// A gateway's request agent.
     CcgRa,
@@ -94,7 +94,8 @@ impl NodeKind {
         }
     }
 
-    /// The layout of its registers. With [`Block::Any`], only its identification is defined.
+    /// The layout of its registers. A kind for which the crate defines only the identification
+    /// registers has [`Block::Any`].
     pub const fn block(self) -> Block {
         match self {
             Self::Root => Block::Root,
@@ -192,7 +193,7 @@ impl PortType {
     pub const SBSX: Self = Self(0x0d);
     /// A coherent home.
     pub const HN_F: Self = Self(0x0e);
-    /// A CHI-E memory controller. Earlier issues have other codes.
+    /// A CHI-E memory controller. Those for earlier issues of CHI have other codes.
     pub const SN_F: Self = Self(0x0f);
     /// The older CCIX gateway.
     pub const CXRH: Self = Self(0x13);
@@ -255,7 +256,8 @@ impl PortType {
         self.rnf_chi_issue().is_some() && self.0 % 2 == 1
     }
 
-    /// The kind of its devices, where discovery must know that without reading them.
+    /// The kind of the devices on the port, for the kinds that discovery must know without a read:
+    /// RN-Fs and SN-Fs, which have no registers, and homes, which may be fused off.
     pub(crate) const fn device_kind(self) -> Option<NodeKind> {
         match self.0 {
             _ if self.rnf_chi_issue().is_some() => Some(NodeKind::RnF),

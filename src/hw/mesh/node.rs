@@ -13,12 +13,13 @@ pub struct Node {
     /// The offset of its registers, in units of 64 KiB.
     pub(super) page: u16,
     pub(super) kind: NodeKind,
-    /// A crosspoint's port count or another node's port type, and `HARVESTED`.
+    /// For a crosspoint, its number of ports. For any other node, its port's type and the bit
+    /// `HARVESTED`.
     pub(super) detail: u8,
 }
 
 impl Node {
-    /// Fills the storage before discovery.
+    /// A placeholder, with which to fill the storage before discovery.
     pub const EMPTY: Self =
         Self { id: NodeId(0), logical_id: 0, page: 0, kind: NodeKind::Root, detail: 0 };
 
@@ -27,16 +28,16 @@ impl Node {
 
     pub(super) const HARVESTED: u8 = 0x80;
 
-    /// Its address on the mesh. The parts of one device share it.
+    /// Its node ID. The nodes of one device, such as a home and its MPAM pages, share an ID.
     ///
-    /// An external node that discovery could not name has the ID of its crosspoint, and an empty
-    /// [`port_type`](Self::port_type).
+    /// An external node whose ID discovery could not work out has the ID of its crosspoint, and an
+    /// empty [`port_type`](Self::port_type).
     pub const fn id(self) -> NodeId {
         self.id
     }
 
-    /// Its number among the nodes of its kind. It is 0 where the kind has no numbers (RN-SAM,
-    /// SN-F, external) and `u16::MAX` for a harvested home, which cannot be asked.
+    /// Its number among the nodes of its kind. RN-SAMs, SN-Fs and external nodes have no numbers,
+    /// and give 0. A harvested home cannot be read, and gives `u16::MAX`.
     pub const fn logical_id(self) -> u16 {
         self.logical_id
     }
@@ -46,7 +47,8 @@ impl Node {
         self.kind
     }
 
-    /// What to call it: as its kind, except that the HN-I in an HN-D, HN-T or HN-V is called that.
+    /// The name of its kind, such as `HN-F`. The HN-I inside an HN-D, HN-T or HN-V has the name of
+    /// that device.
     pub const fn name(self) -> &'static str {
         match (self.kind, self.port_type().name()) {
             (NodeKind::HnI, Some(device)) => device,
@@ -85,16 +87,17 @@ impl Node {
         }
     }
 
+    /// The offset from the root of the register at offset `register` in this node.
     pub(crate) const fn address(self, register: u16) -> u32 {
         self.page as u32 * Self::SPAN + register as u32
     }
 
-    /// An external node, once it has been read and found to be of `kind`.
+    /// This node with another `kind`, as for an external node that has been read and identified.
     pub(crate) const fn identified_as(self, kind: NodeKind) -> Self {
         Self { kind, ..self }
     }
 
-    /// The same node, once its ID is known.
+    /// This node with another ID, as for an external node whose ID the board gives.
     pub(crate) const fn with_id(self, id: NodeId) -> Self {
         Self { id, ..self }
     }
@@ -104,7 +107,8 @@ impl Node {
         matches!(self.kind, NodeKind::External) && self.detail == PortType::EMPTY.0
     }
 
-    /// The order of the table.
+    /// The key by which the table of nodes is sorted: the kind, the logical ID, the ID and the
+    /// offset.
     pub(super) const fn sort_key(self) -> u64 {
         (self.kind as u64) << 48
             | (self.logical_id as u64) << 32

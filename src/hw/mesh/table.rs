@@ -15,7 +15,9 @@ pub struct Mesh<'n> {
 }
 
 impl<'n> Mesh<'n> {
-    /// Storage that is enough for any mesh that discovery accepts.
+    /// How many nodes of storage are enough for any mesh that discovery accepts.
+    // That is the root and 12x12 crosspoints, each with 32 children and 8 devices without
+    // registers.
     pub const MAX_NODES: usize = 1 + 144 * (1 + 32 + 8);
 
     /// A view of `nodes`, which are in the order of [`Mesh::nodes`].
@@ -23,7 +25,7 @@ impl<'n> Mesh<'n> {
         Self { nodes, geometry, revision }
     }
 
-    /// Its size.
+    /// The size of the mesh.
     pub const fn geometry(self) -> Geometry {
         self.geometry
     }
@@ -85,8 +87,8 @@ impl<'n> Mesh<'n> {
         self.homes().find(|node| node.id == id)
     }
 
-    /// The external node with this ID, and its place among the external nodes. It is an error if
-    /// the node may be one of several that discovery could not tell apart.
+    /// The external node with this ID, and its index among the external nodes. It is an error if
+    /// the ID may belong to a node whose ID discovery could not work out.
     pub(crate) fn external(self, id: NodeId) -> Result<Option<(usize, Node)>, DiscoveryError> {
         let (xp, mut outcome) = (self.crosspoint(id).map(Node::id), Ok(None));
         for (place, node) in self.all(NodeKind::External).enumerate() {
@@ -125,7 +127,7 @@ impl<'n> Mesh<'n> {
     }
 }
 
-/// The nodes of a table that are not harvested.
+/// An iterator over some nodes of a mesh, which skips the harvested ones.
 #[derive(Clone, Debug)]
 pub struct Nodes<'n>(core::slice::Iter<'n, Node>);
 
@@ -137,6 +139,7 @@ impl Iterator for Nodes<'_> {
     }
 }
 
+/// The nodes of the kinds from `first` to `last`, which are adjacent in the sorted table.
 fn of_kinds(sorted: &[Node], first: NodeKind, last: NodeKind) -> &[Node] {
     let range = count_below(sorted, first as u8)..count_below(sorted, last as u8 + 1);
     sorted.get(range).unwrap_or_default()

@@ -1,6 +1,7 @@
 //! Discovery of a part with nodes that must not be read: harvested ones, and external ones.
 //!
-//! No register tells which child pointer leads to which device, so the board has to.
+//! No register tells which child pointer leads to which device, so the board must give the offsets
+//! of those nodes.
 
 use super::discover::{Crosspoint, Walk, XP_POINTERS, discover};
 use super::error::DiscoveryError as Error;
@@ -24,6 +25,7 @@ pub struct Unread {
     offsets: [u32; MAX_OFFSETS],
 }
 
+/// Why a node must not be read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 enum Reason {
@@ -33,11 +35,11 @@ enum Reason {
 }
 
 impl Unread {
-    /// A home or RN-F that is fused off. [`Mesh::as_harvested`] finds this on a complete part.
+    /// A home or RN-F that is fused off. [`Mesh::as_harvested`] works this out on a complete part.
     ///
-    /// A home's `offsets` are its own and those of its MPAM pages. An RN-F's is that of its RN-SAM,
-    /// which stays in use while another RN-F on the port works. An empty array says that no pointer
-    /// leads to the node.
+    /// For a home, `offsets` has its own offset and those of its MPAM pages. For an RN-F it has the
+    /// offset of its RN-SAM, which stays in use while another RN-F on the port works. An empty
+    /// array says that no child pointer leads to the node.
     pub const fn harvested<const N: usize>(id: NodeId, offsets: [u32; N]) -> Self {
         const { assert!(N <= MAX_OFFSETS, "a node has at most three offsets") };
         let mut all = [0; MAX_OFFSETS];
@@ -49,12 +51,13 @@ impl Unread {
         Self { id, reason: Reason::Harvested, count: N as u8, offsets: all }
     }
 
-    /// An external node. Only one that shares its crosspoint with another needs to be named.
+    /// An external node, with the offset of its registers. It needs naming only if discovery cannot
+    /// work out its ID, as when its crosspoint has another external node.
     pub const fn external(id: NodeId, offset: u32) -> Self {
         Self { reason: Reason::External, ..Self::harvested(id, [offset]) }
     }
 
-    /// As [`Unread::harvested`], with the first three of `offsets`.
+    /// Does what [`Unread::harvested`] does, with the first three of `offsets`.
     pub(crate) fn harvested_at(id: NodeId, offsets: impl Iterator<Item = u32>) -> Self {
         let mut unread = Self::harvested(id, []);
         for (place, offset) in unread.offsets.iter_mut().zip(offsets) {
@@ -84,7 +87,7 @@ impl Unread {
         self.offsets.get(..self.count.into()).unwrap_or_default()
     }
 
-    /// Whether `node` is the one that this names, as discovery records it.
+    /// Whether discovery has recorded `node` as the node that this entry names.
     fn names(&self, node: &Node) -> bool {
         node.id == self.id
             && match self.reason {
@@ -93,13 +96,15 @@ impl Unread {
             }
     }
 
+    /// Whether `external` is an external node at this entry's offset.
     fn is_at(&self, external: &Node) -> bool {
         external.kind == NodeKind::External && self.offsets() == [external.address(0)]
     }
 }
 
 impl<'n> Mesh<'n> {
-    /// As [`Mesh::discover`], but it never reads a node that is in `unread`.
+    /// Does what [`Mesh::discover`] does, but never reads a node that is in `unread`. An entry that
+    /// matches no node is an error.
     pub(crate) fn discover_with(
         bus: &mut dyn Bus,
         storage: &'n mut [Node],
@@ -115,8 +120,8 @@ impl<'n> Mesh<'n> {
         }
     }
 
-    /// What to tell discovery on a part of the same design whose home or RN-F `id` is fused off.
-    /// Here that node has to work.
+    /// The entry to give discovery on a part of the same design whose home or RN-F `id` is fused
+    /// off. On this part, that node must work.
     pub fn as_harvested(self, id: NodeId) -> Option<Unread> {
         let device = self.home(id).or_else(|| self.find(NodeKind::RnF, id))?;
         let port = |id| self.locate(id).map(|at| (at.x, at.y, at.port));
@@ -131,12 +136,12 @@ impl<'n> Mesh<'n> {
     }
 }
 
-/// Some of the devices on one crosspoint.
+/// A set of the devices on one crosspoint. Their IDs differ only in the low five bits, which serve
+/// as the index.
 #[derive(Clone, Copy, Default)]
 struct Devices(u32);
 
 impl Devices {
-    /// The IDs on a crosspoint differ only in their low five bits.
     fn set(&mut self, id: NodeId, member: bool) {
         self.0 = self.0 & !(1 << (id.0 % 32)) | u32::from(member) << (id.0 % 32);
     }
@@ -146,12 +151,15 @@ impl Devices {
     }
 }
 
-/// What harvesting has left of one crosspoint.
+/// What harvesting has done to the devices of one crosspoint.
 #[derive(Default)]
 struct Harvest {
+    /// The homes and RN-Fs that are fused off.
     harvested: Devices,
-    /// Those whose registers are gone too. An RN-SAM goes with the last RN-F of its port.
+    /// The harvested devices whose registers must not be read. An RN-F's RN-SAM is gone only if all
+    /// the RN-Fs on its port are.
     gone: Devices,
+    /// The homes that are not fused off, and that the walk has yet to find.
     working_homes: Devices,
     /// Some working device may have registers.
     has_registers: bool,
@@ -168,6 +176,7 @@ fn visit(
         named.set(entry.id, true);
     }
     let mut harvest = if named.0 == 0 { Harvest::default() } else { survey(walk, xp, named)? };
+    // All pointers are read and checked against `unread` before any of them is followed.
     let mut pointers = [0; XP_POINTERS as usize];
     for (word, pointer) in walk.child_slots(xp.node, XP_POINTERS)?.zip(&mut pointers) {
         *pointer = walk.pointer(word)?;
@@ -179,6 +188,8 @@ fn visit(
     kept.into_iter().try_for_each(|pointer| walk.child(xp, pointer))?;
     walk.infer_external_id(xp);
 
+    // Mark the harvested RN-Fs, give external nodes their IDs, and check that the offsets left out
+    // exactly the harvested homes.
     let Some(nodes) = walk.recorded(xp) else { return Ok(()) };
     for node in nodes {
         if node.kind == NodeKind::RnF && harvest.harvested.contains(node.id) {
@@ -202,7 +213,8 @@ fn visit(
         .map_or(Ok(()), |id| Err(Error::HomeNotFound(id)))
 }
 
-/// Sorts the devices of `xp` by whether they are `named` as harvested, and records such homes.
+/// Works out the harvest of `xp` from the devices that are `named` as fused off. It also records
+/// the harvested homes, which the walk will not read.
 fn survey(walk: &mut Walk, xp: &mut Crosspoint, named: Devices) -> Result<Harvest, Error> {
     let mut harvest = Harvest::default();
     for (number, port) in (0..xp.port_count()).zip(xp.ports) {
@@ -239,7 +251,8 @@ fn survey(walk: &mut Walk, xp: &mut Crosspoint, named: Devices) -> Result<Harves
     Ok(harvest)
 }
 
-/// Checks `entry` against the `pointers` of `xp`, and nulls in `kept` those that it rules out.
+/// Checks the offsets of `entry` against the `pointers` of `xp`. If its registers are gone, this
+/// sets the pointers to them to null in `kept`.
 fn drop_pointers(
     xp: &Crosspoint,
     pointers: &[u32],
@@ -254,7 +267,8 @@ fn drop_pointers(
     let gone = entry.is_harvested() && port.is_some() && harvest.gone.contains(node);
     for &offset in entry.offsets() {
         let holds = |pointer: &u32| *pointer != 0 && pointer & !EXTERNAL == offset;
-        // An offset of this crosspoint under the ID of another is refused before it can be read.
+        // A crosspoint must hold an offset exactly if the entry's ID lies on it. A wrong ID is thus
+        // refused before the node at its offset is read.
         if pointers.iter().any(holds) != port.is_some() {
             return Err(Error::NoSuchPointer { node, offset });
         }
@@ -263,6 +277,8 @@ fn drop_pointers(
         }
         kept.iter_mut().filter(|pointer| gone && holds(pointer)).for_each(|pointer| *pointer = 0);
     }
+    // Without offsets, it is safe to follow no pointer at all, or to follow them all if the
+    // harvested node has no registers inside the mesh.
     if gone && entry.reason == Reason::HarvestedAtUnknownOffsets {
         let outside = port.is_some_and(|it| it.rnf_chi_issue().is_some() && !it.is_rnf_with_sam());
         let any_is_read = pointers.iter().any(|&it| it != 0 && it & EXTERNAL == 0);

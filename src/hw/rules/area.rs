@@ -3,7 +3,8 @@
 use crate::hw::decode::dvm::Targets;
 use crate::hw::mesh::{Mesh, NodeId};
 
-/// Longer than any mesh's side, so that a coordinate past the edge is kept and can be refused.
+/// The side of the grid that an area can hold. It is longer than any mesh's, so that a coordinate
+/// past the mesh's edge is kept and can be refused.
 const SIDE: u8 = 16;
 
 /// A set of crosspoints, by (x, y).
@@ -15,6 +16,7 @@ const SIDE: u8 = 16;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Area {
+    /// A row for each y, with a bit for each x.
     rows: [u16; SIDE as usize],
 }
 
@@ -22,9 +24,11 @@ impl Area {
     /// No crosspoint.
     pub const NONE: Self = Self { rows: [0; SIDE as usize] };
 
-    /// With the rectangle between these opposite corners too, its edges included.
+    /// Adds the rectangle between these opposite corners, its edges included.
     #[must_use]
     pub const fn rectangle(mut self, from: (u8, u8), to: (u8, u8)) -> Self {
+        /// A mask of the bits from `a` to `b`, in either order. A number past the grid counts as
+        /// its last.
         const fn span(a: u8, b: u8) -> u16 {
             let (low, high) = if a < b { (a, b) } else { (b, a) };
             u16::MAX << (SIDE - 1 - (SIDE - 1).saturating_sub(low))
@@ -58,11 +62,12 @@ impl Area {
         x < SIDE && self.rows.get(usize::from(y)).is_some_and(|row| row >> x & 1 != 0)
     }
 
-    /// The working RN-Fs, RN-Ds and gateways on it.
+    /// The working RN-Fs, RN-Ds and gateways on its crosspoints.
     pub fn members(&self, mesh: Mesh) -> Targets {
         Targets::chosen(mesh, &|node| self.holds(mesh, node.id()))
     }
 
+    /// Every crosspoint of `mesh`.
     pub(crate) fn whole(mesh: Mesh) -> Self {
         let geometry = mesh.geometry();
         Self::NONE.rectangle((0, 0), (geometry.width() - 1, geometry.height() - 1))
@@ -75,7 +80,7 @@ impl Area {
         area
     }
 
-    /// Adds that crosspoint.
+    /// Adds the crosspoint that `id` is on.
     pub(crate) fn insert(&mut self, mesh: Mesh, id: NodeId) {
         let (x, y) = mesh.geometry().coordinates(id);
         if let Some(row) = self.rows.get_mut(usize::from(y)) {
@@ -83,6 +88,7 @@ impl Area {
         }
     }
 
+    /// Whether the area has the crosspoint that `id` is on.
     pub(crate) fn holds(&self, mesh: Mesh, id: NodeId) -> bool {
         self.contains(mesh.geometry().coordinates(id))
     }
@@ -96,12 +102,14 @@ impl Area {
         self.rows.iter_mut().zip(&other.rows).for_each(|(row, other)| *row &= !other);
     }
 
-    /// Its first crosspoint that is in `other`, or with `inside` false the first that is not.
+    /// The first of its crosspoints that is in `other` if `inside` is true, or that is not in
+    /// `other` if `inside` is false.
     pub(crate) fn first(&self, inside: bool, other: &Self) -> Option<(u8, u8)> {
         self.iter().find(|&at| other.contains(at) == inside)
     }
 
-    /// Takes from `room` each crosspoint that is one mesh link away, and says whether there was any.
+    /// Moves every crosspoint of `room` that is a neighbour of this area into it. Returns whether
+    /// there was any.
     pub(crate) fn grow_into(&mut self, room: &mut Self) -> bool {
         let border = self.border(room);
         self.rows.iter_mut().zip(&border.rows).for_each(|(row, more)| *row |= more);
@@ -109,7 +117,8 @@ impl Area {
         border != Self::NONE
     }
 
-    /// Takes just that one of them which is nearest to `centre`, and returns it.
+    /// Moves one crosspoint of `room` into this area, and returns it: the neighbour of the area
+    /// that is nearest to `centre`.
     pub(crate) fn take_nearest(&mut self, room: &mut Self, centre: (u8, u8)) -> Option<(u8, u8)> {
         let distance = |&(x, y): &(u8, u8)| {
             let (across, up) = (x.abs_diff(centre.0), y.abs_diff(centre.1));
@@ -121,7 +130,7 @@ impl Area {
         Some((x, y))
     }
 
-    /// The crosspoints of `room` that are one mesh link away.
+    /// The crosspoints of `room` that are one hop away from a crosspoint of this area.
     fn border(&self, room: &Self) -> Self {
         let (row, mut border) = (|y: usize| self.rows.get(y).copied().unwrap_or_default(), *room);
         for (y, free) in border.rows.iter_mut().enumerate() {

@@ -8,15 +8,12 @@ use crate::hw::regs::Revision;
 /// What is wrong with the limits for levels 1, 2 and 3.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum LevelFault {
-    /// One is below the one before.
+    /// A limit is below the one before it.
     NotRising([u8; 3]),
-    /// One is not below the one before.
+    /// A limit is not below the one before it.
     NotFalling([u8; 3]),
-    OutOfRange {
-        value: u8,
-        min: u16,
-        max: u16,
-    },
+    /// A limit does not suit the depth of the queue.
+    OutOfRange { value: u8, min: u16, max: u16 },
 }
 
 /// The depth of the queue that a node's limits apply to.
@@ -24,12 +21,13 @@ pub enum LevelFault {
 pub struct QueueDepth(pub u16);
 
 impl QueueDepth {
-    /// A node that reports no depth has no known bound.
+    /// Reads the depth from a node. If the node reports none, any limit is allowed.
     pub fn of(kind: NodeKind, revision: Revision, read: &dyn Fn(u16) -> u64) -> Self {
         Self(queue_depth(kind, revision, read).filter(|&depth| depth != 0).unwrap_or(u16::MAX))
     }
 
-    /// The limits at which a node reports each level must not fall, nor pass the depth.
+    /// Checks the numbers of queue entries at which a node reports each level. They must not fall
+    /// from one level to the next, nor exceed the depth.
     pub fn check_limits(
         self,
         Limits(values @ [low, medium, high]): Limits,
@@ -40,7 +38,8 @@ impl QueueDepth {
         within(high, 0, self.0)
     }
 
-    /// The limits of static throttling must fall, from at most the depth less 2.
+    /// Checks how many requests static throttling allows at each level. The numbers must fall from
+    /// one level to the next, and start at no more than the depth less 2.
     pub fn check_static_limits(
         self,
         values @ [first, second, third]: [u8; 3],

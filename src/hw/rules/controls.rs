@@ -1,11 +1,12 @@
-//! What single controls require of each other. `read` gives a node's register at an offset.
+//! The rules that tie single register fields to each other. Each takes a function `read`, which
+//! returns the register at an offset.
 
 use crate::hw::mesh::{Mesh, Node, NodeKind};
 use crate::hw::regs::hnf::por_hnf_cfg_ctl;
 use crate::hw::regs::hni::por_hni_sam_addrregion_cfg as region;
 
-/// A home that completes Non-cacheable writes at memory, and an I/O requester that still streams
-/// them, which Arm forbids.
+/// Finds a pair that Arm forbids: a home that completes Non-cacheable writes only once memory has,
+/// and an I/O requester that still streams such writes.
 pub fn streamed_late_writes(mesh: Mesh, read: &dyn Fn(Node, u16) -> u64) -> Option<(Node, Node)> {
     let is_late = |&home: &Node| {
         por_hnf_cfg_ctl::ncdevcmo_mc_comp.is_set(read(home, por_hnf_cfg_ctl.offset()))
@@ -16,8 +17,8 @@ pub fn streamed_late_writes(mesh: Mesh, read: &dyn Fn(Node, u16) -> u64) -> Opti
     Some((home, requesters.find(|&it| switch.read(&|offset| read(it, offset)) == 0)?))
 }
 
-/// The number and the register's offset of each region of an I/O home that is in use, and does not
-/// start at a multiple of its size.
+/// Finds the valid regions of an I/O home that do not start at a multiple of their size. Each comes
+/// as its number and the offset of its register.
 pub fn misaligned_regions(
     mesh: Mesh,
     read: impl Fn(u16) -> u64,

@@ -1,4 +1,5 @@
-//! What makes a set of domains sound, judged from the members that the DNs list.
+//! The rules for DVM domains. A *domain* is the set of requesters and gateways to which one DN
+//! sends invalidations.
 
 use super::area::Area;
 use crate::hw::decode::dvm::Targets;
@@ -28,16 +29,18 @@ explained! {
 /// A DN and the members of its domain.
 pub type Members = (NodeId, Targets);
 
-/// Fails unless the domains are disjoint and contiguous, cover `everyone`, and keep `linked` in one.
+/// Checks the domains that the DNs' registers describe. They must not overlap, each must be
+/// contiguous, together they must cover `everyone`, and the `linked` gateways must all be in one.
 ///
-/// The registers do not say whose a crosspoint without a member is, so here it joins any domain.
+/// The registers do not say to which domain a crosspoint without a member belongs. So any domain
+/// may use such a crosspoint to be contiguous.
 pub fn check_members(
     mesh: Mesh,
     domains: &mut dyn Iterator<Item = Members>,
     everyone: &Targets,
     linked: u64,
 ) -> Result<(), DomainFault> {
-    // Of each domain: its DN, the crosspoints of that DN and its members, and its gateways.
+    // Each entry of `found` has a DN, the crosspoints of that DN and its members, and its gateways.
     let (mut found, mut unserved) = ([(NodeId(0), Area::NONE, 0); MAX_DOMAINS], *everyone);
     for place in &mut found {
         let Some((dn, members)) = &domains.next() else { break };
@@ -58,7 +61,7 @@ pub fn check_members(
     }
 }
 
-/// The crosspoints of a DN and its members, or none if it serves nobody.
+/// The crosspoints of a DN and of its members. A DN without members occupies none.
 fn occupied(mesh: Mesh, dn: NodeId, members: &Targets) -> Area {
     let mut area = Area::NONE;
     let is_member = |it: &&Node| !it.is_harvested() && members.contains(it.kind(), it.logical_id());
@@ -69,6 +72,7 @@ fn occupied(mesh: Mesh, dn: NodeId, members: &Targets) -> Area {
     area
 }
 
+/// Fails if the areas of two DNs share a crosspoint.
 pub fn require_apart(
     (first, one): (NodeId, &Area),
     (second, other): (NodeId, &Area),
@@ -77,7 +81,8 @@ pub fn require_apart(
     shared.map_or(Ok(()), |(x, y)| Err(DomainFault::Overlap { first, second, x, y }))
 }
 
-/// Fails unless a path within `room` leads from `dn` to all of `area`. It uses `room` up.
+/// Fails unless every crosspoint of `area` can be reached from `dn` without leaving `room`. The
+/// crosspoints that can be reached are removed from `room`.
 pub fn require_joined(
     mesh: Mesh,
     dn: NodeId,
@@ -93,7 +98,8 @@ pub fn require_joined(
     cut_off.map_or(Ok(()), |(x, y)| Err(DomainFault::Scattered { dn, x, y }))
 }
 
-/// Fails if more than one of `domains` has a gateway of `linked`. Each set has a bit for each ID.
+/// Fails if more than one of `domains` has a gateway that is `linked`. Each domain is a DN and its
+/// gateways, and each set of gateways has a bit for each logical ID.
 pub fn require_together(
     domains: impl Iterator<Item = (NodeId, u64)>,
     linked: u64,

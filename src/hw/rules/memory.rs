@@ -21,7 +21,8 @@ impl<'a> HomeSam<'a> {
         Computed(slots.into(), move |slot| self.subregion_slot(slot as u16).range())
     }
 
-    /// Those of its regions that stripe or lead to CXL memory.
+    /// The ranges of its hashed regions, which stripe over memory nodes or lead to CXL memory, by
+    /// slot.
     pub(crate) fn region_ranges(self) -> impl Ranges + 'a {
         let slots = self.build().striped_regions();
         Computed(slots.into(), move |slot| self.striped_slot(slot as u16).range())
@@ -30,9 +31,9 @@ impl<'a> HomeSam<'a> {
 
 /// The address map of one home, as it is or as it will be.
 pub struct HomeMap<'a> {
-    /// The ranges that have memory nodes of their own. They must not overlap.
+    /// The sub-regions and hashed regions, which have targets of their own. They must not overlap.
     pub own: &'a dyn Ranges,
-    /// The default memory nodes and the addresses that they serve, if the home has any.
+    /// The addresses that the default memory nodes serve, and those nodes, if the home has any.
     pub default: Option<(AddressRange, Striping)>,
 }
 
@@ -45,24 +46,28 @@ pub enum HomeFault {
     UnsoundStripe,
     /// This default target is not a memory node.
     NotMemory(NodeId),
-    /// The stripe takes this address bit to tell blocks of DRAM apart, but it never changes.
+    /// The stripe uses this address bit to tell blocks of DRAM apart, but the bit never changes.
     ConstantTopBit(u8),
 }
 
 impl HomeMap<'_> {
     /// The first rule that the map breaks, in a home that is sent the hashed ranges `dram`.
     pub fn fault(&self, mesh: Mesh, dram: &dyn Ranges) -> Option<HomeFault> {
-        // The address bits that are set, and those that are clear, somewhere in what the default serves.
+        // `set` collects the bits that are 1 in some address that the default nodes serve, and
+        // `clear` those that are 0 in some. A bit that is in both changes.
         let (mut set, mut clear) = (0, 0);
         for index in 0..dram.slots() {
             let Some(range) = dram.get(index).filter(|&it| !self.own.cover(it)) else { continue };
             if self.default.is_none_or(|(served, _)| served.intersection(range) != range) {
                 return Some(HomeFault::Unserved(range));
             }
+            // Within a range, every bit changes from the highest in which its ends differ
+            // downwards.
             let differing = range.base ^ (range.end() - 1);
             let changing = u64::MAX.unbounded_shr(differing.leading_zeros());
             (set, clear) = (set | range.base | changing, clear | !range.base | changing);
         }
+        // If the default nodes serve no address, they need not be valid.
         let (_, striping) = self.default.as_ref().filter(|_| set | clear != 0)?;
         if striping.nodes().is_empty() {
             return Some(HomeFault::UnsoundStripe);
@@ -78,14 +83,15 @@ impl HomeMap<'_> {
     }
 }
 
-/// Two memory nodes that get different shares of a hashed group's addresses, the fuller one first.
+/// Finds two memory nodes that get different shares of a hashed group's addresses. The one that
+/// gets more comes first.
 ///
-/// `member` returns how each of the group's homes spreads its addresses, and `None` after the last.
+/// `member(n)` returns how the group's `n`th home spreads its addresses, and `None` after the last.
 pub fn unequal_shares(
     mesh: Mesh,
     member: &dyn Fn(u16) -> Option<Striping>,
 ) -> Option<(NodeId, NodeId)> {
-    /// Every number of ways divides this.
+    /// The share that one home's addresses count for. Every number of ways divides it.
     const WHOLE_HOME: u32 = 120;
     let mut first = None;
     for node in mesh.nodes().iter().filter(|node| is_memory_kind(node.kind())) {

@@ -1,7 +1,7 @@
-//! What makes a configuration sound, stated once and on decoded values.
+//! The rules that make a configuration sound. Each is stated once, on decoded values.
 //!
-//! `apply` holds the state that it is about to write to these rules. The audit and the model hold
-//! the present state to them.
+//! `apply` checks the state that it is about to write against them. The audit and the model check
+//! the present state. So the three cannot disagree.
 
 mod area;
 mod cbusy;

@@ -1,4 +1,4 @@
-//! Holds tables that are already in the registers to the rules, whoever wrote them.
+//! Checks an RN-SAM whose tables are already in its registers, whoever wrote them.
 
 use super::ranges::Computed;
 use super::requester::{GIC_LARGEST, MapEntry, MapFault, RequesterMap, leads_to};
@@ -17,18 +17,19 @@ pub struct Space {
     pub window: AddressRange,
 }
 
-/// How the registers of a range can seem to say other addresses than they match.
+/// The ways in which a region can match other addresses than its writer seems to have meant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RangeFault {
     /// The table cannot hold the range as it was written.
     Unfit(RangeProblem),
-    /// The table goes by sizes, but the size was left at zero and this end was written instead.
+    /// The table is in size format, but the size was left at zero and this end address was written
+    /// instead.
     EndIgnored(u64),
-    /// The end names the range's last byte, or some other address inside its last granule.
+    /// The end register has ones below the granule, as when it names the range's last byte.
     LowOnes,
 }
 
-/// What is amiss with the entry in `slot`, if that is valid, and the range as it was written.
+/// Checks the entry in `slot`, if it is valid. A fault comes with the range as it was written.
 pub fn range_fault(slot: &Slot, address_bits: u8) -> Option<(AddressRange, RangeFault)> {
     /// Some end registers keep the properties of a memory node in these bits.
     const PROPERTIES: u64 = 0x1ff;
@@ -54,20 +55,24 @@ pub fn range_fault(slot: &Slot, address_bits: u8) -> Option<(AddressRange, Range
 /// What can be wrong with an entry of an RN-SAM.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SamFault {
+    /// Its registers do not hold its range properly.
     Range(RangeFault),
+    /// It breaks a rule of the map as a whole.
     Map(MapFault),
     /// It goes to this aggregation group, which is not valid or is too wide for its place in the table.
     NoPortGroup(u8),
     /// Its hash, or the member table, cannot serve this many entries.
     UnsoundHash(u8),
-    /// Its hierarchical hash does not drop log2 of its clusters in address bits.
+    /// Its hierarchical hash skips another number of address bits than it takes to choose a
+    /// cluster.
     ClusterBits,
 }
 
+/// A function that is told of each fault, with the entry that has it and that entry's range.
 type Report<'a> = &'a mut dyn FnMut(MapEntry, AddressRange, SamFault);
 
 impl MapEntry {
-    /// Those that `sam` was built with, valid or not.
+    /// Every entry that `sam` was built with, valid or not.
     pub fn all_in(sam: &RnSam) -> impl Iterator<Item = Self> + use<> {
         let regions = (0..sam.build().non_hashed_slots()).map(Self::NonHashed);
         [Self::Gic]
@@ -76,7 +81,7 @@ impl MapEntry {
             .chain((0..2 * sam.build().groups()).map(Self::Hashed))
     }
 
-    /// Where `sam` keeps it.
+    /// The registers in which `sam` keeps this entry.
     pub fn slot<'a>(self, sam: &RnSam<'a>) -> Slot<'a> {
         match self {
             Self::Gic => sam.gic_slot(),
@@ -93,6 +98,7 @@ pub fn judge_sam(sam: &RnSam, mesh: Mesh, space: &Space, report: Report) {
     judge_groups(sam, mesh, report);
 }
 
+/// Reports the faults that each entry has by itself.
 fn judge_entries(sam: &RnSam, mesh: Mesh, space: &Space, report: Report) {
     for entry in MapEntry::all_in(sam) {
         if let Some((range, fault)) = range_fault(&entry.slot(sam), space.bits) {
@@ -110,6 +116,7 @@ fn judge_entries(sam: &RnSam, mesh: Mesh, space: &Space, report: Report) {
     }
 }
 
+/// Reports the faults that show when the entries are taken as one map.
 fn judge_together(sam: &RnSam, mesh: Mesh, space: &Space, report: Report) {
     let non_hashed = |slot| sam.non_hashed_slot(slot as u16).range();
     let non_hashed = &Computed(sam.build().non_hashed_slots().into(), non_hashed);
@@ -123,6 +130,7 @@ fn judge_together(sam: &RnSam, mesh: Mesh, space: &Space, report: Report) {
     }
 }
 
+/// Reports the hashed groups whose hash or members are unsound.
 fn judge_groups(sam: &RnSam, mesh: Mesh, report: Report) {
     for group in sam.groups() {
         if let Some(fault) = group_fault(sam, mesh, &group)
@@ -133,6 +141,7 @@ fn judge_groups(sam: &RnSam, mesh: Mesh, report: Report) {
     }
 }
 
+/// If `target` is an aggregation group, checks that it exists and lists nodes of this `kind`.
 fn port_group_fault(sam: &RnSam, mesh: Mesh, target: Target, kind: TargetType) -> Option<SamFault> {
     let Target::Ports(number) = target else { return None };
     let fits = |ports: u8| {

@@ -1,4 +1,5 @@
-//! Questions about a table of ranges, wherever it is kept.
+//! Tables of ranges. The rules work through this trait, so that a table can be a configuration's
+//! list or a node's registers, and need not be copied to the stack.
 
 use crate::hw::decode::{bytes, zeros};
 use crate::hw::range::AddressRange;
@@ -7,10 +8,11 @@ use crate::hw::range::AddressRange;
 pub trait Ranges {
     /// How many entries there are, the empty ones included.
     fn slots(&self) -> usize;
+    /// The range in entry `index`, or `None` if that is empty.
     fn get(&self, index: usize) -> Option<AddressRange>;
 }
 
-/// A table of this many entries, each of which the function works out or reads on demand.
+/// A table made of a number of entries, and a function that works out or reads each on demand.
 #[derive(Clone, Copy)]
 pub struct Computed<F>(pub usize, pub F);
 
@@ -25,12 +27,12 @@ impl<F: Fn(usize) -> Option<AddressRange>> Ranges for Computed<F> {
 }
 
 impl dyn Ranges + '_ {
-    /// The first entry before entry `end` that overlaps `range`.
+    /// The first of the entries below index `end` that overlaps `range`.
     pub fn overlapping(&self, range: AddressRange, end: usize) -> Option<AddressRange> {
         (0..end).find_map(|index| self.get(index).filter(|other| other.overlaps(range)))
     }
 
-    /// Its entries, and then those of `other`.
+    /// A table with the entries of this one, and then those of `other`.
     pub fn followed_by(&self, other: &dyn Ranges) -> impl Ranges {
         Computed(self.slots() + other.slots(), |index: usize| {
             match index.checked_sub(self.slots()) {
@@ -53,8 +55,10 @@ impl dyn Ranges + '_ {
         left == 0
     }
 
-    /// A table in size format holds a range as *blocks*: the fewest powers of two that are each
-    /// aligned to their size. This is block `n` of all the entries, after the index of its entry.
+    /// Block `n` of the whole table, with the index of the entry that it is a part of.
+    ///
+    /// The *blocks* of a range are the fewest powers of two that make it up and are each aligned to
+    /// their size. That is how a table in size format can hold any range.
     pub fn block(&self, mut n: usize) -> Option<(usize, AddressRange)> {
         for index in 0..self.slots() {
             let mut rest = self.get(index).unwrap_or_default();

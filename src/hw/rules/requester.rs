@@ -8,14 +8,16 @@ use crate::hw::range::AddressRange;
 /// log2 of the largest range for the interrupt controller.
 pub const GIC_LARGEST: u8 = 19;
 
-/// The ranges of one RN-SAM, as they are or as they will be. Each table wins over the next.
+/// The ranges of one RN-SAM, as they are or as they will be. The interrupt controller's region
+/// takes priority over the non-hashed ranges, and those over the hashed ones.
 pub struct RequesterMap<'a> {
     pub gic: Option<Region>,
     /// The region in each non-hashed slot.
     pub region: &'a dyn Fn(u16) -> Option<Region>,
-    /// Just their ranges, which take fewer reads.
+    /// The ranges of those regions, which take fewer reads than the regions do.
     pub non_hashed: &'a dyn Ranges,
-    /// Each hashed group's first range, and then its second.
+    /// The hashed ranges. Entry `2 * n` is the range of group `n`, and entry `2 * n + 1` is its
+    /// secondary range.
     pub hashed: &'a dyn Ranges,
 }
 
@@ -36,20 +38,21 @@ pub enum MapFault {
     WrongTarget(NodeId),
     /// It takes some of the mesh's own window away from the root's HN-D.
     HidesWindow,
-    /// It is hashed, but non-hashed ranges win over all of it. This is the first of them.
+    /// It is hashed, but non-hashed ranges cover all of it. This is the first of them.
     Hidden(AddressRange),
 }
 
 /// Whether the mesh has a working node with this ID that can stand behind `target_type`.
 pub fn leads_to(mesh: Mesh, target_type: TargetType, id: NodeId) -> bool {
-    // A large group asks this for each of its many members, so homes are sought among homes.
+    // A large group asks this for each of its many members, so a home is sought among the homes
+    // only.
     let mut nodes =
         if target_type.fits(NodeKind::HnF) { mesh.built_homes() } else { mesh.nodes() }.iter();
     nodes.any(|node| node.id() == id && target_type.fits(node.kind()) && !node.is_harvested())
 }
 
 impl RequesterMap<'_> {
-    /// Its entries by priority, the empty ones included: the `n`th, or `None` after the last.
+    /// The `n`th entry in order of priority, the empty ones included, or `None` after the last.
     pub fn entry(&self, n: u16) -> Option<MapEntry> {
         let Some(slot) = n.checked_sub(1) else { return Some(MapEntry::Gic) };
         match slot.checked_sub(self.non_hashed.slots() as u16) {

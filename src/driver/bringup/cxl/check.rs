@@ -1,4 +1,4 @@
-//! What CXL memory must meet before anything is written.
+//! The checks that CXL memory must pass before anything is written.
 
 use super::config::{Cxl, CxlRange};
 use crate::driver::bringup::link::GatewaySet;
@@ -14,9 +14,11 @@ use crate::hw::regs::ccg_ra::por_ccg_ra_agentid_to_linkid_val as far_agents;
 use crate::hw::regs::hnf_sam::por_hnf_sam_htg_cfg3_memregion::sa_device_interleave_cntl;
 use crate::hw::rules::Ranges;
 
+/// The largest interleave, in bytes.
 const COARSEST: u32 = CxlRegion::FINEST << sa_device_interleave_cntl.mask;
 
 impl CxlRange<'_> {
+    /// Refuses a list of gateways or an interleave that no home can hold.
     fn check(&self) -> Result<(), Error> {
         let (setting, bytes) = (Setting::CxlGateways, self.interleave);
         one_of(setting, self.gateways.len().min(u16::MAX.into()) as u16, &[1, 2, 4, 8, 16])?;
@@ -33,6 +35,8 @@ impl CxlRange<'_> {
 }
 
 impl Cxl<'_> {
+    /// Refuses gateways that the mesh lacks, that were built without CXL, that cannot hold their
+    /// ranges, or that lead to another chip. `linked` has the gateways of this call's links.
     pub(super) fn check_gateways(&self, chip: &Chip, linked: GatewaySet) -> Result<(), Error> {
         let (mesh, setting) = (chip.mesh, Setting::CxlGateways);
         chip.require(self.ranges.is_empty() || chip.features().home_regions(), Setting::Cxl)?;
@@ -44,7 +48,7 @@ impl Cxl<'_> {
             let agents = Agents::of(mesh, logical_id).ok_or(missing(NodeKind::CcgRa))?;
             let link = agents.link.ok_or(missing(NodeKind::CcgLa))?;
             at_most(link, setting, logical_id.into(), GatewaySet::LAST_ID.into())?;
-            // A build that does not say has zero in the whole register.
+            // If the whole register is zero, the build does not say what it has, and is trusted.
             let build = chip.read(link, info);
             require_built(link, Setting::Cxl, build.is_set(info::cxl_present) || build.get() == 0)?;
             if linked.contains(logical_id) || leads_to_a_chip(chip, &agents) {
@@ -55,7 +59,7 @@ impl Cxl<'_> {
         Ok(())
     }
 
-    /// Refuses ranges that some home cannot hold, or that share an address with another of its own.
+    /// Refuses ranges for which some home has no room, or which its format cannot hold.
     pub(super) fn check_homes(&self, chip: &Chip) -> Result<(), Error> {
         let setting = Setting::Cxl;
         for home in chip.mesh.homes() {
@@ -67,6 +71,7 @@ impl Cxl<'_> {
         Ok(())
     }
 
+    /// Refuses a range that is not wholly in DRAM, since its requests would never reach a home.
     pub(super) fn check_inside_dram(&self, sams: &Sams, layout: &Layout) -> Result<(), Error> {
         let dram: &dyn Ranges = match layout.map.dram {
             Some(_) => &layout.map.hashed_ranges(),
@@ -79,7 +84,8 @@ impl Cxl<'_> {
     }
 }
 
-/// Whether an earlier call gave the gateway a far chip's agents, or started its link.
+/// Whether an earlier call set the gateway up for another chip: its link has been started, or its
+/// table lists that chip's agents.
 fn leads_to_a_chip(chip: &Chip, agents: &Agents) -> bool {
     agents.is_enabled(chip)
         || chip.read(agents.request, far_agents).get() != 0 && !agents.serves_cxl(chip)

@@ -18,24 +18,25 @@ use crate::hw::rules::{Computed, Ranges};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Cxl<'a> {
-    /// Added to every range, as in the address map.
+    /// This is added to the base of every range, as the address map's offset is.
     pub offset: u64,
-    /// The ranges. Between them they name gateways at most 16 times.
+    /// The ranges. Their lists of gateways may have 16 entries in all.
     pub ranges: &'a [CxlRange<'a>],
 }
 
 impl<'a> Cxl<'a> {
-    /// These ranges, where they say.
+    /// A section with these ranges, and no offset.
     pub const fn new(ranges: &'a [CxlRange<'a>]) -> Self {
         Self { offset: 0, ranges }
     }
 
-    /// The entries of a home's table of gateways: each range's logical IDs, end to end.
+    /// The entries of a home's table of gateways, which holds the ranges' lists end to end. Each is
+    /// a range and the logical ID of one of its gateways.
     pub(super) fn entries(&self) -> impl Iterator<Item = (&'a CxlRange<'a>, u16)> {
         self.ranges.iter().flat_map(|range| range.gateways.iter().map(move |&id| (range, id)))
     }
 
-    /// The ranges that the gateway with this logical ID has a share of.
+    /// The ranges that the gateway with this logical ID serves, alone or with others.
     pub(super) fn ranges_behind(&self, logical_id: u16) -> impl Ranges {
         Computed(self.ranges.len(), move |index| {
             let range: &CxlRange = self.ranges.get(index)?;
@@ -64,7 +65,7 @@ pub struct CxlRange<'a> {
     pub gateways: &'a [u16],
     /// How many bytes go to one gateway before the next: a power of two from 64 to 2 MiB.
     pub interleave: u32,
-    /// What the homes are told of the memory. `None` keeps what is there.
+    /// What the homes are told about the memory. `None` keeps what they hold.
     pub properties: Option<Properties>,
 }
 

@@ -1,8 +1,9 @@
 //! CXL Type 3 memory, which the homes reach through gateways as if those were memory nodes.
 //!
 //! The driver sets the homes' regions, and puts the gateways in their CXL modes. No public source
-//! shows the rest, which is therefore the caller's: training the link, the device's own decoder,
-//! and whether the gateway needs its link handshake or an entry in its agent-to-link table.
+//! shows the other steps, so they are left to the caller: training the link, programming the
+//! device's own decoder, and, if the part needs them, the gateway's link handshake and an entry in
+//! its agent-to-link table.
 
 mod check;
 mod config;

@@ -8,18 +8,21 @@ use crate::driver::error::Error;
 use crate::hw::mesh::NodeId;
 use crate::hw::rules::Ranges;
 
-/// The section as the bring-up sees it. Being a trait keeps its code out of firmware that has none.
+/// The CXL section as the bring-up sees it. It is called through a trait object, so that firmware
+/// without CXL memory links none of its code.
 pub trait CxlSection: Ranges {
-    /// The gateways that it names.
+    /// The gateways that the section names.
     fn gateways(&self) -> GatewaySet;
 
-    /// Refuses what the mesh cannot hold beside the rest of `layout` and the `linked` gateways.
+    /// Refuses what the mesh cannot hold. `linked` has the gateways of this call's links.
     fn check(&self, sams: &Sams, layout: &Layout, linked: GatewaySet) -> Result<(), Error>;
 
-    /// States the gateways, and then the homes. Unless the RN-SAMs are `fresh`, no home is.
+    /// Emits the gateways' tables, and then the homes'. `fresh` says that the RN-SAMs are fresh; if
+    /// they are not, no home is taken to be.
     fn emit(&self, chip: &Chip, sink: &dyn Sink, fresh: bool);
 
-    /// Whether every address that is `in_use` keeps its memory.
+    /// The first home that would send an address which is `in_use` to other memory than it does
+    /// now.
     fn changed_home(&self, chip: &Chip, in_use: &dyn Ranges) -> Option<NodeId>;
 }
 

@@ -24,7 +24,7 @@ use crate::hw::regs::hnf_sam::{
 use crate::hw::rules::Ranges;
 
 impl Cxl<'_> {
-    /// States the gateways that it names, and frees any other that serves CXL memory.
+    /// Sets the `named` gateways up for CXL memory, and frees any other that serves some now.
     pub(super) fn emit_gateways(&self, chip: &Chip, sink: &dyn Sink, named: GatewaySet) {
         Agents::select(chip.mesh, GatewaySet::ALL, &mut |agents| {
             let serves = named.contains(agents.logical_id());
@@ -35,8 +35,10 @@ impl Cxl<'_> {
         });
     }
 
-    /// The request agent's mode says whose the gateway is. It is set first and cleared last, so
-    /// that a call which is cut off leaves no doubt of that.
+    /// Sets one gateway up for CXL memory, or frees it if `serves` is false.
+    ///
+    /// Later calls know a CXL gateway by `cxsa_mode_en`. That bit is set first and cleared last, so
+    /// that a call which is cut off leaves no CXL table in a gateway that lacks the mark.
     fn emit_gateway(&self, chip: &Chip, sink: &dyn Sink, agents: &Agents, serves: bool) {
         let (node, revision, on) = (agents.request, chip.revision(), u64::from(serves));
         if serves {
@@ -47,7 +49,7 @@ impl Cxl<'_> {
         emit_blocks(&tables, &self.ranges_behind(agents.logical_id()), 0);
         if let Some(link) = agents.link {
             sink.set(link, link_modes, link_modes::la_cxl_mode_en.val(on));
-            // Where the platform has taken the CXL registers onto its own port, it sets this too.
+            // A platform that has moved the CXL registers to its own APB port sets this bit itself.
             let handed_over = || chip.read(link, aux).is_set(aux::enable_cxl_regs_apb_access);
             if protocols.exists_in(revision) && !handed_over() {
                 sink.set(link, protocols, protocols::Mem_Enable.val(on));
@@ -58,7 +60,8 @@ impl Cxl<'_> {
         }
     }
 
-    /// States the regions of every home, or only those that bear on the addresses `in_use`.
+    /// Emits the CXL regions of every home. Given the addresses `in_use`, it leaves out the regions
+    /// after the last that overlaps them, so that a comparison ignores new memory.
     pub(super) fn emit_homes(
         &self,
         chip: &Chip,
@@ -78,7 +81,8 @@ impl Cxl<'_> {
         }
     }
 
-    /// States the first `slots` regions of one home. Each has its gateways before it has addresses.
+    /// Emits the first `slots` regions of one home. A region gets its gateways before its
+    /// addresses, so that it is never valid without them.
     fn emit_regions(&self, mesh: Mesh, tables: &Tables, build: HomeBuild, slots: u16) {
         let emitted = Cxl::new(self.ranges.get(..slots.into()).unwrap_or(self.ranges));
         let entry = |index: u16| emitted.entries().nth(index.into());
@@ -86,6 +90,7 @@ impl Cxl<'_> {
             let agent = entry(index).and_then(|(_, id)| mesh.find_logical(NodeKind::CcgRa, id));
             agent.map_or(Lane::Unused, |it| targets::cxg_sa_nodeid.val(it.id().0.into()).into())
         });
+        // The properties that are not named must keep their values, so this table is always read.
         Tables { fresh: false, ..*tables }.lanes(attributes, u16::MAX, &|index| {
             let properties = entry(index).and_then(|(range, _)| range.properties);
             let mask = (1 << Properties::BITS) - 1;
@@ -100,7 +105,8 @@ impl Cxl<'_> {
     }
 }
 
-/// How a region shares its addresses out. One that is not in use has zeros.
+/// The fields that say how a region shares its addresses among gateways. Without a range they are
+/// zero.
 fn spread_fields(range: Option<&CxlRange>) -> FieldValue<spread::Register> {
     let (mode, ways, lines) = range.map_or((0, 1, 1), |it| {
         (CxlRegion::MODE, it.gateways.len(), it.interleave / CxlRegion::FINEST)

@@ -1,7 +1,7 @@
-//! Port aggregation: some ranges, and the snoops for one chip, spread over several gateways.
+//! Port aggregation, which spreads the requests and the snoops for one chip over several gateways.
 //!
-//! Each aggregated bundle is a *port group*, in every RN-SAM and every home. The groups are
-//! numbered in the order of their leaders.
+//! Each aggregated bundle becomes a *port group* in every RN-SAM and every home. The groups are
+//! numbered in the order in which the configuration lists their first gateways.
 
 use super::config::{Gateway, Links};
 use crate::driver::bringup::sam::{Sam, Sams};
@@ -18,23 +18,26 @@ use crate::hw::regs::rnsam::{cml_port_aggr_ctrl_reg as groups, cml_port_aggr_grp
 /// The code for a group of three. Every other size is given by its log2.
 const THREE_GATEWAYS: u64 = 6;
 
-/// A home's groups are written with an RN-SAM's fields.
+/// A home's groups are written with an RN-SAM's fields, so the two must have the same layout.
 const _: () = {
     assert!(alike(home_members::pag_tgtid, members::pag_tgtid));
     assert!(alike(home_groups::num_cxg_pag, groups::num_cxg_pag));
     assert!(alike(home_groups::cpag_valid, groups::cpag_valid));
 };
 
-/// Where a port group lies.
+/// Where a port group lies in the table that lists the gateways of all groups.
 #[derive(Clone, Copy)]
 pub struct PortGroup {
     pub number: u8,
+    /// How many gateways it has.
     size: u16,
-    /// The entries of the groups before it.
+    /// How many gateways the groups before it have.
     earlier: u16,
 }
 
 impl PortGroup {
+    /// The group's first entry. A `flexible` table packs the groups end to end, and any other
+    /// starts them two entries apart.
     fn start(self, flexible: bool) -> u16 {
         if flexible { self.earlier } else { 2 * u16::from(self.number) }
     }
@@ -54,9 +57,11 @@ impl Links<'_> {
         None
     }
 
+    /// Refuses a bundle whose size the revision lacks, whose gateways differ, or for which some
+    /// RN-SAM has no room.
     pub(super) fn check_aggregation(&self, chip: &Chip, sams: &Sams) -> Result<(), Error> {
         let setting = Setting::Aggregated;
-        // The first entry that the groups so far leave free, in a table that is not flexible.
+        // In a table that is not flexible, this is the first entry after the groups so far.
         let mut free = 0;
         for leader in self.each_gateway().filter(|it| self.is_leader(it)) {
             let Some(group) = self.port_group(leader) else { continue };
@@ -77,7 +82,7 @@ impl Links<'_> {
             sams.check_builds(chip, &mut |&Sam { node, ref build }| {
                 let built = u32::from(build.port_groups()).min(32);
                 at_most(node, setting, u32::from(group.number) + 1, built)?;
-                // Where the RN-SAMs differ, nothing says which way the homes count.
+                // The homes are assumed to place a group as the RN-SAMs do, so those must agree.
                 let start = |build: &SamBuild| group.start(build.is_flexible());
                 require_built(node, setting, start(build) == start(&sams.first.build))?;
                 match build.is_flexible() || fits_fixed {
@@ -95,8 +100,8 @@ impl Links<'_> {
         theirs.all(|entry| self.gateways.contains(&Gateway { range: entry.range, ..*gateway }))
     }
 
-    /// States the port group of `gateway`, if it has one, in an RN-SAM or a home. Groups that no
-    /// gateway has are left as they are, since nothing names them.
+    /// Emits the port group of `gateway`, if it has one, for the RN-SAM or home `node`. Other
+    /// groups are left as they are, since a group that no range or RN-F refers to has no effect.
     pub(super) fn emit_port_group(
         &self,
         chip: &Chip,
@@ -109,6 +114,8 @@ impl Links<'_> {
         // The check has shown that every RN-SAM has each group where the first does.
         let (mesh, flexible) = (chip.mesh, sams.first.build.is_flexible());
         let is_home = node.kind().is_home();
+        // A home snoops through the gateways' home agents, and a requester sends to their request
+        // agents.
         let (kind, [member_table, group_table]) = match is_home {
             true => (
                 NodeKind::CcgHa,
@@ -119,7 +126,8 @@ impl Links<'_> {
                 const { &[Lanes::of::<members::Register>(), Lanes::of::<groups::Register>()] },
             ),
         };
-        // The groups share registers, and each is stated by itself.
+        // Groups share registers but are emitted one by one, so the registers are never taken as
+        // fresh.
         let tables = Tables { sink, node, revision: chip.revision(), fresh: false };
         tables.packed(member_table, u16::MAX, &|entry| {
             let mut bundle = self.members(gateway);

@@ -1,4 +1,5 @@
-//! A gateway's own address map, which holds its ranges as aligned powers of two.
+//! A gateway's own address map. It holds each range as *blocks*: powers of two that are aligned to
+//! their size.
 
 use crate::driver::bringup::sam::check_fit;
 use crate::driver::engine::{Chip, Tables, at_most, require_built};
@@ -9,7 +10,8 @@ use crate::hw::mesh::Node;
 use crate::hw::regs::ccg_ra::por_ccg_ra_sam_addr_region_reg as region;
 use crate::hw::rules::Ranges;
 
-/// Whatever starts and ends on a multiple of the smallest block can be made of blocks.
+/// The smallest block is 64 KiB, so any range that starts and ends on a multiple of that can be
+/// made of blocks.
 const MADE_OF_BLOCKS: Format = Format::Ends { granule: 16 };
 
 /// Refuses `ranges` that the map of this request `agent` cannot hold.
@@ -25,7 +27,7 @@ pub fn check_blocks(
     at_most(agent, Setting::GatewayBlocks, ranges.blocks().into(), slots.into())
 }
 
-/// States the map of a request agent, which sends `ranges` to the home agent `haid`.
+/// Emits the map of a request agent, which sends `ranges` to the far home agent `haid`.
 pub fn emit_blocks(tables: &Tables, ranges: &dyn Ranges, haid: u16) {
     for slot in 0..region.len(tables.revision) {
         let block = ranges.block(slot.into()).map(|(_, block)| block);

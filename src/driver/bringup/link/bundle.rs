@@ -1,7 +1,8 @@
-//! How the gateways of a table belong together.
+//! How the gateways of a configuration belong together.
 //!
-//! A *bundle* is the gateways that carry the same ranges: a single one, or several that are aggregated.
-//! Its first gateway *leads* it. All snoops for one chip go through one bundle, its *carrier*.
+//! A *bundle* is a set of gateways that carry the same ranges: a single gateway, or several that
+//! are aggregated. The one that is listed first is its *leader*. All snoops for one chip go through
+//! one bundle, which is that chip's *snoop carrier*.
 
 use super::config::{Gateway, Links};
 use super::set::GatewaySet;
@@ -9,7 +10,7 @@ use crate::hw::rules::{Computed, Ranges};
 use core::ptr;
 
 impl Gateway {
-    /// Whether the two are in one bundle. A gateway is with itself.
+    /// Whether the two are in one bundle. That includes two entries for the same gateway.
     pub(super) fn shares_bundle_with(&self, other: &Self) -> bool {
         self.logical_id == other.logical_id
             || self.aggregated && other.aggregated && self.remote_chip == other.remote_chip
@@ -17,11 +18,12 @@ impl Gateway {
 }
 
 impl<'a> Links<'a> {
+    /// The first entry for the gateway with this logical ID.
     pub(super) fn gateway(&self, logical_id: u16) -> Option<&'a Gateway> {
         self.gateways.iter().find(|gateway| gateway.logical_id == logical_id)
     }
 
-    /// The first entry of each gateway. Its later ones only add ranges.
+    /// Each gateway once, as its first entry. Its later entries only add ranges.
     pub(crate) fn each_gateway(&self) -> impl Iterator<Item = &'a Gateway> {
         let is_first =
             |it: &&Gateway| self.gateway(it.logical_id).is_some_and(|first| ptr::eq(first, *it));
@@ -41,12 +43,13 @@ impl<'a> Links<'a> {
         })
     }
 
-    /// The gateways of the table that `test` accepts.
+    /// The listed gateways that `test` accepts.
     pub(super) fn matching(&self, test: impl Fn(&Gateway) -> bool) -> GatewaySet {
         let accepted = self.gateways.iter().filter(|gateway| test(gateway));
         accepted.fold(GatewaySet::NONE, |set, it| set.union(GatewaySet::only(it.logical_id)))
     }
 
+    /// All the gateways that these links name.
     pub(crate) fn listed(&self) -> GatewaySet {
         self.matching(|_| true)
     }
@@ -56,23 +59,28 @@ impl<'a> Links<'a> {
         self.matching(|gateway| gateway.smp)
     }
 
+    /// The bundle that `gateway` is in, as a set.
     pub(crate) fn bundle(&self, gateway: &Gateway) -> GatewaySet {
         self.matching(|other| other.shares_bundle_with(gateway))
     }
 
+    /// Whether `gateway` is the first of its bundle.
     pub(crate) fn is_leader(&self, gateway: &Gateway) -> bool {
         let first = self.gateways.iter().find(|other| other.shares_bundle_with(gateway));
         first.is_some_and(|first| first.logical_id == gateway.logical_id)
     }
 
-    /// A gateway of the carrier for `chip`. Both ends of a link know both its home agents, so the
-    /// two chips choose the same one.
+    /// A gateway of the bundle that carries the snoops for `chip`.
+    ///
+    /// SMP links come first, and among them the one with the lowest home agent ID at either end.
+    /// Both chips know both IDs of each link, so they make the same choice.
     pub(super) fn snoop_carrier(&self, chip: u8) -> Option<&'a Gateway> {
         let to_chip = self.gateways.iter().filter(|it| it.remote_chip == chip && chip < self.chips);
         to_chip.min_by_key(|it| u32::from(!it.smp) << 16 | u32::from(it.haid.min(it.remote_haid)))
     }
 
-    /// The gateways that must be up for `gateway` to be, because they carry its chip's snoops.
+    /// The other gateways whose links must be up while that of `gateway` is, because they carry the
+    /// snoops for its chip.
     pub(crate) fn prerequisites_of(&self, gateway: &Gateway) -> GatewaySet {
         match self.snoop_carrier(gateway.remote_chip) {
             Some(carrier) if !carrier.shares_bundle_with(gateway) => self.bundle(carrier),

@@ -15,14 +15,16 @@ use crate::hw::bus::Bus;
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[must_use]
 pub enum LinkState {
-    /// It is waiting for this; poll again. If the step [is a meeting](Step::is_meeting), poll
-    /// again only once the chip at the far end has come to the same step.
+    /// The link is waiting for this step, so poll it again. If the step [is a
+    /// meeting](Step::is_meeting), do that only once the chip at the far end has come to the same
+    /// step.
     Waiting(Step),
-    /// It has arrived.
+    /// The link is up, or down, as was asked.
     Done,
 }
 
 impl<'a> Links<'a> {
+    /// Checks that the caller has Secure access, and finds a gateway's entry and its nodes.
     fn look_up(&self, chip: &Chip, logical_id: u16) -> Result<(&'a Gateway, Agents), Error> {
         chip.require_secure()?;
         let gateway =
@@ -30,8 +32,8 @@ impl<'a> Links<'a> {
         Ok((gateway, gateway.agents(chip.mesh)?))
     }
 
-    /// Fails unless the `chosen` gateways and those that have been started hold this table, and
-    /// it still suits the mesh.
+    /// Fails unless these links pass their checks, and are what was applied to the `chosen`
+    /// gateways and to every gateway whose link has been started.
     fn check_applied(&self, chip: &Chip, sams: &Sams, chosen: GatewaySet) -> Result<(), Error> {
         sams.require_unfinished_within(Parts::REMOTE_RANGES)?;
         self.check(chip, sams, &Reach::unchanged(chip))?;
@@ -40,7 +42,7 @@ impl<'a> Links<'a> {
         require_applied(concerned, Agents::select(chip.mesh, concerned, is_applied))
     }
 
-    /// Fails unless the `chosen` links can be started, and their ranges then entered.
+    /// Fails unless the `chosen` links can be started, and there is room to map every remote range.
     pub(crate) fn check_ready(
         &self,
         chip: &Chip,
@@ -51,7 +53,8 @@ impl<'a> Links<'a> {
         self.check_ranges(sams, &mut self.empty_table(chip, sams), GatewaySet::ALL)
     }
 
-    /// Withdraws the range of `gateway`, unless its link carries the snoops for another.
+    /// Unmaps the ranges of `gateway`, and returns the state of the RN-SAMs. It refuses if the link
+    /// carries the snoops for another link that has been started.
     fn begin_link_down(&self, chip: &Chip, gateway: &Gateway) -> Result<Sams, Error> {
         let (chosen, started) = (GatewaySet::only(gateway.logical_id), self.started(chip)?);
         let needs = |it: &&Gateway| {
@@ -67,7 +70,8 @@ impl<'a> Links<'a> {
     }
 }
 
-/// Gives a link one turn, which passes a meeting point only if the last turn stopped there.
+/// Lets `advance` take one link as far as it can go without waiting. If the chips have met since
+/// the last poll, as `has_met` says, the link may pass one meeting point.
 fn take_turn(
     chip: &Chip,
     agents: &Agents,
@@ -80,11 +84,14 @@ fn take_turn(
     Ok(progress.map_or_else(LinkState::Waiting, |()| LinkState::Done))
 }
 
-/// Each of these takes the `links` that were applied, and the logical ID of one of their gateways.
+/// Each of these calls takes the `links` that were applied, and the logical ID of one of their
+/// gateways.
 impl<B: Bus> Cmn<'_, B> {
     /// Takes the link as far up as it can go without waiting, or to the next point at which the
-    /// chips should meet. Once it is up, and with it any that it is aggregated with, its range
-    /// enters the address map.
+    /// chips should meet.
+    ///
+    /// Its ranges enter the address map once it is up, together with every link that it is
+    /// aggregated with.
     pub fn poll_link_up(&mut self, links: &Links, gateway: u16) -> Result<LinkState, Error> {
         let chip = &self.chip();
         let (entry, agents) = links.look_up(chip, gateway)?;
@@ -92,6 +99,7 @@ impl<B: Bus> Cmn<'_, B> {
         let was_coming_up = chip.state.coming_up.contains(gateway.into());
         let has_met = was_coming_up && chip.state.at_meeting.contains(gateway.into());
         let is_under_way = has_met || was_coming_up && agents.is_enabled(chip);
+        // The checks take many reads, so only the first poll and the last make them.
         if was_cut_off || !is_under_way {
             links.check_ready(chip, &Sams::survey(chip)?, chosen)?;
         }
@@ -105,8 +113,8 @@ impl<B: Bus> Cmn<'_, B> {
         Ok(self.remember_meeting(gateway, state))
     }
 
-    /// Withdraws the link's range, and takes the link as far down as it can go without waiting,
-    /// or to the point at which the chips should meet.
+    /// Unmaps the link's ranges, and takes the link as far down as it can go without waiting, or to
+    /// the point at which the chips should meet.
     ///
     /// # Safety
     ///
@@ -126,7 +134,7 @@ impl<B: Bus> Cmn<'_, B> {
         Ok(self.remember_meeting(gateway, state))
     }
 
-    /// Withdraws the link's range, takes the link down and waits for that.
+    /// Unmaps the link's ranges, takes the link down, and waits until it is down.
     ///
     /// # Safety
     ///
@@ -139,6 +147,7 @@ impl<B: Bus> Cmn<'_, B> {
         take_down(chip, &sams.first, GatewaySet::only(gateway))
     }
 
+    /// Records whether the link has stopped at a meeting point, for the next poll. Returns `state`.
     fn remember_meeting(&mut self, gateway: u16, state: LinkState) -> LinkState {
         let meets = matches!(state, LinkState::Waiting(step) if step.is_meeting());
         self.state.at_meeting.set(gateway.into(), meets);

@@ -1,4 +1,4 @@
-//! What a table of gateways must meet before anything is written.
+//! The checks that links must pass before anything is written.
 
 use super::blocks::check_blocks;
 use super::config::{Gateway, Links};
@@ -15,7 +15,7 @@ use crate::hw::regs::dn::por_dn_domain_cxra;
 use crate::hw::rules::require_together;
 
 impl Gateway {
-    /// Its nodes, which the mesh must have.
+    /// Finds the gateway's nodes. The error names the kind of node that the mesh lacks.
     pub(super) fn agents(&self, mesh: Mesh) -> Result<Agents, Error> {
         let logical_id = self.logical_id;
         let kind = match Agents::of(mesh, logical_id) {
@@ -29,7 +29,7 @@ impl Gateway {
 }
 
 impl Links<'_> {
-    /// Refuses a table that the mesh cannot hold, or under which the chips would not be coherent.
+    /// Refuses links that the mesh cannot hold, or with which the chips would not be coherent.
     pub(crate) fn check(&self, chip: &Chip, sams: &Sams, reach: &Reach) -> Result<(), Error> {
         at_most(chip.mesh.root(), Setting::Chip, self.chip.into(), self.last_chip())?;
         if self.gateways.is_empty() {
@@ -43,7 +43,8 @@ impl Links<'_> {
         self.check_aggregation(chip, sams)?;
         self.check_snoops(chip)?;
         let coherent = self.coherent();
-        // New domains are checked against these links by their own section.
+        // One DN must serve all coherent gateways. If the configuration has new domains, their own
+        // section checks that.
         if reach.new_domains == 0 && coherent.0.count_ones() > 1 {
             let served = |dn| chip.read(dn, por_dn_domain_cxra).get();
             let dns = chip.mesh.all(NodeKind::Dn);
@@ -56,6 +57,8 @@ impl Links<'_> {
         u32::from(self.chips).saturating_sub(1)
     }
 
+    /// Checks `gateway`, which is entry `index` of the list, by itself and against the other
+    /// entries.
     fn check_gateway(&self, chip: &Chip, index: usize, gateway: &Gateway) -> Result<(), Error> {
         let Gateway { logical_id, haid, remote_haid, remote_chip, .. } = *gateway;
         let agents = gateway.agents(chip.mesh)?;
@@ -66,6 +69,8 @@ impl Links<'_> {
         if haid == remote_haid {
             return Err(Error::SameHaid { gateway: logical_id, haid });
         }
+        // A gateway may be listed again only to add a range, and no two home agents may share an
+        // ID.
         for (n, other) in self.gateways.iter().enumerate() {
             let (setting, value) = if other.logical_id == logical_id {
                 let adds_range = other.range != gateway.range

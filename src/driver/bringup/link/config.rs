@@ -2,13 +2,15 @@
 
 use crate::hw::range::AddressRange;
 
-/// The gateway section of a configuration, for r1 and r3. It replaces the old table of gateways.
+/// The links section of a configuration. It replaces all earlier links.
 ///
-/// The chips must be built alike, and with an SMP link each needs a link to every other. Local
-/// RN-F, RN-D and RN-I number `n` each get agent ID `chip * stride + n`, where the stride is the
-/// largest of the three counts, harvested ones included. If that would take more than 64 IDs, they
-/// get `(n << b) + chip` instead, where `b` bits hold a chip's number. Remote RN-Fs get the logical
-/// IDs after the local ones, in the order of their chips.
+/// The chips must be built alike, and if there is an SMP link, each needs a link to every other.
+///
+/// The driver numbers the requesters itself. The local RN-F, RN-D and RN-I with logical ID `n` each
+/// get agent ID `chip * stride + n`. The stride is the largest of the three counts, harvested nodes
+/// included. If that would take more than 64 IDs, they get `(n << b) + chip` instead, where `b`
+/// bits hold a chip's number. Remote RN-Fs get the logical IDs after the local ones, in the order
+/// of their chips.
 ///
 /// ```
 /// use cmn700::AddressRange;
@@ -28,10 +30,11 @@ pub struct Links<'a> {
     pub chip: u8,
     /// How many chips there are.
     pub chips: u8,
-    /// The gateways that are in use. One with several ranges has an entry for each, and those
-    /// differ in nothing else.
+    /// The gateways that are in use. List a gateway once for each of its ranges, with all its other
+    /// fields alike.
     pub gateways: &'a [Gateway],
-    /// Leaves the links for [`Cmn::poll_link_up`](crate::Cmn::poll_link_up) instead of waiting for them.
+    /// If this is true, `apply` only writes the tables, and
+    /// [`Cmn::poll_link_up`](crate::Cmn::poll_link_up) brings each link up.
     pub polled: bool,
 }
 
@@ -59,8 +62,8 @@ pub struct Gateway {
     pub smp: bool,
     /// The two link agents are joined with no controller between them.
     pub direct_link: bool,
-    /// Traffic is spread over all the gateways to `remote_chip` that say this. They have the same
-    /// ranges, and number a power of two, or on r3 also three.
+    /// The gateways to `remote_chip` that have this set share the traffic. They must have the same
+    /// ranges, and their number must be a power of two, or on r3 also three.
     pub aggregated: bool,
 }
 

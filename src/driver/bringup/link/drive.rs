@@ -8,11 +8,15 @@ use crate::driver::bringup::sam::Sam;
 use crate::driver::engine::Chip;
 use crate::driver::error::{Error, Step};
 
-/// A call that waits by itself has no means of meeting the far end, and passes every such point.
+/// Lets a turn pass every meeting point. A blocking call uses this, since it cannot return to let
+/// the chips meet.
 pub const ALL_MEETINGS: u8 = u8::MAX;
 
-/// Advances the `chosen` links side by side, since each far end has an order of its own, until all
-/// have arrived or one time-out has passed. The error names a link that has not.
+/// Calls `advance` for each of the `chosen` links in turn, until all have finished or one time-out
+/// has passed. The error names a link that has not finished.
+///
+/// The links advance side by side because the far chips may start theirs in any order. Waiting for
+/// one at a time could deadlock.
 fn advance_all(
     chip: &Chip,
     chosen: GatewaySet,
@@ -40,7 +44,7 @@ fn advance_all(
 }
 
 /// Takes the `chosen` links down. Those that carry snoops go last, and stay up if another fails.
-/// `sam` is any RN-SAM, for the port groups.
+/// The port groups are read from `sam`, which can be any RN-SAM.
 pub fn take_down(chip: &Chip, sam: &Sam, chosen: GatewaySet) -> Result<(), Error> {
     let carriers = snoop_carriers(chip, sam);
     for links in [chosen.without(carriers), chosen.intersection(carriers)] {
@@ -56,18 +60,19 @@ pub fn require_applied(wanted: GatewaySet, applied: GatewaySet) -> Result<(), Er
 }
 
 impl Links<'_> {
-    /// The gateways of the table whose links are up.
+    /// The listed gateways whose links are up.
     pub(crate) fn up(&self, chip: &Chip) -> GatewaySet {
         Agents::select(chip.mesh, self.listed(), &mut |agents| agents.is_up(chip))
     }
 
-    /// The gateways whose links have been started. The table must have them all.
+    /// The gateways whose links have been started. It is an error if one of them is not listed.
     pub(crate) fn started(&self, chip: &Chip) -> Result<GatewaySet, Error> {
         let started = Agents::select(chip.mesh, GatewaySet::ALL, &mut |it| it.is_enabled(chip));
         require_applied(started, self.listed()).and(Ok(started))
     }
 
-    /// Takes a link as far up as it can go without waiting, once its chip's carrier is up.
+    /// Takes a link as far up as it can go without waiting. It starts only once the snoop carrier
+    /// for its chip is up.
     pub(super) fn advance(&self, turn: &mut Turn, gateway: &Gateway) -> Progress {
         let (chip, needed) = (turn.chip, self.prerequisites_of(gateway));
         if Agents::select(chip.mesh, needed, &mut |agents| agents.is_up(chip)) != needed {

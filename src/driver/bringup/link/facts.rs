@@ -1,4 +1,4 @@
-//! Observing the gateways, beside the table that is to be applied.
+//! What the gateways hold now, compared with the links that are to be applied.
 
 use super::config::Links;
 use super::handshake::Agents;
@@ -10,14 +10,15 @@ use crate::hw::mesh::{NodeId, NodeKind};
 use crate::hw::range::AddressRange;
 use crate::hw::rules::Ranges;
 
-/// What the gateways hold now.
+/// The state of the gateways before a call changes them.
 pub struct LinkFacts {
-    /// Those whose tables may not be as reset left them.
+    /// The gateways whose tables may not be as reset left them. Those that serve CXL memory are
+    /// left out.
     pub programmed: GatewaySet,
-    /// Those whose links have been started with other tables than the new ones, or that need such
-    /// a link. They must go down before anything is written.
+    /// The gateways whose links must go down before anything is written. Each was started with
+    /// other tables than the new ones, or its snoops go through a link that was.
     pub outdated: GatewaySet,
-    /// Traffic may be crossing one of those.
+    /// The outdated gateways whose links may be carrying traffic.
     pub outdated_in_use: GatewaySet,
 }
 
@@ -28,7 +29,7 @@ impl LinkFacts {
         outdated_in_use: GatewaySet::NONE,
     };
 
-    /// `table` has the remote ranges that are in force.
+    /// Reads the gateways. `table` holds the non-hashed ranges that are mapped now.
     pub fn observe(chip: &Chip, sams: &Sams, links: &Links, table: &NonHashed) -> Self {
         let mesh = chip.mesh;
         let cut_off = sams.unfinished.contains(Parts::GATEWAYS);
@@ -38,7 +39,8 @@ impl LinkFacts {
         });
         let started = Agents::select(mesh, GatewaySet::ALL, &mut |agents| agents.is_enabled(chip));
         let changed = Agents::select(mesh, started, &mut |agents| {
-            // A half-written range says nothing of what the link is used for.
+            // A link is also outdated if a range that the new links do not name is mapped to it.
+            // Half-written ranges prove nothing, and are ignored.
             let serves_another_range = !sams.unfinished.intersects(Parts::REMOTE_RANGES)
                 && (0..SamBuild::MOST_SLOTS).any(|slot| {
                     table.content(slot) == Content::Existing(Parts::REMOTE_RANGES)
@@ -54,8 +56,8 @@ impl LinkFacts {
         Self { programmed, outdated, outdated_in_use }
     }
 
-    /// Whether a gateway that would be rewritten has CXL memory that is `in_use`. Other firmware
-    /// can leave one so without setting its mode. The first home stands for all.
+    /// A gateway whose tables the links would rewrite, although some home sends it CXL memory that
+    /// is `in_use`. That can happen if other firmware set the gateway up without `cxsa_mode_en`.
     pub fn rewritten_cxl_gateway(&self, chip: &Chip, in_use: &dyn Ranges) -> Option<u16> {
         let if_rewritten = |&id: &NodeId| {
             let gateway = chip.mesh.find(NodeKind::CcgRa, id)?.logical_id();
@@ -71,8 +73,9 @@ impl LinkFacts {
 }
 
 impl Links<'_> {
-    /// The block with this index, unless its gateway holds that already. Such a block has been
-    /// set aside, even while its link is down and the RN-SAMs lack it.
+    /// The block with this index, unless its gateway holds it already. A block that the gateway
+    /// holds is reserved for the link even while that is down, so mapping it takes nothing from
+    /// DRAM.
     pub(crate) fn new_block(&self, chip: &Chip, index: u8) -> Option<AddressRange> {
         let (gateway, block) = self.block(index)?;
         let held = link_ranges(chip, Agents::of(chip.mesh, gateway.logical_id)?.request);

@@ -1,8 +1,10 @@
 //! The steps by which a link comes up and goes down.
 //!
-//! The registers say how far a link has come, so each call takes it as far as it can from
-//! wherever it is, also after a restart, and returns what it then waits for. The home agent has
-//! its handshake where the request agent does, so the request agent's definitions serve both.
+//! The registers show how far a link has come. So each *turn* goes on from there as far as it can
+//! without waiting, even after a restart, and returns the step that it is then waiting for.
+//!
+//! The home agent's handshake registers have the same offsets and bits as the request agent's, so
+//! the request agent's definitions serve for both.
 
 use super::config::Gateway;
 use super::set::GatewaySet;
@@ -19,9 +21,10 @@ use crate::hw::regs::ccg_ra::{
 };
 use crate::hw::regs::{Field, FieldValue};
 
+/// One bit of a link's control register.
 type Control = Field<control::Register>;
 
-/// `Err` holds the step that has yet to complete.
+/// The outcome of a turn: `Ok` if the link has finished, or else the step that it is waiting for.
 pub type Progress = Result<(), Step>;
 
 /// The nodes of one gateway.
@@ -29,11 +32,13 @@ pub type Progress = Result<(), Step>;
 pub struct Agents {
     pub request: Node,
     pub home: Node,
-    /// It may be outside the mesh's reach, and only a direct link needs it.
+    /// The link agent, if discovery found it. It can lie outside the mesh, and only a direct link
+    /// or CXL memory needs it.
     pub link: Option<Node>,
 }
 
 impl Agents {
+    /// The nodes of the gateway with this logical ID, if the mesh has it.
     pub fn of(mesh: Mesh, logical_id: u16) -> Option<Self> {
         let find = |kind| mesh.find_logical(kind, logical_id);
         Some(Self {
@@ -43,7 +48,8 @@ impl Agents {
         })
     }
 
-    /// Those of the `chosen` gateways that the mesh has and `test` accepts.
+    /// Calls `test` for each of the `chosen` gateways that the mesh has, and returns those that it
+    /// accepts.
     pub fn select(
         mesh: Mesh,
         chosen: GatewaySet,
@@ -66,7 +72,8 @@ impl Agents {
         has(chip, self.request, bit) || has(chip, self.home, bit)
     }
 
-    /// Whether the homes use the gateway as a memory node. Its link is then the platform's affair.
+    /// Whether the homes use the gateway as a memory node. The driver then leaves its link to the
+    /// platform.
     pub fn serves_cxl(&self, chip: &Chip) -> bool {
         serves_cxl(chip, self.request)
     }
@@ -76,7 +83,7 @@ impl Agents {
         self.either_has(chip, control::link_en) && !self.serves_cxl(chip)
     }
 
-    /// Whether traffic may be crossing the link.
+    /// Whether firmware has set `link_up`, so that traffic may be crossing the link.
     pub fn is_declared_up(&self, chip: &Chip) -> bool {
         self.either_has(chip, control::link_up)
     }
@@ -104,12 +111,14 @@ pub struct Turn<'t, 'a> {
     pub chip: &'t Chip<'a>,
     pub sink: &'t dyn Sink,
     pub agents: &'t Agents,
-    /// Some steps are allowed only once both ends have come as far, which no register shows. The
-    /// chips must *meet* there by some other means. This turn may pass this many such points.
+    /// How many meeting points this turn may pass. At such a point, the next step is allowed only
+    /// once the far end has come as far, which no register shows.
     pub meetings: u8,
 }
 
 impl Turn<'_, '_> {
+    /// Takes the link up. It starts the direct link if there is one, enables and requests the link,
+    /// declares it up, and joins the snoop domain and, for an SMP link, the DVM domain.
     pub fn come_up(&mut self, gateway: &Gateway) -> Progress {
         let Self { chip, sink, agents, .. } = *self;
         if let Some(link) = agents.link.filter(|_| gateway.direct_link) {
@@ -123,12 +132,13 @@ impl Turn<'_, '_> {
             }
         }
         agents.set_both(sink, control::link_en, true);
+        // Before an agent makes its request, it must show that the link is down.
         for agent in [agents.request, agents.home] {
             let mut progress = Ok(());
             sink.unless(&Change::of(agent, control.at(0), control::link_req.val(1)), &mut || {
                 progress = self.shows(agent, DOWN, Step::LinkEnable);
                 if progress.is_ok() {
-                    // It is still set if going down was cut short.
+                    // The bit is still set if a call that took the link down was cut off.
                     set(sink, agent, control::link_up, false);
                 }
             });
@@ -145,6 +155,8 @@ impl Turn<'_, '_> {
         }
     }
 
+    /// Takes the link down. It leaves both domains, lets the pending requests drain, withdraws the
+    /// request, and disables the link.
     pub fn go_down(&mut self) -> Progress {
         let Self { chip, sink, agents, .. } = *self;
         self.set_domain(agents.request, false, Step::LeaveDvmDomain)?;
@@ -166,7 +178,8 @@ impl Turn<'_, '_> {
         Ok(())
     }
 
-    /// The DVM domain in a request agent, or the snoop domain in a home agent.
+    /// Joins or leaves the domain that `agent` controls: the DVM domain for a request agent, and
+    /// the snoop domain for a home agent. Both use the same bits.
     fn set_domain(&self, agent: Node, member: bool, step: Step) -> Progress {
         set(self.sink, agent, control::dvmdomain_req, member);
         self.shows(agent, StatusBits::of(status::dvmdomain_ack.val(member.into())), step)
@@ -177,6 +190,7 @@ impl Turn<'_, '_> {
         self.shows(self.agents.home, wanted, step)
     }
 
+    /// Stops the turn at `step`, unless the status of `agent` has these bits.
     fn shows(&self, agent: Node, StatusBits { mask, value }: StatusBits, step: Step) -> Progress {
         let awaited =
             Change::of(agent, status.at(0), FieldValue::new(mask.into(), 0, value.into()));
@@ -191,8 +205,11 @@ struct StatusBits {
     value: u8,
 }
 
+/// The link is down, and no request is being answered.
 const DOWN: StatusBits = StatusBits::of(status::link_ack.val(0)).and(status::link_down.val(1));
+/// The request for the link has been answered.
 const ANSWERED: StatusBits = StatusBits::of(status::link_ack.val(1)).and(status::link_down.val(0));
+/// No copy-back write or early completion is outstanding.
 const DRAINED: StatusBits =
     StatusBits::of(status::ot_cbkwr.val(0)).and(status::ot_early_comp.val(0));
 

@@ -1,7 +1,7 @@
 //! Chip-to-chip links: the gateways' tables, and bringing links up and down.
 //!
 //! A remote range enters the address map only once its link is up, and leaves it before the link
-//! goes down. A chip whose link fails is thus left running alone.
+//! goes down. So a chip whose link fails keeps running on its own memory.
 
 mod aggregate;
 pub(crate) mod blocks;

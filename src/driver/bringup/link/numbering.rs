@@ -14,7 +14,8 @@ use crate::hw::regs::ccg_ra::{
     por_ccg_ra_rni_ldid_to_exp_raid_reg as rni_ids,
 };
 
-/// The tables that give local requesters their agent IDs. All are written with the first's fields.
+/// For each kind of requester, the table that gives the local ones their agent IDs. All three
+/// tables have the same layout, and are written with the fields of the first.
 pub static REQUESTERS: [(NodeKind, Lanes); 3] = {
     assert!(alike(rnd_ids::exp_raid, rnf_ids::exp_raid) && alike(rnd_ids::valid, rnf_ids::valid));
     assert!(alike(rni_ids::exp_raid, rnf_ids::exp_raid) && alike(rni_ids::valid, rnf_ids::valid));
@@ -25,13 +26,15 @@ pub static REQUESTERS: [(NodeKind, Lanes); 3] = {
     ]
 };
 
+/// The agent IDs and logical IDs of a system's requesters, as this chip sees them.
 #[derive(Clone, Copy)]
 pub struct Numbering {
     chip: u32,
     chips: u32,
     /// The largest count of RN-Fs, RN-Ds or RN-Is on one chip.
     stride: u32,
-    /// The RN-Fs of one chip. Harvested ones count, because the other chips cannot know of them.
+    /// How many RN-Fs a chip has. Harvested ones count, because the other chips cannot know of
+    /// them.
     pub rnfs: u16,
 }
 
@@ -46,6 +49,7 @@ impl Numbering {
         }
     }
 
+    /// Refuses a system with more chips or requesters than the gateways' tables can number.
     pub fn check(&self, mesh: Mesh) -> Result<(), Error> {
         let (root, last_chip) = (mesh.root(), self.chips.saturating_sub(1));
         let agents = self.agent_id(last_chip, self.stride.saturating_sub(1)) + 1;
@@ -61,8 +65,11 @@ impl Numbering {
         Ok(())
     }
 
-    /// How far apart the agent IDs of one chip lie. While all fit in six bits they are adjacent,
-    /// as Arm's firmware has them. Beyond that the chip's number takes the lowest bits.
+    /// How far apart the agent IDs of one chip lie.
+    ///
+    /// If the IDs of all chips fit in six bits, each chip's are adjacent, as in Arm's firmware.
+    /// Otherwise the chip's number takes the lowest bits, so that chips still differ in the low
+    /// six.
     fn agent_id_spacing(&self) -> u32 {
         match self.chips * self.stride <= LINKED_AGENTS.into() {
             true => 1,
@@ -78,11 +85,13 @@ impl Numbering {
         }
     }
 
+    /// The agent ID of the requesters with this logical ID on this chip.
     pub fn local_agent_id(&self, logical_id: u16) -> u16 {
         self.agent_id(self.chip, logical_id.into()) as u16
     }
 
-    /// The agent IDs of another chip. A device has none.
+    /// The agent IDs of the requesters on `chip`. A number from `chips` up stands for a device,
+    /// which has none.
     pub fn agent_ids_of(&self, chip: u8) -> impl Iterator<Item = u16> {
         let count = if u32::from(chip) < self.chips { self.stride } else { 0 };
         (0..count).map(move |logical_id| self.agent_id(chip.into(), logical_id) as u16)
@@ -96,7 +105,7 @@ impl Numbering {
         is_remote.then_some((block * u32::from(self.rnfs) + number) as u16)
     }
 
-    /// The same, for the RN-F with this agent ID.
+    /// The logical ID on this chip of the remote RN-F with this agent ID, if there is such an RN-F.
     pub fn logical_id_of_agent(&self, agent: u16) -> Option<u16> {
         let agent = u32::from(agent);
         match self.agent_id_spacing() {

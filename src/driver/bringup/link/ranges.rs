@@ -1,4 +1,6 @@
-//! The remote ranges in the requesters' maps, which are there only while their links are up.
+//! The remote ranges in the RN-SAMs. A range is mapped only while the links of its bundle are up.
+//!
+//! The RN-SAMs hold the same blocks as the gateways do, one in each slot.
 
 use super::config::{Gateway, Links};
 use super::set::GatewaySet;
@@ -10,7 +12,7 @@ use crate::hw::mesh::{Mesh, NodeKind};
 use crate::hw::range::AddressRange;
 use crate::hw::rules::{Computed, Ranges};
 
-/// Each index stands for one block of the ranges of the gateways that lead their bundles.
+/// The indexes number the blocks of all bundles, in the order of the list of gateways.
 impl RemoteRanges for Links<'_> {
     fn count(&self) -> u8 {
         <dyn Ranges>::blocks(&self.leader_ranges())
@@ -26,13 +28,14 @@ impl RemoteRanges for Links<'_> {
 }
 
 impl<'a> Links<'a> {
+    /// The ranges of the bundles' leaders. The other gateways of a bundle only repeat them.
     fn leader_ranges(&self) -> impl Ranges {
         Computed(self.gateways.len(), |index| {
             self.gateways.get(index).filter(|it| self.is_leader(it)).map(|it: &Gateway| it.range)
         })
     }
 
-    /// The block with this index, after the gateway that it goes to.
+    /// The block with this index, and the leader of the bundle that it goes to.
     pub(crate) fn block(&self, index: u8) -> Option<(&'a Gateway, AddressRange)> {
         let (entry, block) = <dyn Ranges>::block(&self.leader_ranges(), index.into())?;
         Some((self.gateways.get(entry)?, block))
@@ -43,7 +46,7 @@ impl<'a> Links<'a> {
         self.block(index).map_or(GatewaySet::NONE, |(gateway, _)| self.bundle(gateway))
     }
 
-    /// Removes every remote range from `table`, except those of the bundles within `kept`.
+    /// Removes every remote range from `table`, except those whose whole bundle is in `kept`.
     pub(crate) fn keep_ranges(&self, table: &mut NonHashed, kept: GatewaySet) {
         table.remove_where(&|content| match content {
             Content::Remote(index) => !self.bundle_of_block(index).is_within(kept),
@@ -51,7 +54,8 @@ impl<'a> Links<'a> {
         });
     }
 
-    /// The gateways with a block that `table` holds, or with one that it does not.
+    /// The gateways with a block that `table` holds if `held` is true, or with a block that it
+    /// lacks if `held` is false.
     fn with_block(&self, table: &NonHashed, held: bool) -> GatewaySet {
         let is_held = |index| table.slot_of(Content::Remote(index)).is_some();
         let chosen = (0..self.count()).filter(|&index| is_held(index) == held);
@@ -63,8 +67,10 @@ impl<'a> Links<'a> {
         self.with_block(table, true)
     }
 
-    /// Gives `table` the ranges of the bundles within `chosen`. One that it lacks takes the slot
-    /// that it would get if all were entered, so the order in which links come up does not show.
+    /// Adds to `table` the ranges whose whole bundle is in `chosen`.
+    ///
+    /// A new range gets the slot that it would get if all ranges were added at once. The result
+    /// therefore does not depend on the order in which the links come up.
     pub(crate) fn add_ranges(&self, table: &mut NonHashed, chosen: GatewaySet) {
         let mut skipped = 0;
         for index in 0..self.count() {
@@ -83,7 +89,7 @@ impl<'a> Links<'a> {
         table.check_room(sams, &blocks, Setting::Gateway)
     }
 
-    /// The addresses from the lowest of its ranges to the highest.
+    /// The addresses from the start of the lowest remote range to the end of the highest.
     pub(crate) fn span(&self) -> AddressRange {
         let ranges = self.gateways.iter().map(|gateway| gateway.range);
         let (base, end) =
@@ -91,7 +97,7 @@ impl<'a> Links<'a> {
         AddressRange::new(base, end.saturating_sub(base))
     }
 
-    /// An empty table that can take its ranges.
+    /// An empty table of non-hashed ranges, to which these links' ranges can be added.
     pub(crate) fn empty_table<'c, 'm>(
         &'c self,
         chip: &'c Chip<'m>,
@@ -100,15 +106,16 @@ impl<'a> Links<'a> {
         NonHashed::new(chip, sams, NamedRanges { remote: Some(self), ..NamedRanges::default() })
     }
 
-    /// Makes `table` what the RN-SAMs would hold if the remote ranges were just those of `chosen`.
+    /// Fills `table` with what the RN-SAMs hold, but with the remote ranges of just the `chosen`
+    /// gateways. Only the slots that differ are touched.
     pub(crate) fn lay_out_ranges(&self, sams: &Sams, table: &mut NonHashed, chosen: GatewaySet) {
         table.observe(sams);
         self.keep_ranges(table, chosen);
         self.add_ranges(table, chosen.intersection(self.with_block(table, false)));
     }
 
-    /// The same, refusing ranges that do not fit beside the others, which may have changed since
-    /// the table of gateways was applied.
+    /// Lays the ranges out as [`Self::lay_out_ranges`] does, and refuses them if they do not fit.
+    /// The rest of the map may have changed since the links were applied.
     pub(super) fn check_ranges(
         &self,
         sams: &Sams,
@@ -117,12 +124,14 @@ impl<'a> Links<'a> {
     ) -> Result<(), Error> {
         self.lay_out_ranges(sams, table, chosen);
         self.check_room(sams, table)?;
-        // The window was checked, or vouched for, when the table was applied.
+        // The window needs no check. `apply` made one, or the caller of `remap` chose to do
+        // without.
         let (hashed, window) = (&sams.hashed_ranges(table.chip), AddressRange::default());
         table.check_rules(None, hashed, self.span(), window)
     }
 
-    /// Makes the remote ranges in every RN-SAM those of the links that are up.
+    /// Maps the ranges of the links that are up in every RN-SAM, and unmaps all other remote
+    /// ranges.
     pub(crate) fn enter_ranges(&self, chip: &Chip, sams: &mut Sams) -> Result<(), Error> {
         let table = &mut self.empty_table(chip, sams);
         self.check_ranges(sams, table, self.up(chip))?;
@@ -143,7 +152,8 @@ impl<'a> Links<'a> {
     }
 }
 
-/// Writes the remote ranges of `table`, if it was edited or an earlier call needs finishing.
+/// Writes the remote ranges of `table`, if they changed or an earlier call left the RN-SAMs
+/// stalled.
 fn write_ranges(sams: &mut Sams, table: &mut NonHashed) -> Result<(), Error> {
     if !table.is_touched() && !sams.are_left_stalled() {
         return Ok(());

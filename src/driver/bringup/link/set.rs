@@ -1,6 +1,6 @@
 //! Sets of gateways.
 
-/// Some of a mesh's gateways, a bit for each logical ID, as the DVM nodes list them too.
+/// A set of gateways, with a bit for each logical ID. The DVM nodes list gateways in the same way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct GatewaySet(pub u64);
@@ -8,7 +8,7 @@ pub struct GatewaySet(pub u64);
 impl GatewaySet {
     pub const NONE: Self = Self(0);
     pub const ALL: Self = Self(u64::MAX);
-    /// A gateway with a higher logical ID is refused.
+    /// The highest logical ID that a set can hold. The checks refuse a gateway with a higher one.
     pub const LAST_ID: u16 = 63;
 
     pub fn only(logical_id: u16) -> Self {

@@ -1,4 +1,8 @@
 //! Telling every home through which gateway each remote RN-F is snooped.
+//!
+//! A home has a table with an entry for each RN-F of the system, by logical ID. If the home was
+//! built to *cluster* RN-Fs, several share a bit of its snoop filter, and each register holds two
+//! entries.
 
 use super::config::Links;
 use super::handshake::Agents;
@@ -21,6 +25,8 @@ use crate::hw::regs::xp::por_mxp_p_ldid_override as renumbering;
 const CHI_E: u64 = 0xd;
 
 impl Links<'_> {
+    /// Refuses a system in which some chip could not be snooped, or which has more remote RN-Fs
+    /// than the homes were built to track.
     pub(super) fn check_snoops(&self, chip: &Chip) -> Result<(), Error> {
         let mesh = chip.mesh;
         if !self.gateways.iter().any(|gateway| gateway.remote_chip < self.chips) {
@@ -32,7 +38,7 @@ impl Links<'_> {
         {
             return Err(Error::NoLinkTo { chip });
         }
-        // A build that does not say has zero.
+        // A build that does not state the number has zero here.
         let tracked = chip.read(mesh.root(), por_info_global).read(por_info_global::num_remote_rnf);
         if tracked != 0 {
             let remote = u32::from(self.chips - 1) * mesh.built(NodeKind::RnF).len() as u32;
@@ -41,7 +47,8 @@ impl Links<'_> {
         Ok(())
     }
 
-    /// Refuses to write the homes' tables, unless they have a known place for every RN-F.
+    /// Refuses to write the homes' tables, unless it is known where each RN-F's entry lies and
+    /// there is room for all.
     pub(crate) fn check_snoop_table(&self, chip: &Chip) -> Result<(), Error> {
         let mesh = chip.mesh;
         let Some(first) = mesh.homes().next() else { return Ok(()) };
@@ -62,7 +69,7 @@ impl Links<'_> {
         if !table.is_clustered() {
             return Ok(());
         }
-        // A build that does not say has zero.
+        // A build that does not state the width has zero here.
         if let bits @ 1.. = build.info.read(info::sf_rnf_vector_width) {
             let clusters = rnfs.div_ceil(table.cluster_size().into());
             at_most(first, Setting::RnfClusters, clusters, bits as u32)?;
@@ -73,8 +80,8 @@ impl Links<'_> {
         }
     }
 
-    /// States every home's entries from the first remote RN-F on. Those of the local RN-Fs are the
-    /// hardware's, and are left alone.
+    /// Emits every home's entries, from the first remote RN-F to the end of the table. The hardware
+    /// fills in those of the local RN-Fs, and they are left alone.
     pub(super) fn emit_snoops(&self, chip: &Chip, sink: &dyn Sink, fresh: bool) {
         let (mesh, revision) = (chip.mesh, chip.revision());
         let (table, first_remote) = (snoop_table(chip), Numbering::new(self, mesh).rnfs);
@@ -82,8 +89,10 @@ impl Links<'_> {
         for logical_id in first_remote..table.len() {
             let (register, shift) = table.locate(logical_id);
             fields += self.snoop_entry(mesh, logical_id, shift);
+            // A register is emitted once all its entries have been gathered.
             let is_whole = shift != 0 || !table.is_clustered();
             if is_whole {
+                // A register that also holds a local RN-F's entry must be read, to keep that entry.
                 let has_local_half = logical_id == first_remote && shift != 0;
                 for node in mesh.homes() {
                     let tables = Tables { sink, node, revision, fresh: fresh && !has_local_half };
@@ -94,7 +103,7 @@ impl Links<'_> {
         }
     }
 
-    /// States the first home's entry for the first RN-F of `far_chip`.
+    /// Emits the first home's entry for the first RN-F of `far_chip`, as a sample to compare.
     pub(super) fn emit_sample_snoop(&self, chip: &Chip, sink: &dyn Sink, far_chip: u8) {
         let mesh = chip.mesh;
         let far_rnf = Numbering::new(self, mesh).logical_id(far_chip.into(), 0);
@@ -104,8 +113,8 @@ impl Links<'_> {
         }
     }
 
-    /// What a home's entry for the RN-F with this logical ID holds, from bit `shift` up: zeros,
-    /// unless the RN-F is remote.
+    /// A home's entry for the RN-F with this logical ID, moved up by `shift` bits. It is all zeros
+    /// unless a link leads to that RN-F.
     fn snoop_entry(
         &self,
         mesh: Mesh,
@@ -127,24 +136,28 @@ impl Links<'_> {
     }
 }
 
+/// The layout of the first home's table of RN-Fs. The check has shown that all homes share it.
 fn snoop_table(chip: &Chip) -> SnoopTable {
     chip.mesh.homes().next().map_or(SnoopTable::new(1), |it| home_build(chip, it).snoop_table())
 }
 
-/// Nothing says what a home makes of its table once its clustering has been turned off.
+/// Whether `home` has this layout. One that was built to cluster but has that turned off does not
+/// count, because nothing establishes how it reads its table.
 fn is_laid_out_as(chip: &Chip, home: Node, table: SnoopTable) -> bool {
     home_build(chip, home).snoop_table() == table
         && (!table.is_clustered()
             || chip.read(home, controls).is_set(controls::sf_rn_cluster_mode_en))
 }
 
+/// Whether the crosspoint of this RN-F overrides its logical ID.
 fn is_renumbered(chip: &Chip, rnf: Node) -> bool {
     crosspoint_port_of(chip, rnf).is_some_and(|(xp, port, _)| {
         chip.read(xp, renumbering.at(port)).is_set(renumbering::req_ldid_override_enable)
     })
 }
 
-/// The gateways through which the homes now snoop other chips, whichever table they came from.
+/// The gateways through which the homes snoop other chips now. They are read from the mesh, because
+/// the links that were last applied may not be known.
 pub fn snoop_carriers(chip: &Chip, sam: &Sam) -> GatewaySet {
     let (mesh, mut carriers) = (chip.mesh, GatewaySet::NONE);
     let Some(home) = mesh.homes().next() else { return carriers };

@@ -1,4 +1,4 @@
-//! The steps that write a table of gateways: to the gateways, the homes and the RN-SAMs.
+//! The steps that write the tables of the links: in the gateways, the homes and the RN-SAMs.
 
 use super::blocks::emit_blocks;
 use super::config::{Gateway, Links};
@@ -20,8 +20,10 @@ use crate::hw::regs::ccg_ra::{
 };
 
 impl Links<'_> {
-    /// States everything but the remote ranges. Gateways that are not among the `programmed` are
-    /// fresh, and so are the homes' tables if none is.
+    /// Emits every table that the links need, except the remote ranges in the RN-SAMs.
+    ///
+    /// A gateway that is not among the `programmed` is fresh. If none is programmed, the homes'
+    /// entries for remote RN-Fs are fresh too.
     pub(crate) fn emit(&self, chip: &Chip, sams: &Sams, programmed: GatewaySet, sink: &dyn Sink) {
         let mesh = chip.mesh;
         Agents::select(mesh, self.listed().union(programmed), &mut |agents| {
@@ -36,8 +38,8 @@ impl Links<'_> {
         }
     }
 
-    /// Whether the mesh holds what the table has for `gateway`, so that its link may run. Unless
-    /// the look is `thorough`, entries that the table leaves empty are not compared.
+    /// Whether the mesh holds the tables that these links give the gateway with these `agents`, so
+    /// that its link may run. Entries that are to be empty are compared only if `thorough` is true.
     pub(super) fn is_applied(
         &self,
         chip: &Chip,
@@ -57,14 +59,15 @@ impl Links<'_> {
             && (!agents.is_enabled(chip) || agents.is_direct(chip) == gateway.direct_link)
     }
 
-    /// States the tables of one gateway. If it is not in the table, they return to reset.
+    /// Emits the tables of one gateway. If the links do not list it, its tables are emptied.
     fn emit_gateway(&self, mesh: Mesh, sink: &dyn Sink, agents: &Agents, fresh: bool) {
         let (gateway, revision) = (self.gateway(agents.logical_id()), mesh.revision());
         let tables = |node: Node| Tables { sink, node, revision, fresh };
         let (request, home) = (&tables(agents.request), &tables(agents.home));
         let ranges = &self.ranges_behind(agents.logical_id());
         emit_blocks(request, ranges, gateway.map_or(0, |it| it.remote_haid));
-        // The mode's reset value is a build parameter, so a gateway that is not in use keeps its own.
+        // The reset value of the mode is a build parameter, so a gateway that is not listed keeps
+        // the mode that it has.
         if let Some(gateway) = gateway {
             agents.set_both(sink, control::smp_mode_en, gateway.smp);
         }
@@ -75,6 +78,7 @@ impl Links<'_> {
         }
         home.set(home_id, home_id::ccix_haid.val(gateway.map_or(0, |it| it.haid.into())));
 
+        // The request agent gives each local requester its agent ID.
         let numbering = gateway.map(|_| Numbering::new(self, mesh));
         for (kind, table) in &REQUESTERS {
             request.packed(table, u16::MAX, &|logical_id| {
@@ -84,6 +88,7 @@ impl Links<'_> {
                 (rnf_ids::exp_raid.val(id.unwrap_or(0).into()) + valid).into()
             });
         }
+        // The home agent gives each remote RN-F its logical ID on this chip.
         home.lanes(logical_ids, u16::MAX, &|agent| {
             let logical_id = numbering.and_then(|it| it.logical_id_of_agent(agent));
             let valid = logical_id.is_some().into();
@@ -91,7 +96,7 @@ impl Links<'_> {
             (logical_ids::ldid.val(logical_id.unwrap_or(0).into()) + kind).into()
         });
 
-        // Every agent lies behind link 0.
+        // Both agents say which remote agents exist, and that all of them lie behind link 0.
         request.lanes(ra_links, LINKED_AGENTS, &|_| ra_links::linkid.val(0).into());
         home.lanes(ha_links, LINKED_AGENTS, &|_| ha_links::linkid.val(0).into());
         let behind = gateway.zip(numbering).map_or(0, |(gateway, it)| agents_behind(gateway, &it));
@@ -100,7 +105,8 @@ impl Links<'_> {
     }
 }
 
-/// The far home agent and the far chip's requesters, a bit for the low six bits of each one's ID.
+/// The agents behind `gateway`: the far home agent, and the far chip's requesters. Each sets the
+/// bit that the low six bits of its ID number.
 fn agents_behind(gateway: &Gateway, numbering: &Numbering) -> u64 {
     let bit = |agent: u16| 1_u64 << (agent % LINKED_AGENTS);
     numbering

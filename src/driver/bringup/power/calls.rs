@@ -15,7 +15,8 @@ impl<B: Bus> Cmn<'_, B> {
         chip.write(|sink| emit_policy(chip.mesh, power.policy(), sink))
     }
 
-    /// The policy on which all homes must agree, or `None` if they are not in use.
+    /// Reads the homes' power policy. It is `None` if they are off or stopped, and an error if they
+    /// differ.
     pub fn power(&mut self) -> Result<Option<Power>, Error> {
         let chip = &self.chip();
         chip.require_secure()?;

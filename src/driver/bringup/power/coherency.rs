@@ -8,18 +8,20 @@ use crate::hw::mesh::{Node, NodeId, NodeKind};
 use crate::hw::regs::lane;
 use crate::hw::regs::xp::{por_mxp_p_syscoack_status as answer, por_mxp_p_syscoreq_ctl as request};
 
-/// The crosspoint, port and device of an RN-F.
+/// The crosspoint of an RN-F, the number of its port there, and its number on that port.
 pub fn crosspoint_port_of(chip: &Chip, rnf: Node) -> Option<(Node, u16, u16)> {
     let location = chip.mesh.locate(rnf.id())?;
     Some((chip.mesh.crosspoint(rnf.id())?, location.port.into(), location.device.into()))
 }
 
+/// Whether firmware has asked for this RN-F to be coherent, whether or not the mesh has answered.
 pub fn requests_coherency(chip: &Chip, rnf: Node) -> bool {
     crosspoint_port_of(chip, rnf).is_some_and(|(xp, port, device)| {
         chip.read(xp, request.at(port)).is_set(lane(request::snpdvm_req, device))
     })
 }
 
+/// Asks for this RN-F to enter or leave coherency, and waits for the answer.
 pub fn set_coherency(chip: &Chip, rnf: Node, coherent: bool) -> Result<(), Error> {
     let Some((xp, port, device)) = crosspoint_port_of(chip, rnf) else { return Ok(()) };
     let wait_for = |member| {
@@ -27,7 +29,7 @@ pub fn set_coherency(chip: &Chip, rnf: Node, coherent: bool) -> Result<(), Error
         let answered = lane(answer::snpdvm_ack, device);
         chip.wait(rnf, step, || chip.read(xp, answer.at(port)).is_set(answered) == member)
     };
-    // The request may change only once the last one has been answered.
+    // The request may change only once the previous request has been answered.
     if requests_coherency(chip, rnf) != coherent {
         wait_for(!coherent)?;
     }
@@ -36,7 +38,8 @@ pub fn set_coherency(chip: &Chip, rnf: Node, coherent: bool) -> Result<(), Error
     wait_for(coherent)
 }
 
-/// These are for RN-Fs that do not use the hardware's own handshake. Never use both.
+/// These calls are for RN-Fs that do not enter and leave coherency by the hardware's own handshake.
+/// Never use both ways for one RN-F.
 impl<B: Bus> Cmn<'_, B> {
     /// Makes the RN-F with this ID receive snoops and DVM operations, and waits until it does.
     ///

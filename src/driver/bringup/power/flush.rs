@@ -11,16 +11,18 @@ use crate::hw::regs::hnf::{
     por_hnf_abf_sr as status,
 };
 
+/// log2 of the size of a cache line.
 const LINE_BITS: u8 = 6;
+/// The mode of a flush that writes nothing back. [`Flush`] has the codes of the others.
 const DISCARD: u64 = 1;
 
 /// What a flush leaves behind. Either way, dirty data reaches memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub enum Flush {
-    /// No copy.
+    /// The caches keep no copy of the lines.
     CleanAndInvalidate = 0,
-    /// Clean copies.
+    /// The caches may keep clean copies.
     Clean = 2,
 }
 
@@ -40,6 +42,7 @@ impl<B: Bus> Cmn<'_, B> {
         self.run_flush(range, DISCARD)
     }
 
+    /// Starts a flush with this `mode` in every home, and then waits for them all.
     fn run_flush(&mut self, range: AddressRange, mode: u64) -> Result<(), Error> {
         let chip = &self.chip();
         chip.require_secure()?;

@@ -1,4 +1,4 @@
-//! The homes' power, range flushes, and taking RN-Fs into and out of coherency. For r1 and r3.
+//! The homes' power, range flushes, and taking RN-Fs into and out of coherency.
 
 mod calls;
 mod coherency;

@@ -6,15 +6,15 @@ use crate::hw::mesh::Mesh;
 use crate::hw::regs::hnf::{por_hnf_ppu_pwpr as request, por_hnf_ppu_pwsr as status};
 use crate::hw::regs::{FieldValue, Value};
 
-/// How much of a home's cache has power. The snoop filter always has.
+/// How much of a home's cache has power. The snoop filter has power in all three cases.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub enum Cache {
-    /// None of it. Its contents are flushed first.
+    /// None of the cache. Its contents are flushed first.
     Off = 1,
-    /// Half its ways.
+    /// Half of its ways.
     Half = 2,
-    /// All of it.
+    /// The whole cache.
     Full = 3,
 }
 
@@ -37,24 +37,30 @@ impl Power {
     }
 }
 
+/// The power state in which a home's RAMs keep their contents, and wake when they are needed.
 const FUNCTIONAL_RETENTION: u8 = 7;
+/// The power state in which a home runs.
 const ON: u8 = 8;
 
-/// Any state that a home can be asked for.
+/// Any state that a home can be asked for. Unlike [`Power`], it can also be stopped or off.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Policy {
+    /// The power state, such as [`ON`].
     power: u8,
+    /// The operating mode: a [`Cache`] as a number, or 0 for neither cache nor snoop filter.
     mode: u8,
+    /// The home may enter retention by itself.
     dynamic: bool,
 }
 
 impl Policy {
     /// On, with the cache and the snoop filter flushed and stopped.
     pub const EMPTY: Self = Self { power: ON, mode: 0, dynamic: false };
+    /// Without power.
     pub const OFF: Self = Self { power: 0, mode: 0, dynamic: false };
 
-    /// The status has its fields where the request has them.
+    /// Decodes the request or the status register, which have their fields in the same bits.
     fn decode(value: u64) -> Self {
         let value = Value::new(value);
         let (power, mode) = (value.read(request::policy) as u8, value.read(request::op_mode) as u8);
@@ -67,7 +73,7 @@ impl Policy {
             + request::dyn_en.val(self.dynamic.into())
     }
 
-    /// The public name for it, if the homes are in use.
+    /// The policy as a [`Power`], or `None` if it is a state in which the homes serve no requests.
     pub(super) fn as_power(self) -> Option<Power> {
         let choices = [Cache::Off, Cache::Half, Cache::Full];
         let mut powers =
@@ -75,7 +81,7 @@ impl Policy {
         powers.find(|power| power.policy() == self)
     }
 
-    /// What every home has been asked for.
+    /// The policy that the homes were last asked for. It is an error if they differ.
     pub fn requested(chip: &Chip) -> Result<Self, Error> {
         let found = chip.agreed(chip.mesh.homes(), Setting::Power, |home| {
             Self::decode(chip.read(home, request).get())
@@ -93,7 +99,7 @@ pub(crate) fn keeps_coherency(shown: Value<status::Register>) -> bool {
 /// Asks every home for `policy`, and then waits for each, so that they change side by side.
 pub fn emit_policy(mesh: Mesh, policy: Policy, sink: &dyn Sink) {
     mesh.homes().for_each(|home| sink.set(home, request, policy.fields()));
-    // A home may have gone on to retention already.
+    // With dynamic retention an idle home may have passed from on to retention, so either will do.
     let power = if policy.dynamic { FUNCTIONAL_RETENTION } else { policy.power };
     let values = [policy, Policy { power, ..policy }].map(|it| it.fields().value as u32);
     let mask = policy.fields().mask() as u32;

@@ -7,7 +7,7 @@ use crate::hw::range::AddressRange;
 use crate::hw::rules::Computed;
 use crate::hw::rules::Ranges;
 
-/// The address map section of a configuration, for r1 and r3.
+/// The address map section of a configuration.
 ///
 /// A table that is named replaces the old one whole, and `None` keeps it.
 ///
@@ -25,24 +25,26 @@ use crate::hw::rules::Ranges;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct AddressMap<'a> {
-    /// Added to every range here, so that identical chips can share the tables.
+    /// This is added to the base of every range here, so that identical chips can share one map.
     pub offset: u64,
-    /// The hashed groups, in order.
+    /// The ranges of DRAM. Each is hashed over its own group of homes.
     pub dram: Option<&'a [Dram<'a>]>,
-    /// The ranges that go to one I/O home each. They win over DRAM, and so may lie inside it.
+    /// The ranges that go to one I/O home each. They take priority over DRAM, so they may lie
+    /// inside it.
     pub io: Option<&'a [Io]>,
-    /// The interrupt controller's range, or `Some(None)` for none: 64 KiB to 512 KiB, aligned to its size.
+    /// The interrupt controller's range: 64 KiB to 512 KiB, aligned to its size. `Some(None)`
+    /// removes it.
     pub gic: Option<Option<Io>>,
     /// Where the homes send what misses their caches.
     pub memory: Option<Memory<'a>>,
-    /// The ranges that every home sends to another memory node than its own.
+    /// The ranges that every home sends to another memory node than its usual one.
     pub subregions: Option<&'a [Subregion]>,
-    /// The homes' power policy. Left unsaid, it becomes [`Power::FULL`] if there is a `dram` range.
+    /// The homes' power policy. If this is `None` and `dram` has a range, it is [`Power::FULL`].
     pub power: Option<Power>,
 }
 
 impl AddressMap<'_> {
-    /// Names nothing.
+    /// A map that names nothing. End a struct literal with `..AddressMap::KEEP` to keep the rest.
     pub const KEEP: Self = Self {
         offset: 0,
         dram: None,
@@ -53,12 +55,13 @@ impl AddressMap<'_> {
         power: None,
     };
 
-    /// Where one of its ranges lies on this chip.
+    /// Moves one of the map's ranges up by its offset, to where the range lies on this chip.
     pub(super) fn placed(&self, range: Option<&AddressRange>) -> Option<AddressRange> {
         range.map(|range| range.moved_up(self.offset))
     }
 
-    /// Each hashed group's range, and then its secondary one.
+    /// The DRAM ranges, with the offset added. Entry `2 * n` is the range of group `n`, and entry
+    /// `2 * n + 1` is its secondary range.
     pub(crate) fn hashed_ranges(&self) -> impl Ranges {
         let groups = self.dram.unwrap_or_default();
         Computed(2 * groups.len(), move |index| {
@@ -67,7 +70,7 @@ impl AddressMap<'_> {
         })
     }
 
-    /// The ranges of `list`, which is its `io` or its `gic`.
+    /// The ranges of `list`, which is the map's `io` or `gic`, with the offset added.
     pub(super) fn io_ranges(&self, list: &[Io]) -> impl Ranges {
         Computed(list.len(), move |index| self.placed(list.get(index).map(|io: &Io| &io.range)))
     }
@@ -84,14 +87,15 @@ impl AddressMap<'_> {
 pub struct Dram<'a> {
     /// The addresses.
     pub range: AddressRange,
-    /// More addresses, hashed over the same homes.
+    /// A second range that is hashed over the same homes.
     pub secondary: Option<AddressRange>,
-    /// The homes: in the order of a list, or else by logical ID.
+    /// The homes. They enter the member table in the order of a list, or else by logical ID.
     pub homes: Homes<'a>,
-    /// Whether one table entry stands for all the homes on a port. Left unsaid, it does if they
-    /// fill whole CAL2 ports or whole CAL4 ports.
+    /// Whether one entry of the member table stands for all the homes on a CAL port. If this is
+    /// `None`, it does whenever the homes fill whole CAL2 ports or whole CAL4 ports.
     pub cal: Option<bool>,
-    /// Left unsaid, the power-of-two hash if the entries allow it, and otherwise the other.
+    /// The hash. If this is `None`, the number of table entries decides: the power-of-two hash
+    /// where that number allows it, and the non-power-of-two hash otherwise.
     pub hash: Option<Hash>,
 }
 
@@ -112,13 +116,14 @@ impl Dram<'_> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub enum Hash {
-    /// Among a power of two of table entries.
+    /// The address picks one of a power of two of table entries.
     PowerOfTwo,
-    /// Among any number.
+    /// The address picks one of any number of table entries.
     NonPowerOfTwo,
-    /// First a cluster, then an entry in it. The entries are dealt out in order.
+    /// The address picks a cluster, and then an entry in it. The entries fill the clusters in
+    /// order.
     Hierarchical {
-        /// 2, 4, 8, 16 or 32, each with the same number of entries, at most 32.
+        /// 2, 4, 8, 16 or 32. Each cluster must get the same number of entries, and at most 32.
         clusters: u8,
     },
 }
@@ -148,7 +153,7 @@ pub enum Memory<'a> {
     /// over 32 homes give the first to homes 0 to 3. Harvested homes keep their places in it,
     /// and the list is refused if that leaves its nodes with unequal shares.
     Spread(&'a [Target]),
-    /// Each home stripes over several. Every home must be in exactly one of the stripes.
+    /// Each home stripes over several memory nodes. Every home must be in exactly one stripe.
     Striped(&'a [Stripe<'a>]),
 }
 
@@ -158,7 +163,7 @@ pub enum Memory<'a> {
 pub struct Target {
     /// Its node ID.
     pub id: NodeId,
-    /// What the homes are told of it; `None` keeps what is there.
+    /// What the homes are told about it. `None` keeps what they hold.
     pub properties: Option<Properties>,
 }
 
@@ -169,7 +174,7 @@ impl Target {
     }
 }
 
-/// What a home needs to know of a memory node.
+/// What a home needs to know about a memory node. Each field describes that node.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Properties {
@@ -179,7 +184,8 @@ pub struct Properties {
     pub forward_maintenance: bool,
     /// Persistent cache maintenance is withheld from it.
     pub withhold_persistence: bool,
-    /// PersistSep is sent to it as Persist. Not together with `withhold_persistence`.
+    /// It is sent CleanSharedPersist in place of CleanSharedPersistSep. This excludes
+    /// `withhold_persistence`.
     pub plain_persistence: bool,
     /// It speaks CHI-C.
     pub chi_c: bool,
@@ -187,7 +193,7 @@ pub struct Properties {
     pub ordered_data: bool,
     /// It speaks CHI-E.
     pub chi_e: bool,
-    /// Its CBusy is judged in group 1, not group 0.
+    /// The home counts its CBusy responses in group 1, not in group 0.
     pub second_group: bool,
     /// It takes no metadata.
     pub no_metadata: bool,
@@ -220,9 +226,11 @@ pub struct Stripe<'a> {
     /// changing within the DRAM. Three-way striping needs two, five- and six-way three, and the
     /// others none.
     pub top_bits: &'a [u8],
-    /// Inverts the last of them, where they would not otherwise tell the blocks apart.
+    /// Inverts the last of the top bits, for a DRAM layout in which they would not otherwise tell
+    /// the blocks apart.
     pub invert: bool,
-    /// How far up the nine low bits that those stripes hash are moved: 0 to 5.
+    /// Three-, five- and six-way stripes also hash nine low address bits. This moves those bits up,
+    /// by 0 to 5.
     pub shift: u8,
 }
 

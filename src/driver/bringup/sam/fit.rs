@@ -14,6 +14,7 @@ pub fn check_fit(
     ranges: &dyn Ranges,
     setting: Setting,
 ) -> Result<(), Error> {
+    // An empty table needs no read of the address width.
     let bits = if ranges.slots() == 0 { 0 } else { chip.address_bits() };
     for index in 0..ranges.slots() {
         if let Some(range) = ranges.get(index)

@@ -8,17 +8,18 @@ use crate::driver::error::{Disruption, Error, Setting};
 use crate::hw::range::AddressRange;
 use crate::hw::rules::{Computed, Ranges};
 
-/// Who answers for the memory and the links that are in use.
+/// Who makes sure that a call disturbs no memory or link that is in use.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Guard {
-    /// The driver does, and refuses to disturb them.
+    /// The call is safe, so the driver checks, and refuses.
     Driver,
-    /// The caller has vouched that nothing uses what changes.
+    /// The call is unsafe, and its caller has promised that nothing uses what changes.
     Caller,
 }
 
 impl Guard {
-    /// The addresses that must stay within reach: the mesh's own window, or none.
+    /// The addresses that the call must keep within reach: the mesh's own window for a safe call,
+    /// and an empty range for an unsafe one.
     pub fn window(self, chip: &Chip) -> AddressRange {
         if self == Self::Driver { chip.window() } else { AddressRange::default() }
     }

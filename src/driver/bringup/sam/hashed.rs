@@ -1,4 +1,7 @@
-//! The hashed groups: from each range's homes to its table entries, CAL mode and hash.
+//! The hashed groups: from the homes of each DRAM range to its table entries, CAL mode and hash.
+//!
+//! An RN-SAM lists the homes of all groups end to end in its *member table*. In CAL mode, one entry
+//! there stands for all the homes on a port.
 
 use super::config::{AddressMap, Dram, Hash};
 use super::fit::check_fit;
@@ -18,14 +21,17 @@ use crate::hw::regs::root::por_info_global_1;
 use crate::hw::regs::{FieldValue, Revision};
 use crate::hw::rules::Ranges;
 
+/// How many groups an RN-SAM can be built with.
 const MOST_GROUPS: usize = first_word.len(Revision::R1) as usize;
+/// How many entries its member table can be built with, at four to a register.
 pub const MOST_ENTRIES: usize = 4 * member_table.len(Revision::R1) as usize;
 
 /// How one group lies in the member table.
 #[derive(Clone, Copy)]
 pub struct Shape {
+    /// How many entries of the member table it takes.
     pub entries: u8,
-    /// log2 of the homes that each entry stands for: those of one CAL, which share a port.
+    /// log2 of the number of homes that each entry stands for. It is 0 outside CAL mode.
     cal_bits: u8,
 }
 
@@ -33,7 +39,7 @@ impl Shape {
     const UNUSED: Self = Self { entries: 0, cal_bits: 0 };
 }
 
-/// The groups as they will be.
+/// The hashed groups as they will be after this call.
 pub struct Groups {
     /// How many there are.
     pub len: u16,
@@ -50,16 +56,19 @@ impl Groups {
         *self.shapes.get(usize::from(group)).unwrap_or(&Shape::UNUSED)
     }
 
-    /// The first entry of `group`, which is also how many entries the groups before it take.
+    /// The index of the first entry of `group`. For the group after the last, that is the number of
+    /// entries in use.
     pub fn start(&self, group: u16) -> u16 {
         (0..group).map(|earlier| u16::from(self.shape(earlier).entries)).sum()
     }
 
+    /// The home in entry `index` of the member table.
     pub fn entry(&self, index: u16) -> NodeId {
         *self.members.get(usize::from(index)).unwrap_or(&NodeId(0))
     }
 
-    /// The `n`th home of `group`, counting those that an entry only stands for.
+    /// The `n`th home of `group`, or `None` after the last. In CAL mode each entry counts for all
+    /// the homes on its port.
     pub fn home(&self, group: u16, n: u16) -> Option<NodeId> {
         let Shape { entries, cal_bits } = self.shape(group);
         let (entry, device) = (n >> (cal_bits % 4), n & ((1 << (cal_bits % 4)) - 1));
@@ -71,7 +80,8 @@ impl Groups {
         (0..u16::MAX).map_while(|n| self.home(group, n)).any(|home| home == id)
     }
 
-    /// Adds a group, as number `self.len`.
+    /// Adds a group after the last, and returns how many entries it has. Entries that do not fit
+    /// are counted but not stored, and the caller then refuses the map.
     fn push(&mut self, cal_bits: u8, entries: &mut dyn Iterator<Item = NodeId>) -> u16 {
         let (start, mut count) = (self.start(self.len), 0);
         for id in entries {
@@ -87,7 +97,8 @@ impl Groups {
         count
     }
 
-    /// Takes the groups of homes that `sam` has now.
+    /// Reads the groups that `sam` has now, for a call that does not name `dram`. A group that does
+    /// not hash to homes counts as empty.
     pub fn observe(&mut self, chip: &Chip, sam: &Sam) {
         self.len = 0;
         sam.decode(chip, |sam| {
@@ -100,7 +111,7 @@ impl Groups {
         });
     }
 
-    /// Lays out the groups of `map`, and refuses what some RN-SAM cannot hash.
+    /// Works out the groups of `map`, and refuses them if some RN-SAM cannot hold them.
     pub fn lay_out(&mut self, chip: &Chip, sams: &Sams, map: &AddressMap) -> Result<(), Error> {
         let (mesh, drams) = (chip.mesh, map.dram.unwrap_or_default());
         at_most(mesh.root(), Setting::Dram, drams.len() as u32, MOST_GROUPS as u32)?;
@@ -129,6 +140,7 @@ impl Groups {
         sams.check_builds(chip, &mut |sam| self.check_build(chip, sam, map))
     }
 
+    /// Refuses groups that need more room, or another hash or format, than `sam` was built with.
     fn check_build(&self, chip: &Chip, sam: &Sam, map: &AddressMap) -> Result<(), Error> {
         let Sam { node, ref build } = *sam;
         at_most(node, Setting::Dram, self.len.into(), build.groups().into())?;
@@ -138,7 +150,7 @@ impl Groups {
             self.start(self.len).into(),
             build.member_slots().into(),
         )?;
-        // Where later groups start in a table that is not flexible is not established.
+        // In a table that is not flexible, nothing establishes where the later groups start.
         let flexible = build.has(info::flexible_targetid_en);
         require_built(node, Setting::SeveralGroups, self.len <= 1 || flexible)?;
         for (group, dram) in (0..self.len).zip(map.dram.unwrap_or_default()) {
@@ -156,7 +168,7 @@ impl Groups {
         check_fit(chip, node, build.hashed_format(), &map.hashed_ranges(), Setting::Dram)
     }
 
-    /// How `group` picks a table entry.
+    /// How an address picks one of the entries of `group`, whose settings are `dram`.
     fn spread(&self, dram: &Dram, group: u16) -> Spread {
         let plain = Spread::over(self.shape(group).entries);
         let hash = match dram.hash {
@@ -172,8 +184,10 @@ impl Groups {
         Spread { hash, ..plain }
     }
 
-    /// States the first `groups` groups of one RN-SAM, with these `ranges`. Those that `map` lacks
-    /// are emptied.
+    /// Emits the first `groups` groups of one RN-SAM, and empties those that `map` lacks.
+    ///
+    /// `ranges` gives their addresses. To write the map, those are its own. To learn whether the
+    /// groups in use would hash as before, they are the ones that the RN-SAM holds.
     pub fn emit(
         &self,
         tables: &Tables,
@@ -184,6 +198,7 @@ impl Groups {
     ) {
         let format = build.hashed_format();
         for group in 0..groups {
+            // Every group but the first can be switched to a single target, which must be off.
             let hashed = named((group > 0).then_some(0), |off| first_word::nonhash_reg_en.val(off));
             let [first, second] = [0, 1].map(|n| ranges.get(2 * usize::from(group) + n));
             tables.range(&PRIMARY, format, group, first, first_word::target_type.val(0) + hashed);
@@ -214,13 +229,15 @@ impl Groups {
     }
 }
 
+/// The fields of a group's hash control that choose `hash`.
 fn hash_fields(hash: decode::Hash, revision: Revision) -> FieldValue<hash_control::Register> {
     use hash_control::*;
     let (clusters, entries, striping) = match hash {
         decode::Hash::Hierarchical { clusters, entries, striping } => (clusters, entries, striping),
         _ => (0, 0, 0),
     };
-    // Interleaving the clusters every 64 bytes is what r1 does. All ones is the reset value.
+    // Code 0 interleaves the clusters every 64 bytes, as r1 always does. A group without clusters
+    // gets the reset value, which is all ones.
     let interleave = if clusters == 0 { hier_cluster_mask.mask } else { 0 };
     axid_hash_en.val(0)
         + tgtid_sel.val(0)
@@ -234,10 +251,14 @@ fn hash_fields(hash: decode::Hash, revision: Revision) -> FieldValue<hash_contro
         })
 }
 
-/// Checks the homes of `dram`, and returns log2 of how many of them each table entry stands for.
+/// Checks the homes of `dram`, and returns log2 of how many homes each table entry will stand for.
+///
+/// CAL mode needs every port that has a member to have the same members: devices 0 and 1, or
+/// devices 0 to 3.
 fn choose_cal(mesh: Mesh, dram: &Dram, group: u8) -> Result<u8, Error> {
     dram.homes.check(mesh)?;
-    // How many members are device 0, 1, 2 and 3 of their ports, and whether one lacks its device 0.
+    // Count the members that are device 0, 1, 2 and 3 of their ports, and note any whose port's
+    // device 0 is no member.
     let (mut devices, mut lacks_first) = ([0u16; 4], false);
     for (n, id) in members(mesh, &dram.homes).enumerate() {
         if members(mesh, &dram.homes).position(|other| other == id) != Some(n) {
@@ -264,7 +285,7 @@ fn choose_cal(mesh: Mesh, dram: &Dram, group: u8) -> Result<u8, Error> {
     }
 }
 
-/// The working homes of a choice, in the order of its list if it has one.
+/// The working homes among `homes`: in the order of its list if it has one, or else by logical ID.
 fn members(mesh: Mesh, homes: &Homes) -> impl Iterator<Item = NodeId> {
     let listed = if let Homes::List(ids) = homes { Some(*ids) } else { None };
     let candidate = move |index: usize| match listed {
@@ -276,6 +297,7 @@ fn members(mesh: Mesh, homes: &Homes) -> impl Iterator<Item = NodeId> {
         .filter(move |&id| mesh.home(id).is_some() && homes.contains(mesh, id))
 }
 
+/// A home's number among the devices on its port.
 fn device_number(mesh: Mesh, home: NodeId) -> u16 {
     mesh.locate(home).map_or(0, |location| location.device.into())
 }

@@ -1,4 +1,4 @@
-//! The address maps of the homes: their memory nodes and sub-regions.
+//! The address maps of the homes: their default memory nodes, and their sub-regions.
 
 use super::config::{AddressMap, Properties, Subregion, Target};
 use super::fit::check_fit;
@@ -22,12 +22,16 @@ use crate::hw::rules::{Computed, HomeFault, HomeMap, Ranges, unequal_shares};
 /// The register that says how a home was built.
 pub type HomeInfo = Value<info::Register>;
 
+/// Reads the build parameters of a home.
 pub fn home_build(chip: &Chip, home: Node) -> HomeBuild {
     HomeBuild { info: chip.read(home, info), revision: chip.revision() }
 }
 
-/// How many slots of a home's table to state: all of them, or else those up to the last whose
-/// range, as it is `held` or as it is `named`, has an address that is `in_use`.
+/// How many slots of one of a home's tables to emit. The table holds the ranges `held` now, and is
+/// to hold those that are `named`.
+///
+/// Without `in_use` the answer is all slots. With it, the slots end at the last whose old or new
+/// range overlaps an address in use. Comparing just those shows whether such an address would move.
 pub fn slots_to_emit(held: &dyn Ranges, named: &dyn Ranges, in_use: Option<&dyn Ranges>) -> u16 {
     let Some(in_use) = in_use else { return held.slots() as u16 };
     let is_used = |range| in_use.overlapping(range, in_use.slots()).is_some();
@@ -37,6 +41,7 @@ pub fn slots_to_emit(held: &dyn Ranges, named: &dyn Ranges, in_use: Option<&dyn 
 }
 
 impl AddressMap<'_> {
+    /// The ranges of the sub-regions, with the offset added.
     pub(crate) fn subregion_ranges(&self) -> impl Ranges {
         let list = self.subregions.unwrap_or_default();
         Computed(list.len(), move |index| {
@@ -53,8 +58,11 @@ impl AddressMap<'_> {
         }
     }
 
-    /// Holds what every home will have to the rules, given the `groups`, their `hashed` ranges, and
-    /// the `cxl` ranges if those are named. Returns the build of the homes, if they all have the same.
+    /// Checks the map that every home will have.
+    ///
+    /// `groups` and `hashed` say which addresses each home is sent, and `cxl` has the CXL ranges if
+    /// they are named. If all homes were built alike, this returns that build, to spare later
+    /// reads.
     pub(super) fn check_homes(
         &self,
         chip: &Chip,
@@ -92,7 +100,8 @@ impl AddressMap<'_> {
         Ok(shared)
     }
 
-    /// A board may mean its memory nodes to have unequal shares, but not by the luck of harvesting.
+    /// Whether harvesting may have taken a home from `group`. Only then are unequal shares refused,
+    /// because a board may give its memory nodes unequal shares on purpose.
     fn may_have_lost_homes(&self, chip: &Chip, group: u16) -> bool {
         let dram = self.dram.and_then(|drams| drams.get(usize::from(group)));
         chip.mesh.built_homes().iter().any(|home| {
@@ -100,7 +109,7 @@ impl AddressMap<'_> {
         })
     }
 
-    /// Refuses what a home of this build cannot hold.
+    /// Refuses sub-regions or memory nodes that a home of this build cannot hold.
     fn check_build(&self, chip: &Chip, home: Node, build: HomeBuild) -> Result<(), Error> {
         let ranges = self.subregion_ranges();
         at_most(home, Setting::Subregion, ranges.slots() as u32, build.subregions().into())?;
@@ -111,7 +120,8 @@ impl AddressMap<'_> {
         }
     }
 
-    /// Checks one home, which is sent the hashed ranges `dram`.
+    /// Checks the map of one home, which is sent the hashed ranges `dram`. Each of its tables comes
+    /// from the configuration if that names it, and otherwise from the home's registers.
     fn check_home(
         &self,
         chip: &Chip,
@@ -122,6 +132,7 @@ impl AddressMap<'_> {
     ) -> Result<(), Error> {
         let (named, read) = (self.subregion_ranges(), chip.reader(home));
         let sam = HomeSam::built_as(build, &read);
+        // Tables are filled from their first entry, so one read shows that a table is empty.
         let subregions: &dyn Ranges = match self.subregions {
             None if chip.read(home, early.at(0)).get() != 0 => &sam.subregion_ranges(),
             _ => &named,
@@ -161,9 +172,10 @@ impl AddressMap<'_> {
         }
     }
 
-    /// States what the map names for each home. The homes have the `shared` build, if there is one.
-    /// Unless the RN-SAMs are `fresh`, no home is taken to be. Given the addresses `in_use`, it
-    /// leaves out the sub-regions that have no bearing on them.
+    /// Emits the memory nodes and sub-regions that the map names, for every home.
+    ///
+    /// `shared` is the build of all homes, if they were built alike. `fresh` says that the RN-SAMs
+    /// are fresh; if they are not, no home is taken to be. `in_use` is as for [`slots_to_emit`].
     pub(super) fn emit_homes(
         &self,
         chip: &Chip,
@@ -174,7 +186,8 @@ impl AddressMap<'_> {
     ) {
         for home in chip.mesh.homes() {
             let any = Tables { sink, node: home, revision: chip.revision(), fresh: false };
-            // The homes can be programmed without the RN-SAMs, so their first registers must agree.
+            // Firmware can program the homes and leave the RN-SAMs fresh. So a home's table counts
+            // as fresh only if its own first register is zero too.
             if let Some(memory) = &self.memory {
                 let fresh = fresh && chip.read(home, control).get() == 0;
                 emit_striping(&Tables { fresh, ..any }, &memory.striping(chip.mesh, home));
@@ -195,6 +208,7 @@ impl AddressMap<'_> {
         }
     }
 
+    /// Emits the first `slots` sub-regions of one home. The first two lie in a table of their own.
     fn emit_subregions(&self, tables: &Tables, build: HomeBuild, slots: u16) {
         let (list, ranges) = (self.subregions.unwrap_or_default(), self.subregion_ranges());
         for slot in 0..slots {
@@ -210,6 +224,7 @@ impl AddressMap<'_> {
     }
 }
 
+/// Emits a home's default memory nodes, and how it stripes over them.
 fn emit_striping(tables: &Tables, striping: &Striping) {
     let node = |n: usize| u64::from(striping.nodes[n].0);
     let over = |ways| u64::from(striping.ways == ways);
@@ -218,7 +233,8 @@ fn emit_striping(tables: &Tables, striping: &Striping) {
         + control2::four_sn_en.val(over(4))
         + control2::eight_sn_en.val(over(8));
     let powers = named(tables.revision.features().even_stripes.then_some(powers), |it| it);
-    // No two ways of striping may ever be enabled at once.
+    // Two ways of striping must never be enabled at once, and their bits lie in two registers. So
+    // an old power-of-two stripe is turned off first, and a new one is turned on last.
     if powers.value == 0 {
         tables.tidy(control2, powers);
     }
@@ -243,10 +259,13 @@ fn emit_striping(tables: &Tables, striping: &Striping) {
     tables.set(control2, powers);
 }
 
-/// States the properties of the default memory nodes and of the sub-regions' targets.
+/// Emits the properties of a home's default memory nodes, and of its sub-regions' targets.
 ///
-/// Two registers share out the nine bits of nodes 0 to 5 and of sub-regions 0 and 1. A third holds
-/// those of nodes 6 and 7, and each later sub-region has its own in its end register.
+/// Each target has nine bits, which lie in one of three places:
+///
+/// - For nodes 0 to 5 and sub-regions 0 and 1, six bits are in `basic` and three in `extended`.
+/// - For nodes 6 and 7, all are in `last_two`.
+/// - For each later sub-region, all are in its own end register.
 fn emit_properties(tables: &Tables, targets: &[Target], subregions: &[Subregion]) {
     const SHARED_NODES: u16 = 6;
     const BASIC_BITS: u32 = 6;
@@ -278,9 +297,10 @@ fn emit_properties(tables: &Tables, targets: &[Target], subregions: &[Subregion]
 }
 
 impl Properties {
+    /// How many properties there are.
     pub(crate) const BITS: u32 = 9;
 
-    /// As adjacent bits. Every register has them in this order.
+    /// The properties as adjacent bits, in the order that every register has them in.
     pub(crate) fn packed(&self) -> u32 {
         let flags = [
             self.narrow,

@@ -22,7 +22,7 @@ enum Edit {
 }
 
 impl Edit {
-    /// What takes the place of the `old` range at `base`.
+    /// The range that `base` will have after the edit, given the `old` one that it has now.
     fn outcome(self, base: u64, old: Option<Io>, sams: &Sams) -> Result<Option<Io>, Error> {
         match (self, old) {
             (Self::Add(io) | Self::AddOrResize(io), None) => Ok(Some(io)),
@@ -33,7 +33,8 @@ impl Edit {
             }
             (Self::Resize(size), Some(old)) => Ok(Some(Io::new(base, size, old.target))),
             (Self::Remove, Some(_)) => Ok(None),
-            // The range may be gone because this very call was cut off, which it must then finish.
+            // The range may be gone because this same call was cut off, and then the call must
+            // finish.
             (Self::Remove, None) if sams.are_left_stalled() => Ok(None),
             (Self::Resize(_) | Self::Remove, None) => {
                 sams.require_unfinished_within(Parts::NONE).and(Err(Error::NoSuchRange { base }))
@@ -42,22 +43,25 @@ impl Edit {
     }
 }
 
-/// Each of these checks first, stalls every RN-SAM for the change, and leaves none stalled. If
-/// one is cut off, the same call finishes it. Addresses are the system's, with no chip offset
-/// added. Nothing may be using those that move.
+/// Each call that changes a range checks it first, stalls every RN-SAM for the change, and then
+/// releases them all. If a call is cut off, repeating it finishes it.
+///
+/// Addresses are the system's, so no chip offset is added. Nothing may be using the addresses that
+/// change their target.
 impl<B: Bus> Cmn<'_, B> {
-    /// Adds an I/O range in the first free slot. It may not lie in a hashed range.
+    /// Adds an I/O range, in the first free slot. It may not lie in DRAM, nor take the addresses or
+    /// the last slot from a link that is down.
     pub fn add_io(&mut self, io: Io) -> Result<(), Error> {
         edit_io(&self.chip(), io.range.base, Edit::Add(io), Guard::Driver)
     }
 
-    /// Gives the I/O range that starts at `base` a new size. It may not grow into a hashed range.
+    /// Gives the I/O range that starts at `base` a new size. It may not grow into DRAM.
     pub fn resize_io(&mut self, base: u64, size: u64) -> Result<(), Error> {
         edit_io(&self.chip(), base, Edit::Resize(size), Guard::Driver)
     }
 
-    /// Adds an I/O range, or resizes the one with its base and target, even inside a hashed
-    /// range. That is where most boards keep their PCIe windows.
+    /// Adds an I/O range, or resizes the one that has the same base and target. The range may lie
+    /// inside DRAM, where most boards keep their PCIe windows.
     ///
     /// # Safety
     ///
@@ -91,6 +95,7 @@ impl<B: Bus> Cmn<'_, B> {
     }
 }
 
+/// Checks and makes one `edit` of the I/O range that starts at `base`.
 fn edit_io(chip: &Chip, base: u64, edit: Edit, guard: Guard) -> Result<(), Error> {
     chip.require_secure()?;
     let (sams, new) = (&mut Sams::survey(chip)?, &mut None);
@@ -101,6 +106,7 @@ fn edit_io(chip: &Chip, base: u64, edit: Edit, guard: Guard) -> Result<(), Error
         _ => None,
     };
     let slot = choose_slot(table, base, cut_slot);
+    // This call can finish an earlier one only if that was cut off in the same slot.
     sams.require_unfinished_within(Parts::NONE.with_if(cut_slot == Some(slot), Parts::IO))?;
 
     let old = table.region(slot).map(|region| Io { range: region.range, target: region.node });

@@ -17,7 +17,7 @@ use crate::hw::regs::rnsam::gic_mem_region_reg as gic;
 use crate::hw::rules::{GIC_LARGEST, Ranges};
 
 impl AddressMap<'_> {
-    /// The parts that it names.
+    /// The tables that the map names.
     pub(crate) fn parts(&self) -> Parts {
         Parts::NONE
             .with_if(self.dram.is_some(), Parts::DRAM)
@@ -27,12 +27,14 @@ impl AddressMap<'_> {
             .with_if(self.subregions.is_some(), Parts::SUBREGIONS)
     }
 
+    /// The interrupt controller's region, if the map has one.
     fn gic_region(&self) -> Option<Region> {
         self.gic_list().first().map(|io| io.region(0, self.offset))
     }
 }
 
-/// What the tables will hold. Each comes from the map if that names it, or else from the mesh.
+/// What the tables will hold after this call. Each comes from the map if that names it, and
+/// otherwise from the mesh.
 pub struct Layout<'c, 'm> {
     pub chip: &'c Chip<'m>,
     pub map: &'c AddressMap<'c>,
@@ -40,12 +42,13 @@ pub struct Layout<'c, 'm> {
     /// The ranges of CXL memory, if they are named.
     pub cxl: Option<&'c dyn Ranges>,
     pub(super) groups: Groups,
-    /// The build of the homes, if they all have the same.
+    /// The build parameters of the homes, if all were built alike.
     pub(super) home_build: Option<HomeInfo>,
 }
 
 impl<'c, 'm> Layout<'c, 'm> {
-    /// An empty one. It is too large to pass by value on a small stack, and is filled in place.
+    /// An empty layout. It is too large to be passed by value on a small stack, so the methods
+    /// below fill it in place.
     pub fn new(
         chip: &'c Chip<'m>,
         sams: &Sams,
@@ -76,8 +79,8 @@ impl<'c, 'm> Layout<'c, 'm> {
         list.iter().try_for_each(|io| io.check_target(self.chip.mesh, Setting::Io))
     }
 
-    /// Lays out the rest of the map, and holds the whole to the rules. `changed` and `window` are
-    /// as for [`NonHashed::check_rules`].
+    /// Lays out everything but the non-hashed ranges, which are in place by now, and checks the
+    /// whole map. `changed` and `window` are as for [`NonHashed::check_rules`].
     pub fn complete(
         &mut self,
         sams: &Sams,
@@ -110,8 +113,8 @@ impl<'c, 'm> Layout<'c, 'm> {
         self.non_hashed.check_rules(gic_region, hashed, changed, window)
     }
 
-    /// States the homes' tables, then the ranges and groups of every RN-SAM, and then their
-    /// prefetch tables.
+    /// Emits the homes' tables, then the ranges and groups of every RN-SAM, and then the prefetch
+    /// tables.
     pub fn emit(&self, sams: &Sams, sink: &dyn Sink) {
         let (chip, map) = (self.chip, self.map);
         map.emit_homes(chip, sink, self.home_build, sams.are_fresh(), None);
@@ -130,14 +133,16 @@ impl<'c, 'm> Layout<'c, 'm> {
     }
 }
 
+/// Emits the interrupt controller's region for one RN-SAM, or empties it.
 fn emit_gic(tables: &Tables, region: Option<Region>) {
     let target = gic::target_type.val(TargetType::IO_HOME.0.into())
         + gic::nodeid.val(region.map_or(0, |it| it.node.0.into()));
-    // No survey looks at this register, so it is never taken to be fresh.
+    // The survey that finds an RN-SAM fresh does not read this register, so it is read here.
     let tables = Tables { fresh: false, ..*tables };
     tables.range(&GIC, Format::FROM_64_KIB, 0, region.map(|it| it.range), target);
 }
 
+/// Refuses a range or a target that the interrupt controller's region cannot hold.
 fn check_gic(chip: &Chip, map: &AddressMap) -> Result<(), Error> {
     let (root, setting, list) = (chip.mesh.root(), Setting::Gic, map.gic_list());
     let Some(io) = list.first() else { return Ok(()) };

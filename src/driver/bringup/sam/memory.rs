@@ -8,6 +8,7 @@ use crate::hw::mesh::{Mesh, Node};
 use crate::hw::rules::is_memory;
 
 impl Target {
+    /// Refuses a target that is no memory node, or whose properties contradict each other.
     pub(super) fn check(&self, mesh: Mesh, setting: Setting) -> Result<(), Error> {
         match &self.properties {
             _ if !is_memory(mesh, self.id) => Err(Error::NotMemory { setting, id: self.id }),
@@ -20,6 +21,7 @@ impl Target {
 }
 
 impl Stripe<'_> {
+    /// Refuses a stripe that the homes of this revision cannot make.
     fn check(&self, mesh: Mesh) -> Result<(), Error> {
         let setting = Setting::Stripe;
         self.homes.check(mesh)?;
@@ -54,7 +56,8 @@ impl Stripe<'_> {
 }
 
 impl<'a> Memory<'a> {
-    /// Refuses targets that are not memory, and any that do not give each home exactly one stripe.
+    /// Refuses targets that are no memory nodes, and a list that does not give each home exactly
+    /// one memory node or stripe.
     pub(super) fn check(&self, mesh: Mesh) -> Result<(), Error> {
         match *self {
             Self::Spread(targets) => {
@@ -70,7 +73,8 @@ impl<'a> Memory<'a> {
                     let place = home.logical_id().into();
                     at_most(home, Setting::HomeLogicalId, place, homes as u32 - 1)?;
                 }
-                // Harvesting can take every home of one node, whose share then goes to the others.
+                // Harvesting can take all the homes of one memory node, which would then get no
+                // addresses.
                 let first_target = |home| self.striping(mesh, home).nodes[0];
                 let is_idle = |it: &&Target| mesh.homes().all(|home| first_target(home) != it.id);
                 if let Some((idle, home)) = targets.iter().find(is_idle).zip(mesh.homes().next()) {
@@ -105,7 +109,7 @@ impl<'a> Memory<'a> {
         found.unwrap_or(Stripe::new(&[]))
     }
 
-    /// The same, as the registers will hold it.
+    /// The stripe of `home`, in the form that the registers hold.
     pub(super) fn striping(&self, mesh: Mesh, home: Node) -> Striping {
         let Stripe { targets, top_bits, invert, shift, .. } = self.stripe(mesh, home);
         let mut striping = Striping { ways: targets.len() as u8, invert, shift, ..Striping::NONE };

@@ -1,7 +1,7 @@
 //! The system address map: which home serves each address, and which memory node stands behind it.
 //!
-//! No traffic passes until it is programmed. Every requester is stalled while a table changes, so
-//! the caller must not itself depend on the mesh for its code or stack.
+//! No traffic passes until the map is programmed. Every requester is stalled while a table changes,
+//! so the caller's own code and stack must not lie behind the mesh.
 
 mod config;
 mod copy;

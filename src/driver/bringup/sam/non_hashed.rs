@@ -1,8 +1,10 @@
 //! The table of non-hashed ranges, which I/O homes and gateways share.
 //!
-//! Every RN-SAM gets each range in the same slot. So a call looks at the first RN-SAM's table,
-//! decides what each slot is to hold, and writes the slots that it touched to all of them. No
-//! range ever changes its slot to make room for another.
+//! Every RN-SAM has each range in the same slot. So a call reads the first RN-SAM's table, decides
+//! what each slot is to hold, and writes the slots that it *touched* to all RN-SAMs.
+//!
+//! Where the first RN-SAM may not stand for the others, the call makes a *sweep*: it also touches
+//! the slots that seem to be right already, and so corrects them in any RN-SAM that differs.
 
 use super::config::Io;
 use super::fit::check_fit;
@@ -22,20 +24,22 @@ use crate::hw::rules::{Computed, MapEntry, MapFault, Ranges, RequesterMap, leads
 
 const SLOTS: u16 = SamBuild::MOST_SLOTS;
 
-/// What a slot holds. It says where the region is to be found, since 64 whole ones would fill a
-/// small stack.
+/// What a slot is to hold. This only says where the region can be found, because 64 whole regions
+/// would fill a small stack.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Content {
     Empty,
-    /// A region of this part that the call does not name. The first RN-SAM has it.
+    /// A region that the call does not name, and that is read from the first RN-SAM when it is
+    /// needed. The part is `Parts::IO` or `Parts::REMOTE_RANGES`.
     Existing(Parts),
     /// The call's I/O range with this index.
     Io(u8),
-    /// Its remote range with this index.
+    /// The call's remote range with this index.
     Remote(u8),
 }
 
 impl Content {
+    /// The part of a bring-up that the content belongs to.
     pub fn part(self) -> Parts {
         match self {
             Self::Empty => Parts::NONE,
@@ -45,16 +49,18 @@ impl Content {
         }
     }
 
+    /// The setting by which an error names it.
     fn setting(self) -> Setting {
         if self.part() == Parts::REMOTE_RANGES { Setting::Gateway } else { Setting::Io }
     }
 }
 
-/// The ranges behind a table of gateways.
+/// The ranges behind the gateways. This is a trait so that a map without links needs none of their
+/// code.
 pub trait RemoteRanges {
-    /// No index is this high.
+    /// How many ranges there are.
     fn count(&self) -> u8;
-    /// The region that `index` stands for in `slot`, if it stands for one.
+    /// The region for the range with this `index`, as it would be in `slot`.
     fn region(&self, mesh: Mesh, index: u8, slot: u8) -> Option<Region>;
 }
 
@@ -67,19 +73,21 @@ pub struct NamedRanges<'a> {
     pub remote: Option<&'a dyn RemoteRanges>,
 }
 
-/// The table as it will be.
+/// The table as it will be after this call.
 pub struct NonHashed<'c, 'm> {
     pub chip: &'c Chip<'m>,
     pub named: NamedRanges<'c>,
+    /// The RN-SAM from which existing regions are read.
     first: Sam,
     contents: [Content; SLOTS as usize],
     /// The slots that this call writes.
     touched: Bits<2>,
-    /// Those are all the slots that what it replaces could be in.
+    /// The call makes a sweep.
     swept: bool,
-    /// Those that it fills are as reset left them, in every RN-SAM.
+    /// The slots that this call fills are as reset left them in every RN-SAM, and need no reading.
     pub new_slots_are_fresh: bool,
-    /// How many slots the table needs. It counts on past the last, to say so in a refusal.
+    /// How many slots the touched ranges need an RN-SAM to have. It counts on past the end of the
+    /// table, so that a refusal can give the number.
     slots_needed: u32,
 }
 
@@ -91,7 +99,7 @@ impl<'c, 'm> NonHashed<'c, 'm> {
         Self { chip, named, first, contents, touched, swept, new_slots_are_fresh, slots_needed: 0 }
     }
 
-    /// Starts over from what the first RN-SAM holds.
+    /// Resets the table to what the first RN-SAM holds, with no slot touched.
     pub fn observe(&mut self, sams: &Sams) {
         let built = if sams.are_fresh() { 0 } else { self.first.build.non_hashed_slots() };
         for slot in 0..SLOTS {
@@ -99,12 +107,14 @@ impl<'c, 'm> NonHashed<'c, 'm> {
             self.set(slot, part.map_or(Content::Empty, |part| self.identify(slot, part)));
         }
         (self.touched, self.slots_needed) = (Bits::EMPTY, 0);
+        // A slot that was being filled or emptied when a call was cut off counts as empty.
         if let Stage::Cut(Note::Slot { slot, resized: false }) = sams.stage {
             self.set(slot.into(), Content::Empty);
         }
     }
 
-    /// Which of the named ranges, if any, the first RN-SAM holds in a slot of this `part`.
+    /// The content of a slot in which the first RN-SAM has a region of this `part`: the named range
+    /// that equals the region, or else `Existing`.
     fn identify(&self, slot: u16, part: Parts) -> Content {
         let (count, named): (_, fn(u8) -> Content) = match part {
             Parts::IO => (self.named.io.len().min(SLOTS.into()) as u8, Content::Io),
@@ -124,6 +134,7 @@ impl<'c, 'm> NonHashed<'c, 'm> {
         (0..SLOTS).find(|&slot| self.content(slot) == content)
     }
 
+    /// The region that `slot` will hold.
     pub fn region(&self, slot: u16) -> Option<Region> {
         self.region_of(self.content(slot), slot)
     }
@@ -138,6 +149,8 @@ impl<'c, 'm> NonHashed<'c, 'm> {
         }
     }
 
+    /// The addresses of that region. For an existing region this takes fewer reads than
+    /// [`Self::region`].
     pub fn range(&self, slot: u16) -> Option<AddressRange> {
         match self.content(slot) {
             Content::Existing(_) => self.first.non_hashed_ranges(self.chip).get(slot.into()),
@@ -145,7 +158,8 @@ impl<'c, 'm> NonHashed<'c, 'm> {
         }
     }
 
-    /// Gives a slot new content, which this call will write.
+    /// Gives a slot new content, and marks it as touched. A slot past the end is only counted, for
+    /// [`Self::check_room`] to refuse.
     pub fn set(&mut self, slot: u16, content: Content) {
         self.touched.set(slot.into(), true);
         match self.contents.get_mut(usize::from(slot)) {
@@ -166,7 +180,8 @@ impl<'c, 'm> NonHashed<'c, 'm> {
         }
     }
 
-    /// The first empty slot after `skipped` others. That is one past the end, if the table is full.
+    /// The first empty slot, after skipping `skipped` empty ones. If there is none, this returns
+    /// the slot just past the end.
     pub fn free_slot(&self, skipped: usize) -> u16 {
         let mut free = (0..SLOTS).filter(|&slot| self.content(slot) == Content::Empty);
         free.nth(skipped).unwrap_or(SLOTS)
@@ -195,10 +210,11 @@ impl<'c, 'm> NonHashed<'c, 'm> {
         })
     }
 
-    /// Holds a map with this table to the rules, and fails with its first fault.
+    /// Checks a map made of this table, the `gic` region and the `hashed` ranges, and fails with
+    /// its first fault.
     ///
-    /// Only the entries that overlap the `changed` addresses are judged, which spares most reads.
-    /// An empty `window` leaves out the rule that the mesh's own registers stay within reach.
+    /// Only the entries that overlap the `changed` addresses are checked, which spares most reads.
+    /// `window` must stay within reach; an empty one turns that rule off.
     pub fn check_rules(
         &self,
         gic: Option<Region>,
@@ -241,14 +257,14 @@ impl<'c, 'm> NonHashed<'c, 'm> {
         Ok(())
     }
 
-    /// An RN-SAM that holds something else than the first does, in a slot that this call writes.
-    /// Only other software, or a call that was cut off, leaves one so.
+    /// An RN-SAM that holds another range than the first RN-SAM does, in a slot that this call
+    /// touches. Only other software, or a call that was cut off, can cause that.
     pub fn find_differing_sam(&self) -> Option<Node> {
         (0..SLOTS).filter(|&slot| self.touches(slot)).find_map(|slot| {
             let held = |sam| {
                 Some(self.chip.read(sam, word.at(slot)))
                     .filter(|it| it.is_set(word::valid))
-                    // The size is left out, since maps of the other format have none.
+                    // The size is not compared, because an RN-SAM in range format has none.
                     .map(|it| (it.read(word::base_addr), it.read(word::target_type)))
             };
             let usual = held(self.first.node);
@@ -256,8 +272,11 @@ impl<'c, 'm> NonHashed<'c, 'm> {
         })
     }
 
-    /// Widens the call to every slot that the `named` parts could be in, unless the first RN-SAM
-    /// can stand for all. The I/O ranges are always swept, and a link's ranges only in doubt.
+    /// Decides whether the call makes a sweep. If so, it touches every slot that is empty or
+    /// belongs to the `named` parts.
+    ///
+    /// A call that names the I/O ranges always sweeps. One that names only remote ranges sweeps if
+    /// those were left half written, or if the RN-SAMs differ.
     pub fn sweep_if_needed(&mut self, sams: &Sams, named: Parts) {
         self.swept = !sams.are_fresh()
             && named.intersects(Parts::IO.with(Parts::REMOTE_RANGES))
@@ -271,8 +290,8 @@ impl<'c, 'm> NonHashed<'c, 'm> {
         }
     }
 
-    /// Refuses a sweep that would take a range which is not `named` from some RN-SAM, or leave
-    /// it one that is.
+    /// Refuses a sweep if some RN-SAM has its ranges in other slots than the first. The sweep would
+    /// then overwrite a range that is not `named`, or miss one that is.
     pub fn check_sweep(&self, sams: &Sams, named: Parts) -> Result<(), Error> {
         if !self.swept || named.contains(Parts::IO.with(Parts::REMOTE_RANGES)) {
             return Ok(());
@@ -288,13 +307,14 @@ impl<'c, 'm> NonHashed<'c, 'm> {
         Ok(())
     }
 
-    /// States the touched slots, for one RN-SAM.
+    /// Emits the touched slots for one RN-SAM.
     pub fn emit(&self, tables: &Tables, build: &SamBuild) {
         let (slots, format) = (build.non_hashed_slots(), build.non_hashed_format());
         for slot in (0..slots).filter(|&slot| self.touches(slot)) {
             let region = self.region(slot);
             let code = word::target_type.val(region.map_or(0, |it| it.target_type.0.into()));
-            // A slot shares its other registers with its neighbours, but its range is its own.
+            // A slot's range has registers of its own, which can be fresh when the shared ones are
+            // not.
             let own = Tables {
                 fresh: tables.fresh || self.new_slots_are_fresh && region.is_some(),
                 ..*tables
@@ -317,6 +337,7 @@ impl<'c, 'm> NonHashed<'c, 'm> {
         });
     }
 
+    /// The entry for `slot` in a packed table. `used` makes the entry for a region.
     fn lane(&self, slot: u16, used: fn(&Region) -> Lane) -> Lane {
         match self.touches(slot) {
             true => self.region(slot).as_ref().map_or(Lane::Unused, used),
@@ -324,19 +345,19 @@ impl<'c, 'm> NonHashed<'c, 'm> {
         }
     }
 
-    /// States the touched slots for every RN-SAM.
+    /// Emits the touched slots for every RN-SAM.
     pub fn emit_all(&self, sams: &Sams, sink: &dyn Sink) {
         sams.emit_each(self.chip, sink, &|tables, build| self.emit(tables, build));
     }
 
-    /// Writes them, under `note`.
+    /// Writes the touched slots while the RN-SAMs are stalled. `note` describes the change.
     pub fn write(&self, sams: &mut Sams, note: Note) -> Result<(), Error> {
         sams.change(self.chip, note, &|sams, sink| self.emit_all(sams, sink))
     }
 }
 
 impl Io {
-    /// Its region for `slot`, moved up by `offset`.
+    /// The region that holds this range in `slot`, moved up by `offset`.
     pub(super) fn region(&self, slot: u8, offset: u64) -> Region {
         Region {
             slot,
@@ -347,6 +368,7 @@ impl Io {
         }
     }
 
+    /// Refuses a target that is not a working I/O home.
     pub(super) fn check_target(&self, mesh: Mesh, setting: Setting) -> Result<(), Error> {
         match leads_to(mesh, TargetType::IO_HOME, self.target) {
             true => Ok(()),

@@ -1,8 +1,10 @@
-//! Prefetch hints go straight to memory, so each requester's map mirrors the homes' targets.
+//! The prefetch tables, by which a requester sends its prefetch hints straight to a memory node.
 //!
-//! With one memory node to a home, the table runs beside the member table. Its layout for a
-//! group that stripes is not published: the driver lists the nodes from the group's first entry
-//! on, over and over, so that whichever entry is used names one of them.
+//! They mirror the homes' default memory nodes. Where each home has one memory node, entry `n` has
+//! the node of the home in entry `n` of the member table.
+//!
+//! The layout for a group that stripes is not published. The driver lists the nodes over and over
+//! from the group's first entry on, so that any entry names one of them.
 
 use super::hashed::{Groups, MOST_ENTRIES};
 use super::survey::Sams;
@@ -16,11 +18,12 @@ use crate::hw::regs::rnsam::{
     sys_cache_grp_sn_sam_cfg as top_bits,
 };
 
+/// Only this many groups have fields that describe a stripe, at four to a register.
 const GROUPS_THAT_CAN_STRIPE: usize = 4 * attributes.len(Revision::R1) as usize;
 
-/// States the prefetch tables of every RN-SAM, for these `groups`. `striping` says where the home
+/// Emits the prefetch tables of every RN-SAM, for these `groups`. `striping` says where the home
 /// with each ID sends its misses.
-// Out of line, so that the tables are on the stack only while they are needed.
+// Staying out of line keeps the tables on the stack only while they are needed.
 #[inline(never)]
 pub fn emit_prefetch(
     chip: &Chip,
@@ -34,12 +37,12 @@ pub fn emit_prefetch(
     sams.emit_each(chip, sink, &|tables, build| prefetch.emit(tables, build, groups));
 }
 
-/// The prefetch tables as they will be.
+/// The prefetch tables as they will be after this call.
 struct Prefetch {
     /// How many of `targets` are in use.
     len: u16,
     targets: [NodeId; MOST_ENTRIES],
-    /// How each group's homes stripe: its lanes of `attributes` and of `top_bits`.
+    /// How the homes of each group stripe, as that group's entries in `attributes` and `top_bits`.
     stripes: [(u32, u32); GROUPS_THAT_CAN_STRIPE],
 }
 
@@ -56,7 +59,8 @@ impl Prefetch {
         for group in 0..groups.len {
             let (start, own) = (self.len, groups.shape(group).entries.into());
             let first = &striping(groups.entry(start));
-            // Only the last group can run on past its own entries, to list all its nodes.
+            // A stripe may have more nodes than its group has entries. Only the last group has room
+            // to list them all.
             let room = if group + 1 == groups.len { slots.saturating_sub(start) } else { own };
             let ways = u16::from(first.ways);
             let stripe = self.stripes.get_mut(usize::from(group));
@@ -77,7 +81,7 @@ impl Prefetch {
         }
     }
 
-    /// States the tables of one RN-SAM, as far as it was built with them.
+    /// Emits the tables of one RN-SAM, for the groups whose prefetch tables it was built with.
     fn emit(&self, tables: &Tables, build: &SamBuild, groups: &Groups) {
         let built = build.prefetch_groups();
         let (used, slots) = match built >= groups.len.max(1) {
@@ -99,14 +103,17 @@ impl Prefetch {
     }
 }
 
+/// The bits of a group's entry in `attributes` that the driver writes.
 const ATTRIBUTES: u32 = (attributes::sn_mode.val(0).mask()
     | attributes::inv_top_address_bit.val(0).mask()
     | attributes::sn_hash_addr_bits_sel.val(0).mask()) as u32;
 
+/// The bits of a group's entry in `top_bits` that the driver writes.
 const TOP_BITS: u32 = (top_bits::top_address_bit0.val(0).mask()
     | top_bits::top_address_bit1.val(0).mask()
     | top_bits::top_address_bit2.val(0).mask()) as u32;
 
+/// The entries in `attributes` and `top_bits` that describe `striping`.
 fn stripe_lanes(striping: &Striping) -> (u32, u32) {
     let mode = WAYS_BY_MODE.iter().position(|&ways| ways == striping.ways).unwrap_or(0);
     let how = attributes::sn_mode.val(mode as u64)

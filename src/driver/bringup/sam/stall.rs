@@ -7,11 +7,12 @@ use crate::driver::error::Error;
 use crate::hw::mesh::Node;
 use crate::hw::regs::rnsam::{rnsam_region_cmp_addr_mask_reg as compare_mask, rnsam_status};
 
-/// The steps of a change, given the facts that they start from.
+/// A function that emits the steps of a change, given the state that the RN-SAMs start from.
 pub type Emit<'a> = &'a dyn Fn(&Sams, &dyn Sink);
 
 impl Sams {
-    /// Stalls an RN-SAM, or releases it. The survey may have spared it another read.
+    /// Stalls an RN-SAM, or releases it. If the survey found the same status in all RN-SAMs, the
+    /// register is written without another read.
     fn set_stalled(&self, sink: &dyn Sink, sam: Node, stalled: bool) {
         let change = Change::of(sam, rnsam_status, flow_fields(stalled));
         sink.take(&match self.common_status {
@@ -24,19 +25,21 @@ impl Sams {
 
     /// The note for a change of these parts.
     pub fn note_for(&self, parts: Parts) -> Note {
-        // Remote ranges are entered only to be used, so whoever finishes that releases the maps.
+        // Writing the remote ranges alone always releases the maps. So its note counts them as in
+        // use, and the call that finishes the work releases them too.
         Note::Tables { parts, unused: !self.used && parts != Parts::REMOTE_RANGES }
     }
 
-    /// Whether the RN-SAMs are in use once `parts` have been written. Memory nodes and gateways
-    /// alone are no reason to release maps that are empty.
+    /// Whether the RN-SAMs will be in use once `parts` are written. Empty maps stay stalled if only
+    /// memory nodes or the gateways' own tables are written.
     fn will_be_used(&self, parts: Parts) -> bool {
         self.used
             || parts == Parts::REMOTE_RANGES
             || parts.intersects(Parts::DRAM.with(Parts::IO).with(Parts::GIC))
     }
 
-    /// Whether the mesh already is as a change of `parts` with the steps of `emit` would leave it.
+    /// Whether the change would make no difference: the mesh holds the steps of `emit` already, and
+    /// the RN-SAMs are released if a change of `parts` would release them.
     pub fn are_current(&self, chip: &Chip, parts: Parts, emit: Emit) -> bool {
         let released_as_wanted = match self.stage {
             Stage::Live => true,
@@ -46,7 +49,8 @@ impl Sams {
         released_as_wanted && chip.compare(|sink| emit(self, sink)).is_ok()
     }
 
-    /// Fails unless the mesh is as a change of `parts` with the steps of `emit` would leave it.
+    /// Fails unless the mesh holds the steps of `emit`, and the RN-SAMs are released if a change of
+    /// `parts` would release them.
     pub fn verify(&self, chip: &Chip, parts: Parts, emit: Emit) -> Result<(), Error> {
         chip.compare(|sink| {
             emit(self, sink);
@@ -56,8 +60,10 @@ impl Sams {
         })
     }
 
-    /// Writes the steps of `emit`, which `note` describes, while every RN-SAM is stalled.
-    /// They must rewrite whatever is unfinished.
+    /// Stalls every RN-SAM, leaves `note`, writes the steps of `emit`, and releases them. This is
+    /// the only way in which tables change.
+    ///
+    /// The caller has checked that the steps rewrite every part that is unfinished.
     pub fn change(&mut self, chip: &Chip, note: Note, emit: Emit) -> Result<(), Error> {
         chip.write(|sink| {
             self.emit_stall(chip, note, sink);
@@ -71,10 +77,11 @@ impl Sams {
         Ok(())
     }
 
-    /// Stalls every RN-SAM, and leaves `note`.
+    /// Stalls every RN-SAM, and leaves `note` in the first. Fresh ones are stalled already.
     pub fn emit_stall(&self, chip: &Chip, note: Note, sink: &dyn Sink) {
-        // A note beside a live RN-SAM says that every table is whole. Where that is not known,
-        // the note therefore waits until all are stalled.
+        // The next call takes a note beside a live RN-SAM to mean that no table has been touched.
+        // If other software left the tables in doubt, the note must therefore wait until all are
+        // stalled.
         let before_note = if self.stage == Stage::Unknown { self.last } else { self.first.node };
         for sam in chip.sams() {
             if !self.are_fresh() {
@@ -101,6 +108,7 @@ impl Sams {
         }
     }
 
+    /// Writes the note between two barriers, so that no other write can pass it.
     fn set_note(&self, sink: &dyn Sink, bits: u64) {
         sink.barrier();
         sink.set(self.first.node, compare_mask, NOTE.val(bits));

@@ -14,7 +14,7 @@ use crate::hw::regs::rnsam::{
 };
 use crate::hw::rules::{Computed, Ranges};
 
-/// One RN-SAM.
+/// One RN-SAM, with its build parameters.
 #[derive(Clone, Copy)]
 pub struct Sam {
     pub node: Node,
@@ -26,11 +26,12 @@ impl Sam {
         Self { node, build: SamBuild::read(&chip.reader(node)) }
     }
 
-    /// What `look` finds in its registers.
+    /// Calls `look` with a decoder of this RN-SAM's registers.
     pub fn decode<T>(&self, chip: &Chip, look: impl FnOnce(&RnSam) -> T) -> T {
         look(&RnSam::built_as(self.build, &chip.reader(self.node)))
     }
 
+    /// The region in a non-hashed slot, if that is valid.
     pub fn region(&self, chip: &Chip, slot: u16) -> Option<Region> {
         self.decode(chip, |sam| sam.region(slot))
     }
@@ -44,12 +45,14 @@ impl Sam {
         word.is_set(non_hash_mem_region_reg::valid).then_some(part)
     }
 
+    /// Its non-hashed ranges by slot. Each is read when it is asked for.
     pub fn non_hashed_ranges(&self, chip: &Chip) -> impl Ranges {
         Computed(self.build.non_hashed_slots().into(), move |slot| {
             self.decode(chip, |sam| sam.non_hashed_slot(slot as u16).range())
         })
     }
 
+    /// Its region for the interrupt controller, if that is valid.
     pub fn gic(&self, chip: &Chip) -> Option<Region> {
         self.decode(chip, |sam| sam.gic())
     }
@@ -58,11 +61,13 @@ impl Sam {
         self.decode(chip, |sam| sam.hashed_slot(index as u16).range())
     }
 
-    /// Its hashed ranges, up to the last that is valid: each group's first, and then its second.
+    /// Its hashed ranges, up to the last that is valid. Entry `2 * n` is the range of group `n`,
+    /// and entry `2 * n + 1` is its secondary range.
     pub fn hashed_ranges(&self, chip: &Chip) -> impl Ranges + Copy {
         self.first_hashed_ranges(chip, self.hashed_slots_in_use(chip))
     }
 
+    /// How many entries [`Self::hashed_ranges`] has.
     fn hashed_slots_in_use(&self, chip: &Chip) -> usize {
         let built = 2 * usize::from(self.build.groups());
         (0..built).rfind(|&index| self.hashed_range(chip, index).is_some()).map_or(0, |it| it + 1)
@@ -72,7 +77,7 @@ impl Sam {
         Computed(len, move |index| self.hashed_range(chip, index))
     }
 
-    /// The parts of a bring-up of which it holds something.
+    /// The parts of a bring-up for which this RN-SAM has a valid range.
     fn non_empty_parts(&self, chip: &Chip) -> Parts {
         let parts = Parts::NONE
             .with_if(self.hashed_slots_in_use(chip) != 0, Parts::DRAM)
@@ -82,7 +87,7 @@ impl Sam {
     }
 }
 
-/// Whether requests follow the map of this RN-SAM.
+/// Whether this RN-SAM is *live*: it is not stalled, and requests follow its map.
 pub fn is_live(chip: &Chip, sam: Node) -> bool {
     Flow::of(chip.read(sam, rnsam_status)) == Flow::Mapped
 }
@@ -93,47 +98,51 @@ pub fn flow_fields(stalled: bool) -> FieldValue<rnsam_status::Register> {
         + rnsam_status::nstall_req.val((!stalled).into())
 }
 
-/// How far the RN-SAMs have come, taken together.
+/// The state of the RN-SAMs, taken together.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Stage {
     /// All are as reset left them.
     Fresh,
-    /// All are in use.
+    /// All are live.
     Live,
-    /// A call was cut off before its first change or after its last, so some are still stalled.
+    /// A call was cut off while it was stalling or releasing them. Some are stalled, but every
+    /// table is whole.
     Paused,
     /// A call was cut off while it was changing tables, and all are stalled.
     Cut(Note),
-    /// Other software left some stalled, and nothing says how far it had come.
+    /// Other software left some stalled, and no note says how far it had come.
     Unknown,
 }
 
 /// The facts about all RN-SAMs that have power.
 #[derive(Clone)]
 pub struct Sams {
-    /// The one that holds the note. Its tables stand for all, where they must be looked up.
+    /// The RN-SAM that holds the note. When a call needs to know what the maps hold, it reads this
+    /// one.
     pub first: Sam,
+    /// The RN-SAM that is written last. It may be an external one.
     pub last: Node,
-    /// Any one that is in use.
+    /// Some RN-SAM that is live, if any is.
     pub live: Option<Node>,
     pub stage: Stage,
-    /// Requesters have been using the maps.
+    /// Requesters have been using the maps, even if they are stalled now.
     pub used: bool,
     /// The parts that may be half written.
     pub unfinished: Parts,
-    /// Every one was built as the first.
+    /// All have the build parameters of the first.
     alike: bool,
     /// The size of the smallest member table.
     pub(super) fewest_member_slots: u16,
     /// The size of the smallest table of non-hashed ranges.
     pub(super) fewest_non_hashed_slots: u16,
-    /// What the status of every one holds beside its flow, if they agree on that.
+    /// The value of the status register, if all have the same apart from the bits that stall them.
     pub common_status: Option<u64>,
-    /// The first's compare mask ignores some of the address bits that would hold the note.
+    /// Other software has cleared some of the bits of the compare mask that would hold the note.
     mask_blocks_note: bool,
 }
 
 impl Sams {
+    /// Reads the build and the status of every RN-SAM that has power, and the note if there is one.
     pub fn survey(chip: &Chip) -> Result<Self, Error> {
         let (node, setting) = (chip.mesh.root().id(), Setting::AddressMap);
         let first = chip.sams().next().ok_or(Error::NotBuilt { node, setting })?;
@@ -158,7 +167,8 @@ impl Sams {
             }
             last = sam;
         }
-        // A lone RN-SAM can be stalled with no note and no live neighbour, so all of it must tell.
+        // A call that is cut off just before it releases the only RN-SAM leaves no note, and no
+        // live RN-SAM either. Only a look at all its tables tells that from reset.
         fresh = fresh && (first.node != last || first.non_empty_parts(chip) == Parts::NONE);
         let bits = chip.read(first.node, compare_mask).read(NOTE);
         let note = Note::decode(bits).filter(|_| first_stalled);
@@ -197,7 +207,8 @@ impl Sams {
         Ok(sams)
     }
 
-    /// Takes nothing for granted in the `named` parts, so that every register of them is compared.
+    /// Treats the `named` parts as half written, so that every register of them is emitted and none
+    /// is taken to be fresh.
     pub fn assume_unfinished(&mut self, named: Parts) {
         (self.stage, self.unfinished) = (Stage::Unknown, named);
     }
@@ -206,13 +217,14 @@ impl Sams {
         self.stage == Stage::Fresh
     }
 
-    /// Whether some are stalled that should not be, so that even a call with nothing to change
-    /// has work to do.
+    /// Whether an earlier call left RN-SAMs stalled. Even a call that changes nothing must then
+    /// release them.
     pub fn are_left_stalled(&self) -> bool {
         !matches!(self.stage, Stage::Fresh | Stage::Live)
     }
 
-    /// Refuses a call that will release the RN-SAMs, but rewrites only the `named` parts.
+    /// Fails unless the `named` parts include all that are half written, since a call that rewrites
+    /// them will release the RN-SAMs. It also fails if the compare mask has no room for a note.
     pub fn require_unfinished_within(&self, named: Parts) -> Result<(), Error> {
         let node = self.first.node.id();
         match self.unfinished.first_not_in(named) {
@@ -222,8 +234,9 @@ impl Sams {
         }
     }
 
-    /// The last RN-SAM inside the mesh. They are written in order, so after a cut it or the first
-    /// is whole. An external one may hold a copy of the torn one.
+    /// The last RN-SAM inside the mesh. RN-SAMs are written in order, so after a cut either this
+    /// one or the first is whole. An external one will not do, as it may be a copy of the
+    /// half-written one.
     pub fn last_internal(&self, chip: &Chip) -> Node {
         chip.mesh.all(NodeKind::RnSam).last().unwrap_or(self.last)
     }
@@ -234,6 +247,7 @@ impl Sams {
         Error::NodesDisagree { setting: Setting::NonHashedRanges, first, other }
     }
 
+    /// Every RN-SAM that has power. Their builds are read again only if they differ.
     pub fn each(&self, chip: &Chip) -> impl Iterator<Item = Sam> {
         chip.sams().map(move |node| match self.alike {
             true => Sam { node, ..self.first },
@@ -241,7 +255,7 @@ impl Sams {
         })
     }
 
-    /// Fails with the first build of RN-SAM that `check` refuses.
+    /// Calls `check` for each RN-SAM until it fails, or only for the first if all were built alike.
     pub fn check_builds(
         &self,
         chip: &Chip,
@@ -253,13 +267,14 @@ impl Sams {
         Ok(())
     }
 
-    /// The first's hashed ranges, as [`Sam::hashed_ranges`] has them.
+    /// The hashed ranges of the first RN-SAM, as [`Sam::hashed_ranges`] gives them. A fresh one is
+    /// not read.
     pub fn hashed_ranges(&self, chip: &Chip) -> impl Ranges + Copy {
         let len = if self.are_fresh() { 0 } else { self.first.hashed_slots_in_use(chip) };
         self.first.first_hashed_ranges(chip, len)
     }
 
-    /// Passes the tables of each to `emit`.
+    /// Calls `emit` with the tables and the build of each RN-SAM.
     pub fn emit_each(&self, chip: &Chip, sink: &dyn Sink, emit: &dyn Fn(&Tables, &SamBuild)) {
         for Sam { node, build } in self.each(chip) {
             let tables = Tables { sink, node, revision: chip.revision(), fresh: self.are_fresh() };
@@ -268,8 +283,8 @@ impl Sams {
     }
 }
 
-/// What the registers of an RN-SAM hold if no table has been begun. Other firmware, too, fills
-/// each from its first entry.
+/// The first non-hashed and the first hashed entry of an RN-SAM, with their reset values. Other
+/// firmware, too, fills each table from its first entry, so these two show whether a map was begun.
 pub fn blank_entries(chip: &Chip, sam: Node) -> [Change; 2] {
     let (non_hashed, hashed) = (non_hash_mem_region_reg.at(0), sys_cache_grp_region.at(0));
     let (mask, revision) = (u64::MAX, chip.revision());
@@ -284,7 +299,8 @@ fn is_blank(chip: &Chip, sam: Node) -> bool {
     blank_entries(chip, sam).iter().all(|entry| chip.load(entry.register) == entry.value)
 }
 
-/// Refuses a call that changes no table, while an earlier one is holding the RN-SAMs stalled.
+/// Fails if a call that was cut off has left the RN-SAMs stalled. Calls that change no table use
+/// this in place of a survey, because it usually takes one read.
 pub fn require_finished(chip: &Chip) -> Result<(), Error> {
     let Some(first) = chip.sams().next() else {
         return Ok(());
@@ -295,6 +311,8 @@ pub fn require_finished(chip: &Chip) -> Result<(), Error> {
     let setting = match Note::decode(chip.read(first, compare_mask).read(NOTE)) {
         Some(note) => note.parts().first_not_in(Parts::NONE),
         None => {
+            // Without a note, the first RN-SAM is either fresh, or the only one left to be
+            // released.
             let was_used = |&last: &Node| match last == first {
                 true => Sam::observe(chip, first).non_empty_parts(chip) != Parts::NONE,
                 false => is_live(chip, last),
