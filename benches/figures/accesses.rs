@@ -1,7 +1,5 @@
 //! The bus accesses of discovery, of bring-up, and of changes to a live mesh.
 
-use std::path::Path;
-
 use cmn700::link::LinkState;
 use cmn700::mesh::{Mesh, NodeKind};
 use cmn700::model::{Design, Model, Recorder, files};
@@ -43,7 +41,8 @@ fn whole_bring_ups() {
     for (case, mesh, arms_discovery, arms, warm_limit) in CASES {
         let discovery = discover(files::built_in(mesh).unwrap()).bus().reads;
         let live = save("live.dump", "");
-        let (cold, warm) = (apply(mesh, case, &live), apply(&live, case, "/dev/null"));
+        let board = format!("{ROOT}/tests/reference/{case}.toml");
+        let (cold, warm) = (of_apply(mesh, &board, &live), of_apply(&live, &board, "/dev/null"));
         let target = within(cold, arms / 3);
         println!("| {case} | {discovery} | {arms_discovery} | {cold} | {arms} | {target} |");
         warm_rows.push(format!("| {case} | {warm} | {arms} | {} |", within(warm, warm_limit)));
@@ -55,12 +54,12 @@ fn whole_bring_ups() {
     println!("{}", warm_rows.join("\n"));
 }
 
-/// The accesses of `cmn700 apply`, which leaves its dump in `output`.
-fn apply(mesh: &str, case: &str, output: &str) -> u64 {
-    let config = Path::new(ROOT).join(format!("tests/reference/{case}.toml"));
-    let arguments = ["apply", "--json", "--mesh", mesh, "--output", output];
-    let printed = cmn700().args(arguments).arg(config).output().unwrap().stdout;
-    let counts: serde_json::Value = serde_json::from_slice(&printed).unwrap();
+/// The accesses of `cmn700 apply` with a configuration or a plan. It leaves its dump in `output`.
+pub fn of_apply(mesh: &str, file: &str, output: &str) -> u64 {
+    let arguments = ["apply", "--json", "--mesh", mesh, "--output", output, file];
+    let printed = cmn700().args(arguments).output().unwrap();
+    assert!(printed.status.success(), "{}", String::from_utf8_lossy(&printed.stderr));
+    let counts: serde_json::Value = serde_json::from_slice(&printed.stdout).unwrap();
     counts["reads"].as_u64().unwrap() + counts["writes"].as_u64().unwrap()
 }
 

@@ -1,41 +1,71 @@
-//! Firmware over the plugin: whole bring-ups, and the rate of its accesses beside the monitor's.
+//! Firmware on each machine: whole bring-ups, and the rate of its accesses beside the monitor's.
 
+use crate::board::{Board, Shape, firmware};
 use crate::c_image::{ARM1136, Core, EL3, M7, MONITOR};
+use crate::c_toolchain::{AARCH64, ARM1136 as ARM11, CORTEX_M7, Processor};
+use crate::meshes::{self, MESHES};
 use crate::process::{cost, save, text};
-use crate::support::{Build, CORTEX_M7};
+use crate::support::{self, Build};
 use crate::table::{self, at_least, at_most};
+use crate::tour::design;
 
 /// Each is a read and a write.
 const ROUNDS: u32 = 1_000_000;
 
+/// Each built-in machine, its processor, and the flags that fit an image to it.
+static MACHINES: [(&str, &Processor, &str); 12] = [
+    ("cortex-m7", &CORTEX_M7, "-DWINDOW=0x60000000"),
+    (
+        "rdn2-scp",
+        &CORTEX_M7,
+        "-DWINDOW=0x60000000 -Wl,--section-start=.vectors=0x800000,-Ttext=0x800100",
+    ),
+    ("monitor", &AARCH64, "-DWINDOW=0x140000000"),
+    ("el3", &AARCH64, "-DWINDOW=0x140000000"),
+    ("el1", &AARCH64, "-DWINDOW=0x140000000"),
+    ("arm1136", &ARM11, "-DWINDOW=0x60000000"),
+    ("arm1136-r2", &ARM11, "-DWINDOW=0x60000000"),
+    ("arm1176", &ARM11, "-DWINDOW=0x60000000"),
+    ("arm11-mpcore", &ARM11, "-DWINDOW=0x60000000"),
+    ("arm11-ram", &ARM11, "-DWINDOW=0x60000000"),
+    ("raspi0", &ARM11, "-DWINDOW=0x60000000"),
+    ("kzm", &ARM11, "-DWINDOW=0xc0000000 -Wl,-Ttext=0x80008000"),
+];
+
 pub fn measure() {
-    bring_ups();
+    example();
+    every_machine();
     access_rates();
 }
 
-fn bring_ups() {
-    let example = Build { package: "cmn700-examples", feature: "cortex-m7", ..CORTEX_M7 };
-    let example = text(&example.image("control"));
-    let joined = text(&Build { feature: "exits", ..CORTEX_M7 }.image("joined"));
-    let mut system = String::from("mesh = 'rdn2-cfg2'\nchip_stride = 0x400_0000_0000\n");
-    for chip in 0..4 {
-        // The image's straps: two chips more than two, and its own number.
-        system +=
-            &format!("[[chip]]\nconstants = [{{ address = 0xc00_0000, value = 0x20{chip} }}]\n");
-        for other in 0..chip {
-            let end = |chip, gateway| format!("{{ chip = {chip}, gateway = {gateway} }}");
-            system += &format!("[[link]]\nends = [{}, {}]\n", end(chip, other), end(other, chip));
-        }
-    }
-    let system = save("four-chips.toml", system);
-    table::start("Bring-ups on Cortex-M7, with QEMU's start", "Run | ms | Target");
-    let runs: [(_, &[&str], _); 2] = [
-        ("RD-N2", &["run", &example], 500.0),
-        ("Four joined chips", &["run", "--system", &system, &joined], 2000.0),
-    ];
-    for (name, arguments, limit) in runs {
-        let time = cost(arguments, 0, 5).milliseconds;
-        println!("| {name} | {time:.0} | {} |", at_most(time, limit));
+fn example() {
+    let example = Build { package: "cmn700-examples", feature: "cortex-m7", ..support::CORTEX_M7 };
+    let time = cost(&["run", &text(&example.image("control"))], 0, 5).milliseconds;
+    table::start("The example firmware on Cortex-M7, with QEMU's start", "Run | ms | Target");
+    println!("| RD-N2 | {time:.0} | {} |", at_most(time, 500.0));
+}
+
+fn every_machine() {
+    let by_mesh = MESHES.each_ref().map(|mesh| {
+        let board = Board::new(design(mesh), Shape::OneChip);
+        board.write_header();
+        MACHINES.map(|(machine, processor, flags)| {
+            let [plan, driver] =
+                ["-DVARIANT=0", &format!("-DMEMORY={}", board.memory)].map(|how| {
+                    let flags = Vec::from_iter(flags.split(' ').chain([how]));
+                    let image = firmware(processor, "bring_up.elf", &flags);
+                    let run = ["run", "--machine", machine, "--mesh", &board.mesh, &image];
+                    cost(&run, 0, 3).milliseconds
+                });
+            format!("{plan:.0} / {driver:.0}")
+        })
+    });
+    table::start(
+        "A bring-up from C and its read-back, in ms with QEMU's start: by a plan / by the driver",
+        &format!("Machine | {}", meshes::columns()),
+    );
+    for (row, (machine, ..)) in MACHINES.iter().enumerate() {
+        println!("| `{machine}` | {} |", by_mesh.each_ref().map(|it| &*it[row]).join(" | "));
     }
 }
 

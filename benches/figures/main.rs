@@ -1,6 +1,7 @@
-//! Measures each figure of docs/figures.md, and prints it beside its baseline or target.
+//! Measures every figure, and prints each beside its baseline or target.
 
 mod accesses;
+mod board;
 mod branches;
 #[path = "../../tests/target/c_image.rs"]
 #[allow(dead_code, reason = "the tests use the rest")]
@@ -22,12 +23,13 @@ mod rom;
 #[path = "../../tests/target/support.rs"]
 #[allow(dead_code, reason = "the tests use the rest")]
 mod support;
+mod systems;
 mod table;
 #[path = "../../tests/firmware/src/features.rs"]
 mod tour;
 mod traffic;
 
-const PARTS: [(&str, fn()); 13] = [
+const PARTS: [(&str, fn()); 14] = [
     ("accesses", accesses::measure),
     ("code", rom::code),
     ("plans", plans::measure),
@@ -37,6 +39,7 @@ const PARTS: [(&str, fn()); 13] = [
     ("features", features::measure),
     ("trap", features::trap),
     ("machines", machines::measure),
+    ("systems", systems::measure),
     ("commands", commands::by_mesh),
     ("growth", commands::growth),
     ("traffic", traffic::measure),

@@ -7,12 +7,15 @@ use cmn700::model::files::Dump;
 use crate::process::save;
 use crate::tour::design;
 
-/// The smallest built-in mesh, one with gateways, the largest, and a seed that is new to this run
+/// The seed of the generated meshes. It is new to each run, so that nothing is tuned to them,
 /// unless `BENCH_SEED` gives it.
-pub static MESHES: LazyLock<[String; 4]> = LazyLock::new(|| {
-    let seed = std::env::var("BENCH_SEED").unwrap_or_else(|_| fastrand::u32(..).to_string());
-    ["rdn2-cfg1", "rdn2-cfg2", "max12x12", &seed].map(Into::into)
+pub static SEED: LazyLock<u64> = LazyLock::new(|| {
+    std::env::var("BENCH_SEED").map_or(fastrand::u32(..).into(), |seed| seed.parse().unwrap())
 });
+
+/// The smallest built-in mesh, one with gateways, the largest, and a generated one.
+pub static MESHES: LazyLock<[String; 4]> =
+    LazyLock::new(|| ["rdn2-cfg1", "rdn2-cfg2", "max12x12", &SEED.to_string()].map(Into::into));
 
 /// A heading for each, separated as a table's columns are.
 pub fn columns() -> String {

@@ -1,4 +1,4 @@
-//! Figures as Markdown tables, ready for docs/figures.md.
+//! Figures as Markdown tables.
 
 /// Starts a table whose columns are separated by ` | `.
 pub fn start(title: &str, columns: &str) {

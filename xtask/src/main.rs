@@ -37,7 +37,7 @@ enum Task {
     },
     /// Set the machine up and measure every figure, beside its baseline or target
     Bench {
-        /// Only these: accesses, code, plans, c, ram, field, features, trap, machines, commands, growth, traffic, branches
+        /// Only these: accesses, code, plans, c, ram, field, features, trap, machines, systems, commands, growth, traffic, branches
         parts: Vec<String>,
     },
     /// Set the machine up and install the `cmn700` command

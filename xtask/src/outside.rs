@@ -9,10 +9,8 @@ use crate::root;
 use crate::setup::{self, ARM11};
 
 /// The pages that a newcomer follows, each under a name for its crate.
-const GUIDES: [(&str, &str); 2] = [
-    ("mesh", include_str!("../../docs/rust.md")),
-    ("arm11", include_str!("../../docs/arm11.md")),
-];
+const GUIDES: [(&str, &str); 2] =
+    [("mesh", include_str!("../../docs/rust.md")), ("arm11", include_str!("../../docs/arm11.md"))];
 /// The one that needs a checkout, and makes no crate.
 const C_GUIDE: &str = include_str!("../../docs/c.md");
 /// How a guide depends on the crate.
