@@ -17,6 +17,8 @@ register_bitfields![u64,
     ]
 ];
 
+/// One instruction of the sequence. The sequence is worked out apart from running it, so that it
+/// can be tested on any host.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Step {
     CleanDataLine(usize),
@@ -63,6 +65,7 @@ pub fn sync_code(range: Range<usize>) -> Result<(), Error> {
     })
 }
 
+/// Passes each step that `range` needs to `run`, on a core with this value of CTR_EL0.
 #[inline]
 fn sync_steps(
     cache_type: LocalRegisterCopy<u64, CTR_EL0::Register>,
@@ -74,10 +77,10 @@ fn sync_steps(
     if !cache_type.is_set(CTR_EL0::IDC) {
         lines(CTR_EL0::DminLine).for_each(|line| run(Step::CleanDataLine(line)));
     }
-    // Needed even with IDC, to complete the stores themselves.
+    // This barrier is needed even with IDC, to complete the stores themselves.
     run(Step::Dsb);
-    // With DIC the architecture needs no invalidation. But EL3 firmware mends the N1's erratum by
-    // trapping one, so the first line stays.
+    // With DIC, the architecture needs no invalidation. But EL3 firmware works around the N1's
+    // erratum by trapping an invalidation, so one line is invalidated all the same.
     let needed = if cache_type.is_set(CTR_EL0::DIC) { 1 } else { usize::MAX };
     let instruction_lines = lines(CTR_EL0::IminLine).take(needed);
     instruction_lines.for_each(|line| run(Step::InvalidateInstructionLine(line)));

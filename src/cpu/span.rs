@@ -11,7 +11,7 @@ pub(super) struct Span {
 }
 
 impl Span {
-    /// Gives `None` for an empty range.
+    /// Checks `range`, and returns `None` if it is empty.
     #[inline]
     pub fn new(Range { start, end }: Range<usize>) -> Result<Option<Self>, Error> {
         if end < start {

@@ -7,12 +7,14 @@ use crate::hw::regs::hni::por_hni_unit_info as io_home;
 use crate::hw::regs::rni::{por_rni_aux_ctl, por_rni_cfg_ctl, por_rni_unit_info as io_requester};
 use crate::hw::regs::{Field, FieldValue, Reg, Register, Revision};
 
-/// The things in which revisions differ. A `false` also stands for "not established".
+/// The things in which the revisions differ. A feature that Arm's sources do not establish for a
+/// revision counts as absent.
 pub struct Features {
     /// The reset values of the tables are known, so that one can be written without being read.
     pub known_resets: bool,
-    /// A home reports how its map was built in the bits that r1 uses, which later move up by one.
-    /// With `None` it may be either, so no region is written in a format that rests on those bits.
+    /// Whether a home reports the build of its map in r1's bits. r3 has most of them one bit
+    /// higher. `None` means that it may be either, so the driver writes no region whose format
+    /// rests on them.
     pub early_home_build: Option<bool>,
     /// A home can stripe over 2, 4 or 8 default memory nodes.
     pub even_stripes: bool,
@@ -20,13 +22,14 @@ pub struct Features {
     pub stripe_shift: bool,
     /// A direct link shows the state of its receiving side too.
     pub direct_link_receiver: bool,
-    /// How a hierarchical hash interleaves its clusters is known.
+    /// It is known how a hierarchical hash interleaves its clusters.
     pub hierarchical_hash: bool,
     /// The root may say that the RN-SAMs have compact member tables.
     pub compact_tables: bool,
     /// A hierarchical hash has a control for how its clusters interleave.
     pub cluster_interleave: bool,
-    /// How many gateways an aggregation group can hold. With none, there is no aggregation.
+    /// The numbers of gateways that an aggregation group can hold. If empty, aggregation is
+    /// refused.
     pub port_group_sizes: &'static [u16],
     /// An aggregation group has a mode in an RN-SAM, and a valid bit in a home.
     pub port_group_modes: bool,
@@ -34,7 +37,7 @@ pub struct Features {
     pub region_trust: bool,
     /// A DN can keep invalidations from leaving the chip.
     pub dvm_broadcast_controls: bool,
-    /// Where a DN has the bit that turns early completion off.
+    /// The register in which a DN has the bit that turns early completion off, if that is known.
     pub early_completion_in: Option<DnRegister>,
     /// A DN can spare the RN-Ds its instruction-cache operations.
     pub rnd_icache_filter: bool,
@@ -52,9 +55,9 @@ pub struct Features {
     pub capacity_bits: u8,
     /// The highest event number of a DN.
     pub last_dn_event: u8,
-    /// That of a home.
+    /// The highest event number of a home.
     pub last_home_event: u8,
-    /// That of a gateway's agents.
+    /// The highest event number of a gateway's agents.
     pub last_gateway_event: u8,
     /// A home's events can be narrowed to its own memory, or to another chip's.
     pub events_by_owner: bool,
@@ -66,7 +69,7 @@ impl Features {
         self.early_home_build.is_some()
     }
 
-    /// The status of a direct link that runs.
+    /// Returns the status bits that a running direct link shows.
     pub fn direct_link_running(&self) -> FieldValue<direct_status::Register> {
         let receives = u64::from(self.direct_link_receiver);
         let receiver = FieldValue::new(receives, direct_status::rx_ull_state.shift, receives);
@@ -77,7 +80,9 @@ impl Features {
 /// One of a DN's two control registers.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum DnRegister {
+    /// `por_dn_cfg_ctl`.
     Main,
+    /// `por_dn_aux_ctl`.
     Auxiliary,
 }
 
@@ -158,7 +163,7 @@ const R3: Features = Features {
     events_by_owner: true,
 };
 
-/// Where a node reports a number: the offset of a register, and some bits of it.
+/// The field in which a node reports a number, with the type of its register erased.
 #[derive(Clone, Copy)]
 pub struct Report {
     pub offset: u16,
@@ -171,13 +176,14 @@ impl Report {
         Self { offset: register.offset(), shift: field.shift as u8, max: field.mask as u16 }
     }
 
-    /// The number, from a node whose registers `read` returns.
+    /// Reads the number. `read` returns the node's register at an offset.
     pub fn read(self, read: &dyn Fn(u16) -> u64) -> u16 {
         (read(self.offset) >> (self.shift % 64)) as u16 & self.max
     }
 }
 
-/// Where the capacities and switches that move between revisions are reported. `None` is "not established".
+/// Where one revision has each of the fields that move between revisions. `None` means that the
+/// field's place is not established.
 pub struct Reports {
     pub queue_depth: Report,
     pub cache_size: Option<Report>,
@@ -209,7 +215,7 @@ const R1_REPORTS: Reports = Reports {
     ..R3_REPORTS
 };
 
-/// It has only the codes on which r1 and r3 agree.
+/// r2 has only the codes for the cache size on which r1 and r3 agree.
 const R2_REPORTS: Reports =
     Reports { cache_kib: &[0, 128, 256, 512, 1024], io_home_monitors: None, ..R3_REPORTS };
 
@@ -230,7 +236,8 @@ impl Revision {
         &[R0, R1, R2, R3][self as usize]
     }
 
-    /// A table of its own, so that firmware which asks for no capacity does not link it.
+    /// This is apart from [`Self::features`], so that firmware which never asks for a capacity does
+    /// not link the table.
     pub(crate) const fn reports(self) -> &'static Reports {
         &[R0_REPORTS, R1_REPORTS, R2_REPORTS, R3_REPORTS][self as usize]
     }

@@ -45,6 +45,7 @@ impl AddressRange {
         Self { base, size: self.end().min(other.end()).saturating_sub(base) }
     }
 
+    /// Returns the range `offset` bytes higher.
     pub(crate) const fn moved_up(self, offset: u64) -> Self {
         Self { base: self.base.saturating_add(offset), size: self.size }
     }

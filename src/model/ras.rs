@@ -1,7 +1,9 @@
 //! The error records: logging into them, and the rules for clearing them.
 
 use super::{Hit, Model};
-use crate::driver::diagnostics::ras::{Fault, Gravity, Misc, Space, keepers, record};
+use crate::driver::diagnostics::ras::{
+    Fault, Gravity, Misc, Space, nodes_with_records, record_index,
+};
 use crate::hw::mesh::{Node, NodeKind};
 use crate::hw::regs::Field;
 use crate::hw::regs::ras::{erraddr, errctlr, errstatus, por_cfgm_errgsr_mxp};
@@ -12,7 +14,7 @@ impl Model {
     ///
     /// A gateway takes the number of the fault's `requester` as an agent ID.
     pub fn log_error(&mut self, node: Node, fault: Fault) -> bool {
-        let index = record(fault.space);
+        let index = record_index(fault.space);
         let has_records = node.kind().block().has_records(self.revision());
         if !has_records || !self.peek(node, errctlr.at(index)).is_set(errctlr::ED) {
             return false;
@@ -51,9 +53,9 @@ impl Model {
 
     /// Whether any record of this security state asks for an interrupt.
     pub fn error_interrupt(&self, space: Space) -> bool {
-        keepers(self.mesh()).any(|node| {
-            let status = self.peek(node, errstatus.at(record(space)));
-            let control = self.peek(node, errctlr.at(record(space)));
+        nodes_with_records(self.mesh()).any(|node| {
+            let status = self.peek(node, errstatus.at(record_index(space)));
+            let control = self.peek(node, errctlr.at(record_index(space)));
             [
                 (errstatus::UE, errctlr::UI),
                 (errstatus::DE, errctlr::FI),
@@ -76,7 +78,7 @@ impl Model {
         let offset = hit.register.offset();
         let number = offset.wrapping_sub(por_cfgm_errgsr_mxp.at(0).offset()) / 8;
         let Some(kinds) = GROUPS.get(usize::from(number / ROW / 2)) else { return };
-        let members = keepers(self.mesh()).filter(|node| kinds.contains(&node.kind()));
+        let members = nodes_with_records(self.mesh()).filter(|node| kinds.contains(&node.kind()));
         let own = members.filter(|node| node.logical_id() / NODES_IN_EACH == number % ROW);
         let summary = own.fold(0, |summary, node| {
             let status = self.peek(node, errstatus.at(number / ROW % 2));

@@ -2,6 +2,7 @@
 
 use crate::board::*;
 use crate::support::*;
+use cmn700::audit::Problem;
 use cmn700::mesh::NodeKind::{HnF, Xp};
 use cmn700::mesh::PortType as Type;
 use cmn700::model::design::Port;
@@ -81,13 +82,43 @@ fn what_does_not_fit_or_is_renumbered_is_refused() {
     assert_eq!(refusal(&renumbered, &config), Error::RenumberedRnf { id: NodeId(0x4c) });
 }
 
+/// What the audit finds, as each node's ID, the register's offset and the problem.
+fn audit(model: Model) -> Vec<(u16, u16, Problem)> {
+    let mut found = Vec::new();
+    discover(model)
+        .audit(&mut |it| found.push((it.register.node.0, it.register.offset, it.problem)));
+    found
+}
+
+fn first_of_two_chips() -> Model {
+    applied(clustered(2), &config(0, 2)).model().clone()
+}
+
 #[test]
 fn the_audit_reads_the_clusters() {
-    let mut cmn = applied(clustered(2), &config(0, 2));
-    let model = cmn.model().clone();
+    let model = first_of_two_chips();
     let lost = altered(&model, [node(&model, HnF, 0x24)], 0x3c60, 63..=63, 0);
-    let mut found = Vec::new();
-    discover(lost)
-        .audit(&mut |it| found.push((it.register.node.0, it.register.offset, it.problem)));
-    assert_eq!(found, [(0x24, 0x3c60, cmn700::audit::Problem::NotSnooped { logical_id: 7 })]);
+    assert_eq!(audit(lost), [(0x24, 0x3c60, Problem::NotSnooped { logical_id: 7 })]);
+    // One cluster of a lone chip leaves nothing in doubt.
+    assert_eq!(audit(clustered(8)), [(0x4, 0x1100, Problem::NotBroughtUp)]);
+}
+
+#[test]
+fn the_audit_warns_of_a_home_whose_clustering_is_off() {
+    let model = first_of_two_chips();
+    let off = altered(&model, [node(&model, HnF, 0x24)], 0xa00, 32..=32, 0);
+    assert_eq!(audit(off), [(0x24, 0xa00, Problem::UnknownSnoopLayout)]);
+}
+
+#[test]
+fn the_audit_counts_and_compares_entries_whose_slots_are_unconfirmed() {
+    // RN-Fs 0 and 1 have each other's slots in every home.
+    let model = built_with(&first_of_two_chips(), HnF, 0x3c00, 0..=63, 0x8340_0004_8340_0005);
+    let unconfirmed = (0x20, 0x3c00, Problem::UnconfirmedClusters);
+    assert_eq!(audit(model.clone()), [unconfirmed]);
+    let home = [node(&model, HnF, 0x24)];
+    let too_few = (0x24, 0x3c00, Problem::FewRemoteEntries { entries: 4, rnfs: 5 });
+    assert_eq!(audit(altered(&model, home, 0x3c60, 63..=63, 0)), [unconfirmed, too_few]);
+    let differs = (0x24, 0x3c20, Problem::SnoopsDiffer { logical_id: 2, other: FIRST_HOME });
+    assert_eq!(audit(altered(&model, home, 0x3c20, 0..=10, 0x4e)), [unconfirmed, differs]);
 }

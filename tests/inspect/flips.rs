@@ -40,7 +40,7 @@ const MAP: AddressMap = AddressMap {
 };
 
 /// A mesh with the nodes above, one RN-D, and gateways 0x40, 0x48 and 0x50.
-fn mesh(revision: Revision, format: RegionFormat) -> Model {
+fn design(revision: Revision, format: RegionFormat) -> Design {
     let mut design = Design::new(Geometry::new(3, 3).unwrap(), revision)
         .with(0, 0, [Port::one(Type::HN_D), Port::cal(Type::RN_F, 2)])
         .with(0, 1, [Type::RN_D, Type::HN_I].map(Port::one))
@@ -52,7 +52,11 @@ fn mesh(revision: Revision, format: RegionFormat) -> Model {
         .with(2, 1, [Port::one(Type::CCG), Port::EMPTY])
         .with(2, 2, [Port::one(Type::CCG), Port::EMPTY]);
     (design.rn_sam, design.hn_sam, design.mpam) = (format, format, false);
-    design.model().unwrap()
+    design
+}
+
+fn mesh(revision: Revision, format: RegionFormat) -> Model {
+    design(revision, format).model().unwrap()
 }
 
 fn gateway(logical_id: u16, chip: u8) -> Gateway {
@@ -109,6 +113,9 @@ impl Board {
             r3: self.model.revision() == R3,
             sent: sent.iter().map(|range| range.base..range.end()).collect(),
             rnfs: 0..4 * u32::from(self.chips),
+            cluster_size: self.model.reader(crate::support::node(&self.model, HnF, 0x20))(0x908)
+                as u32
+                & 0xf,
             requesters: [4, 1, 0],
             far_agents: far.map_or(0..0, |first| first..first + 4),
         };
@@ -334,4 +341,13 @@ fn r3_with_four_ways_and_two_separate_links_to_one_chip() {
     let second = Gateway { range: AddressRange::new(2 * CHIP, CHIP), ..gateway(2, 1) };
     let gateways = [Gateway { direct_link: true, ..gateway(0, 1) }, second];
     Board::new(mesh(R3, RegionFormat::Range), map, 2, &gateways).check();
+}
+
+#[test]
+fn r3_with_rnfs_in_clusters_of_two_and_three_chips() {
+    let mut design = design(R3, RegionFormat::Range);
+    design.parameters.rnf_cluster_size = Some(2);
+    let dram = &[Dram::new(2 * GIB, 2 * GIB)];
+    let map = AddressMap { dram: Some(dram), memory: Some(Memory::Spread(&MEMORY[..2])), ..MAP };
+    Board::new(design.model().unwrap(), map, 3, &[gateway(0, 1), gateway(1, 2)]).check();
 }

@@ -114,11 +114,8 @@ fn agent_ids() {
     spoil(&good)
         .bits(RA, 0x1000, 0x3ff << 16, 9 << 16)
         .finds(&[&format!("{table}: requester 0x8c has another agent ID in gateway 0x8")]);
-    for (offset, class, kind) in [(0xf00, "rnd", "RN-D"), (0xe00, "rni", "RN-I")] {
-        let found = spoil(&good).bits(RA, offset, 1 << 15, 0).findings();
-        let start = format!("error: CCG-RA 0x10 por_ccg_ra_{class}_ldid_to_exp_raid_reg0: {kind} ");
-        assert!(found.len() == 1 && found[0].starts_with(&start), "{found:#?}");
-    }
+    spoil(&good).bits(RA, 0xf00, 1 << 15, 0).finds(&["@3"]);
+    spoil(&good).bits(RA, 0xe00, 1 << 15, 0).finds(&["@4"]);
     let repeated = 0x8003_8002_8000_8000;
     spoil(&good).set((CcgRa, 0x8), 0x1000, repeated).set(RA, 0x1000, repeated).finds_in(
         2,
@@ -153,8 +150,10 @@ fn a_remote_rnf_that_a_home_cannot_snoop() {
     for (mask, value) in [(1 << 31, 0), (1 << 16, 0), (0x7ff, 0x4c)] {
         spoil(&good).bits((HnF, 0x49), 0x3d20, mask, value).finds(&[lost]);
     }
-    // In clusters of two, the entry could be anywhere.
-    spoil(&good).set((HnF, 0x49), 0x3d20, 0).bits((HnF, 0x49), 0x908, 0xf, 2).finds(&[]);
+    // In a home that clusters its RN-Fs unlike the others, the entry could be anywhere.
+    spoil(&good).set((HnF, 0x49), 0x3d20, 0).bits((HnF, 0x49), 0x908, 0xf, 2).finds(&[
+        "warning: HN-F 0x49 por_hnf_cfg_ctl: its RN-F table has no known layout, because clustering is off or the cluster size is unusual",
+    ]);
 }
 
 #[test]
@@ -197,7 +196,7 @@ fn a_home_agent_id_that_another_gateway_has() {
     spoil(&good).set(HA, 0x8, 11).finds(&[
         "warning: CCG-HA 0x10 por_ccg_ha_id: home agent ID 11 is also that of another gateway, here or at a far end",
     ]);
-    assert_eq!(spoil(&good).set(HA, 0x8, 1).findings().len(), 2);
+    spoil(&good).set(HA, 0x8, 1).finds_in(2, "warning: CCG-HA 0x8 por_ccg_ha_id: home agent ID 1 is also that of another gateway, here or at a far end");
 }
 
 #[test]
@@ -225,11 +224,7 @@ fn agent_ids_of_two_chips_that_share_their_low_six_bits() {
         2,
         "warning: CCG-HA 0x8 por_ccg_ha_rnf_exp_raid_to_ldid_reg_16: agents 66 and 2 are on different chips, but their IDs share their low six bits",
     );
-    let found = renumbered(64 + 15).findings();
-    assert!(
-        found.iter().any(|it| it.contains("agents 79 and 15 are on different chips")),
-        "{found:#?}"
-    );
+    renumbered(64 + 15).finds(&["@5"]);
 }
 
 #[test]
@@ -266,14 +261,9 @@ fn a_requester_may_have_gateways_of_its_own() {
     let only = |gateway: u64| {
         spoil(&good).set(sam, 0x11a0, 0).bits(sam, 0xd80, 0xfff << 12, gateway << 12).findings()
     };
-    let [found] = &only(0x10)[..] else { panic!() };
-    assert!(
-        found.starts_with("warning") && found.contains("does not leave by the same gateways"),
-        "{found}"
-    );
+    assert_eq!(only(0x10), ["@6"]);
     // This one forwards nothing.
-    let [found] = &only(0x18)[..] else { panic!() };
-    assert!(found.starts_with("error") && found.contains("is not mapped as in node"), "{found}");
+    assert_eq!(only(0x18), ["@7"]);
 }
 
 #[test]

@@ -16,6 +16,8 @@ pub struct Surroundings {
     pub sent: Vec<Range<u64>>,
     /// The logical IDs of the RN-Fs of all chips.
     pub rnfs: Range<u32>,
+    /// How many RN-Fs share a cluster of a home's table.
+    pub cluster_size: u32,
     /// How many RN-Fs, RN-Ds and RN-Is this chip has.
     pub requesters: [u32; 3],
     /// For a gateway, the IDs of the requesters at its far end.
@@ -221,7 +223,7 @@ pub fn home(read: Read, around: &Surroundings) -> Meaning {
         let range = if around.r3 { bound() } else { 0..1 << 52 };
         meaning.extend(where_sent(around, range, &default_stripe(read)));
     }
-    meaning.extend(around.rnfs.clone().flat_map(|rnf| snoops(read, around.r3, rnf)));
+    meaning.extend(around.rnfs.clone().flat_map(|rnf| snoops(read, around, rnf)));
     meaning
 }
 
@@ -237,8 +239,9 @@ fn default_stripe(read: Read) -> Meaning {
     stripe((0..ways).map(node).collect(), top_bits, control >> 63, bits(read(0xd20), 62, 60))
 }
 
-fn snoops(read: Read, r3: bool, rnf: u32) -> Meaning {
-    let entry = read(0x3c00 + 32 * rnf);
+fn snoops(read: Read, around: &Surroundings, rnf: u32) -> Meaning {
+    let (r3, cluster, slot) = (around.r3, rnf / around.cluster_size, rnf % around.cluster_size);
+    let entry = lane(read, 0x3c00 + 32 * cluster, 2, 32, slot);
     // Before r3 a home's groups have no valid bit.
     let control =
         &|n| lane(read, banked(0xfd0, 1, 0x6200, n / 5), 5, 12, n % 5) | u64::from(!r3) << 3;

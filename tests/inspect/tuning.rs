@@ -41,7 +41,7 @@ fn write_and_throttle_limits_matter_only_in_use() {
     unused().finds(&[]);
     unused().bits(HOME, 0xa00, 0, 1 << 16).finds(&[
         "error: HN-F 0x29 cmn_hns_cbusy_write_limit_ctl: the CBusy limit 64 is above the queue's depth of 32",
-        "error: HN-F 0x29 cmn_hns_cbusy_resp_ctl: the throttle limits [31, 16, 8] must fall, and lie from 1 to 2 below the depth of 32",
+        "error: HN-F 0x29 cmn_hns_cbusy_resp_ctl: the throttle limits [31, 16, 8] must fall, be at least 1, and stay 2 or more below the depth of 32",
     ]);
 }
 

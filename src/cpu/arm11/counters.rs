@@ -1,7 +1,7 @@
 //! The performance monitor in c15: a cycle counter and two event counters.
 
 use super::regs::{CCNT, FlushPrefetchBuffer, PMN0, PMN1, PMNC};
-use super::{Arm11, Cp15, Error, Part, pinned};
+use super::{Arm11, Cp15, Error, Part, run_in_place};
 use tock_registers::fields::FieldValue;
 
 /// What an event counter can count.
@@ -29,9 +29,11 @@ pub enum Event {
     NotPredicted,
 }
 
+/// The number of the event for a branch, which is the same on every core.
 const BRANCH: u32 = 0x05;
 
-const fn mispredicted(part: Part) -> u32 {
+/// Returns the number of the event for a mispredicted branch.
+const fn mispredicted_event(part: Part) -> u32 {
     if matches!(part, Part::MpCore) { 0x07 } else { 0x06 }
 }
 
@@ -39,7 +41,7 @@ impl Event {
     fn number(self, part: Part) -> Result<u32, Error> {
         Ok(match (self, part) {
             (Self::Branch, _) => BRANCH,
-            (Self::Mispredicted, _) => mispredicted(part),
+            (Self::Mispredicted, _) => mispredicted_event(part),
             (Self::NotPredicted, Part::MpCore) => 0x06,
             (Self::Instruction, Part::MpCore) => 0x08,
             (Self::Instruction, _) => 0x07,
@@ -77,12 +79,13 @@ pub struct Measurement {
 }
 
 impl<C: Cp15> Arm11<C> {
-    /// Counts the cycles, branches and mispredictions of `work`, and a few of its own.
+    /// Counts the cycles, branches and mispredictions of `work`. The counts include a few
+    /// instructions of this function.
     ///
-    /// There is one set of counters, so this ends any count that was under way.
+    /// There is only one set of counters, so this ends any count that was under way.
     pub fn measure<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> (T, Measurement) {
-        self.start([BRANCH, mispredicted(self.part)]);
-        let result = pinned(|| work(self));
+        self.start([BRANCH, mispredicted_event(self.part)]);
+        let result = run_in_place(|| work(self));
         let Counts { cycles, events: [branches, mispredicted] } = self.stop_counters();
         (result, Measurement { cycles, branches, mispredicted })
     }
@@ -114,20 +117,22 @@ impl<C: Cp15> Arm11<C> {
 
     fn start(&mut self, [first, second]: [u32; 2]) {
         let events = PMNC::EVT_COUNT0.val(first) + PMNC::EVT_COUNT1.val(second);
-        self.modify_pmnc(events + resets(1) + PMNC::D::CLEAR + PMNC::E::SET);
+        self.modify_pmnc(events + clearing_bits(1) + PMNC::D::CLEAR + PMNC::E::SET);
     }
 
+    /// Changes fields of PMNC, without clearing a counter or a flag that `change` does not name.
     fn modify_pmnc(&mut self, change: FieldValue<u32, PMNC::Register>) {
         let mut pmnc = self.read::<PMNC::Register>();
-        pmnc.modify(resets(0));
+        pmnc.modify(clearing_bits(0));
         pmnc.modify(change);
         self.cp15.write::<PMNC::Register>(pmnc.get());
         self.cp15.write::<FlushPrefetchBuffer>(0);
     }
 }
 
-/// The bits that clear something when written as 1, and so must not be written back as read.
-fn resets(bit: u32) -> FieldValue<u32, PMNC::Register> {
+/// Gives `bit` to each field that clears something when it is written as 1. Such a field must not
+/// be written back as it was read.
+fn clearing_bits(bit: u32) -> FieldValue<u32, PMNC::Register> {
     PMNC::P.val(bit)
         + PMNC::C.val(bit)
         + PMNC::CR0.val(bit)

@@ -1,4 +1,5 @@
-//! The seam between this module and the system control coprocessor.
+//! Access to the system control coprocessor, CP15. It is a trait so that a test can put a model
+//! behind it.
 
 use tock_registers::RegisterLongName;
 

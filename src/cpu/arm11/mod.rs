@@ -54,7 +54,8 @@ impl<C: Cp15> Arm11<C> {
     ///
     /// # Errors
     ///
-    /// [`Error::UnsupportedCore`]: elsewhere the same bits and event numbers mean other things.
+    /// [`Error::UnsupportedCore`], because the same bits and event numbers mean other things on
+    /// other cores.
     pub fn over(mut cp15: C) -> Result<Self, Error> {
         let midr = LocalRegisterCopy::<u32, MIDR::Register>::new(cp15.read::<MIDR::Register>());
         let is = |part| midr.matches_all(MIDR::IMPLEMENTER::Arm + part);
@@ -91,9 +92,9 @@ impl<C: Cp15> Arm11<C> {
     }
 }
 
-/// Calls `work` here and now: the compiler may otherwise move pure computation across the
-/// instructions on either side.
+/// Calls `work` at exactly this point. Otherwise the compiler may move pure computation across the
+/// CP15 instructions before and after it.
 #[inline]
-fn pinned<T>(work: impl FnOnce() -> T) -> T {
+fn run_in_place<T>(work: impl FnOnce() -> T) -> T {
     core::hint::black_box(core::hint::black_box(work)())
 }

@@ -174,7 +174,8 @@ fn invalidate_icache_repeatedly() {
     }
 }
 
-/// In Supervisor mode the exception overwrites the caller's own LR and SPSR, so both are saved.
+/// Makes the software interrupt `NUMBER`. In Supervisor mode the exception overwrites the caller's
+/// own LR and SPSR, so both are saved.
 #[inline]
 #[instruction_set(arm::a32)]
 fn swi<const NUMBER: u32>(r0: usize, r1: usize) {

@@ -1,7 +1,7 @@
 //! The predictor switches in SCTLR and ACTLR.
 
 use super::regs::{ACTLR, FlushPrefetchBuffer, SCTLR};
-use super::{Arm11, Cp15, Error, Part, pinned};
+use super::{Arm11, Cp15, Error, Part, run_in_place};
 use tock_registers::LocalRegisterCopy;
 
 /// Which predictors are on.
@@ -16,8 +16,9 @@ pub struct Predictors {
     pub dynamic: bool,
     /// ACTLR.SB: branches that the BTAC lacks are predicted from their direction.
     pub static_rule: bool,
-    /// A dynamically predicted branch leaves the instruction stream. It is the inverse of ACTLR.BFD
-    /// in the ARM1176, ACTLR.F in the MPCore, and always on in the ARM1136.
+    /// A dynamically predicted branch is folded out of the instruction stream, and takes no cycle.
+    /// The ARM1176 has the inverse in ACTLR.BFD, and the MPCore has it in ACTLR.F. The ARM1136
+    /// always folds.
     pub folding: bool,
 }
 
@@ -82,7 +83,7 @@ impl<C: Cp15> Arm11<C> {
         if new.get() != old.get() {
             self.cp15.write::<ACTLR::Register>(new.get());
         }
-        self.swap_z(wanted.enabled);
+        self.swap_prediction(wanted.enabled);
         Ok(())
     }
 
@@ -91,14 +92,15 @@ impl<C: Cp15> Arm11<C> {
     /// Branches then take the same time whatever ran before, and the BTAC is flushed on the way
     /// out. Caches still affect timing, and a taken branch still costs more than one not taken.
     pub fn without_prediction<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        let was_enabled = self.swap_z(false);
-        let result = pinned(|| work(self));
+        let was_enabled = self.swap_prediction(false);
+        let result = run_in_place(|| work(self));
         self.flush_btac();
-        self.swap_z(was_enabled);
+        self.swap_prediction(was_enabled);
         result
     }
 
-    fn swap_z(&mut self, enabled: bool) -> bool {
+    /// Sets SCTLR.Z, which gates all prediction, and returns its old value.
+    fn swap_prediction(&mut self, enabled: bool) -> bool {
         let mut sctlr = self.read::<SCTLR::Register>();
         let was_enabled = sctlr.is_set(SCTLR::Z);
         sctlr.modify(SCTLR::Z.val(enabled.into()));

@@ -96,7 +96,8 @@ without_fields! {
     /// Event counter 1.
     pub PMN1 = 15, 12, 3;
 
-    // Operations stay private, as reading one is Undefined. Those without an address take zero.
+    // The operations are private, because reading one is Undefined. Those that take no address are
+    // written with zero.
     pub(super) InvalidateICache = 7, 5, 0;
     pub(super) InvalidateILine = 7, 5, 1;
     pub(super) FlushPrefetchBuffer = 7, 5, 4;

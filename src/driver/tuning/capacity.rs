@@ -6,7 +6,7 @@ use crate::hw::decode::capacity::Capacities;
 use crate::hw::mesh::{Node, NodeKind};
 
 impl<B: Bus> Cmn<'_, B> {
-    /// What `node` was built with. A harvested node has nothing.
+    /// Returns the sizes that `node` was built with. For a harvested node, all are `None`.
     pub fn capacities(&mut self, node: Node) -> Capacities {
         let chip = self.chip();
         let kind = if node.is_harvested() { NodeKind::Other } else { node.kind() };

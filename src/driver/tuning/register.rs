@@ -1,4 +1,4 @@
-//! Reaching any one register, for what no section names.
+//! Access to any one register, for the bits that no section sets.
 
 use crate::driver::engine::Cmn;
 use crate::driver::error::{Error, RegisterId};
@@ -7,7 +7,8 @@ use crate::hw::mesh::Node;
 use crate::hw::regs::{Block, Handle, Reg, Register};
 
 impl<B: Bus> Cmn<'_, B> {
-    /// One register of one node, if that kind of node has it in this revision.
+    /// Returns a handle that reads and writes one register of one node. It fails unless that kind of
+    /// node has the register in this revision.
     ///
     /// ```
     /// # use cmn700::{Bus, Cmn, Error, mesh::NodeKind};

@@ -6,7 +6,7 @@ use crate::driver::engine::{Action, Address, Change, Chip, Sink};
 use crate::driver::error::{Error, FieldId, Setting};
 use crate::hw::mesh::{Node, NodeId, NodeKind};
 use crate::hw::regs::hnf::por_hnf_cfg_ctl;
-use crate::hw::regs::{Bits, Block, Control, Owner, Revision};
+use crate::hw::regs::{BitRange, Block, Control, Owner, Revision};
 use crate::hw::rules::{misaligned_regions, streamed_late_writes};
 
 /// The section of a configuration that sets fields which no other section does. Where two
@@ -38,29 +38,32 @@ impl<'a> Assignment<'a> {
         Self { control, value, nodes: None }
     }
 
-    /// The same in just these nodes. Each must have the field, and harvested ones are passed over.
+    /// Limits the assignment to the nodes with these IDs. Each must have the field. Harvested ones
+    /// are passed over.
     #[must_use]
     pub const fn in_nodes(self, nodes: &'a [NodeId]) -> Self {
         Self { nodes: Some(nodes), ..self }
     }
 
-    /// The same in just the RN-Is or just the RN-Ds, whose registers share their definitions.
+    /// Limits the assignment to the RN-Is or to the RN-Ds. The two kinds share their register
+    /// definitions, so it would otherwise go to both.
     #[must_use]
     pub const fn in_kind(self, kind: NodeKind) -> Self {
         Self { control: self.control.within(kind.block()), ..self }
     }
 
-    fn suits(&self, node: Node) -> bool {
+    /// Whether `node` is of a kind that has the field, and has the port that the field belongs to.
+    fn has_field(&self, node: Node) -> bool {
         self.control.blocks().contains(node.kind().block())
             && (self.control.ports == 0 || self.control.ports <= node.ports())
     }
 
-    /// The bits that it sets in `node`.
-    fn bits_in(&self, node: Node, revision: Revision) -> Option<Bits> {
+    /// Returns the bits that the assignment sets in `node`, or `None` if it leaves that node alone.
+    fn bits_in(&self, node: Node, revision: Revision) -> Option<BitRange> {
         let is_chosen = || self.nodes.is_none_or(|ids| ids.contains(&node.id()));
         self.control
             .place(revision)
-            .filter(|_| self.suits(node) && !node.is_harvested() && is_chosen())
+            .filter(|_| self.has_field(node) && !node.is_harvested() && is_chosen())
     }
 
     fn check(&self, chip: &Chip) -> Result<(), Error> {
@@ -74,22 +77,24 @@ impl<'a> Assignment<'a> {
         if self.value > highest {
             return Err(Error::FieldTooSmall { field, highest });
         }
-        let lacks_it = |&&id: &&NodeId| !nodes.iter().any(|&it| it.id() == id && self.suits(it));
+        let lacks_it =
+            |&&id: &&NodeId| !nodes.iter().any(|&it| it.id() == id && self.has_field(it));
         if let Some(&id) = self.nodes.unwrap_or_default().iter().find(lacks_it) {
             return Err(Error::FieldNotInNode { field, id });
         }
-        // A list may have lost all its nodes to harvesting on one part, and not on the next.
+        // A list whose nodes are all harvested is accepted, because the same configuration must
+        // serve the next part.
         let does_something = match self.nodes {
             Some(ids) => !ids.is_empty(),
-            None => nodes.iter().any(|&it| self.suits(it)),
+            None => nodes.iter().any(|&it| self.has_field(it)),
         };
         if does_something { Ok(()) } else { Err(Error::FieldInNoNode(field)) }
     }
 }
 
 impl Registers<'_> {
-    /// What all the assignments together do to one register.
-    fn change(&self, chip: &Chip, node: Node, offset: u16) -> Change {
+    /// Returns what all the assignments together do to the register of `node` at `offset`.
+    fn combined_change(&self, chip: &Chip, node: Node, offset: u16) -> Change {
         let mut change = Change { register: Address::new(node, offset, 64), mask: 0, value: 0 };
         for it in self.0 {
             if let Some(bits) = it.bits_in(node, chip.revision()).filter(|it| it.offset == offset) {
@@ -101,21 +106,24 @@ impl Registers<'_> {
         change
     }
 
-    /// Holds the registers, as they will be, to the rules that bear on a field which is named.
+    /// Checks the registers, as they will be, against the two rules that span several fields. An
+    /// I/O home's region must be aligned to its size. A home may complete Non-cacheable writes at
+    /// memory only if no I/O requester streams them. A rule is checked only if the section names
+    /// one of its fields.
     fn check_together(&self, chip: &Chip) -> Result<(), Error> {
-        let (mesh, switch) = (chip.mesh, chip.revision().reports().unstreamed_writes);
+        let (mesh, no_streaming) = (chip.mesh, chip.revision().reports().unstreamed_writes);
         let after = |node, offset| {
-            let Change { register, mask, value } = self.change(chip, node, offset);
+            let Change { register, mask, value } = self.combined_change(chip, node, offset);
             chip.load(register) & !mask | value
         };
-        let mut bears_on_streaming = false;
+        let mut affects_streaming = false;
         for &node in mesh.nodes() {
-            let named = &|offset| self.change(chip, node, offset).mask;
+            let named = &|offset| self.combined_change(chip, node, offset).mask;
             match node.kind().block() {
                 Block::Home => {
-                    bears_on_streaming |= completes_late(named(por_hnf_cfg_ctl.offset()))
+                    affects_streaming |= completes_at_memory(named(por_hnf_cfg_ctl.offset()))
                 }
-                Block::RnI | Block::RnD => bears_on_streaming |= switch.read(named) != 0,
+                Block::RnI | Block::RnD => affects_streaming |= no_streaming.read(named) != 0,
                 Block::HnI => {
                     let read = |offset| if named(offset) == 0 { 0 } else { after(node, offset) };
                     if let Some((region, _)) = misaligned_regions(mesh, read).next() {
@@ -125,7 +133,7 @@ impl Registers<'_> {
                 _ => {}
             }
         }
-        match bears_on_streaming.then(|| streamed_late_writes(mesh, &after)).flatten() {
+        match affects_streaming.then(|| streamed_late_writes(mesh, &after)).flatten() {
             Some((home, requester)) => {
                 Err(Error::StreamsWrites { home: home.id(), requester: requester.id() })
             }
@@ -140,13 +148,14 @@ impl Registers<'_> {
             if let Some(at) = offset
                 && !offsets.clone().take(n).rev().any(|earlier| earlier == offset)
             {
-                sink.take(&Action::Set(self.change(chip, node, at)));
+                sink.take(&Action::Set(self.combined_change(chip, node, at)));
             }
         }
     }
 }
 
-fn completes_late(main_controls: u64) -> bool {
+/// Whether this value of a home's `cfg_ctl` makes Non-cacheable writes complete at memory.
+fn completes_at_memory(main_controls: u64) -> bool {
     por_hnf_cfg_ctl::ncdevcmo_mc_comp.is_set(main_controls)
 }
 
@@ -171,10 +180,12 @@ impl Tuning for Registers<'_> {
         if self.0.is_empty() {
             return;
         }
-        // Requesters stop streaming before a home starts to complete late, and resume after it stops.
-        let main_controls = |home| self.change(chip, home, por_hnf_cfg_ctl.offset()).value;
-        let any_late = chip.mesh.homes().map(main_controls).any(completes_late);
-        for homes in [!any_late, any_late] {
+        // Requesters must stop streaming before a home starts to complete writes at memory, and may
+        // resume only after it has stopped. So the homes come last if any turns that on, and
+        // otherwise first.
+        let main_controls = |home| self.combined_change(chip, home, por_hnf_cfg_ctl.offset()).value;
+        let any_at_memory = chip.mesh.homes().map(main_controls).any(completes_at_memory);
+        for homes in [!any_at_memory, any_at_memory] {
             let nodes = chip.mesh.nodes().iter().filter(|it| it.kind().is_home() == homes);
             nodes.for_each(|&node| self.emit_node(chip, sink, node));
             sink.barrier();

@@ -8,28 +8,29 @@ use crate::hw::regs::rni::por_rni_unit_info as io_requester;
 
 const KIB: u32 = 1024;
 
-/// What a node reports of itself. `None` means that this kind of node has no such thing, or that
-/// this revision does not say.
+/// The sizes that a node was built with. `None` means that this kind of node has no such thing, or
+/// that this revision does not report it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub struct Capacities {
-    /// Entries in a home's request queue, a gateway's request tracker or an I/O requester's write tracker.
+    /// Entries in a home's request queue, a gateway's request tracker or an I/O requester's write
+    /// tracker.
     pub queue_depth: Option<u16>,
     /// Bytes in a home's slice of the system cache.
     pub cache_bytes: Option<u32>,
-    /// Ways in that slice.
+    /// Ways in a home's slice of the system cache.
     pub cache_ways: Option<u8>,
     /// Bytes of requesters' caches that a home's snoop filter can track.
     pub snoop_filter_bytes: Option<u32>,
-    /// Exclusive monitors in a home, coherent or I/O.
+    /// Exclusive monitors in a home or an I/O home.
     pub exclusive_monitors: Option<u16>,
     /// Buffers for the results of atomics in an I/O requester.
     pub atomic_buffers: Option<u16>,
 }
 
 impl Capacities {
-    /// Decodes them from whatever `read` returns for a register's offset.
+    /// Reads the capacities of a node of this kind. `read` returns its register at an offset.
     pub(crate) fn decode(kind: NodeKind, revision: Revision, read: &dyn Fn(u16) -> u64) -> Self {
         let reports = revision.reports();
         let get = |report: Report| report.read(read);
@@ -60,7 +61,7 @@ impl Capacities {
     }
 }
 
-/// The entries in a node's queue, if its kind reports them.
+/// Returns how many entries a node's queue has, if this kind of node reports that.
 pub fn queue_depth(kind: NodeKind, revision: Revision, read: &dyn Fn(u16) -> u64) -> Option<u16> {
     match kind {
         NodeKind::HnF | NodeKind::HnS => Some(revision.reports().queue_depth.read(read)),

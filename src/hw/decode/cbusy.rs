@@ -9,8 +9,8 @@ use crate::hw::regs::hnf::{
 use crate::hw::regs::sbsx::por_sbsx_cbusy_limit_ctl;
 use crate::hw::regs::{Field, Register, Revision, Value};
 
-/// The queue occupancies, in entries, at which a node reports levels 1, 2 and 3. They must not
-/// fall, nor pass the queue's depth.
+/// How many entries of its queue are in use when a node reports levels 1, 2 and 3. The limits must
+/// not fall from one level to the next, nor exceed the queue's depth.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Limits(pub [u8; 3]);
@@ -19,9 +19,10 @@ pub struct Limits(pub [u8; 3]);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub enum WriteLimits {
-    /// Together with its reads.
+    /// Writes and reads are counted together, against the same limits.
     Shared,
-    /// Apart, by these limits. [`CBusy::limits`](crate::cbusy::CBusy::limits) then serves reads.
+    /// Writes are counted apart, against these limits.
+    /// [`CBusy::limits`](crate::cbusy::CBusy::limits) then counts only the reads.
     Separate(Limits),
 }
 
@@ -29,11 +30,11 @@ pub enum WriteLimits {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub enum Source {
-    /// Its own.
+    /// The home's own level.
     Home,
-    /// That of its memory node.
+    /// The level of the home's memory node.
     Memory,
-    /// The higher of the two.
+    /// The higher of the home's level and its memory node's.
     Highest,
 }
 
@@ -43,9 +44,9 @@ pub enum Source {
 pub enum MultiSource {
     /// The queue holds requests from more than one requester.
     AllRequesters,
-    /// The same, not counting RN-Is.
+    /// The queue holds requests from more than one requester, not counting RN-Is.
     ExcludeRni,
-    /// The queue holds more than this many entries. Not on r0.
+    /// The queue holds more than this many entries. r0 lacks this mode.
     Watermark(u8),
 }
 
@@ -53,17 +54,18 @@ pub enum MultiSource {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub enum Throttle {
-    /// It does not. Not on r0.
+    /// The home sets no limit. On r0, throttling cannot be turned off by name.
     Off,
     /// Each level has a fixed limit on outstanding requests.
     Static {
-        /// For levels 1, 2 and 3: falling, from at most the queue's depth less 2. Only r3 can set
-        /// them; the others use fixed quarters of the depth.
+        /// The limits for levels 1, 2 and 3. They must fall, be at least 1, and stay 2 or more
+        /// below the queue's depth. Only r3 can set them, and the others use 3/4, 1/2 and 1/4 of
+        /// the depth.
         limits: Option<[u8; 3]>,
     },
     /// The limit steps down while memory is at level 3, and up while it is at 0 or 1.
     Dynamic {
-        /// 2, 4 or 8 requests, and on r3 also 1.
+        /// By how many requests the limit changes: 2, 4 or 8, and on r3 also 1.
         step: Option<u8>,
     },
 }
@@ -82,11 +84,13 @@ macro_rules! has_limits {
 }
 has_limits!(limit_ctl, write_limit_ctl, por_sbsx_cbusy_limit_ctl, por_ccg_ra_cbusy_limit_ctl);
 
+/// The fields that hold the limits of static throttling, for levels 1, 2 and 3.
 pub const STATIC_LIMITS: [Field<resp_ctl::Register>; 3] = [
     resp_ctl::cbusy_sn_static_ot_count_cbusy01,
     resp_ctl::cbusy_sn_static_ot_count_cbusy10,
     resp_ctl::cbusy_sn_static_ot_count_cbusy11,
 ];
+/// The fields that hold the thresholds, for levels 1, 2 and 3.
 pub const THRESHOLDS: [Field<sn_ctl::Register>; 3] = [
     sn_ctl::cbusy_threshold_cntr01,
     sn_ctl::cbusy_threshold_cntr10,
@@ -104,12 +108,13 @@ pub fn static_limits(control: Value<resp_ctl::Register>) -> [u8; 3] {
     STATIC_LIMITS.map(|field| control.read(field) as u8)
 }
 
-/// The settings in force at a home.
+/// The settings that are in force at a home. A setting whose enable is clear shows as off, whatever
+/// its own register holds.
 pub struct HomeCBusy {
     pub limits: Limits,
     pub write_limits: WriteLimits,
     pub source: Source,
-    /// `None` if the revision lacks it.
+    /// It is `None` if the revision lacks the setting.
     pub per_partition: Option<bool>,
     pub multi_source: MultiSource,
     pub throttle: Throttle,
@@ -118,7 +123,7 @@ pub struct HomeCBusy {
 }
 
 impl HomeCBusy {
-    /// Decodes them from whatever `read` returns for a register's offset.
+    /// Reads the settings. `read` returns the home's register at an offset.
     pub fn decode(revision: Revision, read: &dyn Fn(u16) -> u64) -> Self {
         let has = revision.features();
         let advanced = cfg_ctl::adv_cbusy_mode_en.is_set(read(cfg_ctl.offset()));

@@ -4,11 +4,11 @@ use super::hash::LINE_BITS;
 use crate::hw::mesh::NodeId;
 use crate::hw::range::AddressRange;
 
-/// One such region.
+/// A range for which a home sends its misses to gateways that have CXL memory behind them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct CxlRegion {
-    /// Its slot, among those that it shares with the striped regions.
+    /// Its slot in the table that it shares with the striped regions.
     pub slot: u8,
     /// Its addresses.
     pub range: AddressRange,
@@ -19,14 +19,15 @@ pub struct CxlRegion {
 }
 
 impl CxlRegion {
-    /// The `sn_mode` that marks it.
+    /// The value of `sn_mode` that makes a slot a CXL region instead of a striped one.
     pub(crate) const MODE: u64 = 7;
     /// How many gateways all the regions of a home have between them.
     pub(crate) const MOST_GATEWAYS: u16 = 16;
-    /// The smallest interleave, which has the code 0. Each later code doubles it.
+    /// The smallest interleave in bytes, which has the code 0. Each higher code doubles it.
     pub(crate) const FINEST: u32 = 1 << LINE_BITS;
 
-    /// The request agents. There are none if their count is a reserved one, or runs past the table.
+    /// Returns the node IDs of the gateways' request agents. There are none if the region's count
+    /// of gateways is a reserved value, or runs past the end of the table.
     pub fn gateways(&self) -> &[NodeId] {
         self.gateways.get(..self.ways.into()).unwrap_or_default()
     }

@@ -2,20 +2,22 @@
 
 use crate::hw::range::{ADDRESS_BITS, AddressRange, RangeProblem};
 
-/// Sizes are given as powers of two.
+/// How a table states the extent of a range. `unit` and `granule` are the log2 of a size in bytes.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Format {
-    /// A base, and a size that is `unit` times a power of two. The base is aligned to the size.
+    /// Size format: a base, and a size that is the unit times a power of two. The base is aligned
+    /// to the size.
     Size { unit: u8 },
-    /// A base, and the address of the last granule.
+    /// Range format: a base, and the address of the last granule.
     Ends { granule: u8 },
 }
 
 impl Format {
-    /// That of the GIC's region and of the gateways' own.
+    /// The format of the GIC's region and of a gateway's regions.
     pub const FROM_64_KIB: Self = Self::Size { unit: 16 };
 
-    /// `finest` is the lowest address bit that the table's registers have.
+    /// Returns the format of a table that was built with or without end addresses. `granule` is its
+    /// build parameter, and `finest` is the lowest address bit that its registers have.
     pub fn new(has_ends: bool, granule: u64, finest: u8) -> Self {
         if has_ends {
             Self::Ends { granule: (granule as u8).max(finest) }
@@ -28,7 +30,7 @@ impl Format {
         matches!(self, Self::Ends { .. })
     }
 
-    /// Whether the table can hold `range` exactly, in a mesh with this many address `bits`.
+    /// Fails unless the table can hold `range` exactly, in a mesh with this many address `bits`.
     pub fn fit(self, range: AddressRange, bits: u8) -> Result<(), RangeProblem> {
         let (alignment, size) = (zeros(range.base), zeros(range.size));
         Err(match self {
@@ -45,7 +47,8 @@ impl Format {
         })
     }
 
-    /// The size field and the end register for a range that fits. The format leaves one at zero.
+    /// Returns the size field and the end register for a range that fits. The one that this format
+    /// does not use is zero.
     pub fn size_and_end(self, range: AddressRange) -> (u8, u64) {
         match self {
             Self::Size { unit } => (zeros(range.size).wrapping_sub(unit), 0),
@@ -53,7 +56,8 @@ impl Format {
         }
     }
 
-    /// The whole aligned blocks that the fields name: none, if the end lies below the base.
+    /// Returns the addresses that an entry matches. The hardware ignores the bits below the size or
+    /// the granule, so the range is rounded outwards. It is empty if `last` lies below `base`.
     pub fn decode(self, base: u64, size: u8, last: u64) -> AddressRange {
         let (last, block) = match self {
             Self::Size { unit } => (base, unit + size % 128),
@@ -64,10 +68,12 @@ impl Format {
     }
 }
 
+/// Returns two to this `power`, with no path that can panic.
 pub(crate) fn bytes(power: u8) -> u64 {
     1 << (power % 64)
 }
 
+/// Returns the trailing zeros of `value`. That is the log2 of a size, or of a base's alignment.
 pub(crate) fn zeros(value: u64) -> u8 {
     value.trailing_zeros() as u8
 }

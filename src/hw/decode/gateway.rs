@@ -18,7 +18,8 @@ use crate::hw::regs::ccg_ra::{
 };
 use crate::hw::regs::{Field, RegArray, Register, Revision};
 
-/// The entries of an agent-to-link table, which is assumed to go by an ID's low six bits.
+/// How many entries an agent-to-link table has. It is assumed to be indexed by the low six bits of
+/// an agent ID.
 pub(crate) const LINKED_AGENTS: u16 = 64;
 
 /// A range that a gateway sends to a home agent on another chip.
@@ -39,7 +40,7 @@ pub struct GatewaySam<'a> {
 }
 
 impl<'a> GatewaySam<'a> {
-    /// The agent whose register at each offset `read` returns.
+    /// Decodes the request agent whose register at an offset `read` returns.
     pub fn new(revision: Revision, read: &'a dyn Fn(u16) -> u64) -> Self {
         Self { registers: Reader(read), revision }
     }
@@ -64,7 +65,8 @@ impl<'a> GatewaySam<'a> {
         Slot { table: &REMOTE, format: Format::FROM_64_KIB, index, read: self.registers.0 }
     }
 
-    /// The link behind which a remote agent lies. The table is assumed to go by the ID's low six bits.
+    /// Returns the link behind which the remote agent with this ID lies, if the table has an entry
+    /// for it. The table is assumed to be indexed by the ID's low six bits.
     pub fn link(self, agent: u16) -> Option<u8> {
         let agent = agent % LINKED_AGENTS;
         let valid = self.registers.get(linked).get() >> agent & 1 != 0;
@@ -82,6 +84,7 @@ impl<'a> GatewaySam<'a> {
         }
     }
 
+    /// Returns the `id` field of entry `number` of an ID table, if that entry exists and is valid.
     fn look_up<R: Register>(
         self,
         table: RegArray<R>,
@@ -100,12 +103,12 @@ impl<'a> GatewaySam<'a> {
 pub struct HomeAgent<'a>(Reader<'a>);
 
 impl<'a> HomeAgent<'a> {
-    /// The agent whose register at each offset `read` returns.
+    /// Decodes the home agent whose register at an offset `read` returns.
     pub fn new(read: &'a dyn Fn(u16) -> u64) -> Self {
         Self(Reader(read))
     }
 
-    /// The ID by which other chips know it.
+    /// Returns the home agent ID, by which the other chips know this gateway.
     pub fn id(self) -> u16 {
         self.0.get(home_id).read(home_id::ccix_haid) as u16
     }
@@ -126,7 +129,7 @@ impl<'a> HomeAgent<'a> {
 
     /// The agent ID and the logical ID of each remote RN-F.
     pub fn remote_rnfs(self) -> impl Iterator<Item = (u16, u16)> + 'a {
-        // Most of the table is empty, which one read shows for four entries.
+        // Most of the table is empty, and one read shows that for four entries.
         (0..logical_ids.len(Revision::R3))
             .filter(move |&register| self.0.get(logical_ids.at(register)).get() != 0)
             .flat_map(|register| 4 * register..4 * register + 4)

@@ -5,41 +5,43 @@
 
 use crate::hw::mesh::NodeId;
 
-/// Hashes ignore the offset in a cache line.
+/// The low address bits that give the offset in a cache line. No hash uses them.
 pub(super) const LINE_BITS: u32 = 6;
 
 /// The kind of hash that picks a group's member.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub enum Hash {
-    /// The XOR fold.
+    /// An XOR of address bits, over a power of two of members. Arm publishes this hash.
     PowerOfTwo,
-    /// Over any number of members. A stand-in.
+    /// A hash over any number of members. It is decoded with a stand-in.
     NonPowerOfTwo,
-    /// First over clusters, then within one. A stand-in.
+    /// A hash that picks a cluster first, and then a member of that cluster. It is decoded with a
+    /// stand-in.
     Hierarchical {
         /// The number of clusters.
         clusters: u8,
-        /// Table entries in each.
+        /// How many table entries each cluster has.
         entries: u8,
         /// Low address bits that the second level drops.
         striping: u8,
     },
-    /// By AXI ID. The stand-in takes every ID for 0.
+    /// A hash of the request's AXI ID. The stand-in takes every ID for 0.
     AxiId,
 }
 
-/// How a group spreads addresses over its table entries and the homes that each stands for.
+/// How a group spreads addresses over its table entries. In CAL mode, one entry stands for all the
+/// homes on a port, and the hash also picks among those.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Spread {
     /// The hash.
     pub hash: Hash,
-    /// Table entries.
+    /// How many table entries the group has.
     pub entries: u8,
-    /// log2 of the homes behind each entry: 1 for CAL2, 2 for CAL4.
+    /// The log2 of the homes behind each entry: 0 without CAL mode, 1 for a CAL2, and 2 for a CAL4.
     pub cal_bits: u8,
-    /// The low end of the hash picks among those, not the high end.
+    /// The low bits of the hash pick among the homes on a port. Otherwise the high bits do.
     pub cal_from_low_bits: bool,
 }
 
@@ -50,7 +52,7 @@ impl Spread {
         Self { hash, entries, cal_bits: 0, cal_from_low_bits: false }
     }
 
-    /// Whether the hash can serve this many entries.
+    /// Whether this kind of hash can serve the group's number of entries.
     pub const fn is_sound(self) -> bool {
         self.entries != 0
             && match self.hash {
@@ -93,7 +95,7 @@ impl Spread {
         Some(((first + entry) as u8, device as u8))
     }
 
-    /// The home that is `device` on the port of the table entry `member`.
+    /// Returns the ID of home number `device` on the port of the table entry `member`.
     #[inline]
     pub const fn home(self, member: NodeId, device: u8) -> NodeId {
         NodeId(member.0 & (u16::MAX << (self.cal_bits & 3)) | device as u16)

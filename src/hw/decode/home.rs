@@ -4,11 +4,12 @@ use super::build::{HomeBuild, SamBuild};
 use super::cxl::CxlRegion;
 use super::reader::{Reader, node_id};
 use super::requester::{PortGroup, Target};
+use super::snoop_table::SnoopTable;
 use super::striping::Striping;
 use super::tables::{DEFAULT_BOUND, EARLY_SUBREGIONS, LATE_SUBREGIONS, STRIPED, Slot};
 use crate::hw::mesh::{Mesh, NodeId, NodeKind};
 use crate::hw::range::AddressRange;
-use crate::hw::regs::hnf::por_hnf_unit_info_1 as info;
+use crate::hw::regs::hnf::{por_hnf_cfg_ctl as controls, por_hnf_unit_info_1 as info};
 use crate::hw::regs::hnf_sam::{
     WAYS_BY_MODE, por_hnf_cml_port_aggr_ctrl_reg as aggregation,
     por_hnf_cml_port_aggr_grp_reg as aggregated, por_hnf_rn_cluster_physid_reg as rn_table,
@@ -18,7 +19,7 @@ use crate::hw::regs::hnf_sam::{
 };
 use crate::hw::regs::{Revision, Value, alike};
 
-/// A range that a home sends to one node.
+/// A range for which a home sends its misses to one node, instead of its usual memory nodes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Subregion {
@@ -26,7 +27,7 @@ pub struct Subregion {
     pub slot: u8,
     /// Its addresses.
     pub range: AddressRange,
-    /// The node.
+    /// The node that gets the misses.
     pub target: NodeId,
 }
 
@@ -34,7 +35,7 @@ pub struct Subregion {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct SnoopTarget {
-    /// The RN-F, or for a remote one the gateway or aggregation group.
+    /// The RN-F itself. For a remote RN-F, it is a gateway's home agent or an aggregation group.
     pub target: Target,
     /// The RN-F is on another chip.
     pub remote: bool,
@@ -48,12 +49,12 @@ pub struct HomeSam<'a> {
 }
 
 impl<'a> HomeSam<'a> {
-    /// The map whose register at each offset `read` returns.
+    /// Decodes the home whose register at an offset `read` returns.
     pub fn new(revision: Revision, read: &'a dyn Fn(u16) -> u64) -> Self {
         Self::built_as(HomeBuild { info: Reader(read).get(info), revision }, read)
     }
 
-    /// The same, where its build has been read already.
+    /// Does as [`Self::new`], for a caller that has read the build parameters already.
     pub(crate) fn built_as(build: HomeBuild, read: &'a dyn Fn(u16) -> u64) -> Self {
         Self { registers: Reader(read), build }
     }
@@ -92,14 +93,16 @@ impl<'a> HomeSam<'a> {
         self.striped_slots().map(|(_, range, stripe)| (range, stripe))
     }
 
-    /// The same, each after the number of its slot.
+    /// Returns the valid striped regions, each with the number of its slot.
     pub(crate) fn striped_slots(self) -> impl Iterator<Item = (u16, AddressRange, Striping)> + 'a {
         let registers = self.registers;
+        // The regions take their memory nodes from one table, each after those of the region before.
         let mut next = 0;
         (0..self.build.striped_regions()).filter_map(move |slot| {
             let range = self.striped_slot(slot).range()?;
             let how = registers.get(striping.at(slot));
-            // The one mode that has no ways is that of a CXL region.
+            // The only mode that `WAYS_BY_MODE` lacks marks a CXL region, which is passed over
+            // here.
             let ways = *WAYS_BY_MODE.get(how.read(striping::sn_mode) as usize)?;
             let mut nodes = [NodeId(0); 8];
             for node in nodes.iter_mut().take(ways.into()) {
@@ -128,7 +131,8 @@ impl<'a> HomeSam<'a> {
         (0..self.build.striped_regions()).filter_map(move |slot| {
             let how = Some(registers.get(striping.at(slot)))
                 .filter(|how| how.read(striping::sn_mode) == CxlRegion::MODE)?;
-            // As Arm's tools have it, a region keeps its entries even while it is not valid.
+            // A region keeps its entries in the table of gateways even while it is not valid. Arm's
+            // tools read the table in the same way.
             let entries = next..next + (1 << how.read(striping::sa_ports_cnt));
             next = entries.end;
             let mut region = CxlRegion {
@@ -164,8 +168,18 @@ impl<'a> HomeSam<'a> {
         }
     }
 
-    /// Whether it is known which entry of its table is whose. Where RN-Fs are clustered, those of
-    /// `mesh` must show that, by having their entries where they are expected.
+    /// The layout of the home's RN-F table. It is `None` if the cluster size is not one that Arm
+    /// builds, or if clustering has been turned off, since nothing says how the table is read then.
+    pub(crate) fn snoop_layout(self) -> Option<SnoopTable> {
+        let table = self.build.snoop_table();
+        let is_clustering = || self.registers.get(controls).is_set(controls::sf_rn_cluster_mode_en);
+        (!table.is_clustered() || table.len() != 0 && is_clustering()).then_some(table)
+    }
+
+    /// Whether it is known which entry of the RN-F table belongs to which logical ID.
+    ///
+    /// Without clusters it always is. With clusters, each RN-F of `mesh` must have its entry where
+    /// [`SnoopTable`] expects it, and they must reach beyond the first cluster.
     pub(crate) fn has_known_snoop_table(self, mesh: Mesh) -> bool {
         let (table, mut spans_clusters) = (self.build.snoop_table(), false);
         if !table.is_clustered() {
@@ -181,7 +195,7 @@ impl<'a> HomeSam<'a> {
         spans_clusters
     }
 
-    /// The valid entry for the RN-F with this logical ID.
+    /// Returns where snoops for the RN-F with this logical ID go, if its entry is valid.
     pub fn snoop_target(self, logical_id: u16) -> Option<SnoopTarget> {
         let table = self.build.snoop_table();
         let (register, shift) = table.locate(logical_id);
@@ -198,8 +212,9 @@ impl<'a> HomeSam<'a> {
         })
     }
 
-    /// The nodes to which snoops for `target` go. There are none behind an aggregation group that
-    /// is not valid. The `requesters`' build also says how a home's groups are laid out.
+    /// Returns the nodes to which snoops for `target` go. There are none behind an aggregation
+    /// group that is not valid. A home does not report how its groups are laid out, so that is
+    /// taken from the build of the `requesters`' RN-SAMs.
     pub(crate) fn snooped_nodes(
         &self,
         target: Target,

@@ -11,7 +11,8 @@ use crate::hw::regs::ccg_ra::{
 };
 use crate::hw::regs::{Value, alike};
 
-/// Why a link is not up. The controls come first, because some dumps lack the status registers.
+/// Why a link is not up. A fault in the controls is reported before one in the status, because some
+/// dumps lack the status registers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
@@ -42,7 +43,8 @@ pub enum LinkFault {
     Unacknowledged,
 }
 
-// Both agents are read as the request agent. The home agent's domain is the snoop domain.
+// The two agents have these bits in the same places, so both are read with the request agent's
+// definitions. Where that has the DVM domain, the home agent has the snoop domain.
 const _: () = {
     assert!(home_control.at(2).offset() == control.at(2).offset());
     assert!(home_status.at(2).offset() == status.at(2).offset());
@@ -56,8 +58,8 @@ const _: () = {
     assert!(alike(home_status::snoopdomain_ack, status::dvmdomain_ack));
 };
 
-/// What keeps `link` (0 to 2) of a gateway from being up, or `None` if it is up. The two functions
-/// return the registers of the gateway's agents, by offset.
+/// Returns what keeps `link` (0 to 2) of a gateway from being up, or `None` if it is up. Each of
+/// the two functions returns one agent's register at an offset.
 pub fn link_fault(
     request_agent: &dyn Fn(u16) -> u64,
     home_agent: &dyn Fn(u16) -> u64,
@@ -92,8 +94,8 @@ pub fn link_fault(
     })
 }
 
-/// The same for the gateway of `request_agent`, in a mesh whose registers `read` returns. This
-/// also looks at the direct link beneath, if there is one.
+/// Does as [`link_fault`] for the gateway of `request_agent`, and also checks its direct link, if
+/// it has one. `read` returns a node's register at an offset.
 pub(crate) fn gateway_fault(
     mesh: Mesh,
     read: &dyn Fn(Node, u16) -> u64,
@@ -120,7 +122,8 @@ pub(crate) fn gateway_fault(
     }
 }
 
-/// Whether a request agent with this control changes exclusives, or the answers to them.
+/// Whether this value of a request agent's link control turns exclusives into ordinary accesses, or
+/// replaces the responses to them.
 pub(crate) fn downgrades_exclusives(asked: Value<control::Register>) -> bool {
     [control::excl_load_dwngrd, control::excl_store_dwngrd, control::excl_resperr_ovrd]
         .into_iter()

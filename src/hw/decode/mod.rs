@@ -1,8 +1,9 @@
-//! What the registers of the address maps say, with no allocator and no side effect.
+//! What the registers of the address maps mean. Decoding needs no allocator and writes nothing.
 //!
-//! Each decoder takes a function that reads one node's register at an offset, so it works on
-//! silicon, on the model and on a dump. The layouts are those of r1 and r3. Where they differ, r2
-//! is assumed to have r3's.
+//! Each decoder takes a function that returns one node's register at an offset. So the same code
+//! works on silicon, on the model and on a dump. Arm publishes no layout for r2. Where r1 and r3
+//! differ, r2 is read as r3, except that a home's build parameters are read in the layout that they
+//! fit.
 
 mod build;
 pub(crate) mod capacity;

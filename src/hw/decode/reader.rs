@@ -4,7 +4,7 @@ use super::tables::Lanes;
 use crate::hw::mesh::NodeId;
 use crate::hw::regs::{Field, Reg, RegArray, Register, Value};
 
-/// One node's registers, by offset.
+/// Wraps a function that returns one node's register at an offset.
 #[derive(Clone, Copy)]
 pub(super) struct Reader<'a>(pub &'a dyn Fn(u16) -> u64);
 
@@ -13,12 +13,13 @@ impl Reader<'_> {
         Value::new(self.0(register.offset()))
     }
 
-    /// An address field, whose bits lie in place.
+    /// Reads a field that holds the upper bits of an address, and returns the address.
     pub fn address<R: Register>(self, register: Reg<R>, field: Field<R>) -> u64 {
         self.get(register).read(field) << field.shift
     }
 
-    /// Entry `index` of a table that packs several into each register, moved down to lane 0.
+    /// Reads entry `index` of a table that packs several entries into each register. The entry is
+    /// shifted down, so that the fields of the register's first entry apply to it.
     pub fn entry<R: Register>(self, _: RegArray<R>, index: u16) -> Value<R> {
         Value::new(self.lane(const { &Lanes::of::<R>() }, index).into())
     }

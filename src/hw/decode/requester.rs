@@ -28,11 +28,11 @@ use core::ops::Range;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub enum Flow {
-    /// They all go to the default target, as after reset.
+    /// Every request goes to the default target, as after reset.
     DefaultOnly,
-    /// They wait.
+    /// Requests wait.
     Stalled,
-    /// They follow the map.
+    /// Requests follow the map.
     Mapped,
 }
 
@@ -61,7 +61,7 @@ impl TargetType {
         self.fits(NodeKind::CcgRa)
     }
 
-    /// Whether a node of this kind can stand behind the code.
+    /// Whether a region with this target type may lead to a node of this kind.
     pub const fn fits(self, kind: NodeKind) -> bool {
         match self.0 {
             0 | 5 => kind.is_home(),
@@ -90,11 +90,12 @@ pub struct Region {
     pub slot: u8,
     /// Its addresses.
     pub range: AddressRange,
-    /// What it says its target is.
+    /// The kind of node that the region says its target is.
     pub target_type: TargetType,
-    /// The node that its slot names. An aggregation group takes that node's place.
+    /// The node that its slot names. The hardware ignores it if the region goes to an aggregation
+    /// group.
     pub node: NodeId,
-    /// Its target.
+    /// Where the region leads.
     pub target: Target,
 }
 
@@ -120,23 +121,23 @@ pub struct Group {
     pub primary: Option<AddressRange>,
     /// Its second region.
     pub secondary: Option<AddressRange>,
-    /// What it says its members are.
+    /// The kind of node that the group says its members are.
     pub target_type: TargetType,
-    /// Where they are listed.
+    /// Where its members are listed.
     pub members: Members,
-    /// How one is picked.
+    /// How an address picks a member.
     pub spread: Spread,
 }
 
 impl Group {
-    /// Its one or two ranges, each with its index among all groups' ranges.
+    /// Returns its one or two ranges, each with the index that [`RnSam::hashed_slot`] takes.
     pub(crate) fn ranges(&self) -> impl Iterator<Item = (u16, AddressRange)> {
         let first = 2 * u16::from(self.number);
         (first..).zip([self.primary, self.secondary]).filter_map(|(n, range)| Some((n, range?)))
     }
 }
 
-/// Gateways that share the traffic to one chip.
+/// An aggregation group: gateways that share the traffic to one chip.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct PortGroup {
@@ -147,7 +148,8 @@ pub struct PortGroup {
 }
 
 impl PortGroup {
-    /// Group `number` of an RN-SAM or a home, in which `size` returns each valid group's size code.
+    /// Locates aggregation group `number` of an RN-SAM or a home, if it is valid. `size` returns
+    /// the size code of each group that is valid.
     pub(super) fn decode(
         build: &SamBuild,
         number: u8,
@@ -171,8 +173,8 @@ impl PortGroup {
     }
 }
 
-/// Reads a requester's address map. The GIC region wins over the other regions, those over the
-/// groups, and those over the default target.
+/// Reads a requester's address map. Where ranges overlap, the GIC's region wins, then the
+/// non-hashed regions, and then the hashed groups. Any other address goes to the default target.
 #[derive(Clone, Copy)]
 pub struct RnSam<'a> {
     registers: Reader<'a>,
@@ -180,17 +182,18 @@ pub struct RnSam<'a> {
 }
 
 impl<'a> RnSam<'a> {
-    /// The map whose register at each offset `read` returns.
+    /// Decodes the RN-SAM whose register at an offset `read` returns.
     pub fn new(read: &'a dyn Fn(u16) -> u64) -> Self {
         Self::built_as(SamBuild::read(read), read)
     }
 
-    /// The same, where its build has been read already.
+    /// Does as [`Self::new`], for a caller that has read the build parameters already.
     pub(crate) fn built_as(build: SamBuild, read: &'a dyn Fn(u16) -> u64) -> Self {
         Self { registers: Reader(read), build }
     }
 
-    /// The same map, as if its tables ended with their last valid entries. It takes fewer reads.
+    /// Returns a decoder that takes each table to end with its last valid entry. Repeated walks of
+    /// the tables then take fewer reads.
     pub(crate) fn without_empty_slots(self) -> Self {
         let slots = self.regions().last().map_or(0, |last| last.slot + 1);
         let groups = self.groups().last().map_or(0, |last| last.number + 1);
@@ -259,7 +262,8 @@ impl<'a> RnSam<'a> {
         })
     }
 
-    /// The groups in use, by number. One with no valid region takes no room in the member tables.
+    /// Returns the hashed groups that have a valid region, by number. The others take no entries in
+    /// the tables of members.
     pub fn groups(self) -> impl Iterator<Item = Group> + 'a {
         let (mut homes, mut pcie) = (0, 0);
         (0..self.build.groups()).filter_map(move |number| {
@@ -273,6 +277,8 @@ impl<'a> RnSam<'a> {
         })
     }
 
+    /// Decodes group `number`. The groups before it take this many entries in the table of `homes`,
+    /// and in the table of HN-Ps (`pcie`).
     fn group(self, number: u16, homes: u16, pcie: u16) -> Option<Group> {
         let registers = self.registers;
         let range = |index| self.hashed_slot(index).entry();
@@ -284,7 +290,8 @@ impl<'a> RnSam<'a> {
         let (members, spread) = match number.checked_sub(1) {
             Some(entry) if single => {
                 let target = node_id(registers.entry(single_target, entry), single_target::nodeid);
-                // The last group's target lies elsewhere, and is not decoded.
+                // The single target of group 31 lies in a register of its own, which is not
+                // decoded. That group is given no entry.
                 let known = entry < 5 * single_target.len(Revision::R3);
                 (Members::Single(target), Spread::over(known.into()))
             }
@@ -328,17 +335,18 @@ impl<'a> RnSam<'a> {
         }
     }
 
-    /// A group's table entries, as far as the table goes.
+    /// Returns a group's entries in its table of members, up to the end of that table.
     pub fn entries(self, group: Group) -> impl Iterator<Item = NodeId> + 'a {
         (0..).map_while(move |n| self.entry(&group, n))
     }
 
-    /// Every node that a group hashes over: its entries, and in CAL mode their neighbours.
+    /// Returns every node that a group hashes over. In CAL mode, each entry stands for all the
+    /// homes on its port.
     pub fn members(self, group: Group) -> impl Iterator<Item = NodeId> + 'a {
         (0..).map_while(move |n| self.member(&group, n))
     }
 
-    /// The `n`th of [`Self::entries`].
+    /// Returns entry `n` of the group's [`Self::entries`].
     pub(crate) fn entry(&self, group: &Group, n: u16) -> Option<NodeId> {
         match group.members {
             _ if n >= group.spread.entries.into() => None,
@@ -350,7 +358,7 @@ impl<'a> RnSam<'a> {
         }
     }
 
-    /// The `n`th of [`Self::members`].
+    /// Returns member `n` of the group's [`Self::members`].
     pub(crate) fn member(&self, group: &Group, n: u16) -> Option<NodeId> {
         let cal_bits = group.spread.cal_bits & 3;
         Some(group.spread.home(self.entry(group, n >> cal_bits)?, n as u8 % (1 << cal_bits)))
@@ -360,9 +368,11 @@ impl<'a> RnSam<'a> {
         (0..).map_while(|n| self.member(group, n)).any(|member| member == id)
     }
 
-    /// Where prefetch hints go for the addresses that hash to the `n`th entry of `group`, if the
-    /// map steers them. A group that stripes is assumed to list its memory nodes from its first
-    /// entry on, over and over.
+    /// Returns where prefetch hints go for the addresses that hash to entry `n` of `group`, or
+    /// `None` if the RN-SAM has no prefetch table for that group.
+    ///
+    /// If the group's homes stripe, the table is assumed to list their memory nodes from the
+    /// group's first entry on, and then to repeat them.
     pub fn prefetch(&self, group: &Group, n: u16) -> Option<Striping> {
         let (registers, number) = (self.registers, u16::from(group.number));
         let Members::Homes(first) = group.members else { return None };
@@ -400,13 +410,14 @@ impl<'a> RnSam<'a> {
         })
     }
 
-    /// The gateways of an aggregation group, as far as the table goes.
+    /// Returns the gateways of an aggregation group, up to the end of their table.
     pub fn gateways(self, group: PortGroup) -> impl Iterator<Item = NodeId> + 'a {
         let registers = self.registers;
         group.entries().map(move |n| node_id(registers.entry(aggregated, n), aggregated::pag_tgtid))
     }
 
-    /// The nodes that a region leads to. There are none behind a group that is not valid.
+    /// Returns the nodes that a region leads to. There are none behind an aggregation group that is
+    /// not valid.
     pub(crate) fn nodes(&self, target: Target) -> impl Iterator<Item = NodeId> {
         let entries = match target {
             Target::Node(_) => 0..1,
@@ -424,7 +435,7 @@ impl<'a> RnSam<'a> {
         self.registers.entry(aggregation, number.into()).get() & mode.mask()
     }
 
-    /// How the clusters of a group with a hierarchical hash interleave, as its control encodes it.
+    /// Returns the code for how the clusters of a hierarchical hash interleave.
     pub(crate) fn cluster_interleave(&self, group: u8) -> u64 {
         self.registers.get(hash_control.at(group.into())).read(hash_control::hier_cluster_mask)
     }
@@ -438,7 +449,8 @@ impl<'a> RnSam<'a> {
         Slot { table: &NON_HASHED, format, index, read: self.registers.0 }
     }
 
-    /// That of the first range of group `index / 2`, or for an odd `index` its second.
+    /// Locates a range of hashed group `index / 2`: its first range for an even `index`, and its
+    /// second for an odd one.
     pub(crate) fn hashed_slot(&self, index: u16) -> Slot<'a> {
         let table = if index % 2 == 1 { &SECONDARY } else { &PRIMARY };
         Slot { table, format: self.build.hashed_format(), index: index / 2, read: self.registers.0 }

@@ -16,11 +16,11 @@ pub struct Striping {
     pub(crate) nodes: [NodeId; 8],
     /// How many of `nodes` are in use.
     pub(crate) ways: u8,
-    /// The high address bits that enter a stripe over three, five or six.
+    /// The high address bits that enter the hash of a stripe over three, five or six nodes.
     pub top_bits: [u8; 3],
-    /// The highest of those that is used is inverted.
+    /// The highest of the top bits that the stripe uses is inverted.
     pub invert: bool,
-    /// How far up the nine low bits of such a stripe are moved.
+    /// How far above bit 8 the nine low address bits lie that enter such a hash.
     pub shift: u8,
 }
 
@@ -28,7 +28,7 @@ impl Striping {
     /// How far up the low bits of a stripe can be moved.
     pub(crate) const MOST_SHIFT: u8 = 5;
 
-    /// As after reset.
+    /// The state after reset, in which node 0 gets every address.
     pub(crate) const NONE: Self =
         Self { nodes: [NodeId(0); 8], ways: 1, top_bits: [0; 3], invert: false, shift: 0 };
 
@@ -41,7 +41,7 @@ impl Striping {
         }
     }
 
-    /// That of a home's default region.
+    /// Reads the default memory nodes of a home. `read` returns its register at an offset.
     pub(crate) fn read(revision: Revision, read: &dyn Fn(u16) -> u64) -> Self {
         let registers = Reader(read);
         let (main, more) = (registers.get(control), registers.get(more_nodes));
@@ -55,6 +55,7 @@ impl Striping {
             (powers.is_set(control2::four_sn_en), 4),
             (powers.is_set(control2::eight_sn_en), 8),
         ];
+        // With no enable there is one way. Several enables are a fault, which gives none.
         let ways = enables.iter().fold(1, |so_far, &(on, ways)| match (on, so_far) {
             (false, _) => so_far,
             (true, 1) => ways,
@@ -80,7 +81,7 @@ impl Striping {
         self.nodes.get(..self.ways.into()).unwrap_or_default()
     }
 
-    /// The same, with zero in every field that it does not use, so that two can be compared.
+    /// Zeroes every field that the stripe does not use, so that two stripes can be compared.
     pub(crate) fn trimmed(mut self) -> Self {
         let top_bits = Self::top_bits_for(self.ways);
         self.nodes.iter_mut().skip(self.ways.into()).for_each(|node| *node = NodeId(0));
@@ -91,7 +92,7 @@ impl Striping {
         self
     }
 
-    /// Whether these top address bits rise, from 28 to 47.
+    /// Whether these top address bits are in rising order, and all lie from 28 to 47.
     pub(crate) fn top_bits_rise(bits: &[u8]) -> bool {
         bits.iter().try_fold(27, |below, &bit| (below < bit && bit <= 47).then_some(bit)).is_some()
     }

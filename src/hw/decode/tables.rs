@@ -1,16 +1,20 @@
-//! The shapes that the address maps' tables share, for those who read them and those who write.
+//! The two shapes that the address maps' tables have. The decoders and the driver's writer share
+//! them.
 
 use super::format::Format;
 use crate::hw::range::{ADDRESS_BITS, AddressRange};
 use crate::hw::regs::{Field, Place, Register, Revision, ccg_ra, hnf_sam, rnsam};
 
-/// A table that packs several entries into each register.
+/// A table that packs several entries into each register. Each position in a register is a *lane*.
 pub struct Lanes {
     place: Place,
+    /// How many entries a register holds.
     lanes: u8,
+    /// How many bits apart they lie.
     step: u8,
-    /// The registers before r3, and in r3.
+    /// How many registers the table has before r3, and in r3.
     registers: [u16; 2],
+    /// The reset value of each register before r3, and in r3.
     reset: [u64; 2],
 }
 
@@ -44,8 +48,9 @@ impl Lanes {
     }
 }
 
-/// A table of ranges. Each entry has a *word*, with a valid bit, a base and a size, and in range
-/// format a second register with its end. Both hold their address bits in place.
+/// A table of ranges. The first register of an entry is its *word*, which has a valid bit, a base
+/// and a size. In range format, a second register has the end. Address bits are not shifted in
+/// either.
 pub struct RangeTable {
     words: Place,
     ends: Place,
@@ -53,7 +58,7 @@ pub struct RangeTable {
     size_bit: u8,
     size_mask: u8,
     lowest_address_bit: u8,
-    /// The low byte of a word after reset in r3. No other bit that is written is set then.
+    /// The reset value of a word in r3, which fits one byte. Before r3 it is zero.
     reset_in_r3: u8,
 }
 
@@ -87,11 +92,11 @@ range_tables! {
     GIC = rnsam::{gic_mem_region_reg, gic_mem_region_reg};
     /// A home's sub-regions 0 and 1.
     EARLY_SUBREGIONS = hnf_sam::{por_hnf_sam_memregion, por_hnf_sam_memregion_end_addr};
-    /// Its sub-regions from 2 on.
+    /// A home's sub-regions from 2 on.
     LATE_SUBREGIONS = hnf_sam::{por_hnf_sam_nonhash_cfg1_memregion, por_hnf_sam_nonhash_cfg2_memregion};
-    /// Its ranges that stripe over memory nodes of their own.
+    /// A home's ranges that stripe over memory nodes of their own, or lead to CXL memory.
     STRIPED = hnf_sam::{por_hnf_sam_htg_cfg1_memregion, por_hnf_sam_htg_cfg2_memregion};
-    /// The range that its default memory nodes serve.
+    /// The range that a home's default memory nodes serve.
     DEFAULT_BOUND = hnf_sam::{por_hnf_sam_cfg1_def_hashed_region, por_hnf_sam_cfg2_def_hashed_region};
     /// The ranges behind a gateway, which have only size format.
     REMOTE = ccg_ra::{por_ccg_ra_sam_addr_region_reg, por_ccg_ra_sam_addr_region_reg};
@@ -111,12 +116,12 @@ impl RangeTable {
         }
     }
 
-    /// The offset of the word of entry `index`.
+    /// Returns the offset of the word of entry `index`.
     pub fn word(&self, index: u16) -> u16 {
         self.words.offset(index)
     }
 
-    /// The offset of the end of entry `index`.
+    /// Returns the offset of the end register of entry `index`.
     pub fn end(&self, index: u16) -> u16 {
         self.ends.offset(index)
     }
@@ -145,7 +150,7 @@ impl RangeTable {
         (self.word_with(range.base, size), last)
     }
 
-    /// Entry `index` of the node whose registers `read` returns, if it is valid.
+    /// Reads entry `index`, if it is valid. `read` returns the node's register at an offset.
     pub fn read(
         &self,
         read: &dyn Fn(u16) -> u64,
@@ -163,7 +168,7 @@ impl RangeTable {
     }
 }
 
-/// The place of one entry in a node's [`RangeTable`], whether or not the entry is valid.
+/// One entry's place in a [`RangeTable`] of one node, whether or not the entry is valid.
 #[derive(Clone, Copy)]
 pub struct Slot<'a> {
     pub table: &'static RangeTable,
@@ -178,7 +183,7 @@ impl Slot<'_> {
         self.table.word(self.index)
     }
 
-    /// What it holds, if that is valid.
+    /// Reads the entry, if it is valid.
     pub fn entry(&self) -> Option<RangeEntry> {
         self.table.read(self.read, self.format, self.index)
     }

@@ -33,7 +33,7 @@ pub enum Unit {
     Mtsx,
     /// The request agent of the older CCIX gateway.
     CxRa,
-    /// Its home agent.
+    /// The home agent of the older CCIX gateway.
     CxHa,
 }
 
@@ -55,7 +55,7 @@ impl Unit {
         Self::CxHa,
     ];
 
-    /// Whether a node of this kind has it.
+    /// Whether a node of this kind has this unit.
     #[doc(hidden)]
     pub const fn is_in(self, kind: NodeKind) -> bool {
         matches!(
@@ -76,12 +76,12 @@ impl Unit {
         )
     }
 
-    /// The working nodes that have it.
+    /// Returns the working nodes that have this unit.
     pub fn nodes(self, mesh: Mesh<'_>) -> impl Iterator<Item = Node> + Clone {
         mesh.nodes().iter().copied().filter(move |it| self.is_in(it.kind()) && !it.is_harvested())
     }
 
-    /// The offset of its event selector.
+    /// Returns the offset of the unit's selector, the register that chooses its four events.
     pub(crate) const fn selector(self) -> u16 {
         match self {
             Self::HnP => pmu::por_hnp_pmu_event_sel.offset(),
@@ -90,10 +90,10 @@ impl Unit {
         }
     }
 
-    /// Where in the selector the event of `slot` lies.
-    pub(crate) const fn slot(self, slot: u16) -> Bits {
+    /// Returns the field of the selector that chooses the event of `slot`.
+    pub(crate) const fn slot(self, slot: u16) -> SelectorField {
         let width = if matches!(self, Self::Xp) { 16 } else { 8 };
-        Bits { mask: (1 << width) - 1, shift: (slot as u32 % 4) * width }
+        SelectorField { mask: (1 << width) - 1, shift: (slot as u32 % 4) * width }
     }
 
     /// The highest event number that `revision` is known to have.
@@ -111,12 +111,12 @@ impl Unit {
 
 /// A field of an event selector, whichever kind of node has it.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Bits {
+pub struct SelectorField {
     mask: u64,
     shift: u32,
 }
 
-impl Bits {
+impl SelectorField {
     pub const fn mask(self) -> u64 {
         self.mask << self.shift
     }
@@ -126,13 +126,18 @@ impl Bits {
     }
 }
 
-/// A field that narrows some events. All the events of one node share its value.
+/// A field of a selector that narrows what some events count. A node has each field only once, so
+/// all its events that use a field must agree on the value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub enum Filter {
+    /// Which requests the occupancy of a DN's tracker counts.
     Tracker,
+    /// Which requests the occupancy of a home's queue counts.
     Queue,
+    /// Which QoS class a home's class events count.
     Class,
+    /// Which requests a home's throttle events count.
     Throttle,
     /// Whose memory a request is for, on r3.
     Owner,
@@ -141,11 +146,12 @@ pub enum Filter {
 }
 
 impl Filter {
-    /// Before r3 the last two are reserved bits, which only ever get zero.
-    pub const fn bits(self) -> Bits {
+    /// Returns the filter's field. Before r3, those of `Owner` and `Destination` are reserved bits,
+    /// and only events that write zero to them exist there.
+    pub const fn bits(self) -> SelectorField {
         macro_rules! bits {
             ($field:expr) => {
-                Bits { mask: $field.mask, shift: $field.shift as u32 }
+                SelectorField { mask: $field.mask, shift: $field.shift as u32 }
             };
         }
         match self {
@@ -198,17 +204,18 @@ pub struct Event {
 }
 
 impl Event {
-    /// The event with this number in Arm's manual. Whatever filter it has is left as it is.
+    /// Returns the event that has this number in Arm's manual. It leaves the node's filters as they
+    /// are.
     pub const fn numbered(unit: Unit, number: u16) -> Self {
         Self { unit, number, filter: None }
     }
 
-    /// The flits that a crosspoint sends: `mxp_e_req_txflit_valid` and its like.
+    /// Counts the flits that a crosspoint sends, as `mxp_e_req_txflit_valid` does.
     pub const fn flits(exit: Exit, channel: Channel) -> Self {
         Self::numbered(Unit::Xp, (channel as u16) << 5 | (exit as u16) << 2 | 1)
     }
 
-    /// The cycles for which one waits for a credit: `mxp_e_req_txflit_stall` and its like.
+    /// Counts the cycles for which a flit waits for a credit, as `mxp_e_req_txflit_stall` does.
     pub const fn flit_stalls(exit: Exit, channel: Channel) -> Self {
         Self::numbered(Unit::Xp, Self::flits(exit, channel).number + 1)
     }

@@ -5,12 +5,14 @@ use super::kinds::{Event, Unit};
 use crate::hw::explained::{Explain, Printer, say};
 use core::fmt;
 
-/// A mesh that doubles a channel has a second of that name.
+/// The parts of the name of a crosspoint's event, each in the order of its encoding. A channel that
+/// ends in 2 is the second copy, in a mesh that has two.
 const CHANNELS: [&str; 9] = ["req", "rsp", "snp", "dat", "pub", "rsp2", "dat2", "snp2", "req2"];
 const EXITS: [&str; 8] = ["e", "w", "n", "s", "p0", "p1", "p2", "p3"];
 const FLITS: [&str; 3] = ["txflit_valid", "txflit_stall", "partial_dat_flit"];
 
-/// What `perf` also calls a home's events, less the prefix: on an HN-S, or in older kernels.
+/// Other names that `perf` has for a home's events, on an HN-S or in older kernels. They lack the
+/// prefix here.
 const ALIASES: [(&str, Event); 6] = [
     ("mc_retries_local", catalogue::hnf_mc_retries),
     ("mc_reqs_local_all", catalogue::hnf_mc_reqs),
@@ -24,7 +26,7 @@ impl Event {
     /// The event that Linux's `perf` calls `name`. A home's may start with `hnf_` or `hns_`.
     pub fn from_name(name: &str) -> Option<Self> {
         if let Some(rest) = name.strip_prefix("mxp_") {
-            // As bytes, because a search for a character has a panic path.
+            // The name is split as bytes, because splitting a `str` has a path that can panic.
             let mut parts = rest.as_bytes().splitn(3, |&byte| byte == b'_');
             let mut index = |names: &[&str]| {
                 parts
@@ -40,7 +42,8 @@ impl Event {
             return NAMED.iter().find(|(known, _)| *known == name).map(|&(_, event)| event);
         };
         let homes = NAMED.iter().filter_map(|&(known, it)| Some((known.strip_prefix("hnf_")?, it)));
-        // An event that can be narrowed has `_all` after its name on an HN-S.
+        // On an HN-S, `perf` adds `_all` to the name of an event that has a filter and is not
+        // narrowed.
         let whole = rest.strip_suffix("_all");
         let is_named = |&(known, event): &(&str, Self)| {
             known == rest || whole == Some(known) && event.filter.is_some()
@@ -54,7 +57,7 @@ impl Event {
     }
 }
 
-/// Its name, or failing that its unit and number.
+/// Prints the event's name, or its number and unit if it has no name.
 impl fmt::Display for Event {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let number = usize::from(self.number);
@@ -73,7 +76,7 @@ impl fmt::Display for Event {
     }
 }
 
-/// Within an error it prints by number, which links no name.
+/// In an error, an event is printed by its number, so that no table of names is linked.
 impl Explain for Event {
     fn explain(&self, out: &mut Printer) {
         say!(out, "{:#x}", self.number);

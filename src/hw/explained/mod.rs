@@ -1,8 +1,8 @@
-//! Messages that are stated once, for `Display` and for `defmt` alike, and cost a boot ROM little.
+//! Messages that are stated once, serve both `Display` and `defmt`, and cost a boot ROM little.
 //!
-//! `defmt` keeps its strings on the host. For `Display` they are packed while compiling, and
-//! printed without `core`'s number formatting. `defmt` takes only positional arguments, so the
-//! messages name none.
+//! `defmt` keeps its strings on the host. For `Display`, the strings are compressed while
+//! compiling, and printed without `core`'s number formatting. A message has a *hole*, `{}` or
+//! `{:#x}`, for each value. `defmt` takes only positional arguments, so the holes have no names.
 
 mod define;
 mod packed;

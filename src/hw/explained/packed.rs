@@ -7,7 +7,8 @@ pub const END: u8 = b'|';
 /// The code of the first fragment.
 pub const FIRST_FRAGMENT: u8 = 0x80;
 
-/// The 128 fragments that shorten the messages most, sorted. Any others would print the same text.
+/// The 128 fragments, sorted, each followed by [`END`]. They were chosen to shorten the messages
+/// most. Any other choice would print the same text, so a new message needs no change here.
 pub const FRAGMENTS: &[u8] = concat!(
     " ID| of | {}| {} |, |, but |; |DN|HN-|RN-F|RN-SAM|a |abl|ach|addres|aggrega|al|all |and |ap",
     "|ar|are |as |at |both |built |cannot |cbusy.|chip|coheren|comp|count|crosspoint |d |domain",
@@ -20,7 +21,7 @@ pub const FRAGMENTS: &[u8] = concat!(
 )
 .as_bytes();
 
-/// The same, one by one, for use while compiling.
+/// [`FRAGMENTS`] as an array, for use while compiling.
 const SPLIT: [&[u8]; 128] = {
     let (mut split, mut rest, mut count, mut len) = ([FRAGMENTS; 128], FRAGMENTS, 0, 0);
     while count < split.len() {
@@ -33,14 +34,15 @@ const SPLIT: [&[u8]; 128] = {
     split
 };
 
-/// Packed messages, with room to spare.
+/// Packed messages, in an array that is as long as their text was. Only `len` bytes are in use.
 pub struct Packed<const ROOM: usize> {
     bytes: [u8; ROOM],
     pub len: usize,
 }
 
 impl<const ROOM: usize> Packed<ROOM> {
-    /// A message with an [`END`] of its own makes the count overflow, which fails the build.
+    /// Packs `text`, which holds this many `messages`. If a message contains an [`END`] of its own,
+    /// the count underflows, and that fails the build.
     pub const fn new(mut text: &[u8], mut messages: usize) -> Self {
         let (mut bytes, mut len) = ([0; ROOM], 0);
         while !text.is_empty() {
@@ -51,6 +53,7 @@ impl<const ROOM: usize> Packed<ROOM> {
         Self { bytes, len }
     }
 
+    /// Returns the bytes that are in use. `LEN` must be `self.len`.
     pub const fn trimmed<const LEN: usize>(&self) -> [u8; LEN] {
         *self.bytes.first_chunk().unwrap()
     }
@@ -59,7 +62,8 @@ impl<const ROOM: usize> Packed<ROOM> {
 /// The code for the start of `text`, and how many bytes it stands for.
 const fn next_code(text: &[u8]) -> (u8, usize) {
     assert!(text[0].is_ascii(), "a message must be ASCII");
-    // The compiler runs this slowly, so a binary search finds the fragments that start alike.
+    // The compiler evaluates this slowly, so a binary search finds the fragments with the right
+    // first byte.
     let (mut index, mut stride) = (0, SPLIT.len() / 2);
     while stride > 0 {
         index += if SPLIT[index + stride - 1][0] < text[0] { stride } else { 0 };

@@ -10,25 +10,26 @@ pub trait Explain {
     fn explain(&self, out: &mut Printer);
 }
 
-/// Prints a message through `core`, with each value's own `Display`, whatever that links.
+/// Prints a message through `core::fmt`, with each value's own `Display`. That gives registers and
+/// events by name, and so links the tables of names.
 pub trait SpellOut {
     fn spell_out(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result;
 }
 
-/// Prints a message as far as its next hole, each time that one is filled.
+/// Prints a message piece by piece. It stops at each hole, and goes on once a value has filled it.
 pub struct Printer<'a> {
     out: &'a mut dyn Write,
     outcome: fmt::Result,
-    /// What is left of each message and fragment that has been begun, innermost first. Messages
-    /// nest at most four deep, and each may be in a fragment.
-    begun: [&'static [u8]; 8],
-    /// The hole that is to be filled is `{:#x}`.
+    /// The unprinted rest of each message and fragment that has been begun, innermost first.
+    /// Messages nest at most four deep, and each may be in the middle of a fragment.
+    unfinished: [&'static [u8]; 8],
+    /// The hole that waits for its value is `{:#x}`.
     hex: bool,
 }
 
 impl Printer<'_> {
     pub fn print(out: &mut dyn Write, value: &impl Explain) -> fmt::Result {
-        let mut printer = Printer { out, outcome: Ok(()), begun: [&[]; _], hex: false };
+        let mut printer = Printer { out, outcome: Ok(()), unfinished: [&[]; _], hex: false };
         value.explain(&mut printer);
         printer.outcome
     }
@@ -39,21 +40,22 @@ impl Printer<'_> {
         self.advance();
     }
 
+    /// Finds entry `index` of `text`, and makes it the innermost unfinished one.
     fn begin(&mut self, mut text: &'static [u8], mut index: u8) {
         while index > 0 {
             index -= u8::from(text.split_off_first().is_none_or(|&byte| byte == END));
         }
-        self.begun.iter_mut().for_each(|outer| swap(outer, &mut text));
+        self.unfinished.iter_mut().for_each(|outer| swap(outer, &mut text));
     }
 
     /// Prints up to the next hole, or to the end of the outermost message.
     fn advance(&mut self) {
         let mut in_hole = false;
-        while let Some(&code) = self.begun[0].split_off_first() {
+        while let Some(&code) = self.unfinished[0].split_off_first() {
             match code {
                 END => {
                     let mut text = &[][..];
-                    self.begun.iter_mut().rev().for_each(|inner| swap(inner, &mut text));
+                    self.unfinished.iter_mut().rev().for_each(|inner| swap(inner, &mut text));
                 }
                 FIRST_FRAGMENT.. => self.begin(FRAGMENTS, code - FIRST_FRAGMENT),
                 b'{' => (in_hole, self.hex) = (true, false),
@@ -64,14 +66,16 @@ impl Printer<'_> {
         }
     }
 
-    /// After a failure it prints nothing more.
+    /// Prints one character, unless an earlier one has failed.
     fn put(&mut self, ascii: u8) {
         self.outcome = self.outcome.and_then(|()| self.out.write_char(ascii.into()));
     }
 
+    /// Prints a number in the base that the hole asks for.
     fn digits(&mut self, mut value: u64) {
         let base = if self.hex { 16 } else { 10 };
-        // Doubling the digits once for each bit needs no 64-bit division, which takes 1 KB.
+        // The number is shifted into an array of digits bit by bit. That needs no 64-bit division,
+        // whose routine is large on a 32-bit processor.
         let mut digits = [0_u8; 20];
         for _ in 0..u64::BITS {
             let mut carry;

@@ -44,12 +44,13 @@ pub enum Block {
     Mtsx,
     /// The request agent of the older CCIX gateway.
     CxRa,
-    /// Its home agent.
+    /// The home agent of the older CCIX gateway.
     CxHa,
 }
 
 impl Block {
-    /// How Arm's name for a register starts, in the blocks that share registers with others.
+    /// Returns how Arm's register names start in this block. It is needed only for a definition
+    /// that several blocks share.
     pub(super) const fn prefix(self) -> &'static str {
         match self {
             Self::Xp => "por_mxp_",
@@ -68,7 +69,8 @@ impl Block {
         }
     }
 
-    /// Whether it has error records. A gateway's moved from the home agent to the link agent after r0.
+    /// Whether the block has error records. A gateway has them in its home agent on r0, and in its
+    /// link agent from r1 on.
     pub const fn has_records(self, revision: Revision) -> bool {
         match self {
             Self::Xp | Self::Home | Self::HnI | Self::Sbsx | Self::Mtsx | Self::CxHa => true,

@@ -35,7 +35,7 @@ pub fn instances(revision: Revision) -> impl Iterator<Item = Instance> {
     instances_where(revision, |_| true)
 }
 
-/// Those of one block.
+/// Every register that the crate defines for one block in `revision`, with arrays spelled out.
 #[doc(hidden)]
 pub fn instances_in(block: Block, revision: Revision) -> impl Iterator<Item = Instance> {
     instances_where(revision, move |it| *it == block)

@@ -27,11 +27,11 @@ registers! {
     rw reg por_ccg_ha_cfg_ctl @ 0xa00 .group(3).set_by(Nobody) {
         /// Incoming requests have their QoS replaced.
         qos_override_en [0],
-        /// What replaces it.
+        /// The QoS that incoming requests then get.
         qos_override [4:1],
         /// Incoming requests have their security state replaced.
         ns_override_en [5].only(R3),
-        /// What replaces it: 1 for Non-secure.
+        /// The security state that incoming requests then get: 1 for Non-secure.
         ns_override [6].only(R3),
     }
 
@@ -95,7 +95,7 @@ registers! {
         snoopdomain_req [3],
         /// The link's share of request credits: 0 equal, 1 to 4 in quarters, 15 none.
         num_reqcrds [7:4],
-        /// Its share of data credits, likewise.
+        /// The link's share of data credits: 0 equal, 1 to 4 in quarters, 15 none.
         num_datcrds [11:8],
         /// Responses carry the expanded agent ID.
         rspmsg_send_exp_agentid [15],
@@ -121,7 +121,7 @@ registers! {
         dat_rsvdc_ovrd_en [25].only(R1_TO_R3),
         /// The page-based hardware attributes are replaced.
         pbha_ovrd_en [23].only(R0),
-        /// What replaces them.
+        /// The page-based hardware attributes that replace the incoming ones.
         pbha_ovrd_value [27:24].only(R0),
     }
 

@@ -11,13 +11,13 @@ registers! {
         cxl_present [1],
         /// Its receive buffer has parity.
         rx_stl_ram_parity_gen [2],
-        /// The depth of that buffer.
+        /// The depth of its receive buffer.
         rx_stl_buffer_depth [12:3],
         /// It can forward to another port.
         ccla_portfwd_en [23],
         /// Buffers set aside for each port that it forwards to.
         portfwd_static_crds [31:24],
-        /// Buffers that those ports share.
+        /// Buffers that are shared by the ports to which it forwards.
         portfwd_dynamic_crds [39:32],
     }
 
@@ -95,7 +95,7 @@ registers! {
         misc_starv_th [38:36].only(R0),
         /// Credits are returned by themselves once there are 16 times two to this power.
         crdgnt_crd_count_th [42:40],
-        /// Or after 32 cycles times two to this power.
+        /// Credits are also returned after 32 cycles times two to this power.
         crdgnt_cycle_count_th [46:44],
         /// Link credits are returned after 8 cycles times two to this power.
         lcrdgnt_cycle_count_th [50:48].only(R1_TO_R3),

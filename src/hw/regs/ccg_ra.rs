@@ -208,7 +208,7 @@ registers! {
         excl_store_dwngrd [10],
         /// The response to an exclusive is replaced.
         excl_resperr_ovrd [11],
-        /// What replaces it.
+        /// The response that an exclusive then gets.
         excl_resperr_value [13:12],
         /// CopyBack writes have credits of their own, in SMP mode.
         spcl_cbkwr_crd_en [14],
@@ -232,9 +232,9 @@ registers! {
         dat_rsvdc_ovrd_en [24].only(R1_TO_R3),
         /// Prefetch hints cross.
         send_pftgt_en [25].only(R3),
-        /// What replaces the page-based hardware attributes.
+        /// The page-based hardware attributes that replace a request's own.
         pbha_ovrd_value [27:24].only(R0),
-        /// They are replaced.
+        /// The page-based hardware attributes are replaced.
         pbha_ovrd_en [28].only(R0),
     }
 

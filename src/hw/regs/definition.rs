@@ -11,7 +11,7 @@ use super::revision::{ALL, Revision, Revisions};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[doc(hidden)]
 pub enum Access {
-    /// Nothing.
+    /// A write does nothing.
     ReadOnly,
     /// Stores the value.
     ReadWrite,
@@ -21,7 +21,7 @@ pub enum Access {
     WriteOnly,
 }
 
-/// Who reaches a register after reset.
+/// Who can reach a register after reset.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Security {
     Open,
@@ -31,11 +31,13 @@ pub(super) enum Security {
 }
 
 impl Security {
-    /// Whether a register that is defined for `block` is there in `revision`.
+    /// Whether a register that is defined for `block` is there in `revision`. An error record may
+    /// not be, because a gateway's record moves between its agents.
     pub fn is_present(self, block: Block, revision: Revision) -> bool {
         self != Self::Record || block.has_records(revision)
     }
 
+    /// Whether a Non-secure access to register `index` in `block` is denied after reset.
     pub fn denies(self, block: Block, index: u16) -> bool {
         match self {
             Self::Open => false,
@@ -50,11 +52,13 @@ impl Security {
 #[doc(hidden)]
 pub struct Place {
     offset: u16,
-    /// Registers come in rows of `row`, 8 bytes apart; rows are `stride` apart.
+    /// An array is made of rows of this many registers, which lie 8 bytes apart.
     pub(super) row: u16,
+    /// The bytes from the start of one row to the next.
     stride: u16,
-    /// From index `split` on, the array continues as if it had started at `second_bank`, if that is not 0.
+    /// Some arrays have a second bank elsewhere. The registers from this index on lie in it.
     split: u16,
+    /// The offset that register 0 would have in the second bank, or 0 if there is no such bank.
     second_bank: u16,
 }
 
@@ -84,26 +88,30 @@ pub struct RegisterDef {
     pub bits: u8,
     /// What a write does.
     pub access: Access,
-    /// Where it is known to exist.
+    /// The revisions in which it is known to exist.
     pub revisions: Revisions,
     /// The name of its module in [`crate::regs`].
     pub ident: &'static str,
     pub(super) fields: &'static [FieldDef],
     pub(super) security: Security,
     status: bool,
+    /// The bit of the node's override register that opens it to Non-secure accesses.
     pub(super) opened_by: Option<u8>,
-    /// Where that bit exists.
+    /// The revisions in which that bit opens it.
     pub(super) opened_in: Revisions,
     owner: Owner,
-    /// By revision.
+    /// How many registers the array has in each revision.
     pub(super) count: [u16; 4],
     reset: [u64; 4],
     /// Arm's names, each with the index from which it holds. `#` stands for an index.
     pub(super) names: [Option<(u16, &'static str)>; 4],
     /// Its name in the one revision that calls it something else.
     pub(super) other_name: Option<(Revision, &'static str)>,
+    /// The number that Arm's name gives to the array's first register.
     pub(super) first_number: u16,
+    /// A second block that has the register, and its name there.
     pub(super) twin: Option<(Block, &'static str)>,
+    /// The blocks that all have the register, each under its own prefix.
     pub(super) sharers: &'static [Block],
 }
 
@@ -140,24 +148,24 @@ impl RegisterDef {
     }
 
     pub(super) const fn only(self, revisions: Revisions) -> Self {
-        Self { revisions: self.revisions.and(revisions), ..self }
+        Self { revisions: self.revisions.intersection(revisions), ..self }
     }
 
     pub(super) const fn secure(self) -> Self {
         Self { security: Security::Secure, ..self }
     }
 
-    /// Read-only, but changed by the hardware and so restored by a reset.
+    /// The register is read-only, but the hardware changes it, so a reset restores it.
     pub(super) const fn status(self) -> Self {
         Self { status: true, ..self }
     }
 
-    /// Secure, unless this bit of the node's override register is set.
+    /// The register is Secure, unless this bit of the node's override register is set.
     pub(super) const fn group(self, bit: u8) -> Self {
         Self { opened_by: Some(bit), ..self.secure() }
     }
 
-    /// In other revisions, no bit opens it.
+    /// The override bit opens the register only in these revisions.
     pub(super) const fn grouped_only(self, opened_in: Revisions) -> Self {
         Self { opened_in, ..self }
     }
@@ -199,6 +207,7 @@ impl RegisterDef {
         Self { place: Place { split, second_bank, ..self.place }, ..self }
     }
 
+    /// The register has 32 bits.
     pub(super) const fn narrow(self) -> Self {
         Self { bits: 32, ..self }
     }
@@ -215,6 +224,7 @@ impl RegisterDef {
         self.named_from(0, name)
     }
 
+    /// From register `index` on, Arm's name is `name`, in which `#` stands for a number.
     pub(super) const fn named_from(self, index: u16, name: &'static str) -> Self {
         Self { names: [Some((index, name)), self.names[0], self.names[1], self.names[2]], ..self }
     }
@@ -267,6 +277,7 @@ impl RegisterDef {
         self.reset[revision as usize]
     }
 
+    /// Returns who sets `field`. The owner of a whole register also owns each of its fields.
     pub(super) const fn owner_of(&self, field: &FieldDef) -> Owner {
         match (self.access, self.owner) {
             (Access::ReadOnly, _) => Owner::Hardware,
@@ -288,7 +299,7 @@ impl RegisterDef {
         }
     }
 
-    /// The distance between lanes, by a field's lowest bit. Most registers have only one.
+    /// Returns the distance between the lanes of each field, indexed by the field's lowest bit.
     pub(super) const fn steps(&self) -> [u8; 64] {
         let (mut steps, mut fields) = ([self.lanes().1; 64], self.fields);
         while let [field, rest @ ..] = fields {

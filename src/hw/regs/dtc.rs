@@ -23,7 +23,7 @@ registers! {
         atbtrigger_en [2],
         /// Tracing waits for cross triggers.
         dt_wait_for_trigger [3],
-        /// How many it waits for.
+        /// How many cross triggers tracing waits for.
         cross_trigger_count [9:4],
         /// The clock is never gated, so that the cycle counter runs in an idle mesh.
         cg_disable [10],

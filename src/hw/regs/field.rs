@@ -22,11 +22,11 @@ pub struct FieldDef {
     pub revisions: Revisions,
     /// The first register of an array that has the field.
     pub first_index: u16,
-    /// The last that has it.
+    /// The last register of an array that has the field.
     pub last_index: u16,
     /// Whether the reset value depends on how the mesh was built, so that no constant restores it.
     pub built: bool,
-    /// Who sets it, in a register that nobody sets as a whole.
+    /// The part of the driver that sets the field, if its register as a whole has no owner.
     pub(super) owner: Owner,
     /// The highest value that has a meaning, or 0 if all have one.
     pub(super) highest: u8,
@@ -80,7 +80,7 @@ impl FieldDef {
         Self { highest, ..self }
     }
 
-    /// Its name, less the suffix that marks an older position.
+    /// Returns the field's name without the suffix `_r0` or `_r1`.
     pub const fn stem(&self) -> &'static str {
         stem(self.name)
     }

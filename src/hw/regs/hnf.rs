@@ -51,7 +51,7 @@ registers! {
         hnsam_default_hashed_region_en_r1 [27].only(R0_R1),
         /// Regions have an end address instead of a size.
         hnsam_rcomp_en_r1 [28].only(R0_R1),
-        /// The lowest address bit that such a region compares.
+        /// The lowest address bit that a region with an end address compares.
         hnsam_rcomp_lsb_r1 [33:29].only(R0_R1),
         /// Registers set aside for custom hashing.
         hnsam_custom_regs_r1 [35:34].only(R0_R1),
@@ -61,7 +61,7 @@ registers! {
         hnsam_default_hashed_region_en [28].only(R3),
         /// Regions have an end address instead of a size.
         hnsam_rcomp_en [29].only(R3),
-        /// The lowest address bit that such a region compares.
+        /// The lowest address bit that a region with an end address compares.
         hnsam_rcomp_lsb [34:30].only(R3),
         /// Registers set aside for custom hashing.
         hnsam_custom_regs [38:35].only(R3),
@@ -142,7 +142,7 @@ registers! {
         delay_cacheable_wns_comp [44].only(R3),
         /// A CXL address that fails to decode is logged as an uncorrected error.
         ue_on_mem_addr_dec_err [45].only(R3),
-        /// A read of such an address returns poison.
+        /// A read of a CXL address that fails to decode returns poison.
         poison_on_mem_addr_dec_err_en [46].only(R3),
         /// A read that misses the snoop filter moves the line out of the cache.
         rd_migrate_on_sfmiss [47].only(R3),
@@ -172,7 +172,7 @@ registers! {
     rw reg por_hnf_cbusy_mode_ctl @ 0xa28 .set_by(CBusy).secure().reset(0x1800).only(R1_TO_R3) {
         /// Each PARTID is told its own level.
         mpam_tbl_en [0],
-        /// That level takes its top bit from memory's multi-source bit.
+        /// The level that a PARTID is told takes its top bit from memory's multi-source bit.
         cbusy_alt_mode_en [2],
         /// The multi-source bit says instead that the queue is above the watermark.
         mt_alt_mode_en [3],
@@ -204,7 +204,7 @@ registers! {
 
     /// How a range flush ended.
     ro reg por_hnf_abf_sr @ 0xf68 .status() {
-        /// It is over.
+        /// The flush is over.
         abf_complete [0],
         /// The power mode did not allow it: at least the snoop filter must run.
         abf_invalid_req_abort [1],
@@ -230,7 +230,7 @@ registers! {
     rw reg por_hnf_cbusy_resp_ctl @ 0x1008 .set_by(CBusy).group(4).reset(0x4_0000) {
         /// Requesters are told memory's level instead of the home's.
         sn_cbusy_prop_en [0],
-        /// Requesters are told the higher of the two.
+        /// Requesters are told the higher of memory's level and the home's.
         cbusy_highest_of_all_en [4],
         /// Requests to memory are never throttled.
         cbusy_sn_req_throttle_dis [5].only(R1_TO_R3),
@@ -252,9 +252,9 @@ registers! {
     rw reg por_hnf_cbusy_sn_ctl @ 0x1010 .set_by(CBusy).group(4).reset(0x100_0010_0020_0040) {
         /// Level 1 responses in a window that put memory at that level.
         cbusy_threshold_cntr01 [9:0],
-        /// The same for level 2.
+        /// Level 2 responses in a window that put memory at that level.
         cbusy_threshold_cntr10 [25:16],
-        /// The same for level 3.
+        /// Level 3 responses in a window that put memory at that level.
         cbusy_threshold_cntr11 [41:32],
         /// Responses in a window.
         cbusy_txn_cnt [57:48],
@@ -278,11 +278,11 @@ registers! {
 
     /// The power state that has been reached.
     ro reg por_hnf_ppu_pwsr @ 0x1c08 .status().narrow() {
-        /// As `policy`.
+        /// 0 is off, 2 memory retention, 7 functional retention, 8 on.
         pow_status [3:0],
-        /// As `op_mode`.
+        /// 0 runs nothing, 1 the snoop filter, 2 half the cache too, 3 all of it.
         op_mode_status [7:4],
-        /// As `dyn_en`.
+        /// The home enters functional retention by itself when idle.
         dyn_en_status [8],
     }
 }

@@ -39,7 +39,7 @@ registers! {
         poison_intr_en [16],
         /// Turns on an optimisation for an exclusive ReadNotSharedDirty.
         rd_excl_opt_en [32],
-        /// The same for an exclusive CleanUnique.
+        /// Turns on an optimisation for an exclusive CleanUnique.
         cu_excl_opt_en [36],
         /// By its name, a stash pulls no data.
         stash_datapull_disable [39].only(R0),
@@ -57,7 +57,7 @@ registers! {
         slc_lru_slcsrc_insert_value [48:47],
         /// The age given to a new line in static mode.
         slc_lru_staticmode_insert_value [50:49],
-        /// The same in dual mode.
+        /// The age given to a new line in dual mode.
         slc_lru_dualmode_insert_value [52:51],
         /// Each thread has its own choice of policy.
         slc_ta_lru_enable [53],
@@ -71,9 +71,9 @@ registers! {
         ord_stash_disable [56].only(R1_TO_R3),
         /// The request queue forwards no data between atomics.
         poc_atomic_fwd_dis [57],
-        /// The former place of this bit of `por_hnf_cfg_ctl`.
+        /// The former place of `por_hnf_cfg_ctl.slc_mpam_cpor_enable`.
         slc_mpam_cpor_enable [58].set_by(Mpam),
-        /// The former place of this bit of `por_hnf_cfg_ctl`.
+        /// The former place of `por_hnf_cfg_ctl.slc_mpam_ccap_enable`.
         slc_mpam_ccap_enable [59].set_by(Mpam),
         /// ReadPreferUnique is served as ReadNotSharedDirty.
         rpu_to_rnsd_enable [60],
@@ -95,7 +95,8 @@ registers! {
         force_flush_ewa0_en [2],
         /// A flush also cleans what it writes to the point of persistence.
         force_flush_pcmo_en [3],
-        /// That clean is a deep one. Every memory node must support those.
+        /// A flush's clean to the point of persistence is a deep one. Every memory node must
+        /// support those.
         force_flush_pcmo_deep_en [4],
         /// How far an MPAM soft limit lies below the hard one, in 32nds.
         mpam_softlim_value [6:5],
@@ -111,7 +112,7 @@ registers! {
         sf_precise_setway_en [21],
         /// Access to the cache slows down when requests keep being replayed.
         l3_replay_slow_mode_en [22],
-        /// That happens after 512 replays times two to this power.
+        /// Access to the cache slows down after 512 replays times two to this power.
         l3_replay_slow_mode_cnt_limit [24:23],
         /// Ignores an RN-I's hint that a partial write has every byte.
         be_all_ones_opt_dis [25],
@@ -149,11 +150,11 @@ registers! {
         dirty_victim_non_alloc_en [4],
         /// The most of the cache that this chip's lines may fill, as a binary fraction.
         slc_cmax_allowed [14:8],
-        /// The same for other chips' lines.
+        /// The most of the cache that other chips' lines may fill, as a binary fraction.
         lcc_cmax_allowed [22:16],
     }
 
-    /// Auxiliary controls for that traffic.
+    /// Auxiliary controls for traffic that is cached here and homed on another chip.
     rw reg por_hnf_lbt_aux_ctl @ 0xa38 .secure().reset(0x40_0000_0000_0006).only(R3) {
         /// Snooped data returns through this node.
         lbt_dct_disable [0],
@@ -173,7 +174,7 @@ registers! {
         lcc_clean_victim_disable [51],
         /// No way of the cache is kept for this chip's lines.
         slc_way_reserve_disable [52],
-        /// The same in the snoop filter.
+        /// No way of the snoop filter is kept for this chip's lines.
         sf_way_reserve_disable [53],
         /// CleanShared drops the line once it is written back.
         cs_lcc_drop_enable [54],

@@ -20,19 +20,19 @@ registers! {
     rw reg por_hnf_sam_control @ 0xd00 .group(4) {
         /// Memory nodes 0 to 2.
         nodeid [10:0].lanes(3, 12),
-        /// Stripe over three.
+        /// Stripe over three memory nodes.
         three_sn_en [36],
-        /// Stripe over six.
+        /// Stripe over six memory nodes.
         six_sn_en [37],
-        /// Stripe over five.
+        /// Stripe over five memory nodes.
         five_sn_en [38],
-        /// The lowest of the top address bits that enter those stripes.
+        /// The lowest of the top address bits, which enter a stripe over three, five or six nodes.
         top_address_bit0 [45:40],
-        /// The middle one.
+        /// The middle one of the top address bits.
         top_address_bit1 [53:48],
-        /// The highest. Three-way striping does not use it.
+        /// The highest of the top address bits. A stripe over three nodes does not use it.
         top_address_bit2 [61:56],
-        /// The highest one in use is inverted.
+        /// The highest top address bit that is in use is inverted.
         inv_top_address_bit [63],
     }
 
@@ -52,9 +52,9 @@ registers! {
     rw reg por_hnf_sam_sn_properties @ 0xd18 .group(4) {
         /// The node's data is 128 bits wide, not 256.
         _128b [0].lanes(8, 6),
-        /// Cache maintenance is passed on to it.
+        /// Cache maintenance is passed on to the node.
         cmo_prop_en [1].lanes(8, 6),
-        /// Persistent cache maintenance is withheld from it.
+        /// Persistent cache maintenance is withheld from the node.
         pcmo_prop_dis [2].lanes(8, 6),
         /// PersistSep is sent as Persist. Not together with `pcmo_prop_dis`.
         pcmosep_conv_to_pcmo [3].lanes(8, 6),
@@ -74,33 +74,33 @@ registers! {
 
     /// Striping over a power of two.
     rw reg por_hnf_sam_control2 @ 0xd28 .group(4).only(R1_TO_R3) {
-        /// Over two memory nodes.
+        /// Stripe over two memory nodes.
         two_sn_en [0],
-        /// Over four.
+        /// Stripe over four memory nodes.
         four_sn_en [1],
-        /// Over eight.
+        /// Stripe over eight memory nodes.
         eight_sn_en [2],
     }
 
     /// Properties of memory nodes 6 and 7.
     rw reg por_hnf_sam_sn_properties2 @ 0xd30 .group(4) {
-        /// As in `por_hnf_sam_sn_properties`.
+        /// The node's data is 128 bits wide, not 256.
         _128b [0].lanes(2, 16),
-        /// As in `por_hnf_sam_sn_properties`.
+        /// Cache maintenance is passed on to the node.
         cmo_prop_en [1].lanes(2, 16),
-        /// As in `por_hnf_sam_sn_properties`.
+        /// Persistent cache maintenance is withheld from the node.
         pcmo_prop_dis [2].lanes(2, 16),
-        /// As in `por_hnf_sam_sn_properties`.
+        /// PersistSep is sent as Persist. Not together with `pcmo_prop_dis`.
         pcmosep_conv_to_pcmo [3].lanes(2, 16),
-        /// As in `por_hnf_sam_sn_properties`.
+        /// The node speaks CHI-C.
         is_chic [4].lanes(2, 16),
-        /// As in `por_hnf_sam_sn_properties`.
+        /// The node never interleaves the data of two reads.
         nointlvdata_guaranteed [5].lanes(2, 16),
-        /// As in `por_hnf_sam_sn_properties1`.
+        /// The node speaks CHI-E.
         is_chie [6].lanes(2, 16),
-        /// As in `por_hnf_sam_sn_properties1`.
+        /// The node is in CBusy group 1, not 0.
         group [7].lanes(2, 16),
-        /// As in `por_hnf_sam_sn_properties1`.
+        /// The node takes no metadata.
         metadata_dis [8].lanes(2, 16),
     }
 
@@ -120,7 +120,7 @@ registers! {
         valid [63],
     }
 
-    /// Where that range ends, in a map built for ranges.
+    /// Where the range of the default memory nodes ends, in a map built for ranges.
     rw reg por_hnf_sam_cfg2_def_hashed_region @ 0xd50 .group(4).only(R3).reset(0xf_ffff_fff0_0000) {
         /// The address of the last granule.
         end_addr [51:20],
@@ -135,7 +135,7 @@ registers! {
     /// The aggregation groups for snoops.
     rw array por_hnf_cml_port_aggr_ctrl_reg @ 0xfd0 .array(7).banked(1, 0x6200).group(4).reset_in_r3(0x8_0080_0800_8008)
         .named("por_hnf_cml_port_aggr_ctrl_reg").named_from(1, "por_hnf_cml_port_aggr_ctrl_reg#") {
-        /// As in an RN-SAM.
+        /// The group has two to this power gateways, up to 32. In r3, 6 stands for three.
         num_cxg_pag [2:0].lanes(5, 12),
         /// The group is in use.
         cpag_valid [3].lanes(5, 12).only(R3),
@@ -148,7 +148,7 @@ registers! {
         nodeid [10:0].lanes(2, 32),
         /// The RN-F is on another chip.
         remote [16].lanes(2, 32),
-        /// The aggregation group that leads there.
+        /// The aggregation group that leads to a remote RN-F.
         cpa_grp [21:17].lanes(2, 32),
         /// 10 to 13 for an RN-F that speaks CHI-B to CHI-E.
         srctype [25:22].lanes(2, 32),
@@ -172,23 +172,23 @@ registers! {
 
     /// The ends of sub-regions 2 to 63, and the properties of their targets.
     rw array por_hnf_sam_nonhash_cfg2_memregion @ 0x5210 .array(62).numbered_from(2).group(1) {
-        /// As in `por_hnf_sam_sn_properties`.
+        /// The node's data is 128 bits wide, not 256.
         _128b [0],
-        /// As in `por_hnf_sam_sn_properties`.
+        /// Cache maintenance is passed on to the node.
         cmo_prop_en [1],
-        /// As in `por_hnf_sam_sn_properties`.
+        /// Persistent cache maintenance is withheld from the node.
         pcmo_prop_dis [2],
-        /// As in `por_hnf_sam_sn_properties`.
+        /// PersistSep is sent as Persist. Not together with `pcmo_prop_dis`.
         pcmosep_conv_to_pcmo [3],
-        /// As in `por_hnf_sam_sn_properties`.
+        /// The node speaks CHI-C.
         is_chic [4],
-        /// As in `por_hnf_sam_sn_properties`.
+        /// The node never interleaves the data of two reads.
         nointlvdata_guaranteed [5],
-        /// As in `por_hnf_sam_sn_properties1`.
+        /// The node speaks CHI-E.
         is_chie [6],
-        /// As in `por_hnf_sam_sn_properties1`.
+        /// The node is in CBusy group 1, not 0.
         group [7],
-        /// As in `por_hnf_sam_sn_properties1`.
+        /// The node takes no metadata.
         metadata_dis [8],
         /// The address of the last granule, in a map built for ranges.
         end_addr [51:20],
@@ -210,23 +210,23 @@ registers! {
         end_addr [51:20],
     }
 
-    /// How each such region is striped.
+    /// How each striped region is striped, or which gateways a CXL region has.
     rw array por_hnf_sam_htg_cfg3_memregion @ 0x5500 .array(16).array_in_r0(8).group(1) {
-        /// As in `por_hnf_sam_control`.
+        /// The lowest of the top address bits, which enter a stripe over three, five or six nodes.
         top_address_bit0 [5:0],
-        /// As in `por_hnf_sam_control`.
+        /// The middle one of the top address bits.
         top_address_bit1 [13:8],
-        /// As in `por_hnf_sam_control`.
+        /// The highest of the top address bits. A stripe over three nodes does not use it.
         top_address_bit2 [21:16],
-        /// As in `por_hnf_sam_control`.
+        /// The highest top address bit that is in use is inverted.
         inv_top_address_bit [24],
         /// 0 to 6 stand for 1, 3, 6, 5, 2, 4 and 8 memory nodes, and 7 for a set of gateways.
         sn_mode [27:25],
         /// The gateways take turns every 64 bytes times two to this power.
         sa_device_interleave_cntl [35:32],
-        /// There are two to this power of them, at most 16.
+        /// The region has two to this power gateways, at most 16.
         sa_ports_cnt [42:40],
-        /// As in `por_hnf_sam_6sn_nodeid`.
+        /// How far up the low hashed bits are moved, 0 to 5.
         hash_addr_bits_sel [46:44].only(R1_TO_R3),
     }
 
@@ -242,25 +242,25 @@ registers! {
         cxg_sa_nodeid [10:0].lanes(4, 16),
     }
 
-    /// The properties of the memory behind each of those gateways.
+    /// The properties of the CXL memory behind each gateway in `por_hnf_sam_ccg_sa_nodeid_reg`.
     rw array por_hnf_sam_ccg_sa_attr @ 0x5740 .array(4).group(1) {
-        /// As in `por_hnf_sam_sn_properties`.
+        /// The node's data is 128 bits wide, not 256.
         _128b [0].lanes(4, 16),
-        /// As in `por_hnf_sam_sn_properties`.
+        /// Cache maintenance is passed on to the node.
         cmo_prop_en [1].lanes(4, 16),
-        /// As in `por_hnf_sam_sn_properties`.
+        /// Persistent cache maintenance is withheld from the node.
         pcmo_prop_dis [2].lanes(4, 16),
-        /// As in `por_hnf_sam_sn_properties`.
+        /// PersistSep is sent as Persist. Not together with `pcmo_prop_dis`.
         pcmosep_conv_to_pcmo [3].lanes(4, 16),
-        /// As in `por_hnf_sam_sn_properties`.
+        /// The node speaks CHI-C.
         sn_is_chic [4].lanes(4, 16),
-        /// As in `por_hnf_sam_sn_properties`.
+        /// The node never interleaves the data of two reads.
         nointlvdata_guaranteed [5].lanes(4, 16),
-        /// As in `por_hnf_sam_sn_properties1`.
+        /// The node speaks CHI-E.
         is_chie [6].lanes(4, 16),
-        /// As in `por_hnf_sam_sn_properties1`.
+        /// The node is in CBusy group 1, not 0.
         group [7].lanes(4, 16),
-        /// As in `por_hnf_sam_sn_properties1`.
+        /// The node takes no metadata.
         metadata_dis [8].lanes(4, 16),
     }
 }

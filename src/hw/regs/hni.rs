@@ -21,7 +21,7 @@ registers! {
         ax_mpam_en_r1 [29].only(R0_R1),
         /// There is a bridge to the utility bus.
         pab_en_r1 [30].only(R0_R1),
-        /// That bridge's logical ID.
+        /// The logical ID of the bridge to the utility bus.
         pab_logicalid_r1 [38:31].only(R0_R1),
         /// An HN-P's outstanding peer-to-peer writes.
         num_hnp_wr_ax_reqs [46:39].only(R0_R1),
@@ -47,7 +47,7 @@ registers! {
         ax_mpam_en [53].only(R3),
         /// There is a bridge to the utility bus.
         pab_en [54].only(R3),
-        /// That bridge's logical ID.
+        /// The logical ID of the bridge to the utility bus.
         pab_logicalid [63:56].only(R3),
     }
 

@@ -55,6 +55,7 @@ impl Instance {
         self.fields().fold(0, |bits, field| bits | field.mask())
     }
 
+    /// Returns Arm's name with `#` for each number, or `None` if that is the name of the module.
     fn name_pattern(&self) -> Option<&'static str> {
         let twin = self.def.twin.filter(|(block, _)| *block == self.block).map(|(_, name)| name);
         let other =

@@ -45,7 +45,7 @@ pub mod xp;
 
 pub use block::{Block, Blocks};
 pub use catalogue::{instances, instances_in};
-pub(crate) use control::Bits;
+pub(crate) use control::BitRange;
 pub use control::Control;
 pub use definition::{Access, Place, RegisterDef};
 pub use field::FieldDef;

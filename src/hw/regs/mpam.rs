@@ -54,9 +54,9 @@ registers! {
 
     /// The version of the MPAM architecture.
     ro reg mpam_aidr @ 0x1020 .reset(0x10).named("por_hnf_s_mpam_aidr").twin(Block::MpamNonSecure, "por_hnf_mpam_aidr") {
-        /// After the point.
+        /// The minor version.
         arch_minor_rev [3:0],
-        /// Before the point.
+        /// The major version.
         arch_major_rev [7:4],
     }
 
@@ -84,7 +84,7 @@ registers! {
 
     /// The occupancy monitors.
     ro reg mpam_csumon_idr @ 0x1088 .reset(0x8000_0004).named("por_hnf_s_mpam_csumon_idr").twin(Block::MpamNonSecure, "por_hnf_mpam_csumon_idr") {
-        /// How many there are.
+        /// How many occupancy monitors there are.
         num_mon [15:0],
         /// Their values can be captured. Arm's definitions disagree on this, so do not rely on it.
         has_capture [31],

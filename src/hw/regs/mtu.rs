@@ -17,11 +17,11 @@ registers! {
     rw reg por_mtu_cfg_ctl @ 0xa00 .group(0) {
         /// Writes of tags have their QoS replaced.
         mtu_axi_wr_qos_override_en [0],
-        /// What replaces it.
+        /// The QoS that writes of tags then get.
         mtu_axi_wr_qos_override_value [4:1],
         /// Reads of tags have their QoS replaced.
         mtu_axi_rd_qos_override_en [5],
-        /// What replaces it.
+        /// The QoS that reads of tags then get.
         mtu_axi_rd_qos_override_value [9:6],
         /// A tag whose address is out of range is an error.
         mtu_tag_pa_out_of_range_chk_en [10],

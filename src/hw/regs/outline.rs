@@ -9,7 +9,7 @@ use super::{Access, Block, Blocks, Place, RegisterDef, Revision};
 struct Outline {
     blocks: Blocks,
     place: Place,
-    /// In each revision; 0 if it cannot be read.
+    /// How many registers the array has in each revision, or 0 if it cannot be read.
     count: [u16; 4],
     bits: u8,
     security: Security,
@@ -54,8 +54,8 @@ static OUTLINES: [Outline; LEN] = {
     outlines
 };
 
-/// Passes the offset and the width of each register of `block` that the caller can read to
-/// `visit`, until that fails.
+/// Passes the offset and the width of each register of `block` to `visit`, until that fails. Secure
+/// registers are left out unless the caller is `secure`.
 pub(crate) fn each_readable<E>(
     block: Block,
     revision: Revision,

@@ -61,7 +61,8 @@ registers! {
         pmu_occup1_id [35:32],
     }
 
-    /// Selects the events of a gateway's link agent. It lies eight bytes above the others.
+    /// Selects the events of a gateway's link agent. It lies eight bytes higher than in the other
+    /// nodes.
     rw reg por_ccla_pmu_event_sel @ 0x2008 .of(Block::CcgLa) {
         /// The event in each slot, or 0, before r3.
         pmu_event_id_r1 [6:0].lanes(4, 8).only(R0_TO_R2),
@@ -91,7 +92,7 @@ registers! {
     /// Sets up a monitor's four local counters.
     rw array por_dtm_pmu_config @ 0x2210 .array(4).stride(0x200)
         .named("por_dtm_pmu_config").named_from(1, "por_dtm_pmu_config_dt#") {
-        /// They count.
+        /// The counters run.
         pmu_en [0],
         /// Counters 0 and 1 act as one of 32 bits.
         pmevcnt01_combined [1],
@@ -103,7 +104,7 @@ registers! {
         pmevcnt_paired [7:4],
         /// A snapshot clears the counters.
         cntr_rst [8],
-        /// That global counter.
+        /// The global counter that gets each local counter's wraps.
         pmevcnt_global_num [18:16].lanes(4, 4),
         /// What each counts: 0-3 a watchpoint, 4-7 an event of the crosspoint, and from 0x10 on
         /// 0x10 + 16 * port + 4 * device + slot.

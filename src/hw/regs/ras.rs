@@ -84,7 +84,7 @@ registers! {
         CFI [8],
     }
 
-    /// The same in a home.
+    /// Turns logging and its interrupts on, in a home.
     rw array por_hnf_errctlr @ 0x3008 .of(Block::Home).record() {
         /// Errors are logged.
         ED [0],
@@ -144,7 +144,7 @@ registers! {
         ERRSET [60:48],
         /// The corrected errors were in one set.
         SETMATCH [62],
-        /// Their count has wrapped.
+        /// The count of corrected errors has wrapped.
         CECOF [63],
     }
 
@@ -158,11 +158,11 @@ registers! {
         OPCODE [22:16].only(R1_TO_R3),
         /// The request's opcode, on r0.
         OPCODE_r0 [21:16].only(R0),
-        /// Its memory attributes.
+        /// The request's memory attributes.
         MEMATTR [27:24],
-        /// Its size.
+        /// The request's size.
         SIZE [30:28],
-        /// Its ordering.
+        /// The request's ordering.
         ORDER [49:48],
         /// The processor within the requester.
         LPID [56:52],
@@ -174,9 +174,9 @@ registers! {
         SRCID [14:4],
         /// The write was partial.
         OPTYPE [16],
-        /// Its memory attributes.
+        /// The request's memory attributes.
         MEMATTR [27:24],
-        /// Its size.
+        /// The request's size.
         SIZE [30:28],
     }
 
@@ -202,17 +202,17 @@ registers! {
         ERRSET [56:48],
     }
 
-    /// More on a crosspoint's error. It lies eight bytes above the others.
+    /// More on a crosspoint's error. It lies eight bytes higher than in the other nodes.
     rw array por_mxp_errmisc @ 0x3028 .record() {
         /// The channel and port.
         ERRSRC [4:0],
         /// The flit's source.
         SRCID [15:5],
-        /// Its opcode.
+        /// The flit's opcode.
         OPCODE [22:16],
-        /// Its target.
+        /// The flit's target.
         TGTID [58:48],
-        /// It was a message for another chip.
+        /// The flit was a message for another chip.
         TLPMSG [63],
     }
 
@@ -228,7 +228,7 @@ registers! {
         ERRSET [60:48],
         /// The corrected errors were in one set.
         SETMATCH [62],
-        /// Their count has wrapped.
+        /// The count of corrected errors has wrapped.
         CECOF [63],
     }
 
@@ -242,7 +242,8 @@ registers! {
         ERRSET [56:48],
     }
 
-    /// The same in the home agent of the older CCIX gateway.
+    /// Opens groups of Secure registers to Non-secure accesses, in the home agent of the older CCIX
+    /// gateway.
     rw reg por_cxg_ha_secure_register_groups_override @ 0x980 .set_by(Nobody).of(Block::CxHa).secure() {
         /// The table of logical IDs.
         ldid_ctl [0],
@@ -259,84 +260,84 @@ registers! {
     /// Which crosspoints have an error in their Secure record.
     ro array por_cfgm_errgsr_mxp @ 0x3000 .of(Block::Root).array(8).status().group(7)
         .named("por_cfgm_errgsr_mxp_#") {
-        /// Two bits for each, by logical ID.
+        /// Two bits for each node, by logical ID.
         err_status [63:0],
     }
 
     /// Which crosspoints have an error in their Non-secure record.
     ro array por_cfgm_errgsr_mxp_ns @ 0x3040 .of(Block::Root).array(8).status()
         .named("por_cfgm_errgsr_mxp_#_NS") {
-        /// Two bits for each, by logical ID.
+        /// Two bits for each node, by logical ID.
         err_status [63:0],
     }
 
     /// Which I/O homes have an error in their Secure record.
     ro array por_cfgm_errgsr_hni @ 0x3080 .of(Block::Root).array(8).status().group(7)
         .named("por_cfgm_errgsr_hni_#") {
-        /// Two bits for each, by logical ID.
+        /// Two bits for each node, by logical ID.
         err_status [63:0],
     }
 
     /// Which I/O homes have an error in their Non-secure record.
     ro array por_cfgm_errgsr_hni_ns @ 0x30c0 .of(Block::Root).array(8).status()
         .named("por_cfgm_errgsr_hni_#_NS") {
-        /// Two bits for each, by logical ID.
+        /// Two bits for each node, by logical ID.
         err_status [63:0],
     }
 
     /// Which homes have an error in their Secure record.
     ro array por_cfgm_errgsr_hnf @ 0x3100 .of(Block::Root).array(8).status().group(7)
         .named("por_cfgm_errgsr_hnf_#") {
-        /// Two bits for each, by logical ID.
+        /// Two bits for each node, by logical ID.
         err_status [63:0],
     }
 
     /// Which homes have an error in their Non-secure record.
     ro array por_cfgm_errgsr_hnf_ns @ 0x3140 .of(Block::Root).array(8).status()
         .named("por_cfgm_errgsr_hnf_#_NS") {
-        /// Two bits for each, by logical ID.
+        /// Two bits for each node, by logical ID.
         err_status [63:0],
     }
 
     /// Which memory bridges have an error in their Secure record.
     ro array por_cfgm_errgsr_sbsx @ 0x3180 .of(Block::Root).array(8).status().group(7)
         .named("por_cfgm_errgsr_sbsx_#") {
-        /// Two bits for each, by logical ID.
+        /// Two bits for each node, by logical ID.
         err_status [63:0],
     }
 
     /// Which memory bridges have an error in their Non-secure record.
     ro array por_cfgm_errgsr_sbsx_ns @ 0x31c0 .of(Block::Root).array(8).status()
         .named("por_cfgm_errgsr_sbsx_#_NS") {
-        /// Two bits for each, by logical ID.
+        /// Two bits for each node, by logical ID.
         err_status [63:0],
     }
 
     /// Which gateways have an error in their Secure record.
     ro array por_cfgm_errgsr_cxg @ 0x3200 .of(Block::Root).array(8).status().group(7)
         .named("por_cfgm_errgsr_cxg_#") {
-        /// Two bits for each, by logical ID.
+        /// Two bits for each node, by logical ID.
         err_status [63:0],
     }
 
     /// Which gateways have an error in their Non-secure record.
     ro array por_cfgm_errgsr_cxg_ns @ 0x3240 .of(Block::Root).array(8).status()
         .named("por_cfgm_errgsr_cxg_#_NS") {
-        /// Two bits for each, by logical ID.
+        /// Two bits for each node, by logical ID.
         err_status [63:0],
     }
 
     /// Which bridges with tagging have an error in their Secure record.
     ro array por_cfgm_errgsr_mtsx @ 0x3280 .of(Block::Root).array(8).status().group(7)
         .named("por_cfgm_errgsr_mtsx_#") {
-        /// Two bits for each, by logical ID.
+        /// Two bits for each node, by logical ID.
         err_status [63:0],
     }
 
     /// Which bridges with tagging have an error in their Non-secure record.
     ro array por_cfgm_errgsr_mtsx_ns @ 0x32c0 .of(Block::Root).array(8).status()
         .named("por_cfgm_errgsr_mtsx_#_NS") {
-        /// Two bits for each, by logical ID.
+        /// Two bits for each node, by logical ID.
         err_status [63:0],
     }
 }

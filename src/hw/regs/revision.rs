@@ -6,13 +6,13 @@ use crate::hw::explained::{Explain, Printer, displayed, say};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub enum Revision {
-    /// Its layout is from Arm's definitions, and its fields are taken to mean what r1's do.
+    /// Its layout is from Arm's definitions. Its fields are taken to mean what r1's do.
     R0,
-    /// Checked against Arm's definitions.
+    /// Every register is checked against Arm's definitions.
     R1,
-    /// No layout is published: only what r1 and r3 agree on is used.
+    /// Arm publishes no layout, so only what r1 and r3 agree on is used.
     R2,
-    /// Checked against Arm's definitions.
+    /// Every register is checked against Arm's definitions.
     R3,
 }
 
@@ -61,7 +61,7 @@ impl Revisions {
         self.0 >> revision as u8 & 1 != 0
     }
 
-    pub(super) const fn and(self, other: Self) -> Self {
+    pub(super) const fn intersection(self, other: Self) -> Self {
         Self(self.0 & other.0)
     }
 }

@@ -19,7 +19,7 @@ registers! {
         force_rdb_prealloc [41],
         /// AXI stream interfaces.
         a4s_num [43:42],
-        /// The logical ID of the first of them.
+        /// The logical ID of the first stream interface.
         a4s_logicalid_base [53:44].only(R1_TO_R3),
         /// Buffers for the results of atomics.
         num_atomic_bufs [63:54].only(R1_TO_R3),
@@ -88,7 +88,7 @@ registers! {
         chip_id [46:43].only(R3).up_to(3),
         /// A write on this chip is cancelled after about 2000 cycles times two to this power.
         local_wrdc_timeout [49:47].only(R3).up_to(4),
-        /// The same for a write to another chip.
+        /// A write to another chip is cancelled after about 2000 cycles times two to this power.
         remote_wrdc_timeout [52:50].only(R3).up_to(4),
     }
 
@@ -107,9 +107,10 @@ registers! {
         dis_stash_wr_stream [5],
         /// Ordered writes to an HN-I are not streamed.
         dis_hni_wr_stream [6],
-        /// Nor are those to a PCIe gateway.
+        /// Ordered writes to a PCIe gateway are not streamed.
         dis_pci_cxra_wr_stream [7],
-        /// Nor are those that are Device, exclusive, or forbid an early acknowledgement.
+        /// Ordered writes are not streamed if they are Device, exclusive, or forbid an early
+        /// acknowledgement.
         dis_misc_wr_stream [8],
         /// A streamed write's data waits for all earlier writes to complete.
         en_wrstream_data_dispatch_on_prior_completions [9],
@@ -141,7 +142,7 @@ registers! {
         dis_hnp_wr_stream [20],
         /// Reads from a PCIe gateway are not sent as bursts.
         dis_pci_cxra_rd_burst [21],
-        /// Nor are reads from an HN-P.
+        /// Reads from an HN-P are not sent as bursts.
         dis_hnp_rd_burst [22],
         /// A ReadOnce of less than a line never becomes a ReadNoSnp.
         dis_subcacheline_rdonce_conv [23].only(R1_TO_R3),
@@ -155,7 +156,7 @@ registers! {
         clstr_intlv_mask [32:27].only(R3),
         /// Writes that are meant for a PCIe gateway are not tunnelled.
         dis_pci_cxra_logical_tgt_2hop [33].only(R3),
-        /// Nor are those that pass through one to a coherent home.
+        /// Writes that pass through a PCIe gateway to a coherent home are not tunnelled.
         dis_hnf_logical_tgt_2hop [34].only(R3),
         /// ReadOnce is not sent as a burst.
         dis_readonce_rd_burst [35].only(R3),
@@ -170,9 +171,9 @@ registers! {
         rd_token_r1 [17:11].only(R0_R1),
         /// Read tracker entries that are kept for the port, in each slice.
         rd_token [18:11].only(R3),
-        /// Write tracker entries that are kept for it.
+        /// Write tracker entries that are kept for the port.
         wr_token_r1 [24:18].only(R0_R1),
-        /// Write tracker entries that are kept for it.
+        /// Write tracker entries that are kept for the port.
         wr_token [26:19].only(R3),
         /// The data of its reads is not interleaved.
         dis_data_interleaving_r1 [25].only(R0_R1),
@@ -180,47 +181,48 @@ registers! {
         sends_ar_unq_id_r1 [26].only(R0_R1),
         /// The data of its reads is not interleaved.
         dis_data_interleaving [27].only(R3),
-        /// Something on it, such as an SMMU or a GIC, walks tables. It must be set if so.
+        /// Something on the port, such as an SMMU or a GIC, walks tables. It must be set if so.
         tablewalk_mstr_present_r1 [27].only(R0_R1),
         /// No two of its reads in flight share an ID. Bursts of reads need this.
         sends_ar_unq_id [28].only(R3),
-        /// Something on it, such as an SMMU or a GIC, walks tables. It must be set if so.
+        /// Something on the port, such as an SMMU or a GIC, walks tables. It must be set if so.
         tablewalk_mstr_present [29].only(R3),
-        /// The same for the writes of such a device, unless it is PCIe.
+        /// A device on the port that walks tables, and is not PCIe, also writes. It must be set if
+        /// so.
         its_mstr_present [30].only(R3),
     }
 
     /// Where the QoS of each port's requests comes from.
     rw array por_rni_s_qos_control @ 0xa80 .group(3).array(3).stride(0x20)
         .named("por_rni_s#_qos_control").twin(Block::RnD, "por_rnd_s#_qos_control") {
-        /// For writes, a regulator moves it, to meet the target.
+        /// A regulator moves the QoS of writes, to meet the target.
         aw_lat_en [0],
-        /// The same for reads.
+        /// A regulator moves the QoS of reads, to meet the target.
         ar_lat_en [1],
-        /// The writes' own value is replaced.
+        /// The QoS of writes is replaced.
         aw_qos_override_en [2],
-        /// The same for reads.
+        /// The QoS of reads is replaced.
         ar_qos_override_en [3],
         /// The target for writes is a period between them, not a latency.
         aw_reg_mode [4],
-        /// The same for reads.
+        /// The target for reads is a period between them, not a latency.
         ar_reg_mode [5],
-        /// With a period, the value for writes rises while the port is idle.
+        /// With a period as the target, the QoS of writes rises while the port is idle.
         aw_pqv_mode [6],
-        /// The same for reads.
+        /// With a period as the target, the QoS of reads rises while the port is idle.
         ar_pqv_mode [7],
-        /// What replaces the writes' value.
+        /// The QoS that writes then get.
         aw_qos_override [19:16],
-        /// The same for reads.
+        /// The QoS that reads then get.
         ar_qos_override [23:20],
     }
 
     /// The regulators' targets.
     rw array por_rni_s_qos_lat_tgt @ 0xa88 .group(3).array(3).stride(0x20)
         .named("por_rni_s#_qos_lat_tgt").twin(Block::RnD, "por_rnd_s#_qos_lat_tgt") {
-        /// For writes, in cycles; 0 for none.
+        /// The target for writes in cycles, or 0 for none.
         aw_lat_tgt [11:0],
-        /// The same for reads.
+        /// The target for reads in cycles, or 0 for none.
         ar_lat_tgt [27:16],
     }
 
@@ -229,7 +231,7 @@ registers! {
         .named("por_rni_s#_qos_lat_scale").twin(Block::RnD, "por_rnd_s#_qos_lat_scale") {
         /// The gain for writes is a 32nd, halved this many times.
         aw_lat_scale [2:0],
-        /// The same for reads.
+        /// The gain for reads is a 32nd, halved this many times.
         ar_lat_scale [10:8],
     }
 
@@ -240,9 +242,9 @@ registers! {
         aw_lat_min_qos [3:0],
         /// The highest QoS of writes.
         aw_lat_max_qos [11:8],
-        /// The same for reads.
+        /// The lowest QoS of reads.
         ar_lat_min_qos [19:16],
-        /// The same for reads.
+        /// The highest QoS of reads.
         ar_lat_max_qos [27:24],
     }
 }

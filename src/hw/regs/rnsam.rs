@@ -44,11 +44,11 @@ registers! {
         rnsam_num_cpa_groups [16:10],
         /// Groups that steer prefetch hints.
         rnsam_pftgt_num_scg [22:18],
-        /// Direct prefetch regions in each.
+        /// Direct prefetch regions in each group that steers hints.
         rnsam_pftgt_num_nonhash [30:24],
-        /// Hashed prefetch regions in each.
+        /// Hashed prefetch regions in each group that steers hints.
         rnsam_pftgt_num_htg [36:32],
-        /// Each has a default prefetch region.
+        /// Each group that steers hints has a default prefetch region.
         rnsam_pftgt_default_hashed_group_en [38],
         /// Registers set aside for custom hashing.
         rnsam_customs_regs [42:39],
@@ -93,9 +93,9 @@ registers! {
         valid [0],
         /// The group has one target and no hash.
         nonhash_reg_en [1].starting_at(1),
-        /// As in a non-hashed region.
+        /// The kind of node that the target is, coded as in `non_hash_mem_region_reg`.
         target_type [4:2],
-        /// As in a non-hashed region.
+        /// How far devices are trusted here; 2 is not at all. This is not TrustZone.
         secure [7:6].only(R3),
         /// The first address.
         base_addr [51:16],
@@ -108,7 +108,7 @@ registers! {
         .named("sys_cache_grp_secondary_reg#").named_from(4, "hashed_target_grp_secondary_cfg1_reg#") {
         /// The region is in use.
         valid [0],
-        /// As in a non-hashed region.
+        /// The kind of node that the target is, coded as in `non_hash_mem_region_reg`.
         target_type [4:2],
         /// The first address.
         base_addr [51:16],
@@ -118,13 +118,13 @@ registers! {
 
     /// Which address bits are hashed.
     rw reg rnsam_hash_addr_mask_reg @ 0xe80 .secure().reset(0xf_ffff_ffff_ffc0) {
-        /// A bit for each.
+        /// A bit for each address bit.
         addr_mask [51:6],
     }
 
     /// Which address bits are compared with the regions.
     rw reg rnsam_region_cmp_addr_mask_reg @ 0xe90 .secure().reset(0xf_ffff_ffff_0000) {
-        /// A bit for each.
+        /// A bit for each address bit.
         addr_mask [51:16],
     }
 
@@ -175,7 +175,7 @@ registers! {
         dn_nodeid [18:8].built(),
         /// The default target.
         default_nodeid [58:48].built(),
-        /// Its type, as in a non-hashed region.
+        /// The kind of node that the default target is, coded as in `non_hash_mem_region_reg`.
         default_target_type [62:60],
     }
 
@@ -183,7 +183,7 @@ registers! {
     rw reg gic_mem_region_reg @ 0x1108 .group(0) {
         /// The region is in use.
         valid [0],
-        /// As in a non-hashed region.
+        /// The kind of node that the target is, coded as in `non_hash_mem_region_reg`.
         target_type [3:2],
         /// The region is 64 KiB times two to this power, up to 3.
         size [6:4],
@@ -200,17 +200,17 @@ registers! {
         cal_mode_en [0].lanes(4, 16),
         /// Four homes share a port, not two.
         cal_type [1].lanes(4, 16),
-        /// The low end of the hash picks among them, not the high end.
+        /// The low end of the hash picks among the homes on a port, not the high end.
         cal_bit_override [3].lanes(4, 16),
     }
 
     /// The top address bits with which the homes of groups 0 to 7 stripe, for prefetch hints.
     rw array sys_cache_grp_sn_sam_cfg @ 0x1140 .array(4).secure() {
-        /// The lowest.
+        /// The lowest of the top address bits.
         top_address_bit0 [5:0].lanes(2, 24),
-        /// The middle one.
+        /// The middle one of the top address bits.
         top_address_bit1 [13:8].lanes(2, 24),
-        /// The highest.
+        /// The highest of the top address bits.
         top_address_bit2 [21:16].lanes(2, 24),
     }
 
@@ -286,7 +286,7 @@ registers! {
         nodeid [10:0].lanes(5, 12),
     }
 
-    /// The same, where r0 and r1 have it.
+    /// The target of group 31, if it has only one, at the offset that r0 and r1 have.
     rw reg hashed_target_grp_nonhash_nodeid_reg6_r1 @ 0x3830 .secure().only(R0_R1).named("hashed_target_grp_nonhash_nodeid_reg6") {
         /// Its node ID, in the first lane.
         nodeid [10:0].lanes(5, 12),

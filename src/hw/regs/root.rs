@@ -49,7 +49,7 @@ registers! {
         mpam_en [49],
         /// Data channels inside a crosspoint; 2 for more bandwidth.
         dat_vc_num [51:50],
-        /// Response channels, likewise.
+        /// Response channels inside a crosspoint; 2 for more bandwidth.
         rsp_vc_num [53:52],
         /// Pairs of source and target whose route can depart from X-then-Y order.
         xy_override_cnt [58:54],
@@ -65,17 +65,17 @@ registers! {
     ro reg por_info_global_1 @ 0x908 .reset(0x2_4205) {
         /// Request channels inside a crosspoint; 2 for more bandwidth.
         req_vc_num [1:0],
-        /// Snoop channels, likewise.
+        /// Snoop channels inside a crosspoint; 2 for more bandwidth.
         snp_vc_num [3:2],
         /// Where channels are doubled, the default way of alternating between them by target.
         mesh2x_def_sel [4],
         /// User data has a loopback field.
         rsvdc_lb_en [8],
-        /// The width of that field.
+        /// The width of the loopback field.
         rsvdc_lb_width [11:9],
         /// User data has page-based hardware attributes.
         rsvdc_pbha_en [12],
-        /// The width of those attributes.
+        /// The width of the page-based hardware attributes.
         rsvdc_pbha_width [15:13],
         /// Receive buffers in a mesh credited slice.
         rxbuf_num_entries_mcs [18:16],

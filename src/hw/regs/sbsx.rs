@@ -21,15 +21,15 @@ registers! {
         disable_prefetch [2],
         /// Cache maintenance is not passed on.
         disable_cmo_prop [3],
-        /// Nor is that which is combined with a write.
+        /// Cache maintenance that is combined with a write is not passed on.
         disable_wr_plus_cmo_prop [4].only(R3),
         /// A Non-cacheable write completes at memory, whatever it asks for.
         force_ncacheable_write_late_comp [4].only(R0_R1),
-        /// The same for a cacheable write.
+        /// A cacheable write completes at memory, whatever it asks for.
         force_cacheable_write_late_comp [5].only(R0_R1),
         /// A Non-cacheable write, other than a CopyBack, completes at memory.
         force_ncacheable_ncpybk_wr_late_comp [5].only(R3),
-        /// The same for a cacheable write.
+        /// A cacheable write, other than a CopyBack, completes at memory.
         force_cacheable_ncpybk_wr_late_comp [6].only(R3),
     }
 

@@ -82,7 +82,7 @@ impl<R: Register> RegArray<R> {
     }
 }
 
-/// Lane `number` of a field that repeats across its register.
+/// Returns copy `number` of a field that repeats across its register. Each copy is a *lane*.
 #[inline]
 pub const fn lane<R: Register>(field: Field<R>, number: u16) -> Field<R> {
     let step = const { &R::DEF.steps() }[field.shift % 64];
@@ -96,7 +96,8 @@ pub(crate) const fn alike<A: Register, B: Register>(a: Field<A>, b: Field<B>) ->
 
 /// One register of one node, with tock-registers' `Readable` and `Writeable` methods.
 pub struct Handle<'a, B, R> {
-    /// Those traits take `&self`. A `Cell` lends the bus out without `RefCell`'s panic.
+    /// tock-registers' traits take `&self`. A `Cell` lends the bus out, and unlike a `RefCell` it
+    /// cannot panic.
     bus: Cell<Option<&'a mut B>>,
     offset: u32,
     register: PhantomData<R>,

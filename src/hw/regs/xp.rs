@@ -71,11 +71,11 @@ registers! {
         a4s_logicalid_base [25:16],
         /// Utility interfaces to processor clusters.
         dsu_num [30:28],
-        /// The logical ID of the first of them.
+        /// The logical ID of the first interface to a processor cluster.
         dsu_logicalid_base [41:32],
         /// Utility interfaces to memory controllers.
         dmc_num [46:44],
-        /// The logical ID of the first of them.
+        /// The logical ID of the first interface to a memory controller.
         dmc_logicalid_base [57:48],
     }
 
@@ -121,21 +121,21 @@ registers! {
 
     /// Where the QoS of the requests from a port comes from.
     rw array por_mxp_p_qos_control @ 0xa80 .group(0).array(6).stride(0x20).named("por_mxp_p#_qos_control") {
-        /// A regulator moves it, to meet the target.
+        /// A regulator moves the QoS, to meet the target.
         lat_en [0],
-        /// The requests' own value is replaced.
+        /// The requests' own QoS is replaced.
         qos_override_en [2],
         /// The target is a period between requests, not a latency.
         reg_mode [4],
-        /// With a period, the value rises while the requester is idle.
+        /// With a period as the target, the QoS rises while the requester is idle.
         pqv_mode [6],
-        /// What replaces it.
+        /// The QoS that the requests then get.
         qos_override [19:16],
     }
 
     /// The regulator's target.
     rw array por_mxp_p_qos_lat_tgt @ 0xa88 .group(0).array(6).stride(0x20).named("por_mxp_p#_qos_lat_tgt") {
-        /// In cycles; 0 for none.
+        /// The target in cycles, or 0 for none.
         lat_tgt [11:0],
     }
 
@@ -149,7 +149,7 @@ registers! {
     rw array por_mxp_p_qos_lat_range @ 0xa98 .group(0).array(6).stride(0x20).named("por_mxp_p#_qos_lat_range") {
         /// The lowest QoS.
         lat_min_qos [3:0],
-        /// The highest.
+        /// The highest QoS.
         lat_max_qos [11:8],
     }
 

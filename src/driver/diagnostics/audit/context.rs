@@ -28,13 +28,15 @@ impl fmt::Display for Finding {
     }
 }
 
-/// The mesh under audit. The decoders read through shared references, hence the cells.
+/// The state of one audit. The decoders read through shared references, so whatever changes is in a
+/// cell.
 pub(super) struct Audit<'a, 'r> {
     pub chip: &'r Chip<'a>,
     pub mesh: Mesh<'a>,
-    /// The Secure registers show their values.
+    /// The caller can read the Secure registers.
     pub secure: bool,
-    /// How the maps in use compare, once they have been examined. The winner's stands for all.
+    /// The vote among the RN-SAMs that are in use, once their maps have been checked. The winner
+    /// has the *typical map*, which later checks take for that of every requester.
     pub maps: Cell<Vote>,
     report: RefCell<&'r mut dyn FnMut(Finding)>,
     worst: Cell<Option<Severity>>,
@@ -60,11 +62,11 @@ impl<'a, 'r> Audit<'a, 'r> {
     }
 
     /// How many findings there have been.
-    pub fn findings(&self) -> u32 {
+    pub fn finding_count(&self) -> u32 {
         self.findings.get()
     }
 
-    /// Shows the typical map to `look`, if any map is in use.
+    /// Passes the typical map and its RN-SAM to `look`, unless no RN-SAM is in use.
     pub fn with_typical_map(&self, look: impl FnOnce(Node, &RnSam)) {
         if let Some(node) = self.maps.get().winner() {
             look(node, &RnSam::new(&self.reader(node)).without_empty_slots());
@@ -75,10 +77,10 @@ impl<'a, 'r> Audit<'a, 'r> {
         self.chip.read(node, register)
     }
 
-    /// What a decoder needs to read `node`. Decoders ask for one entry at a time, and a register
-    /// holds several, so the last one is kept.
+    /// Returns the function through which a decoder reads `node`. A decoder asks for one entry at a
+    /// time, and a register holds several entries, so the function remembers the last register.
     pub fn reader(&self, node: Node) -> impl Fn(u16) -> u64 {
-        // No register is at an odd offset.
+        // Nothing is remembered at first, since no register has the offset 1.
         let (chip, kept_offset, kept) = (self.chip, Cell::new(1), Cell::new(0));
         move |offset| {
             if kept_offset.replace(offset) != offset {
@@ -88,10 +90,12 @@ impl<'a, 'r> Audit<'a, 'r> {
         }
     }
 
+    /// Reports `problem` at a register of `node`.
     pub fn flag<R: Register>(&self, node: Node, register: Reg<R>, problem: Problem) {
         self.flag_at(node, register.offset(), problem);
     }
 
+    /// Reports `problem` at the register of `node` that has this offset.
     pub fn flag_at(&self, node: Node, offset: u16, problem: Problem) {
         self.findings.update(|count| count.wrapping_add(1));
         self.worst.set(self.worst.get().max(Some(problem.severity())));

@@ -6,11 +6,12 @@ use crate::hw::mesh::{Node, NodeKind};
 use crate::hw::regs::ccg_la::por_ccla_cfg_ctl as link_modes;
 use crate::hw::regs::ccg_ra::{
     por_ccg_ra_ccprtcl_link_ctl as control, por_ccg_ra_cfg_ctl as modes,
-    por_ccg_ra_sam_addr_region_reg as words,
+    por_ccg_ra_sam_addr_region_reg as own_regions,
 };
 
 impl Audit<'_, '_> {
-    pub(super) fn cxl_region(&self, home: Node, sam: &HomeSam, region: &CxlRegion) {
+    /// Checks that a CXL region of `home` names only gateways, and each of them once.
+    pub(super) fn check_cxl_region(&self, home: Node, sam: &HomeSam, region: &CxlRegion) {
         let (offset, range) = (sam.striped_slot(region.slot.into()).offset(), region.range);
         let gateways = region.gateways();
         let is_twice = |id| gateways.iter().filter(|&other| other == id).count() > 1;
@@ -24,20 +25,22 @@ impl Audit<'_, '_> {
         }
     }
 
-    /// Checks `agent` as a memory node, and says whether some home uses it as one.
-    pub(super) fn cxl_gateway(&self, agent: Node) -> bool {
-        let (mut is_used, mut lost) = (false, None);
+    /// Returns whether some home sends CXL memory to this request agent. If so, it checks that the
+    /// gateway forwards that memory and is in CXL mode.
+    pub(super) fn check_cxl_gateway(&self, agent: Node) -> bool {
+        let (mut is_used, mut not_forwarded) = (false, None);
         for home in self.mesh.homes() {
             let read = self.reader(home);
             let regions = HomeSam::new(self.mesh.revision(), &read).cxl_regions();
             for CxlRegion { range, .. } in regions.filter(|it| it.gateways().contains(&agent.id()))
             {
                 is_used = true;
-                lost = lost.or_else(|| (!self.forwards(agent.id(), range)).then_some(range));
+                not_forwarded =
+                    not_forwarded.or_else(|| (!self.forwards(agent.id(), range)).then_some(range));
             }
         }
-        if let Some(range) = lost {
-            self.flag(agent, words.at(0), Problem::CxlNotForwarded { range });
+        if let Some(range) = not_forwarded {
+            self.flag(agent, own_regions.at(0), Problem::CxlNotForwarded { range });
         }
         if !is_used {
             return false;

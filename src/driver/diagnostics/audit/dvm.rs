@@ -9,10 +9,11 @@ use crate::hw::regs::rnsam::rnsam_status;
 use crate::hw::rules::{MAX_DOMAINS, Members, check_members};
 
 impl Audit<'_, '_> {
-    pub(super) fn dvm(&self) {
+    /// Checks the domains and the filters, and that invalidations reach the linked chips.
+    pub(super) fn check_dvm(&self) {
         let linked = linked_gateways(self.chip);
-        self.domains(linked);
-        self.filters();
+        self.check_domains(linked);
+        self.check_filters();
         if !self.chip.features().dvm_broadcast_controls || linked == 0 {
             return;
         }
@@ -23,11 +24,13 @@ impl Audit<'_, '_> {
         }
     }
 
-    fn dn(&self, dn: Node) -> Dn<impl Fn(u16) -> u64> {
+    fn decode_dn(&self, dn: Node) -> Dn<impl Fn(u16) -> u64> {
         Dn::new(self.reader(dn), self.mesh.revision())
     }
 
-    fn domains(&self, linked: u64) {
+    /// Checks that the DNs divide the requesters soundly. `linked` has a bit for each gateway that
+    /// has a coherent link.
+    fn check_domains(&self, linked: u64) {
         let Some(first) = self.mesh.all(NodeKind::Dn).next() else { return };
         let domains = &mut [(first.id(), Targets::NONE); MAX_DOMAINS];
         self.read_domains(domains);
@@ -41,23 +44,25 @@ impl Audit<'_, '_> {
             self.flag(first, por_dn_domain_rnf.at(0), Problem::Domains { fault });
         }
         if rnsam_status.exists_in(self.mesh.revision()) {
-            // While the domains are at fault, they cannot say whose a requester is.
-            self.senders(if verdict.is_ok() { domains } else { &[] });
+            // Faulty domains cannot say which DN a requester belongs to.
+            self.check_dn_pointers(if verdict.is_ok() { domains } else { &[] });
         }
     }
 
-    /// A DN that forwards to no other is the only one that counts.
+    /// Fills `domains` with each DN and its members. If one DN is set to serve everyone alone, the
+    /// other DNs do not count.
     fn read_domains(&self, domains: &mut [Members]) {
         let dns = self.mesh.all(NodeKind::Dn);
-        let alone = (dns.clone()).find(|&dn| self.dn(dn).is_alone());
+        let alone = (dns.clone()).find(|&dn| self.decode_dn(dn).is_alone());
         let counted = dns.filter(|&dn| alone.is_none_or(|alone| alone == dn));
         for (domain, dn) in domains.iter_mut().zip(counted) {
-            *domain = (dn.id(), self.dn(dn).served(self.mesh));
+            *domain = (dn.id(), self.decode_dn(dn).served(self.mesh));
         }
     }
 
-    /// Checks that each RN-SAM names a DN, and the one that serves its requester.
-    fn senders(&self, domains: &[Members]) {
+    /// Checks that each RN-SAM sends DVM operations to a DN, and to the DN whose domain holds its
+    /// requester.
+    fn check_dn_pointers(&self, domains: &[Members]) {
         for sam in self.mesh.all(NodeKind::RnSam) {
             let named = NodeId(self.read(sam, rnsam_status).read(rnsam_status::dn_nodeid) as u16);
             let find = |kind| self.mesh.find(kind, sam.id());
@@ -72,35 +77,37 @@ impl Audit<'_, '_> {
         }
     }
 
-    /// A digest of the filter in `slot`, if that is valid.
+    /// Returns a digest of the filter in `slot`, if the slot is valid.
     fn filter_digest(&self, dn: Node, slot: u16) -> Option<u64> {
-        let Filter { vmid, mask, targets } = self.dn(dn).filter(slot)?;
+        let Filter { vmid, mask, targets } = self.decode_dn(dn).filter(slot)?;
         Some(digest([digest(targets.words().iter().copied()), vmid.into(), mask.into()]))
     }
 
-    fn filters(&self) {
+    /// Checks that every filter has a target, and that all DNs hold the same filters, in any order.
+    fn check_filters(&self) {
         let table =
             |dn| (0..FILTER_SLOTS).filter_map(move |n| Some((n, self.filter_digest(dn, n)?)));
         let table_digest = |dn| table(dn).fold(0_u64, |sum, (_, it)| sum.wrapping_add(it));
-        let Some(model) = Vote::of(&mut self.mesh.all(NodeKind::Dn), &table_digest).winner() else {
+        let Some(typical) = Vote::of(&mut self.mesh.all(NodeKind::Dn), &table_digest).winner()
+        else {
             return;
         };
         let only_in =
             |one, other| table(one).find(|(_, it)| table(other).all(|(_, theirs)| theirs != *it));
         for dn in self.mesh.all(NodeKind::Dn) {
-            self.filter_targets(dn);
-            if dn != model
-                && let Some((slot, _)) = only_in(dn, model).or_else(|| only_in(model, dn))
+            self.check_filter_targets(dn);
+            if dn != typical
+                && let Some((slot, _)) = only_in(dn, typical).or_else(|| only_in(typical, dn))
             {
-                let problem = Problem::FiltersDiffer { other: model.id() };
+                let problem = Problem::FiltersDiffer { other: typical.id() };
                 self.flag(dn, por_dn_vmf_ctrl.at(slot), problem);
             }
         }
     }
 
-    fn filter_targets(&self, dn: Node) {
+    fn check_filter_targets(&self, dn: Node) {
         for slot in 0..FILTER_SLOTS {
-            if let Some(filter) = &self.dn(dn).filter(slot)
+            if let Some(filter) = &self.decode_dn(dn).filter(slot)
                 && !filter.reaches_anyone(self.mesh)
             {
                 self.flag(dn, por_dn_vmf_ctrl.at(slot), Problem::NoTargets { vmid: filter.vmid });

@@ -1,15 +1,15 @@
 //! What the error records and the MPAM pages have logged. Nothing is cleared.
 
 use super::{Audit, Problem};
-use crate::driver::diagnostics::ras::{Gravity, Record, Space, keepers, record};
-use crate::driver::tuning::mpam::ErrorCode;
+use crate::driver::diagnostics::ras::{Gravity, Record, Space, nodes_with_records, record_index};
+use crate::driver::tuning::mpam::ErrorStatus;
 use crate::hw::regs::mpam::mpam_esr;
 use crate::hw::regs::ras::errstatus;
 
 impl Audit<'_, '_> {
-    pub(super) fn logged_errors(&self, secure: bool) {
-        for space in Space::reachable(secure) {
-            for node in keepers(self.mesh) {
+    pub(super) fn flag_logged_errors(&self) {
+        for space in Space::reachable(self.secure) {
+            for node in nodes_with_records(self.mesh) {
                 let Some((Record { fault, .. }, _)) =
                     Record::read(self.mesh, node, space, &self.reader(node))
                 else {
@@ -20,12 +20,12 @@ impl Audit<'_, '_> {
                     Gravity::Deferred => Problem::Poisoned { fault },
                     Gravity::Uncorrected => Problem::Logged { fault },
                 };
-                self.flag(node, errstatus.at(record(space)), problem);
+                self.flag(node, errstatus.at(record_index(space)), problem);
             }
             for page in space.pages(self.mesh) {
-                let status = self.read(page, mpam_esr);
-                if let Some(code) = ErrorCode::from_number(status.read(mpam_esr::errcode) as u8) {
-                    let id = status.read(mpam_esr::partid_mon) as u16;
+                if let Some(ErrorStatus { code, partid_or_monitor: id, .. }) =
+                    ErrorStatus::read(self.chip, page)
+                {
                     self.flag(page, mpam_esr, Problem::MpamLogged { code, id });
                 }
             }

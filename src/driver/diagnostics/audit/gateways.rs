@@ -1,6 +1,6 @@
 //! The gateways' maps and links.
 
-use super::maps::unhashed;
+use super::maps::non_hashed_regions;
 use super::{Audit, Problem};
 use crate::hw::decode::{
     GatewaySam, HomeAgent, LINKED_AGENTS, LinkFault, RnSam, downgrades_exclusives, gateway_fault,
@@ -29,22 +29,24 @@ impl Audit<'_, '_> {
         )
     }
 
-    pub(super) fn gateways(&self) {
-        self.mesh.all(NodeKind::CcgRa).for_each(|agent| self.gateway(agent));
+    pub(super) fn check_gateways(&self) {
+        self.mesh.all(NodeKind::CcgRa).for_each(|agent| self.check_gateway(agent));
     }
 
-    fn gateway(&self, agent: Node) {
+    /// Checks the map and the links of the gateway that has this request agent.
+    fn check_gateway(&self, agent: Node) {
         let read = self.reader(agent);
         let own = &GatewaySam::new(self.mesh.revision(), &read);
         self.check_ranges(agent, own.slots(), &|slot| own.slot(slot));
         let mut is_sent_to = false;
         self.with_typical_map(|_, map| is_sent_to = self.check_forwarding(agent, map));
-        // Whether CXL memory needs the handshake or an entry in the table of links is not known.
-        if self.cxl_gateway(agent) && !is_sent_to {
+        // Arm does not say whether CXL memory needs the handshake or an entry in the table of
+        // links. So a gateway that serves nothing else is not checked for those.
+        if self.check_cxl_gateway(agent) && !is_sent_to {
             return;
         }
-        if let Some(lost) = own.regions().find(|it| own.link(it.haid).is_none()) {
-            self.flag(agent, links, Problem::NoLink { haid: lost.haid });
+        if let Some(unlinked) = own.regions().find(|it| own.link(it.haid).is_none()) {
+            self.flag(agent, links, Problem::NoLink { haid: unlinked.haid });
         }
         let home = self.mesh.find_logical(NodeKind::CcgHa, agent.logical_id());
         let mut in_use = false;
@@ -57,7 +59,7 @@ impl Audit<'_, '_> {
                 })
             {
                 in_use = true;
-                self.link(agent, link as u8, carries && is_sent_to);
+                self.check_link(agent, link as u8, carries && is_sent_to);
             }
         }
         if let Some(home) = home.filter(|_| in_use) {
@@ -69,7 +71,8 @@ impl Audit<'_, '_> {
         }
     }
 
-    /// Checks that `agent` forwards whatever `map` sends it, and says whether that is anything.
+    /// Checks that `agent` forwards every range that `map` sends to it. Returns whether `map` sends
+    /// it any.
     fn check_forwarding(&self, agent: Node, map: &RnSam) -> bool {
         let mut is_sent_to = false;
         let mut check = |range| {
@@ -78,7 +81,7 @@ impl Audit<'_, '_> {
                 self.flag(agent, region.at(0), Problem::NotForwarded { range });
             }
         };
-        for (_, it) in unhashed(map) {
+        for (_, it) in non_hashed_regions(map) {
             if map.nodes(it.target).any(|id| id == agent.id()) {
                 check(it.range);
             }
@@ -89,8 +92,9 @@ impl Audit<'_, '_> {
         is_sent_to
     }
 
-    /// A link is `needed` if requesters send a range over it.
-    fn link(&self, agent: Node, link: u8, needed: bool) {
+    /// Checks that a link is up and keeps exclusives intact. The link is `needed` if requesters
+    /// send a range over it, which makes it an error for the link to be down.
+    fn check_link(&self, agent: Node, link: u8, needed: bool) {
         let (control_at, status_at) = (control.at(link.into()), status.at(link.into()));
         match gateway_fault(self.mesh, &|node, offset| self.reader(node)(offset), agent, link) {
             None => {}

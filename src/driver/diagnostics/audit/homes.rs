@@ -1,6 +1,6 @@
 //! The address maps and the power of the homes that requests are sent to.
 
-use super::{Audit, Item, Problem, Subject, Vote, digest, sum};
+use super::{Audit, Item, Problem, Subject, Vote, digest, digest_of_table};
 use crate::driver::bringup::power::keeps_coherency;
 use crate::hw::decode::{Group, HomeSam, RnSam, Striping, Target, TargetType};
 use crate::hw::mesh::{Node, NodeId};
@@ -10,11 +10,13 @@ use crate::hw::regs::hnf_sam::por_hnf_sam_control as control;
 use crate::hw::regs::rnsam::sys_cache_grp_region;
 use crate::hw::rules::{Computed, HomeFault, HomeMap, Ranges, is_memory, leads_to, unequal_shares};
 
+/// What a finding calls the nodes to which a home may send its misses.
 const MEMORY: &str = "a memory node or a gateway";
 
-/// The ranges that `map` sends to `home`: those of its groups, and then the non-hashed ones.
-/// Only the slots in `direct`, a bit for each, lead to any home.
-fn sent_to(map: &RnSam, home: NodeId, direct: u64) -> impl Ranges {
+/// Returns the ranges that `map` sends to `home`: first those of its hashed groups, and then the
+/// non-hashed ones. `direct` has a bit for each non-hashed slot that leads to some home, which
+/// spares reading the other slots.
+fn ranges_sent_to(map: &RnSam, home: NodeId, direct: u64) -> impl Ranges {
     let is_member = |group: &Group| map.has_member(group, home);
     let groups =
         map.groups().filter(is_member).fold(0_u32, |bits, it| bits | 1 << (it.number % 32));
@@ -29,7 +31,7 @@ fn sent_to(map: &RnSam, home: NodeId, direct: u64) -> impl Ranges {
                 map.region(slot).filter(|it| it.target == Target::Node(home)).map(|it| it.range)
             }
         };
-        // One that runs backwards has its own finding.
+        // A region that ends before it starts is empty, and has a finding of its own.
         range.filter(|range| range.size != 0)
     })
 }
@@ -41,11 +43,12 @@ fn stripe_digest(stripe: Striping) -> u64 {
 }
 
 impl Audit<'_, '_> {
-    pub(super) fn homes(&self, map: &RnSam) {
+    /// Checks the power and the map of each home to which `map` sends any address.
+    pub(super) fn check_homes(&self, map: &RnSam) {
         let direct = map.regions().filter(|region| self.mesh.home(region.node).is_some());
         let direct = direct.fold(0, |slots, region| slots | 1 << (region.slot % 64));
         for home in self.mesh.homes() {
-            let dram: &dyn Ranges = &sent_to(map, home.id(), direct);
+            let dram: &dyn Ranges = &ranges_sent_to(map, home.id(), direct);
             if dram.overlapping(AddressRange::ALL, dram.slots()).is_none() {
                 continue;
             }
@@ -54,17 +57,19 @@ impl Audit<'_, '_> {
             }
             let read = self.reader(home);
             let sam = &HomeSam::new(self.mesh.revision(), &read);
-            self.own_regions(home, sam, map, dram);
-            self.default_region(home, sam, dram);
+            self.check_own_regions(home, sam, map, dram);
+            self.check_default_region(home, sam, dram);
         }
     }
 
-    /// Whether a home can send its misses to this node. A gateway may have CXL memory behind it.
+    /// Whether a home may send its misses to this node: a memory node, or a gateway to CXL memory.
     pub(super) fn takes_misses(&self, id: NodeId) -> bool {
         is_memory(self.mesh, id) || leads_to(self.mesh, TargetType::GATEWAY, id)
     }
 
-    fn own_regions(&self, home: Node, sam: &HomeSam, map: &RnSam, dram: &dyn Ranges) {
+    /// Checks the sub-regions, striped regions and CXL regions of `home`. `dram` holds the ranges
+    /// that the requesters send to it.
+    fn check_own_regions(&self, home: Node, sam: &HomeSam, map: &RnSam, dram: &dyn Ranges) {
         let check_targets = |offset, range, targets: &[NodeId]| {
             if let Some(&target) = targets.iter().find(|&&id| !self.takes_misses(id)) {
                 self.flag_at(home, offset, Problem::WrongTarget { range, target, wanted: MEMORY });
@@ -72,7 +77,8 @@ impl Audit<'_, '_> {
         };
         self.check_ranges(home, sam.build().subregions(), &|slot| sam.subregion_slot(slot));
         self.check_ranges(home, sam.build().striped_regions(), &|slot| sam.striped_slot(slot));
-        // Every home may be given the sub-regions of every group.
+        // Firmware may give every home the sub-regions of every group, so a sub-region counts as
+        // used if it lies in any hashed range.
         let hashed: &dyn Ranges = &Computed(2 * usize::from(map.build().groups()), |index| {
             map.hashed_slot(index as u16).range()
         });
@@ -88,10 +94,12 @@ impl Audit<'_, '_> {
         for (slot, range, stripe) in sam.striped_slots() {
             check_targets(sam.striped_slot(slot).offset(), range, stripe.nodes());
         }
-        sam.cxl_regions().for_each(|region| self.cxl_region(home, sam, &region));
+        sam.cxl_regions().for_each(|region| self.check_cxl_region(home, sam, &region));
     }
 
-    fn default_region(&self, home: Node, sam: &HomeSam, dram: &dyn Ranges) {
+    /// Checks that the default memory nodes of `home` serve whatever part of `dram` its own regions
+    /// leave.
+    fn check_default_region(&self, home: Node, sam: &HomeSam, dram: &dyn Ranges) {
         let (subregions, regions): (&dyn Ranges, _) =
             (&sam.subregion_ranges(), sam.region_ranges());
         let own = &subregions.followed_by(&regions);
@@ -111,16 +119,19 @@ impl Audit<'_, '_> {
         self.flag(home, control, problem);
     }
 
-    /// Checks that the homes of each group have the same regions of their own inside its ranges.
+    /// Checks that the homes of each group agree on their sub-regions, striped regions and CXL
+    /// regions, as far as those lie in the group's ranges.
     pub(super) fn compare_homes(&self, map: &RnSam) {
         for group in map.groups() {
             let members = self.mesh.homes().filter(|home| map.has_member(&group, home.id()));
             let table = &|home, visit: &mut dyn FnMut(_)| self.list_regions(home, &group, visit);
-            let vote = Vote::of(&mut members.clone(), &|home| sum(|visit| table(home, visit)));
-            self.blame(&vote, &mut { members }, table);
+            let vote =
+                Vote::of(&mut members.clone(), &|home| digest_of_table(|visit| table(home, visit)));
+            self.flag_minority(&vote, &mut { members }, table);
         }
     }
 
+    /// Passes each region of `home` that overlaps a range of `group` to `visit`.
     fn list_regions(&self, home: Node, group: &Group, visit: &mut dyn FnMut(Item)) {
         let read = self.reader(home);
         let sam = HomeSam::new(self.mesh.revision(), &read);
@@ -149,9 +160,9 @@ impl Audit<'_, '_> {
         }
     }
 
-    /// Where homes are fused off, checks that each group still fills its memory nodes evenly. On a
-    /// whole mesh, unequal shares are the board's choice.
-    pub(super) fn shares(&self, node: Node, map: &RnSam) {
+    /// On a part with harvested homes, checks that each group still fills its memory nodes evenly.
+    /// On a whole part, unequal shares are the board's choice. `map` is that of the RN-SAM `node`.
+    pub(super) fn check_memory_shares(&self, node: Node, map: &RnSam) {
         if !self.mesh.built_homes().iter().any(|home| home.is_harvested()) {
             return;
         }

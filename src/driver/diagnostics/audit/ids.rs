@@ -1,4 +1,8 @@
-//! The gateways' tables that turn logical IDs into agent IDs and back, across coherent links.
+//! The gateways' ID tables.
+//!
+//! A request agent gives each local requester the agent ID by which the other chips know it. A home
+//! agent turns the agent ID of each remote RN-F into a logical ID, by which the local homes track
+//! it.
 
 use super::{Audit, Problem, Vote, digest};
 use crate::driver::bringup::reach::linked_gateways;
@@ -14,6 +18,11 @@ use crate::hw::regs::ccg_ra::{
 
 type AgentIds = Bits<32>;
 pub(super) type LogicalIds = Bits<16>;
+
+/// How many logical IDs a set holds.
+pub(super) fn count(ids: &LogicalIds) -> u16 {
+    (0..LogicalIds::CAPACITY).filter(|&id| ids.contains(id as usize)).count() as u16
+}
 
 /// Adds `id` to `set`, and says whether it is new.
 fn insert<const WORDS: usize>(set: &mut Bits<WORDS>, id: u16) -> bool {
@@ -33,40 +42,43 @@ fn agent_id_offset(requester: Node) -> u16 {
 }
 
 impl Audit<'_, '_> {
-    pub(super) fn ids(&self) {
-        let vote = Vote::of(&mut self.coherent(NodeKind::CcgRa), &|agent| {
+    /// Checks the ID tables of every gateway, and reports the first fault of each table.
+    pub(super) fn check_ids(&self) {
+        let vote = Vote::of(&mut self.coherent_agents(NodeKind::CcgRa), &|agent| {
             digest(self.requesters().map(|it| self.agent_id(agent, it).map_or(u64::MAX, u64::from)))
         });
-        let model = vote.winner();
+        let typical = vote.winner();
         for agent in self.mesh.all(NodeKind::CcgRa) {
             // A link to a device may do without agent IDs.
-            let model = model.filter(|_| self.coherent(NodeKind::CcgRa).any(|it| it == agent));
-            let fault = model.and_then(|model| self.agent_id_fault(agent, model));
+            let typical =
+                typical.filter(|_| self.coherent_agents(NodeKind::CcgRa).any(|it| it == agent));
+            let fault = typical.and_then(|typical| self.agent_id_fault(agent, typical));
             if let Some((requester, problem)) = fault.or_else(|| self.uneven_agent_id(agent)) {
                 self.flag_at(agent, agent_id_offset(requester), problem);
             } else if let Some(stray) = self.stray_link_entry(agent) {
                 self.flag(agent, links, Problem::StrayLinkEntry { agent: stray });
             }
         }
-        let Some(model) = model else { return };
-        for agent in self.coherent(NodeKind::CcgHa) {
+        let Some(typical) = typical else { return };
+        for agent in self.coherent_agents(NodeKind::CcgHa) {
             if let Some((id, problem)) = self
-                .logical_id_fault(agent, model)
-                .or_else(|| self.unlike_logical_id(agent))
-                .or_else(|| self.shared_base(agent, model))
+                .logical_id_fault(agent, typical)
+                .or_else(|| self.disputed_logical_id(agent))
+                .or_else(|| self.shared_low_bits(agent, typical))
             {
                 self.flag(agent, logical_ids.at(id / 4), problem);
             }
-            self.home_agent_id(agent);
+            self.check_home_agent_id(agent);
         }
     }
 
-    /// The agents of this kind in the gateways that have a coherent link.
-    pub(super) fn coherent(&self, kind: NodeKind) -> impl Iterator<Item = Node> {
+    /// Returns the request agents or the home agents of the gateways that have a coherent link.
+    pub(super) fn coherent_agents(&self, kind: NodeKind) -> impl Iterator<Item = Node> {
         let linked = linked_gateways(self.chip);
         self.mesh.all(kind).filter(move |agent| linked >> (agent.logical_id() % 64) & 1 != 0)
     }
 
+    /// Returns the working RN-Fs, RN-Ds and RN-Is of this chip.
     pub(super) fn requesters(&self) -> impl Iterator<Item = Node> {
         let is_requester =
             |node: &Node| matches!(node.kind(), NodeKind::RnF | NodeKind::RnD | NodeKind::RnI);
@@ -77,10 +89,10 @@ impl Audit<'_, '_> {
             .filter(move |node| is_requester(node) && !node.is_harvested())
     }
 
-    /// The logical IDs of the RN-Fs that the coherent links bring in.
+    /// Returns the logical IDs of the RN-Fs on other chips, as the home agents list them.
     pub(super) fn remote_logical_ids(&self) -> LogicalIds {
         let mut ids = LogicalIds::EMPTY;
-        for agent in self.coherent(NodeKind::CcgHa) {
+        for agent in self.coherent_agents(NodeKind::CcgHa) {
             HomeAgent::new(&self.reader(agent))
                 .remote_rnfs()
                 .for_each(|(_, id)| ids.set(id.into(), true));
@@ -89,24 +101,21 @@ impl Audit<'_, '_> {
         ids
     }
 
-    /// How many those are.
-    pub(super) fn remote_rnfs(&self) -> u16 {
-        let ids = self.remote_logical_ids();
-        (0..LogicalIds::CAPACITY).filter(|&id| ids.contains(id as usize)).count() as u16
-    }
-
+    /// Returns the agent ID that this request agent gives to `requester`.
     fn agent_id(&self, agent: Node, requester: Node) -> Option<u16> {
         GatewaySam::new(self.mesh.revision(), &self.reader(agent)).agent_id(requester)
     }
 
-    fn agent_id_fault(&self, agent: Node, model: Node) -> Option<(Node, Problem)> {
+    /// Finds the first requester whose agent ID in `agent` is missing, differs from its ID in the
+    /// `typical` request agent, or is also another RN-F's.
+    fn agent_id_fault(&self, agent: Node, typical: Node) -> Option<(Node, Problem)> {
         let mut taken = AgentIds::EMPTY;
         self.requesters().find_map(|node| {
             let (kind, requester) = (node.kind(), node.id());
-            let problem = match (self.agent_id(agent, node), self.agent_id(model, node)) {
+            let problem = match (self.agent_id(agent, node), self.agent_id(typical, node)) {
                 (None, _) => Problem::NoAgentId { kind, requester },
                 (Some(own), Some(usual)) if own != usual => {
-                    Problem::AgentIdsDisagree { requester, other: model.id() }
+                    Problem::AgentIdsDisagree { requester, other: typical.id() }
                 }
                 // Requesters of different kinds may share an ID.
                 (Some(id), _) if kind == NodeKind::RnF && !insert(&mut taken, id) => {
@@ -118,11 +127,15 @@ impl Audit<'_, '_> {
         })
     }
 
-    /// Every known firmware gives requester `n` of each kind the ID `first + n * step`. A chip
-    /// with one gateway holds its IDs nowhere else, so only that pattern can show a wrong one.
+    /// Finds the first requester whose agent ID breaks the usual pattern.
+    ///
+    /// Every known firmware gives the requester with logical ID `n` the agent ID `first + n *
+    /// step`, whatever its kind. A chip with one gateway has no second copy of its IDs, so only
+    /// this pattern can show a wrong one.
     fn uneven_agent_id(&self, agent: Node) -> Option<(Node, Problem)> {
         let read = self.reader(agent);
         let own = GatewaySam::new(self.mesh.revision(), &read);
+        // The pairs of logical ID and agent ID must lie on one straight line.
         let point =
             |node: Node| (i32::from(node.logical_id()), own.agent_id(node).map_or(-1, i32::from));
         let (first_n, first_id) = point(self.requesters().next()?);
@@ -139,16 +152,19 @@ impl Audit<'_, '_> {
         Some((odd, Problem::AgentIdsUneven))
     }
 
-    /// The one entry of a link table that stands neither for a far home agent in the gateway's map
-    /// nor for a requester of the far chip, which is numbered like this one. It is what remains
-    /// when the map names a requester in place of the home agent. Some firmware enters every ID,
-    /// so more such entries than one tell nothing.
+    /// Finds a lone entry of the agent-to-link table that stands for nobody.
+    ///
+    /// Each entry should stand for a far home agent that the gateway's map names, or for a
+    /// requester of the far chip. If the map names a far requester by mistake, the entry of the
+    /// real home agent is left over. Some firmware enters every ID, so two or more leftovers tell
+    /// nothing.
     fn stray_link_entry(&self, agent: Node) -> Option<u16> {
         let bit = |id: u16| 1_u64 << (id % LINKED_AGENTS);
         let read = self.reader(agent);
         let own = GatewaySam::new(self.mesh.revision(), &read);
         let entered = read(links.offset());
         let unnamed = own.regions().fold(entered, |bits, region| bits & !bit(region.haid));
+        // The far chip is taken to have as many requesters as this one, with IDs the same step apart.
         let counts =
             [NodeKind::RnF, NodeKind::RnD, NodeKind::RnI].map(|it| self.mesh.built(it).len());
         let (rnfs, requesters) = (counts[0] as u16, counts.into_iter().max()? as u16);
@@ -156,6 +172,8 @@ impl Audit<'_, '_> {
         let step = if requesters > 1 { id(1)?.wrapping_sub(id(0)?) } else { 0 };
 
         let read = self.reader(self.mesh.find_logical(NodeKind::CcgHa, agent.logical_id())?);
+        // Each far chip's IDs start with that of its first RN-F. Of the chips whose IDs are all
+        // entered, the one that leaves the fewest entries over is taken to be behind this link.
         let firsts =
             HomeAgent::new(&read).remote_rnfs().filter(|it| it.1.checked_rem(rnfs) == Some(0));
         let strays = firsts.filter_map(|(first, _)| {
@@ -167,7 +185,8 @@ impl Audit<'_, '_> {
         strays.is_power_of_two().then(|| strays.trailing_zeros() as u16)
     }
 
-    /// The first agent in a home agent's table that has another RN-F's agent ID or logical ID.
+    /// Finds the first remote RN-F in a home agent's table that has the agent ID of a local RN-F,
+    /// or a logical ID that is taken. Returns its agent ID with the problem.
     fn logical_id_fault(&self, home_agent: Node, request_agent: Node) -> Option<(u16, Problem)> {
         let (mut local_agents, mut taken) = (AgentIds::EMPTY, LogicalIds::EMPTY);
         for rnf in self.mesh.all(NodeKind::RnF) {
@@ -183,24 +202,28 @@ impl Audit<'_, '_> {
         })
     }
 
-    /// The first remote RN-F that another gateway numbers otherwise. One that is not behind this
-    /// gateway's links may be left out.
-    fn unlike_logical_id(&self, home_agent: Node) -> Option<(u16, Problem)> {
+    /// Finds the first remote RN-F to which another gateway gives a different logical ID.
+    /// `home_agent` may leave out an RN-F that is behind none of its links.
+    fn disputed_logical_id(&self, home_agent: Node) -> Option<(u16, Problem)> {
         let read = self.reader(home_agent);
         let own = HomeAgent::new(&read);
-        self.coherent(NodeKind::CcgHa).filter(|&other| other != home_agent).find_map(|other| {
-            let is_unlike = |&(agent, theirs): &(u16, u16)| match own.logical_id(agent) {
-                // The later of the two is blamed.
-                Some(ours) => ours != theirs && other.logical_id() < home_agent.logical_id(),
-                None => own.link(agent).is_some(),
-            };
-            let (agent, _) = HomeAgent::new(&self.reader(other)).remote_rnfs().find(is_unlike)?;
-            Some((agent, Problem::LogicalIdsDisagree { agent, other: other.id() }))
-        })
+        self.coherent_agents(NodeKind::CcgHa).filter(|&other| other != home_agent).find_map(
+            |other| {
+                let is_unlike = |&(agent, theirs): &(u16, u16)| match own.logical_id(agent) {
+                    // Only the gateway with the higher logical ID is flagged.
+                    Some(ours) => ours != theirs && other.logical_id() < home_agent.logical_id(),
+                    None => own.link(agent).is_some(),
+                };
+                let (agent, _) =
+                    HomeAgent::new(&self.reader(other)).remote_rnfs().find(is_unlike)?;
+                Some((agent, Problem::LogicalIdsDisagree { agent, other: other.id() }))
+            },
+        )
     }
 
-    /// The first remote RN-F whose agent ID has the low bits of a local requester's.
-    fn shared_base(&self, home_agent: Node, request_agent: Node) -> Option<(u16, Problem)> {
+    /// Finds the first remote RN-F whose agent ID has the same low six bits as a local requester's.
+    /// Links are chosen by those bits.
+    fn shared_low_bits(&self, home_agent: Node, request_agent: Node) -> Option<(u16, Problem)> {
         HomeAgent::new(&self.reader(home_agent)).remote_rnfs().find_map(|(agent, _)| {
             let mut local = self.requesters().filter_map(|it| self.agent_id(request_agent, it));
             let other = local.find(|id| id % LINKED_AGENTS == agent % LINKED_AGENTS)?;
@@ -208,9 +231,9 @@ impl Audit<'_, '_> {
         })
     }
 
-    /// Checks that no other gateway in use, on this chip or at a far end, has this home agent's ID.
-    /// One that serves as a memory node leaves its IDs at zero.
-    fn home_agent_id(&self, agent: Node) {
+    /// Checks that no other gateway in use has this home agent's ID, on this chip or at the far end
+    /// of a link. A gateway to CXL memory does not count, because its IDs stay zero.
+    fn check_home_agent_id(&self, agent: Node) {
         let id_of = |node| HomeAgent::new(&self.reader(node)).id();
         let haid = id_of(agent);
         let has_it = |other: Node| {

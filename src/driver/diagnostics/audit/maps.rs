@@ -1,6 +1,6 @@
 //! The requesters' address maps.
 
-use super::{Audit, Item, Problem, Subject, Vote, digest, sum};
+use super::{Audit, Item, Problem, Subject, Vote, digest, digest_of_table};
 use crate::hw::decode::{Flow, Group, Hash, Region, RnSam, Slot, Spread, Target, TargetType};
 use crate::hw::mesh::{Node, NodeKind};
 use crate::hw::range::AddressRange;
@@ -11,16 +11,16 @@ use crate::hw::regs::rnsam::{
 };
 use crate::hw::rules::{MapEntry, MapFault, SamFault, Space, judge_sam, leads_to};
 
-/// The regions that win over the hashed ones.
-pub(super) fn unhashed(sam: &RnSam) -> impl Iterator<Item = (MapEntry, Region)> {
+/// Returns the GIC's region and the non-hashed ones, all of which win over the hashed regions.
+pub(super) fn non_hashed_regions(sam: &RnSam) -> impl Iterator<Item = (MapEntry, Region)> {
     (0..=sam.build().non_hashed_slots()).filter_map(|n| match n.checked_sub(1) {
         None => Some((MapEntry::Gic, sam.gic()?)),
         Some(slot) => Some((MapEntry::NonHashed(slot), sam.region(slot)?)),
     })
 }
 
-/// A digest of which member of `group` each address goes to.
-fn hashing(sam: &RnSam, group: &Group) -> u64 {
+/// Returns a digest of everything that decides which member of `group` an address goes to.
+fn hash_digest(sam: &RnSam, group: &Group) -> u64 {
     let Spread { hash, cal_bits, cal_from_low_bits, .. } = group.spread;
     let [kind, clusters, entries, striping, interleave] = match hash {
         Hash::PowerOfTwo => [0; 5],
@@ -36,8 +36,8 @@ fn hashing(sam: &RnSam, group: &Group) -> u64 {
     digest([members, u64::from_le_bytes(how), sam.hash_mask()])
 }
 
-/// What a finding calls the nodes that can stand behind `code`.
-fn wanted(code: TargetType) -> &'static str {
+/// Returns what a finding calls the nodes that fit this target type.
+fn describe_targets(code: TargetType) -> &'static str {
     match code {
         _ if code.fits(NodeKind::HnF) => "a working HN-F or HN-S",
         _ if code.fits(NodeKind::HnI) => "an HN-I or HN-P",
@@ -47,8 +47,9 @@ fn wanted(code: TargetType) -> &'static str {
 }
 
 impl Audit<'_, '_> {
-    /// The RN-SAMs whose maps are in use. The others may be half written, so they are not judged.
-    pub(super) fn live_sams(&self) -> impl Iterator<Item = Node> + Clone {
+    /// Returns the RN-SAMs whose maps are in use. The other maps may be half written, so they are
+    /// not checked.
+    pub(super) fn sams_in_use(&self) -> impl Iterator<Item = Node> + Clone {
         self.mesh.all(NodeKind::RnSam).filter(|&node| self.flow(node) == Flow::Mapped)
     }
 
@@ -56,11 +57,13 @@ impl Audit<'_, '_> {
         Flow::of(self.read(node, rnsam_status))
     }
 
-    pub(super) fn flows(&self) {
+    /// Flags the RN-SAMs that are stalled or not in use. If no RN-SAM has a region, one finding
+    /// says that the mesh is not brought up.
+    pub(super) fn check_flows(&self) {
         let is_empty = |node| {
             let read = self.reader(node);
             let sam = RnSam::new(&read);
-            unhashed(&sam).next().is_none() && sam.groups().next().is_none()
+            non_hashed_regions(&sam).next().is_none() && sam.groups().next().is_none()
         };
         let not_brought_up = self.mesh.all(NodeKind::RnSam).all(is_empty);
         if let Some(first) = self.mesh.all(NodeKind::RnSam).next().filter(|_| not_brought_up) {
@@ -77,23 +80,23 @@ impl Audit<'_, '_> {
         }
     }
 
-    /// Holds each map in use to the rules, and finds the typical one.
-    pub(super) fn examine_maps(&self) {
-        let space = &self.space();
-        self.maps.set(self.examine_unlike(self.live_sams(), &|node, read| {
+    /// Holds each map in use to the rules, and notes which map is typical.
+    pub(super) fn check_maps(&self) {
+        let space = &self.address_space();
+        self.maps.set(self.examine_skipping_twins(self.sams_in_use(), &|node, read| {
             let sam = &RnSam::new(read).without_empty_slots();
-            self.judge_map(node, sam, space);
-            self.prefetch_table(node, sam, read);
-            sum(|visit| self.list_routes(sam, visit))
+            self.check_map(node, sam, space);
+            self.check_prefetch_table(node, sam, read);
+            digest_of_table(|visit| self.list_routes(sam, visit))
         }));
     }
 
-    #[inline(never)] // So that its large frame and those of the other checks do not add up.
-    fn judge_map(&self, node: Node, sam: &RnSam, space: &Space) {
+    #[inline(never)] // Inlined, its large stack frame would add to those of the other checks.
+    fn check_map(&self, node: Node, sam: &RnSam, space: &Space) {
         judge_sam(sam, self.mesh, space, &mut |entry, range, fault| {
             self.flag_entry(node, &entry.slot(sam), entry, range, fault);
         });
-        self.trust(node, sam);
+        self.check_device_trust(node, sam);
     }
 
     /// Flags the maps that differ from the typical one.
@@ -101,16 +104,17 @@ impl Audit<'_, '_> {
         let table = &|node, visit: &mut dyn FnMut(_)| {
             self.list_routes(&RnSam::new(&self.reader(node)), visit);
         };
-        self.blame(&self.maps.get(), &mut self.live_sams(), table);
+        self.flag_minority(&self.maps.get(), &mut self.sams_in_use(), table);
     }
 
+    /// Passes each range of `sam` to `visit`, with a digest of where the range goes.
     fn list_routes(&self, sam: &RnSam, visit: &mut dyn FnMut(Item)) {
         let compared = sam.compare_mask();
         let mut route = |entry: MapEntry, subject: fn(_) -> _, range: AddressRange, leads_to| {
             let digest = digest([range.base, range.size, compared, leads_to]);
             visit(Item { offset: entry.slot(sam).offset(), subject: subject(range), digest });
         };
-        for (entry, Region { range, target, .. }) in unhashed(sam) {
+        for (entry, Region { range, target, .. }) in non_hashed_regions(sam) {
             let mode =
                 if let Target::Ports(group) = target { sam.port_group_mode(group) } else { 0 };
             let nodes = digest(sam.nodes(target).map(|id| id.0.into())) ^ mode;
@@ -123,13 +127,14 @@ impl Audit<'_, '_> {
             }
         }
         for group in sam.groups() {
-            let hashing = hashing(sam, &group);
+            let hashing = hash_digest(sam, &group);
             for (index, range) in group.ranges() {
                 route(MapEntry::Hashed(index), Subject::Range, range, hashing);
             }
         }
     }
 
+    /// Reports the `fault` that the rules have found in one entry of an RN-SAM.
     fn flag_entry(
         &self,
         node: Node,
@@ -156,7 +161,7 @@ impl Audit<'_, '_> {
             SamFault::Map(MapFault::Overlap(other)) => Problem::Overlap { range, other },
             SamFault::Map(MapFault::Hidden(other)) => Problem::Covered { range, other },
             SamFault::Map(MapFault::WrongTarget(target)) => {
-                Problem::WrongTarget { range, target, wanted: wanted(code) }
+                Problem::WrongTarget { range, target, wanted: describe_targets(code) }
             }
             SamFault::Map(MapFault::HidesWindow) => match entry {
                 MapEntry::Hashed(_) => Problem::WindowHashed { range },
@@ -167,28 +172,29 @@ impl Audit<'_, '_> {
         self.flag_at(node, slot.offset(), problem);
     }
 
-    /// Checks the default target of each map in use. It shares a register with the requester's DN,
-    /// so maps that are otherwise twins differ there.
-    pub(super) fn default_targets(&self) {
+    /// Checks that all RN-SAMs in use have the same default target, and a valid one. This is apart
+    /// from `check_maps` because the register also names the requester's DN, so reading it there
+    /// would keep RN-SAMs of different domains from being twins.
+    pub(super) fn check_default_targets(&self) {
         let default = |node| RnSam::new(&self.reader(node)).default_target();
-        let vote = Vote::of(&mut self.live_sams(), &|node| default(node).0.0.into());
+        let vote = Vote::of(&mut self.sams_in_use(), &|node| default(node).0.0.into());
         let Some((other, (usual, _))) = vote.winner().map(|it| (it.id(), default(it))) else {
             return;
         };
-        for node in self.live_sams() {
+        for node in self.sams_in_use() {
             let (target, code) = default(node);
             if target != usual {
                 self.flag(node, rnsam_status, Problem::DefaultsDiffer { other });
             }
             if !leads_to(self.mesh, code, target) {
-                let (range, wanted) = (AddressRange::ALL, wanted(code));
+                let (range, wanted) = (AddressRange::ALL, describe_targets(code));
                 self.flag(node, rnsam_status, Problem::WrongTarget { range, target, wanted });
             }
         }
     }
 
-    /// Flags the first region of a map that trusts devices.
-    fn trust(&self, node: Node, sam: &RnSam) {
+    /// Flags the first region of `sam` whose `secure` field trusts devices. Only r3 has that field.
+    fn check_device_trust(&self, node: Node, sam: &RnSam) {
         const { assert!(alike(secure, sys_cache_grp_region::secure)) };
         // The GIC's region and the groups' second ones have no such field.
         let has_field = |entry: &MapEntry| {

@@ -30,6 +30,6 @@ mod vote;
 
 use context::Audit;
 pub use context::Finding;
-use majority::{Item, Subject, digest, sum};
+use majority::{Item, Subject, digest, digest_of_table};
 pub use problem::{Problem, Severity};
 use vote::Vote;

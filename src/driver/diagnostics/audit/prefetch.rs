@@ -1,4 +1,5 @@
-//! The requesters' prefetch tables, which mirror where the homes send their misses.
+//! The requesters' prefetch tables. They should send each hint to the memory node to which the
+//! line's home sends its misses.
 
 use super::{Audit, Problem};
 use crate::hw::decode::{Group, HomeSam, Members, RnSam, Striping};
@@ -7,7 +8,7 @@ use crate::hw::regs::rnsam::sys_cache_grp_sn_nodeid_reg as table;
 use crate::hw::regs::{Revision, lane};
 use crate::hw::rules::is_memory;
 
-/// The first of the group's entries in the table that is not zero.
+/// Returns the first of the group's entries in the prefetch table that is not zero.
 fn first_written(group: &Group, read: &dyn Fn(u16) -> u64) -> Option<u16> {
     let Members::Homes(first) = group.members else { return None };
     let end = (first + u16::from(group.spread.entries)).min(4 * table.len(Revision::R3));
@@ -15,12 +16,13 @@ fn first_written(group: &Group, read: &dyn Fn(u16) -> u64) -> Option<u16> {
 }
 
 impl Audit<'_, '_> {
-    /// `read` returns the registers of `sam`.
-    #[inline(never)] // As for `judge_map`.
-    pub(super) fn prefetch_table(&self, node: Node, sam: &RnSam, read: &dyn Fn(u16) -> u64) {
+    /// Checks the prefetch entries of each group of `sam`. `read` returns the registers of the same
+    /// RN-SAM.
+    #[inline(never)] // Inlined, its large stack frame would add to those of the other checks.
+    pub(super) fn check_prefetch_table(&self, node: Node, sam: &RnSam, read: &dyn Fn(u16) -> u64) {
         for group in sam.groups() {
             if u16::from(group.number) < sam.build().prefetch_groups() {
-                self.prefetch_entries(node, sam, &group);
+                self.check_prefetch_entries(node, sam, &group);
             } else if let Some(entry) = first_written(&group, read) {
                 self.flag(
                     node,
@@ -31,26 +33,26 @@ impl Audit<'_, '_> {
         }
     }
 
-    /// Flags the first entry of `group` that sends hints where one of its homes sends no misses.
-    fn prefetch_entries(&self, node: Node, sam: &RnSam, group: &Group) -> Option<()> {
-        let Members::Homes(first) = group.members else { return None };
+    /// Flags the first entry of `group` that sends hints elsewhere than one of its homes sends its
+    /// misses.
+    fn check_prefetch_entries(&self, node: Node, sam: &RnSam, group: &Group) {
+        let Members::Homes(first) = group.members else { return };
         for (n, entry) in (0..).zip(sam.entries(*group)) {
-            let hints = &sam.prefetch(group, n)?.trimmed();
+            let Some(hints) = &sam.prefetch(group, n).map(Striping::trimmed) else { return };
             let mut homes =
                 (0..1 << group.spread.cal_bits).map(|device| group.spread.home(entry, device));
-            let Some(home) = homes.find(|&home| !self.mirrors(hints, home)) else { continue };
+            let Some(home) = homes.find(|&home| !self.hints_follow(hints, home)) else { continue };
             let problem = match hints.nodes().iter().find(|&&id| !is_memory(self.mesh, id)) {
                 Some(&target) => Problem::PrefetchLost { home, target },
                 None => Problem::PrefetchAstray { home },
             };
-            self.flag(node, table.at((first + n) / 4), problem);
-            break;
+            return self.flag(node, table.at((first + n) / 4), problem);
         }
-        Some(())
     }
 
-    /// Whether `hints` follow `home`. They are not blamed for a fault that has its own finding.
-    fn mirrors(&self, hints: &Striping, home: NodeId) -> bool {
+    /// Whether `hints` go to the memory nodes that `home` uses. A home that is missing or has no
+    /// working default has a finding of its own, so the hints are not blamed for that.
+    fn hints_follow(&self, hints: &Striping, home: NodeId) -> bool {
         let Some(home) = self.mesh.home(home) else { return true };
         let read = self.reader(home);
         let sam = HomeSam::new(self.mesh.revision(), &read);

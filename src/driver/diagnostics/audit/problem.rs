@@ -248,6 +248,15 @@ self::problems! {
     Error NotSnooped { logical_id: u16 }: "the remote RN-F with logical ID {logical_id} has no entry that leads to a gateway",
         "it is never snooped, so it keeps stale data",
         "enter it in every home, with the gateway's home agent as its node";
+    Warning FewRemoteEntries { entries: u16, rnfs: u16 }: "only {entries} entries of its RN-F table lead to a gateway, for {rnfs} remote RN-Fs",
+        "an RN-F without an entry is never snooped, so it keeps stale data",
+        "enter each remote RN-F in every home, with the gateway's home agent as its node";
+    Warning UnknownSnoopLayout: "its RN-F table has no known layout, because clustering is off or the cluster size is unusual",
+        "the table was not examined",
+        "leave sf_rn_cluster_mode_en set, as it is after reset";
+    Warning UnconfirmedClusters: "the local RN-Fs' entries do not show which slot of a cluster belongs to which RN-F",
+        "the homes' RN-F tables were compared and their remote entries counted, but an entry in the wrong slot would pass",
+        "leave the local entries as they are after reset, and check the others against the part's manual";
     Warning SnoopsAstray { requester: NodeId }: "snoops for the local RN-F {requester} go to another node",
         "it is never snooped, so it keeps stale data",
         "leave the local RN-Fs' entries as they are after reset";
@@ -280,7 +289,7 @@ self::problems! {
     Error LimitAboveDepth { limit: u8, depth: u16 }: "the CBusy limit {limit} is above the queue's depth of {depth}",
         "that level is never reported, so requesters do not back off",
         "keep the limits within the depth";
-    Error StaticLimits { limits: [u8; 3], depth: u16 }: "the throttle limits {limits:?} must fall, and lie from 1 to 2 below the depth of {depth}",
+    Error StaticLimits { limits: [u8; 3], depth: u16 }: "the throttle limits {limits:?} must fall, be at least 1, and stay 2 or more below the depth of {depth}",
         "the hardware forbids them, and throttling is undefined",
         "give each level a lower limit than the one before";
     Error ThrottleStep { step: u8 }: "the throttle step {step} is not one that this revision has",

@@ -7,11 +7,12 @@ use crate::hw::range::{AddressRange, RangeProblem};
 use crate::hw::rules::{Computed, RangeFault, Ranges, Space, range_fault};
 
 impl Audit<'_, '_> {
-    pub(super) fn space(&self) -> Space {
+    pub(super) fn address_space(&self) -> Space {
         Space { bits: self.chip.address_bits(), window: self.chip.window() }
     }
 
-    /// Checks a table of this many `slots`, whose entries have one priority.
+    /// Checks that each valid entry of a table fits its format and overlaps no other. The table has
+    /// this many `slots`, and `slot` locates each.
     pub(super) fn check_ranges<'s>(&self, node: Node, slots: u16, slot: &dyn Fn(u16) -> Slot<'s>) {
         let table: &dyn Ranges = &Computed(slots.into(), |index| slot(index as u16).range());
         for index in 0..slots {
@@ -25,6 +26,7 @@ impl Audit<'_, '_> {
         }
     }
 
+    /// Reports the `fault` that the rules have found in the range of one slot.
     pub(super) fn flag_range(
         &self,
         node: Node,

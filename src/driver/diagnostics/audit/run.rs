@@ -14,21 +14,24 @@ use crate::hw::regs::root::por_cfgm_secure_access;
 impl<B: Bus> Cmn<'_, B> {
     /// Passes each finding to `report`, and returns the gravest severity among them.
     ///
-    /// It changes nothing. Its only writes are to a home's MPAM selectors, which it puts back.
+    /// It changes nothing. Its only writes are to the homes' MPAM selectors, which it puts back.
     pub fn audit(&mut self, report: &mut dyn FnMut(Finding)) -> Option<Severity> {
         let secure = self.sees_secure_registers();
         let chip = &self.chip();
         let audit = Audit::new(chip, secure, report);
         for (needs, part) in PARTS {
-            if audit.has(*needs) {
+            if secure || *needs == Needs::Nothing {
                 part(&audit);
             }
         }
         audit.worst()
     }
 
-    /// Whether Secure registers show their values: to this caller, or in the dump behind the bus.
-    /// A denied read is zero, and these registers are never all zero. It writes nothing.
+    /// Whether the Secure registers show their values, to this caller or in the dump behind the
+    /// bus.
+    ///
+    /// It writes nothing. A denied read returns zero, so it reads three Secure registers that are
+    /// never all zero.
     #[doc(hidden)]
     pub fn sees_secure_registers(&mut self) -> bool {
         let chip = self.chip();
@@ -45,7 +48,7 @@ impl<B: Bus> Cmn<'_, B> {
 }
 
 /// What a part of the audit cannot do without.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum Needs {
     Nothing,
     SecureAccess,
@@ -53,35 +56,31 @@ enum Needs {
 
 type Part = fn(&Audit);
 
-/// The parts, in order. Called through a table, each has a stack frame of its own, and the stack
-/// need only hold the largest.
+/// The parts of the audit, in order. They are called through this table so that none is inlined,
+/// and the stack need only hold the largest of their frames.
 static PARTS: &[(Needs, Part)] = &[
-    (Needs::SecureAccess, |audit| audit.flows()),
-    (Needs::SecureAccess, |audit| audit.examine_maps()),
+    (Needs::SecureAccess, |audit| audit.check_flows()),
+    (Needs::SecureAccess, |audit| audit.check_maps()),
     (Needs::SecureAccess, |audit| audit.compare_maps()),
-    (Needs::SecureAccess, |audit| audit.default_targets()),
-    (Needs::SecureAccess, |audit| audit.with_typical_map(|_, map| audit.homes(map))),
+    (Needs::SecureAccess, |audit| audit.check_default_targets()),
+    (Needs::SecureAccess, |audit| audit.with_typical_map(|_, map| audit.check_homes(map))),
     (Needs::SecureAccess, |audit| audit.with_typical_map(|_, map| audit.compare_homes(map))),
-    (Needs::SecureAccess, |audit| audit.with_typical_map(|node, map| audit.shares(node, map))),
-    (Needs::SecureAccess, |audit| audit.gateways()),
-    (Needs::SecureAccess, |audit| audit.ids()),
-    (Needs::SecureAccess, |audit| audit.snoops()),
-    (Needs::Nothing, |audit| audit.unexamined()),
-    (Needs::SecureAccess, |audit| audit.dvm()),
-    (Needs::SecureAccess, |audit| audit.tuning()),
-    (Needs::Nothing, |audit| audit.monitors(audit.secure)),
-    (Needs::Nothing, |audit| audit.logged_errors(audit.secure)),
+    (Needs::SecureAccess, |audit| {
+        audit.with_typical_map(|node, map| audit.check_memory_shares(node, map))
+    }),
+    (Needs::SecureAccess, |audit| audit.check_gateways()),
+    (Needs::SecureAccess, |audit| audit.check_ids()),
+    (Needs::SecureAccess, |audit| audit.check_snoop_tables()),
+    (Needs::Nothing, |audit| audit.flag_unexamined()),
+    (Needs::SecureAccess, |audit| audit.check_dvm()),
+    (Needs::SecureAccess, |audit| audit.check_tuning()),
+    (Needs::Nothing, |audit| audit.check_exclusive_monitors()),
+    (Needs::Nothing, |audit| audit.flag_logged_errors()),
 ];
 
 impl Audit<'_, '_> {
-    fn has(&self, needs: Needs) -> bool {
-        match needs {
-            Needs::Nothing => true,
-            Needs::SecureAccess => self.secure,
-        }
-    }
-
-    fn unexamined(&self) {
+    /// Warns of each thing that the audit could not examine, or had to assume.
+    fn flag_unexamined(&self) {
         let root = self.mesh.root();
         if !self.secure {
             return self.flag(root, por_cfgm_secure_access, Problem::Hidden);

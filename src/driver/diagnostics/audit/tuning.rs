@@ -1,7 +1,8 @@
 //! CBusy limits, MPAM enables, single controls and exclusive monitors.
 
+use super::ids::count;
 use super::{Audit, Problem};
-use crate::driver::tuning::mpam::{Space, each_limited};
+use crate::driver::tuning::mpam::{Space, each_limited_partition};
 use crate::hw::decode::capacity::Capacities;
 use crate::hw::decode::cbusy::{HasLimits, HomeCBusy, Limits, Throttle, WriteLimits};
 use crate::hw::mesh::{Node, NodeKind};
@@ -13,19 +14,22 @@ use crate::hw::regs::sbsx::por_sbsx_cbusy_limit_ctl;
 use crate::hw::rules::{LevelFault, QueueDepth, misaligned_regions, streamed_late_writes};
 
 impl Audit<'_, '_> {
-    pub(super) fn tuning(&self) {
+    pub(super) fn check_tuning(&self) {
         for home in self.mesh.homes() {
-            self.cbusy(home);
-            self.mpam(home);
+            self.check_cbusy(home);
+            self.check_mpam(home);
         }
-        self.mesh.all(NodeKind::Sbsx).for_each(|node| self.limits(node, por_sbsx_cbusy_limit_ctl));
+        self.mesh
+            .all(NodeKind::Sbsx)
+            .for_each(|node| self.check_limits(node, por_sbsx_cbusy_limit_ctl));
         self.mesh
             .all(NodeKind::CcgRa)
-            .for_each(|node| self.limits(node, por_ccg_ra_cbusy_limit_ctl));
-        self.controls();
+            .for_each(|node| self.check_limits(node, por_ccg_ra_cbusy_limit_ctl));
+        self.check_single_fields();
     }
 
-    fn controls(&self) {
+    /// Checks the two rules that the `Registers` section also obeys.
+    fn check_single_fields(&self) {
         let read = &|node, offset| self.reader(node)(offset);
         if let Some((home, requester)) = streamed_late_writes(self.mesh, read) {
             self.flag(home, por_hnf_cfg_ctl, Problem::StreamsWrites { requester: requester.id() });
@@ -37,31 +41,32 @@ impl Audit<'_, '_> {
         }
     }
 
-    fn depth(&self, node: Node) -> QueueDepth {
+    fn queue_depth(&self, node: Node) -> QueueDepth {
         QueueDepth::of(node.kind(), self.mesh.revision(), &self.reader(node))
     }
 
-    fn limits<R: HasLimits>(&self, node: Node, register: Reg<R>) {
-        let problem = match self.depth(node).check_limits(Limits::decode(self.read(node, register)))
-        {
-            Ok(()) => return,
-            Err(LevelFault::OutOfRange { value, max, .. }) => {
-                Problem::LimitAboveDepth { limit: value, depth: max }
-            }
-            Err(LevelFault::NotRising(limits) | LevelFault::NotFalling(limits)) => {
-                Problem::LimitsOutOfOrder { limits }
-            }
-        };
+    /// Checks that the CBusy limits in `register` rise, and fit the node's queue.
+    fn check_limits<R: HasLimits>(&self, node: Node, register: Reg<R>) {
+        let problem =
+            match self.queue_depth(node).check_limits(Limits::decode(self.read(node, register))) {
+                Ok(()) => return,
+                Err(LevelFault::OutOfRange { value, max, .. }) => {
+                    Problem::LimitAboveDepth { limit: value, depth: max }
+                }
+                Err(LevelFault::NotRising(limits) | LevelFault::NotFalling(limits)) => {
+                    Problem::LimitsOutOfOrder { limits }
+                }
+            };
         self.flag(node, register, problem);
     }
 
-    fn cbusy(&self, home: Node) {
+    fn check_cbusy(&self, home: Node) {
         let settings = HomeCBusy::decode(self.mesh.revision(), &self.reader(home));
-        self.limits(home, por_hnf_cbusy_limit_ctl);
+        self.check_limits(home, por_hnf_cbusy_limit_ctl);
         if let WriteLimits::Separate(_) = settings.write_limits {
-            self.limits(home, por_hnf_cbusy_write_limit_ctl);
+            self.check_limits(home, por_hnf_cbusy_write_limit_ctl);
         }
-        let (depth, allowed) = (self.depth(home), self.chip.features().throttle_steps);
+        let (depth, allowed) = (self.queue_depth(home), self.chip.features().throttle_steps);
         let problem = match settings.throttle {
             Throttle::Static { limits: Some(limits) }
                 if depth.check_static_limits(limits).is_err() =>
@@ -76,7 +81,8 @@ impl Audit<'_, '_> {
         self.flag(home, por_hnf_cbusy_resp_ctl, problem);
     }
 
-    fn mpam(&self, home: Node) {
+    /// Warns if a partition has a kind of limit that `home` does not enforce.
+    fn check_mpam(&self, home: Node) {
         let controls = self.read(home, por_hnf_cfg_ctl);
         let (obeys_portions, obeys_capacity) =
             (controls.is_set(slc_mpam_cpor_enable), controls.is_set(slc_mpam_ccap_enable));
@@ -88,7 +94,7 @@ impl Audit<'_, '_> {
             let Some(page) = space.pages(self.mesh).find(|page| page.id() == home.id()) else {
                 continue;
             };
-            each_limited(self.chip, space, page, &mut |it, _| {
+            each_limited_partition(self.chip, space, page, &mut |it, _| {
                 with_portions = with_portions.or(it.portions.map(|_| it.id));
                 with_capacity = with_capacity.or(it.max_percent.map(|_| it.id));
             });
@@ -101,11 +107,12 @@ impl Audit<'_, '_> {
         }
     }
 
-    /// The counts are Non-secure, apart from that of the other chips' RN-Fs.
-    pub(super) fn monitors(&self, secure: bool) {
+    /// Warns of each home that has fewer exclusive monitors than there are requesters. A Non-secure
+    /// caller cannot count the other chips' RN-Fs, so they are then left out.
+    pub(super) fn check_exclusive_monitors(&self) {
         let revision = self.mesh.revision();
-        let requesters =
-            self.requesters().count() as u16 + if secure { self.remote_rnfs() } else { 0 };
+        let requesters = self.requesters().count() as u16
+            + if self.secure { count(&self.remote_logical_ids()) } else { 0 };
         for home in self.mesh.homes() {
             let built = Capacities::decode(home.kind(), revision, &self.reader(home));
             if let Some(monitors) = built.exclusive_monitors.filter(|&it| 0 < it && it < requesters)

@@ -2,11 +2,13 @@
 
 use crate::hw::mesh::Node;
 
-/// Finds in one pass a node whose digest is that of the majority, if there is a majority.
+/// Finds a node whose digest is that of the majority, in one pass and with no storage. This is the
+/// Boyer-Moore majority vote. If no digest has a majority, any node may win.
 #[derive(Clone, Copy)]
 pub(super) struct Vote {
     leader: Option<Node>,
     digest: u64,
+    /// By how many votes the leader is ahead.
     lead: u16,
     unanimous: bool,
 }
@@ -14,12 +16,14 @@ pub(super) struct Vote {
 impl Vote {
     pub const NONE: Self = Self { leader: None, digest: 0, lead: 0, unanimous: true };
 
+    /// Counts the vote of `nodes`.
     pub fn of(nodes: &mut dyn Iterator<Item = Node>, digest: &dyn Fn(Node) -> u64) -> Self {
         let mut vote = Self::NONE;
         nodes.for_each(|node| vote.add(node, digest(node)));
         vote
     }
 
+    /// Counts one more node.
     pub fn add(&mut self, node: Node, digest: u64) {
         let agrees = self.leader.is_some() && digest == self.digest;
         self.unanimous &= agrees || self.leader.is_none();
@@ -30,12 +34,12 @@ impl Vote {
         }
     }
 
-    /// The typical node. The odd ones out are then blamed, whichever comes first.
+    /// Returns the typical node, or `None` if no node has voted.
     pub fn winner(&self) -> Option<Node> {
         self.leader
     }
 
-    /// The same with its digest, if some node had another.
+    /// Returns the typical node and its digest, but only if some node had another digest.
     pub fn contested(&self) -> Option<(Node, u64)> {
         self.leader.filter(|_| !self.unanimous).map(|leader| (leader, self.digest))
     }

@@ -2,7 +2,7 @@
 
 use super::lines::Lines;
 use crate::driver::engine::{Address, Chip, Cmn};
-use crate::driver::tuning::mpam::{Space, each_limited};
+use crate::driver::tuning::mpam::{Space, each_limited_partition};
 use crate::hw::bus::Bus;
 use crate::hw::mesh::{Node, NodeKind};
 use crate::hw::regs::mpam::{mpamcfg_cmax, mpamcfg_cpbm};
@@ -17,7 +17,8 @@ use core::fmt;
 pub enum Contents {
     /// The registers as they read. Nothing is written.
     Registers,
-    /// Also each MPAM partition's limits. That takes writes to the selectors, which are put back.
+    /// The registers, and also each MPAM partition's limits. Reading those takes writes to the
+    /// selectors, which are put back afterwards.
     WithPartitions,
 }
 
@@ -38,12 +39,15 @@ impl<B: Bus> Cmn<'_, B> {
             }
         }
         for space in Space::reachable(secure).filter(|_| contents == Contents::WithPartitions) {
-            space.pages(mesh).try_for_each(|page| dump_banks(chip, space, page, &mut lines))?;
+            space
+                .pages(mesh)
+                .try_for_each(|page| dump_partitions(chip, space, page, &mut lines))?;
         }
         lines.end()
     }
 }
 
+/// Writes the registers that every node has, and then those of this node's kind.
 fn dump_node(chip: &Chip, node: Node, secure: bool, lines: &mut Lines) -> fmt::Result {
     let (own, revision) = (node.kind().block(), chip.revision());
     let mut dump = |offset, bits| {
@@ -55,16 +59,18 @@ fn dump_node(chip: &Chip, node: Node, secure: bool, lines: &mut Lines) -> fmt::R
     if own == Block::Any {
         return Ok(());
     }
-    // A block may define `node_info` again, with more fields.
+    // A block may define `node_info` again with more fields, but it is written only once.
     each_readable(own, revision, secure, &mut |offset, bits| match offset == node_info.offset() {
         true => Ok(()),
         false => dump(offset, bits),
     })
 }
 
-fn dump_banks(chip: &Chip, space: Space, page: Node, lines: &mut Lines) -> fmt::Result {
+/// Writes the limits of each partition of an MPAM page that is limited. The partition that was
+/// selected is left out, because `dump_node` has written its limits.
+fn dump_partitions(chip: &Chip, space: Space, page: Node, lines: &mut Lines) -> fmt::Result {
     let mut outcome = Ok(());
-    each_limited(chip, space, page, &mut |partition, was_selected| {
+    each_limited_partition(chip, space, page, &mut |partition, was_selected| {
         let limits = [
             partition.max_percent.map(|_| mpamcfg_cmax.offset()),
             partition.portions.map(|_| mpamcfg_cpbm.offset()),

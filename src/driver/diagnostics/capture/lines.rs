@@ -3,16 +3,16 @@
 use crate::hw::mesh::NodeId;
 use core::fmt;
 
-/// The second line. A dump that has it and no [`END`] was cut short.
+/// The second line of a dump. A dump that has this line and no [`END`] line was cut short.
 pub(crate) const PROMISE: &str = "# cmn700 dump, complete if it has an END line";
 /// Starts the last line, which counts the lines that hold a value.
 pub(crate) const END: &str = "END";
-/// Starts a line for an MPAM register's value under a selector other than the present one.
+/// Starts a line that gives an MPAM register's value for a partition other than the selected one.
 pub(crate) const BANK: &str = "BANK";
 /// Starts a line for a node that is fused off.
 pub(crate) const HARVESTED: &str = "HARVESTED";
 
-/// Not `dyn fmt::Write`, whose table would bring all of `core`'s formatting into an image.
+/// Takes the text. It is no `dyn fmt::Write`, whose vtable would link all of `core`'s formatting.
 type Sink<'a> = &'a mut dyn FnMut(&str) -> fmt::Result;
 
 /// Writes a dump.
@@ -23,6 +23,7 @@ pub(crate) struct Lines<'a> {
 }
 
 impl<'a> Lines<'a> {
+    /// Writes the two lines that open the dump of a mesh whose window is at `base`.
     pub fn start(out: Sink<'a>, base: u64) -> Result<Self, fmt::Error> {
         ["CMNDUMP 0.1\n", PROMISE, "\n"].into_iter().try_for_each(&mut *out)?;
         Ok(Self { out, base, values: 0 })
@@ -32,7 +33,7 @@ impl<'a> Lines<'a> {
         self.line(HARVESTED, &[(id.0.into(), 1)])
     }
 
-    /// A register that is absent is zero, so such a one takes no line.
+    /// Writes one register, unless it is zero. Readers take a missing register for zero.
     pub fn register(&mut self, offset: u32, value: u64) -> fmt::Result {
         if value == 0 {
             return Ok(());
@@ -54,7 +55,7 @@ impl<'a> Lines<'a> {
         self.base.wrapping_add(offset.into())
     }
 
-    /// Each number comes with the fewest digits that it is to have.
+    /// Writes `tag`, and then each number in hexadecimal with at least the given count of digits.
     pub fn line(&mut self, tag: &str, numbers: &[(u64, u32)]) -> fmt::Result {
         (self.out)(tag)?;
         for &(number, least) in numbers {

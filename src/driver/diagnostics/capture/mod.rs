@@ -1,5 +1,5 @@
-//! Evidence from silicon, with no heap: a register dump for the `cmn700` command, and the last
-//! accesses before a hang.
+//! Collecting evidence from silicon without a heap: a register dump for the `cmn700` command, and
+//! the last accesses before a hang.
 
 mod dump;
 pub(crate) mod lines;

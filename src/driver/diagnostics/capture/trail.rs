@@ -5,6 +5,7 @@ use core::fmt;
 use core::sync::atomic::Ordering::{Relaxed, SeqCst};
 use core::sync::atomic::{AtomicU32, compiler_fence};
 
+// These flags share a word with an offset, which is a multiple of 4 and below 1 GiB.
 const WRITE: u32 = 1;
 const WIDE: u32 = 2;
 const RETURNED: u32 = 1 << 30;
@@ -30,7 +31,7 @@ const USED: u32 = 1 << 31;
 /// ```
 #[derive(Debug)]
 pub struct Trail<const N: usize> {
-    /// The offset with the flags above, and the two halves of the value.
+    /// For each access, its offset and flags, and then the low and high halves of its value.
     entries: [[AtomicU32; 3]; N],
     oldest: AtomicU32,
 }
@@ -42,13 +43,14 @@ pub struct Trail<const N: usize> {
 pub struct Traced {
     /// The offset from the root.
     pub offset: u32,
-    /// 4 or 8.
+    /// The width in bytes: 4 or 8.
     pub bytes: u8,
     /// Whether it was a write.
     pub write: bool,
-    /// The value; 0 for a read that has not returned.
+    /// The value that was written or read. It is 0 for a read that has not returned.
     pub value: u64,
-    /// Whether the processor got past it. A write can still hang the access after it.
+    /// Whether the processor got past the access. Writes are posted, so a write that has returned
+    /// can still hang the next access.
     pub returned: bool,
 }
 
@@ -90,16 +92,18 @@ impl<const N: usize> Trail<N> {
         })
     }
 
-    fn around(&self, head: u32, value: u64, access: impl FnOnce() -> u64) -> u64 {
+    /// Stores an entry, makes the `access`, and then marks the entry as returned.
+    fn record(&self, head: u32, value: u64, access: impl FnOnce() -> u64) -> u64 {
         let place = self.oldest.load(Relaxed) as usize % N;
-        self.note(place, head, value);
+        self.store(place, head, value);
         let value = access();
-        self.note(place, head | RETURNED, value);
+        self.store(place, head | RETURNED, value);
         value
     }
 
-    /// Makes entry `place` the newest. No access moves across it.
-    fn note(&self, place: usize, head: u32, value: u64) {
+    /// Fills the entry at `place` and makes it the newest. The compiler moves no access across
+    /// this.
+    fn store(&self, place: usize, head: u32, value: u64) {
         compiler_fence(SeqCst);
         if let Some([first, low, high]) = self.entries.get(place) {
             low.store(value as u32, Relaxed);
@@ -131,22 +135,22 @@ impl<B: Bus, const N: usize> Bus for Watched<'_, B, N> {
     }
 
     fn read32(&mut self, offset: u32) -> u32 {
-        self.trail.around(offset, 0, || self.bus.read32(offset).into()) as u32
+        self.trail.record(offset, 0, || self.bus.read32(offset).into()) as u32
     }
 
     fn write32(&mut self, offset: u32, value: u32) {
-        self.trail.around(offset | WRITE, value.into(), || {
+        self.trail.record(offset | WRITE, value.into(), || {
             self.bus.write32(offset, value);
             value.into()
         });
     }
 
     fn read64(&mut self, offset: u32) -> u64 {
-        self.trail.around(offset | WIDE, 0, || self.bus.read64(offset))
+        self.trail.record(offset | WIDE, 0, || self.bus.read64(offset))
     }
 
     fn write64(&mut self, offset: u32, value: u64) {
-        self.trail.around(offset | WIDE | WRITE, value, || {
+        self.trail.record(offset | WIDE | WRITE, value, || {
             self.bus.write64(offset, value);
             value
         });

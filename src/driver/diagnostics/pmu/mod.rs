@@ -1,7 +1,8 @@
 //! The performance counters: events by name, summed over nodes, as exact 64-bit counts.
 //!
-//! Each node that is watched takes one of the four 16-bit counters in its crosspoint. Their wraps
-//! go to one of the eight 32-bit counters in each DTC. Every register is Non-secure.
+//! Each node whose event is counted takes one of the four 16-bit local counters in its crosspoint.
+//! Their wraps go to one of the eight 32-bit global counters in each DTC. Every register is
+//! Non-secure.
 //!
 //! ```
 //! # use cmn700::{Bus, Cmn, Error};
@@ -26,7 +27,7 @@ use crate::hw::events::GLOBALS;
 use crate::hw::mesh::{Node, NodeId, NodeKind};
 use hardware::{Hardware, Sample};
 
-/// One event that is being counted. Only the [`Pmu`] that gave it out knows it.
+/// A handle for one event that is being counted. It works only with the [`Pmu`] that returned it.
 #[derive(Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[must_use = "without it the counter can be neither read nor freed"]
@@ -42,6 +43,7 @@ impl Counter {
     }
 }
 
+/// The 64-bit total of one event, and the sample at which it was last brought up to date.
 #[derive(Clone, Copy, Debug)]
 struct Tally {
     event: Event,
@@ -57,10 +59,11 @@ impl Tally {
     }
 }
 
-/// The counters of one mesh. Up to eight events count at once, beside the cycles.
+/// The counters of one mesh. They count the cycles, and up to eight events at once.
 ///
-/// A count is exact if it is read at least once in 2^48 events, and the cycles once in 2^40. With
-/// the overflow interrupt routed to [`Self::handle_overflow`], neither has a limit.
+/// A count is exact if it is read at least once in 2^48 events, and the cycles are exact if they
+/// are read once in 2^40. If the overflow interrupt calls [`Self::handle_overflow`], neither has a
+/// limit.
 #[derive(Debug)]
 pub struct Pmu {
     tallies: [Option<Tally>; GLOBALS as usize],
@@ -85,17 +88,17 @@ impl Pmu {
 
     /// Starts counting `event`, summed over every working node that has it.
     pub fn add(&mut self, cmn: &mut Cmn<impl Bus>, event: Event) -> Result<Counter, Error> {
-        self.attach(&Hardware::new(cmn.chip())?, event, None)
+        self.start_counting(&Hardware::new(cmn.chip())?, event, None)
     }
 
-    /// The same over the nodes with these IDs, less any that are harvested.
+    /// Starts counting `event`, summed over the nodes with these IDs. Harvested nodes are left out.
     pub fn add_at(
         &mut self,
         cmn: &mut Cmn<impl Bus>,
         event: Event,
         ids: &[NodeId],
     ) -> Result<Counter, Error> {
-        self.attach(&Hardware::new(cmn.chip())?, event, Some(ids))
+        self.start_counting(&Hardware::new(cmn.chip())?, event, Some(ids))
     }
 
     /// How often the event has happened since it was added.
@@ -117,29 +120,29 @@ impl Pmu {
         Ok(self.update_cycles(&Hardware::new(cmn.chip())?))
     }
 
-    /// Serves the overflow interrupt of any DTC, and says whether one was pending. The mesh does
-    /// not count while it runs.
+    /// Serves the overflow interrupt of any DTC, and returns whether an overflow was pending. The
+    /// counters stand still during the call.
     pub fn handle_overflow(&mut self, cmn: &mut Cmn<impl Bus>) -> Result<bool, Error> {
         let hardware = &Hardware::new(cmn.chip())?;
         let pending = hardware.has_overflowed();
         if pending {
-            self.rearm(hardware)?;
+            self.restart_from_half(hardware)?;
         }
         Ok(pending)
     }
 
     /// Brings every total up to date, and sets the counters half way again.
-    fn rearm(&mut self, hardware: &Hardware) -> Result<(), Error> {
+    fn restart_from_half(&mut self, hardware: &Hardware) -> Result<(), Error> {
         hardware.set_running(false)?;
         for (global, tally) in (0..).zip(&mut self.tallies) {
             if let Some(tally) = tally {
                 tally.update(hardware.sample(tally.event.unit, global)?);
-                tally.last = tally.last.armed();
+                tally.last = tally.last.after_preset();
             }
         }
         self.update_cycles(hardware);
         self.last_cycles = hardware::HALF_OF_CYCLES;
-        hardware.arm()?;
+        hardware.preset()?;
         hardware.set_running(true)
     }
 
@@ -160,7 +163,9 @@ impl Pmu {
         }
     }
 
-    fn attach(
+    /// Checks that `event` can be counted in the nodes with these `ids`, or with `None` in all that
+    /// have it, and then sets its counters up.
+    fn start_counting(
         &mut self,
         hardware: &Hardware,
         event: Event,
@@ -186,7 +191,8 @@ impl Pmu {
             .zip(&mut self.tallies)
             .find(|(_, tally)| tally.is_none())
             .ok_or(Error::NoFreeCounter { kind: NodeKind::Dtc, node: hardware.first_dtc().id() })?;
-        // The count starts between two passes, since a local counter keeps its old value.
+        // A local counter keeps its old value. So the first sample is taken once the counters are
+        // connected, and before any event reaches them.
         nodes.clone().try_for_each(|node| hardware.connect(node, global))?;
         let last = hardware.sample(event.unit, global)?;
         nodes.clone().try_for_each(|node| hardware.select(node, event, global))?;
@@ -194,13 +200,15 @@ impl Pmu {
         Ok(Counter { global, event })
     }
 
+    /// Fails if `node` already counts an event that needs another value in the filter field that
+    /// `event` uses.
     fn check_filter(&self, hardware: &Hardware, node: Node, event: Event) -> Result<(), Error> {
         for (global, tally) in (0..).zip(&self.tallies) {
             if let Some(Tally { event: held_by, .. }) = *tally
                 && let (Some((held, at)), Some((wanted, value))) = (held_by.filter, event.filter)
                 && held == wanted
                 && at != value
-                && hardware.slot(node, global).is_some()
+                && hardware.local_counter(node, global).is_some()
             {
                 return Err(Error::FilterInUse { node: node.id(), held_by });
             }

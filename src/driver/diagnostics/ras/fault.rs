@@ -14,12 +14,12 @@ pub enum Gravity {
     Corrected,
     /// The data was poisoned, and whoever uses it will take the error.
     Deferred,
-    /// Neither.
+    /// The hardware could neither correct nor defer it.
     Uncorrected,
 }
 
 impl Gravity {
-    /// Its bit in the status register.
+    /// Returns the bit of the status register that stands for this gravity.
     pub(crate) const fn flag(self) -> Field<errstatus::Register> {
         match self {
             Self::Corrected => errstatus::CE,
@@ -28,7 +28,7 @@ impl Gravity {
         }
     }
 
-    /// The gravest that a status register shows.
+    /// Returns the gravest kind of error that a status register shows.
     pub(crate) fn worst(status: u64) -> Option<Self> {
         [Self::Uncorrected, Self::Deferred, Self::Corrected]
             .into_iter()
@@ -111,7 +111,7 @@ causes! {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Fault {
-    /// The record that holds it, which is that of the transaction's security state.
+    /// Which of the node's two records holds it. That depends on the transaction's security state.
     pub space: Space,
     /// How grave it is.
     pub gravity: Gravity,
@@ -132,7 +132,9 @@ impl fmt::Display for Fault {
     }
 }
 
-/// The miscellaneous register of one record, with the type of its fields erased.
+/// Where the miscellaneous register of one record lies, and where it holds the cause and the
+/// source. Each kind of node has its own layout, so the fields are given the type of the status
+/// register, which all share.
 pub(crate) struct Misc {
     pub offset: u16,
     pub cause: Option<Field<errstatus::Register>>,
@@ -145,7 +147,7 @@ impl Misc {
     pub fn of(kind: NodeKind, space: Space, revision: Revision) -> Option<Self> {
         macro_rules! misc {
             ($register:ident $(, $member:ident: $field:ident)+) => {{
-                let register = $register.at(record(space));
+                let register = $register.at(record_index(space));
                 let mut misc = Self { offset: register.offset(), cause: None, source: None };
                 $(misc.$member = Some(Field::new($register::$field.mask, $register::$field.shift));)+
                 register.exists_in(revision).then_some(misc)
@@ -166,7 +168,7 @@ impl Misc {
     }
 }
 
-/// The index of a record's registers.
-pub(crate) const fn record(space: Space) -> u16 {
+/// Returns the index of a record's registers in their arrays: 0 for Secure, and 1 for Non-secure.
+pub(crate) const fn record_index(space: Space) -> u16 {
     matches!(space, Space::NonSecure) as u16
 }

@@ -19,7 +19,7 @@ mod fault;
 
 pub use crate::driver::tuning::mpam::Space;
 pub use fault::{Cause, Fault, Gravity};
-pub(crate) use fault::{Misc, record};
+pub(crate) use fault::{Misc, record_index};
 
 use crate::driver::engine::{Chip, Cmn};
 use crate::driver::error::{Error, RegisterId};
@@ -34,13 +34,13 @@ use core::fmt;
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum Reporting {
-    /// Nothing, as after reset.
+    /// An error is not logged. This is the state after reset.
     Off,
-    /// They log it.
+    /// An error is logged.
     Log,
-    /// They also interrupt, unless it was corrected.
+    /// An error is logged, and raises an interrupt unless it was corrected.
     Interrupt,
-    /// They interrupt for a corrected one too.
+    /// An error is logged, and raises an interrupt even if it was corrected.
     InterruptAlways,
 }
 
@@ -51,13 +51,13 @@ pub enum Reporting {
 pub struct Record {
     /// The node that logged it.
     pub node: Node,
-    /// The first of the gravest errors.
+    /// The error. Of several, the record keeps the first of the gravest kind.
     pub fault: Fault,
     /// In a gateway's record, the agent ID of the requester or of the snoop's target.
     pub agent: Option<u16>,
-    /// More as grave followed, and were lost.
+    /// More errors of the same gravity followed, and were lost.
     pub overflowed: bool,
-    /// The miscellaneous register, if valid, for the fields that `fault` leaves out.
+    /// The miscellaneous register, if it is valid. It has the fields that `fault` leaves out.
     pub misc: Option<u64>,
 }
 
@@ -71,17 +71,19 @@ impl fmt::Display for Record {
 }
 
 impl Record {
-    /// Reads a record through `read`, which takes an offset in the node. The status comes with it.
+    /// Returns the record of `node` and the value of its status register, if it holds an error.
+    /// `read` returns the node's register at an offset.
     pub(crate) fn read(
         mesh: Mesh,
         node: Node,
         space: Space,
         read: &dyn Fn(u16) -> u64,
     ) -> Option<(Self, u64)> {
-        let status = read(errstatus.at(record(space)).offset());
+        let status = read(errstatus.at(record_index(space)).offset());
         let gravity = Gravity::worst(status).filter(|_| errstatus::V.is_set(status))?;
         let address = errstatus::AV.is_set(status) && node.kind() != NodeKind::Xp;
-        let address = address.then(|| erraddr::ADDR.read(read(erraddr.at(record(space)).offset())));
+        let address =
+            address.then(|| erraddr::ADDR.read(read(erraddr.at(record_index(space)).offset())));
         let layout =
             Misc::of(node.kind(), space, mesh.revision()).filter(|_| errstatus::MV.is_set(status));
         let misc = layout.map(|layout| (read(layout.offset), layout));
@@ -103,15 +105,16 @@ impl Record {
 }
 
 /// The working nodes that have records.
-pub(crate) fn keepers(mesh: Mesh<'_>) -> impl Iterator<Item = Node> {
+pub(crate) fn nodes_with_records(mesh: Mesh<'_>) -> impl Iterator<Item = Node> {
     let keeps = move |node: &Node| node.kind().block().has_records(mesh.revision());
     mesh.nodes().iter().copied().filter(keeps).filter(|node| !node.is_harvested())
 }
 
-/// Each node opens its Secure record separately. The feature register reads zero only if denied.
+/// Fails unless the caller reaches the record of `space` in every node, since each node can open
+/// its Secure record separately. A record's feature register reads zero only if access is denied.
 fn require_access(chip: &Chip, space: Space) -> Result<(), Error> {
-    let features = errfr.at(record(space));
-    match keepers(chip.mesh).find(|&node| chip.read(node, features).get() == 0) {
+    let features = errfr.at(record_index(space));
+    match nodes_with_records(chip.mesh).find(|&node| chip.read(node, features).get() == 0) {
         Some(node) => {
             Err(Error::AccessDenied(RegisterId::new(node, features.offset(), chip.revision())))
         }
@@ -129,11 +132,15 @@ impl<B: Bus> Cmn<'_, B> {
             + errctlr::UI.val(from(Reporting::Interrupt))
             + errctlr::FI.val(from(Reporting::Interrupt));
         chip.write(|sink| {
-            for node in keepers(chip.mesh) {
+            for node in nodes_with_records(chip.mesh) {
                 // Only the nodes with a cache correct errors.
                 let corrects = node.kind().is_home() || node.kind() == NodeKind::Mtsx;
                 let corrected = if corrects { from(Reporting::InterruptAlways) } else { 0 };
-                sink.set(node, errctlr.at(record(space)), fields + errctlr::CFI.val(corrected));
+                sink.set(
+                    node,
+                    errctlr.at(record_index(space)),
+                    fields + errctlr::CFI.val(corrected),
+                );
             }
         })
     }
@@ -143,16 +150,16 @@ impl<B: Bus> Cmn<'_, B> {
     pub fn take_error(&mut self, space: Space) -> Result<Option<Record>, Error> {
         let chip = &self.chip();
         let mesh = chip.mesh;
-        for node in keepers(mesh) {
+        for node in nodes_with_records(mesh) {
             let found = Record::read(mesh, node, space, &chip.reader(node));
             if let Some((found, status)) = found {
                 // Only what was seen is cleared, so an error that arrived since stays for the next call.
                 let seen = FieldValue::new(u64::MAX, 0, status);
-                chip.write(|sink| sink.command(node, errstatus.at(record(space)), seen))?;
+                chip.write(|sink| sink.command(node, errstatus.at(record_index(space)), seen))?;
                 return Ok(Some(found));
             }
         }
-        // A record that is denied looks empty.
+        // A record that the caller cannot reach looks empty, which must not pass for no error.
         require_access(chip, space).map(|()| None)
     }
 }

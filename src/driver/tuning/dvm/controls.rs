@@ -1,7 +1,7 @@
 //! The DVM section of a configuration.
 
 use super::filter::{check_table, emit_table};
-use super::vectors::observe;
+use super::vectors::decode_dn;
 use crate::driver::bringup::reach::Reach;
 use crate::driver::engine::{Chip, Cmn, Sink};
 use crate::driver::error::{Error, Setting};
@@ -21,9 +21,11 @@ use crate::hw::regs::dn::{
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub enum Scope {
-    /// Every chip behind a coherent link. Settings that would prevent that are refused.
+    /// They must reach every chip behind a coherent link. A setting that would prevent that is
+    /// refused.
     System,
-    /// The caller vouches that whatever these settings keep on this chip is not needed elsewhere.
+    /// They need only reach this chip. The caller vouches that no other chip needs the
+    /// invalidations which the settings keep here.
     Chip,
 }
 
@@ -41,25 +43,29 @@ pub enum Scope {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Dvm<'a> {
-    /// An operation other than Sync completes before its snoops have, in every DN and gateway.
-    /// That is quicker, and an error in a snoop can go unreported. Not on r2.
+    /// Whether the DNs and gateways answer an operation before its snoops are done. Only a Sync
+    /// then waits for them. That is quicker, but an error in a snoop can go unreported. It is
+    /// refused on r2.
     pub early_completion: Option<bool>,
-    /// The same for the gateways alone, where they are to differ. On every revision, if the mesh
-    /// has a gateway.
+    /// Early completion in the gateways alone, which overrides `early_completion` there. Every
+    /// revision has it, but the mesh must have a gateway.
     pub gateway_early_completion: Option<bool>,
-    /// Inner Shareable operations go to other chips too. r3 only.
+    /// Whether Inner Shareable operations go to other chips too. It needs r3.
     pub broadcast_inner: Option<bool>,
-    /// Outer Shareable operations go to other chips too. r3 only.
+    /// Whether Outer Shareable operations go to other chips too. It needs r3.
     pub broadcast_outer: Option<bool>,
-    /// A virtual machine's operation that matches no filter stays on this chip. r3 only.
+    /// Whether a virtual machine's operation stays on this chip if it matches no filter. It needs
+    /// r3.
     pub local_on_filter_miss: Option<bool>,
-    /// Whether those three may keep invalidations from a coherent chip. The driver remembers it.
+    /// Whether `broadcast_inner`, `broadcast_outer` and `local_on_filter_miss` may keep
+    /// invalidations from a coherent chip. The driver remembers this for later calls.
     pub scope: Option<Scope>,
-    /// RN-Ds are spared instruction-cache and branch predictor operations. Not on r0.
+    /// Whether RN-Ds are spared the instruction-cache and branch predictor operations. r0 lacks it.
     pub rnd_icache_filter: Option<bool>,
     /// The VMID filters, which replace all the old ones.
     pub filters: Option<&'a [Filter]>,
-    /// Non-secure software, such as a hypervisor, can reach the VMID filters, and nothing more.
+    /// Whether Non-secure software, such as a hypervisor, can reach the VMID filters. No other
+    /// register is opened.
     pub open_filters: Option<bool>,
 }
 
@@ -77,6 +83,7 @@ impl Dvm<'_> {
         open_filters: None,
     };
 
+    /// Returns the fields for the three settings that can keep an invalidation on this chip.
     fn broadcast_controls(&self) -> FieldValue<main::Register> {
         flag(self.broadcast_inner, main::broadcast_dvmop_inner)
             + flag(self.broadcast_outer, main::broadcast_dvmop_outer)
@@ -121,19 +128,21 @@ impl Tuning for Dvm<'_> {
     }
 
     fn emit(&self, chip: &Chip, sink: &dyn Sink, _: Sections) {
+        // The revisions keep the bit that turns early completion off in different registers.
         let late_in = |register| {
             let here = chip.features().early_completion_in == Some(register);
             self.early_completion.filter(|_| here).map(|early| !early)
         };
         let main_fields = self.broadcast_controls()
             + flag(late_in(DnRegister::Main), main::disable_dvmop_early_comp);
-        // r1 has another name for the second bit, and the same meaning.
+        // r1 calls the second bit `enable_rnd_icache_ops`, but gives it the same meaning.
         let auxiliary_fields =
             flag(late_in(DnRegister::Auxiliary), auxiliary::disable_dvmop_early_comp)
                 + flag(self.rnd_icache_filter, auxiliary::filter_rnd_icache_ops);
         for dn in chip.mesh.all(NodeKind::Dn) {
             if let Some(filters) = self.filters {
-                // New filters may count on a miss reaching the other chips, so that comes first.
+                // The new table may drop a filter and rely on a miss reaching the other chips. So
+                // `local_on_filter_miss` is cleared before the table changes, and set only after.
                 let lifted = self.local_on_filter_miss.filter(|&local| !local);
                 sink.set(dn, main, flag(lifted, main::disable_remote_broadcast_on_vmf_miss));
                 emit_table(chip, sink, dn, filters);
@@ -150,8 +159,8 @@ impl Tuning for Dvm<'_> {
 }
 
 impl<B: Bus> Cmn<'_, B> {
-    /// The DVM settings in force, on which all nodes must agree. What the revision lacks is
-    /// `None`, and so are the filters: read those with [`Cmn::filter`].
+    /// Returns the DVM settings in force, and fails if the nodes disagree on them. A setting that
+    /// the revision lacks is `None`. So are the filters, which [`Cmn::filter`] reads.
     pub fn dvm(&mut self) -> Result<Dvm<'static>, Error> {
         let chip = &self.chip();
         chip.require_secure()?;
@@ -162,7 +171,7 @@ impl<B: Bus> Cmn<'_, B> {
                 broadcast_outer,
                 local_on_filter_miss,
                 rnd_icache_filter,
-            } = observe(chip, dn).controls();
+            } = decode_dn(chip, dn).controls();
             Dvm {
                 early_completion,
                 broadcast_inner,

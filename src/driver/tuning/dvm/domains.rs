@@ -1,7 +1,7 @@
 //! DN domains: which DVM node serves which requesters.
 
 use super::nearest::{Domain, divide};
-use super::vectors::{Vectors, check_targets, observe};
+use super::vectors::{TargetList, check_targets, decode_dn};
 use crate::driver::bringup::reach::Reach;
 use crate::driver::engine::{Action, Chip, Cmn, Sink, check_range};
 use crate::driver::error::{Error, Setting};
@@ -32,14 +32,16 @@ use crate::hw::rules::{
 pub enum Domains<'a> {
     /// The DN in the HN-D serves everyone, and forwards to no other.
     Single,
-    /// Each crosspoint goes to a DN near it, and all gateways to the same one.
+    /// The DNs share the RN-Fs evenly, each taking the crosspoints near it. One DN gets all
+    /// gateways.
     Nearest,
-    /// These, which replace the old ones. A DN that is not named serves nobody.
+    /// The domains are these, which replace the old ones. A DN that is not named serves nobody.
     List(&'a [Domain]),
 }
 
 impl Domains<'_> {
-    /// Puts the domains on `mesh` into `domains`, which are unused so far.
+    /// Works out the domains on `mesh`, and puts them into `domains`, which must be
+    /// [`Domain::UNUSED`].
     fn lay_out(&self, mesh: Mesh, main_dn: Node, domains: &mut [Domain; MAX_DOMAINS]) {
         match self {
             Self::Single => domains[0] = Domain { dn: main_dn.id(), area: Area::whole(mesh) },
@@ -49,6 +51,8 @@ impl Domains<'_> {
     }
 }
 
+/// Refuses a list unless each domain has a DN of its own, lies inside the mesh, is in one piece,
+/// and overlaps no other.
 fn check_list(mesh: Mesh, main_dn: Node, list: &[Domain]) -> Result<(), Error> {
     check_range(main_dn, Setting::Domains, list.len() as u32, 1, MAX_DOMAINS as u32)?;
     for (n, &Domain { dn, ref area }) in list.iter().enumerate() {
@@ -95,7 +99,7 @@ impl Tuning for Domains<'_> {
             let domain = domains.iter().find(|domain| domain.dn == dn.id());
             domain.map_or(Targets::NONE, |domain| domain.area.members(mesh))
         };
-        let list = |dn| Vectors { sink, dn, offsets, step: Action::Set };
+        let list = |dn| TargetList { sink, dn, offsets, step: Action::Set };
         let alone = (*self == Self::Single).then_some(main_dn);
         // A requester joins its new domain before it leaves the old, so it is never in none.
         mesh.all(NodeKind::Dn).for_each(|dn| list(dn).add(&members(dn)));
@@ -125,19 +129,19 @@ fn point_at(sink: &dyn Sink, sam: Node, dn: NodeId) {
 pub(crate) fn point_at_its_dn(chip: &Chip, sink: &dyn Sink, sam: Node) {
     let neighbours = Area::under(chip.mesh, sam.id()).members(chip.mesh);
     let serves =
-        |&dn: &Node| !observe(chip, dn).served(chip.mesh).intersection(&neighbours).is_empty();
+        |&dn: &Node| !decode_dn(chip, dn).served(chip.mesh).intersection(&neighbours).is_empty();
     if let Some(dn) = chip.mesh.all(NodeKind::Dn).find(serves) {
         point_at(sink, sam, dn.id());
     }
 }
 
 impl<B: Bus> Cmn<'_, B> {
-    /// The requesters that the DN with this ID serves now.
+    /// Returns the requesters that the DN with this ID serves now.
     pub fn domain(&mut self, dn: NodeId) -> Result<Targets, Error> {
         let chip = &self.chip();
         let missing = Error::NoSuchNode { kind: NodeKind::Dn, id: dn };
         let dn = chip.mesh.find(NodeKind::Dn, dn).ok_or(missing)?;
         chip.require_secure()?;
-        Ok(observe(chip, dn).served(chip.mesh))
+        Ok(decode_dn(chip, dn).served(chip.mesh))
     }
 }

@@ -1,9 +1,10 @@
 //! Changing the VMID filters while invalidations are under way.
 //!
-//! An operation goes to the targets of every filter that it matches. So a filter with too many
-//! targets is always safe, and one that is missing for a moment may not be.
+//! An operation goes to the targets of every filter that it matches, and to everyone if it matches
+//! none. So too many targets are always safe. But a filter that is missing for a moment is not,
+//! because the operation may still match another filter that has fewer targets.
 
-use super::vectors::{Vectors, check_targets, observe};
+use super::vectors::{TargetList, check_targets, decode_dn};
 use crate::driver::engine::{Action, Change, Chip, Cmn, Sink, at_most};
 use crate::driver::error::{Error, Setting};
 use crate::hw::bus::Bus;
@@ -13,63 +14,70 @@ use crate::hw::regs::FieldValue;
 use crate::hw::regs::dn::por_dn_vmf_ctrl::{mask, valid, vmid};
 use crate::hw::regs::dn::{por_dn_aux_ctl, por_dn_vmf_ctrl};
 
-/// One filter's registers in one DN, and where their steps go.
+/// The registers of one filter in one DN, with the sink that takes the steps for them.
 #[derive(Clone, Copy)]
-struct Slot<'a> {
+struct FilterSlot<'a> {
     mesh: Mesh<'a>,
     sink: &'a dyn Sink,
     dn: Node,
     number: u16,
 }
 
-impl<'a> Slot<'a> {
-    fn control(self, step: fn(Change) -> Action, fields: FieldValue<por_dn_vmf_ctrl::Register>) {
+impl<'a> FilterSlot<'a> {
+    /// Gives the step that changes the slot's VMID, mask or valid bit. `step` is the kind of step.
+    fn set_control(
+        self,
+        step: fn(Change) -> Action,
+        fields: FieldValue<por_dn_vmf_ctrl::Register>,
+    ) {
         self.sink.take(&step(Change::of(self.dn, por_dn_vmf_ctrl.at(self.number), fields)));
     }
 
-    fn targets(self, step: fn(Change) -> Action) -> Vectors<'a> {
+    fn targets(self, step: fn(Change) -> Action) -> TargetList<'a> {
         let offsets = filter_words(self.number, self.mesh.revision());
-        Vectors { sink: self.sink, dn: self.dn, offsets, step }
+        TargetList { sink: self.sink, dn: self.dn, offsets, step }
     }
 
-    /// The VMID goes before the mask, so that a slot which catches all never stops matching it.
+    /// Puts `filter` into the slot, and makes it valid last. The VMID is written before the mask,
+    /// so that a slot which matches every VMID never stops matching the new one.
     fn fill(self, filter: &Filter) {
-        self.control(Action::Set, vmid.val(filter.vmid.into()));
-        self.control(Action::Set, mask.val(filter.mask.into()));
+        self.set_control(Action::Set, vmid.val(filter.vmid.into()));
+        self.set_control(Action::Set, mask.val(filter.mask.into()));
         self.targets(Action::Set).replace(&filter.targets.working(self.mesh));
         self.sink.barrier();
-        self.control(Action::Set, valid.val(1));
+        self.set_control(Action::Set, valid.val(1));
     }
 
-    /// Leaves the slot as reset does.
+    /// Returns the slot to its state after reset.
     fn empty(self) {
-        self.control(Action::Set, valid.val(0));
+        self.set_control(Action::Set, valid.val(0));
         self.sink.barrier();
         self.targets(Action::Incidental).replace(&Targets::NONE);
-        // Last, so that a removal which is cut off can find the slot again.
-        self.control(Action::Incidental, vmid.val(0) + mask.val(u16::MAX.into()));
+        // The VMID and mask go last, so that a removal which is cut off can find the slot again.
+        self.set_control(Action::Incidental, vmid.val(0) + mask.val(u16::MAX.into()));
     }
 
     /// Makes the slot send every VMID to everyone. No operation loses a target on the way.
     fn catch_all(self) {
         self.targets(Action::Incidental).add(&Targets::all(self.mesh));
         self.sink.barrier();
-        self.control(Action::Incidental, mask.val(0));
-        self.control(Action::Incidental, valid.val(1));
+        self.set_control(Action::Incidental, mask.val(0));
+        self.set_control(Action::Incidental, valid.val(1));
         self.sink.barrier();
     }
 }
 
-/// The first slot of `dn` that matches what `filter` does.
-fn holding(chip: &Chip, dn: Node, filter: &Filter) -> Option<u16> {
-    let found = observe(chip, dn);
+/// Finds the first valid slot of `dn` that matches the same VMIDs as `filter`.
+fn find_slot(chip: &Chip, dn: Node, filter: &Filter) -> Option<u16> {
+    let found = decode_dn(chip, dn);
     (0..FILTER_SLOTS)
         .find(|&slot| found.pattern(slot).is_some_and(|it| it.is_equivalent(filter.pattern())))
 }
 
-/// A slot of `dn` that an interrupted call left invalid, with the remains of `filter` in it.
-fn remains(chip: &Chip, dn: Node, filter: &Filter) -> Option<u16> {
-    let found = observe(chip, dn);
+/// Finds a slot of `dn` that a cut-off call left invalid, but with the VMID and mask of `filter`
+/// still in it.
+fn find_half_removed(chip: &Chip, dn: Node, filter: &Filter) -> Option<u16> {
+    let found = decode_dn(chip, dn);
     (0..FILTER_SLOTS).find(|&slot| {
         let (pattern, _) = found.control(slot);
         pattern.is_equivalent(filter.pattern())
@@ -85,12 +93,14 @@ fn repeated(filter: &Filter) -> Error {
     Error::Repeated { setting: Setting::Filters, value: filter.vmid }
 }
 
+/// Refuses a filter that has no working target.
 fn require_target(chip: &Chip, filter: &Filter) -> Result<(), Error> {
     filter.reaches_anyone(chip.mesh).then_some(()).ok_or(Error::NoTargets { vmid: filter.vmid })
 }
 
-/// Checks a change to a filter's targets, which may name only harvested ones.
-fn check_change(chip: &Chip, change: &Filter) -> Result<(), Error> {
+/// Checks the targets that are to be added to a filter or taken from it. There must be some, but
+/// they may all be harvested.
+fn check_named_targets(chip: &Chip, change: &Filter) -> Result<(), Error> {
     check_targets(chip, &change.targets)?;
     if change.targets.is_empty() { Err(Error::NoTargets { vmid: change.vmid }) } else { Ok(()) }
 }
@@ -98,11 +108,14 @@ fn check_change(chip: &Chip, change: &Filter) -> Result<(), Error> {
 /// Fails unless the caller reaches the filters of every DN.
 fn require_access(chip: &Chip) -> Result<(), Error> {
     chip.main_dn()?;
-    // A control that reads zero is not valid, so its mask is harmless.
+    // The probe sets a mask bit only in a slot that reads zero. Such a slot is not valid, so that
+    // is harmless.
     let mut dns = chip.mesh.all(NodeKind::Dn);
     dns.try_for_each(|dn| chip.require_access(dn, por_dn_vmf_ctrl.at(0), mask.val(1)))
 }
 
+/// Refuses a table that is too long, has a bad target or the same filter twice, or would have no
+/// effect because a DN has its filters turned off.
 pub(super) fn check_table(chip: &Chip, filters: &[Filter]) -> Result<(), Error> {
     at_most(chip.main_dn()?, Setting::Filters, filters.len() as u32, FILTER_SLOTS.into())?;
     for (n, filter) in filters.iter().enumerate() {
@@ -117,10 +130,12 @@ pub(super) fn check_table(chip: &Chip, filters: &[Filter]) -> Result<(), Error> 
     off.map_or(Ok(()), |dn| Err(Error::FiltersOff { node: dn.id() }))
 }
 
-/// Replaces the table of `dn`. While the other slots change, the first catches every VMID, so that
-/// no operation misses the filters or matches only some of its own. That slot changes last.
+/// Replaces the table of `dn`, unless it is in force already.
+///
+/// While the other slots change, slot 0 sends every VMID to everyone, so that no operation loses a
+/// target. Slot 0 gets its own filter last.
 pub(super) fn emit_table(chip: &Chip, sink: &dyn Sink, dn: Node, filters: &[Filter]) {
-    let found = observe(chip, dn);
+    let found = decode_dn(chip, dn);
     let wanted = |number| filters.get(usize::from(number));
     let in_force = |number| match wanted(number) {
         Some(filter) => {
@@ -132,7 +147,7 @@ pub(super) fn emit_table(chip: &Chip, sink: &dyn Sink, dn: Node, filters: &[Filt
     if (0..FILTER_SLOTS).all(in_force) {
         return;
     }
-    let slot = |number| Slot { mesh: chip.mesh, sink, dn, number };
+    let slot = |number| FilterSlot { mesh: chip.mesh, sink, dn, number };
     slot(0).catch_all();
     for number in (1..FILTER_SLOTS).chain([0]) {
         sink.barrier();
@@ -143,34 +158,35 @@ pub(super) fn emit_table(chip: &Chip, sink: &dyn Sink, dn: Node, filters: &[Filt
     }
 }
 
-/// Changes the slot that `choose` picks in each DN, unless it fails for any of them. It picks none
-/// in a DN that an interrupted call has already changed.
-fn in_each_dn(
+/// Applies `change` to the slot that `choose` picks in each DN. If `choose` fails for any DN,
+/// nothing is written. `choose` picks no slot in a DN that a cut-off call has already changed.
+fn change_in_each_dn(
     chip: &Chip,
     choose: &dyn Fn(Node) -> Result<Option<u16>, Error>,
-    change: &dyn Fn(Slot),
+    change: &dyn Fn(FilterSlot),
 ) -> Result<(), Error> {
     let dns = chip.mesh.all(NodeKind::Dn);
     dns.clone().try_for_each(|dn| choose(dn).map(drop))?;
     chip.write(|sink| {
         for dn in dns {
             if let Ok(Some(number)) = choose(dn) {
-                change(Slot { mesh: chip.mesh, sink, dn, number });
+                change(FilterSlot { mesh: chip.mesh, sink, dn, number });
             }
         }
         sink.barrier();
     })
 }
 
-/// These calls need only the filter group, which [`Dvm::open_filters`](crate::dvm::Dvm::open_filters)
-/// opens to a Non-secure hypervisor. Each acts on every DN, and has taken effect when it returns.
+/// These calls touch only the filters' registers, which
+/// [`Dvm::open_filters`](crate::dvm::Dvm::open_filters) opens to a Non-secure hypervisor. Each call
+/// acts on every DN, and has taken effect when it returns.
 impl<B: Bus> Cmn<'_, B> {
-    /// The filter in `slot`, on which every DN must agree.
+    /// Returns the filter in `slot`, and fails if the DNs disagree on it.
     pub fn filter(&mut self, slot: u16) -> Result<Option<Filter>, Error> {
         let chip = &self.chip();
         require_access(chip)?;
         at_most(chip.main_dn()?, Setting::Filters, slot.into(), u32::from(FILTER_SLOTS) - 1)?;
-        let read = |dn| observe(chip, dn).filter(slot);
+        let read = |dn| decode_dn(chip, dn).filter(slot);
         Ok(chip.agreed(chip.mesh.all(NodeKind::Dn), Setting::Filters, read)?.flatten())
     }
 
@@ -181,8 +197,8 @@ impl<B: Bus> Cmn<'_, B> {
         check_targets(chip, &filter.targets)?;
         require_target(chip, filter)?;
         let free_slot = |dn| {
-            let found = observe(chip, dn);
-            if let Some(slot) = holding(chip, dn, filter) {
+            let found = decode_dn(chip, dn);
+            if let Some(slot) = find_slot(chip, dn, filter) {
                 let same = found.targets(slot) == filter.targets.working(chip.mesh);
                 return if same { Ok(None) } else { Err(repeated(filter)) };
             }
@@ -190,18 +206,19 @@ impl<B: Bus> Cmn<'_, B> {
             let needed = u32::from(free.unwrap_or(FILTER_SLOTS)) + 1;
             at_most(dn, Setting::Filters, needed, FILTER_SLOTS.into()).map(|()| free)
         };
-        in_each_dn(chip, &free_slot, &|slot| slot.fill(filter))
+        change_in_each_dn(chip, &free_slot, &|slot| slot.fill(filter))
     }
 
     /// Removes the filter that has `filter`'s VMID and mask, whatever its targets are now.
     pub fn remove_filter(&mut self, filter: &Filter) -> Result<(), Error> {
         let chip = &self.chip();
         require_access(chip)?;
-        let choose = |dn| holding(chip, dn, filter).or_else(|| remains(chip, dn, filter));
+        let choose =
+            |dn| find_slot(chip, dn, filter).or_else(|| find_half_removed(chip, dn, filter));
         if chip.mesh.all(NodeKind::Dn).find_map(choose).is_none() {
             return Err(no_such_filter(chip.main_dn()?, filter));
         }
-        in_each_dn(chip, &|dn| Ok(choose(dn)), &|slot| slot.empty())
+        change_in_each_dn(chip, &|dn| Ok(choose(dn)), &|slot| slot.empty())
     }
 
     /// Adds `more.targets` to the filter that has `more`'s VMID and mask. Call it before a vCPU
@@ -217,7 +234,7 @@ impl<B: Bus> Cmn<'_, B> {
     pub fn narrow_filter(&mut self, fewer: &Filter) -> Result<(), Error> {
         let chip = &self.chip();
         let keeps_a_target = |dn, slot| {
-            let targets = observe(chip, dn).targets(slot).without(&fewer.targets);
+            let targets = decode_dn(chip, dn).targets(slot).without(&fewer.targets);
             require_target(chip, &Filter { targets, ..*fewer })
         };
         change_targets(chip, fewer, &keeps_a_target, &|slot| {
@@ -226,18 +243,19 @@ impl<B: Bus> Cmn<'_, B> {
     }
 }
 
-/// Changes the filter that has the VMID and mask of `named`, which every DN must hold.
+/// Applies `change` to the filter that has the VMID and mask of `named`. Every DN must hold that
+/// filter, and `check` must accept its slot.
 fn change_targets(
     chip: &Chip,
     named: &Filter,
     check: &dyn Fn(Node, u16) -> Result<(), Error>,
-    change: &dyn Fn(Slot),
+    change: &dyn Fn(FilterSlot),
 ) -> Result<(), Error> {
     require_access(chip)?;
-    check_change(chip, named)?;
+    check_named_targets(chip, named)?;
     let choose = |dn| {
-        let slot = holding(chip, dn, named).ok_or(no_such_filter(dn, named))?;
+        let slot = find_slot(chip, dn, named).ok_or(no_such_filter(dn, named))?;
         check(dn, slot).map(|()| Some(slot))
     };
-    in_each_dn(chip, &choose, change)
+    change_in_each_dn(chip, &choose, change)
 }

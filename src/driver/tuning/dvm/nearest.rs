@@ -9,80 +9,81 @@ use crate::hw::rules::{Area, MAX_DOMAINS};
 pub struct Domain {
     /// The DN's node ID.
     pub dn: NodeId,
-    /// Crosspoints in one piece, among them the DN's own.
+    /// The crosspoints. They must be in one piece, and include the DN's own.
     pub area: Area,
 }
 
 impl Domain {
-    /// The domains that [`Domains::Nearest`](crate::dvm::Domains::Nearest) gives `mesh`.
+    /// Returns the domains that [`Domains::Nearest`](crate::dvm::Domains::Nearest) gives `mesh`.
     ///
-    /// One DN first takes a path to every gateway, since any of them may be linked later. Then
-    /// whichever has the fewest RN-Fs takes a crosspoint that borders on it, until none is left.
-    /// Each choice of that DN and its path is tried, and the most even result is kept.
+    /// Linked gateways must share a domain, and any gateway may be linked later. So one DN first
+    /// takes a path to every gateway. Then the domain with the fewest RN-Fs takes a free crosspoint
+    /// next to it, again and again, until none is left. Every choice of that first DN and its paths
+    /// is tried, and the most even result is kept.
     pub fn nearest(mesh: Mesh) -> impl Iterator<Item = Self> + use<> {
         let mut domains = Self::UNUSED;
         divide(mesh, &mut domains);
         domains.into_iter().filter(|domain| domain.area != Area::NONE)
     }
 
-    /// Room for the domains of any mesh.
+    /// Empty domains, as many as any mesh can have.
     pub(super) const UNUSED: [Self; MAX_DOMAINS] = [Self { dn: NodeId(0), area: Area::NONE }; _];
 }
 
 /// How many working RN-Fs each crosspoint has, by Y and then X.
-struct Cores([[u8; SIDE]; SIDE]);
+struct RnfCounts([[u8; SIDE]; SIDE]);
 
 const SIDE: usize = Geometry::MAX_SIDE as usize;
 
-impl Cores {
+impl RnfCounts {
     fn at(&self, (x, y): (u8, u8)) -> u16 {
         self.0[usize::from(y) % SIDE][usize::from(x) % SIDE].into()
     }
 }
 
-/// Puts the same domains into `domains`.
-// The table of cores must have left the stack before the caller checks the result.
-#[inline(never)]
+/// Puts the domains that [`Domain::nearest`] describes into `domains`.
+#[inline(never)] // The table of counts must leave the stack before the caller checks the result.
 pub(super) fn divide(mesh: Mesh, domains: &mut [Domain; MAX_DOMAINS]) {
-    let cores = &mut Cores([[0; SIDE]; SIDE]);
+    let rnfs = &mut RnfCounts([[0; SIDE]; SIDE]);
     for (x, y) in mesh.all(NodeKind::RnF).map(|rnf| mesh.geometry().coordinates(rnf.id())) {
-        let count = &mut cores.0[usize::from(y) % SIDE][usize::from(x) % SIDE];
+        let count = &mut rnfs.0[usize::from(y) % SIDE][usize::from(x) % SIDE];
         *count = count.saturating_add(1);
     }
-    // Plain loops, as nested iterators would take more stack.
+    // These are plain loops, because nested iterators would take more stack.
     let (mut least, mut best) = ((u32::MAX, u32::MAX), (mesh.root().id(), true));
-    for keeper in dns(mesh) {
+    for gateway_dn in dns(mesh) {
         for x_first in [true, false] {
-            let spine = &spine(mesh, keeper, x_first);
-            let cost = (spread(mesh, cores, keeper, spine, domains), spine.len());
+            let paths = &paths_to_gateways(mesh, gateway_dn, x_first);
+            let cost = (grow_domains(mesh, rnfs, gateway_dn, paths, domains), paths.len());
             if cost < least {
-                (least, best) = (cost, (keeper, x_first));
+                (least, best) = (cost, (gateway_dn, x_first));
             }
         }
     }
-    spread(mesh, cores, best.0, &spine(mesh, best.0, best.1), domains);
+    grow_domains(mesh, rnfs, best.0, &paths_to_gateways(mesh, best.0, best.1), domains);
 }
 
-/// Shares out the mesh, of which `keeper` already has `spine`. Returns the sum of the squares of
-/// the domains' RN-Fs, which is least when they are equal.
-fn spread(
+/// Divides the mesh, starting from `gateway_dn` with its `paths`, and from each other DN with its
+/// own crosspoint. Returns the sum of the squares of the domains' RN-F counts, which is least when
+/// the counts are equal.
+fn grow_domains(
     mesh: Mesh,
-    cores: &Cores,
-    keeper: NodeId,
-    spine: &Area,
+    rnfs: &RnfCounts,
+    gateway_dn: NodeId,
+    paths: &Area,
     domains: &mut [Domain; MAX_DOMAINS],
 ) -> u32 {
     let (mut free, mut loads) = (Area::whole(mesh), [0_u16; MAX_DOMAINS]);
-    free.remove(spine);
+    free.remove(paths);
     for ((domain, load), dn) in domains.iter_mut().zip(&mut loads).zip(dns(mesh)) {
-        *domain = Domain { dn, area: if dn == keeper { *spine } else { Area::NONE } };
+        *domain = Domain { dn, area: if dn == gateway_dn { *paths } else { Area::NONE } };
         if free.holds(mesh, dn) {
             domain.area.insert(mesh, dn);
         }
         free.remove(&domain.area);
-        *load = domain.area.iter().map(|at| cores.at(at)).sum();
+        *load = domain.area.iter().map(|at| rnfs.at(at)).sum();
     }
-    // What is free only shrinks, so a domain that is hemmed in stays so.
+    // The free area only shrinks, so a domain that cannot grow now never will.
     let mut can_grow = [true; MAX_DOMAINS];
     while let Some(((domain, load), can_grow)) =
         (domains.iter_mut().zip(&mut loads).zip(&mut can_grow))
@@ -90,7 +91,7 @@ fn spread(
             .min_by_key(|((_, load), _)| **load)
     {
         match domain.area.take_nearest(&mut free, mesh.geometry().coordinates(domain.dn)) {
-            Some(at) => *load += cores.at(at),
+            Some(at) => *load += rnfs.at(at),
             None => *can_grow = false,
         }
     }
@@ -101,13 +102,14 @@ fn dns(mesh: Mesh) -> impl Iterator<Item = NodeId> {
     mesh.all(NodeKind::Dn).map(|dn| dn.id()).take(MAX_DOMAINS)
 }
 
-/// The paths from `dn` to every gateway, each of which goes along one axis and then the other.
-fn spine(mesh: Mesh, dn: NodeId, x_first: bool) -> Area {
-    let (from, mut spine) = (mesh.geometry().coordinates(dn), Area::under(mesh, dn));
+/// Returns the crosspoints on the way from `dn` to every gateway. Each path runs along one axis and
+/// then along the other.
+fn paths_to_gateways(mesh: Mesh, dn: NodeId, x_first: bool) -> Area {
+    let (from, mut paths) = (mesh.geometry().coordinates(dn), Area::under(mesh, dn));
     for gateway in mesh.all(NodeKind::CcgRa) {
         let to = mesh.geometry().coordinates(gateway.id());
         let corner = if x_first { (to.0, from.1) } else { (from.0, to.1) };
-        spine = spine.rectangle(from, corner).rectangle(corner, to);
+        paths = paths.rectangle(from, corner).rectangle(corner, to);
     }
-    spine
+    paths
 }

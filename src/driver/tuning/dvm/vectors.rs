@@ -5,8 +5,8 @@ use crate::driver::error::{Error, Setting};
 use crate::hw::decode::dvm::{Dn, Targets, WordOffsets, domain_words};
 use crate::hw::mesh::Node;
 
-/// The decoder for `dn`.
-pub fn observe(chip: &Chip, dn: Node) -> Dn<impl Fn(u16) -> u64> {
+/// Returns the decoder for the registers of `dn`.
+pub fn decode_dn(chip: &Chip, dn: Node) -> Dn<impl Fn(u16) -> u64> {
     Dn::new(chip.reader(dn), chip.revision())
 }
 
@@ -18,8 +18,8 @@ pub fn check_targets(chip: &Chip, targets: &Targets) -> Result<(), Error> {
     }
 }
 
-/// One list of requesters in one DN.
-pub struct Vectors<'a> {
+/// One list of requesters in one DN, with the sink that takes the steps which change it.
+pub struct TargetList<'a> {
     pub sink: &'a dyn Sink,
     pub dn: Node,
     pub offsets: WordOffsets,
@@ -27,7 +27,7 @@ pub struct Vectors<'a> {
     pub step: fn(Change) -> Action,
 }
 
-impl Vectors<'_> {
+impl TargetList<'_> {
     pub fn add(&self, targets: &Targets) {
         self.change(targets, |word| (word, word));
     }
@@ -36,13 +36,15 @@ impl Vectors<'_> {
         self.change(targets, |word| (word, 0));
     }
 
-    /// Makes the list exactly `targets`. It adds before it removes, so that no state in between
-    /// lacks a member of both the old and the new set, or is empty.
+    /// Makes the list exactly `targets`. It adds before it removes. So the list is never empty on
+    /// the way, and never lacks a requester that is in both the old and the new list.
     pub fn replace(&self, targets: &Targets) {
         self.add(targets);
         self.change(targets, |word| (!word, 0));
     }
 
+    /// Gives a step for each word of the list. `mask_and_value` turns the word of `targets` into
+    /// the bits to change and their values.
     fn change(&self, targets: &Targets, mask_and_value: fn(u64) -> (u64, u64)) {
         for (&offset, &word) in self.offsets.iter().zip(targets.words()) {
             let Some(offset) = offset else { continue };

@@ -17,16 +17,16 @@ pub struct Features {
     pub max_partid: u16,
     /// The highest monitoring group.
     pub max_pmg: u8,
-    /// The portions into which the cache divides; 0 if it does not.
+    /// How many portions the cache is divided into, or 0 if it has none.
     pub portions: u8,
-    /// The bits of precision in a capacity limit; 0 if there is none.
+    /// The bits of precision in a capacity limit, or 0 if capacity cannot be limited.
     pub capacity_bits: u8,
-    /// The occupancy monitors.
+    /// How many occupancy monitors there are.
     pub monitors: u16,
 }
 
 impl Features {
-    /// Every PARTID. No CMN-700 has more than 512, whatever a corrupt register claims.
+    /// Returns every PARTID. No CMN-700 has more than 512, whatever a corrupt register claims.
     pub fn partids(self) -> core::ops::Range<u16> {
         0..self.max_partid.min(511) + 1
     }
@@ -47,7 +47,7 @@ impl Features {
             capacity_bits: 0,
             monitors: 0,
         };
-        // The limits are those of the registers' fields, should a corrupt ID claim more.
+        // A corrupt register could claim more portions than the bitmap has bits.
         if id.is_set(mpam_idr::has_cpor_part) {
             features.portions =
                 chip.read(page, mpam_cpor_idr).read(mpam_cpor_idr::cpbm_wd).min(16) as u8;
@@ -64,21 +64,24 @@ impl Features {
         features
     }
 
+    /// Returns the precision that `page` claims for a capacity limit, up to what the revision can
+    /// have.
     pub(super) fn capacity_bits(chip: &Chip, page: Node) -> u8 {
         let claimed = chip.read(page, mpam_ccap_idr).read(mpam_ccap_idr::cmax_wd);
         (claimed as u8).min(chip.features().capacity_bits)
     }
 
-    /// The features on which the pages of `space` agree, with the first page for errors to name.
-    /// It fails if the caller cannot reach them.
-    pub(super) fn survey(chip: &Chip, space: Space) -> Result<(Node, Self), Error> {
+    /// Returns the features on which all pages of `space` agree, and the first page, for errors to
+    /// name. It fails if the caller cannot reach the pages, or if the mesh was built without MPAM.
+    pub(super) fn read_agreed(chip: &Chip, space: Space) -> Result<(Node, Self), Error> {
         if space == Space::Secure {
             chip.require_secure()?;
         }
         let (root, mut pages) = (chip.mesh.root(), space.pages(chip.mesh));
         let features =
             chip.agreed(pages.clone(), Setting::Mpam, |page| Self::read(chip, page, space))?;
-        // Without this, requests carry no PARTID, whatever the pages offer.
+        // In a mesh that was built without MPAM, requests carry no PARTID, whatever the pages
+        // offer.
         let carried = chip.read(root, por_info_global).is_set(por_info_global::mpam_en);
         let found = pages.next().zip(features).filter(|_| carried);
         found.ok_or(Error::NotBuilt { node: root.id(), setting: Setting::Mpam })
@@ -88,6 +91,6 @@ impl Features {
 impl<B: Bus> Cmn<'_, B> {
     /// What every home's MPAM page for `space` can do.
     pub fn mpam_features(&mut self, space: Space) -> Result<Features, Error> {
-        Features::survey(&self.chip(), space).map(|(_, features)| features)
+        Features::read_agreed(&self.chip(), space).map(|(_, features)| features)
     }
 }

@@ -31,8 +31,9 @@ pub struct Watch {
 }
 
 impl Monitor {
+    /// Refuses a monitor that the pages lack. Returns the first page and the pages' features.
     fn check(self, chip: &Chip) -> Result<(Node, Features), Error> {
-        let (first, features) = Features::survey(chip, self.space)?;
+        let (first, features) = Features::read_agreed(chip, self.space)?;
         let last = features
             .monitors
             .checked_sub(1)
@@ -45,7 +46,8 @@ impl Monitor {
         sink.command(page, msmon_cfg_mon_sel, msmon_cfg_mon_sel::mon_sel.val(self.number.into()));
     }
 
-    fn watch(self, chip: &Chip, page: Node) -> Option<Watch> {
+    /// Selects the monitor in `page`, and returns what it watches, or `None` if it is stopped.
+    fn read_watch(self, chip: &Chip, page: Node) -> Option<Watch> {
         // A selector is not read back, so its write cannot fail.
         _ = chip.write(|sink| self.select(sink, page));
         let (state, matched) = (chip.read(page, control), chip.read(page, filter));
@@ -57,7 +59,7 @@ impl Monitor {
 }
 
 impl<B: Bus> Cmn<'_, B> {
-    /// Points `monitor` at `watch` in every home, or with `None` stops it.
+    /// Makes `monitor` count the lines of `watch` in every home. With `None`, it stops the monitor.
     pub fn set_monitor(&mut self, monitor: Monitor, watch: Option<Watch>) -> Result<(), Error> {
         let chip = &self.chip();
         let (first, features) = monitor.check(chip)?;
@@ -89,12 +91,13 @@ impl<B: Bus> Cmn<'_, B> {
         })
     }
 
-    /// What `monitor` watches, on which every home must agree, or `None` if it is stopped.
+    /// Returns what `monitor` watches, or `None` if it is stopped. It fails if the homes disagree.
     pub fn monitor(&mut self, monitor: Monitor) -> Result<Option<Watch>, Error> {
         let chip = &self.chip();
         monitor.check(chip)?;
         let pages = monitor.space.pages(chip.mesh);
-        chip.agreed(pages, Setting::Monitor, |page| monitor.watch(chip, page)).map(Option::flatten)
+        chip.agreed(pages, Setting::Monitor, |page| monitor.read_watch(chip, page))
+            .map(Option::flatten)
     }
 
     /// The bytes of system cache that `monitor` counts, summed over the homes.
@@ -107,10 +110,11 @@ impl<B: Bus> Cmn<'_, B> {
         let (mut bytes, mut unready) = (0, None);
         for page in monitor.space.pages(chip.mesh) {
             monitor
-                .watch(chip, page)
+                .read_watch(chip, page)
                 .ok_or(Error::MonitorStopped { node: page.id(), monitor: monitor.number })?;
             let mut count = Value::new(0);
-            // After one time-out, the other homes have had as long.
+            // Once one home has timed out, the others have had as long, so they get no wait of
+            // their own.
             chip.state.timeout.poll(|| {
                 count = chip.read(page, msmon_csu);
                 !count.is_set(msmon_csu::nrdy) || unready.is_some()

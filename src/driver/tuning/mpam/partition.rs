@@ -8,7 +8,7 @@ use crate::hw::mesh::Node;
 use crate::hw::regs::Field;
 use crate::hw::regs::mpam::{mpamcfg_cmax, mpamcfg_cpbm, mpamcfg_part_sel};
 
-/// The limits of one PARTID; `None` keeps what is there.
+/// The limits of one PARTID. A limit that is `None` keeps its value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Partition {
@@ -16,9 +16,11 @@ pub struct Partition {
     pub space: Space,
     /// The PARTID.
     pub id: u16,
-    /// A bit for each portion of the cache that it may allocate in. At least one.
+    /// A bit for each portion of the cache in which the partition may allocate. At least one must
+    /// be set.
     pub portions: Option<u16>,
-    /// The most of the cache that it may fill, rounded down to the hardware's steps.
+    /// The most of the cache that the partition may fill. It is rounded down to the hardware's
+    /// steps.
     pub max_percent: Option<u8>,
 }
 
@@ -28,7 +30,7 @@ impl Partition {
         Self { space: Space::NonSecure, id, portions: None, max_percent: None }
     }
 
-    /// Only those of its limits that withhold some of the cache, if any does.
+    /// Drops each limit that allows the whole cache. Returns `None` if no limit is left.
     pub fn limits(self, features: Features) -> Option<Self> {
         let portions = self.portions.filter(|bits| bits.trailing_ones() < features.portions.into());
         let max_percent = self.max_percent.filter(|&percent| percent < 100);
@@ -39,6 +41,7 @@ impl Partition {
         })
     }
 
+    /// Refuses a PARTID or a limit that the pages cannot take. Errors name `node`.
     pub(super) fn check(&self, node: Node, features: Features) -> Result<(), Error> {
         at_most(node, Setting::PartitionId, self.id.into(), features.max_partid.into())?;
         for (setting, value, width, min, max) in [
@@ -81,6 +84,7 @@ impl Partition {
         sink.command(page, mpamcfg_part_sel, mpamcfg_part_sel::partid_sel.val(self.id.into()));
     }
 
+    /// Selects this PARTID in `page`, and returns it with the limits that the page holds.
     fn read(self, chip: &Chip, page: Node, features: Features) -> Self {
         // A selector is not read back, so its write cannot fail.
         _ = chip.write(|sink| self.select(sink, page));
@@ -89,7 +93,8 @@ impl Partition {
         let max_percent = (features.capacity_bits > 0).then(|| {
             let field = capacity_field(features.capacity_bits);
             let steps = chip.read(page, mpamcfg_cmax).read(field) as u32;
-            // Rounding up undoes the write's rounding down. All ones is the whole cache.
+            // Rounding up here undoes the rounding down in `emit`. A field of all ones stands for
+            // the whole cache.
             let percent = (steps * 100 + field.mask as u32) >> (features.capacity_bits % 32);
             if steps == field.mask as u32 { 100 } else { percent as u8 }
         });
@@ -97,9 +102,10 @@ impl Partition {
     }
 }
 
-/// Selects each partition of `page` that is limited, for `visit`, which is told whether that is
-/// the one that was selected before. That one is selected again afterwards.
-pub(crate) fn each_limited(
+/// Passes each partition of `page` that has a limit to `visit`, while that partition is selected.
+/// The second argument says whether it was the selected one before the call. Afterwards, the
+/// selector is put back.
+pub(crate) fn each_limited_partition(
     chip: &Chip,
     space: Space,
     page: Node,
@@ -116,7 +122,8 @@ pub(crate) fn each_limited(
     _ = chip.write(|sink| Partition::new(selected).select(sink, page));
 }
 
-/// The top `bits` of the fraction, which are those that the page implements.
+/// Returns the field of the capacity limit in a page with this many `bits` of precision. The limit
+/// is a binary fraction, of which the page has only the top bits.
 fn capacity_field(bits: u8) -> Field<mpamcfg_cmax::Register> {
     let whole = mpamcfg_cmax::cmax;
     let unused = whole.mask.count_ones().saturating_sub(bits.into());
@@ -124,11 +131,13 @@ fn capacity_field(bits: u8) -> Field<mpamcfg_cmax::Register> {
 }
 
 impl<B: Bus> Cmn<'_, B> {
-    /// Sets one partition's limits in every home. Unlike the [`Mpam`](super::Mpam) section it
-    /// leaves the homes' Secure enables alone, so Non-secure software can call it.
+    /// Sets one partition's limits in every home.
+    ///
+    /// Unlike the [`Mpam`](super::Mpam) section, it leaves the homes' Secure enables alone, so
+    /// Non-secure software can call it. The limits act once that section has turned enforcement on.
     pub fn set_partition(&mut self, partition: &Partition) -> Result<(), Error> {
         let chip = &self.chip();
-        let (first, features) = Features::survey(chip, partition.space)?;
+        let (first, features) = Features::read_agreed(chip, partition.space)?;
         partition.check(first, features)?;
         chip.write(|sink| {
             partition.space.pages(chip.mesh).for_each(|page| partition.emit(chip, sink, page));
@@ -136,10 +145,10 @@ impl<B: Bus> Cmn<'_, B> {
         })
     }
 
-    /// The limits of one PARTID, on which every home must agree.
+    /// Returns the limits of one PARTID, and fails if the homes disagree on them.
     pub fn partition(&mut self, space: Space, id: u16) -> Result<Partition, Error> {
         let chip = &self.chip();
-        let (first, features) = Features::survey(chip, space)?;
+        let (first, features) = Features::read_agreed(chip, space)?;
         let blank = Partition { space, ..Partition::new(id) };
         blank.check(first, features)?;
         let found = chip.agreed(space.pages(chip.mesh), Setting::Mpam, |page| {

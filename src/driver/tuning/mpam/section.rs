@@ -24,9 +24,11 @@ use crate::hw::regs::hnf::por_hnf_cfg_ctl::{slc_mpam_ccap_enable, slc_mpam_cpor_
 pub struct Mpam<'a> {
     /// The partitions to set. The others keep their limits.
     pub partitions: &'a [Partition],
-    /// Whether the homes obey portions. Left unsaid, it is turned on if a partition names any.
+    /// Whether the homes obey portions. With `None`, this is turned on if a partition names
+    /// portions.
     pub enforce_portions: Option<bool>,
-    /// Whether the homes obey capacity limits. Left unsaid, it is turned on if a partition names one.
+    /// Whether the homes obey capacity limits. With `None`, this is turned on if a partition names
+    /// one.
     pub enforce_capacity: Option<bool>,
 }
 
@@ -41,7 +43,7 @@ impl Tuning for Mpam<'_> {
             return Ok(());
         }
         chip.require_secure()?;
-        let (first, features) = Features::survey(chip, Space::NonSecure)?;
+        let (first, features) = Features::read_agreed(chip, Space::NonSecure)?;
         for (enforce, width, setting) in [
             (self.enforce_portions, features.portions, Setting::EnforcePortions),
             (self.enforce_capacity, features.capacity_bits, Setting::EnforceCapacity),
@@ -49,7 +51,7 @@ impl Tuning for Mpam<'_> {
             require_built(first, setting, enforce != Some(true) || width != 0)?;
         }
         let secure = match self.partitions.iter().any(|it| it.space == Space::Secure) {
-            true => Features::survey(chip, Space::Secure)?.1,
+            true => Features::read_agreed(chip, Space::Secure)?.1,
             false => features,
         };
         for (n, partition @ Partition { space, id, .. }) in self.partitions.iter().enumerate() {
@@ -76,7 +78,8 @@ impl Tuning for Mpam<'_> {
 }
 
 impl<B: Bus> Cmn<'_, B> {
-    /// Which limits the homes obey, on which they must agree. Read the limits with [`Cmn::partition`].
+    /// Returns which kinds of limit the homes obey, and fails if they disagree. [`Cmn::partition`]
+    /// reads the limits themselves.
     pub fn mpam(&mut self) -> Result<Mpam<'static>, Error> {
         let chip = &self.chip();
         chip.require_secure()?;

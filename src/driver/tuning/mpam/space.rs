@@ -13,12 +13,13 @@ pub enum Space {
 }
 
 impl Space {
-    /// Those that a caller reaches.
+    /// Returns the states whose registers a caller reaches: both if it is `secure`, and otherwise
+    /// the Non-secure one.
     pub(crate) fn reachable(secure: bool) -> impl Iterator<Item = Self> {
         [Self::NonSecure, Self::Secure].into_iter().take(1 + usize::from(secure))
     }
 
-    /// Its page in each working home.
+    /// Returns this state's MPAM page in each working home.
     pub fn pages(self, mesh: Mesh<'_>) -> Nodes<'_> {
         mesh.all(if self == Self::Secure { NodeKind::MpamSecure } else { NodeKind::MpamNonSecure })
     }

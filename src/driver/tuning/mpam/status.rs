@@ -4,7 +4,7 @@ use super::{Features, Space};
 use crate::driver::engine::{Chip, Cmn, Sink};
 use crate::driver::error::Error;
 use crate::hw::bus::Bus;
-use crate::hw::mesh::NodeId;
+use crate::hw::mesh::{Node, NodeId};
 use crate::hw::regs::mpam::mpam_esr;
 use crate::hw::regs::root::{por_mpam_ns_err_int_status, por_mpam_s_err_int_status};
 use crate::hw::regs::{FieldValue, RegArray, Writable};
@@ -84,6 +84,20 @@ pub struct ErrorStatus {
     pub overwritten: bool,
 }
 
+impl ErrorStatus {
+    /// Returns the error that an MPAM page holds, if it holds one.
+    pub(crate) fn read(chip: &Chip, page: Node) -> Option<Self> {
+        let status = chip.read(page, mpam_esr);
+        Some(Self {
+            home: page.id(),
+            code: ErrorCode::from_number(status.read(mpam_esr::errcode) as u8)?,
+            partid_or_monitor: status.read(mpam_esr::partid_mon) as u16,
+            pmg: status.read(mpam_esr::pmg) as u8,
+            overwritten: status.is_set(mpam_esr::ovrwr),
+        })
+    }
+}
+
 impl fmt::Display for ErrorStatus {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { home, code, partid_or_monitor, pmg, overwritten } = self;
@@ -92,8 +106,9 @@ impl fmt::Display for ErrorStatus {
     }
 }
 
-/// Arm does not say which bit is whose, so this clears all that are set.
-fn acknowledge<R: Writable>(chip: &Chip, sink: &dyn Sink, status: RegArray<R>) {
+/// Clears the root's MPAM interrupt status. Arm does not say which bit belongs to which home, so
+/// this clears every bit that is set.
+fn clear_interrupts<R: Writable>(chip: &Chip, sink: &dyn Sink, status: RegArray<R>) {
     let root = chip.mesh.root();
     for word in (0..status.len(chip.revision())).map(|word| status.at(word)) {
         let raised = chip.read(root, word).get();
@@ -108,28 +123,21 @@ impl<B: Bus> Cmn<'_, B> {
     /// all homes, so call it until it returns `None`.
     pub fn take_mpam_error(&mut self, space: Space) -> Result<Option<ErrorStatus>, Error> {
         let chip = &self.chip();
-        Features::survey(chip, space)?;
-        // First, so that an error which the search misses raises it again.
+        Features::read_agreed(chip, space)?;
+        // The interrupt is cleared before the search, so that an error which arrives during the
+        // search raises it again.
         chip.write(|sink| {
             match space {
-                Space::Secure => acknowledge(chip, sink, por_mpam_s_err_int_status),
-                Space::NonSecure => acknowledge(chip, sink, por_mpam_ns_err_int_status),
+                Space::Secure => clear_interrupts(chip, sink, por_mpam_s_err_int_status),
+                Space::NonSecure => clear_interrupts(chip, sink, por_mpam_ns_err_int_status),
             }
             sink.barrier();
         })?;
         for page in space.pages(chip.mesh) {
-            let status = chip.read(page, mpam_esr);
-            let Some(code) = ErrorCode::from_number(status.read(mpam_esr::errcode) as u8) else {
-                continue;
-            };
-            chip.write(|sink| sink.command(page, mpam_esr, FieldValue::none()))?;
-            return Ok(Some(ErrorStatus {
-                home: page.id(),
-                code,
-                partid_or_monitor: status.read(mpam_esr::partid_mon) as u16,
-                pmg: status.read(mpam_esr::pmg) as u8,
-                overwritten: status.is_set(mpam_esr::ovrwr),
-            }));
+            if let Some(status) = ErrorStatus::read(chip, page) {
+                chip.write(|sink| sink.command(page, mpam_esr, FieldValue::none()))?;
+                return Ok(Some(status));
+            }
         }
         Ok(None)
     }

@@ -16,8 +16,8 @@ pub struct Filter {
     pub vmid: u16,
     /// The bits of the VMID that are compared.
     pub mask: u16,
-    /// Every requester that may hold one of their translations, and every gateway to a chip that may.
-    /// Harvested RN-Fs are left out, and at least one target must remain.
+    /// Every requester that may hold a translation of those virtual machines, and every gateway to
+    /// a chip that may hold one. Harvested RN-Fs are left out, and at least one target must remain.
     pub targets: Targets,
 }
 
@@ -39,7 +39,7 @@ impl Filter {
     }
 }
 
-/// What a filter matches.
+/// The VMIDs that a filter matches: those that equal `vmid` in every bit of `mask`.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Pattern {
     pub vmid: u16,

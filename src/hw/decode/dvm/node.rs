@@ -7,7 +7,7 @@ use crate::hw::mesh::Mesh;
 use crate::hw::regs::dn::*;
 use crate::hw::regs::{Field, Revision};
 
-/// A DN whose registers `read` returns, by offset.
+/// Decodes the registers of one DN. `read` returns its register at an offset.
 pub struct Dn<F> {
     read: F,
     revision: Revision,
@@ -49,17 +49,17 @@ impl<F: Fn(u16) -> u64> Dn<F> {
         }
     }
 
-    /// Whether it snoops everyone itself, and forwards to no other DN.
+    /// Whether the DN is set to snoop everyone itself, and to forward to no other DN.
     pub fn is_alone(&self) -> bool {
         por_dn_aux_ctl::disable_ddn.is_set((self.read)(por_dn_aux_ctl.offset()))
     }
 
-    /// The members that its domain registers list.
+    /// Returns the requesters that its domain registers list.
     pub fn members(&self) -> Targets {
         Targets::decode(domain_words(self.revision), &self.read)
     }
 
-    /// The requesters that it serves.
+    /// Returns the requesters that it serves: its members, or everyone if it is alone.
     pub fn served(&self, mesh: Mesh) -> Targets {
         if self.is_alone() { Targets::all(mesh) } else { self.members() }
     }
@@ -80,6 +80,7 @@ impl<F: Fn(u16) -> u64> Dn<F> {
         valid.then_some(pattern)
     }
 
+    /// Returns the targets in `slot`, whether or not the slot is valid.
     pub fn targets(&self, slot: u16) -> Targets {
         Targets::decode(filter_words(slot, self.revision), &self.read)
     }
@@ -91,7 +92,7 @@ impl<F: Fn(u16) -> u64> Dn<F> {
     }
 }
 
-/// The offsets of the target vectors of one slot.
+/// Returns the offsets of the registers that list the targets of the filter in `slot`.
 pub fn filter_words(slot: u16, revision: Revision) -> WordOffsets {
     let rnf = |word: u16| Some(por_dn_vmf_rnf.at(4 * slot + word).offset());
     let rnd1 = por_dn_vmf_rnd1.at(slot);
@@ -107,7 +108,7 @@ pub fn filter_words(slot: u16, revision: Revision) -> WordOffsets {
     ]
 }
 
-/// The offsets of the vectors that list a DN's members.
+/// Returns the offsets of the registers that list a DN's members.
 pub fn domain_words(revision: Revision) -> WordOffsets {
     let rnf = |word| Some(por_dn_domain_rnf.at(word).offset());
     let rnd1 = por_dn_domain_rnd1.exists_in(revision).then_some(por_dn_domain_rnd1.offset());

@@ -3,12 +3,13 @@
 use crate::hw::mesh::{Mesh, Node, NodeKind};
 use core::ops::Range;
 
-/// Four words of RN-Fs, two of RN-Ds and one of gateways, as the hardware has them.
+/// A set has the hardware's layout: four words of RN-Fs, two of RN-Ds and one of gateways.
 const WORDS: usize = 7;
 
-/// The offset of each word in a DN, where the revision has it.
+/// The offset in a DN of each word of a set, or `None` for a word that the revision lacks.
 pub type WordOffsets = [Option<u16>; WORDS];
 
+/// Each kind of requester, with the words that hold its bits.
 const CLASSES: [(NodeKind, Range<usize>); 3] =
     [(NodeKind::RnF, 0..4), (NodeKind::RnD, 4..6), (NodeKind::CcgRa, 6..7)];
 
@@ -22,27 +23,28 @@ const CLASSES: [(NodeKind, Range<usize>); 3] =
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Targets {
     words: [u64; WORDS],
-    /// A member that no mesh can have, kept so that it is refused instead of lost.
+    /// A member whose logical ID is too high for the registers. A `const` builder cannot fail, so
+    /// the member is kept here until a call can refuse it.
     stray: Option<(NodeKind, u16)>,
 }
 
 impl Targets {
-    /// Nobody.
+    /// The empty set.
     pub const NONE: Self = Self { words: [0; WORDS], stray: None };
 
-    /// With these RN-Fs too.
+    /// Adds the RN-Fs with these logical IDs.
     #[must_use]
     pub const fn rnf(self, logical_ids: &[u16]) -> Self {
         self.with(&CLASSES[0], logical_ids)
     }
 
-    /// With these RN-Ds too.
+    /// Adds the RN-Ds with these logical IDs.
     #[must_use]
     pub const fn rnd(self, logical_ids: &[u16]) -> Self {
         self.with(&CLASSES[1], logical_ids)
     }
 
-    /// With these gateways too, and so the chips behind them.
+    /// Adds the gateways with these logical IDs, and with them the chips that they lead to.
     #[must_use]
     pub const fn gateways(self, logical_ids: &[u16]) -> Self {
         self.with(&CLASSES[2], logical_ids)
@@ -58,7 +60,7 @@ impl Targets {
         self
     }
 
-    /// Says whether the registers have a bit for it.
+    /// Adds one member. Returns false if the registers have no bit for it.
     const fn insert(&mut self, (_, words): &(NodeKind, Range<usize>), logical_id: u16) -> bool {
         let word = words.start + logical_id as usize / 64;
         let fits = word < words.end && word < WORDS;
@@ -73,7 +75,7 @@ impl Targets {
         Self::chosen(mesh, &|_| true)
     }
 
-    /// Those of them that `choose` accepts.
+    /// Returns the working RN-Fs, RN-Ds and gateways of `mesh` that `choose` accepts.
     pub(crate) fn chosen(mesh: Mesh, choose: &dyn Fn(Node) -> bool) -> Self {
         let mut chosen = Self::NONE;
         for class in &CLASSES {
@@ -89,7 +91,7 @@ impl Targets {
         &self.words
     }
 
-    /// The gateways among them, a bit for each logical ID.
+    /// Returns the gateways in the set, as a bit for each logical ID.
     pub(crate) const fn gateway_bits(&self) -> u64 {
         self.words[CLASSES[2].1.start]
     }
@@ -107,7 +109,7 @@ impl Targets {
         })
     }
 
-    /// The members, as the places of their bits.
+    /// Returns the index of each member's bit, counted across all words.
     pub(crate) fn places(&self) -> impl Iterator<Item = usize> {
         self.words.iter().enumerate().flat_map(|(index, &word)| {
             let mut rest = word;
@@ -155,12 +157,12 @@ impl Targets {
         self
     }
 
-    /// Without the members that are harvested.
+    /// Returns the set without its harvested members.
     pub(crate) fn working(&self, mesh: Mesh) -> Self {
         Self::chosen(mesh, &|node| self.contains(node.kind(), node.logical_id()))
     }
 
-    /// A member that `mesh` was not built with.
+    /// Finds a member that `mesh` was not built with.
     pub(crate) fn absent_from(&self, mesh: Mesh) -> Option<(NodeKind, u16)> {
         let is_absent = |&(kind, logical_id): &(NodeKind, u16)| {
             mesh.built(kind).iter().all(|node| node.logical_id() != logical_id)
@@ -173,7 +175,7 @@ impl Targets {
         offsets.iter().zip(&self.words).all(|(offset, &word)| offset.is_some() || word == 0)
     }
 
-    /// The set in the registers at `offsets`, as `read` returns them.
+    /// Reads the set from the registers at `offsets`. `read` returns the register at an offset.
     pub(crate) fn decode(offsets: WordOffsets, mut read: impl FnMut(u16) -> u64) -> Self {
         Self { words: offsets.map(|offset| offset.map_or(0, &mut read)), stray: None }
     }
