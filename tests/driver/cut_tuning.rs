@@ -2,6 +2,7 @@
 
 use crate::support::*;
 use cmn700::Revision::{R1, R3};
+use cmn700::audit::Problem;
 use cmn700::cbusy::{CBusy, Limits, MultiSource, Source, Throttle, WriteLimits};
 use cmn700::dvm::{Area, Domain, Domains, Dvm, Filter, Scope, Targets};
 use cmn700::mesh::NodeKind::{Dn, HnF};
@@ -140,7 +141,7 @@ fn cbusy() {
         let fits = |it: u64| [0, 16, 32].iter().all(|low| it >> low & 0x3ff <= it >> 48);
         let mut flagged = false;
         discover(&mut *model)
-            .audit(&mut |finding| flagged |= finding.to_string().contains("cbusy"));
+            .audit(&mut |finding| flagged |= finding.problem != Problem::NotBroughtUp);
         !flagged && registers(model, HnF, 0x1010).into_iter().all(fits)
     };
     let mut model = small_model(R3);

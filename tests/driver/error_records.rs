@@ -120,9 +120,9 @@ fn a_secure_record_is_not_taken_for_empty() {
     let cmn = &mut driver(model("rdn2-cfg1"));
     cmn.model().set_view(View::NonSecure);
     let refusal = cmn.take_error(Space::Secure).unwrap_err();
-    assert!(
-        refusal.with_names().to_string().starts_with("XP 0x0 por_mxp_errfr is Secure"),
-        "{refusal}"
+    assert_eq!(
+        refusal.with_names().to_string(),
+        "XP 0x0 por_mxp_errfr is Secure and this caller cannot reach it, so writes would be ignored"
     );
     assert!(matches!(
         cmn.set_error_reporting(Space::Secure, Reporting::Log),

@@ -17,6 +17,7 @@ mod decoders;
 mod discovery;
 mod dvm_controls;
 mod error_records;
+mod event_names;
 mod external;
 mod filters;
 mod gateways;

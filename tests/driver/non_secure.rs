@@ -70,7 +70,10 @@ fn filters_that_are_open_in_only_one_dn_change_in_none() {
     cmn.model().write64(at(main, 0x980), 1);
     cmn.model().set_view(View::NonSecure);
     let message = cmn.add_filter(&FILTER).unwrap_err().with_names().to_string();
-    assert!(message.starts_with("DN 0xc por_dn_vmf0_ctrl is Secure"), "{message}");
+    assert_eq!(
+        message,
+        "DN 0xc por_dn_vmf0_ctrl is Secure and this caller cannot reach it, so writes would be ignored"
+    );
     assert_eq!(cmn.uniform(Dn, 0xc00), 0xffff_0000_0000);
 }
 

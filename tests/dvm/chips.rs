@@ -71,8 +71,8 @@ fn reaches_remote(system: &System, operation: &Operation) -> bool {
     missed.is_empty()
 }
 
-fn first_finding(system: &System, chip: usize) -> String {
-    findings(&mut system.chip(chip)).remove(0)
+fn findings_of(system: &System, chip: usize) -> Vec<String> {
+    findings(&mut system.chip(chip))
 }
 
 #[test]
@@ -101,7 +101,7 @@ fn each_broadcast_control_holds_back_its_own_kind() {
         assert_eq!([TLBI, OUTER].map(|it| reaches_remote(&system, &it)), [inner, outer]);
         if !(inner && outer) {
             assert_eq!(
-                first_finding(&system, 0),
+                findings_of(&system, 0)[0],
                 "violation: DN 0x60 por_dn_cfg_ctl: RN-F 5 of chip 1 keeps a stale translation of \
                  VMID 5: the broadcast controls keep the invalidation on the sender's chip"
             );
@@ -124,19 +124,34 @@ fn the_filters_of_both_chips_apply() {
     let only = |targets| [Filter::new(5, targets)];
     let system = pair(R1, Dvm { filters: Some(&only(Targets::NONE.rnf(&[5]))), ..Dvm::KEEP });
     assert!(!reaches_remote(&system, &TLBI));
-    assert!(first_finding(&system, 0).ends_with("leaves out the gateway to its chip"));
+    assert_eq!(
+        findings_of(&system, 0),
+        [
+            "violation: DN 0x0 por_dn_vmf0_ctrl: RN-F 5 of chip 1 keeps a stale translation of VMID 5: the VMID filter leaves out the gateway to its chip",
+        ]
+    );
 
     let system = pair(R1, Dvm::KEEP);
     discover(system.bus(1)).add_filter(&only(Targets::NONE.rnf(&[4]))[0]).unwrap();
     assert!(!reaches_remote(&system, &TLBI));
-    assert!(first_finding(&system, 1).ends_with("the VMID filter leaves it out"));
+    assert_eq!(
+        findings_of(&system, 1),
+        [
+            "violation: DN 0x0 por_dn_vmf0_ctrl: RN-F 5 of chip 1 keeps a stale translation of VMID 5: the VMID filter leaves it out",
+        ]
+    );
 }
 
 #[test]
 fn a_link_outside_the_dvm_domain_carries_nothing() {
     let system = joined(R3, 2, &[[(0, 1), (1, 0)]], &STEPS[..4]);
     assert!(!reaches_remote(&system, &TLBI));
-    assert!(first_finding(&system, 0).ends_with("a link to its chip that carries DVM"));
+    assert_eq!(
+        findings_of(&system, 0),
+        [
+            "violation: DN 0x0 por_dn_domain_cxra: RN-F 5 of chip 1 keeps a stale translation of VMID 5: no gateway in a domain has a link to its chip that carries DVM",
+        ]
+    );
 }
 
 #[test]
@@ -177,7 +192,10 @@ fn linked_gateways_must_share_a_domain() {
     cmn.apply(&HALVES).unwrap();
     (0..2).for_each(|gateway| link_alone(cmn.bus(), gateway));
     cmn.bus().dvm().sync(SENDER, 0).unwrap();
-    assert!(findings(cmn.bus())[0].contains(split));
+    assert_eq!(
+        findings(cmn.bus()),
+        [format!("warning: DN 0x0 por_dn_domain_rnf0: {split} (assumed)")]
+    );
 
     assert_eq!(cmn.apply(&HALVES).unwrap_err().to_string(), split);
     cmn.apply(&Domains::Nearest).unwrap();

@@ -59,7 +59,12 @@ fn early_completion_hides_a_failed_snoop() {
             let sent = network.send(SENDER, &TLBI, 0).unwrap();
             assert_eq!((sent.error, sent.hidden_error, sent.stale), (seen, !seen, 1));
             assert!(!network.sync(SENDER, sent.at).unwrap().error);
-            assert!(findings(cmn.model())[0].ends_with("it answered the snoop with an error"));
+            assert_eq!(
+                findings(cmn.model()),
+                [
+                    "violation: DN 0x0 node_info: RN-F 5 of chip 0 keeps a stale translation of VMID 5: it answered the snoop with an error",
+                ]
+            );
         }
     }
 }

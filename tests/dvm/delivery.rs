@@ -141,7 +141,10 @@ fn a_dn_that_ends_range_operations_leaves_their_entries() {
     assert_eq!(missed_on(&mut cmn, &TLBI), []);
     let range = Operation { pages: Pages::Range { first: 0x1234, last: 0x1235 }, ..TLBI };
     assert_eq!(missed_on(&mut cmn, &range).len(), 7);
-    assert!(findings(cmn.model())[0].ends_with("the DN ends Armv8.4 operations"));
+    assert_eq!(
+        findings(cmn.model()),
+        everyone_stale("DN 0x0 por_dn_cfg_ctl", "the DN ends Armv8.4 operations")
+    );
 }
 
 #[test]

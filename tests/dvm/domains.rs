@@ -266,7 +266,12 @@ fn each_dn_filters_its_own_members() {
     let mut cmn = tuned(R3, Dvm { filters: Some(&[filter]), ..Dvm::KEEP });
     cmn.apply(&HALVES).unwrap();
     assert_eq!(missed_on(&mut cmn, &TLBI), [Requester::rnf(5)]);
-    assert!(findings(cmn.model())[0].starts_with("violation: DN 0x60 por_dn_vmf0_ctrl"));
+    assert_eq!(
+        findings(cmn.model()),
+        [
+            "violation: DN 0x60 por_dn_vmf0_ctrl: RN-F 5 of chip 0 keeps a stale translation of VMID 5: the VMID filter leaves it out",
+        ]
+    );
 }
 
 /// What the model reports of an invalidation after one register of sound domains has changed.
@@ -290,12 +295,26 @@ fn the_model_reports_unsound_domains() {
         ]
     );
     let twice = broken(NodeKind::Dn, 0, 0xf80, |members| members | 4);
-    assert!(twice[0].contains("DNs 0x0 and 0x60 share crosspoint (2, 0)"), "{twice:?}");
+    assert_eq!(
+        twice,
+        [
+            "warning: DN 0x0 por_dn_domain_rnf0: the domains of DNs 0x0 and 0x60 share crosspoint (2, 0) (assumed)",
+        ]
+    );
     let wrong_dn = broken(NodeKind::RnSam, 4, 0x1100, |status| status | 0x60 << 8);
-    assert!(wrong_dn[0].contains("the DN whose domain it is in"), "{wrong_dn:?}");
+    assert_eq!(
+        wrong_dn,
+        [
+            "warning: RN-SAM 0x4 rnsam_status: a requester must send to the DN whose domain it is in (assumed)",
+        ]
+    );
     let no_dn = broken(NodeKind::RnSam, 4, 0x1100, |status| status | 0x20 << 8);
-    assert!(no_dn[0].starts_with("violation: RN-SAM 0x4 rnsam_status: illegal value"), "{no_dn:?}");
-    assert!(no_dn[1].ends_with("the invalidation reached no DN"), "{no_dn:?}");
+    let illegal = "violation: RN-SAM 0x4 rnsam_status: illegal value: dn_nodeid names no DN, so a DVM operation is lost";
+    assert_eq!(no_dn[0], illegal);
+    assert_eq!(
+        no_dn[1..],
+        everyone_stale("RN-SAM 0x4 rnsam_status", "the invalidation reached no DN")
+    );
 }
 
 #[test]
@@ -310,7 +329,12 @@ fn the_model_reports_a_member_that_other_domains_cut_off() {
     change(cmn.model(), NodeKind::Dn, 0x00, 0xfa8, |_| 0b11);
     assert_eq!(missed_on(&mut cmn, &TLBI), []);
     let found = findings(cmn.model());
-    assert!(found[0].contains("(1, 0) is in the domain of DN 0x60, but not joined"), "{found:?}");
+    assert_eq!(
+        found,
+        [
+            "warning: DN 0x0 por_dn_domain_rnf0: crosspoint (1, 0) is in the domain of DN 0x60, but not joined to that DN (assumed)",
+        ]
+    );
 }
 
 #[test]
@@ -318,7 +342,21 @@ fn a_reassignment_before_the_sync_is_a_warning() {
     let mut cmn = tuned(R3, EARLY);
     send(&mut cmn, &TLBI);
     cmn.apply(&HALVES).unwrap();
-    assert!(findings(cmn.model())[0].contains("between a DVM operation and its Sync"));
+    let writes = [
+        "DN 0x60 por_dn_domain_rnf0 <- 0x2c",
+        "DN 0x60 por_dn_domain_rnd0 <- 0x2",
+        "DN 0x60 por_dn_domain_cxra <- 0x2",
+        "RN-SAM 0x44 rnsam_status <- 0x1000000000006001",
+        "RN-SAM 0x64 rnsam_status <- 0x1000000000006001",
+        "RN-SAM 0x68 rnsam_status <- 0x1000000000006001",
+        "RN-SAM 0x6c rnsam_status <- 0x1000000000006001",
+        "RN-SAM 0x74 rnsam_status <- 0x1000000000006001",
+        "DN 0x0 por_dn_domain_rnf0 <- 0x13",
+        "DN 0x0 por_dn_domain_rnd0 <- 0x1",
+        "DN 0x0 por_dn_domain_cxra <- 0x1",
+    ];
+    let rule = "domains must not change between a DVM operation and its Sync (assumed)";
+    assert_eq!(findings(cmn.model()), writes.map(|write| format!("warning: {write}: {rule}")));
     cmn.model().dvm().sync(SENDER, 0).unwrap();
     cmn.apply(&QUARTERS).unwrap();
     assert_clean(cmn.model());

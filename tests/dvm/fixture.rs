@@ -94,6 +94,15 @@ pub fn findings(model: &mut Model) -> Vec<String> {
     broken.map(ToString::to_string).collect()
 }
 
+/// The findings when an invalidation misses everyone but its sender, because of `register`.
+pub fn everyone_stale(register: &str, cause: &str) -> [String; 7] {
+    ["RN-F 1", "RN-F 2", "RN-F 3", "RN-F 4", "RN-F 5", "RN-D 0", "RN-D 1"].map(|it| {
+        format!(
+            "violation: {register}: {it} of chip 0 keeps a stale translation of VMID 5: {cause}"
+        )
+    })
+}
+
 /// Changes a register behind the driver's back.
 pub fn change(model: &mut Model, kind: NodeKind, id: u16, offset: u32, to: impl Fn(u64) -> u64) {
     let offset = at(crate::support::node(model, kind, id), offset);

@@ -34,8 +34,8 @@ fn a_dump_holds_the_whole_mesh() {
         let image = cmn.model().image();
         let text = dump(cmn, Contents::WithPartitions);
         assert!(read_dump(&text).as_ref() == Ok(&image) && cmn.model().image() == image);
-        let values = text.lines().filter(|it| it.starts_with("R ") || it.starts_with("BANK "));
-        assert!(text.ends_with(&format!("END {:#x}\n", values.count())));
+        // Two lines open a dump, and the last one counts all that lie between.
+        assert_eq!(text.lines().last().unwrap(), format!("END {:#x}", text.lines().count() - 3));
         assert_eq!(cmn.model().report().to_string(), "");
     });
 }
@@ -45,12 +45,20 @@ fn a_plain_dump_writes_nothing_and_is_in_arms_format() {
     let cmn = &mut driver(model("rdn2-cfg1"));
     let text = dump(cmn, Contents::Registers);
     assert_eq!(cmn.take_writes(), []);
-    let lines: Vec<_> = text.lines().collect();
-    assert_eq!([lines[0], lines[2]], ["CMNDUMP 0.1", "R 0x140000000 0x0000000000440002"]);
-    assert_eq!(lines.last().unwrap(), &format!("END {:#x}", lines.len() - 3));
-    let values = &lines[2..lines.len() - 1];
-    assert!(values.iter().all(|line| line.starts_with("R ") && line.split(' ').count() == 3));
-    assert_eq!(values.len(), cmn.model().image().values().count());
+    let image = cmn.model().image();
+    let line = |(offset, value): (u32, u64)| {
+        format!("R {:#x} {value:#018x}", 0x1_4000_0000 + u64::from(offset))
+    };
+    let mut expected = Vec::from_iter(image.values().map(line));
+    assert_eq!(expected[0], "R 0x140000000 0x0000000000440002");
+    expected.push(format!("END {:#x}", expected.len()));
+    let opening = ["CMNDUMP 0.1", "# cmn700 dump, complete if it has an END line"];
+    expected.splice(..0, opening.map(String::from));
+    // The registers come node by node, and not by address.
+    let mut lines = Vec::from_iter(text.lines());
+    let last = lines.len() - 1;
+    lines[2..last].sort_unstable();
+    assert_eq!(lines, expected);
 }
 
 #[test]

@@ -53,7 +53,9 @@ fn linked_gateways_in_two_domains() {
     let good = halves();
     // The links are no more than enabled, which has findings of its own.
     let of_dns = |spoilt: Spoilt| {
-        spoilt.findings().into_iter().filter(|it| it.contains(": DN ")).collect::<Vec<_>>()
+        let mut found = spoilt.all_findings();
+        found.retain(|it| it.register.kind == Dn);
+        headlines(&found)
     };
     assert_eq!(of_dns(spoil(&good).set((CcgRa, 0x20), 0x1c00, 0x1_0001)), [""; 0]);
     assert_eq!(

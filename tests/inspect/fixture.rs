@@ -116,9 +116,13 @@ impl Spoilt<'_> {
         self
     }
 
+    pub fn all_findings(self) -> Vec<Finding> {
+        findings(Model::new(&self.image).unwrap())
+    }
+
     /// What the audit finds, apart from a lack of bring-up.
     pub fn findings(self) -> Vec<String> {
-        let mut found = findings(Model::new(&self.image).unwrap());
+        let mut found = self.all_findings();
         found.retain(|finding| finding.problem != Problem::NotBroughtUp);
         headlines(&found)
     }

@@ -114,8 +114,12 @@ fn agent_ids() {
     spoil(&good)
         .bits(RA, 0x1000, 0x3ff << 16, 9 << 16)
         .finds(&[&format!("{table}: requester 0x8c has another agent ID in gateway 0x8")]);
-    spoil(&good).bits(RA, 0xf00, 1 << 15, 0).finds(&["@3"]);
-    spoil(&good).bits(RA, 0xe00, 1 << 15, 0).finds(&["@4"]);
+    spoil(&good).bits(RA, 0xf00, 1 << 15, 0).finds(&[
+        "error: CCG-RA 0x10 por_ccg_ra_rnd_ldid_to_exp_raid_reg0: RN-D 0x4 has no agent ID",
+    ]);
+    spoil(&good).bits(RA, 0xe00, 1 << 15, 0).finds(&[
+        "error: CCG-RA 0x10 por_ccg_ra_rni_ldid_to_exp_raid_reg0: RN-I 0xc0 has no agent ID",
+    ]);
     let repeated = 0x8003_8002_8000_8000;
     spoil(&good).set((CcgRa, 0x8), 0x1000, repeated).set(RA, 0x1000, repeated).finds_in(
         2,
@@ -224,7 +228,7 @@ fn agent_ids_of_two_chips_that_share_their_low_six_bits() {
         2,
         "warning: CCG-HA 0x8 por_ccg_ha_rnf_exp_raid_to_ldid_reg_16: agents 66 and 2 are on different chips, but their IDs share their low six bits",
     );
-    renumbered(64 + 15).finds(&["@5"]);
+    renumbered(64 + 15).finds(&["warning: CCG-HA 0x8 por_ccg_ha_rnf_exp_raid_to_ldid_reg_3: agents 15 and 79 are on different chips, but their IDs share their low six bits", "warning: CCG-HA 0x10 por_ccg_ha_rnf_exp_raid_to_ldid_reg_19: agents 79 and 15 are on different chips, but their IDs share their low six bits",]);
 }
 
 #[test]
@@ -261,9 +265,19 @@ fn a_requester_may_have_gateways_of_its_own() {
     let only = |gateway: u64| {
         spoil(&good).set(sam, 0x11a0, 0).bits(sam, 0xd80, 0xfff << 12, gateway << 12).findings()
     };
-    assert_eq!(only(0x10), ["@6"]);
+    assert_eq!(
+        only(0x10),
+        [
+            "warning: RN-SAM 0x8 non_hash_mem_region_reg1: 0x400000000000..0x800000000000 does not leave by the same gateways as in node 0x4",
+        ]
+    );
     // This one forwards nothing.
-    assert_eq!(only(0x18), ["@7"]);
+    assert_eq!(
+        only(0x18),
+        [
+            "error: RN-SAM 0x8 non_hash_mem_region_reg1: 0x400000000000..0x800000000000 is not mapped as in node 0x4",
+        ]
+    );
 }
 
 #[test]

@@ -30,7 +30,10 @@ fn a_map_that_is_not_in_use_gets_one_finding_whatever_it_holds() {
     half_written(1).finds(&[
         "error: RN-SAM 0x4 rnsam_status: use_default_node is still set, so a call that wrote the maps may have been cut off",
     ]);
-    assert!(Problem::Stalled.fix().starts_with("apply the configuration again"));
+    assert_eq!(
+        Problem::Stalled.fix(),
+        "apply the configuration again, which finishes the call; other firmware must set nstall_req"
+    );
 }
 
 #[test]
@@ -49,9 +52,11 @@ fn the_odd_map_out_is_blamed_even_if_it_comes_first() {
 fn the_minority_is_blamed_even_if_it_comes_last() {
     let good = one_chip(R1);
     let last = good.mesh().all(RnSam).skip(5).map(|sam| (RnSam, sam.id().0));
+    let blamed = last.clone().map(|(_, id)| {
+        format!("error: RN-SAM {id:#x} non_hash_mem_region_reg0: 0x8000000..0x10000000 is not mapped as in node 0x4")
+    });
     let found = last.fold(spoil(&good), |it, sam| it.set(sam, 0xc00, 0)).findings();
-    assert_eq!(found.len(), 3, "{found:#?}");
-    assert!(found.iter().all(|it| it.ends_with("is not mapped as in node 0x4")), "{found:#?}");
+    assert_eq!((found.len(), found), (3, Vec::from_iter(blamed)));
 }
 
 #[test]
@@ -148,13 +153,11 @@ fn the_window_sent_to_another_node() {
     // As in a dump from a control processor that sees its mesh at another chip's address.
     let mut image = Image::new(0x4001_4000_0000);
     three_chips(R1).image().values().for_each(|(offset, value)| image.set(offset, value));
-    let found = headlines(&findings(Model::new(&image).unwrap()));
-    let remote = "lie in 0x400000000000..0x800000000000, which goes to another chip";
-    assert!(
-        !found.is_empty()
-            && found.iter().all(|it| it.starts_with("warning") && it.ends_with(remote)),
-        "{found:#?}"
-    );
+    let model = Model::new(&image).unwrap();
+    let expected = Vec::from_iter(model.mesh().all(RnSam).map(|sam| {
+        format!("warning: {sam} non_hash_mem_region_reg1: the mesh's own registers lie in 0x400000000000..0x800000000000, which goes to another chip")
+    }));
+    assert_eq!(headlines(&findings(model)), expected);
 }
 
 #[test]
@@ -302,7 +305,10 @@ fn regions_that_trust_devices_on_r3() {
         .finds(&[&format!("warning: RN-SAM 0x4 sys_cache_grp_region0: {trusted}")]);
     // Slot 2 is not in use.
     spoil(&good).set(FIRST, 0xc10, 0).finds(&[]);
-    assert!(Problem::Trusted.effect().contains("device trust"));
+    assert_eq!(
+        Problem::Trusted.effect(),
+        "devices are trusted in each such region; this is device trust, and has nothing to do with TrustZone"
+    );
 }
 
 #[test]
