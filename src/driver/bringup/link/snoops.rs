@@ -15,7 +15,7 @@ use crate::driver::error::{Error, Setting};
 use crate::hw::decode::{HomeSam, SnoopTable, SnoopTarget, Target};
 use crate::hw::mesh::{Mesh, Node, NodeKind};
 use crate::hw::regs::FieldValue;
-use crate::hw::regs::hnf::{por_hnf_cfg_ctl as controls, por_hnf_unit_info_1 as info};
+use crate::hw::regs::hnf::por_hnf_unit_info_1 as info;
 use crate::hw::regs::hnf_sam::por_hnf_rn_cluster_physid_reg as entries;
 use crate::hw::regs::root::por_info_global;
 use crate::hw::regs::xp::por_mxp_p_ldid_override as renumbering;
@@ -141,12 +141,9 @@ fn snoop_table(chip: &Chip) -> SnoopTable {
     chip.mesh.homes().next().map_or(SnoopTable::new(1), |it| home_build(chip, it).snoop_table())
 }
 
-/// Whether `home` has this layout. One that was built to cluster but has that turned off does not
-/// count, because nothing establishes how it reads its table.
+/// Whether `home` reads its RN-F table with this layout.
 fn is_laid_out_as(chip: &Chip, home: Node, table: SnoopTable) -> bool {
-    home_build(chip, home).snoop_table() == table
-        && (!table.is_clustered()
-            || chip.read(home, controls).is_set(controls::sf_rn_cluster_mode_en))
+    HomeSam::built_as(home_build(chip, home), &chip.reader(home)).snoop_layout() == Some(table)
 }
 
 /// Whether the crosspoint of this RN-F overrides its logical ID.
