@@ -138,7 +138,7 @@ impl<B: Bus> Cmn<'_, B> {
     ///
     /// # Safety
     ///
-    /// As for [`Cmn::poll_link_down`].
+    /// Neither chip may use the other's memory through it again, or hold any in a cache.
     #[expect(unsafe_code, reason = "states a duty, and holds no block")]
     pub unsafe fn link_down(&mut self, links: &Links, gateway: u16) -> Result<(), Error> {
         self.state.at_meeting.set(gateway.into(), false);

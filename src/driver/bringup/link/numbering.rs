@@ -1,7 +1,8 @@
 //! The numbering of requesters across chips.
 //!
 //! A requester has a *logical ID* among those of its kind on its chip, and an *agent ID* in the
-//! whole system. The low six bits of an agent ID choose its link, so two chips never share those.
+//! whole system. The low six bits of an agent ID are assumed to choose its link, so the
+//! requesters of two chips never have the same six bits.
 
 use super::config::Links;
 use crate::driver::engine::at_most;

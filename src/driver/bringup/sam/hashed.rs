@@ -260,8 +260,10 @@ fn choose_cal(mesh: Mesh, dram: &Dram, group: u8) -> Result<u8, Error> {
     // Count the members that are device 0, 1, 2 and 3 of their ports, and note any whose port's
     // device 0 is no member.
     let (mut devices, mut lacks_first) = ([0u16; 4], false);
-    for (n, id) in members(mesh, &dram.homes).enumerate() {
-        if members(mesh, &dram.homes).position(|other| other == id) != Some(n) {
+    for id in members(mesh, &dram.homes) {
+        if let Homes::List(ids) = dram.homes
+            && ids.iter().filter(|&&other| other == id).count() > 1
+        {
             return Err(Error::RepeatedNode { setting: Setting::DramHomes, id });
         }
         let device = device_number(mesh, id);
