@@ -142,7 +142,10 @@ fn random_corruption_never_panics_or_strays() {
             );
             // The command shows whatever discovery accepts.
             if let Ok(model) = Model::new(&image) {
-                assert!(files::write_json(&model).contains("CMN-700"));
+                let json: serde_json::Value =
+                    serde_json::from_str(&files::write_json(&model)).unwrap();
+                let config = &json["elements"][0]["config"];
+                assert_eq!([&config["X"], &config["Y"]], [size.width(), size.height()]);
             }
         }
     }
