@@ -1,33 +1,17 @@
-//! Tells the library which core it is built for, and builds what the command embeds.
+//! Tells the library which core it is built for. With the feature `cli`, it also builds the
+//! monitor and the QEMU plugin, which the command embeds.
 
-#[path = "build/monitor.rs"]
-mod monitor;
-#[path = "build/nested.rs"]
-mod nested;
-#[path = "build/plugin.rs"]
-mod plugin;
+#[cfg(feature = "cli")]
+#[path = "build/embedded.rs"]
+mod embedded;
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     declare_armv6();
-    if std::env::var_os("CARGO_FEATURE_CLI").is_some() {
-        build_embedded();
-    }
-    if std::env::var_os("CARGO_FEATURE_MONITOR").is_some() {
-        monitor::link();
-    }
-}
-
-fn build_embedded() {
-    // Clippy has a build folder of its own, and makes no program that could use them.
-    if std::env::var_os("CLIPPY_ARGS").is_some() {
-        for name in ["monitor.elf", "plugin.so"] {
-            std::fs::write(nested::out().join(name), []).expect("OUT_DIR is writable");
-        }
-    } else {
-        monitor::build();
-        plugin::build();
-    }
+    #[cfg(feature = "cli")]
+    embedded::build();
+    #[cfg(feature = "monitor")]
+    link_monitor();
 }
 
 /// Sets `cfg(armv6)` for bare-metal ARM11 targets, which no stable `cfg` tells from a Cortex-M.
@@ -37,4 +21,13 @@ fn declare_armv6() {
     if target.starts_with("armv6-none-") || target.starts_with("thumbv6-none-") {
         println!("cargo::rustc-cfg=armv6");
     }
+}
+
+/// Gives the monitor its linker script. The paths are relative, because cargo keeps them when the
+/// sources move.
+#[cfg(feature = "monitor")]
+fn link_monitor() {
+    println!("cargo::rerun-if-changed=linker");
+    println!("cargo::rustc-link-arg-bin=cmn700-monitor=-Llinker");
+    println!("cargo::rustc-link-arg-bin=cmn700-monitor=-Tmonitor.ld");
 }

@@ -5,23 +5,15 @@ use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
 
-use crate::nested::{self, variable};
+use super::nested::{self, variable};
 
 const BINARY: &str = "cmn700-monitor";
 const TARGET: &str = "aarch64-unknown-none-softfloat";
 /// Names the sysroot, when the target is not installed in the toolchain.
 const TARGET_FLAGS: &str = "CARGO_TARGET_AARCH64_UNKNOWN_NONE_SOFTFLOAT_RUSTFLAGS";
 
-/// For the build of the monitor itself.
-pub fn link() {
-    println!("cargo::rerun-if-changed=linker");
-    // Paths are relative, because cargo keeps them when the sources move.
-    println!("cargo::rustc-link-arg-bin={BINARY}=-Llinker");
-    println!("cargo::rustc-link-arg-bin={BINARY}=-Tmonitor.ld");
-}
-
-/// Leaves the image in `OUT_DIR/monitor.elf`. Without the target that file is empty: the rest of
-/// the command works, and `cmn700 run` says what is missing.
+/// Leaves the image in `OUT_DIR/monitor.elf`. If the target is not installed, that file is empty:
+/// the rest of the command works, and `cmn700 run` says what is missing.
 pub fn build() {
     let out = nested::out();
     println!("cargo::rerun-if-env-changed={TARGET_FLAGS}");

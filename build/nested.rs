@@ -12,7 +12,8 @@ pub struct Built {
     pub host_dependencies: PathBuf,
 }
 
-/// All such builds have one folder and one profile, so that they share their macros.
+/// Runs `cargo build` with the arguments in `selection`. All nested builds use one folder and one
+/// profile, so that the procedural macros are compiled only once.
 pub fn build(target: &str, selection: &[&str]) -> Built {
     // A debug build of the command is rebuilt often, so it gets the profile that builds fastest.
     let profile = if is_release() { "monitor" } else { "firmware" };

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
-use crate::nested::{self, Built, variable};
+use super::nested::{self, Built, variable};
 
 const SOURCE: &str = "src/bin/plugin/lib.rs";
 

@@ -7,7 +7,7 @@ use crate::process::{Cost, cost, save, text};
 use crate::support::{AARCH64, Build, Run, cmn700, start_at};
 use crate::table;
 
-pub const LONG: Build = Build { target: "armv6-none-eabi", feature: "long", ..AARCH64 };
+pub const ARM11: Build = Build { target: "armv6-none-eabi", feature: "arm11", ..AARCH64 };
 
 fn totals<const N: usize>(image: &str, keys: [&str; N]) -> [f64; N] {
     let report = Run::of(cmn700().args(["branches", "--json", image]));
@@ -15,7 +15,7 @@ fn totals<const N: usize>(image: &str, keys: [&str; N]) -> [f64; N] {
 }
 
 pub fn measure() {
-    let examples = Build { package: "cmn700-arm11-examples", feature: "arm11", ..LONG };
+    let examples = Build { package: "cmn700-arm11-examples", ..ARM11 };
     table::start("The ARM11 examples", "Image | Branches | Mispredicted | Lost cycles");
     for name in ["pixels-untuned", "pixels-moved", "pixels-unrolled"] {
         let [branches, mispredicted, lost] =
@@ -23,9 +23,10 @@ pub fn measure() {
         println!("| `{name}` | {branches} | {mispredicted} | {lost} |");
     }
 
-    let long = |symbol| save(symbol, start_at(fs::read(LONG.image("arm11_long")).unwrap(), symbol));
+    let long =
+        |symbol| save(symbol, start_at(fs::read(ARM11.image("arm11_long")).unwrap(), symbol));
     let programs = [
-        ("A sort, compiled from Rust", text(&LONG.image("sort_ten_times"))),
+        ("A sort, compiled from Rust", text(&ARM11.image("sort_ten_times"))),
         ("A loop of `subs` and `bne`", long("tight_loop")),
         ("Seven nested calls and nothing else", long("nested_calls")),
         ("Copying a word at a time", long("copying")),

@@ -7,12 +7,13 @@ use cmn700::model::files::{self, Dump};
 use cmn700::model::{Image, Model};
 
 use crate::accesses::bring_up;
-use crate::branches::LONG;
+use crate::branches::ARM11;
+use crate::meshes::design;
 use crate::meshes::{self, MESHES};
 use crate::process::{Cost, cost, save, text};
 use crate::support::{AARCH64, Build};
 use crate::table::{self, at_most};
-use crate::tour::{DRAM, design};
+use crate::tour::DRAM;
 
 /// Each command line, and its exit status. The words in capitals stand for files.
 const COMMANDS: [(&str, i32); 12] = [
@@ -105,7 +106,7 @@ pub fn growth() {
     let simulate = ["simulate", "--mesh=rdn2", "--workload=stream", "--cold", "--transactions"];
     compare("`simulate`, 200,000 transactions", &simulate, ["200000", "2000000"].map(Into::into));
 
-    let programs = ["sort_once", "sort_ten_times"].map(|name| text(&LONG.image(name)));
+    let programs = ["sort_once", "sort_ten_times"].map(|name| text(&ARM11.image(name)));
     compare("`branches`, a sort", &["branches"], programs);
 }
 

@@ -3,11 +3,10 @@
 use crate::board::{Board, Shape, firmware};
 use crate::c_image::{ARM1136, Core, EL3, M7, MONITOR};
 use crate::c_toolchain::{AARCH64, ARM1136 as ARM11, CORTEX_M7, Processor};
-use crate::meshes::{self, MESHES};
+use crate::meshes::{self, MESHES, design};
 use crate::process::{cost, save, text};
 use crate::support::{self, Build};
 use crate::table::{self, at_least, at_most};
-use crate::tour::design;
 
 /// Each is a read and a write.
 const ROUNDS: u32 = 1_000_000;

@@ -2,10 +2,10 @@
 
 use std::sync::LazyLock;
 
-use cmn700::model::files::Dump;
+use cmn700::model::Design;
+use cmn700::model::files::{self, Dump};
 
 use crate::process::save;
-use crate::tour::design;
 
 /// The seed of the generated meshes. It is new to each run, so that nothing is tuned to them,
 /// unless `BENCH_SEED` gives it.
@@ -16,6 +16,12 @@ pub static SEED: LazyLock<u64> = LazyLock::new(|| {
 /// The smallest built-in mesh, one with gateways, the largest, and a generated one.
 pub static MESHES: LazyLock<[String; 4]> =
     LazyLock::new(|| ["rdn2-cfg1", "rdn2-cfg2", "max12x12", &SEED.to_string()].map(Into::into));
+
+/// A built-in mesh, or the one generated from a seed.
+pub fn design(name_or_seed: &str) -> Design {
+    let generated = || Design::from_seed(name_or_seed.parse().unwrap());
+    files::built_in(name_or_seed).unwrap_or_else(generated)
+}
 
 /// A heading for each, separated as a table's columns are.
 pub fn columns() -> String {

@@ -14,9 +14,10 @@ use fastrand::Rng;
 use peak_alloc::PeakAlloc;
 
 use crate::accesses::bring_up;
+use crate::meshes::design;
 use crate::meshes::{self, MESHES};
 use crate::table::{self, at_least, at_most};
-use crate::tour::{DRAM, design};
+use crate::tour::DRAM;
 
 #[global_allocator]
 static HEAP: PeakAlloc = PeakAlloc;

@@ -4,9 +4,6 @@ use std::fs;
 
 use crate::support::{AARCH64, Build, CORTEX_M7, Run, cmn700, run};
 
-/// It does not link the model.
-const CONTROL_PROCESSOR: Build = Build { feature: "exits", ..CORTEX_M7 };
-
 const SOUND: u32 = 0;
 const WRONG_FAR_ID: u32 = 1;
 const NO_WAIT: u32 = 2;
@@ -41,7 +38,7 @@ fn run_alone(mistake: u32, options: &[&str]) -> Run {
     let straps = format!("constants = [{{ address = 0xc00_0000, value = {} }}]", mistake << 16);
     fs::write(&path, format!("like = \"cortex-m7\"\n{straps}")).unwrap();
     let fixed = ["--mesh", "rdn2-cfg2", "--machine", path.to_str().unwrap()];
-    run(CONTROL_PROCESSOR.image("joined"), &[&fixed, options].concat())
+    run(CORTEX_M7.image("joined"), &[&fixed, options].concat())
 }
 
 /// The output with the guests' own lines first, by chip, and without the places in the source.
@@ -58,10 +55,10 @@ fn all_done(chips: usize) -> String {
 
 #[test]
 fn two_and_four_chips_come_up_with_nothing_to_report() {
-    for (build, chips) in [(CONTROL_PROCESSOR, 2), (CONTROL_PROCESSOR, 4), (AARCH64, 2)] {
+    for (build, chips) in [(CORTEX_M7, 2), (CORTEX_M7, 4), (AARCH64, 2)] {
         assert_eq!(told(run_system(build, &vec![SOUND; chips], &[]).exits(0)), all_done(chips));
     }
-    let slow = run_system(CONTROL_PROCESSOR, &[SOUND; 4], &["--delay", "100"]);
+    let slow = run_system(CORTEX_M7, &[SOUND; 4], &["--delay", "100"]);
     assert_eq!(told(slow.exits(0)), all_done(4));
 }
 
@@ -70,7 +67,7 @@ fn what_the_ends_disagree_on_fails_the_run_and_a_check_of_its_dumps() {
     let folder = tempfile::tempdir().unwrap();
     let dump = folder.path().join("after.dump");
     let mistakes = [SOUND, SOUND, WRONG_FAR_ID, SOUND];
-    let ended = run_system(CONTROL_PROCESSOR, &mistakes, &["--output", dump.to_str().unwrap()]);
+    let ended = run_system(CORTEX_M7, &mistakes, &["--output", dump.to_str().unwrap()]);
     let found = "\
 error: chip 2 gateway 0x8, joined to chip 0 gateway 0x18: it sends 0x0..0x40000000000 to home agent 66, but the far end's is 2
   effect: requests there reach no home agent
@@ -89,7 +86,7 @@ const AUDIT: &str = "\nThe audit of the registers, as the guest left them:\n\n";
 
 #[test]
 fn a_link_that_is_cut_at_one_end_is_dead_at_both() {
-    let cut = run_system(CONTROL_PROCESSOR, &[SOUND; 2], &["--cut", "1/0x8"]);
+    let cut = run_system(CORTEX_M7, &[SOUND; 2], &["--cut", "1/0x8"]);
     let down = "por_ccg_ra_ccprtcl_link0_ctl: link 0, which no requester uses yet, is down: link_up is clear in one agent or both";
     let expected = format!(
         "\
@@ -153,7 +150,7 @@ fn a_fault_that_cannot_be_is_refused_before_the_run() {
         "error: invalid value '0x8:up' for '--jam <ID:HANDSHAKE>': after the ID and a colon, name one of \
          power, flush, coherency, direct-link, link-up, link-down, snoop-domain, dvm-domain"
     );
-    let unclear = run_system(CONTROL_PROCESSOR, &[SOUND; 2], &["--cut", "0x8"]);
+    let unclear = run_system(CORTEX_M7, &[SOUND; 2], &["--cut", "0x8"]);
     assert_eq!(
         unclear.exits(2).output,
         "error: --cut: there are 2 chips, so say whose node 0x8 is, as in 0/0x8\n"
@@ -185,10 +182,7 @@ violation: chips 0, 1, 2: CCG-RA 0x8 por_ccg_ra_ccprtcl_link0_ctl <- 0x7: out of
   also at: 0x10, 0x18, 0x20, 0x28
 1 violation, 0 warnings
 ";
-    assert_eq!(
-        told(run(CONTROL_PROCESSOR.image("joined"), &options).exits(1)),
-        all_done(3) + expected
-    );
+    assert_eq!(told(run(CORTEX_M7.image("joined"), &options).exits(1)), all_done(3) + expected);
 }
 
 #[test]

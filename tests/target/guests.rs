@@ -114,7 +114,7 @@ fn a_qemu_in_which_the_plugin_fails_is_refused_with_its_version() {
     fs::set_permissions(image.path("qemu-system-arm"), fs::Permissions::from_mode(0o755)).unwrap();
     Run::of(image.command("run firmware.elf").env("PATH", image.path(""))).exits(2).prints(
         "error: cmn700's plugin does not work in QEMU emulator version 12.0.0: it does not export \
-         qemu_get_cpu\nIt works in QEMU 7.2, 10.0 and 11.1. The machine `monitor` with \
-         --host-files needs none.\n",
+         qemu_get_cpu\nIt works in QEMU 7.2, 10.0 and 11.1. The machine `monitor` runs without the plugin \
+         if you give --host-files and --no-stale-check.\n",
     );
 }

@@ -8,9 +8,10 @@ use cmn700::model::{Destination, Model};
 use object::{Object, ObjectSymbol};
 use tempfile::TempDir;
 
+use crate::arm11::ARM11;
 use crate::support::{AARCH64, Build, CORTEX_M7, Run, cmn700, run};
 
-const EL3: Build = Build { feature: "linked", ..AARCH64 };
+const LINKS_THE_MODEL: Build = Build { feature: "stack", ..CORTEX_M7 };
 const EXAMPLE: Build = Build { package: "cmn700-examples", ..AARCH64 };
 const M7_EXAMPLE: Build = Build { package: "cmn700-examples", feature: "cortex-m7", ..CORTEX_M7 };
 
@@ -43,7 +44,7 @@ fn no_example_links_the_model() {
     };
     assert_eq!(model_symbols(EXAMPLE.image("boot")), 0);
     assert_eq!(model_symbols(M7_EXAMPLE.image("control")), 0);
-    assert_ne!(model_symbols(CORTEX_M7.image("tune_linked")), 0);
+    assert_ne!(model_symbols(LINKS_THE_MODEL.image("stack")), 0);
 }
 
 #[test]
@@ -54,21 +55,20 @@ fn with_the_window_unbacked_the_example_aborts_on_it() {
 }
 
 #[test]
-fn both_revisions_through_the_window() {
-    for (mesh, passed) in [("--mesh=rdn2", "R1 passed"), ("--mesh=rdn2-r3", "R3 passed")] {
-        run(AARCH64.image("tune_mmio"), &[mesh]).exits(0).says(passed).never_says("warning");
+fn both_revisions_are_tuned_from_every_core() {
+    let cores =
+        [(AARCH64, "monitor"), (AARCH64, "el3"), (CORTEX_M7, "cortex-m7"), (ARM11, "arm1136")];
+    for (build, machine) in cores {
+        for (mesh, revision) in [("rdn2", "R1"), ("rdn2-r3", "R3")] {
+            let tuned = run(build.image("tune"), &["--machine", machine, "--mesh", mesh]);
+            tuned.exits(0).prints(&format!("INFO {revision} passed\n"));
+        }
     }
 }
 
 #[test]
-fn both_revisions_at_el3_with_the_mmu_off() {
-    let linked = run(EL3.image("tune_linked"), &[]);
-    linked.exits(0).says("at EL3 with the MMU off").says("R1 passed").says("R3 passed");
-}
-
-#[test]
-fn both_revisions_on_cortex_m7() {
-    run(CORTEX_M7.image("tune_linked"), &[]).exits(0).says("R1 passed").says("R3 passed");
+fn an_image_that_links_the_model_keeps_its_heap() {
+    run(LINKS_THE_MODEL.image("stack"), &[]).exits(0);
 }
 
 #[test]
@@ -99,13 +99,6 @@ fn the_example_tunes_other_meshes_too() {
 }
 
 #[test]
-fn two_chips_link_up() {
-    for build in [EL3, CORTEX_M7] {
-        run(build.image("two_chips"), &[]).exits(0).says("R1 linked").says("R3 linked");
-    }
-}
-
-#[test]
 fn a_non_secure_caller_is_refused() {
     run(EXAMPLE.image("boot"), &["--non-secure"]).exits(1).says("Secure").never_says("read back");
 }
@@ -132,13 +125,13 @@ fn the_trace_decodes_each_access() {
 fn the_dump_holds_what_the_guest_wrote_and_loads_again() {
     let directory = tempfile::tempdir().unwrap();
     let dump = directory.path().join("after.dump").display().to_string();
-    run(AARCH64.image("tune_mmio"), &["--output", &dump]).exits(0).never_says("R64");
+    run(AARCH64.image("tune"), &["--output", &dump]).exits(0).never_says("R64");
     let text = fs::read_to_string(&dump).unwrap();
     assert_eq!(text.lines().filter(|line| line.ends_with("0e0904")).count(), 32);
 
     // The image expects a mesh from reset.
-    run(AARCH64.image("tune_mmio"), &["--mesh", &dump]).exits(1).says("assertion failed");
-    run(AARCH64.image("tune_mmio"), &["--mesh", &dump, "--reset"]).exits(0);
+    run(AARCH64.image("tune"), &["--mesh", &dump]).exits(1).says("assertion failed");
+    run(AARCH64.image("tune"), &["--mesh", &dump, "--reset"]).exits(0);
 }
 
 /// Writes a description of RD-N2 without the nodes `ids`, and returns the option that names it.

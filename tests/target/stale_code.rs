@@ -3,7 +3,7 @@
 use std::fs;
 
 use crate::arm11::ARM11;
-use crate::c_image::{ARM1176, Core, EL3};
+use crate::c_image::{ARM1176, Core, EL3, MONITOR};
 use crate::support::{AARCH64, Run, qemu_release, run};
 
 /// `patch.c`, built with these definitions.
@@ -36,7 +36,9 @@ fn a_violation_names_the_store_the_fetch_and_the_step() {
         lines.position(|line| line.ends_with(&format!("/* {comment} */"))).unwrap() + 1
     };
     let (store, call) = (line("the store"), line("the call"));
-    for (core, instruction) in [(ARM1176, "CP15 c7, c10, 0 or 1"), (EL3, "dc cvau")] {
+    for (core, instruction) in
+        [(ARM1176, "CP15 c7, c10, 0 or 1"), (EL3, "dc cvau"), (MONITOR, "dc cvau")]
+    {
         patch(core, "HOW=nothing").exits(1).prints(&format!(
             "violation: stale code: the guest runs an instruction that it wrote, and silicon may run the old one
   the store
@@ -53,7 +55,7 @@ fn a_violation_names_the_store_the_fetch_and_the_step() {
 
 #[test]
 fn each_step_is_needed_on_both_architectures() {
-    for core in [ARM1176, EL3] {
+    for core in [ARM1176, EL3, MONITOR] {
         for (without, step) in
             [(1, CLEAN), (2, DRAIN), (3, INVALIDATE), (5, COMPLETE), (6, REFETCH)]
         {
@@ -65,7 +67,7 @@ fn each_step_is_needed_on_both_architectures() {
 
 #[test]
 fn what_needs_no_more_passes_in_silence() {
-    for core in [ARM1176, EL3] {
+    for core in [ARM1176, EL3, MONITOR] {
         for definitions in [
             "HOW=all_steps",
             "HOW=all_steps ALIASED",
@@ -95,6 +97,8 @@ fn a_barrier_that_only_looks_right_fails() {
         (EL3, "HOW=one_line_short", CLEAN),
         (EL3, "HOW=nothing ALIASED", CLEAN),
         (EL3, "HOW=nothing CACHES=0x1000", INVALIDATE),
+        (MONITOR, "HOW=nothing ALIASED", CLEAN),
+        (MONITOR, "HOW=trap_for_isb", REFETCH),
     ] {
         assert_eq!(missing(&patch(core, definitions)), [step], "{} {definitions}", core.cpu);
     }
@@ -109,7 +113,18 @@ fn an_operand_that_qemu_hides_is_taken_to_be_right_and_noted_once() {
 
 #[test]
 fn the_core_has_the_caches_that_the_check_expects() {
-    patch(EL3, "HOW=cache_type").exits(0).prints(&"CTR_EL0 8444c004\n".repeat(3));
+    for core in [EL3, MONITOR] {
+        patch(core, "HOW=cache_type").exits(0).prints(&"CTR_EL0 8444c004\n".repeat(3));
+    }
+}
+
+#[test]
+fn aarch64_is_checked_by_default_and_not_on_request() {
+    let image = MONITOR.compile("patch.c", &["-DHOW=nothing"]);
+    for options in ["", "--host-files "] {
+        assert_eq!(missing(&image.run(&format!("{options}firmware.elf"))), [CLEAN]);
+    }
+    image.run("--no-stale-check firmware.elf").exits(0).prints("");
 }
 
 #[test]

@@ -25,7 +25,8 @@ pub const AARCH64: Build = Build {
     feature: "aarch64",
     profile: "firmware",
 };
-pub const CORTEX_M7: Build = Build { target: "thumbv7em-none-eabi", feature: "linked", ..AARCH64 };
+pub const CORTEX_M7: Build =
+    Build { target: "thumbv7em-none-eabi", feature: "cortex-m7", ..AARCH64 };
 
 impl Build {
     /// The ELF file of the binary `name`. The first call makes all of this build's images.

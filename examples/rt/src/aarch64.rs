@@ -81,11 +81,6 @@ extern "C" fn run(work: extern "C" fn(), vectors: u64) -> ! {
 }
 
 extern "C" fn first_core() {
-    #[cfg(feature = "heap")]
-    // SAFETY: only the first core comes here, once.
-    unsafe {
-        crate::heap::init();
-    }
     crate::main()
 }
 

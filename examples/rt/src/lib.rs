@@ -12,7 +12,7 @@ mod aarch64;
 pub mod arm11;
 #[cfg(cortex_m)]
 mod cortex_m;
-#[cfg(feature = "heap")]
+#[cfg(all(cortex_m, feature = "heap"))]
 mod heap;
 
 #[cfg(target_arch = "aarch64")]

@@ -41,11 +41,7 @@ pub fn with_journal(write: impl FnOnce(&mut Journal<File>)) {
 pub fn report(site: Site, event: &Event) {
     let (stack_pointer, stack) = guest::stack();
     let place = Place { site, stack_pointer, stack: stack.take(Place::STACK_WORDS).collect() };
-    with_journal(|journal| {
-        journal.record(&Event::At(place));
-        journal.record(event);
-        journal.flush();
-    });
+    with_journal(|journal| journal.send(place, event));
 }
 
 /// Ends the run because of what the guest did at `site`.

@@ -8,6 +8,7 @@
 
 extern crate alloc;
 
+mod cache_type;
 mod counters;
 mod crash;
 mod decode;
@@ -66,6 +67,7 @@ extern "C" fn _start() -> ! {
 
 extern "C" fn start(core: usize) -> ! {
     trap::install();
+    cache_type::trap_reads();
     paging::map_monitor();
     if core != 0 {
         guest::enter(psci::requested_start(core));

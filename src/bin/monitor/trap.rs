@@ -6,7 +6,7 @@ use aarch64_cpu::registers::*;
 
 use crate::guest::Frame;
 use crate::requester::{stepping, tlbi};
-use crate::{crash, emulate, host, psci};
+use crate::{cache_type, crash, emulate, host, psci};
 
 global_asm!(
     ".section .text.vectors, \"ax\"",
@@ -61,6 +61,7 @@ extern "C" fn from_guest(frame: &mut Frame) {
         _ if stepping::stop() => {}
         Some(InstrAbortLowerEL) => crash::instruction_abort(frame.site()),
         Some(TrappedMsrMrs) if tlbi::emulate(frame, esr.get()) => {}
+        Some(TrappedMsrMrs) if cache_type::emulate(frame, esr.get()) => {}
         Some(SMC64) => {
             psci::call(frame);
             frame.step();

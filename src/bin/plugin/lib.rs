@@ -12,6 +12,7 @@ mod blocks;
 mod bus;
 mod confinement;
 mod host;
+mod journal;
 mod qemu;
 mod stale;
 #[path = "../wire/mod.rs"]

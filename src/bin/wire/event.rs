@@ -135,6 +135,13 @@ impl<P: Pipe> Journal<P> {
         self.put(ACCESS, flags, offset, &[value]);
     }
 
+    /// Sends `event` at once, with the place where the guest caused it.
+    pub fn send(&mut self, place: Place, event: &Event) {
+        self.record(&Event::At(place));
+        self.record(event);
+        self.flush();
+    }
+
     pub fn record(&mut self, event: &Event) {
         match event {
             &Event::Access(transfer) => self.record_access(transfer),

@@ -17,10 +17,13 @@ pub enum Item {
     Confine,
     /// The pipe for the [blocks](super::blocks) that run.
     Blocks,
-    /// The pipe and the shared memory of the [journal](super::journal). All the items below need it.
-    Journal,
-    /// Code that the guest writes is checked. On AArch64, the core's CTR_EL0.
+    /// The pipe and the shared memory of a [journal](super::journal) for the stale code that runs.
     StaleCode,
+    /// The guest runs under the monitor.
+    Monitor,
+    /// The pipe and the shared memory of the journal for the guest's accesses. Everything that the
+    /// items below put on the bus needs it.
+    Bus,
     /// The core is a Cortex-M.
     CortexM,
     /// The core is AArch64.

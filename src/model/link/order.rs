@@ -35,7 +35,7 @@ impl Model {
         let starts = new.is_set(direct::send_vd_init) && !old.is_set(direct::send_vd_init);
         let rule =
             Rule::AheadOfFarEnd("send_vd_init is set only once both ends have set ull_to_ull_en");
-        self.flag_if(starts && far.joined && !far.direct_enabled, hit, rule);
+        self.flag_if(starts && far.joined && !far.has_enabled_direct_link(), hit, rule);
     }
 
     pub(super) fn judge_order(&mut self, hit: &Hit, gateway: NodeId) {

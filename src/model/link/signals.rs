@@ -38,6 +38,9 @@ pub struct Signals {
     /// Its status may lag, and nothing jams it, so its requests stand for their answers. A chip in
     /// another process keeps time only by its own accesses, which depend on the host's scheduler.
     lagging: bool,
+    /// It is in another process. Such chips share nothing but their links, so they cannot meet,
+    /// and whether one has come as far as the other is down to the host's scheduler.
+    apart: bool,
 }
 
 impl Signals {
@@ -58,6 +61,7 @@ impl Signals {
             direct_enabled: true,
             direct: true,
             lagging: false,
+            apart: false,
         }
     };
 
@@ -74,12 +78,13 @@ impl Signals {
     }
 
     fn flags(&mut self) -> impl Iterator<Item = &mut bool> {
-        let Self { request_agent, home_agent, joined, direct_enabled, direct, lagging } = self;
+        let Self { request_agent, home_agent, joined, direct_enabled, direct, lagging, apart } =
+            self;
         let agents = request_agent.iter_mut().chain(home_agent).flat_map(|agent| {
             let Agent { requested, acknowledged, down, up, smp, in_domain } = agent;
             [requested, acknowledged, down, up, smp, in_domain]
         });
-        [joined, direct_enabled, direct, lagging].into_iter().chain(agents)
+        [joined, direct_enabled, direct, lagging, apart].into_iter().chain(agents)
     }
 
     /// The agent that `own`, at the other end, talks to over `link`.
@@ -91,7 +96,7 @@ impl Signals {
 
     /// The same, from a chip whose clock runs with the receiver's.
     pub(in crate::model) fn in_step(self) -> Self {
-        Self { lagging: false, ..self }
+        Self { lagging: false, apart: false, ..self }
     }
 
     /// Whether the far `agent` has acknowledged a request that both ends made. `near` is this end.
@@ -100,9 +105,14 @@ impl Signals {
         agent.acknowledged || self.lagging && agent.requested && direct_link_runs
     }
 
-    /// Whether the far `agent` has gone down.
+    /// Whether the far end is sure to have enabled its direct link.
+    pub(super) fn has_enabled_direct_link(&self) -> bool {
+        self.direct_enabled && !self.apart
+    }
+
+    /// Whether the far `agent` is sure to have gone down.
     pub(super) fn is_down(&self, agent: Agent) -> bool {
-        agent.down || self.lagging && !agent.requested
+        agent.down && !self.apart
     }
 }
 
@@ -189,6 +199,7 @@ impl Model {
             }),
             direct: link_agent.is_some_and(|node| starts_direct(self.peek(node, direct_control))),
             lagging: !answers.iter().any(|&it| self.handshakes.is_jammed(gateway, it)),
+            apart: true,
         }
     }
 }

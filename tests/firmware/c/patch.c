@@ -1,4 +1,4 @@
-/* Writes a function and runs it, three times over, on an ARM11 or at EL3. HOW names what it does in
+/* Writes a function and runs it, three times over, on an ARM11, at EL1 or at EL3. HOW names what it does in
    between, CACHES is what it sets in SCTLR, and ATTRIBUTES describes the memory if the MMU is on.
    WITHOUT leaves out a step, ALIASED writes at another address, and SAME writes the same again. */
 
@@ -34,13 +34,25 @@ static volatile uint32_t *const code = memory + 15;
 
 static uint64_t table[512] __attribute__((aligned(4096)));
 
+static inline int at_el3(void)
+{
+    uint64_t level;
+    __asm__("mrs %0, currentel" : "=r"(level));
+    return level >> 2 == 3;
+}
+
+/* Writes the system register of this name that belongs to the current exception level. */
+#define SET(name, value) \
+    if (at_el3()) __asm__ volatile("msr " name "_el3, %0; isb" : : "r"((uint64_t)(value)) : "memory"); \
+    else __asm__ volatile("msr " name "_el1, %0; isb" : : "r"((uint64_t)(value)) : "memory")
+
 static void set_up(void)
 {
     table[1] = table[2] = 0x40000401;
-    __asm__ volatile("msr mair_el3, %0" : : "r"((uint64_t)ATTRIBUTES));
-    __asm__ volatile("msr tcr_el3, %0" : : "r"(25l));
-    __asm__ volatile("msr ttbr0_el3, %0; isb" : : "r"(table) : "memory");
-    __asm__ volatile("msr sctlr_el3, %0; isb" : : "r"(0x30c50830l | CACHES));
+    SET("mair", ATTRIBUTES);
+    SET("tcr", 1 << 23 | 25);
+    SET("ttbr0", table);
+    SET("sctlr", 0x30c50830 | CACHES);
 }
 
 #define STEP(n, text, operand) if (WITHOUT != n) __asm__ volatile(text : : "r"(operand) : "memory")
@@ -73,7 +85,17 @@ static inline void exception_return(void)
 {
     STEP(1, "dc cvau, %0", code);
     STEP(1, "dc cvau, %0; dsb ish; ic iallu; dsb ish", code + 1);
-    __asm__ volatile("adr x0, 1f; msr elr_el3, x0; msr spsr_el3, %0; eret; 1:" : : "r"(0x3cdl) : "x0");
+    if (at_el3())
+        __asm__ volatile("adr x0, 1f; msr elr_el3, x0; msr spsr_el3, %0; eret; 1:" : : "r"(0x3cdl) : "x0");
+    else
+        __asm__ volatile("adr x0, 1f; msr elr_el1, x0; msr spsr_el1, %0; eret; 1:" : : "r"(0x3c5l) : "x0");
+}
+
+/* The monitor returns from the trap with an ERET, which silicon would not have run. */
+static inline void trap_for_isb(void)
+{
+    STEP(1, "dc cvau, %0", code);
+    STEP(1, "dc cvau, %0; dsb ish; ic iallu; dsb ish; tlbi vmalle1", code + 1);
 }
 #else
 #define MOVE(n) (0xe3a00000 | (n))

@@ -7,8 +7,6 @@ use cmn700::cbusy::{CBusy, Limits};
 use cmn700::dvm::{Domains, Dvm, Filter, Targets};
 use cmn700::link::{Gateway, Links};
 use cmn700::mesh::NodeKind;
-use cmn700::model::traffic::{Atomic, AtomicOp, Caching, Op, Request};
-use cmn700::model::{Design, Model, dvm, files};
 use cmn700::mpam::{Mpam, Partition, Space};
 use cmn700::pmu::{Pmu, event};
 use cmn700::sam::{AddressMap, Dram, Memory, Target};
@@ -30,31 +28,6 @@ pub enum Traffic {
     Atomic,
     ExclusivePair,
     Shootdown,
-}
-
-/// A built-in mesh, or the one generated from a seed.
-pub fn design(name_or_seed: &str) -> Design {
-    let generated = || Design::from_seed(name_or_seed.parse().unwrap());
-    files::built_in(name_or_seed).unwrap_or_else(generated)
-}
-
-/// Sends by calling the model.
-pub fn send(model: &mut Model, traffic: Traffic) {
-    let core = model.mesh().built(NodeKind::RnF)[0];
-    let request = Request { caching: Caching::None, ..Request::new(core.id(), DRAM) };
-    let mut transact = |op| model.transact(&request, op).unwrap().value;
-    match traffic {
-        Traffic::Atomic => _ = transact(Op::Atomic(Atomic::Store(AtomicOp::Add, 1))),
-        Traffic::ExclusivePair => {
-            let old = transact(Op::LoadExclusive);
-            transact(Op::StoreExclusive(old + 1));
-        }
-        Traffic::Shootdown => {
-            let (mut network, core) = (model.dvm(), dvm::Requester::rnf(core.logical_id()));
-            let sent = network.send(core, &dvm::Operation::tlbi(0), 0).unwrap();
-            network.sync(core, sent.at).unwrap();
-        }
-    }
 }
 
 /// After each feature, `lap` gets its name, or `None` if the driver refused it on this mesh.

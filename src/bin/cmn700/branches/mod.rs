@@ -86,7 +86,7 @@ pub fn execute(args: &Args) -> Result<Verdict> {
     let theirs = qemu.share(theirs);
     qemu.plugin.add(Item::Blocks, &[theirs]);
     machine.set_up(&mut qemu.plugin);
-    let journal = run::Journal::of_plugin(&mut qemu)?;
+    let journal = run::Journal::of_plugin(&mut qemu, Item::Bus)?;
     // Standard output is for the report.
     let console = Console::new(Sink::Stderr, None, args.guest.until.clone());
 

@@ -241,7 +241,8 @@ impl Qemu {
         let version = version.lines().next().unwrap_or(program);
         format!(
             "cmn700's plugin does not work in {version}: {cause}\n\
-             It works in QEMU 7.2, 10.0 and 11.1. The machine `monitor` with --host-files needs none."
+             It works in QEMU 7.2, 10.0 and 11.1. The machine `monitor` runs without the plugin if \
+             you give --host-files and --no-stale-check."
         )
     }
 

@@ -46,12 +46,12 @@ impl Journal {
         Ok((Self { bytes, words: Vec::new() }, qemu.share(theirs)))
     }
 
-    /// Has the plugin keep one.
-    pub fn of_plugin(qemu: &mut Qemu) -> Result<Self> {
+    /// Has the plugin keep a journal for `part`, which is [`Item::Bus`] or [`Item::StaleCode`].
+    pub fn of_plugin(qemu: &mut Qemu, part: Item) -> Result<Self> {
         let memory = qemu::memory_file(size_of::<PluginShared>() as u64)?;
         let theirs = qemu.share(memory.try_clone()?);
         let (journal, pipe) = Self::in_memory(qemu, memory, 0)?;
-        qemu.plugin.add(Item::Journal, &[pipe, theirs]);
+        qemu.plugin.add(part, &[pipe, theirs]);
         Ok(journal)
     }
 

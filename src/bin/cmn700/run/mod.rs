@@ -50,6 +50,9 @@ pub struct Args {
     /// Wait for a debugger on this port of 127.0.0.1, with no time limit
     #[arg(long, value_name = "PORT", num_args = 0..=1, require_equals = true, default_missing_value = "1234")]
     gdb: Option<u16>,
+    /// Do not check that the guest synchronises the code that it writes
+    #[arg(long)]
+    no_stale_check: bool,
     #[command(flatten)]
     guest: qemu::Options,
     #[command(flatten)]
@@ -69,7 +72,7 @@ pub fn execute(args: &Args) -> Result<Verdict> {
     }
     let mut plan = args.mesh.plan()?;
     if let Some(path) = &args.mesh.system {
-        args.apply_to_some_chip(&plan).with_context(|| path.display().to_string())?;
+        args.refuse_overridden_arguments(&plan).with_context(|| path.display().to_string())?;
     }
     let faults =
         args.mesh.faults.for_chips(&Vec::from_iter(plan.chips.iter().map(|it| &it.model)))?;
@@ -83,7 +86,8 @@ pub fn execute(args: &Args) -> Result<Verdict> {
 }
 
 impl Args {
-    fn apply_to_some_chip(&self, plan: &Plan) -> Result<()> {
+    /// Refuses an image or a machine on the command line that no chip of the system would use.
+    fn refuse_overridden_arguments(&self, plan: &Plan) -> Result<()> {
         let all_have = |has: fn(&Chip) -> bool| plan.chips.iter().all(has);
         let (images, machines) =
             (all_have(|it| it.image.is_some()), all_have(|it| it.machine.is_some()));
@@ -99,7 +103,7 @@ impl Args {
         let settings = monitor::Settings { non_secure: true, ..self.settings() };
         let journal = monitor::attach(&mut qemu, &loaded, model, faults, settings)?;
         let (console, window) = (self.console(0), Some(window));
-        let guest = Guest { qemu, journal, console, machine, elf: None, window };
+        let guest = Guest { qemu, journal, stale_code: None, console, machine, elf: None, window };
         self.mesh.run(plan, vec![guest], self.limit(Duration::from_secs(300)))
     }
 
@@ -169,14 +173,19 @@ impl Args {
             (journal, Some(monitor::window(model)))
         } else {
             machine.set_up(&mut qemu.plugin);
-            machine.check_new_code(&mut qemu.plugin);
             let window = self.add_window(&mut qemu, machine, elf, model, faults)?;
-            (Journal::of_plugin(&mut qemu)?, window)
+            (Journal::of_plugin(&mut qemu, Item::Bus)?, window)
         };
-        Ok(Guest { qemu, journal, console: self.console(number), machine, elf: Some(elf), window })
+        let stale_code = match self.no_stale_check {
+            true => None,
+            false => stale::watch(&mut qemu, machine.board)?,
+        };
+        let console = self.console(number);
+        Ok(Guest { qemu, journal, stale_code, console, machine, elf: Some(elf), window })
     }
 
-    /// Has the plugin put `model` behind its window, unless the guest is better off without.
+    /// Has the plugin put `model` behind its window, and returns the window's addresses. There is
+    /// none if the machine offers this image no mesh and no option asks for one.
     fn add_window(
         &self,
         qemu: &mut Qemu,

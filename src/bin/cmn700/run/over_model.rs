@@ -13,6 +13,7 @@ use super::journal::{Clues, Journal};
 use super::links::Links;
 use super::protocol::MONITOR;
 use super::report::{Listener, Tally, locate};
+use super::stale;
 use crate::elf::Elf;
 use crate::findings::Findings;
 use crate::qemu::{Board, Console, Machine, Outcome, Qemu};
@@ -47,6 +48,8 @@ pub struct Args {
 pub struct Guest<'a> {
     pub qemu: Qemu,
     pub journal: Journal,
+    /// The journal of the check for stale code, if the guest is checked.
+    pub stale_code: Option<Journal>,
     pub console: Console,
     pub machine: &'a Machine,
     pub elf: Option<&'a Elf<'a>>,
@@ -142,16 +145,22 @@ impl Guest<'_> {
         findings: &Mutex<Findings>,
         limit: Option<Duration>,
     ) -> Result<Ended> {
-        let Self { qemu, mut journal, console, machine, elf, window } = self;
+        let Self { qemu, mut journal, stale_code, console, machine, elf, window } = self;
         let listener =
             Listener { chip, model, window, trace, machine, elf, console: &console, findings };
-        let (outcome, listened) = thread::scope(|scope| {
-            // The journal closes if listening fails, so that QEMU does not wait to write to it.
+        let (outcome, listened, notes) = thread::scope(|scope| {
+            // A journal closes if listening fails, so that QEMU does not wait to write to it.
             let listened = scope
                 .spawn(move || anyhow::Ok((listener.listen(&mut journal)?, journal.into_clues())));
-            (qemu.run(&console, limit), listened.join().expect("listening does not panic"))
+            let notes = scope.spawn(move || match stale_code.zip(elf) {
+                Some((journal, elf)) => stale::listen(journal, elf, chip, findings),
+                None => Ok(Vec::new()),
+            });
+            let (outcome, why) = (qemu.run(&console, limit), "listening does not panic");
+            (outcome, listened.join().expect(why), notes.join().expect(why))
         });
         let (mut outcome, (mut tally, clues)) = (outcome?, listened?);
+        tally.notes.extend(notes?);
 
         if let Outcome::TimedOut { pc, .. } = &mut outcome {
             pc.take_if(|pc| machine.board == Board::Monitor && MONITOR.contains(pc));

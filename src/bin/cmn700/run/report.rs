@@ -1,17 +1,16 @@
 //! Follows one guest's journal: repeats its accesses, prints them, and places its findings.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::ops::Range;
 use std::sync::Mutex;
 
 use anyhow::{Context, Result};
-use cmn700::model::stale_code::Stale;
 use cmn700::model::{Access, Model, Signals};
 use cmn700::regs::Instance;
 
 use super::journal::Journal;
-use super::{stale, unwind};
+use super::unwind;
 use crate::elf::{Elf, Symbols};
 use crate::fields::fields;
 use crate::findings::{Findings, Seen};
@@ -52,10 +51,9 @@ impl Listener<'_> {
         };
         let (mut tally, mut place, mut uart) =
             (Tally::default(), Place::default(), self.console.stream());
-        let mut stale_copies = BTreeSet::new();
         while let Some(event) = journal.next()? {
             match event {
-                // The run has ended, and QEMU has yet to hear of it.
+                // The text of `--until` has ended the run, though QEMU has yet to stop.
                 _ if uart.is_closed() => {}
                 Event::Access(transfer) => self.repeat(transfer)?,
                 Event::Received { gateway, signals } => {
@@ -73,20 +71,8 @@ impl Listener<'_> {
                     let seen = Seen { chip, severity, site, written, rule, place };
                     self.findings.lock().expect("adding does not panic").add(seen)?;
                 }
-                Event::Stale(Stale { store, missing }) => {
-                    // One copying function has many stores, but they are one mistake.
-                    let function = symbols.as_ref().and_then(|symbols| symbols.function(store));
-                    if stale_copies.insert((function.ok_or(store), missing)) {
-                        let store = describe(&Place {
-                            site: Site { pc: store, ..Site::default() },
-                            ..Place::default()
-                        });
-                        let is_aarch64 = self.machine.board.arm11().is_none();
-                        let text = stale::explain(missing, is_aarch64, &store, &describe(&place));
-                        let findings = &mut self.findings.lock().expect("adding does not panic");
-                        findings.add_violation(self.chip, &text)?;
-                    }
-                }
+                // Only the other journal, which `stale` follows, has these.
+                Event::Stale(_) => {}
                 Event::Note(text) => tally.notes.push(text),
                 Event::Stray { address, reach } => {
                     tally.stop = Some(self.explain_stray(address, reach, &describe(&place)));
@@ -98,6 +84,7 @@ impl Listener<'_> {
         Ok(tally)
     }
 
+    /// Makes the guest's access on the command's own model, and traces it.
     fn repeat(&mut self, Transfer { write, view, offset, bytes, value }: Transfer) -> Result<()> {
         let access = Access { offset, bytes, view, pc: None };
         if write {
@@ -170,7 +157,7 @@ pub fn locate(
     text
 }
 
-/// Whether `function` belongs to the driver or to what lies between its functions.
+/// Whether `function` belongs to the driver, or to `core`, whose iterators call the driver back.
 fn is_library(function: &str) -> bool {
     // Type arguments say nothing of whose function it is.
     let path = function.split_once("::<").map_or(function, |(path, _)| path);

@@ -8,33 +8,20 @@ mod links;
 mod place;
 mod window;
 
-use std::fs::File;
-use std::io::Write;
 use std::ops::Range;
 use std::sync::{Mutex, MutexGuard, OnceLock};
 
 use cmn700::model::View;
 
 use crate::host::{self, Thread};
+use crate::journal::{self, Journal};
 use crate::qemu::{self, Core, Device, Layer, Memory};
 use crate::wire::event::Reach;
-use crate::wire::journal::{self, Pipe, PluginShared};
 use crate::wire::setup::{Item, Setup};
 use devices::Devices;
 use place::{Places, Unplaced};
-pub use place::{finish, instrument, send};
+pub use place::{finish, instrument};
 use window::Window;
-
-type Journal = journal::Journal<File>;
-
-impl Pipe for File {
-    fn send(&mut self, bytes: &[u8]) {
-        if self.write_all(bytes).is_err() {
-            // The command has stopped listening, and says why.
-            host::exit();
-        }
-    }
-}
 
 struct Bus {
     journal: Journal,
@@ -62,10 +49,8 @@ fn ranges(setup: &Setup, item: Item) -> impl Iterator<Item = Range<u64>> {
 }
 
 pub fn install(setup: &Setup) {
-    let Some(&[pipe, memory]) = setup.get(Item::Journal) else { return };
-    // SAFETY: the command made the file for this structure, and reads it only after QEMU's end.
-    let PluginShared { journal: shared, last_blocks } =
-        unsafe { &mut *host::shared_memory(memory).cast() };
+    let Some(&[pipe, memory]) = setup.get(Item::Bus) else { return };
+    let (journal, last_blocks) = journal::open(pipe, memory);
     let (window, devices) = (Window::new(setup), Devices::new(setup));
 
     let over_the_board = [Item::Hidden, Item::Storage].map(|item| ranges(setup, item));
@@ -75,7 +60,7 @@ pub fn install(setup: &Setup) {
         .chain(over_the_board.into_iter().flatten().map(|it| (it, Some(Layer::OverTheBoard))))
         .chain(over_ram.map(|it| (it, Some(Layer::OverRam))));
     let bus = Bus {
-        journal: Journal::new(shared, host::inherited(pipe)),
+        journal,
         regions: regions.collect(),
         window,
         devices,

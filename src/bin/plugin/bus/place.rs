@@ -176,11 +176,8 @@ fn look(core: u32, pc: u64) -> Place {
     Place { site: Site { pc, link, frame }, stack_pointer, stack }
 }
 
-pub fn send(place: Place, event: &Event) {
-    let journal = &mut bus().journal;
-    journal.record(&Event::At(place));
-    journal.record(event);
-    journal.flush();
+fn send(place: Place, event: &Event) {
+    bus().journal.send(place, event);
 }
 
 fn stop(place: Place, why: &Event) -> ! {

@@ -185,6 +185,20 @@ fn new_region() -> (Opaque, *const c_char) {
 pub struct Core(Opaque);
 
 impl Core {
+    /// Whether QEMU exports all that the other functions here need for an AArch64 core.
+    pub fn can_inspect_aarch64() -> bool {
+        // SAFETY: the address is not used.
+        let has = |name: &CStr| unsafe { function::<Opaque>(name) }.is_some();
+        let needed = [
+            c"qemu_get_cpu",
+            c"current_cpu",
+            c"aarch64_cpu_gdb_read_register",
+            c"cpu_memory_rw_debug",
+        ];
+        needed.into_iter().all(has)
+            && (has(c"qemu_plugin_translate_vaddr") || has(c"cpu_get_phys_page_debug"))
+    }
+
     pub fn numbered(number: u32) -> Self {
         // SAFETY: any number may be asked for.
         let core = unsafe { call!(c"qemu_get_cpu", (number => u32) -> Option<Opaque>) };

@@ -2,10 +2,10 @@
 
 use cmn700::model::stale_code::Operation::{Clean, Dsb, Invalidate, Refetch};
 
-use super::{Architecture, Controls, Processor, checker, on_context_change};
+use super::{Controls, Processor, checker, on_context_change};
 use crate::qemu::{Block, Core};
 
-/// By gdb's numbering.
+/// The number by which gdb knows this register.
 const PSTATE: i32 = 33;
 const ZERO_REGISTER: usize = 31;
 const ERET: u32 = 0xd69f_03e0;
@@ -13,29 +13,9 @@ const ERET: u32 = 0xd69f_03e0;
 const VECTOR_BYTES: u64 = 0x80;
 const VECTORS_BYTES: u64 = 16 * VECTOR_BYTES;
 
-/// CTR_EL0.
-#[derive(Clone, Copy)]
-pub struct CacheType(pub u64);
-
-impl CacheType {
-    /// IDC is clear.
-    pub fn needs_cleaning(self) -> bool {
-        self.0 >> 28 & 1 == 0
-    }
-
-    /// DIC is clear.
-    pub fn needs_invalidating(self) -> bool {
-        self.0 >> 29 & 1 == 0
-    }
-
-    fn data_line(self) -> u64 {
-        4 << (self.0 >> 16 & 0xf)
-    }
-
-    fn instruction_line(self) -> u64 {
-        4 << (self.0 & 0xf)
-    }
-}
+/// The cache line of every AArch64 machine. Their CTR_EL0 also shows neither IDC nor DIC, so new
+/// code needs every step.
+const LINE_BYTES: u64 = 64;
 
 /// The op0, op1, CRn, CRm and op2 of a barrier, a `SYS` or an `MSR`.
 fn system(bits: u32) -> Option<[u32; 5]> {
@@ -63,18 +43,18 @@ pub fn is_vector(processor: &Processor, address: u64) -> bool {
         && bases.any(|base| address.wrapping_sub(base) < VECTORS_BYTES)
 }
 
-/// Which of a processor's controls apply at `core`'s exception level.
+pub fn exception_level(core: u32) -> u64 {
+    Core::numbered(core).register(PSTATE, true) >> 2 & 3
+}
+
+/// The index of the controls that apply to `core` now. EL0 uses those of EL1.
 pub fn regime(core: u32) -> usize {
-    let level = Core::numbered(core).register(PSTATE, true) >> 2 & 3;
-    level.saturating_sub(1) as usize
+    exception_level(core).saturating_sub(1) as usize
 }
 
 extern "C" fn on_system(core: u32, bits: usize) {
     let checker = &mut *checker();
-    let (Some(fields), Architecture::Aarch64(caches)) = (system(bits as u32), checker.architecture)
-    else {
-        return;
-    };
+    let Some(fields) = system(bits as u32) else { return };
     let value = || match bits % 32 {
         ZERO_REGISTER => 0,
         number => Core::numbered(core).register(number as i32, true),
@@ -84,13 +64,11 @@ extern "C" fn on_system(core: u32, bits: usize) {
         [0, .., 6] => checker.everywhere(core, Refetch),
         [1, _, 8, ..] => checker.remap(),
         [1, 0, 7, 1 | 5, 0] => checker.everywhere(core, Invalidate),
-        [1, 3, 7, 5, 1] => {
-            checker.within(core, Invalidate, [value(); 2], caches.instruction_line())
-        }
+        [1, 3, 7, 5, 1] => checker.within(core, Invalidate, [value(); 2], LINE_BYTES),
         // As on the ARM11, invalidating data counts as cleaning it, and a set and way for all.
         [1, 0, 7, 6 | 10 | 14, 2] => checker.everywhere(core, Clean),
         [1, 0, 7, 6, 1] | [1, 3, 7, 10..=14, 1] => {
-            checker.within(core, Clean, [value(); 2], caches.data_line());
+            checker.within(core, Clean, [value(); 2], LINE_BYTES);
         }
         [3, op1, crn, crm, op2] => {
             // An op1 of 0, 4 or 6 names the register of EL1, EL2 or EL3.

@@ -13,7 +13,7 @@ use std::sync::{Mutex, MutexGuard, OnceLock};
 
 use cmn700::model::stale_code::{Fetching, Operation, Route, Step, Watch};
 
-use crate::bus;
+use crate::journal::{self, Journal};
 use crate::qemu::{Block, Core, Transfer};
 use crate::wire::event::{Event, Place, Site};
 use crate::wire::setup::{Item, Setup};
@@ -24,10 +24,10 @@ const SCTLR_C: u64 = 1 << 2;
 const SCTLR_Z: u64 = 1 << 11;
 const SCTLR_I: u64 = 1 << 12;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum Architecture {
     Arm11,
-    Aarch64(aarch64::CacheType),
+    Aarch64,
 }
 
 /// The registers that set up the caches and the MMU, as the guest last wrote them.
@@ -45,17 +45,21 @@ struct Controls {
 struct Processor {
     /// For EL1, EL2 and EL3. An ARM11 uses the first.
     controls: [Controls; 3],
-    /// Which of them apply. `None` after anything that may have changed that.
+    /// The index of the controls that apply now. It is `None` after an exception or its return.
     regime: Option<usize>,
     mappings: Mappings,
 }
 
 struct Checker {
     architecture: Architecture,
+    /// The code at EL2 is the monitor's, and is left to run at full speed.
+    is_under_monitor: bool,
+    journal: Journal,
     watch: Watch,
     processors: Vec<Processor>,
-    /// Each store's address and missing step are sent once, and so is each note.
+    /// The address and the missing step of each store that has been reported, so that none is twice.
     sent: BTreeSet<(u64, Step)>,
+    /// The notes that have been sent.
     noted: Vec<&'static str>,
 }
 
@@ -68,24 +72,38 @@ fn checker() -> MutexGuard<'static, Checker> {
 }
 
 pub fn install(setup: &Setup) {
-    let architecture = match setup.get(Item::StaleCode) {
-        None => return,
-        Some(&[cache_type]) => Architecture::Aarch64(aarch64::CacheType(cache_type)),
-        Some(_) => Architecture::Arm11,
+    let Some(&[pipe, memory]) = setup.get(Item::StaleCode) else { return };
+    let (mut journal, _) = journal::open(pipe, memory);
+    let is_under_monitor = setup.has(Item::Monitor);
+    // The monitor serves the mesh without the plugin's help, so such a run can still go on.
+    if is_under_monitor && !Core::can_inspect_aarch64() {
+        let note = "note: this QEMU does not show the plugin its cores, so the guest was not \
+                    checked for stale code. QEMU 7.2, 10.0 and 11.1 do";
+        return journal.send(Place::default(), &Event::Note(note.into()));
+    }
+    let architecture = match is_under_monitor || setup.has(Item::Aarch64) {
+        true => Architecture::Aarch64,
+        false => Architecture::Arm11,
     };
     let (watch, processors, sent, noted) = Default::default();
-    CHECKER.get_or_init(|| Mutex::new(Checker { architecture, watch, processors, sent, noted }));
+    let checker =
+        Checker { architecture, is_under_monitor, journal, watch, processors, sent, noted };
+    CHECKER.get_or_init(|| Mutex::new(checker));
 }
 
 pub fn instrument(block: &Block) {
     let (Some(_), Some(first)) = (CHECKER.get(), block.instructions().next()) else { return };
     let (core, checker) = (Core::translating(), &mut *checker());
+    // QEMU never runs a block at another level than the one for which it translated it.
+    if checker.is_under_monitor && aarch64::exception_level(core) == 2 {
+        return;
+    }
     let is_vector = match checker.architecture {
         Architecture::Arm11 => {
             arm11::instrument(block);
             crate::arm11::vector(first.address() as u32).is_some()
         }
-        Architecture::Aarch64(_) => {
+        Architecture::Aarch64 => {
             aarch64::instrument(block);
             aarch64::is_vector(checker.processor(core), first.address())
         }
@@ -131,7 +149,7 @@ impl Checker {
         let processor = self.processor(core);
         let regime = processor.regime.get_or_insert_with(|| match architecture {
             Architecture::Arm11 => 0,
-            Architecture::Aarch64(_) => aarch64::regime(core),
+            Architecture::Aarch64 => aarch64::regime(core),
         });
         &mut processor.controls[*regime]
     }
@@ -139,18 +157,14 @@ impl Checker {
     #[inline]
     fn fetching(&mut self, core: u32) -> Fetching {
         let sctlr = self.controls(core).sctlr;
-        let icache = sctlr & SCTLR_I != 0;
-        match self.architecture {
-            Architecture::Arm11 => Fetching { icache, btac: sctlr & SCTLR_Z != 0 },
-            Architecture::Aarch64(caches) => {
-                Fetching { icache: icache && caches.needs_invalidating(), btac: false }
-            }
-        }
+        let has_btac = self.architecture == Architecture::Arm11;
+        Fetching { icache: sctlr & SCTLR_I != 0, btac: has_btac && sctlr & SCTLR_Z != 0 }
     }
 
+    /// Notes an exception or its return. Either flushes the pipeline, and may change the level.
     fn change_context(&mut self, core: u32) {
         self.everywhere(core, Operation::Refetch);
-        if let Architecture::Aarch64(_) = self.architecture {
+        if let Architecture::Aarch64 = self.architecture {
             let processor = self.processor(core);
             processor.regime = None;
             processor.mappings.forget();
@@ -192,12 +206,11 @@ impl Checker {
         let physical = Core::numbered(core).translate(page)?;
         let read = |entry| memory::read_table(core, entry, page.wrapping_sub(physical));
         let is_write_back = match self.architecture {
-            Architecture::Aarch64(caches) if !caches.needs_cleaning() => Some(false),
             _ if controls.sctlr & SCTLR_C == 0 => Some(false),
             // The data cache does nothing without the MMU, but a guest that sets C means to use it.
             _ if controls.sctlr & SCTLR_M == 0 => Some(true),
             Architecture::Arm11 => arm11::is_write_back(&controls, page as u32, read),
-            Architecture::Aarch64(_) => aarch64::is_write_back(&controls, page, read),
+            Architecture::Aarch64 => aarch64::is_write_back(&controls, page, read),
         };
         if is_write_back.is_none() {
             self.note(
@@ -222,6 +235,7 @@ impl Checker {
         }
     }
 
+    /// Carries out `operation` on the whole of its cache or buffer.
     fn everywhere(&mut self, core: u32, operation: Operation) {
         let fetching = self.fetching(core);
         self.watch.everywhere(operation, fetching);
@@ -238,6 +252,7 @@ impl Checker {
         }
     }
 
+    /// Reports the first instruction of `block` of which silicon might run an old copy.
     fn fetch(&mut self, core: u32, block: &Block) {
         let (fetching, is_arm11) =
             (self.fetching(core), matches!(self.architecture, Architecture::Arm11));
@@ -254,14 +269,14 @@ impl Checker {
         if self.sent.insert((stale.store, stale.missing)) {
             let link = Core::numbered(core).register(if is_arm11 { 14 } else { 30 }, !is_arm11);
             let place = Place { site: Site { pc, link, frame: 0 }, ..Place::default() };
-            bus::send(place, &Event::Stale(stale));
+            self.journal.send(place, &Event::Stale(stale));
         }
     }
 
     fn note(&mut self, text: &'static str) {
         if !self.noted.contains(&text) {
             self.noted.push(text);
-            bus::send(Place::default(), &Event::Note(text.into()));
+            self.journal.send(Place::default(), &Event::Note(text.into()));
         }
     }
 }

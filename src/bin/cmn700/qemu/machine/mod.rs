@@ -27,8 +27,6 @@ const RESERVED: [Range<u64>; 3] =
 /// The empty flash of QEMU's AArch64 board, where a core with no vectors would run for ever.
 const SECURE_FLASH: Range<u64> = 0..0x0400_0000;
 const VERSATILE_UART: u64 = 0x101f_1000;
-/// The CTR_EL0 of QEMU's Neoverse N1: lines of 64 bytes, and neither IDC nor DIC.
-const CACHE_TYPE: u64 = 0x8444_c004;
 
 #[derive(Clone)]
 pub struct Machine {
@@ -159,15 +157,6 @@ impl Machine {
         self.constants.iter().for_each(|&(at, value)| setup.add(Item::Constant, &[at, value]));
         self.uart.inspect(|&address| setup.add(Item::Uart, &[address]));
         self.switch.inspect(|it| setup.add(Item::Switch, &[it.address, it.mask.into()]));
-    }
-
-    /// Has the plugin check the code that the guest writes.
-    pub fn check_new_code(&self, setup: &mut Setup) {
-        match self.board {
-            Board::El1 | Board::El3 => setup.add(Item::StaleCode, &[CACHE_TYPE]),
-            board if board.arm11().is_some() => setup.add(Item::StaleCode, &[]),
-            _ => {}
-        }
     }
 
     /// Where to put a key that this machine lacks.

@@ -1,11 +1,14 @@
-//! The checks that run over every bus, on an RD-N2 mesh of either revision. Offsets and values are
-//! literals from Arm's register definitions.
+//! Tunes the RD-N2 mesh behind the window, in r1 or r3. The expected offsets and values are literals
+//! from Arm's register definitions.
+
+#![no_std]
+#![no_main]
 
 use cmn700::cbusy::{CBusy, Limits};
 use cmn700::dvm::{Dvm, Filter, Targets};
 use cmn700::mesh::NodeKind;
 use cmn700::mpam::{Mpam, Partition};
-use cmn700::{Bus, Cmn, Error, Node, Revision};
+use cmn700::{Bus, Cmn, Error, Mmio, Node, Revision};
 use defmt::{assert, assert_eq};
 
 const DVM: Dvm = Dvm { filters: Some(&[Filter::new(5, Targets::NONE.rnf(&[0, 15]))]), ..Dvm::KEEP };
@@ -13,7 +16,15 @@ const CBUSY: CBusy = CBusy { limits: Some(Limits([4, 9, 14])), ..CBusy::KEEP };
 const MPAM: Mpam =
     Mpam { partitions: &[Partition { portions: Some(0x0f0f), ..Partition::new(3) }], ..Mpam::KEEP };
 
-pub fn check(bus: impl Bus) -> Result<(), Error> {
+const WINDOW: u64 = if cfg!(target_arch = "aarch64") { 0x1_4000_0000 } else { 0x6000_0000 };
+
+#[unsafe(no_mangle)]
+extern "C" fn main() -> ! {
+    // SAFETY: the window is not cached, and nothing else uses it.
+    rt::finish(check(unsafe { Mmio::new(WINDOW as usize, 1 << 30) }))
+}
+
+fn check(bus: Mmio) -> Result<(), Error> {
     let mut nodes = [Node::EMPTY; 512];
     let mut cmn = Cmn::discover(bus, &mut nodes)?;
     let mesh = cmn.mesh();

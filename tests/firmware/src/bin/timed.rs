@@ -4,21 +4,28 @@
 #![no_main]
 
 #[path = "../features.rs"]
-#[allow(dead_code, reason = "the rest is for a model that is linked in")]
 mod features;
-#[path = "../stopwatch.rs"]
-mod stopwatch;
 
 use core::arch::asm;
 use core::sync::atomic::{AtomicU64, Ordering};
 
-use cmn700::Mmio;
-use features::{DRAM, Traffic};
+use aarch64_cpu::registers::{CNTFRQ_EL0, CNTVCT_EL0, Readable};
+use cmn700::{Mmio, Node};
+use features::{DRAM, Traffic, tour};
 
 #[unsafe(no_mangle)]
 extern "C" fn main() -> ! {
     // SAFETY: the window is Device memory, and only this core uses it.
-    stopwatch::time(unsafe { Mmio::new(0x1_4000_0000, 1 << 30) }, send)
+    let bus = unsafe { Mmio::new(0x1_4000_0000, 1 << 30) };
+    let nodes = &mut [Node::EMPTY; 2048];
+    let mut start = CNTVCT_EL0.get();
+    rt::finish(tour(bus, nodes, send, |feature, _| {
+        let microseconds = (CNTVCT_EL0.get() - start) * 1_000_000 / CNTFRQ_EL0.get();
+        if let Some(feature) = feature {
+            defmt::println!("{=str}: {}", feature, microseconds);
+        }
+        start = CNTVCT_EL0.get();
+    }))
 }
 
 fn send(_: &mut Mmio, traffic: Traffic) {
