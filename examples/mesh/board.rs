@@ -35,7 +35,9 @@ pub fn bring_up<B: Bus>(bus: B, nodes: &mut [Node]) -> Result<Cmn<'_, B>, Error>
     let mut cmn = Cmn::discover(bus, nodes)?;
     let mesh = cmn.mesh();
     let (width, height) = (mesh.geometry().width(), mesh.geometry().height());
-    info!("CMN-700 {}: {}x{} mesh, {} homes", mesh.revision(), width, height, mesh.homes().count());
+    let homes = mesh.homes().count();
+    let noun = if homes == 1 { "home" } else { "homes" };
+    info!("CMN-700 {}: {}x{} mesh, {} {=str}", mesh.revision(), width, height, homes, noun);
 
     // The tuning suits any mesh. An address map names nodes, so it suits only its own.
     let map = rdn2::is(mesh).then_some(&rdn2::MAP);

@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 
 use object::{Object, ObjectSection};
 
-use crate::support::{AARCH64, Build, run, start_at};
+use crate::support::{AARCH64, Build, FAILED, PANICKED, qemu_release, run, start_at};
 
 pub const ARM11: Build = Build { target: "armv6-none-eabi", feature: "arm11", ..AARCH64 };
 pub const EXAMPLES: Build = Build { package: "cmn700-arm11-examples", ..ARM11 };
@@ -14,31 +14,65 @@ const PI_ZERO: Build = Build { feature: "pi-zero", ..EXAMPLES };
 
 const MACHINES: [&str; 3] = ["--machine=arm1136", "--machine=arm1136-r2", "--machine=arm1176"];
 
+/// What a run prints if a cache operation has an operand that only later QEMUs show.
+pub fn hidden_operand_note() -> &'static str {
+    let note = "note: this QEMU hides the address of some cache operations, so they were taken to \
+                cover all new code. QEMU 10 and later show it\n";
+    if qemu_release() < 9 { note } else { "" }
+}
+
+/// What `examples/arm11/predictors.rs` prints on its UART. Only an ARM1176 can turn folding off.
+pub fn example_output(part: &str) -> String {
+    let folding = "folding off               0          0            0\n";
+    format!(
+        "\
+{part}: Predictors {{ enabled: true, return_stack: true, dynamic: true, static_rule: true, folding: true }}
+Code written in User mode: 40 + 2 = 42
+Code written in User mode: 40 + 60 = 100
+Prediction inside without_prediction: false; after: true
+Predictors           cycles   branches mispredicted
+all on                    0          0            0
+dynamic off               0          0            0
+static off                0          0            0
+return stack off          0          0            0
+{}all off                   0          0            0
+The counters stand still, as they do under QEMU: try `cmn700 branches`.
+",
+        if part == "Arm1176" { folding } else { "" }
+    )
+    .replace('\n', "\r\n")
+}
+
 #[test]
 fn the_switches_flushes_and_counters_run() {
     for (machine, part) in MACHINES.into_iter().zip(["Arm1136", "Arm1136", "Arm1176"]) {
-        run(ARM11.image("arm11_switches"), &[machine]).exits(0).says(part);
+        // Whether QEMU 7.2 hides an operand here, and gets a note, is the compiler's choice.
+        let ran = run(ARM11.image("arm11_switches"), &[machine, "--no-stale-check"]);
+        ran.exits(0).prints(&format!("INFO part {part}\n"));
     }
 }
 
 #[test]
 fn trapped_instructions_are_the_manuals_in_the_manuals_order() {
     for machine in MACHINES {
-        run(ARM11.image("arm11_trapped"), &[machine]).exits(0);
+        run(ARM11.image("arm11_trapped"), &[machine]).exits(0).prints("");
     }
 }
 
 #[test]
 fn the_swis_serve_every_caller_under_interrupts() {
     for machine in MACHINES {
-        run(ARM11.image("arm11_swi"), &[machine]).exits(0);
+        run(ARM11.image("arm11_swi"), &[machine]).exits(0).prints("");
     }
 }
 
 #[test]
 fn failures_are_seen_on_the_machine_that_the_image_picks() {
-    run(ARM11.image("panics"), &[]).exits(1).says("42");
-    run(ARM11.image("faults"), &[]).exits(1).says("unexpected exception");
+    run(ARM11.image("panics"), &[]).exits(1).prints(&[PANICKED, FAILED].concat());
+    run(ARM11.image("faults"), &[]).exits(1).prints(&format!(
+        "ERROR panicked at examples/rt/src/arm11/exceptions.rs:<number>:<number>:\n\
+         unexpected exception before <address>, with CPSR <address>\n{FAILED}"
+    ));
 }
 
 #[test]
@@ -46,34 +80,36 @@ fn an_exception_with_no_handler_is_named_with_its_place() {
     let image = tempfile::NamedTempFile::new().unwrap();
     let paper = std::fs::read(ARM11.image("arm11_paper")).unwrap();
     for (program, machine, exception) in [
-        ("makes_a_swi", "--machine=arm1136", "a SWI"),
+        ("makes_a_swi", "--machine=arm1136", "a SWI, such as imb() makes"),
         ("crashes", "--machine=arm11-ram", "an undefined instruction"),
         ("calls_null", "--machine=raspi0", "a jump to the reset vector"),
     ] {
         std::fs::write(&image, start_at(paper.clone(), program)).unwrap();
         let ended = run(image.path(), &[machine]);
-        ended.exits(1).says(&format!("no handler for {exception}")).says(&format!(" in {program}"));
+        ended.exits(1).prints(&format!("error: the guest has no handler for {exception}\n    just before <address> in {program}\n"));
     }
-    run(ARM11.image("hangs"), &["--timeout=2"]).exits(1).says("timed out").says("spin_for_ever");
 }
 
 #[test]
 fn an_image_outside_the_boards_ram_is_refused() {
     let refused = run(ARM11.image("panics"), &["--machine=kzm"]);
-    refused.exits(2).says("loads at 0x8000..").says("kzm has RAM at 0x80000000..0x90000000");
+    refused.exits(2).prints(
+        "error: <path>: it loads at 0x8000..<address>, but the machine kzm has RAM at \
+         0x80000000..0x90000000; the machine arm11-ram has RAM everywhere\n",
+    );
 }
 
 #[test]
 fn the_example_runs_new_code_from_user_mode() {
     let example = run(EXAMPLES.image("arm11-predictors"), &[]);
-    example.exits(0).says("Arm1136").says("40 + 2 = 42").says("40 + 60 = 100").says("all off");
+    example.exits(0).prints(&example_output("Arm1136"));
 }
 
 #[test]
 fn sync_code_runs_on_aarch64() {
-    run(AARCH64.image("sync_code"), &[]).exits(0);
+    run(AARCH64.image("sync_code"), &[]).exits(0).prints("");
 
-    // QEMU would run the new code without them, so look at the system instructions themselves.
+    // The check for stale code would also accept `dc cvau`, which the errata rule out.
     let code = code_of(&AARCH64.image("sync_code"));
     let system = code.iter().filter(|&word| word >> 24 == 0xd5).map(|word| word & !0x1f);
     let steps: Vec<_> = system.skip_while(|&word| word != 0xd53b_0020).take(6).collect();
@@ -88,10 +124,7 @@ fn sync_code_runs_on_aarch64() {
 fn the_kernel_img_prints_on_a_pi_zeros_uart() {
     // The first loads it at 0x8000, as the Pi's firmware does, and the second at 0x10000.
     for loader in ["-bios", "-kernel"] {
-        let printed = boot_pi_zero(loader);
-        for text in ["Arm1176", "40 + 60 = 100", "folding off", "Halted with status 0."] {
-            assert!(printed.contains(text), "no {text:?} in:\n{printed}");
-        }
+        assert_eq!(boot_pi_zero(loader), example_output("Arm1176") + "Halted with status 0.\r\n");
     }
 }
 

@@ -2,12 +2,13 @@
 
 use std::fs;
 use std::path::Path;
+use std::process::Command;
 
 use serde_json::{Value, json};
 use tempfile::NamedTempFile;
 
-use crate::arm11::{ARM11, EXAMPLES};
-use crate::support::{AARCH64, CORTEX_M7, ENTRY, Run, cmn700, start_at};
+use crate::arm11::{ARM11, EXAMPLES, example_output};
+use crate::support::{AARCH64, CORTEX_M7, ENTRY, FAILED, ROOT, Run, cmn700, start_at};
 
 // Offsets in a 32-bit ELF file's header, and in a program header.
 const PROGRAM_HEADERS: usize = 28;
@@ -49,10 +50,15 @@ fn branches(image: impl AsRef<Path>, options: &[&str]) -> Run {
     Run::of(cmn700().arg("branches").args(options).arg(image.as_ref()))
 }
 
+/// The exit status of a command, its JSON report, and its standard error.
+pub fn json_run(command: &mut Command) -> (i32, Value, String) {
+    let output = command.output().unwrap();
+    let report = serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("{output:?}"));
+    (output.status.code().unwrap(), report, String::from_utf8(output.stderr).unwrap())
+}
+
 pub fn profile(image: impl AsRef<Path>, options: &[&str]) -> Value {
-    let output = cmn700().args(["branches", "--json"]).args(options).arg(image.as_ref()).output();
-    let output = output.unwrap();
-    serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("{output:?}"))
+    json_run(cmn700().args(["branches", "--json"]).args(options).arg(image.as_ref())).1
 }
 
 fn on_paper(program: &str) -> Value {
@@ -265,24 +271,84 @@ fn a_stripped_image_runs_at_any_address() {
 #[test]
 fn a_failed_guest_is_still_profiled_and_keeps_out_of_the_results() {
     let image = saved(&paper("says_hello_and_fails"));
-    branches(&image, &[]).exits(1).says("Hello.").says("not measured").says("exited with status 1");
-    assert_eq!(profile(&image, &[])["branches"], 1);
+    branches(&image, &[]).exits(1).prints(&format!(
+        "\
+Modelled ARM11 branch prediction. These figures are not measured on silicon.
+7 instructions, 1 branch, until the guest exited
+
+The image never turns prediction on (SCTLR.Z), which costs it 1 cycle.
+The figures below are those that it would have with prediction on.
+
+Predicted by      branches  mispredicted  accuracy  branch cycles  lost cycles
+  dynamic                0             0         -              0            0
+  static                 1             0    100.0%              4            4
+  return stack           0             0         -              0            0
+  none                   0             0         -              0            0
+  total                  1             0    100.0%              4            4
+
+Switched off      branches  mispredicted  accuracy  branch cycles  lost cycles
+  dynamic                1             0    100.0%              4            4
+  static                 1             1      0.0%              5            5
+  return stack           1             0    100.0%              4            4
+  folding                1             0    100.0%              4            4
+  all                    1             1      0.0%              5            5
+
+Worst branches
+       runs       taken  mispredicted  lost cycles
+          1           1             0            4  <address> says_hello_and_fails+0xc
+
+Branches that evict each other from the BTAC: none
+
+Loops with more branches than the BTAC's 128: none
+
+Loops worth unrolling: none
+
+Loops that would be faster if aligned to 8 bytes: none
+
+Calls without BL or BLX, which the return stack misses: none
+
+Call chains that overflow the return stack: none
+Hello.
+{FAILED}"
+    ));
+    let (_, report, _) = json_run(cmn700().args(["branches", "--json"]).arg(image.path()));
+    assert_eq!(report["branches"], 1);
 }
 
 #[test]
 fn a_crash_and_another_core_are_named() {
-    branches(saved(&paper("crashes")), &[])
-        .exits(1)
-        .says("no handler for an undefined instruction");
+    let elf = paper("crashes");
+    // The image starts at the instruction that is undefined.
+    let after = u32::from_le_bytes(*elf[ENTRY..].first_chunk().unwrap()) + 4;
+    let image = saved(&elf);
+    let (status, report, printed) =
+        json_run(cmn700().args(["branches", "--json"]).arg(image.path()));
+    assert_eq!((status, &report["ended_by"]), (1, &json!("crash")));
+    assert_eq!(
+        printed,
+        format!(
+            "error: the guest has no handler for an undefined instruction\n    \
+             just before {after:#x} in crashes\n"
+        )
+    );
     for build in [AARCH64, CORTEX_M7] {
-        branches(build.image("panics"), &[]).exits(2).says("not an ARM11");
+        branches(build.image("panics"), &[])
+            .exits(2)
+            .prints("error: <path>: not an ARM11 image, or --machine names another core\n");
     }
 }
 
 #[test]
 fn compiled_code_gets_its_source_lines() {
-    let example = branches(EXAMPLES.image("arm11-predictors"), &[]);
-    example.exits(0).says("greatest_common_divisor+0x").says("(predictors.rs:");
+    let image = EXAMPLES.image("arm11-predictors");
+    let (status, report, printed) = json_run(cmn700().args(["branches", "--json"]).arg(image));
+    assert_eq!((status, printed), (0, example_output("Arm1136")));
+    let worst = &report["worst_branches"][0];
+    assert_eq!(worst["symbol"], "arm11_predictors::greatest_common_divisor");
+    assert_eq!(worst["file"], format!("{ROOT}/examples/arm11/predictors.rs"));
+    let source = include_str!("../../examples/arm11/predictors.rs");
+    let line = source.lines().nth(worst["line"].as_u64().unwrap() as usize - 1).unwrap();
+    assert_eq!(line.trim(), "if a > b { a = difference(a, b) } else { b = difference(b, a) }");
 }
 
 #[test]

@@ -99,19 +99,14 @@ impl Image {
     }
 }
 
-/// `c/probe.c:LINE`, for the line that ends with `comment`.
-pub fn line(comment: &str) -> String {
-    let mut lines = include_str!("../firmware/c/probe.c").lines();
-    let index = lines.position(|line| line.ends_with(&format!("/* {comment} */"))).unwrap();
-    format!("c/probe.c:{}", index + 1)
+/// `c/FILE:LINE`, for the line of that C file that ends with `comment`.
+pub fn line_in(file: &str, comment: &str) -> String {
+    let source = fs::read_to_string(format!("{ROOT}/tests/firmware/c/{file}")).unwrap();
+    let index = source.lines().position(|line| line.ends_with(&format!("/* {comment} */")));
+    format!("c/{file}:{}", index.unwrap() + 1)
 }
 
-impl Run {
-    /// Compares all the output. `at PC` stands for the address of any instruction.
-    #[track_caller]
-    pub fn prints(&self, expected: &str) -> &Self {
-        let pc = regex_lite::Regex::new(r"(?m)^(    at( or just before)?) 0x[0-9a-f]+").unwrap();
-        assert_eq!(pc.replace_all(&self.output, "$1 PC"), expected);
-        self
-    }
+/// [`line_in`] for `probe.c`.
+pub fn line(comment: &str) -> String {
+    line_in("probe.c", comment)
 }

@@ -47,7 +47,14 @@ fn until_fails_a_guest_that_never_prints_the_text() {
     let exited = M7.probe("read_root").run("--until ready firmware.elf");
     exited.exits(1).prints("root 01040002\nerror: the guest exited without printing \"ready\"\n");
     let hung = M7.probe("never_exit").run("--until steady --timeout 1 firmware.elf");
-    hung.exits(1).says("still ran after 1s without printing \"steady\" (see --timeout)\n");
+    hung.exits(1).prints(
+        "\
+ready: 1
+and more
+error: timed out: the guest still ran after 1s without printing \"steady\" (see --timeout)
+    at <address> in never_exit (c/probe.c:<number>)
+",
+    );
 }
 
 #[test]
@@ -63,19 +70,21 @@ fn until_gives_a_profile_of_a_guest_that_never_exits() {
 fn reach_for_the_host(image: Image, words: &str) -> (String, Vec<(&'static str, u64)>) {
     let image =
         ["read", "emptied", "removed", "renamed"].iter().fold(image, |it, name| it.with(name, "1"));
-    let run = Run::of(image.command(words).arg("firmware.elf").env_remove("CMN700_HOST_FILES"));
-    let lines =
-        run.exits(0).output.lines().filter(|it| it.ends_with(": done") || it.ends_with(": failed"));
+    let mut command = image.command(words);
+    let output = command.arg("firmware.elf").env_remove("CMN700_HOST_FILES").output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    // `branches` keeps standard output for its report.
+    let printed = if words.starts_with("branches") { output.stderr } else { output.stdout };
     let names = ["created", "emptied", "moved", "ran", "read", "removed", "renamed"].into_iter();
     let files = names.filter_map(|name| Some((name, fs::metadata(image.path(name)).ok()?.len())));
-    (lines.collect::<Vec<_>>().join(", "), files.collect())
+    (String::from_utf8(printed).unwrap(), files.collect())
 }
 
 #[test]
 fn a_guest_reaches_the_host_only_with_host_files() {
     let told = |result| {
         let ways = ["read", "empty", "create", "remove", "rename", "command"];
-        ways.map(|way| format!("{way}: {result}")).join(", ")
+        ways.map(|way| format!("{way}: {result}\n")).concat()
     };
     let untouched = vec![("emptied", 1), ("read", 1), ("removed", 1), ("renamed", 1)];
     let changed = vec![("created", 0), ("emptied", 0), ("moved", 1), ("ran", 0), ("read", 1)];
@@ -95,7 +104,10 @@ fn a_guest_reaches_the_host_only_with_host_files() {
             let image = compile();
             let mut command = image.command(words);
             let refused = Run::of(command.arg("firmware.elf").env_remove("CMN700_HOST_FILES"));
-            refused.exits(2).says("this kernel has no Landlock");
+            refused.exits(2).prints(
+                "error: this kernel has no Landlock, so a guest could reach the host's files and \
+                 run its commands. If you trust the image, give --host-files\n",
+            );
         }
     }
 }

@@ -56,7 +56,7 @@ fn an_elf_file_gets_ram_wherever_it_is_linked() {
 fn a_finding_names_its_function_line_and_caller() {
     let expected = format!(
         "violation: CFG 0x104 node_info <- 0x1234: the register is read-only\n    \
-         at PC in put ({})\n    called from break_a_rule ({})\n1 violation, 0 warnings\n",
+         at <address> in put ({})\n    called from break_a_rule ({})\n1 violation, 0 warnings\n",
         line("the store"),
         line("the call")
     );
@@ -69,14 +69,24 @@ fn a_finding_names_its_function_line_and_caller() {
 #[test]
 fn each_access_at_and_below_el3_has_its_own_security_state() {
     let run = EL3.compile("states.c", &[]).run("--machine el3 --cores 4 firmware.elf");
-    let (printed, findings) = run.exits(1).output.split_once("violation").unwrap();
-    assert_eq!(
-        printed,
-        "EL3 00000002\nEL3 with the MMU on 00000002\nEL3 by a Non-secure page 00000000\n\
-         Secure EL1 00000002\nNon-secure EL2 00000000\nNon-secure EL1 00000000\n"
-    );
     // The two lower states share an instruction, and so a finding.
-    assert_eq!(findings.matches("Non-secure access denied").count(), 2, "{findings}");
+    run.exits(1).prints(
+        "\
+EL3 00000002
+EL3 with the MMU on 00000002
+EL3 by a Non-secure page 00000000
+Secure EL1 00000002
+Non-secure EL2 00000000
+Non-secure EL1 00000000
+violation: CFG 0x104 por_cfgm_secure_access: Non-secure access denied; it reads 0 and writes nothing
+    at <address> in main (c/states.c:<number>)
+    called from _start (c/start.S:<number>)
+violation: CFG 0x104 por_cfgm_secure_access: Non-secure access denied; it reads 0 and writes nothing
+    at <address> in look (c/states.c:<number>)
+    called from non_secure_el2 (c/states.c:<number>)
+2 violations, 0 warnings
+",
+    );
 }
 
 #[test]
@@ -96,6 +106,14 @@ fn the_trace_and_the_guest_print_whole_lines() {
 }
 
 #[test]
+fn the_trace_decodes_a_read() {
+    let traced = MONITOR.probe("read_root").run("--trace firmware.elf").sorted(|_| true);
+    traced.exits(0).prints(&format!(
+        "R32 0x140000000 0x0000000001040002 CFG 0x104 node_info node_type=0x2 node_id=0x104\n{ROOT}"
+    ));
+}
+
+#[test]
 fn every_core_leaves_a_dump_and_can_be_non_secure() {
     for core in CORES {
         let image = core.probe("print_around_an_access");
@@ -108,7 +126,13 @@ fn every_core_leaves_a_dump_and_can_be_non_secure() {
         };
         let ((secure, written), (denied, kept)) = (dump("--reset"), dump("--non-secure"));
         secure.exits(0).prints("one line\n");
-        denied.exits(1).says("Non-secure access denied");
+        denied.exits(1).prints("\
+one line
+violation: CFG 0x104 por_cfgm_secure_access <- 0x1: Non-secure access denied; it reads 0 and writes nothing
+    at <address> in print_around_an_access (c/probe.c:<number>)
+    called from main (c/probe.c:<number>)
+1 violation, 0 warnings
+");
         assert_eq!([written, kept], [1, 0]);
     }
 }
@@ -154,7 +178,7 @@ fn an_access_to_nothing_gives_its_address_its_place_and_the_key() {
             let caller = if at == "at" { &caller } else { "" };
             run.exits(1).prints(&format!(
                 "error: the guest {verb} 0x1f000000, where there is nothing (the mesh is at \
-                 0x90000000..0xd0000000)\n    {at} PC in {function} ({})\n{caller}  \
+                 0x90000000..0xd0000000)\n    {at} <address> in {function} ({})\n{caller}  \
                  If the hardware has something there, add it to {keys} in m.toml\n",
                 line(comment)
             ));
@@ -168,7 +192,7 @@ fn the_meshs_registers_are_not_run_as_code() {
         let run =
             core.probe("jump_to_the_mesh").run(&format!("--machine {} firmware.elf", core.machine));
         run.exits(1).prints(&format!(
-            "error: the guest jumped into the mesh's registers\n    at PC in jump_to_the_mesh ({})\n",
+            "error: the guest jumped into the mesh's registers\n    at <address> in jump_to_the_mesh ({})\n",
             line("the jump to the mesh")
         ));
     }
@@ -194,24 +218,31 @@ fn ram_and_load_have_defaults() {
 fn an_image_outside_a_files_ram_is_refused() {
     let file = "cpu = 'arm1136'\nram = [{ base = 0, size = 0x8004 }]";
     let run = ARM1136.probe("read_root").with("m.toml", file).run("--machine m.toml firmware.elf");
-    run.exits(2).says("error: firmware.elf: it loads at 0x8000..");
-    run.says(", but the machine m.toml has RAM at 0x0..0x8004; add to `ram` in m.toml\n");
+    run.exits(2).prints(
+        "error: firmware.elf: it loads at 0x8000..<address>, but the machine m.toml has RAM at \
+         0x0..0x8004; add to `ram` in m.toml\n",
+    );
 }
 
 #[test]
 fn a_built_in_machine_is_added_to_by_a_file() {
     let file = "like = 'cortex-m7'\nconstants = [{ address = 0x1f00_0000, value = 1 }]";
     let image = M7.probe("read_nothing").with("m.toml", file);
-    image.run("firmware.elf").exits(1).says("in a machine file with `like = \"cortex-m7\"`\n");
+    image.run("firmware.elf").exits(1).prints("\
+error: the guest read 0x1f000000, where there is nothing (the mesh is at 0x60000000..0xa0000000)
+    at <address> in read_nothing (c/probe.c:<number>)
+    called from main (c/probe.c:<number>)
+  If the hardware has something there, add it to `ram`, `storage`, `constants` or `counters` in a machine file with `like = \"cortex-m7\"`
+");
     image.run("--machine m.toml firmware.elf").exits(0).prints("");
 }
 
 #[test]
 fn an_exception_with_no_handler_is_traced_to_its_instruction() {
-    let place = format!("PC in undefined ({})", line("the undefined instruction"));
+    let place = format!("<address> in undefined ({})", line("the undefined instruction"));
     M7.probe("undefined").run("firmware.elf").exits(1).prints(&format!(
-        "error: the guest locked up, on a fault in a fault's handler or with no handler\n    at PC\n  \
-         the code that ran before that ends\n    at {place}\n"
+        "error: the guest locked up, on a fault in a fault's handler or with no handler\n    at <address>\n  \
+         just before that, the guest was\n    at {place}\n"
     ));
     EL3.probe("undefined").run("--machine el3 firmware.elf").exits(1).prints(&format!(
         "error: the guest jumped or took an exception to 0x200, where there is nothing (the mesh is \
@@ -270,7 +301,11 @@ fn a_window_that_the_core_cannot_use_is_refused() {
         .with("m.toml", "cpu = 'cortex-m7'\nram = [{ base = 0, size = 0x1_0000 }]");
     let fix = "; move it with `window` in m.toml\n";
     let run = |image: &Image| image.run("--machine m.toml firmware.elf");
-    run(&image).exits(2).says("lies beyond the core's 32-bit addresses").says(fix);
+    run(&image).exits(2).prints(&format!(
+        "error: the mesh at 0x140000000..0x14b800000 lies beyond the core's 32-bit addresses{fix}"
+    ));
     let image = image.with("m.toml", "like = 'cortex-m7'\nwindow = 0");
-    run(&image).exits(2).says("overlaps the guest's memory at 0x0..").says(fix);
+    run(&image).exits(2).prints(&format!(
+        "error: the mesh at 0x0..0xb800000 overlaps the guest's memory at 0x0..<address>{fix}"
+    ));
 }

@@ -8,6 +8,7 @@ use std::process::Stdio;
 use rustix::process::{Pid, Signal, kill_process_group};
 use serde_json::{Value, json};
 
+use crate::branches::json_run;
 use crate::c_image::{ARM1176, Image};
 use crate::support::Run;
 
@@ -17,11 +18,8 @@ fn pi(function: &str) -> Image {
     image
 }
 
-/// The exit status, the report and the rest of the output.
 fn branches(image: &Image, words: &str) -> (i32, Value, String) {
-    let output = image.command(&format!("branches --json {words}")).output().unwrap();
-    let report = serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("{output:?}"));
-    (output.status.code().unwrap(), report, String::from_utf8(output.stderr).unwrap())
+    json_run(&mut image.command(&format!("branches --json {words}")))
 }
 
 #[test]
@@ -96,16 +94,36 @@ fn ctrl_c_gives_the_report() {
     assert_eq!((output.status.code(), &report["ended_by"]), (Some(0), &json!("ctrl_c")));
 }
 
+/// What a run prints for an undefined instruction in `function`.
+fn undefined_in(function: &str, cause: &str) -> String {
+    format!(
+        "\
+error: the guest has no handler for an undefined instruction
+    just before <address> in {function} (c/pi.c:<number>)
+    inlined into main (c/pi.c:<number>)
+  {cause}
+"
+    )
+}
+
 #[test]
 fn an_image_that_writes_vbar_gets_a_core_that_has_it() {
     let image = pi("move_vectors");
     image.run("firmware.elf").exits(0).prints("!");
     let (status, _, printed) = branches(&image, "firmware.elf");
     assert_eq!((status, &printed[..]), (0, "!"));
-    image.run("--machine arm1176 firmware.elf").exits(1).says("That is a write to VBAR");
+    image.run("--machine arm1176 firmware.elf").exits(1).prints(&undefined_in(
+        "move_vectors",
+        "That is a write to VBAR, which only a privileged ARM1176 has, and only on the machines \
+         arm11-ram and raspi0",
+    ));
 }
 
 #[test]
 fn floating_point_with_vfp_off_is_explained() {
-    pi("use_vfp").run("firmware.elf").exits(1).says("VFP is off");
+    pi("use_vfp").run("firmware.elf").exits(1).prints(&undefined_in(
+        "use_vfp",
+        "That is a floating-point instruction, and VFP is off at reset. Allow cp10 and cp11 in \
+         CPACR and set FPEXC.EN before the first one, or build with -mfloat-abi=soft",
+    ));
 }

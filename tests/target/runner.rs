@@ -7,64 +7,102 @@ use std::process::Stdio;
 use std::thread::sleep;
 use std::time::Duration;
 
-use crate::support::{AARCH64, Build, CORTEX_M7, ROOT, Run, cmn700, run};
-
-const BOARDS: [Build; 2] = [AARCH64, CORTEX_M7];
+use crate::arm11::ARM11;
+use crate::support::{AARCH64, CORTEX_M7, FAILED, PANICKED, ROOT, Run, cmn700, run};
 
 #[test]
 fn a_failed_assertion_fails_the_run() {
-    for build in BOARDS {
-        run(build.image("panics"), &[]).exits(1).says("42").says("exited with status 1");
+    for build in [AARCH64, CORTEX_M7] {
+        run(build.image("panics"), &[]).exits(1).prints(&[PANICKED, FAILED].concat());
     }
 }
 
 #[test]
 fn an_exception_reaches_the_images_own_vectors() {
-    run(AARCH64.image("faults"), &[]).exits(1).says("ESR 0x2000000");
-    run(AARCH64.image("faults"), &["--machine=el3"]).exits(1).says("ESR 0x2000000");
-    run(CORTEX_M7.image("faults"), &[]).exits(1).says("exception 3").never_says("no peer");
+    let undefined = "at <address>: ESR 0x2000000, FAR 0x0";
+    for (build, machine, exception) in [
+        (AARCH64, "monitor", undefined),
+        (AARCH64, "el3", undefined),
+        (CORTEX_M7, "cortex-m7", "3 at <address>"),
+    ] {
+        run(build.image("faults"), &["--machine", machine])
+            .exits(1)
+            .prints(&format!("ERROR panicked at 'unexpected exception {exception}'\n{FAILED}"));
+    }
 }
 
 #[test]
 fn defmt_prints_an_errors_whole_message() {
-    run(CORTEX_M7.image("logs_errors"), &[])
-        .exits(0)
-        .says("io: 0x20000000..0x20001234 must start and end on multiples of 0x10000, at node 0x24")
-        .says("HnF 0x24 register 0xa18 holds 0x0, not 0x181008")
-        .says("timed out at gateway 2 (node 0x24), waiting for the answer to the link request")
-        .says("the mesh needs storage for 300 nodes, and there is room for 256");
+    run(CORTEX_M7.image("logs_errors"), &[]).exits(0).prints(
+        "\
+INFO io: 0x20000000..0x20001234 must start and end on multiples of 0x10000, at node 0x24
+INFO HnF 0x24 register 0xa18 holds 0x0, not 0x181008
+INFO timed out at gateway 2 (node 0x24), waiting for the answer to the link request
+INFO the mesh needs storage for 300 nodes, and there is room for 256
+",
+    );
 }
 
 #[test]
 fn a_hang_times_out_and_is_located() {
-    for build in BOARDS {
+    for build in [AARCH64, CORTEX_M7, ARM11] {
         let hung = run(build.image("hangs"), &["--timeout=2"]);
-        hung.exits(1).says("timed out").says("spin_for_ever").says("hangs.rs:");
+        hung.exits(1).prints(
+            "\
+INFO spinning
+error: timed out: the guest still ran after 2s (see --timeout)
+    at <address> in hangs::spin_for_ever (tests/firmware/src/bin/hangs.rs:<number>)
+",
+        );
     }
 }
 
 #[test]
 fn unusable_images_are_named() {
-    run("absent.elf", &[]).exits(2).says("absent.elf: No such file");
-    run(ROOT, &[]).exits(2).says("not a regular file");
-    run(format!("{ROOT}/Cargo.toml"), &[]).exits(2).says("Cargo.toml: not an ELF file");
-    run(CORTEX_M7.image("panics"), &["--machine=el3"]).exits(2).says("built for Arm");
-    run(CORTEX_M7.image("panics"), &["--timeout=-1"]).exits(2).says("--timeout");
+    let image = CORTEX_M7.image("panics");
+    for (refused, why) in [
+        (run("absent.elf", &[]), "absent.elf: No such file or directory (os error 2)"),
+        (run(format!("{ROOT}/src"), &[]), "src: not a regular file"),
+        (
+            run(format!("{ROOT}/Cargo.toml"), &[]),
+            "Cargo.toml: not an ELF file; a flat image needs --machine",
+        ),
+        (
+            run(&image, &["--machine=el3"]),
+            "<path>: built for Arm, which the machine el3 cannot run",
+        ),
+        (
+            run(&image, &["--timeout=-1"]),
+            "invalid value '-1' for '--timeout <SECONDS>': give a number of seconds that is 0 or \
+             more\n\nFor more information, try '--help'.",
+        ),
+    ] {
+        refused.exits(2).prints(&format!("error: {why}\n"));
+    }
 }
 
 #[test]
 fn cargos_test_arguments_are_taken_and_mistyped_options_are_not() {
     let image = CORTEX_M7.image("mmio");
     let after = |words: &str| Run::of(cmn700().arg("run").arg(&image).args(words.split(' ')));
-    let quiet = after("--nocapture --test-threads 1 --color=never -q --timeout 1e18")
+    after("--nocapture --test-threads 1 --color=never -q --timeout 1e18").exits(0).prints("");
+    after("--timeout=0").exits(0).prints("");
+    after("halves --exact")
         .exits(0)
-        .output
-        .clone();
-    assert_eq!(quiet, after("--timeout=0").output);
-    after("halves --exact").exits(0).says("with `halves` on its command line");
-    assert_eq!(after("--list --format terse").exits(0).output, "mmio: test\n");
-    assert_eq!(after("--list --ignored").exits(0).output, "");
-    after("--timout=5").exits(2).says("'--timeout'");
+        .prints("note: the whole image runs, with `halves` on its command line\n");
+    after("--list --format terse").exits(0).prints("mmio: test\n");
+    after("--list --ignored").exits(0).prints("");
+    after("--timout=5").exits(2).prints(
+        "\
+error: unexpected argument '--timout' found
+
+  tip: a similar argument exists: '--timeout'
+
+Usage: cmn700 run --timeout <SECONDS> <IMAGE> [ARG]...
+
+For more information, try '--help'.
+",
+    );
 }
 
 #[test]
@@ -72,13 +110,16 @@ fn a_file_name_is_never_a_qemu_option() {
     let directory = tempfile::tempdir().unwrap();
     let image = directory.path().join("a b,addr=0,,.elf");
     fs::copy(AARCH64.image("panics"), &image).unwrap();
-    run(image, &[]).exits(1).says("42");
+    run(image, &[]).exits(1).prints(&[PANICKED, FAILED].concat());
 }
 
 #[test]
 fn missing_qemu_comes_with_the_command_that_installs_it() {
     let run = Run::of(cmn700().arg("run").arg(CORTEX_M7.image("panics")).env("PATH", "/absent"));
-    run.exits(2).says("apt-get install --no-install-recommends qemu-system-arm");
+    run.exits(2).prints(
+        "error: qemu-system-arm is not on PATH. On Debian or Ubuntu, install it with:\n    \
+         sudo apt-get install --no-install-recommends qemu-system-arm\n",
+    );
 }
 
 #[test]
@@ -92,6 +133,7 @@ fn qemu_ends_with_the_command_however_that_ends() {
             .args(["run", if signal.is_some() { "--timeout=60" } else { "--timeout=3" }])
             .arg(image)
             .stdout(Stdio::piped())
+            .stderr(Stdio::null())
             .spawn()
             .unwrap();
         BufReader::new(command.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
@@ -118,7 +160,9 @@ fn a_debugger_gets_the_guest_before_it_starts() {
     let mut answer = String::new();
     _ = debugger.read_to_string(&mut answer);
     assert!(answer.contains("$W01"), "{answer}");
-    session.join().unwrap().exits(1).says("Waiting for a debugger");
+    session.join().unwrap().exits(1).prints(&format!(
+        "{PANICKED}Waiting for a debugger: target remote 127.0.0.1:{port}\n{FAILED}"
+    ));
 }
 
 #[track_caller]

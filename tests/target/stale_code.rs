@@ -2,9 +2,9 @@
 
 use std::fs;
 
-use crate::arm11::ARM11;
-use crate::c_image::{ARM1176, Core, EL3, MONITOR};
-use crate::support::{AARCH64, Run, qemu_release, run};
+use crate::arm11::{ARM11, hidden_operand_note};
+use crate::c_image::{ARM1176, Core, EL3, MONITOR, line_in};
+use crate::support::{AARCH64, Run, run};
 
 /// `patch.c`, built with these definitions.
 fn patch(core: Core, definitions: &str) -> Run {
@@ -13,45 +13,35 @@ fn patch(core: Core, definitions: &str) -> Run {
     core.compile("patch.c", &flags).run(&format!("--machine={} firmware.elf", core.machine))
 }
 
-/// The steps that the run's violations name, without their instructions.
-fn missing(run: &Run) -> Vec<&str> {
-    let steps =
-        run.output.lines().filter_map(|line| line.strip_prefix("  the first missing step: "));
-    let steps: Vec<_> = steps.map(|step| step.rsplit_once(" (").unwrap().0).collect();
-    run.exits(i32::from(!steps.is_empty()));
-    steps
-}
-
-const CLEAN: &str = "clean the data cache";
-const DRAIN: &str = "a DSB, before the instruction cache is invalidated";
-const INVALIDATE: &str = "invalidate the instruction cache";
-const BTAC: &str = "flush the BTAC";
-const COMPLETE: &str = "a DSB, after the invalidation";
-const REFETCH: &str = "flush the prefetch buffer";
-
-#[test]
-fn a_violation_names_the_store_the_fetch_and_the_step() {
-    let line = |comment| {
-        let mut lines = include_str!("../firmware/c/patch.c").lines();
-        lines.position(|line| line.ends_with(&format!("/* {comment} */"))).unwrap() + 1
-    };
-    let (store, call) = (line("the store"), line("the call"));
-    for (core, instruction) in
-        [(ARM1176, "CP15 c7, c10, 0 or 1"), (EL3, "dc cvau"), (MONITOR, "dc cvau")]
-    {
-        patch(core, "HOW=nothing").exits(1).prints(&format!(
-            "violation: stale code: the guest runs an instruction that it wrote, and silicon may run the old one
+/// Checks that `run` reports one stale instruction, for want of `step`.
+#[track_caller]
+fn misses(run: &Run, core: Core, (step, instructions): Step) {
+    let instruction = instructions[usize::from(core.cpu == "aarch64")];
+    run.exits(1).prints(&format!(
+        "violation: stale code: the guest runs an instruction that it wrote, and silicon may run the old one
   the store
-    at PC in main (c/patch.c:{store})
+    at <address> in main ({})
   the fetch
-    at PC
-    called from main (c/patch.c:{call})
-  the first missing step: clean the data cache ({instruction})
+    at <address>
+    called from main ({})
+  the first missing step: {step} ({instruction})
 1 violation, 0 warnings
-"
-        ));
-    }
+",
+        line_in("patch.c", "the store"),
+        line_in("patch.c", "the call")
+    ));
 }
+
+/// Its name, and its instruction on an ARM11 and on AArch64.
+type Step = (&'static str, [&'static str; 2]);
+
+const DSB: [&str; 2] = ["CP15 c7, c10, 4", "dsb ish"];
+const CLEAN: Step = ("clean the data cache", ["CP15 c7, c10, 0 or 1", "dc cvau"]);
+const DRAIN: Step = ("a DSB, before the instruction cache is invalidated", DSB);
+const INVALIDATE: Step = ("invalidate the instruction cache", ["CP15 c7, c5, 0 or 1", "ic ivau"]);
+const BTAC: Step = ("flush the BTAC", ["CP15 c7, c5, 6 or 7", ""]);
+const COMPLETE: Step = ("a DSB, after the invalidation", DSB);
+const REFETCH: Step = ("flush the prefetch buffer", ["CP15 c7, c5, 4", "isb"]);
 
 #[test]
 fn each_step_is_needed_on_both_architectures() {
@@ -60,7 +50,7 @@ fn each_step_is_needed_on_both_architectures() {
             [(1, CLEAN), (2, DRAIN), (3, INVALIDATE), (5, COMPLETE), (6, REFETCH)]
         {
             let run = patch(core, &format!("HOW=all_steps WITHOUT={without}"));
-            assert_eq!(missing(&run), [step], "{}", core.cpu);
+            misses(&run, core, step);
         }
     }
 }
@@ -100,15 +90,13 @@ fn a_barrier_that_only_looks_right_fails() {
         (MONITOR, "HOW=nothing ALIASED", CLEAN),
         (MONITOR, "HOW=trap_for_isb", REFETCH),
     ] {
-        assert_eq!(missing(&patch(core, definitions)), [step], "{} {definitions}", core.cpu);
+        misses(&patch(core, definitions), core, step);
     }
 }
 
 #[test]
 fn an_operand_that_qemu_hides_is_taken_to_be_right_and_noted_once() {
-    let note = "note: this QEMU hides the address of some cache operations, so they were taken to \
-                cover all new code. QEMU 10 and later show it\n";
-    patch(ARM1176, "HOW=loaded").exits(0).prints(if qemu_release() < 9 { note } else { "" });
+    patch(ARM1176, "HOW=loaded").exits(0).prints(hidden_operand_note());
 }
 
 #[test]
@@ -120,9 +108,9 @@ fn the_core_has_the_caches_that_the_check_expects() {
 
 #[test]
 fn aarch64_is_checked_by_default_and_not_on_request() {
-    let image = MONITOR.compile("patch.c", &["-DHOW=nothing"]);
+    let image = MONITOR.compile("patch.c", &["-DHOW=nothing", "-O1"]);
     for options in ["", "--host-files "] {
-        assert_eq!(missing(&image.run(&format!("{options}firmware.elf"))), [CLEAN]);
+        misses(&image.run(&format!("{options}firmware.elf")), MONITOR, CLEAN);
     }
     image.run("--no-stale-check firmware.elf").exits(0).prints("");
 }
@@ -159,7 +147,22 @@ fn our_own_barrier_passes_and_fails_without_any_one_of_its_steps() {
             }
         }
         fs::write(&image, words.as_flattened()).unwrap();
-        assert_eq!(missing(&run(image.path(), &[])), Vec::from_iter(step));
+        let ran = run(image.path(), &[]);
+        let Some((step, [instruction, _])) = step else {
+            ran.exits(0).prints("");
+            continue;
+        };
+        ran.exits(1).prints(&format!(
+            "violation: stale code: the guest runs an instruction that it wrote, and silicon may run the old one
+  the store
+<frames>
+  the fetch
+    at <address>
+    called from main (tests/firmware/src/bin/arm11_patch.rs:<number>)
+  the first missing step: {step} ({instruction})
+1 violation, 0 warnings
+"
+        ));
     }
     for machine in ["--machine=arm1176", "--machine=arm11-mpcore"] {
         run(ARM11.image("arm11_patch"), &[machine]).exits(0).prints("");

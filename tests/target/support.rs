@@ -120,9 +120,41 @@ impl Run {
         rest.split(|c: char| !c.is_ascii_digit()).next().unwrap().parse().unwrap()
     }
 
+    /// Compares all the output. `expected` may hold the [`PLACEHOLDERS`], and leaves the repository's
+    /// folder out of its paths.
     #[track_caller]
-    pub fn never_says(&self, text: &str) -> &Self {
-        assert!(!self.output.contains(text), "{text:?} in:\n{}", self.output);
+    pub fn prints(&self, expected: &str) -> &Self {
+        let output = self.output.replace(&format!("{ROOT}/"), "");
+        let escaped = regex_lite::escape(expected);
+        let pattern = PLACEHOLDERS.iter().fold(escaped, |text, (name, is)| text.replace(name, is));
+        let matches = regex_lite::Regex::new(&format!("^{pattern}$")).unwrap().is_match(&output);
+        assert!(matches, "expected:\n{expected}\nbut it printed:\n{output}");
+        self
+    }
+
+    /// Sorts the lines that `is_unordered` picks, and puts them first. Several cores or chips print
+    /// in any order.
+    pub fn sorted(mut self, is_unordered: impl Fn(&str) -> bool) -> Self {
+        let (mut lines, rest): (Vec<_>, Vec<_>) =
+            self.output.split_inclusive('\n').partition(|line| is_unordered(line));
+        lines.sort();
+        self.output = lines.concat() + &rest.concat();
         self
     }
 }
+
+/// What stands in an expected output for the things that a compiler or the host chooses.
+const PLACEHOLDERS: [(&str, &str); 4] = [
+    ("<address>", "0x[0-9a-f]+"),
+    ("<number>", "[0-9]+"),
+    ("<path>", "[^ :\n]+"),
+    // The lines that place an instruction of optimised Rust, down to its outermost function.
+    ("<frames>", "    at 0x[0-9a-f]+ in .*(\n    inlined into .*)*"),
+];
+
+/// The end of every run whose guest exits with 1.
+pub const FAILED: &str = "error: the guest exited with status 1\n";
+
+/// What the image `panics` prints.
+pub const PANICKED: &str =
+    "ERROR panicked at 'assertion failed: `(left == right)`'\n left: `42`\nright: `41`\n";

@@ -29,7 +29,7 @@ pub struct Counters {
 }
 
 impl Counters {
-    /// Brings the cycle counters up to now. Time moves only when the guest looks.
+    /// Brings the cycle counters up to now. The model's time moves only at an access.
     #[inline]
     pub fn before_access(&mut self, model: &mut Model) {
         if let Some(then) = &mut self.clock {

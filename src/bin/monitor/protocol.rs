@@ -31,8 +31,8 @@ pub struct Boot {
     /// 1 for the Non-secure view.
     pub non_secure: u64,
     /// 1 to have each access sent at once.
-    pub prompt: u64,
-    /// 1 to have the registers that traffic moves sent too.
+    pub trace: u64,
+    /// 1 to have the counts and error records that traffic changes sent too.
     pub mirror: u64,
     /// How many words follow.
     pub words: u64,
@@ -41,7 +41,7 @@ pub struct Boot {
 impl Boot {
     /// The fields as they lie in memory.
     pub fn words(self) -> [u64; 7] {
-        let Self { entry, argument, pipe, non_secure, prompt, mirror, words } = self;
-        [entry, argument, pipe, non_secure, prompt, mirror, words]
+        let Self { entry, argument, pipe, non_secure, trace, mirror, words } = self;
+        [entry, argument, pipe, non_secure, trace, mirror, words]
     }
 }

@@ -1,4 +1,4 @@
-//! Power calls. QEMU implements them; the monitor only has to be first on each new core.
+//! PSCI calls. QEMU implements them, but each new core has to start in the monitor.
 
 use core::arch::asm;
 

@@ -14,7 +14,8 @@ use crate::requester::memory;
 use crate::wire::event::{Event, Site, Transfer};
 use crate::wire::mesh;
 
-/// Where a guest talks to the monitor. It reads zero without the model, at the cost of a trap alone.
+/// The monitor's own registers, through which a guest injects events. A read gives zero and does
+/// not reach the model, so it measures the cost of a bare trap.
 pub const CONTROL_PAGE: Range<u64> = 0x0c00_0000..0x0c00_1000;
 
 struct Window {
@@ -22,8 +23,8 @@ struct Window {
     model: Model,
     counters: Counters,
     view: View,
-    /// The command wants each access at once.
-    prompt: bool,
+    /// Each access is sent at once, for `--trace`.
+    trace: bool,
     mirror: Option<Mirror>,
     /// The command has been told that the board hides some of the hashed memory.
     told_of_hidden_memory: bool,
@@ -38,13 +39,13 @@ pub fn install(boot: &Boot, words: &[u64]) -> Range<u64> {
     let model = mesh::unpack(words);
     let addresses = model.base()..model.base() + u64::from(model.window().size);
     let view = if boot.non_secure == 0 { View::Secure } else { View::NonSecure };
-    let (prompt, mirror) = (boot.prompt != 0, (boot.mirror != 0).then(|| Mirror::new(&model)));
+    let (trace, mirror) = (boot.trace != 0, (boot.mirror != 0).then(|| Mirror::new(&model)));
     *WINDOW.lock() = Some(Window {
         addresses: addresses.clone(),
         model,
         counters: Counters::default(),
         view,
-        prompt,
+        trace,
         mirror,
         told_of_hidden_memory: false,
         reported: 0,
@@ -122,7 +123,7 @@ impl Window {
         host::with_journal(|journal| {
             journal.set_last_access(site.pc, site.link, offset);
             journal.record_access(transfer);
-            if self.prompt {
+            if self.trace {
                 journal.flush();
             }
         });
@@ -135,7 +136,8 @@ impl Window {
         value
     }
 
-    /// Most maps hash the board's RAM, and nothing but a counter shows that it bypasses the model.
+    /// Notes once that the counters miss the board's RAM. Most maps hash that RAM, and it matters
+    /// only while something counts.
     #[cold]
     fn tell_of_hidden_memory(&mut self, site: Site) {
         let Some(hidden) = memory::hidden_by_board(&self.model) else { return };
@@ -175,6 +177,7 @@ impl Window {
         }
     }
 
+    /// Sends the findings that are new since the last call.
     #[cold]
     fn report(&mut self, site: Site) {
         let findings = self.model.report().findings();

@@ -82,7 +82,7 @@ fn tag(access: Access) -> Option<u32> {
         Access::Write(1, 0, 0) => wire::SCTLR,
         Access::Write(1, 0, 1) => wire::ACTLR,
         Access::Read(1, 0, 1) => wire::ACTLR_READ,
-        // So do invalidating the whole instruction cache, and changing the process or context ID.
+        // Invalidating the whole instruction cache, or a new process or context ID, also flushes it.
         Access::Write(7, 5, 6 | 0) | Access::Write(7, 7, 0) | Access::Write(13, 0, 0 | 1) => {
             wire::FLUSH_BTAC
         }

@@ -127,7 +127,7 @@ const SEVERITIES: [Severity; 3] = [Severity::NotModelled, Severity::Warning, Sev
 const REACHES: [Reach; 3] = [Reach::Load, Reach::Store, Reach::Jump];
 
 impl<P: Pipe> Journal<P> {
-    /// The same as [`Self::record`], for the one event that has to be quick.
+    /// Records an access. It is the common event, so it has a path of its own that inlines.
     #[inline]
     pub fn record_access(&mut self, Transfer { write, view, offset, bytes, value }: Transfer) {
         let flags =
@@ -180,7 +180,7 @@ impl Event {
         Self::Finding { severity, offset: finding.site.offset, written: finding.written, rule }
     }
 
-    /// `None` for what no journal recorded.
+    /// `None` if the words are not an event, which means that the journal is damaged.
     pub fn decode(Header { tag, flags, detail, .. }: Header, words: &[[u8; 8]]) -> Option<Self> {
         // Nearly every event is an access, which needs no allocation.
         if let (ACCESS, &[value]) = (tag, words) {

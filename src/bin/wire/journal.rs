@@ -1,4 +1,4 @@
-//! The way from a running guest to the command.
+//! The journal: a stream of words from the monitor or the plugin to the command.
 //!
 //! Words collect in memory that the command shares, and go down a pipe when there are many or one
 //! is urgent. However QEMU ends, the command finds the rest in that memory.
@@ -12,21 +12,21 @@ pub const CAPACITY: usize = 8192;
 pub struct Shared {
     /// The `[pc, link, offset]` of the latest access to the window, to explain a hang.
     pub last_access: [u64; 3],
-    /// How many words there have been.
+    /// How many words have been written in all.
     pub written: AtomicU64,
     /// Word `n` lies at `n % CAPACITY`.
     pub ring: [u64; CAPACITY],
 }
 
-/// What the plugin shares.
+/// The memory that the plugin shares with the command.
 #[repr(C)]
 pub struct PluginShared {
     pub journal: Shared,
     pub last_blocks: LastBlocks,
 }
 
-/// Where the two blocks of code end that started last, the latest first. They explain a jump to
-/// nothing, and a lock-up.
+/// The last instruction of each of the two most recent blocks of code, the latest first. They
+/// explain a jump to nothing, and a lock-up.
 pub type LastBlocks = [AtomicU64; 2];
 
 pub struct Journal<Pipe> {

@@ -10,7 +10,7 @@ pub const FAILURE: &str = "cmn700 plugin: ";
 /// word `n` is chip `n`'s turn, and the ends of the links follow the last chip's.
 pub const FINISHED: u64 = u64::MAX;
 
-/// A file is given by its descriptor, and a range by its start and its end.
+/// The kinds of item. In an item's words, a file is its descriptor, and a range its start and end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Item {
     /// A Landlock rule set for QEMU to put itself under.
@@ -32,8 +32,8 @@ pub enum Item {
     TrustZone,
     /// Each access counts as Non-secure.
     NonSecure,
-    /// The command wants each access at once.
-    Prompt,
+    /// Each access is sent at once, for `--trace`.
+    Trace,
     /// A range of RAM.
     Ram,
     /// A range in which the board's own memory and devices are hidden.

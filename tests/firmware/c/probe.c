@@ -46,6 +46,15 @@ void jump_to_nothing(void) { JUMP(NOTHING); } /* the jump */
 void jump_to_the_mesh(void) { JUMP(WINDOW); } /* the jump to the mesh */
 void undefined(void) { __asm__(".inst " UNDEFINED); } /* the undefined instruction */
 
+#ifdef __aarch64__
+void show_level(void)
+{
+    uint64_t level;
+    __asm__("mrs %0, currentel" : "=r"(level));
+    show("EL", level >> 2);
+}
+#endif
+
 #ifdef DEVICES
 /* The offsets are those of the test's machine file. */
 void use_devices(void)

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::profile::{Profile, SiteId};
 use crate::wire::blocks as wire;
 
-/// Only its last instruction can be a branch.
+/// A block runs from `start` up to `end`. Only its last instruction can be a branch.
 #[derive(Clone, Copy)]
 pub struct Block {
     pub start: u32,
@@ -98,7 +98,7 @@ fn is_call_prefix(instruction: Instruction) -> bool {
     matches!(instruction, Instruction::Thumb(0xf000..=0xf7ff))
 }
 
-/// Whether it is one of those from which halting loops are made.
+/// Whether `instruction` is of a kind that idle loops consist of, and changes no memory.
 fn is_inert(instruction: Instruction) -> bool {
     match instruction {
         // `B`, `MOV r0, r0`, the hints, `CPSID`, a constant into r0 to r12, and the barriers in c7.

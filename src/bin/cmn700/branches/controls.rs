@@ -26,7 +26,8 @@ impl Controls {
         Predictors::decode(self.part, self.sctlr, self.actlr)
     }
 
-    /// Prices an image that never turns prediction on as if it did.
+    /// `switches`, with prediction on if the image has never turned it on. Such an image is priced
+    /// as if it had.
     pub fn or_enabled(&self, switches: Predictors) -> Predictors {
         Predictors { enabled: switches.enabled || !self.ever_enabled, ..switches }
     }

@@ -18,16 +18,17 @@ pub struct Spoiled {
 
 #[derive(Default)]
 pub struct Disguised {
-    /// There is none until the first such call.
+    /// The predictor that sees disguised calls as calls. It is made at the first of them.
     pub informed: Option<Predictor>,
     /// The address of each call, by the address after it.
     calls: FxHashMap<u32, u32>,
+    /// The address of the latest disguised call.
     latest: u32,
     pub spoiled: FxHashMap<Spoiled, u64>,
 }
 
 impl Disguised {
-    /// Notes such a call, which `real` has seen as a jump.
+    /// Notes a disguised call, which the `real` predictor has taken for a jump.
     #[cold]
     pub fn call(&mut self, branch: &Branch, outcome: Outcome, real: &Predictor) {
         let informed = self.informed.get_or_insert_with(|| real.clone());

@@ -51,9 +51,9 @@ pub enum Activity {
 
 /// Carries the activity from the thread that follows the trace to the one that waits for QEMU.
 #[derive(Default)]
-pub struct Pulse(Mutex<Activity>);
+pub struct SharedActivity(Mutex<Activity>);
 
-impl Pulse {
+impl SharedActivity {
     pub fn set(&self, activity: Activity) {
         *self.0.lock().expect("setting does not panic") = activity;
     }
@@ -63,11 +63,14 @@ impl Pulse {
     }
 }
 
+/// Decides, each time that it is asked, whether the guest has parked or Ctrl-C has come.
 pub struct Referee<'a> {
-    pulse: &'a Pulse,
+    latest: &'a SharedActivity,
     ctrl_c: Arc<AtomicBool>,
-    /// The user has named an end, which an interrupt may bring about however late.
-    is_patient: bool,
+    /// The user has given `--until` or `--stop-at`. An interrupt may lead there however late it
+    /// comes, so a guest that waits for one has not parked.
+    awaits_named_end: bool,
+    /// The last activity, and when it was first seen.
     seen: (Activity, Instant),
     pub ending: Option<Ending>,
     /// Where the guest has parked.
@@ -76,27 +79,27 @@ pub struct Referee<'a> {
 
 impl<'a> Referee<'a> {
     /// From now on the first Ctrl-C ends the run, and only a second ends the command.
-    pub fn new(pulse: &'a Pulse, is_patient: bool) -> Result<Self> {
+    pub fn new(latest: &'a SharedActivity, awaits_named_end: bool) -> Result<Self> {
         let ctrl_c = Arc::new(AtomicBool::new(false));
         flag::register_conditional_default(SIGINT, ctrl_c.clone())?;
         flag::register(SIGINT, ctrl_c.clone())?;
-        let seen = (pulse.get(), Instant::now());
-        Ok(Self { pulse, ctrl_c, is_patient, seen, ending: None, parked_at: None })
+        let seen = (latest.get(), Instant::now());
+        Ok(Self { latest, ctrl_c, awaits_named_end, seen, ending: None, parked_at: None })
     }
 
     /// Whether the run should end now.
     pub fn is_over(&mut self, guest: Option<&mut Control>) -> bool {
-        let activity = self.pulse.get();
+        let activity = self.latest.get();
         let is_same = activity == self.seen.0;
         if !is_same {
             self.seen = (activity, Instant::now());
         }
-        let is_late = !self.is_patient && self.seen.1.elapsed() >= PATIENCE;
+        let is_late = !self.awaits_named_end && self.seen.1.elapsed() >= PATIENCE;
         self.parked_at = match activity {
             Activity::Done => return true,
             Activity::Spinning { at, .. } | Activity::Asleep { at, .. } if is_late => Some(at),
             Activity::Spinning { at, .. } if is_same => {
-                guest.and_then(|guest| is_deaf(guest, at)).map(|()| at)
+                guest.and_then(|guest| spins_with_interrupts_masked(guest, at)).map(|()| at)
             }
             _ => None,
         };
@@ -108,7 +111,7 @@ impl<'a> Referee<'a> {
 
 /// `Some` if the guest is still in its loop near `at`, with interrupts masked. A handler masks them
 /// too, so the mask alone does not show that.
-fn is_deaf(guest: &mut Control, at: u32) -> Option<()> {
+fn spins_with_interrupts_masked(guest: &mut Control, at: u32) -> Option<()> {
     const IRQ_AND_FIQ: u64 = 0xc0;
     const LONGEST_LOOP: u64 = 32;
     let [pc, status] = guest.registers(["R15=", "PSR="])?;

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::calls::Activation;
 use super::trips::Trips;
 
-/// One for each address that holds a branch.
+/// Numbers the addresses that hold a branch.
 #[derive(Clone, Copy)]
 pub struct PlaceId(usize);
 
@@ -31,8 +31,9 @@ pub struct Loop {
 #[derive(Default)]
 pub struct Loops {
     places: FxHashMap<u32, PlaceId>,
-    /// The direct branches run so far.
+    /// How many direct branches have run.
     clock: u64,
+    /// The clock when each branch last ran. A [`PlaceId`] indexes this list and the two below.
     last_run: Vec<u64>,
     trips: Vec<Trips>,
     loops: Vec<Loop>,
@@ -103,7 +104,7 @@ impl Loops {
         }
     }
 
-    /// By the jump's address.
+    /// The address of each jump, with its rhythm.
     pub fn trips(&self) -> impl Iterator<Item = (u32, &Trips)> {
         self.loops.iter().map(|found| found.jump).zip(&self.trips)
     }

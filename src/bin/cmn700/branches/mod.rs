@@ -29,7 +29,7 @@ use crate::qemu::{self, Board, Console, Defaults, Image, Outcome, Qemu, Sink};
 use crate::wire::event::Event;
 use crate::wire::setup::Item;
 use crate::{Verdict, output, run};
-use ending::{Activity, Ending, Limits, Pulse, Referee};
+use ending::{Activity, Ending, Limits, Referee, SharedActivity};
 use profile::Profile;
 use report::Report;
 use trace::Trace;
@@ -41,10 +41,10 @@ pub struct Args {
     /// Print the report as JSON
     #[arg(long)]
     json: bool,
-    /// The entries in each list
+    /// How many entries each list shows
     #[arg(long, value_name = "N", default_value = "10")]
     top: usize,
-    /// Settle otherwise what the manuals leave open
+    /// Reverse these of the model's assumptions about what the manuals leave open
     #[arg(long, value_name = "WHAT", value_delimiter = ',')]
     assume: Vec<assume::Assume>,
     /// The ARM11 machine to run on [default: the one that the image was built for]
@@ -92,15 +92,15 @@ pub fn execute(args: &Args) -> Result<Verdict> {
 
     let profile = Profile::new(assume::assumptions(&args.assume), part);
     let timeout = Some(args.timeout).filter(|limit| !limit.is_zero());
-    let pulse = Pulse::default();
-    let mut referee = Referee::new(&pulse, args.stop_at.is_some() || args.guest.until.is_some())?;
+    let latest = SharedActivity::default();
+    let mut referee = Referee::new(&latest, args.stop_at.is_some() || args.guest.until.is_some())?;
     let (outcome, followed, printed) = thread::scope(|scope| {
         let printer = scope.spawn(|| print_uart(journal, &console));
         let follower = scope.spawn(|| {
-            let followed = Trace::follow(blocks, profile, limits, &pulse);
+            let followed = Trace::follow(blocks, profile, limits, &latest);
             // At the stream's own end QEMU is exiting, and its status is still to come.
             if !matches!(followed, Ok((_, None))) {
-                pulse.set(Activity::Done);
+                latest.set(Activity::Done);
             }
             followed
         });

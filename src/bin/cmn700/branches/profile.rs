@@ -16,10 +16,10 @@ use super::tally::Tally;
 
 const LOOKUPS: [Lookup; 4] = [Lookup::Unhandled, Lookup::Miss, Lookup::Right, Lookup::Wrong];
 
-/// No longer loop waits for its instructions to be fetched, whatever lies in it.
+/// Only a loop of up to this size can have to wait for its instructions to be fetched.
 const TIGHT_LOOP_BYTES: u32 = 16;
 
-/// One for each different [`Branch`].
+/// Numbers the different [`Branch`]es. Code that is rewritten has several at one address.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct SiteId(u32);
 
@@ -113,7 +113,7 @@ impl Profile {
         &self.sites[id as usize].branch
     }
 
-    /// Follows an access to the controls, which is given the count of instructions.
+    /// Follows an access to SCTLR or ACTLR. `access` gets the controls and the count of instructions.
     pub fn control(&mut self, access: impl FnOnce(&mut Controls, u64)) {
         let was_ever_enabled = self.controls.ever_enabled;
         access(&mut self.controls, self.instructions);
@@ -132,6 +132,7 @@ impl Profile {
         }
     }
 
+    /// Puts a site's counts aside, and takes up those for the present switches.
     #[cold]
     fn change_setting(&mut self, id: SiteId) {
         let site = &mut self.sites[id.0 as usize];

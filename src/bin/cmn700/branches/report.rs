@@ -52,7 +52,7 @@ pub struct Totals {
     pub branches: u64,
     pub taken: u64,
     pub mispredicted: u64,
-    /// Those of the branches alone.
+    /// The cycles of the branches alone.
     pub cycles: u64,
     pub lost_cycles: u64,
 }
@@ -114,7 +114,7 @@ pub struct DisguisedCall {
     #[serde(flatten)]
     pub at: Location,
     pub spoiled_returns: u64,
-    /// Those of the returns.
+    /// The cycles that those returns lost.
     pub lost_cycles: u64,
 }
 

@@ -6,6 +6,7 @@ use cmn700::model::arm11::BTAC_ENTRIES;
 
 use super::ending::Ending;
 use super::report::{Report, Row, Totals};
+use crate::fold::counted;
 
 impl Display for Report {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
@@ -13,7 +14,9 @@ impl Display for Report {
             f,
             "Modelled ARM11 branch prediction. These figures are not measured on silicon."
         )?;
-        write!(f, "{} instructions, {} branches, until ", self.instructions, self.total.branches)?;
+        let branches = if self.total.branches == 1 { "branch" } else { "branches" };
+        let instructions = counted(self.instructions as usize, "instruction");
+        write!(f, "{instructions}, {} {branches}, until ", self.total.branches)?;
         f.write_str(match self.ended_by {
             Ending::Exit => "the guest exited",
             Ending::Parked => "the guest parked",
@@ -29,8 +32,9 @@ impl Display for Report {
         match (self.cycles_lost_to_prediction_off, self.branches_with_prediction_off) {
             (Some(lost), _) => writeln!(
                 f,
-                "\nThe image never turns prediction on (SCTLR.Z), which costs it {lost} cycles.\n\
-                 The figures below are those that it would have with prediction on."
+                "\nThe image never turns prediction on (SCTLR.Z), which costs it {lost} cycle{}.\n\
+                 The figures below are those that it would have with prediction on.",
+                if lost == 1 { "" } else { "s" }
             )?,
             (None, 0) => {}
             (None, off) => writeln!(f, "{off} of the branches ran with prediction off (SCTLR.Z)")?,

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use cmn700::model::arm11::{Kind, Outcome};
 
 use super::block::{Block, Decoder};
-use super::ending::{Activity, Ending, Limits, Pulse};
+use super::ending::{Activity, Ending, Limits, SharedActivity};
 use super::profile::{Profile, SiteId};
 use crate::progress::Progress;
 use crate::wire::blocks as wire;
@@ -26,11 +26,11 @@ pub struct Trace {
     profile: Profile,
     limits: Limits,
     decoder: Decoder,
-    /// Each with the value of `work` when it last ran, if it is inert.
+    /// Each block, and if it is inert the value of `work` when it last ran.
     blocks: Vec<(Block, u64)>,
     distinct_instructions: usize,
     running: Option<usize>,
-    /// What leads to the next block, unless the running one does.
+    /// The exception that leads to the next block, if the running block does not lead there itself.
     exception: Option<Exception>,
     /// Rises with each block that is not inert.
     work: u64,
@@ -46,7 +46,7 @@ impl Trace {
         stream: impl Read,
         profile: Profile,
         limits: Limits,
-        pulse: &Pulse,
+        latest: &SharedActivity,
     ) -> Result<(Profile, Option<Ending>)> {
         let mut stream = BufReader::with_capacity(64 * 1024, stream);
         let mut progress = Progress::start("Followed", "instructions".into());
@@ -64,7 +64,7 @@ impl Trace {
         };
         while trace.ending.is_none() {
             if stream.buffer().is_empty() {
-                pulse.set(trace.activity());
+                latest.set(trace.activity());
                 progress.show(trace.profile.instructions);
             }
             // The bulk goes straight from the buffer.

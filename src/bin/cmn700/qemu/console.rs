@@ -43,13 +43,14 @@ impl Sink {
 #[derive(Default)]
 pub struct Console {
     sink: Sink,
-    /// If other lines come between the guest's, what starts each of its own. They are then printed
-    /// whole. Otherwise text is printed as it comes, so that a prompt shows.
+    /// The prefix of each line, if other output is mixed with the guest's. Lines are then printed
+    /// whole. Without a label, text is printed as it comes, so that a prompt shows.
     label: Option<String>,
+    /// The text that ends the run.
     until: Option<String>,
     /// When the guest printed that text.
     reached: OnceLock<Instant>,
-    /// It has finished that line too, and no more is printed.
+    /// The guest has finished the line with that text, so QEMU can be ended.
     closed: AtomicBool,
 }
 
@@ -67,6 +68,7 @@ impl Console {
         self.reached.get().is_some()
     }
 
+    /// Whether the line with the awaited text is complete, or has had its time.
     pub(super) fn is_done(&self) -> bool {
         self.closed.load(Relaxed)
             || self.reached.get().is_some_and(|at| at.elapsed() > REST_OF_LINE)
@@ -146,7 +148,7 @@ pub(super) struct Diagnostics {
     pub lock_up: Option<u64>,
 }
 
-/// One of the ways in which a guest prints.
+/// One channel of a guest's output, such as a UART or semihosting's standard output.
 pub struct Stream<'a> {
     console: &'a Console,
     sink: Sink,

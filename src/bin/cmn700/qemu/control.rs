@@ -38,7 +38,7 @@ impl Control {
         labels.iter().find_map(|label| value_after(label, &registers))
     }
 
-    /// The same for each of `labels`, all at one moment.
+    /// The two registers that QEMU prints after `labels`, read at the same moment.
     pub fn registers(&mut self, labels: [&str; 2]) -> Option<[u64; 2]> {
         let registers = self.ask("info registers")?;
         let [first, second] = labels.map(|label| value_after(label, &registers));

@@ -21,8 +21,9 @@ pub struct Image {
 /// The boards for images that do not choose their own.
 #[derive(Clone, Copy)]
 pub struct Defaults {
-    /// For AArch64 that links no model.
+    /// The board for an AArch64 image that does not link the model.
     pub aarch64: Board,
+    /// The board for a flat image. Without one, such an image needs `--machine`.
     pub flat: Option<Board>,
 }
 

@@ -173,7 +173,8 @@ impl Qemu {
         self.run_until(console, limit, None)
     }
 
-    /// The same, but a `referee` may end the run sooner. Ctrl-C is then left to it.
+    /// Runs until the guest ends or `referee` says so. With a referee, Ctrl-C does not reach QEMU,
+    /// so that the referee can end the run in good order.
     pub fn run_until(
         mut self,
         console: &Console,
@@ -223,8 +224,12 @@ impl Qemu {
             }
             let diagnostics = diagnostics.join().expect("printing does not panic");
             let errors = diagnostics.errors.join("\n");
-            let is_plugins = errors.contains("plugin");
-            ensure!(!is_plugins, "{}", self.refusal(&errors.replace(FAILURE, "")));
+            let blames_plugin = errors.contains("plugin");
+            ensure!(
+                !blames_plugin,
+                "{}",
+                self.explain_plugin_failure(&errors.replace(FAILURE, ""))
+            );
             ensure!(errors.is_empty(), "{errors}");
             Ok(match (outcome?, diagnostics.lock_up) {
                 (Outcome::Died, Some(pc)) => Outcome::LockedUp { pc },
@@ -234,7 +239,7 @@ impl Qemu {
     }
 
     /// Says that the plugin does not work in this QEMU.
-    fn refusal(&self, cause: &str) -> String {
+    fn explain_plugin_failure(&self, cause: &str) -> String {
         let program = self.board.program();
         let version = Command::new(program).arg("--version").output().map(|it| it.stdout);
         let version = String::from_utf8_lossy(&version.unwrap_or_default()).into_owned();
@@ -246,6 +251,7 @@ impl Qemu {
         )
     }
 
+    /// Waits for QEMU to exit, or for a reason to end it.
     fn wait(
         &self,
         child: &mut Child,

@@ -8,7 +8,7 @@ use crate::elf::Elf;
 pub enum Outcome {
     /// The guest exited with this status, or switched the machine off (0).
     Exited(i32),
-    /// The guest printed the awaited text or the referee spoke, and QEMU was told to quit.
+    /// The guest printed the awaited text or the referee ended the run, and QEMU was told to quit.
     Reached,
     /// A Cortex-M took a fault at `pc` that it had no way left to handle.
     LockedUp { pc: u64 },

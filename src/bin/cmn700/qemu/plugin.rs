@@ -23,7 +23,7 @@ pub fn confine(qemu: &mut Qemu) -> Result<()> {
     Ok(())
 }
 
-/// Does nothing if the plugin has no work.
+/// Has QEMU load the plugin with its setup, unless the setup is empty.
 pub fn load(qemu: &mut Qemu) -> Result<()> {
     if !qemu.plugin.0.is_empty() {
         let setup = super::little_endian(&qemu.plugin.0);

@@ -66,7 +66,7 @@ pub fn fill(qemu: &mut Qemu, elf: &Elf) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Looks at a guest as it runs.
+/// The exception that a running guest has not handled, if it spins at one of those branches.
 pub fn stuck(guest: &mut Control) -> Option<Unhandled> {
     const UNDEFINED: u64 = 0x04;
     const DATA_ABORT: u64 = 0x10;

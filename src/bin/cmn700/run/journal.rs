@@ -19,7 +19,7 @@ pub struct Journal {
     words: Vec<[u8; WORD]>,
 }
 
-/// What the guest did last.
+/// What the guest did last, which helps to explain a hang or a lock-up.
 pub struct Clues {
     /// The `[pc, link, offset]` of its last access to the mesh.
     pub last_access: Option<[u64; 3]>,
@@ -31,7 +31,7 @@ pub struct Clues {
 struct Source {
     pipe: PipeReader,
     received: usize,
-    /// The file that holds [`Shared`], and where.
+    /// The file that holds [`Shared`] at `offset`.
     memory: File,
     offset: u64,
     rest: Option<Cursor<Vec<u8>>>,
@@ -90,6 +90,7 @@ impl Source {
         Ok(words.map(u64::from_le_bytes))
     }
 
+    /// The bytes that reached the shared ring, but not the pipe.
     fn unsent(&self) -> io::Result<Vec<u8>> {
         let [written] = self.words(offset_of!(Shared, written))?;
         let start = self.received % (CAPACITY * WORD);

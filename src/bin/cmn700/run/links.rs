@@ -6,29 +6,31 @@ use std::os::unix::fs::FileExt;
 use anyhow::Result;
 
 use crate::qemu::{self, Qemu};
-use crate::system::Plan;
+use crate::system::SystemSpec;
 use crate::wire::setup::{FINISHED, Item};
 use cmn700::model::End;
 
 pub struct Links {
     memory: File,
     chips: usize,
-    /// Each link's two ends are neighbours.
+    /// The two ends of link `n` are at `2 * n` and `2 * n + 1`.
     ends: Vec<End>,
 }
 
 impl Links {
-    /// Each end starts as its model is now, so that it is there before its QEMU is.
-    pub fn new(plan: &Plan) -> Result<Self> {
-        let (chips, ends) = (plan.chips.len(), plan.links.concat());
+    /// Each end starts with its model's present state, so that a chip can see its far ends before
+    /// their QEMUs have started.
+    pub fn new(spec: &SystemSpec) -> Result<Self> {
+        let (chips, ends) = (spec.chips.len(), spec.links.concat());
         let signals =
-            ends.iter().map(|end| plan.chips[end.chip].model.signals(end.gateway).to_bits());
+            ends.iter().map(|end| spec.chips[end.chip].model.signals(end.gateway).to_bits());
         let bytes = qemu::little_endian(&Vec::from_iter(vec![0; chips].into_iter().chain(signals)));
         let memory = qemu::memory_file(bytes.len() as u64)?;
         memory.write_all_at(&bytes, 0)?;
         Ok(Self { memory, chips, ends })
     }
 
+    /// Tells the plugin of `chip` which words belong to its gateways, and to their far ends.
     pub fn attach(&self, qemu: &mut Qemu, chip: usize) -> Result<()> {
         let word = |index: usize| (self.chips + index) as u64;
         let own = self.ends.iter().enumerate().filter(|(_, end)| end.chip == chip);

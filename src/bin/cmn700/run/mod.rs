@@ -21,7 +21,7 @@ use cmn700::model::{Faults, Model};
 
 use crate::elf::Elf;
 use crate::qemu::{self, Board, Console, Defaults, Image, Machine, Qemu, Sink};
-use crate::system::{Chip, Plan, refuse_unused};
+use crate::system::{Chip, SystemSpec, refuse_unused};
 use crate::wire::mesh;
 use crate::wire::setup::Item;
 use crate::{Verdict, output};
@@ -62,7 +62,8 @@ pub struct Args {
 }
 
 pub fn seconds(text: &str) -> Result<Duration> {
-    Ok(Duration::try_from_secs_f64(text.parse()?)?)
+    let duration = text.parse().ok().and_then(|it| Duration::try_from_secs_f64(it).ok());
+    duration.context("give a number of seconds that is 0 or more")
 }
 
 pub fn execute(args: &Args) -> Result<Verdict> {
@@ -70,33 +71,33 @@ pub fn execute(args: &Args) -> Result<Verdict> {
     if let Some(listing) = args.harness.listing(&name.to_string_lossy()) {
         return output::print(listing).map(|()| Verdict::Fine);
     }
-    let mut plan = args.mesh.plan()?;
+    let mut spec = args.mesh.spec()?;
     if let Some(path) = &args.mesh.system {
-        args.refuse_overridden_arguments(&plan).with_context(|| path.display().to_string())?;
+        args.refuse_overridden_arguments(&spec).with_context(|| path.display().to_string())?;
     }
     let faults =
-        args.mesh.faults.for_chips(&Vec::from_iter(plan.chips.iter().map(|it| &it.model)))?;
-    for (chip, faults) in plan.chips.iter_mut().zip(&faults) {
+        args.mesh.faults.for_chips(&Vec::from_iter(spec.chips.iter().map(|it| &it.model)))?;
+    for (chip, faults) in spec.chips.iter_mut().zip(&faults) {
         chip.model.inject(faults)?;
     }
     match &args.linux.kernel {
-        Some(kernel) => args.run_kernel(kernel, plan, &faults[0]),
-        None => args.run_images(plan, &faults),
+        Some(kernel) => args.run_kernel(kernel, spec, &faults[0]),
+        None => args.run_images(spec, &faults),
     }
 }
 
 impl Args {
     /// Refuses an image or a machine on the command line that no chip of the system would use.
-    fn refuse_overridden_arguments(&self, plan: &Plan) -> Result<()> {
-        let all_have = |has: fn(&Chip) -> bool| plan.chips.iter().all(has);
+    fn refuse_overridden_arguments(&self, spec: &SystemSpec) -> Result<()> {
+        let all_have = |has: fn(&Chip) -> bool| spec.chips.iter().all(has);
         let (images, machines) =
             (all_have(|it| it.image.is_some()), all_have(|it| it.machine.is_some()));
         refuse_unused("IMAGE", "image", self.image.is_some() && images)?;
         refuse_unused("--machine", "machine", self.machine.is_some() && machines)
     }
 
-    fn run_kernel(&self, kernel: &Path, plan: Plan, faults: &Faults) -> Result<Verdict> {
-        let (machine, model) = (&Machine::of(Board::Monitor), &plan.chips[0].model);
+    fn run_kernel(&self, kernel: &Path, spec: SystemSpec, faults: &Faults) -> Result<Verdict> {
+        let (machine, model) = (&Machine::of(Board::Monitor), &spec.chips[0].model);
         let (mut qemu, window) = (self.qemu(Board::Monitor, 0)?, monitor::window(model));
         let loaded = self.linux.load(kernel, &mut qemu, &window, self.cores)?;
         // A kernel is Non-secure software.
@@ -104,12 +105,12 @@ impl Args {
         let journal = monitor::attach(&mut qemu, &loaded, model, faults, settings)?;
         let (console, window) = (self.console(0), Some(window));
         let guest = Guest { qemu, journal, stale_code: None, console, machine, elf: None, window };
-        self.mesh.run(plan, vec![guest], self.limit(Duration::from_secs(300)))
+        self.mesh.run(spec, vec![guest], self.limit(Duration::from_secs(300)))
     }
 
-    fn run_images(&self, plan: Plan, faults: &[Faults]) -> Result<Verdict> {
-        let chips = plan.chips.iter().enumerate();
-        let open = |(number, chip)| self.open(number, chip, plan.chips.len());
+    fn run_images(&self, spec: SystemSpec, faults: &[Faults]) -> Result<Verdict> {
+        let chips = spec.chips.iter().enumerate();
+        let open = |(number, chip)| self.open(number, chip, spec.chips.len());
         let images: Vec<_> = chips.clone().map(open).collect::<Result<_>>()?;
         let elves: Vec<_> = images.iter().map(Image::elf).collect();
         let prepare = |(n, chip): (usize, _)| {
@@ -120,7 +121,7 @@ impl Args {
             let arguments = self.harness.arguments.join(" ");
             eprintln!("note: the whole image runs, with `{arguments}` on its command line");
         }
-        self.mesh.run(plan, guests, self.limit(Duration::from_secs(30)))
+        self.mesh.run(spec, guests, self.limit(Duration::from_secs(30)))
     }
 
     /// The image and the machine of chip `number`, which is one of `chips`.
@@ -148,6 +149,7 @@ impl Args {
         Ok(image)
     }
 
+    /// Sets up the QEMU of chip `number`, with its image, its mesh and its checks.
     fn prepare<'a>(
         &self,
         number: usize,
@@ -202,7 +204,7 @@ impl Args {
         let words = [vec![window.start, window.end], mesh::pack(&model.image(), faults)].concat();
         qemu.plugin.add(Item::Window, &words);
         for (item, wanted) in
-            [(Item::NonSecure, self.mesh.non_secure), (Item::Prompt, self.mesh.trace)]
+            [(Item::NonSecure, self.mesh.non_secure), (Item::Trace, self.mesh.trace)]
         {
             if wanted {
                 qemu.plugin.add(item, &[]);
@@ -213,7 +215,7 @@ impl Args {
 
     fn settings(&self) -> monitor::Settings {
         let over_model::Args { non_secure, trace, ref output, .. } = self.mesh;
-        monitor::Settings { non_secure, prompt: trace, mirror: output.is_some() }
+        monitor::Settings { non_secure, trace, mirror: output.is_some() }
     }
 
     fn qemu(&self, board: Board, chip: usize) -> Result<Qemu> {

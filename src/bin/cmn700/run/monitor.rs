@@ -18,7 +18,7 @@ static MONITOR: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/monitor.elf"))
 /// A guest that has been loaded.
 pub struct Loaded {
     pub entry: u64,
-    /// Its first `x0`.
+    /// The value of `x0` at the entry point.
     pub argument: u64,
     /// The addresses that it occupies.
     pub memory: Vec<Range<u64>>,
@@ -58,9 +58,9 @@ pub fn window(model: &Model) -> Range<u64> {
 /// What the monitor is to do, besides serving the window.
 pub struct Settings {
     pub non_secure: bool,
-    /// Send each access at once.
-    pub prompt: bool,
-    /// Send the registers that traffic moves.
+    /// Send each access at once, for `--trace`.
+    pub trace: bool,
+    /// Send the counts and error records that traffic changes, for `--output`.
     pub mirror: bool,
 }
 
@@ -104,7 +104,7 @@ pub fn attach(
         argument: guest.argument,
         pipe,
         non_secure: settings.non_secure.into(),
-        prompt: settings.prompt.into(),
+        trace: settings.trace.into(),
         mirror: settings.mirror.into(),
         words: mesh.len() as u64,
     };

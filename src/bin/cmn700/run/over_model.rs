@@ -1,4 +1,4 @@
-//! The guests of a run over their meshes, from their start to the verdict.
+//! Runs one guest on each chip, follows their journals, and gives the verdict.
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -12,12 +12,12 @@ use cmn700::model::Model;
 use super::journal::{Clues, Journal};
 use super::links::Links;
 use super::protocol::MONITOR;
-use super::report::{Listener, Tally, locate};
+use super::report::{Listener, Summary, locate};
 use super::stale;
 use crate::elf::Elf;
 use crate::findings::Findings;
 use crate::qemu::{Board, Console, Machine, Outcome, Qemu};
-use crate::system::{self, Chip, Plan};
+use crate::system::{self, Chip, SystemSpec};
 use crate::wire::event::Site;
 use crate::{Verdict, audit, faults, mesh, output};
 
@@ -53,35 +53,36 @@ pub struct Guest<'a> {
     pub console: Console,
     pub machine: &'a Machine,
     pub elf: Option<&'a Elf<'a>>,
-    /// Where it sees the mesh, if it does.
+    /// The addresses at which the guest sees the mesh, if it has one.
     pub window: Option<Range<u64>>,
 }
 
 /// What became of a guest.
 struct Ended {
     failure: Option<String>,
-    tally: Tally,
+    summary: Summary,
 }
 
 impl Args {
     /// The chips as they start. Without a system file there is one.
-    pub fn plan(&self) -> Result<Plan> {
+    pub fn spec(&self) -> Result<SystemSpec> {
         let mesh = self.mesh.as_deref();
-        let plan = match &self.system {
-            Some(path) => Plan::read(path, mesh, &self.loading)?,
+        let spec = match &self.system {
+            Some(path) => SystemSpec::read(path, mesh, &self.loading)?,
             None => {
                 let model = self.loading.load(mesh.unwrap_or("rdn2".as_ref()))?;
                 let (machine, image, arguments, constants) = Default::default();
                 let chip =
                     Chip { model, mesh: self.mesh.clone(), machine, image, arguments, constants };
-                Plan { chips: vec![chip], links: Vec::new() }
+                SystemSpec { chips: vec![chip], links: Vec::new() }
             }
         };
-        let meshes = || plan.chips.iter().flat_map(|chip| &chip.mesh);
-        self.dumps(plan.chips.len()).try_for_each(|path| output::check_dump(&path, meshes()))?;
-        Ok(plan)
+        let meshes = || spec.chips.iter().flat_map(|chip| &chip.mesh);
+        self.dumps(spec.chips.len()).try_for_each(|path| output::check_dump(&path, meshes()))?;
+        Ok(spec)
     }
 
+    /// The file for each chip's registers, if `--output` asks for them.
     fn dumps(&self, chips: usize) -> impl Iterator<Item = PathBuf> {
         let name = move |path: &Path, chip| match chips {
             1 => path.into(),
@@ -90,15 +91,15 @@ impl Args {
         self.output.iter().flat_map(move |path| (0..chips).map(move |chip| name(path, chip)))
     }
 
-    /// Runs a guest on each chip of `plan`, all at once.
+    /// Runs a guest on each chip of `spec`, all at once.
     pub fn run(
         &self,
-        plan: Plan,
+        spec: SystemSpec,
         mut guests: Vec<Guest>,
         limit: Option<Duration>,
     ) -> Result<Verdict> {
-        let links = self.system.is_some().then(|| Links::new(&plan)).transpose()?;
-        let before: Vec<_> = plan.chips.into_iter().map(|chip| chip.model).collect();
+        let links = self.system.is_some().then(|| Links::new(&spec)).transpose()?;
+        let before: Vec<_> = spec.chips.into_iter().map(|chip| chip.model).collect();
         let mut models = before.clone();
         for (chip, (guest, model)) in guests.iter_mut().zip(&mut models).enumerate() {
             if let Some(links) = &links {
@@ -121,16 +122,16 @@ impl Args {
             first.map(run).into_iter().chain(others).collect::<Result<Vec<_>>>()
         })?;
 
-        ended.iter().flat_map(|it| &it.tally.notes).try_for_each(output::line)?;
+        ended.iter().flat_map(|it| &it.summary.notes).try_for_each(output::line)?;
         let rules = findings.into_inner().expect("adding does not panic").finish()?;
         let failures: Vec<_> = ended.iter().filter_map(|it| it.failure.as_ref()).collect();
         failures.iter().for_each(|failure| eprintln!("error: {failure}"));
         for ((path, model), ended) in self.dumps(models.len()).zip(&models).zip(&ended) {
             let mut image = model.image();
-            ended.tally.moved.iter().for_each(|(&offset, &value)| image.set(offset, value));
+            ended.summary.moved.iter().for_each(|(&offset, &value)| image.set(offset, value));
             output::write_dump(&path, &image)?;
         }
-        let audit = audit::after_run(&before, models, &plan.links)?;
+        let audit = audit::after_run(&before, models, &spec.links)?;
         let is_fine = failures.is_empty() && [rules, audit] == [Verdict::Fine; 2];
         Ok(if is_fine { Verdict::Fine } else { Verdict::Failed })
     }
@@ -159,16 +160,17 @@ impl Guest<'_> {
             let (outcome, why) = (qemu.run(&console, limit), "listening does not panic");
             (outcome, listened.join().expect(why), notes.join().expect(why))
         });
-        let (mut outcome, (mut tally, clues)) = (outcome?, listened?);
-        tally.notes.extend(notes?);
+        let (mut outcome, (mut summary, clues)) = (outcome?, listened?);
+        summary.notes.extend(notes?);
 
+        // A place inside the monitor would tell the user nothing.
         if let Outcome::TimedOut { pc, .. } = &mut outcome {
             pc.take_if(|pc| machine.board == Board::Monitor && MONITOR.contains(pc));
         }
         let clue = clue(&outcome, &clues, model, elf).unwrap_or_default();
-        let stop = tally.stop.take().filter(|_| !console.has_reached());
+        let stop = summary.stop.take().filter(|_| !console.has_reached());
         let failure = stop.or_else(|| outcome.failure(&console, elf));
-        Ok(Ended { failure: failure.map(|it| format!("{}{it}{clue}", console.label())), tally })
+        Ok(Ended { failure: failure.map(|it| format!("{}{it}{clue}", console.label())), summary })
     }
 }
 
@@ -186,7 +188,7 @@ fn clue(outcome: &Outcome, clues: &Clues, model: &Model, elf: Option<&Elf>) -> O
             // The latest block is the one that locked up, unless that could not even be fetched.
             let [latest, before] = clues.last_blocks;
             let pc = if latest >= pc && latest / PAGE == pc / PAGE { before } else { latest };
-            ("the code that ran before that ends".into(), Site { pc, ..Site::default() })
+            ("just before that, the guest was".into(), Site { pc, ..Site::default() })
         }
         _ => return None,
     };

@@ -20,7 +20,7 @@ use crate::wire::event::{Event, Place, Reach, Site, Transfer};
 
 /// What a journal held besides accesses and findings.
 #[derive(Default)]
-pub struct Tally {
+pub struct Summary {
     /// Why the monitor or the plugin ended the run, if it did.
     pub stop: Option<String>,
     /// The latest values of the registers that do not follow from the guest's accesses, by offset.
@@ -32,9 +32,9 @@ pub struct Listener<'a> {
     pub chip: usize,
     /// The same mesh as the guest's. It is given each access in the journal.
     pub model: &'a mut Model,
-    /// Where the guest sees it, if it does.
+    /// The addresses at which the guest sees the mesh, if it has one.
     pub window: Option<Range<u64>>,
-    /// Print the accesses.
+    /// Whether to print each access.
     pub trace: bool,
     pub machine: &'a Machine,
     pub elf: Option<&'a Elf<'a>>,
@@ -43,14 +43,14 @@ pub struct Listener<'a> {
 }
 
 impl Listener<'_> {
-    pub fn listen(mut self, journal: &mut Journal) -> Result<Tally> {
+    pub fn listen(mut self, journal: &mut Journal) -> Result<Summary> {
         let (elf, symbols) = (self.elf, self.elf.map(Elf::symbols));
         let describe = |place: &Place| {
             let calls = elf.into_iter().flat_map(|elf| unwind::calls(elf, place));
             locate(symbols.as_ref(), place.site, calls)
         };
-        let (mut tally, mut place, mut uart) =
-            (Tally::default(), Place::default(), self.console.stream());
+        let (mut summary, mut place, mut uart) =
+            (Summary::default(), Place::default(), self.console.stream());
         while let Some(event) = journal.next()? {
             match event {
                 // The text of `--until` has ended the run, though QEMU has yet to stop.
@@ -60,7 +60,7 @@ impl Listener<'_> {
                     self.model.receive(gateway, Signals::from_bits(signals));
                 }
                 Event::Clock(cycles) => self.model.advance_clock(cycles),
-                Event::Moved { offset, value } => _ = tally.moved.insert(offset, value),
+                Event::Moved { offset, value } => _ = summary.moved.insert(offset, value),
                 Event::Printed(byte) => {
                     uart.print(&[byte]).context("cannot print the guest's output")?
                 }
@@ -73,15 +73,15 @@ impl Listener<'_> {
                 }
                 // Only the other journal, which `stale` follows, has these.
                 Event::Stale(_) => {}
-                Event::Note(text) => tally.notes.push(text),
+                Event::Note(text) => summary.notes.push(text),
                 Event::Stray { address, reach } => {
-                    tally.stop = Some(self.explain_stray(address, reach, &describe(&place)));
+                    summary.stop = Some(self.explain_stray(address, reach, &describe(&place)));
                 }
-                Event::Stop(why) => tally.stop = Some(format!("{why}\n{}", describe(&place))),
+                Event::Stop(why) => summary.stop = Some(format!("{why}\n{}", describe(&place))),
             }
         }
         uart.finish().context("cannot print the guest's output")?;
-        Ok(tally)
+        Ok(summary)
     }
 
     /// Makes the guest's access on the command's own model, and traces it.

@@ -16,7 +16,7 @@ pub const HELP: &str = "The chips and how they are joined: a .toml file, or the 
 
 const BUILT_IN: (&str, &str) = ("rdn2-cfg2", include_str!("rdn2-cfg2.toml"));
 
-/// The file as it is written. What it says at the top holds for each chip that does not differ.
+/// The file as it is written. The keys at the top are defaults for every chip.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct File {
@@ -65,12 +65,12 @@ struct EndTable {
 }
 
 /// A system whose meshes are loaded, and whose links are checked against them.
-pub struct Plan {
+pub struct SystemSpec {
     pub chips: Vec<Chip>,
     pub links: Vec<[End; 2]>,
 }
 
-/// What is `None` is left to the command line.
+/// One chip of a system. A field that is `None` takes its value from the command line.
 pub struct Chip {
     pub model: Model,
     /// The name or file that the model came from.
@@ -84,12 +84,12 @@ pub struct Chip {
     pub constants: Vec<(u64, u64)>,
 }
 
-impl Plan {
+impl SystemSpec {
     /// `default_mesh` serves the chips for which the file names none.
     pub fn read(path: &Path, default_mesh: Option<&Path>, loading: &mesh::Options) -> Result<Self> {
         let (file, folder) = (File::read(path)?, path.parent().unwrap_or(path));
         let chip = |(number, table): (usize, &ChipTable)| {
-            // A name has no extension and no folder, and is the same from anywhere.
+            // A built-in name stays as it is, and a path is relative to the system file.
             let name_or_file = |it: &PathBuf| match it.extension() {
                 None if it.components().count() == 1 && !folder.join(it).is_file() => it.clone(),
                 _ => folder.join(it),
@@ -108,14 +108,14 @@ impl Plan {
                 constants: table.constants.iter().map(|it| (it.address, it.value)).collect(),
             })
         };
-        let plan = || -> Result<Self> {
+        let spec = || -> Result<Self> {
             let has_meshes = file.mesh.is_some() || file.chip.iter().all(|it| it.mesh.is_some());
             refuse_unused("--mesh", "mesh", default_mesh.is_some() && has_meshes)?;
             let chips: Vec<Chip> = file.chip.iter().enumerate().map(chip).collect::<Result<_>>()?;
             let links = file.links(&Vec::from_iter(chips.iter().map(|chip| &chip.model)))?;
             Ok(Self { chips, links })
         };
-        plan().with_context(|| path.display().to_string())
+        spec().with_context(|| path.display().to_string())
     }
 }
 

@@ -2,7 +2,7 @@
 
 use cmn700::model::traffic::{Atomic, Op};
 
-use super::memory::{Place, Refused};
+use super::memory::{Operand, Refused};
 use super::synchronising::{Action, Instruction, Registers};
 use super::{abort, stepping};
 use crate::guest::Frame;
@@ -10,15 +10,16 @@ use crate::guest::Frame;
 /// Handles `word`, which trapped on `address`, if it is an atomic or an exclusive.
 pub fn emulate(frame: &mut Frame, word: u32, address: u64) -> bool {
     let Some(instruction) = Instruction::decode(word) else { return false };
-    let place = Place::trapped(address, instruction.total_bytes());
-    if perform(frame, &instruction, place) && instruction.action == Action::LoadExclusive {
-        stepping::start(frame, place);
+    let operand = Operand::trapped(address, instruction.total_bytes());
+    if perform(frame, &instruction, operand) && instruction.action == Action::LoadExclusive {
+        stepping::start(frame, operand);
     }
     true
 }
 
-/// Leaves the guest after the instruction, or if that fails in its handler for the abort.
-pub fn perform(frame: &mut Frame, instruction: &Instruction, place: Place) -> bool {
+/// Carries out `instruction` and steps over it. If the home refuses it, the guest gets an abort
+/// instead, and the result is false.
+pub fn perform(frame: &mut Frame, instruction: &Instruction, operand: Operand) -> bool {
     let Instruction { action, data, bytes, .. } = *instruction;
     let (bits, mask) = (8 * u32::from(bytes), u64::MAX >> (64 - 8 * bytes));
     let one = |register: u8| frame.x[usize::from(register)] & mask;
@@ -36,9 +37,9 @@ pub fn perform(frame: &mut Frame, instruction: &Instruction, place: Place) -> bo
         Action::LoadExclusive => Op::LoadExclusive,
         Action::StoreExclusive(_) => Op::StoreExclusive(both(data)),
     };
-    let (Registers(low, high), value) = match (place.transact(frame.site(), op), action) {
+    let (Registers(low, high), value) = match (operand.transact(frame.site(), op), action) {
         (Err(Refused), _) => {
-            abort::inject(place.virtual_address, action != Action::LoadExclusive);
+            abort::inject(operand.virtual_address, action != Action::LoadExclusive);
             return false;
         }
         (Ok(response), Action::StoreExclusive(status)) => {

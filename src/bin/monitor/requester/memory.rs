@@ -33,7 +33,7 @@ pub fn hidden_by_board(model: &Model) -> Option<AddressRange> {
 
 /// The bytes behind the access that has just trapped.
 #[derive(Clone, Copy)]
-pub struct Place {
+pub struct Operand {
     pub virtual_address: u64,
     address: u64,
     pub bytes: u8,
@@ -43,7 +43,7 @@ pub struct Place {
 /// The home answered with an error.
 pub struct Refused;
 
-impl Place {
+impl Operand {
     pub fn trapped(address: u64, bytes: u8) -> Self {
         const NON_CACHEABLE: u64 = 0b0100;
         let virtual_address = FAR_EL2.get();
@@ -85,7 +85,7 @@ impl Place {
 #[cold]
 pub fn access(site: Site, address: u64, bytes: u8, stored: Option<u64>) -> u64 {
     let op = stored.map_or(Op::Read, |value| Op::Write(value.into()));
-    match Place::trapped(address, bytes).transact(site, op) {
+    match Operand::trapped(address, bytes).transact(site, op) {
         Ok(response) => response.value as u64,
         Err(Refused) => {
             host::stop(site, format_args!("the home of {address:#x} refused the access"))

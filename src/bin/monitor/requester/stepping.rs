@@ -1,6 +1,6 @@
-//! From an exclusive load to its store.
+//! Follows the guest from an exclusive load of the model's memory to its store.
 //!
-//! The load traps, so QEMU's own monitor is never armed, and the store would fail without a trap.
+//! The load traps, so QEMU makes no reservation, and the store would fail without a trap.
 //! The guest is therefore single-stepped until it comes to the store.
 
 use core::arch::asm;
@@ -8,7 +8,7 @@ use core::arch::asm;
 use aarch64_cpu::registers::*;
 use spin::Mutex;
 
-use super::memory::Place;
+use super::memory::Operand;
 use super::synchronising::{Action, Instruction};
 use super::{Core, atomic};
 use crate::guest::{self, Frame, STEP};
@@ -22,7 +22,7 @@ const TO_EL2: u64 = 1 << 8;
 
 #[derive(Clone, Copy)]
 struct Watch {
-    place: Place,
+    operand: Operand,
     steps_left: u8,
     /// The guest's own debug state.
     mdscr: u64,
@@ -35,8 +35,8 @@ fn own_watch() -> &'static Mutex<Option<Watch>> {
     &WATCHES[Core::this().0]
 }
 
-/// The guest has just made an exclusive load from `place`.
-pub fn start(frame: &mut Frame, place: Place) {
+/// The guest has just made an exclusive load from `operand`.
+pub fn start(frame: &mut Frame, operand: Operand) {
     stop();
     let (mdscr, status): (u64, u64);
     // SAFETY: these only route step exceptions here, and `stop` undoes them.
@@ -45,7 +45,7 @@ pub fn start(frame: &mut Frame, place: Place) {
         set_debug_state(1, 0, TO_EL2);
     }
     *own_watch().lock() =
-        Some(Watch { place, steps_left: MAX_STEPS, mdscr, os_lock: status >> 1 & 1 });
+        Some(Watch { operand, steps_left: MAX_STEPS, mdscr, os_lock: status >> 1 & 1 });
     look_ahead(frame);
 }
 
@@ -53,24 +53,24 @@ pub fn start(frame: &mut Frame, place: Place) {
 pub fn look_ahead(frame: &mut Frame) {
     const CLREX: u32 = 0xd503_305f;
     const ERET: u32 = 0xd69f_03e0;
-    let place = own_watch().lock().as_mut().and_then(|watch| {
+    let operand = own_watch().lock().as_mut().and_then(|watch| {
         watch.steps_left = watch.steps_left.checked_sub(1)?;
-        Some(watch.place)
+        Some(watch.operand)
     });
     let word = guest::instruction(frame.site().pc);
     let word = word.filter(|&word| word & !0xf00 != CLREX && word != ERET);
-    let Some((place, word)) = place.zip(word) else {
+    let Some((operand, word)) = operand.zip(word) else {
         stop();
         return;
     };
     match Instruction::decode(word) {
         Some(store @ Instruction { action: Action::StoreExclusive(_), base, .. }) => {
             stop();
-            if (frame.base(base), store.total_bytes()) == (place.virtual_address, place.bytes) {
-                atomic::perform(frame, &store, place);
+            if (frame.base(base), store.total_bytes()) == (operand.virtual_address, operand.bytes) {
+                atomic::perform(frame, &store, operand);
             }
         }
-        // It takes the place of the first, wherever it points.
+        // A second exclusive load replaces the first, wherever it points.
         Some(Instruction { action: Action::LoadExclusive, .. }) => _ = stop(),
         _ => SPSR_EL2.set(SPSR_EL2.get() | STEP),
     }

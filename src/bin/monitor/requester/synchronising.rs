@@ -8,13 +8,13 @@ pub struct Registers(pub u8, pub Option<u8>);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
-    /// With this operand register. The old value goes to `data`.
+    /// Combines memory with this register, and puts the old value in `data`.
     Combine(AtomicOp, u8),
     Swap(u8),
-    /// With the expected value, which the old one replaces. `data` has the new one.
+    /// Stores `data` if memory equals these registers, which then get the old value.
     Compare(Registers),
     LoadExclusive,
-    /// With the register for the status.
+    /// This register gets the status.
     StoreExclusive(u8),
 }
 

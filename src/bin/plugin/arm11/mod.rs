@@ -8,7 +8,7 @@ use crate::qemu::{self, Block, Core, OnStart};
 use operands::Sources;
 
 pub const LR: u32 = 14;
-/// By gdb's numbering.
+/// The number by which gdb knows this register.
 const CPSR: u32 = 25;
 const MODE_USER: u32 = 0x10;
 const ALWAYS: u32 = 0xe;
@@ -36,7 +36,7 @@ pub fn vector(address: u32) -> Option<u32> {
 pub enum Access {
     /// `MRC`, with CRn, CRm and op2.
     Read(u32, u32, u32),
-    /// `MCR`, with the same.
+    /// `MCR`, with CRn, CRm and op2.
     Write(u32, u32, u32),
     /// `MCRR`, with CRm.
     Range(u32),
@@ -98,7 +98,8 @@ impl Cp15 {
         }
     }
 
-    /// The instruction for which the call got `word`, unless its condition fails.
+    /// Decodes the `word` that [`Self::watch`] passes to its callback. `None` if the instruction's
+    /// condition fails.
     pub fn running(word: usize) -> Option<Self> {
         let (bits, sources) = (word as u32, Sources((word >> 32) as u32));
         let access = Access::decode(bits).filter(|_| passes(bits >> 28))?;

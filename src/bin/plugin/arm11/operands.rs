@@ -21,7 +21,8 @@ static REPEATED: [AtomicU32; 16] = [const { AtomicU32::new(0) }; 16];
 pub struct Sources(pub u32);
 
 impl Sources {
-    /// For the `registers` of instruction `user` in the block `code`.
+    /// Works out where to read the `registers` of instruction `user` in the block `code`, and has
+    /// the arithmetic repeated where that is needed.
     pub fn arrange<'a>(
         registers: impl Iterator<Item = u32>,
         code: &[u32],

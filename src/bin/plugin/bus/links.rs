@@ -1,8 +1,9 @@
 //! Joins this chip to those in other QEMUs, through a few words of shared memory.
 //!
-//! Each end of a link has a word, in which it shows its state to the other. Each chip has one that
-//! counts its turns. Those keep a chip from using up its time-out on polls while the host has yet
-//! to run the chip that it waits for.
+//! Each end of a link has a word, in which it shows its state to the other. Each chip also has a
+//! word that counts its *turns*, which are batches of polls for a far end's answer. After a turn, a
+//! chip waits for the others to catch up. So it cannot use up its time-out while the host has yet to
+//! run the chip that it waits for.
 
 use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
 use std::thread;

@@ -30,12 +30,13 @@ struct Bus {
     places: Places,
     /// The view of every access, if it does not follow from the core's state.
     view: Option<View>,
-    /// The regions that have yet to be added: RAM for `None`.
+    /// The regions to add once QEMU has built the machine. One without a layer is RAM.
     regions: Vec<(Range<u64>, Option<Layer>)>,
-    /// The threads whose accesses are not the guest's. The first is QEMU's own, which serves debuggers.
+    /// The threads whose accesses are not the guest's, and must not change the model. The first is
+    /// QEMU's own, which serves debuggers. A core's thread is one while the plugin reads its stack.
     onlookers: Vec<Thread>,
     /// Whether the latest access of an onlooker to the window was Secure.
-    looked: Option<bool>,
+    onlooker_was_secure: Option<bool>,
 }
 
 static BUS: OnceLock<Mutex<Bus>> = OnceLock::new();
@@ -71,7 +72,7 @@ pub fn install(setup: &Setup) {
             (false, false) => Some(View::Secure),
         },
         onlookers: vec![Thread::current()],
-        looked: None,
+        onlooker_was_secure: None,
     };
     BUS.get_or_init(|| Mutex::new(bus));
     qemu::when_machine_is_built(add_regions);
@@ -93,7 +94,7 @@ fn prove_that_the_window_answers() {
     let Some(root) = bus().window.as_ref().map(|window| window.addresses.start) else { return };
     let read = Core::numbered(0).peek(root);
     let bus = bus();
-    match (bus.looked, bus.window.as_ref().map(|window| window.peek(root, 8))) {
+    match (bus.onlooker_was_secure, bus.window.as_ref().map(|window| window.peek(root, 8))) {
         (None, _) => host::fail(format_args!("a read of {root:#x} does not reach the model")),
         (_, expected) if read != expected => {
             host::fail(format_args!("a read of {root:#x} does not give the model's answer"))
@@ -112,7 +113,7 @@ impl Device for Bus {
         let window = bus.window.as_mut().filter(is_mesh);
         if bus.onlookers.contains(&thread) {
             let Some(window) = window else { return bus.devices.peek(address, bytes) };
-            bus.looked = Some(secure);
+            bus.onlooker_was_secure = Some(secure);
             return Some(window.peek(address, bytes));
         }
         if let Some(window) = window {

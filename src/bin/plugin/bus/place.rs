@@ -7,12 +7,12 @@ use cmn700::model::{Finding, Report, Severity};
 
 use super::{BUS, bus};
 use crate::host::{self, Thread};
-use crate::qemu::{Block, Core, Transfer};
+use crate::qemu::{AccessInfo, Block, Core};
 use crate::wire::event::{Event, Place, Reach, Site};
 use crate::wire::journal::LastBlocks;
 use crate::wire::setup::{Item, Setup};
 
-/// What an access gave rise to.
+/// A result of an access, which cannot be reported until its instruction is known.
 pub enum Unplaced {
     Access { offset: u32 },
     Finding(Finding),
@@ -28,7 +28,7 @@ enum Architecture {
 
 pub struct Places {
     architecture: Architecture,
-    /// No access can give rise to anything, so the guest need not be slowed.
+    /// There is no window and no access can stray, so loads and stores need not be watched.
     is_idle: bool,
     held: Vec<(Thread, Unplaced)>,
     /// The findings that the command has been sent, so that repeats are not.
@@ -57,9 +57,9 @@ impl Places {
         HOLDING.store(true, Relaxed);
     }
 
-    /// Why the run must end, if the accesses that this thread holds show that. No instruction made
-    /// them, so they fetched `block`, or were part of taking an exception.
-    fn wrong_turn(&self, block: &Block) -> Option<Event> {
+    /// The event that ends the run, if this thread still holds an access as `block` is translated.
+    /// No load or store made that access, so it fetched the block, or was part of an exception.
+    fn fatal_event(&self, block: &Block) -> Option<Event> {
         // Within a page, an instruction's virtual address and its physical one are the same.
         let is_fetch = |at: u64| block.instructions().any(|it| it.address() % 0x400 == at % 0x400);
         let mut own = self.held.iter().filter(|(thread, _)| *thread == Thread::current());
@@ -80,8 +80,8 @@ pub fn instrument(block: &Block) {
     if BUS.get().is_none() || bus().places.is_idle {
         return;
     }
-    let wrong_turn = bus().places.wrong_turn(block);
-    if let Some(why) = wrong_turn {
+    let fatal_event = bus().places.fatal_event(block);
+    if let Some(why) = fatal_event {
         let site = Site { pc: last_blocks()[0].load(Relaxed), ..Site::default() };
         stop(Place { site, ..Place::default() }, &why);
     }
@@ -102,12 +102,13 @@ fn last_blocks() -> &'static LastBlocks {
     LAST_BLOCKS.get().expect("set before any callback is registered")
 }
 
-extern "C" fn after_access(core: u32, _: Transfer, _: u64, pc: usize) {
+extern "C" fn after_access(core: u32, _: AccessInfo, _: u64, pc: usize) {
     if HOLDING.load(Relaxed) {
         place_held(core, pc as u64);
     }
 }
 
+/// Reports what this thread holds as the work of the instruction at `pc`.
 #[inline(never)]
 fn place_held(core: u32, pc: u64) {
     let (mut events, this_thread) = (Vec::new(), Thread::current());
@@ -130,16 +131,16 @@ fn place_held(core: u32, pc: u64) {
     }
     for event in events {
         match event {
-            Event::Stray { .. } => stop(look(core, pc), &event),
+            Event::Stray { .. } => stop(capture_place(core, pc), &event),
             Event::Finding { severity: Severity::NotModelled, .. } => {
                 send(Place::default(), &event)
             }
-            _ => send(look(core, pc), &event),
+            _ => send(capture_place(core, pc), &event),
         }
     }
 }
 
-/// Sends the findings of accesses that no instruction owned up to.
+/// Sends the findings of accesses whose instruction never became known.
 pub fn finish() {
     if BUS.get().is_some() {
         let held = std::mem::take(&mut bus().places.held);
@@ -156,7 +157,7 @@ pub fn finish() {
 }
 
 /// The registers and the stack of `core`, which is the caller's and is at `pc`.
-fn look(core: u32, pc: u64) -> Place {
+fn capture_place(core: u32, pc: u64) -> Place {
     let architecture = {
         let mut bus = bus();
         bus.onlookers.push(Thread::current());

@@ -19,8 +19,8 @@ pub struct Window {
     pub addresses: Range<u64>,
     model: Model,
     links: Option<Links>,
-    /// The command wants each access at once.
-    prompt: bool,
+    /// Each access is sent at once, for `--trace`.
+    trace: bool,
     /// While the mesh counts: when its clock was last brought up to date.
     clock: Option<Instant>,
 }
@@ -32,11 +32,12 @@ impl Window {
         if links.is_some() {
             model.expect_far_ends();
         }
-        let prompt = setup.has(Item::Prompt);
-        Some(Self { addresses: start..end, model, links, prompt, clock: None })
+        let trace = setup.has(Item::Trace);
+        Some(Self { addresses: start..end, model, links, trace, clock: None })
     }
 
-    /// Writes `stored` to `address`, or reads from it. `hold` gets what needs the guest's place.
+    /// Writes `stored` to `address`, or reads from it. `hold` gets the access and its findings,
+    /// which have to wait until the instruction is known.
     pub fn access(
         &mut self,
         journal: &mut Journal,
@@ -69,7 +70,7 @@ impl Window {
         if let Some(links) = &self.links {
             links.publish(model);
         }
-        if self.prompt {
+        if self.trace {
             journal.flush();
         }
         hold(Unplaced::Access { offset });

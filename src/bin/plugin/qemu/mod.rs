@@ -9,7 +9,7 @@ use std::ffi::{CStr, c_char, c_void};
 pub use counter::Counter;
 pub use internal::{Core, Device, Layer, Memory, when_machine_is_built};
 pub use public::{
-    Block, Callbacks, Info, Instruction, OnStart, PluginId, Transfer, register,
+    AccessInfo, Block, Callbacks, Info, Instruction, OnStart, PluginId, register,
     shows_every_register,
 };
 

@@ -27,7 +27,7 @@ pub struct Info {
 /// Gets the core's number and the word given at registration.
 pub type OnStart = extern "C" fn(u32, usize);
 /// Gets the core's number, the kind of access, its address and the word given at registration.
-type OnAccess = extern "C" fn(u32, Transfer, u64, usize);
+type OnAccess = extern "C" fn(u32, AccessInfo, u64, usize);
 /// The callback does not ask the plugin interface for the guest's registers.
 const NO_REGISTERS: c_int = 0;
 const READS_REGISTERS: c_int = 1;
@@ -37,9 +37,9 @@ const LOADS_AND_STORES: c_int = 3;
 /// `qemu_plugin_meminfo_t`.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
-pub struct Transfer(u32);
+pub struct AccessInfo(u32);
 
-impl Transfer {
+impl AccessInfo {
     /// How many bytes it wrote, unless it is a load.
     pub fn stored(self) -> Option<u64> {
         qemu_plugin_mem_is_store(self).then(|| 1 << qemu_plugin_mem_size_shift(self))
@@ -75,8 +75,8 @@ unsafe extern "C" {
         flags: c_int,
         word: usize,
     );
-    safe fn qemu_plugin_mem_is_store(transfer: Transfer) -> bool;
-    safe fn qemu_plugin_mem_size_shift(transfer: Transfer) -> u32;
+    safe fn qemu_plugin_mem_is_store(access: AccessInfo) -> bool;
+    safe fn qemu_plugin_mem_size_shift(access: AccessInfo) -> u32;
     safe fn qemu_plugin_insn_vaddr(instruction: &Instruction) -> u64;
     safe fn qemu_plugin_insn_size(instruction: &Instruction) -> usize;
     safe fn qemu_plugin_tb_n_insns(block: &Block) -> usize;
@@ -85,7 +85,7 @@ unsafe extern "C" {
     fn qemu_plugin_insn_data(instruction: &Instruction, to: *mut u8, size: usize) -> *const u8;
 }
 
-/// The version that the plugin declares. No one number suits every release, so it is chosen as the
+/// The interface version that the plugin declares. No one number suits every release, so it is chosen as the
 /// library loads, before QEMU reads it.
 #[unsafe(export_name = "qemu_plugin_version")]
 static DECLARED_VERSION: AtomicI32 = AtomicI32::new(0);

@@ -12,20 +12,20 @@ struct Mapping {
     page: u64,
     physical: u64,
     route: Route,
-    /// The value of `Mappings::forgotten` when it was made.
-    since: u64,
+    /// The mapping is valid only while this equals `Mappings::generation`.
+    generation: u64,
 }
 
 /// Recent translations, since asking QEMU at each store would be slow.
 pub struct Mappings {
     slots: Box<[Option<Mapping>; SLOTS]>,
-    /// How often all have been forgotten.
-    forgotten: u64,
+    /// Rises to forget every mapping at once.
+    generation: u64,
 }
 
 impl Default for Mappings {
     fn default() -> Self {
-        Self { slots: Box::new([None; _]), forgotten: 0 }
+        Self { slots: Box::new([None; _]), generation: 0 }
     }
 }
 
@@ -37,16 +37,17 @@ impl Mappings {
     #[inline]
     pub fn get(&self, address: u64) -> Option<(u64, Route)> {
         let (found, offset) = (self.slots[slot(address)]?, address % PAGE);
-        (found.page == address - offset && found.since == self.forgotten)
+        (found.page == address - offset && found.generation == self.generation)
             .then_some((found.physical + offset, found.route))
     }
 
     pub fn insert(&mut self, page: u64, physical: u64, route: Route) {
-        self.slots[slot(page)] = Some(Mapping { page, physical, route, since: self.forgotten });
+        self.slots[slot(page)] =
+            Some(Mapping { page, physical, route, generation: self.generation });
     }
 
     pub fn forget(&mut self) {
-        self.forgotten += 1;
+        self.generation += 1;
     }
 }
 

@@ -14,7 +14,7 @@ use std::sync::{Mutex, MutexGuard, OnceLock};
 use cmn700::model::stale_code::{Fetching, Operation, Route, Step, Watch};
 
 use crate::journal::{self, Journal};
-use crate::qemu::{Block, Core, Transfer};
+use crate::qemu::{AccessInfo, Block, Core};
 use crate::wire::event::{Event, Place, Site};
 use crate::wire::setup::{Item, Setup};
 use memory::{Mappings, PAGE};
@@ -116,9 +116,9 @@ pub fn instrument(block: &Block) {
     checker.fetch(core, block);
 }
 
-extern "C" fn on_store(core: u32, transfer: Transfer, address: u64, pc: usize) {
+extern "C" fn on_store(core: u32, access: AccessInfo, address: u64, pc: usize) {
     if CACHING.load(Relaxed)
-        && let Some(bytes) = transfer.stored()
+        && let Some(bytes) = access.stored()
     {
         let (checker, room) = (&mut *checker(), PAGE - address % PAGE);
         checker.store(core, address, bytes.min(room), pc as u64);

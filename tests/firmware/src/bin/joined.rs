@@ -20,6 +20,7 @@ const WRONG_FAR_ID: u8 = 1;
 const NO_WAIT: u8 = 2;
 const NO_SUCH_MEMORY: u8 = 3;
 const ONLY_TUNING: u8 = 4;
+const NO_MEETING: u8 = 5;
 
 #[unsafe(no_mangle)]
 extern "C" fn main() -> ! {
@@ -40,6 +41,7 @@ fn bring_up() -> Result<(), Error> {
     let towards = |far: u8| Gateway {
         haid: (4 * chip + far).into(),
         remote_haid: u16::from(4 * far + chip) + if mistake == WRONG_FAR_ID { 64 } else { 0 },
+        direct_link: mistake == NO_MEETING,
         ..Gateway::new(far.into(), far, AddressRange::new(u64::from(far) * SPAN, SPAN))
     };
     let gateways = [0, 1, 2].map(|n| towards(n + u8::from(n >= chip)));

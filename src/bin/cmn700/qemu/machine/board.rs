@@ -25,11 +25,11 @@ pub enum Board {
     CortexM7,
     /// ARM1136 r1p3 on a Versatile board.
     Arm1136,
-    /// The same with an ARM1136 r0p2, which predates ARMv6K.
+    /// ARM1136 r0p2, which predates ARMv6K, on a Versatile board.
     Arm1136R2,
-    /// The same with an ARM1176.
+    /// ARM1176 on a Versatile board.
     Arm1176,
-    /// The same with one core of an ARM11 MPCore.
+    /// One core of an ARM11 MPCore on a Versatile board.
     Arm11Mpcore,
     /// ARM1176 with RAM at every address, and no devices.
     Arm11Ram,
@@ -55,7 +55,8 @@ const ARCH_V6K: u64 = 9;
 const TAG_CPU_ARCH_PROFILE: u64 = 7;
 
 impl Board {
-    /// The board that `elf` was built for. For AArch64 that links no model, that is `aarch64`.
+    /// The board that `elf` was built for. `aarch64` is the board for an AArch64 image that
+    /// does not link the model.
     pub fn for_image(elf: &Elf, aarch64: Self) -> Result<Self> {
         Ok(match elf.file.architecture() {
             Architecture::Aarch64 if links_the_model(elf) => Self::El3,
@@ -177,6 +178,7 @@ fn is_for_pi(elf: &Elf) -> bool {
         && Machine::of(Board::Raspi0).misfit(elf).is_none()
 }
 
+/// Whether `elf` holds a model of its own, and so needs none behind a window.
 pub fn links_the_model(elf: &Elf) -> bool {
     elf.file.symbols().filter_map(|symbol| symbol.name().ok()).any(|name| {
         name.contains("cmn700")

@@ -52,7 +52,7 @@ impl Machine {
                 }
             }
         }
-        // These two also start images in flash, and say for themselves what lies outside.
+        // These two boards can also start an image in their flash. The monitor has its own check.
         if matches!(self.board, Board::Monitor | Board::El1) {
             return Ok(());
         }
@@ -65,7 +65,7 @@ impl Machine {
         let ram = self.all_ram().map(|ram| format!("{:#x}..{:#x}", ram.start, ram.end));
         let fix = match self.is_file {
             true => format!("add to `ram` in {}", self.file_to_edit()),
-            false => "arm11-ram has it everywhere".into(),
+            false => "the machine arm11-ram has RAM everywhere".into(),
         };
         bail!(
             "it loads at {:#x}..{:#x}, but the machine {self} has RAM at {}; {fix}",
@@ -92,8 +92,8 @@ impl Machine {
         covered >= at.end
     }
 
-    /// Whether `elf` gets a mesh without an option that asks for one. Where the window would take
-    /// RAM from an image that has no use for it, it does not.
+    /// Whether `elf` gets a mesh without an option that asks for one. It gets none if it links a
+    /// model of its own, or if the window would hide RAM that it uses.
     pub fn offers_mesh(&self, elf: &Elf) -> bool {
         let in_the_way = |base: u64| {
             let window = base..base + u64::from(cmn700::bus::Window::MAX_SIZE);

@@ -45,13 +45,13 @@ pub struct Machine {
     uart: Option<u64>,
     counters: Vec<u64>,
     storage: Vec<Range<u64>>,
-    /// Each one's address and value. Of two at an address, the later counts.
+    /// The address and value of each constant register. Of two at one address, the later wins.
     constants: Vec<(u64, u64)>,
     chip_id: Option<ChipId>,
 }
 
 impl Machine {
-    /// The board as it is.
+    /// The board with nothing added.
     pub fn of(board: Board) -> Self {
         Self {
             name: board.to_string(),
@@ -70,7 +70,7 @@ impl Machine {
         }
     }
 
-    /// The machine that `elf` was built for. For AArch64 that links no model, that is `aarch64`.
+    /// The machine that `elf` was built for. See [`Board::for_image`].
     pub fn for_image(elf: &Elf, aarch64: Board) -> Result<Self> {
         Ok(match Board::for_image(elf, aarch64)? {
             // QEMU's Versatile board takes the Security Extensions from its core, and so VBAR.
@@ -104,7 +104,7 @@ impl Machine {
         Some(file.into_machine(name.into()).expect("a built-in machine is sound"))
     }
 
-    /// The built-in machines.
+    /// The names of the built-in machines, as a list for a message.
     pub fn names() -> String {
         let boards = Board::value_variants().iter().map(Board::to_string);
         boards.chain(BUILT_IN.map(|(name, _)| name.into())).collect::<Vec<_>>().join(", ")
@@ -159,7 +159,7 @@ impl Machine {
         self.switch.inspect(|it| setup.add(Item::Switch, &[it.address, it.mask.into()]));
     }
 
-    /// Where to put a key that this machine lacks.
+    /// Names, for a message, the file in which a user would add a key to this machine.
     pub fn file_to_edit(&self) -> String {
         match Self::built_in(&self.name) {
             Some(_) => format!("a machine file with `like = \"{self}\"`"),
