@@ -7,9 +7,9 @@ use core::fmt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Error {
-    /// What is wrong.
+    /// What went wrong.
     pub cause: Cause,
-    /// Where. It is all zeros if the cause concerns no step.
+    /// The step that failed. It is all zeros if the cause concerns no step.
     pub site: Site,
 }
 
@@ -30,7 +30,7 @@ impl Site {
     pub(super) const NONE: Self = Self { node: NodeId(0), part: 0, step: 0 };
 }
 
-/// What is wrong. Nothing has been written, unless it is `WriteIgnored` or `TimedOut`.
+/// What went wrong. No setting has changed, unless the cause is `WriteIgnored` or `TimedOut`.
 ///
 /// The numbers never change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -65,6 +65,13 @@ pub enum Cause {
     TimedOut = 12,
     #[error("a register is not as the plan leaves it")]
     Mismatch = 13,
+    #[error(
+        "the plan finds harvested or external nodes by their offsets, and this mesh has other \
+         offsets; compile the plan from a dump of this design"
+    )]
+    OtherOffsets = 14,
+    #[error("the window is too small for the mesh: a node lies beyond its end")]
+    WindowTooSmall = 15,
 }
 
 impl From<Cause> for Error {

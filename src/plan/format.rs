@@ -3,11 +3,12 @@
 //! | Position | Holds |
 //! |---|---|
 //! | 0 | [`MAGIC`] and [`VERSION`] |
-//! | 4 | A checksum of everything after it, in 32 bits |
+//! | 4 | A 32-bit checksum of everything after it |
 //! | 8 | A list with the position of each variant's index |
 //!
-//! A *list* is a count and then that many entries, all of 16 bits. An *index* has a 16-bit entry
-//! for each [`Fact`], and then the position of each [`Part`]. Variants share what they have in common.
+//! A *list* is a count and then that many entries, all of 16 bits. A variant's *index* is an array of
+//! 16-bit entries: first the [`Fact`]s, and then the position of each [`Part`]. Where variants have
+//! something in common, their indexes give the same position for it.
 
 use super::error::Cause;
 use crate::driver::engine::Timeout;
@@ -16,121 +17,130 @@ pub const MAGIC: [u8; 3] = *b"CMN";
 pub const VERSION: u8 = 1;
 pub const VARIANTS_AT: u16 = 8;
 
-/// What a variant's index says of it.
+/// The entries at the start of a variant's index, by their place in it.
 #[derive(Clone, Copy)]
 pub enum Fact {
-    /// How many nodes the mesh has.
-    Nodes,
-    /// The digest of its topology, in two halves.
-    DigestLow,
-    DigestHigh,
-    /// The position of the exceptions of `nodes.rs`, in 16 bits each, which end with a 0.
-    Exceptions,
-    /// How many gateways have a `Handshake` and a `Range`.
-    Gateways,
-    /// The position of the four numbers of [`Sizes`], or 0 if the DRAM size is no parameter.
+    /// How many nodes discovery must find.
+    NodeCount = 0,
+    /// The digest of those nodes and of the crosspoints' ports. It takes two entries.
+    TopologyDigest = 1,
+    /// The digest of the child pointers, in two entries. It is 0 if the nodes may lie anywhere.
+    OffsetsDigest = 3,
+    /// The position of the keys of the exceptions (see `nodes.rs`), in 16 bits each. A 0 ends them.
+    Exceptions = 5,
+    /// How many gateways have a [`Part::Handshake`] and a [`Part::RemoteRange`].
+    GatewayCount,
+    /// The position of the four numbers of [`Sizes`], or 0 if the DRAM size is fixed.
     DramSizes,
-    /// The position of a list that says what this chip is, and after it that of a list that says
-    /// what its nodes are. Only a listing needs them.
+    /// The position of the legend, from which the host names the nodes. The executor never reads it.
     Legend,
 }
 
-/// A run of steps with one purpose. A *test* is only ever compared with the mesh.
+/// A list of steps with one purpose. A *test* is a part that is only ever compared with the mesh.
+///
+/// The *note* is the record that the driver and the executor keep in the first RN-SAM while they
+/// change tables. It tells the next call what a call that was cut off has left half written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Part {
-    /// A test of the revision, the build parameters and the settings that the plan rests on.
+    /// Tests the revision, the build parameters and the settings that the plan rests on.
     Premises = Fact::Legend as isize + 1,
-    /// A test that Secure registers read as zero, as they do to a Non-secure caller.
-    Denied,
-    /// A test that the tables are as reset left them.
-    Blank,
-    /// A test that no requester has used the maps yet.
+    /// Tests that a Secure register reads as zero, as it does to a Non-secure caller.
+    NonSecure,
+    /// Tests that the tables are as reset left them.
+    Fresh,
+    /// Tests that no requester has been released with a map yet.
     Unused,
-    /// A test that a call was cut off, and that it was changing only tables which this plan has.
-    Interrupted,
-    /// A test that no call is holding the requesters stalled.
-    Running,
-    /// A test that the plan's `Io` would take no remote range away.
+    /// Tests that a call was cut off, and that this plan replaces every table that the note names.
+    CanFinish,
+    /// Tests that no call has left a note, or left the requesters stalled.
+    NotCutOff,
+    /// Tests that writing `IoRanges` would take no remote range away.
     NoRemoteRanges,
-    /// A test that no link is using the gateways' tables.
+    /// Tests that no link and no CXL memory is using the gateways' tables.
     LinksDown,
-    /// Sets the homes' power, and awaits it.
+    /// Sets the homes' power policy, and awaits it.
     Power,
-    /// Leaves a note that maps which were never used are being written.
-    Begin,
-    /// Stalls the requesters, and leaves a note that maps in use are being written.
+    /// Leaves the note in a mesh whose requesters have never been released with a map.
+    BeginFirstMap,
+    /// Stalls the requesters of a mesh that is in use, and leaves the note.
     Stall,
-    /// The tables that decide where DRAM goes.
-    Map,
-    /// The I/O ranges that lie outside DRAM, and the empty slots.
-    Io,
-    /// The gateways' tables, and what the homes know of other chips.
-    Gateways,
-    /// Undoes `Begin`, and releases the requesters if they have a map.
-    End,
-    /// Undoes `Stall`.
+    /// Writes the tables that decide where DRAM goes.
+    DramMap,
+    /// Writes the I/O ranges that lie outside DRAM, and empties the spare slots.
+    IoRanges,
+    /// Writes the gateways' tables, and what the homes know of other chips.
+    GatewayTables,
+    /// Clears the note of `BeginFirstMap`, and releases the requesters if they have a map.
+    EndFirstMap,
+    /// Clears the note of `Stall`, and releases the requesters.
     Release,
-    /// DVM, CBusy and MPAM.
+    /// Writes the settings for DVM, CBusy, MPAM and single fields.
     Tuning,
-    /// Brings a link up. The index has this and the next for each gateway in turn.
+    /// Brings one link up. The index has a `Handshake` and a `RemoteRange` for each gateway in turn.
     Handshake,
-    /// Turns on the range behind that link.
-    Range,
+    /// Turns on the ranges behind one link.
+    RemoteRange,
 }
 
 impl Part {
-    /// Its place in the index. `gateway` is 0, except for the two parts that each gateway has.
-    pub const fn entry(self, gateway: usize) -> usize {
+    /// Its place in the index, which is also its number in errors and listings. `gateway` is 0,
+    /// except for the two parts that each gateway has.
+    pub const fn number(self, gateway: usize) -> usize {
         self as usize + 2 * gateway
     }
 }
 
-/// A compiled bring-up, and how it is to run.
+/// A compiled bring-up, with the choices of how it is to run.
 #[derive(Clone, Copy, Debug)]
 pub struct Plan<'a> {
     bytes: &'a [u8],
     variant: u16,
     pub(super) dram_size: DramSize,
-    /// What that size adds to each value that depends on it.
+    /// What the DRAM size adds to the value of each step that follows it.
     pub(super) dram_addend: u64,
     pub(super) timeout: Timeout,
 }
 
-/// What the caller has said of the DRAM size.
+/// Whether the caller has given a DRAM size, and whether the compiler checked the variant with it.
 #[derive(Clone, Copy, Debug)]
 pub enum DramSize {
-    Unsaid,
+    NotGiven,
     Checked,
-    /// The compiler did not check the size that was given.
     Unchecked,
 }
 
 impl<'a> Plan<'a> {
-    /// The first variant of the plan in `bytes`. They are checked when it runs.
+    /// The first variant of the plan in `bytes`. The bytes are checked when the plan runs.
     pub const fn new(bytes: &'a [u8]) -> Self {
         Self {
             bytes,
             variant: 0,
-            dram_size: DramSize::Unsaid,
+            dram_size: DramSize::NotGiven,
             dram_addend: 0,
             timeout: Timeout::DEFAULT,
         }
     }
 
-    /// Chooses a variant, counted from 0. Any DRAM size has to be given after this.
+    /// Chooses a variant, counted from 0. Call it before [`Plan::with_dram_size`]: the plan refuses
+    /// a size that was given for another variant.
     #[must_use]
     pub const fn variant(self, variant: u16) -> Self {
-        Self { variant, dram_size: DramSize::Unsaid, ..self }
+        let dram_size = match self.dram_size {
+            DramSize::NotGiven => DramSize::NotGiven,
+            _ => DramSize::Unchecked,
+        };
+        Self { variant, dram_size, ..self }
     }
 
-    /// Bounds each wait. Without this, [`Timeout::DEFAULT`] does.
+    /// Bounds the wait for the homes' power, and the wait for the links. The default is
+    /// [`Timeout::DEFAULT`].
     #[must_use]
     pub const fn with_timeout(self, timeout: Timeout) -> Self {
         Self { timeout, ..self }
     }
 
-    /// Gives the DRAM size, to a variant that has it as a parameter. The plan will refuse one
-    /// that the compiler did not check.
+    /// Gives the DRAM size in bytes, to a variant that has it as a parameter. The plan refuses to
+    /// run with a size that the compiler did not check.
     #[must_use]
     pub fn with_dram_size(self, size: u64) -> Self {
         let (dram_size, dram_addend) = match self.dram_sizes() {
@@ -140,13 +150,13 @@ impl<'a> Plan<'a> {
         Self { dram_size, dram_addend, ..self }
     }
 
-    /// How many entries the storage needs.
+    /// How many entries the storage needs for the chosen variant.
     pub fn nodes(&self) -> usize {
-        self.fact(Fact::Nodes).into()
+        self.fact(Fact::NodeCount).into()
     }
 
     /// Refuses bytes that are not a whole plan in this format, or that lack the variant.
-    pub(super) fn check(&self) -> Result<(), Cause> {
+    pub(super) fn check_bytes(&self) -> Result<(), Cause> {
         let Some((&[a, b, c, version, stated @ ..], rest)) = self.bytes.split_first_chunk::<8>()
         else {
             return Err(Cause::Damaged);
@@ -155,49 +165,54 @@ impl<'a> Plan<'a> {
             Err(Cause::OtherVersion)
         } else if [a, b, c] != MAGIC || u32::from_le_bytes(stated) != checksum(rest) {
             Err(Cause::Damaged)
-        } else if self.variant >= self.variants() {
+        } else if self.variant >= self.variant_count() {
             Err(Cause::NoSuchVariant)
         } else {
             Ok(())
         }
     }
 
-    pub(super) fn variants(&self) -> u16 {
-        self.entry(VARIANTS_AT, 0)
+    pub(super) fn variant_count(&self) -> u16 {
+        self.array_item(VARIANTS_AT, 0)
     }
 
+    #[inline(always)]
     pub(super) fn fact(&self, fact: Fact) -> u16 {
-        self.in_index(fact as usize)
+        self.index_entry(fact as usize)
     }
 
-    pub(super) fn digest(&self) -> u32 {
-        u32::from(self.fact(Fact::DigestHigh)) << 16 | u32::from(self.fact(Fact::DigestLow))
+    /// One of the two facts that have 32 bits.
+    pub(super) fn digest(&self, fact: Fact) -> u32 {
+        u32::from(self.index_entry(fact as usize + 1)) << 16 | u32::from(self.fact(fact))
     }
 
     pub(super) fn is_exception(&self, key: u16) -> bool {
-        let list = self.fact(Fact::Exceptions);
-        (0..usize::MAX).map(|n| self.entry(list, n)).take_while(|&it| it != 0).any(|it| it == key)
+        let start = self.fact(Fact::Exceptions);
+        let keys = (0..usize::MAX).map(|n| self.array_item(start, n));
+        keys.take_while(|&it| it != 0).any(|it| it == key)
     }
 
+    /// The sizes that the chosen variant takes, if its DRAM size is a parameter.
     pub(super) fn dram_sizes(&self) -> Option<Sizes> {
         let at = Some(self.fact(Fact::DramSizes)).filter(|&at| at != 0)?;
         let number = |n: usize| {
-            (0..4).rfold(0, |it, half| it << 16 | u64::from(self.entry(at, 4 * n + half)))
+            (0..4).rfold(0, |it, piece| it << 16 | u64::from(self.array_item(at, 4 * n + piece)))
         };
-        Some(Sizes { least: number(0), most: number(1), step: number(2), unit: number(3) })
+        Some(Sizes { least: number(0), most: number(1), step: number(2), per_doubling: number(3) })
     }
 
-    pub(super) fn in_index(&self, n: usize) -> u16 {
-        self.entry(self.entry(VARIANTS_AT, 1 + usize::from(self.variant)), n)
+    /// Entry `n` of the chosen variant's index.
+    pub(super) fn index_entry(&self, n: usize) -> u16 {
+        self.array_item(self.array_item(VARIANTS_AT, 1 + usize::from(self.variant)), n)
     }
 
-    /// The `n`th 16-bit number from `position` on.
-    pub(super) fn entry(&self, position: u16, n: usize) -> u16 {
+    /// Item `n` of the array of 16-bit numbers that starts at `position`.
+    pub(super) fn array_item(&self, position: u16, n: usize) -> u16 {
         let at = usize::from(position) + 2 * n;
         u16::from_le_bytes([self.byte(at), self.byte(at + 1)])
     }
 
-    /// Past the end of the plan every byte is zero, which ends any part.
+    /// Past the end of the plan every byte reads as zero, which ends any part or array of keys.
     pub(super) fn byte(&self, position: usize) -> u8 {
         self.bytes.get(position).copied().unwrap_or(0)
     }
@@ -208,10 +223,11 @@ impl<'a> Plan<'a> {
 pub struct Sizes {
     pub least: u64,
     pub most: u64,
-    /// A power of two by which they go up, or 0 if each is twice the one before.
+    /// A power of two by which the sizes go up, or 0 if each is twice the one before.
     pub step: u64,
-    /// What each doubling adds to a register, or 0 if the register goes up by the size itself.
-    pub unit: u64,
+    /// For a table in size format, what each doubling of the size adds to a register. It is 0 for a
+    /// table in range format, whose end address goes up by as much as the size does.
+    pub per_doubling: u64,
 }
 
 impl Sizes {
@@ -223,17 +239,17 @@ impl Sizes {
             }
     }
 
-    /// What `size` adds to the value that a register has for the least.
+    /// What `size` adds to the value that a register has for the least size.
     pub fn addend(&self, size: u64) -> u64 {
         let doublings = self.least.leading_zeros().wrapping_sub(size.leading_zeros());
-        match self.unit {
+        match self.per_doubling {
             0 => size.wrapping_sub(self.least),
-            unit => unit.wrapping_mul(doublings.into()),
+            each => each.wrapping_mul(doublings.into()),
         }
     }
 }
 
-/// The checksum of the bytes that follow it.
+/// The checksum for a plan that has these `bytes` after its first eight.
 pub fn checksum(bytes: &[u8]) -> u32 {
     bytes.iter().fold(1, |hash, &byte| mix(hash, byte.into()))
 }

@@ -1,17 +1,20 @@
 //! Which parts of a plan are taken, and in what order.
 
 use super::error::{Cause, Error, Site};
-use super::executor::{Executor, Mode};
+use super::executor::{Executor, Mode, Reading};
 use super::format::{DramSize, Fact, Part, Plan};
 use super::nodes::discover;
 use crate::hw::bus::Bus;
 
-/// The tables, each with the test that must hold before it may change.
+/// The parts that write tables. Beside each is the test that must hold before that table may change.
 const TABLES: &[(Part, Part)] = &[
-    (Part::Map, Part::Unused),
-    (Part::Io, Part::NoRemoteRanges),
-    (Part::Gateways, Part::LinksDown),
+    (Part::DramMap, Part::Unused),
+    (Part::IoRanges, Part::NoRemoteRanges),
+    (Part::GatewayTables, Part::LinksDown),
 ];
+
+/// Once a wait has lasted this many polls, only one poll in this many takes all of its steps again.
+const POLLS_PER_ROUND: u32 = 128;
 
 impl Plan<'_> {
     /// Brings the mesh up. `storage` needs [`Plan::nodes`] entries, which may hold anything.
@@ -19,46 +22,58 @@ impl Plan<'_> {
     /// It writes nothing until every check has passed. If it is cut off, or a link fails, running
     /// it again finishes the work.
     pub fn run(&self, bus: &mut impl Bus, storage: &mut [u64]) -> Result<(), Error> {
-        self.on_its_mesh(bus, storage, Executor::bring_up)
+        self.after_checks(bus, storage, Executor::bring_up)
     }
 
     /// Reads back everything that [`Plan::run`] sets, and fails with the first difference.
     pub fn verify(&self, bus: &mut impl Bus, storage: &mut [u64]) -> Result<(), Error> {
-        self.on_its_mesh(bus, storage, Executor::verify)
+        self.after_checks(bus, storage, Executor::verify)
     }
 
-    /// Does `work`, once it is clear that the plan is whole and that this is the mesh for it.
-    fn on_its_mesh<'a, B: Bus>(
+    /// Checks that the plan is undamaged and that it was compiled for this mesh, and then does `work`.
+    fn after_checks<'a, B: Bus>(
         &'a self,
         bus: &'a mut B,
         storage: &'a mut [u64],
         work: impl FnOnce(&mut Executor<'a, B>) -> Result<(), Cause>,
     ) -> Result<(), Error> {
+        self.check_bytes()?;
+        self.check_dram_size()?;
         let nodes = self.find_nodes(bus, storage)?;
-        let mut executor = Executor { plan: self, bus, nodes, unmet: Site::NONE };
-        let outcome = executor.confirm().and_then(|()| work(&mut executor));
-        outcome.map_err(|cause| Error { cause, site: executor.unmet })
+        let (failed_step, failed_read) = (Site::NONE, Reading::NONE);
+        let mut executor = Executor { plan: self, bus, nodes, failed_step, failed_read };
+        let outcome = executor.check_caller_and_build().and_then(|()| work(&mut executor));
+        outcome.map_err(|cause| Error { cause, site: executor.failed_step })
     }
 
+    /// A variant whose DRAM size is a parameter needs a size that the compiler checked. Any other
+    /// variant takes none.
+    fn check_dram_size(&self) -> Result<(), Cause> {
+        match (self.dram_size, self.fact(Fact::DramSizes)) {
+            (DramSize::NotGiven, 0) | (DramSize::Checked, _) => Ok(()),
+            _ => Err(Cause::BadDramSize),
+        }
+    }
+
+    /// Fills `storage` with the mesh's nodes, and refuses a mesh that has other nodes than the plan.
     fn find_nodes<'s>(
         &self,
         bus: &mut impl Bus,
         storage: &'s mut [u64],
     ) -> Result<&'s [u64], Cause> {
-        self.check()?;
-        match (self.dram_size, self.fact(Fact::DramSizes)) {
-            (DramSize::Unsaid, 0) | (DramSize::Checked, _) => {}
-            _ => return Err(Cause::BadDramSize),
-        }
         let nodes = storage.get_mut(..self.nodes()).ok_or(Cause::StorageTooSmall)?;
-        let digest = discover(bus, |key| self.is_exception(key), nodes);
-        if digest == Some(self.digest()) { Ok(nodes) } else { Err(Cause::OtherTopology) }
+        let offsets = self.digest(Fact::OffsetsDigest);
+        let found = discover(bus, |key| self.is_exception(key), offsets, nodes)?;
+        match found.topology == self.digest(Fact::TopologyDigest) {
+            true => Ok(nodes),
+            false => Err(Cause::OtherTopology),
+        }
     }
 }
 
 impl<B: Bus> Executor<'_, B> {
-    fn confirm(&mut self) -> Result<(), Cause> {
-        if self.holds(Part::Denied) {
+    fn check_caller_and_build(&mut self) -> Result<(), Cause> {
+        if self.holds(Part::NonSecure) {
             Err(Cause::NonSecure)
         } else if !self.holds(Part::Premises) {
             Err(Cause::OtherBuild)
@@ -68,106 +83,125 @@ impl<B: Bus> Executor<'_, B> {
     }
 
     fn bring_up(&mut self) -> Result<(), Cause> {
-        let is_blank = self.holds(Part::Blank);
-        let is_unused = is_blank || self.holds(Part::Unused);
-        if !(is_unused || self.holds(Part::Interrupted) || self.holds(Part::Running)) {
+        // First learn the state of the mesh. These tests only read.
+        let is_fresh = self.holds(Part::Fresh);
+        let is_unused = is_fresh || self.holds(Part::Unused);
+        if !(is_unused || self.holds(Part::CanFinish) || self.holds(Part::NotCutOff)) {
             return Err(Cause::HalfProgrammed);
         }
-        let gateways = self.plan.fact(Fact::Gateways).into();
-        let mut is_current =
-            !is_unused && self.holds(Part::Release) && (0..gateways).all(|it| self.is_up(it));
+        let gateways = self.plan.fact(Fact::GatewayCount).into();
+        // A mesh that runs with the plan's tables and links already is not stalled for nothing.
+        let mut is_up_to_date =
+            !is_unused && self.holds(Part::Release) && (0..gateways).all(|it| self.link_is_up(it));
         for &(table, may_change) in TABLES {
-            if !is_blank && !self.holds(table) {
-                let difference = self.unmet;
+            if !is_fresh && !self.holds(table) {
+                let difference = self.failed_step;
                 if !self.holds(may_change) {
-                    self.unmet = difference;
+                    // The error names the entry that would change, and not the test that forbids it.
+                    self.failed_step = difference;
                     return Err(Cause::WouldRemap);
                 }
-                is_current = false;
+                is_up_to_date = false;
             }
         }
 
         // Every check has passed. Power comes first, so that no requester waits while the homes do.
-        if !self.complete(Part::Power, 1) {
+        if !self.write_and_wait(Part::Power, 1) {
             return Err(Cause::TimedOut);
         }
-        let mode = if is_blank { Mode::WriteBlank } else { Mode::Write };
-        if !is_current {
-            if !self.write(if is_unused { Part::Begin } else { Part::Stall }) {
+        let mode = if is_fresh { Mode::WriteFresh } else { Mode::Write };
+        if !is_up_to_date {
+            // Both of these parts end by reading a write back.
+            if !self.write(if is_unused { Part::BeginFirstMap } else { Part::Stall }) {
                 return Err(Cause::WriteIgnored);
             }
             for &(table, _) in TABLES {
-                if is_blank || !self.holds(table) {
+                if is_fresh || !self.holds(table) {
                     self.take(table, 0, mode);
                 }
             }
-            // A link may have gone down under its range, and requests to that would hang.
+            // A link may have gone down since its range was turned on. Requests to it would hang.
             for gateway in 0..gateways {
-                if !is_blank && !self.is_up(gateway) {
-                    self.take(Part::Range, gateway, Mode::Undo);
+                if !is_fresh && !self.link_is_up(gateway) {
+                    self.take(Part::RemoteRange, gateway, Mode::Clear);
                 }
             }
-            self.write(if is_unused { Part::End } else { Part::Release });
+            self.write(if is_unused { Part::EndFirstMap } else { Part::Release });
         }
         self.write(Part::Tuning);
+        if !self.holds(Part::Tuning) {
+            return Err(Cause::WriteIgnored);
+        }
         self.connect(gateways, mode)
     }
 
-    /// Brings the links up with no requester stalled, and then turns on the ranges of those that are up.
+    /// Brings the links up while no requester is stalled. Then it stalls the requesters just long
+    /// enough to turn on the ranges of the links that came up.
     fn connect(&mut self, gateways: usize, mode: Mode) -> Result<(), Cause> {
-        let all_are_up = self.complete(Part::Handshake, gateways);
-        let (failure, mut is_stalled) = (self.unmet, false);
+        let all_are_up = self.write_and_wait(Part::Handshake, gateways);
+        let (failed_handshake, mut is_stalled) = (self.failed_step, false);
         for gateway in 0..gateways {
-            if self.is_up(gateway) && !self.is_entered(gateway) {
+            if self.link_is_up(gateway) && !self.range_is_on(gateway) {
                 if !is_stalled && !self.write(Part::Stall) {
                     return Err(Cause::WriteIgnored);
                 }
                 is_stalled = true;
-                self.take(Part::Range, gateway, mode);
+                self.take(Part::RemoteRange, gateway, mode);
             }
         }
         if is_stalled {
             self.write(Part::Release);
         }
-        self.unmet = failure;
+        self.failed_step = failed_handshake;
         if all_are_up { Ok(()) } else { Err(Cause::TimedOut) }
     }
 
     fn verify(&mut self) -> Result<(), Cause> {
-        let parts = [Part::Power, Part::Map, Part::Io, Part::Gateways, Part::End, Part::Tuning];
+        use Part::{DramMap, EndFirstMap, GatewayTables, IoRanges, Power, Tuning};
+        let parts = [Power, DramMap, IoRanges, GatewayTables, EndFirstMap, Tuning];
         let is_as_planned = parts.iter().all(|&part| self.holds(part))
-            && (0..self.plan.fact(Fact::Gateways).into())
-                .all(|gateway| self.is_up(gateway) && self.is_entered(gateway));
+            && (0..self.plan.fact(Fact::GatewayCount).into())
+                .all(|gateway| self.link_is_up(gateway) && self.range_is_on(gateway));
         if is_as_planned { Ok(()) } else { Err(Cause::Mismatch) }
     }
 
-    /// Takes the first `count` of `part` over and over, until all their steps are met or the time
-    /// is up. Each gets a turn in every round, since each far end has an order of its own.
-    fn complete(&mut self, part: Part, count: usize) -> bool {
-        let plan = self.plan;
+    /// Takes a part that awaits the hardware, over and over, until all its steps succeed. It returns
+    /// false if the time is up first. `copies` is the number of gateways for a handshake, or else 1.
+    ///
+    /// A *round* takes every copy from its first step, as far as it gets. So the links come up side
+    /// by side, in whichever order their far ends answer. A round costs dozens of reads. In a long
+    /// wait, most polls therefore read only the register at which the last round stopped.
+    fn write_and_wait(&mut self, part: Part, copies: usize) -> bool {
+        let (plan, mut polls) = (self.plan, 0_u32);
         plan.timeout.poll(|| {
-            let mut all_are_met = true;
-            for n in 0..count {
-                all_are_met &= self.take(part, n, Mode::Write);
+            let is_round_due = polls < POLLS_PER_ROUND || polls.is_multiple_of(POLLS_PER_ROUND);
+            polls = polls.wrapping_add(1);
+            if !is_round_due && !self.failed_read.has_changed(self.bus) {
+                return false;
             }
-            all_are_met
+            let mut all_succeeded = true;
+            for copy in 0..copies {
+                all_succeeded &= self.take(part, copy, Mode::Write);
+            }
+            all_succeeded
         })
     }
 
-    fn is_up(&mut self, gateway: usize) -> bool {
+    fn link_is_up(&mut self, gateway: usize) -> bool {
         self.take(Part::Handshake, gateway, Mode::Compare)
     }
 
-    /// Whether the requesters send the ranges of `gateway` there.
-    fn is_entered(&mut self, gateway: usize) -> bool {
-        self.take(Part::Range, gateway, Mode::Compare)
+    /// Whether the requesters send the addresses behind `gateway` to it.
+    fn range_is_on(&mut self, gateway: usize) -> bool {
+        self.take(Part::RemoteRange, gateway, Mode::Compare)
     }
 
+    /// Whether the mesh passes a test, or is already as a part that writes would leave it.
     fn holds(&mut self, part: Part) -> bool {
         self.take(part, 0, Mode::Compare)
     }
 
-    /// Only a part that expects something can fail.
+    /// Writes a part. It returns false only if the part has an `Expect` step, and that step fails.
     fn write(&mut self, part: Part) -> bool {
         self.take(part, 0, Mode::Write)
     }

@@ -1,42 +1,49 @@
 //! The bytes of a step.
 //!
-//! A step is stored as the bytes in which it differs from the step before. Its first byte has the
-//! [`Action`] in its low three bits, and above them a bit for each row of eight bytes that differs
-//! at all. Each such row follows, as a byte with a bit for each byte that differs, and then those.
+//! Unpacked, a step is five rows of eight bytes, with the [`field`]s below. A plan stores only the
+//! bytes in which a step differs from the step before it:
 //!
-//! In place of some steps, a part can have [`REPEAT`]: a position in 16 bits and a length in 8,
-//! which say where the plan has their bytes already. That is how variants share most of theirs.
+//! 1. The first byte has the [`Action`] in its low three bits. Above them it has a bit for each row
+//!    that differs.
+//! 2. For each such row there is a byte with a bit for each of its bytes that differs, and then the
+//!    new values of those bytes.
+//!
+//! In place of some steps, a part can have the byte [`REPEAT`], a 16-bit position and an 8-bit length.
+//! They say where the plan has the bytes of those steps already. Variants share most steps that way.
 
 use super::format::Plan;
 
-/// A first byte that no step has.
+/// Starts a reference to earlier bytes. No step starts so, since an `End` has no rows.
 pub const REPEAT: u8 = 1 << Action::BITS;
 
-/// What a step does with the bits that are in its mask, in each of its registers.
+/// What a step does in each of its registers. "The bits" are those that are in the step's mask.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
-    /// Nothing. The part ends here.
+    /// Ends the part.
     End,
-    /// Gives them the value.
+    /// Reads the register, and gives the bits the step's value if they differ.
     Set,
-    /// The same. The value has the other bits as reset leaves them, so a blank mesh is not read.
+    /// Acts as `Set`, except on a fresh mesh, where it writes the whole register without reading it.
+    /// The step's value therefore has the other bits as reset leaves them.
     Put,
-    /// The same, where a blank mesh has that value already.
+    /// Acts as `Set`, except on a fresh mesh, where the bits have the step's value already.
     Restore,
-    /// The same, as no part of the result. It is never compared, and a blank mesh is spared it.
+    /// Acts as `Restore`, for a value that the register only passes through on its way to the
+    /// result. So it is never compared.
     Pass,
-    /// Writes the whole value, even while comparing, since it chooses what later steps reach.
+    /// Writes the whole register, even while comparing, since it chooses what later steps reach.
     Select,
-    /// Fails unless they have the value.
+    /// Fails unless the bits have the step's value.
     Expect,
     /// Makes every earlier step take effect before any later one. It has no registers.
     Barrier,
 }
 
 impl Action {
+    /// How many bits of a step's first byte hold its action.
     pub const BITS: u32 = 3;
 
-    const fn of(head: u8) -> Self {
+    const fn in_first_byte(head: u8) -> Self {
         match head % (1 << Self::BITS) {
             0 => Self::End,
             1 => Self::Set,
@@ -50,34 +57,36 @@ impl Action {
     }
 }
 
-/// Where each field of a step starts.
+/// The byte at which each field of an unpacked step starts.
 pub mod field {
-    /// 16 bits: the first node, by its place in the table of `nodes.rs`.
-    pub const NODE: usize = 0;
-    /// 8 bits: how many nodes in a row the step is for.
-    pub const NODES: usize = 2;
-    /// A bit for each of the first eight of those that is left out after all.
+    /// The first node's place in the table of `nodes.rs`, in 16 bits.
+    pub const FIRST_NODE: usize = 0;
+    /// How many places in a row the step is for, in 8 bits.
+    pub const NODE_COUNT: usize = 2;
+    /// Eight bits, for the first eight of those places. A place whose bit is set is left out.
     pub const GAPS: usize = 3;
-    /// 8 bits: how many registers of each node.
-    pub const REGISTERS: usize = 4;
-    /// 8 bits: how many bytes apart those lie.
+    /// How many registers of each node the step is for, in 8 bits.
+    pub const REGISTER_COUNT: usize = 4;
+    /// How many bytes apart those registers lie, in 8 bits.
     pub const STRIDE: usize = 5;
-    /// 16 bits: the offset of the first register. Bit 0 marks one of 32 bits.
-    pub const REGISTER: usize = 6;
-    /// 64 bits each.
+    /// The first register's offset, in 16 bits. Bit 0 is set if the registers have only 32 bits.
+    pub const FIRST_REGISTER: usize = 6;
+    /// The value, in 64 bits.
     pub const VALUE: usize = 8;
+    /// The bits of each register that the step is about, in 64 bits.
     pub const MASK: usize = 16;
-    /// 32 bits each. Where a register has this value under this mask, the step is left out. A mask
-    /// of zero says that it never is.
+    /// A step can have a condition. It leaves a register out if the *deciding* register has
+    /// `UNLESS_VALUE` in the bits of this 32-bit mask. A mask of zero means that it has no condition.
     pub const UNLESS_MASK: usize = 24;
+    /// The condition's value, in 32 bits.
     pub const UNLESS_VALUE: usize = 28;
-    /// 16 bits: how far that register lies after the step's own.
+    /// How many bytes the deciding register lies after the step's own, modulo 64 KiB, in 16 bits.
     pub const UNLESS_DISTANCE: usize = 32;
-    /// 8 bits: not zero if the value depends on the DRAM size.
-    pub const SIZED: usize = 34;
+    /// A byte that is not zero if the value goes up with the DRAM size.
+    pub const FOLLOWS_DRAM_SIZE: usize = 34;
 }
 
-/// One step, in rows of eight bytes.
+/// One unpacked step, without its action.
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[repr(align(8))]
 pub struct Step(pub [[u8; 8]; Self::ROWS]);
@@ -85,14 +94,16 @@ pub struct Step(pub [[u8; 8]; Self::ROWS]);
 impl Step {
     const ROWS: usize = 5;
 
-    /// What the first step of a part differs from: one register of one node, with all its bits.
-    pub fn first() -> Self {
+    /// The step from which the first step of a part differs. It is for all the bits of one register
+    /// in one node.
+    pub fn initial() -> Self {
         Self([[0, 0, 1, 0, 1, 8, 0, 0], [0; 8], [0xff; 8], [0; 8], [0; 8]])
     }
 
-    /// Most steps are for the register after the last, which therefore costs no byte.
+    /// Moves on to the next register. Most steps are for that one, so its offset need not be stored.
     pub fn advance(&mut self) {
-        [self.0[0][6], self.0[0][7]] = self.u16(field::REGISTER).wrapping_add(8).to_le_bytes();
+        [self.0[0][6], self.0[0][7]] =
+            self.u16(field::FIRST_REGISTER).wrapping_add(8).to_le_bytes();
     }
 
     pub fn u8(&self, field: usize) -> u8 {
@@ -118,49 +129,50 @@ impl Step {
 
 /// Reads the steps of one part.
 pub struct Reader<'a> {
-    /// The one that was read last.
+    /// The step that was read last.
     pub step: Step,
     plan: &'a Plan<'a>,
     position: usize,
-    /// Where the bytes that are being repeated end, and where the part then goes on.
+    /// The position at which the bytes that are being repeated end, or 0 if none are.
     repeat_end: usize,
+    /// The position at which the part goes on after those bytes.
     resume: usize,
 }
 
 impl<'a> Reader<'a> {
-    /// One for the part with this `entry` in the index.
-    pub fn new(plan: &'a Plan<'a>, entry: usize) -> Self {
-        let position = plan.in_index(entry).into();
-        Self { step: Step::first(), plan, position, repeat_end: 0, resume: 0 }
+    /// Starts before the first step of the part with this number.
+    pub fn new(plan: &'a Plan<'a>, part: usize) -> Self {
+        let position = plan.index_entry(part).into();
+        Self { step: Step::initial(), plan, position, repeat_end: 0, resume: 0 }
     }
 
-    /// Reads the next step, and returns what it does.
+    /// Unpacks the next step into `self.step`, and returns its action.
     pub fn next(&mut self) -> Action {
         if self.position == self.repeat_end {
             (self.position, self.repeat_end) = (self.resume, 0);
         }
-        let mut head = self.byte();
+        let mut head = self.next_byte();
         if head == REPEAT {
-            let start = usize::from(u16::from_le_bytes([self.byte(), self.byte()]));
-            self.repeat_end = start + usize::from(self.byte());
+            let start = usize::from(u16::from_le_bytes([self.next_byte(), self.next_byte()]));
+            self.repeat_end = start + usize::from(self.next_byte());
             (self.resume, self.position) = (self.position, start);
-            head = self.byte();
+            head = self.next_byte();
         }
         self.step.advance();
         for row in 0..Step::ROWS {
-            let differing = if head >> Action::BITS >> row & 1 != 0 { self.byte() } else { 0 };
+            let differing = if head >> Action::BITS >> row & 1 != 0 { self.next_byte() } else { 0 };
             for column in 0..8 {
                 if differing >> column & 1 != 0 {
-                    self.step.0[row][column] = self.byte();
+                    self.step.0[row][column] = self.next_byte();
                 }
             }
         }
-        Action::of(head)
+        Action::in_first_byte(head)
     }
 
     // Out of line, as it is called from many places.
     #[inline(never)]
-    fn byte(&mut self) -> u8 {
+    fn next_byte(&mut self) -> u8 {
         self.position += 1;
         self.plan.byte(self.position - 1)
     }

@@ -45,8 +45,8 @@ fn each_variant_leaves_the_dump_that_its_file_does() {
     let run = folder.run("plan --mesh rdn2-cfg1 2.toml --output b.plan").exits(0);
     assert_eq!(
         run.stderr,
-        "warning: the plan knows its harvested or external nodes by the model's own offsets; for \
-         silicon, compile it from a dump\n"
+        "warning: silicon will refuse this plan, because it finds harvested or external nodes by \
+         the model's own offsets; for silicon, compile it from a dump\n"
     );
 }
 
@@ -97,15 +97,14 @@ fn the_sources_hold_the_same_bytes() {
 fn a_refused_board_leaves_the_old_plan() {
     let folder = compiled(&[BOARD])
         .with("bad.toml", BOARD.replace("0x44", "0x20"))
-        .with("typo.toml", "drams = []");
+        .with("typo.toml", "power = { rate = 1 }");
     let before = bytes(&folder);
     let plan = |rest: &str| format!("plan --mesh rdn2-cfg1 0.toml {rest}");
     let message = "bad.toml: io: node 0x20 is not an HN-I, HN-P, HN-D, HN-T or HN-V of this mesh";
     fails(&folder, &plan("bad.toml --output a.plan"), 1, message);
-    folder
-        .run(&plan("typo.toml --output a.plan"))
-        .exits(2)
-        .complains("typo.toml: line 1: unknown field `drams`");
+    let message =
+        "typo.toml: line 1: unknown field `rate`, expected `cache` or `dynamic_retention`";
+    fails(&folder, &plan("typo.toml --output a.plan"), 2, message);
     fails(&folder, &plan("--output 0.toml"), 2, "0.toml must end in .plan, .rs or .h");
     assert_eq!((bytes(&folder), &*folder.read("0.toml")), (before, BOARD));
 }
@@ -138,21 +137,21 @@ fn apply_says_why_a_plan_is_refused() {
     folder.run("apply --mesh rdn2-cfg1 other.toml --output live.dump").exits(0);
     let apply = |rest: &str| format!("apply --mesh rdn2-cfg1 {rest}");
     for (arguments, status, message) in [
-        (apply("damaged.plan"), 1, "damaged.plan: the plan is damaged, or is no plan"),
+        (apply("damaged.plan"), 2, "damaged.plan: the plan is damaged, or is no plan"),
         ("show damaged.plan".into(), 2, "damaged.plan: the plan is damaged, or is no plan"),
         (
             apply("later.plan"),
-            1,
+            2,
             "later.plan: the plan has another format version; compile it again",
         ),
         (
             apply("a.plan --variant 1"),
-            1,
+            2,
             "a.plan: --variant must be below 1, the plan's number of variants",
         ),
         (
             apply("a.plan --dram-size 0x1000"),
-            1,
+            2,
             "a.plan: the plan has a fixed DRAM size, so it takes no --dram-size",
         ),
         (apply("a.plan --remap"), 2, "a plan never moves what is in use, so it takes no --remap"),
@@ -165,7 +164,7 @@ fn apply_says_why_a_plan_is_refused() {
         (
             "apply --mesh live.dump a.plan".into(),
             1,
-            "a.plan: the plan would change memory or a link that is in use, at node 0x28 in step 18.2: put por_hnf_sam_control nodeid[0]=0x20",
+            "a.plan: the plan would change memory or a link that is in use, at node 0x28 in step 20.2: put por_hnf_sam_control nodeid[0]=0x20",
         ),
     ] {
         fails(&folder, &arguments, status, message);
@@ -184,5 +183,8 @@ fn a_dram_size_from_the_command_line() {
     folder.run("apply --mesh rdn2-cfg1 a.plan --dram-size 0xc000_0000 --output plan.dump").exits(0);
     assert!(folder.read("file.dump") == folder.read("plan.dump"));
     let message = "a.plan: the plan needs a --dram-size from 0x40000000 to 0x100000000, in steps of 0x40000000";
-    fails(&folder, "apply --mesh rdn2-cfg1 a.plan", 1, message);
+    fails(&folder, "apply --mesh rdn2-cfg1 a.plan", 2, message);
+    let message = "a.plan: the plan was checked for DRAM sizes from 0x40000000 to 0x100000000, in \
+                   steps of 0x40000000, and 0x50000000 is none of those";
+    fails(&folder, "apply --mesh rdn2-cfg1 a.plan --dram-size 0x5000_0000", 1, message);
 }

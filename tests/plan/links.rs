@@ -7,13 +7,13 @@ use cmn700::bus::Window;
 use cmn700::cxl::{Cxl, CxlRange};
 use cmn700::link::{Gateway, Links};
 use cmn700::mesh::NodeKind::{CcgHa, CcgRa, RnSam};
-use cmn700::model::{Handshake, Model, Severity};
+use cmn700::model::{Handshake, Model, Recorder, Severity};
 use cmn700::plan::Cause;
 use cmn700::{AddressRange, Bus, NodeId, Timeout};
 
 use crate::board::*;
 use crate::fixture::*;
-use crate::support::{assert_clean, at, built_with, node};
+use crate::support::{altered, assert_clean, at, built_with, node};
 
 /// Counts the looks at a link's status that are made while some requester is stalled.
 struct Patient {
@@ -158,10 +158,49 @@ fn a_link_that_went_down_loses_its_range_until_it_is_up_again() {
 }
 
 #[test]
+fn a_long_wait_takes_about_one_read_for_each_poll() {
+    let reset = board_model(R3);
+    let plan = &compile(&reset, &config(0, 4)).with_timeout(Timeout::polls(20_000));
+    for (node, handshake) in [(GATEWAYS[1], Handshake::DvmDomain), (NodeId(0x25), Handshake::Power)]
+    {
+        let bus = &mut Recorder::new(reset.clone());
+        bus.bus.jam(node, handshake);
+        let error = run(plan, bus).unwrap_err();
+        assert_eq!((error.cause, error.site.node), (Cause::TimedOut, node));
+        assert!((20_000..40_000).contains(&bus.reads), "{handshake:?}: {} reads", bus.reads);
+    }
+}
+
+#[test]
+fn a_slow_link_comes_up_while_a_dead_one_is_watched() {
+    let mut model = board_model(R3);
+    let plan = &compile(&model, &config(0, 3)).with_timeout(Timeout::polls(100_000));
+    model.set_delay(5000);
+    model.jam(GATEWAYS[1], Handshake::DirectLink);
+    assert_eq!(run(plan, &mut model).unwrap_err().site.node, GATEWAYS[1]);
+    assert_eq!([1, 2].map(|chip| target(&mut model, chip * STRIDE)), [Some(GATEWAYS[0]), None]);
+}
+
+#[test]
 fn it_does_not_cut_off_cxl_memory_that_other_firmware_set_up() {
-    let (reset, config) = (board_model(R3), config(0, 2));
-    let live = by_driver(&(MAP, Cxl::new(&[CxlRange::new(DRAM, GIB, &[2])])), reset.clone());
+    let ranges = [CxlRange::new(DRAM, GIB, &[1]), CxlRange::new(DRAM + GIB, GIB, &[2])];
+    let live = by_driver(&(MAP, Cxl::new(&ranges)), board_model(R3));
+    let with_regions = |count| {
+        let mut design = board(R3);
+        design.parameters.cxl_regions = Some(count);
+        design.model().unwrap()
+    };
     // That firmware does not set `cxsa_mode_en`.
-    let live = built_with(&live, CcgRa, 0xa00, 9..=9, 0);
-    assert_eq!(refusal(&compile(&reset, &config), &live).0, Cause::WouldRemap);
+    let without_mode = built_with(&live, CcgRa, 0xa00, 9..=9, 0);
+    for regions in [0, 2] {
+        let plan = &compile(&with_regions(regions), &config(0, 2));
+        assert_eq!(refusal(plan, &without_mode).0, Cause::WouldRemap, "{regions} regions");
+    }
+
+    // A plan with CXL memory of its own knows the first range, and not the second.
+    let without_mode = altered(&live, [node(&live, CcgRa, GATEWAYS[2].0)], 0xa00, 9..=9, 0);
+    for (regions, cause) in [(1, Cause::OtherBuild), (2, Cause::WouldRemap)] {
+        let plan = &compile(&with_regions(regions), &(config(0, 2), Cxl::new(&ranges[..1])));
+        assert_eq!(refusal(plan, &without_mode).0, cause, "{regions} regions");
+    }
 }

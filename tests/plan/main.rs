@@ -4,6 +4,9 @@
 #[allow(dead_code, reason = "the driver's tests use the rest")]
 mod board;
 mod cuts;
+#[path = "../fuzz/faulty.rs"]
+#[allow(dead_code, reason = "the fuzzers use the rest")]
+mod faulty;
 mod fixture;
 mod links;
 mod refusals;

@@ -1,5 +1,6 @@
 //! What the executor refuses, before it writes anything.
 
+use cmn700::cbusy::{CBusy, Limits};
 use cmn700::mesh::NodeKind::{CcgRa, HnF, RnSam, Root, Xp};
 use cmn700::mesh::PortType;
 use cmn700::model::design::Port;
@@ -12,6 +13,7 @@ use cmn700::{
 };
 
 use crate::board::*;
+use crate::faulty::Faulty;
 use crate::fixture::*;
 use crate::support::{Watched, altered, at, built_with, node};
 
@@ -43,6 +45,21 @@ fn storage_that_is_too_small() {
     assert_eq!(plan.nodes(), nodes);
     assert_eq!(plan.run(model, &mut vec![0; nodes - 1]), Err(Cause::StorageTooSmall.into()));
     assert_eq!(plan.run(model, &mut vec![0; nodes]), Ok(()));
+}
+
+#[test]
+fn a_window_that_ends_before_the_last_node() {
+    let (plan, model) = (plan_of(&bytes()), board_model(R3));
+    let end = model.mesh().nodes().iter().filter_map(|it| it.offset()).max().unwrap() + 0x1_0000;
+    for (size, outcome) in [
+        (0, Err(Cause::WindowTooSmall.into())),
+        (end - 8, Err(Cause::WindowTooSmall.into())),
+        (end, Ok(())),
+    ] {
+        let bus = &mut Faulty::new(model.clone(), vec![]);
+        bus.window.size = size;
+        assert_eq!(run(&plan, bus), outcome, "{size:#x}");
+    }
 }
 
 #[test]
@@ -167,6 +184,17 @@ fn a_mesh_that_ignores_its_writes() {
     let error = run(&plan_of(&bytes()), bus).unwrap_err();
     assert_eq!((error.cause, error.site.node), (Cause::WriteIgnored, NodeId(0x4)));
     assert_eq!(bus.model.reader(node(&bus.model, RnSam, 0x4))(0xe00) & 1, 0);
+}
+
+#[test]
+fn a_home_that_ignores_its_tuning() {
+    let model = board_model(R3);
+    let plan = &compile(&model, &CBusy { limits: Some(Limits([4, 8, 12])), ..CBusy::KEEP });
+    let limits = at(node(&model, HnF, 0x24), 0xa18);
+    let usual = model.image().get(limits);
+    let watcher = |model: &mut Model| model.write64(limits, usual);
+    let error = run(plan, &mut Watched { model, watcher }).unwrap_err();
+    assert_eq!((error.cause, error.site.node), (Cause::WriteIgnored, NodeId(0x24)));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use cmn700::NodeId;
 use cmn700::Revision::{R1, R3};
-use cmn700::mesh::NodeKind::RnSam;
+use cmn700::mesh::NodeKind::{HnF, RnSam, Xp};
 use cmn700::mesh::PortType;
 use cmn700::model::Model;
 use cmn700::model::design::{Port, RegionFormat};
@@ -11,7 +11,7 @@ use cmn700::sam::{AddressMap, Dram, Io};
 
 use crate::board::*;
 use crate::fixture::*;
-use crate::support::{assert_clean, discover, node};
+use crate::support::{assert_clean, at, discover, node};
 
 #[test]
 fn each_chip_has_a_variant_and_they_share_most_of_their_bytes() {
@@ -44,11 +44,41 @@ fn a_harvested_node_is_never_read() {
     let model = after(plan, part.clone());
     assert_same(&model, &by_driver(&STRIPED, part).image());
     assert_clean(&model);
+}
 
-    // With its offsets wrong, it stops before it reads any device.
-    let mut moved = board(R3).shuffled(1).model().unwrap().without(&fused).unwrap();
-    assert_eq!(run(plan, &mut moved), Err(Cause::OtherTopology.into()));
-    assert_clean(&moved);
+#[test]
+fn a_part_whose_nodes_lie_elsewhere_is_refused_before_any_device_is_read() {
+    let fused = [NodeId(0x21)];
+    let plan = &compile(&board_model(R3).without(&fused).unwrap(), &STRIPED);
+    // Shuffling often leaves working nodes at all the offsets that the plan skips.
+    for seed in 0..40 {
+        let mut part = board(R3).shuffled(seed).model().unwrap().without(&fused).unwrap();
+        assert_eq!(run(plan, &mut part), Err(Cause::OtherOffsets.into()), "seed {seed}");
+        assert_clean(&part);
+    }
+}
+
+#[test]
+fn so_is_one_with_the_same_offsets_for_other_nodes() {
+    // Homes 0x21 and 0x25 change places, together with their pointers in the crosspoint's list.
+    let whole = board_model(R3);
+    let [one, other] = [0x21, 0x25].map(|id| node(&whole, HnF, id).offset().unwrap());
+    let swapped = |offset: u32| match offset & !0xffff {
+        page if page == one || page == other => offset ^ one ^ other,
+        _ => offset,
+    };
+    let (old, mut image) = (whole.image(), whole.image());
+    old.values().for_each(|(offset, _)| image.set(offset, 0));
+    old.values().for_each(|(offset, value)| image.set(swapped(offset), value));
+    let pointers = (0..12).map(|n| at(node(&whole, Xp, 0x20), 0x100 + 8 * n));
+    pointers.for_each(|it| image.set(it, swapped(old.get(it) as u32).into()));
+
+    let fused = [NodeId(0x21)];
+    let plan = &compile(&whole.without(&fused).unwrap(), &STRIPED);
+    let mut part = Model::new(&image).unwrap().without(&fused).unwrap();
+    let outcome = run(plan, &mut part);
+    assert_clean(&part);
+    assert_eq!(outcome, Err(Cause::OtherOffsets.into()));
 }
 
 #[test]
@@ -97,6 +127,8 @@ fn the_dram_size_as_a_parameter() {
         refusal(&compile(mesh, &MAP).with_dram_size(4 * GIB), mesh),
         (Cause::BadDramSize, 0)
     );
+    let too_early = compile(mesh, &MAP).with_dram_size(GIB).variant(0);
+    assert_eq!(refusal(&too_early, mesh), (Cause::BadDramSize, 0));
     let live = after(&plan.with_dram_size(2 * GIB), mesh.clone());
     assert_eq!(refusal(&plan.with_dram_size(GIB), &live), (Cause::WouldRemap, 0x4));
 }

@@ -110,6 +110,6 @@ fn an_error_names_the_node_and_the_step() {
     assert_eq!(error.site.node, NodeId(0x44));
     assert_eq!(
         error.to_string(),
-        "a register is not as the plan leaves it, at node 0x44 in step 21.2"
+        "a register is not as the plan leaves it, at node 0x44 in step 23.2"
     );
 }

@@ -3,7 +3,7 @@
 
 use cmn700::mesh::NodeKind;
 use cmn700::model::{Model, Recorder, Severity};
-use cmn700::plan::{CompileError, Compiler, Plan, Variant};
+use cmn700::plan::{Cause, CompileError, Compiler, Plan, Variant};
 use cmn700::{Bus, Timeout};
 use fastrand::Rng;
 
@@ -42,8 +42,12 @@ fn a_plan_does_what_the_driver_does() {
             outcome.map(|()| bus.bus)
         };
 
-        // A plan knows a harvested node by its offsets, so those stay where they are.
+        // A plan that finds a node by its offset runs only where every node has stayed in place.
         let (mut driven, unread) = (moved(rng, chip), chip.model.unread());
+        if compiled.has_offsets() {
+            assert_eq!(run(driven).err(), Some(Cause::OtherOffsets.into()));
+            driven = with_power(chip, &chip.model.image());
+        }
         let planned = run(driven.clone()).unwrap();
         let moved_chip = Chip { model: driven.clone(), features: Vec::new(), ..*chip };
         Call::Apply(board).make(&moved_chip, &mut driven, external.is_some()).result.unwrap();

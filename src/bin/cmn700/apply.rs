@@ -35,7 +35,7 @@ pub fn execute(args: &Args) -> Result<Verdict> {
     let model = args.loading.load(&args.mesh)?;
     let outcome = if plan::is_plan(&args.config) {
         ensure!(!args.guards.remap, "a plan never moves what is in use, so it takes no --remap");
-        plan::run(&plan::read(&args.config)?, &args.choice, model)
+        plan::run(&args.config, &args.choice, model)?
     } else {
         ensure!(
             args.choice == plan::Choice::default(),

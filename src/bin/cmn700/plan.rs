@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, bail};
 use cmn700::host::board::BoardFile;
 use cmn700::model::{Model, Recorder};
 use cmn700::plan::{Cause, Compiler, Form, Listing, Plan};
@@ -55,8 +55,8 @@ pub fn execute(args: &Args) -> Result<Verdict> {
     };
     if plan.has_offsets() && !mesh::has_own_offsets(&args.mesh) {
         eprintln!(
-            "warning: the plan knows its harvested or external nodes by the model's own offsets; \
-             for silicon, compile it from a dump"
+            "warning: silicon will refuse this plan, because it finds harvested or external nodes \
+             by the model's own offsets; for silicon, compile it from a dump"
         );
     }
     output::write(&args.output, plan.in_form(&form))?;
@@ -72,37 +72,47 @@ pub fn is_plan(path: &Path) -> bool {
     matches!(Form::of(path), Ok(Form::Bytes))
 }
 
-/// The bytes of a plan file, whether or not they are sound.
-pub fn read(path: &Path) -> Result<Vec<u8>> {
-    input::bytes(path, input::PLAN_LIMIT)
+/// Reads a plan file. One that is damaged, or in another format, is unusable input.
+fn read(path: &Path) -> Result<(Vec<u8>, Listing)> {
+    let bytes = input::bytes(path, input::PLAN_LIMIT)?;
+    let listing = Listing::of(&bytes).with_context(|| path.display().to_string())?;
+    Ok((bytes, listing))
 }
 
 /// The steps of the plan in a file.
 pub fn list(path: &Path) -> Result<String> {
-    let listing = Listing::of(&read(path)?).with_context(|| path.display().to_string())?;
-    Ok(listing.to_string())
+    Ok(read(path)?.1.to_string())
 }
 
-/// Runs the executor on `mesh`, as firmware would. An error is a refusal.
-pub fn run(bytes: &[u8], choice: &Choice, mesh: Model) -> Result<Recorder<Model>> {
-    let (listing, number) = (Listing::of(bytes)?, choice.variant.unwrap_or(0));
-    let variant = listing.variants.get(usize::from(number)).with_context(|| {
-        format!("--variant must be below {}, the plan's number of variants", listing.variants.len())
-    })?;
-    let plan = Plan::new(bytes).variant(number);
+/// Runs the plan in a file on `mesh`, as firmware would. The outer error is for an unusable file or
+/// argument, and the inner one is the executor's refusal.
+pub fn run(path: &Path, choice: &Choice, mesh: Model) -> Result<Result<Recorder<Model>>> {
+    let ((bytes, listing), number) = (read(path)?, choice.variant.unwrap_or(0));
+    let (name, count) = (path.display(), listing.variants.len());
+    let Some(variant) = listing.variants.get(usize::from(number)) else {
+        bail!("{name}: --variant must be below {count}, the plan's number of variants");
+    };
+    let plan = Plan::new(&bytes).variant(number);
     let plan = choice.dram_size.map_or(plan, |size| plan.with_dram_size(size));
-    let mut run = Recorder::new(variant.part(mesh));
-    let Err(error) = plan.run(&mut run, &mut vec![0; plan.nodes()]) else { return Ok(run) };
+    let mut run = Recorder::new(variant.prepare(mesh));
+    let Err(error) = plan.run(&mut run, &mut vec![0; plan.nodes()]) else { return Ok(Ok(run)) };
     let revision = run.bus.revision();
-    Err(match (error.cause, variant.step(error.site)) {
-        (Cause::BadDramSize, _) => match variant.dram_sizes() {
-            Some(sizes) => anyhow!("the plan needs a --dram-size {sizes}"),
-            None => anyhow!("the plan has a fixed DRAM size, so it takes no --dram-size"),
+    Ok(Err(match (error.cause, variant.step(error.site)) {
+        (Cause::BadDramSize, _) => match (variant.dram_sizes(), choice.dram_size) {
+            (Some(sizes), Some(size)) => {
+                anyhow!(
+                    "the plan was checked for DRAM sizes {sizes}, and {size:#x} is none of those"
+                )
+            }
+            (Some(sizes), None) => bail!("{name}: the plan needs a --dram-size {sizes}"),
+            (None, _) => {
+                bail!("{name}: the plan has a fixed DRAM size, so it takes no --dram-size")
+            }
         },
         (Cause::OtherBuild, _) if revision != variant.revision => {
             anyhow!("the plan is for revision {}, and the mesh is {revision}", variant.revision)
         }
         (_, Some(step)) => anyhow!("{error}: {step}"),
         (_, None) => error.into(),
-    })
+    }))
 }

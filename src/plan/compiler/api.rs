@@ -35,7 +35,7 @@ pub struct Compiler {
 }
 
 impl Compiler {
-    /// One with no variant yet.
+    /// A compiler with no variant yet.
     pub fn new() -> Self {
         Self::default()
     }
@@ -59,7 +59,7 @@ impl Compiler {
         self.add_board(mesh, path, &BoardFile::read(path).map_err(CompileError::file)?)
     }
 
-    /// The same, for a file that has been read.
+    /// Adds a variant for a board file that has been read. `path` names it in errors.
     #[doc(hidden)]
     pub fn add_board(
         &mut self,
@@ -82,13 +82,15 @@ impl Compiler {
         let all_sizes =
             recipe.dram_sizes.map(|it| sizes::each(&it, recipe.sections.dram_size(&it)));
         let all_sizes = all_sizes.transpose()?;
-        // What holds for the two ends is looked into further than the sizes between them.
+        // The driver checks every size. Only the least and the largest get premises and a trial.
         let ends = all_sizes
             .as_ref()
             .map_or(vec![None], |all| vec![all.first().copied(), all.last().copied()]);
-        let recording =
-            |image: &mut Image, size| recipe.at_size(size, |it| record_on(image, recipe, it));
-        let trial = |&size| recipe.at_size(size, |sections| Trial::new(recipe, sections, size));
+        let recording = |image: &mut Image, size| {
+            recipe.with_dram_size(size, |it| record_on(image, recipe, it))
+        };
+        let trial =
+            |&size| recipe.with_dram_size(size, |sections| Trial::new(recipe, sections, size));
         let trials = ends.iter().map(trial).collect::<Result<_, _>>()?;
 
         let (image, reads) = (&mut recipe.mesh.image(), &Default::default());
@@ -106,18 +108,19 @@ impl Compiler {
 
         self.variants.push((Index::new(recipe, &topology, &script, sizes), trials));
         self.nodes = self.nodes.max(topology.nodes.len());
-        self.has_offsets |= topology.has_offsets;
+        self.has_offsets |= topology.offsets_digest.is_some();
         Ok(())
     }
 
-    /// Gives the plan, once each variant has run on the model and has left what the driver leaves.
+    /// Runs each variant on the model, and returns the plan if each leaves the registers as the
+    /// driver does.
     pub fn finish(self) -> Result<Compiled, CompileError> {
         if self.variants.is_empty() {
             return Err(CompileError::Empty);
         }
         let bytes = assemble(self.variants.iter().map(|(index, _)| index))?;
         for (number, (_, trials)) in (0..).zip(&self.variants) {
-            trials.iter().try_for_each(|trial| trial.pass(Plan::new(&bytes).variant(number)))?;
+            trials.iter().try_for_each(|trial| trial.run(Plan::new(&bytes).variant(number)))?;
         }
         Ok(Compiled { bytes, nodes: self.nodes, has_offsets: self.has_offsets })
     }
@@ -132,7 +135,7 @@ pub struct Compiled {
 }
 
 impl Compiled {
-    /// What [`Plan::new`] takes.
+    /// The bytes that [`Plan::new`] takes.
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
     }
@@ -142,7 +145,9 @@ impl Compiled {
         self.nodes
     }
 
-    /// Whether it knows some harvested or external node by its offset. Only a dump has a part's own.
+    /// Whether it finds some harvested or external node by its offset. Such a plan runs only on a
+    /// mesh whose nodes all lie where they did when it was compiled, so silicon needs one that was
+    /// compiled from a dump.
     pub fn has_offsets(&self) -> bool {
         self.has_offsets
     }
@@ -157,7 +162,7 @@ impl Compiled {
             .map_err(CompileError::file)
     }
 
-    /// What [`Compiled::save`] writes.
+    /// The contents of the file that [`Compiled::save`] writes.
     #[doc(hidden)]
     pub fn in_form(&self, form: &Form) -> Vec<u8> {
         form.render(&self.bytes, self.nodes)

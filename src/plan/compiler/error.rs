@@ -1,10 +1,11 @@
-//! Why there is no plan.
+//! Why a plan could not be compiled.
 
 use std::fmt;
 
 use crate::plan;
 
-/// Why there is no plan. `Debug` prints the message too, so a build script can just return it.
+/// Why a plan could not be compiled. `Debug` prints the message too, so a build script can just
+/// return the error.
 #[derive(thiserror::Error)]
 #[non_exhaustive]
 pub enum CompileError {
@@ -31,10 +32,10 @@ pub enum CompileError {
     /// A trial on the model ended otherwise than the driver does.
     #[error("the plan does not do what the driver does: {0}")]
     Diverges(String),
-    /// There is no variant.
+    /// No variant was added.
     #[error("a plan needs at least one variant")]
     Empty,
-    /// The positions in a plan have 16 bits.
+    /// The plan is too large for its 16-bit positions.
     #[error("the plan would be larger than the limit of 64 KiB")]
     TooLarge,
     /// A file cannot be used, or the board in it is refused. The message starts with its name.

@@ -1,11 +1,11 @@
-//! Folding accesses into steps, each for a run of nodes and a run of registers, and those into bytes.
+//! Folding single accesses into steps for runs of nodes and registers, and encoding those steps.
 
 use std::collections::{BTreeMap, VecDeque};
 
 use super::script::{Access, Unless};
 use crate::hw::mesh::NodeKind;
 use crate::plan::format::Part;
-use crate::plan::nodes::Entry;
+use crate::plan::nodes::FoundNode;
 use crate::plan::step::{Action, Step, field};
 
 /// The most nodes, and the most registers, in one step.
@@ -17,15 +17,15 @@ const GAPS: usize = 8;
 /// One access, made in a run of registers in each of some nodes.
 #[derive(Clone)]
 pub struct Run {
-    /// Its register is the offset of the first within a node.
+    /// Its `register` is the offset of the run's first register within a node.
     access: Access,
-    /// Their places in the table, rising.
+    /// The nodes' places in the executor's table, in rising order.
     pub nodes: Vec<usize>,
     registers: u8,
     stride: u8,
 }
 
-impl Entry {
+impl FoundNode {
     pub const fn node_type(self) -> u16 {
         (self.0 >> 48) as u16
     }
@@ -34,29 +34,30 @@ impl Entry {
 /// The steps for the `accesses` of `part`, on a mesh with this table of `nodes`.
 pub fn fold(part: Part, accesses: &[Access], nodes: &[u64]) -> Vec<Run> {
     let places = BTreeMap::from_iter(
-        nodes.iter().enumerate().map(|(place, &it)| (Entry(it).page().offset(), place)),
+        nodes.iter().enumerate().map(|(place, &it)| (FoundNode(it).page().offset(), place)),
     );
     let place = |access: &Access| places[&access.node()];
-    let node_type = |place: usize| Entry(nodes[place]).node_type();
-    let may_pass_each_other = |one: &Access, next: &Access| match part {
+    let node_type = |place: usize| FoundNode(nodes[place]).node_type();
+    // Accesses to different nodes can share a step only where their order does not matter.
+    let may_be_reordered = |one: &Access, next: &Access| match part {
         _ if one.action == Action::Barrier || next.action == Action::Barrier => false,
         Part::Handshake => false,
         Part::Tuning => node_type(place(one)) == node_type(place(next)),
         _ => true,
     };
     let mut runs = Vec::new();
-    for accesses in accesses.chunk_by(may_pass_each_other) {
+    for accesses in accesses.chunk_by(may_be_reordered) {
         let mut queues = BTreeMap::<usize, VecDeque<Access>>::new();
         for access in accesses {
             let within = Access { register: access.register - access.node(), ..*access };
             queues.entry(place(access)).or_default().push_back(within);
         }
-        let is_table = matches!(part, Part::Map | Part::Io | Part::Gateways);
+        let is_table = matches!(part, Part::DramMap | Part::IoRanges | Part::GatewayTables);
         for queue in queues.values_mut().filter(|_| is_table) {
             *queue = by_register(queue.drain(..).collect()).into();
         }
         let mut folded = Vec::new();
-        across_nodes(queues, &node_type).into_iter().for_each(|run| extend(&mut folded, run));
+        across_nodes(queues, &node_type).into_iter().for_each(|run| append_run(&mut folded, run));
         if is_table {
             // Steps that are alike are shorter together. The order matters only within a home,
             // which must never have two ways of striping, and for a register that is written whole.
@@ -69,12 +70,13 @@ pub fn fold(part: Part, accesses: &[Access], nodes: &[u64]) -> Vec<Run> {
         }
         runs.append(&mut folded);
     }
+    // One barrier does as much as two in a row.
     runs.dedup_by(|one, other| !one.has_nodes() && !other.has_nodes());
     runs
 }
 
-/// The accesses of a table to one node, by register, with those that can be made together as one.
-/// What only makes way for the others stays before them.
+/// Sorts a table's accesses to one node by register, and joins those that set different bits of one
+/// register. A `Pass` prepares for the other accesses, so it stays before them.
 fn by_register(mut accesses: Vec<Access>) -> Vec<Access> {
     accesses.sort_by_key(|it| (it.action != Action::Pass, it.register, it.unless.mask));
     accesses.dedup_by(|next, first| {
@@ -91,7 +93,7 @@ fn by_register(mut accesses: Vec<Access>) -> Vec<Access> {
     accesses
 }
 
-/// Keeps the order within each node, and makes one step of an access that neighbours share.
+/// Makes one run of each access that neighbouring nodes share. Each node keeps its own order.
 fn across_nodes(
     mut queues: BTreeMap<usize, VecDeque<Access>>,
     node_type: &dyn Fn(usize) -> u16,
@@ -121,8 +123,9 @@ fn across_nodes(
     runs
 }
 
-/// Adds `new` to the last step for its nodes if that goes on to its register, or else after all.
-fn extend(runs: &mut Vec<Run>, new: Run) {
+/// Appends `new` to `runs`. If it only continues the last run for its nodes to a further register,
+/// that run is made longer instead.
+fn append_run(runs: &mut Vec<Run>, new: Run) {
     let shares_a_node =
         |run: &&mut Run| new.nodes.iter().any(|it| run.nodes.binary_search(it).is_ok());
     if let Some(run) = runs.iter_mut().rfind(shares_a_node)
@@ -143,7 +146,7 @@ fn extend(runs: &mut Vec<Run>, new: Run) {
 
 /// The bytes of each step of a part. The executor will add `gateway` to the place of each node.
 pub fn encode(runs: &[Run], gateway: usize) -> Vec<Vec<u8>> {
-    let (mut steps, mut step) = (Vec::new(), Step::first());
+    let (mut steps, mut step) = (Vec::new(), Step::initial());
     for run in runs {
         step.advance();
         let before = step;
@@ -165,11 +168,13 @@ pub fn encode(runs: &[Run], gateway: usize) -> Vec<Vec<u8>> {
 }
 
 impl Run {
+    /// Only a barrier has no nodes.
     pub fn has_nodes(&self) -> bool {
         self.access.action != Action::Barrier
     }
 
-    /// Makes `step` say this. Bytes that will not be looked at stay as they are, which costs nothing.
+    /// Puts this run into `step`. Bytes that the executor will not look at keep their old values,
+    /// so they need not be stored.
     fn store(&self, gateway: usize, step: &mut Step) {
         let Access { action, register, mask, value, unless, sized } = self.access;
         let value = match action {
@@ -182,15 +187,15 @@ impl Run {
         };
         let (first, count) = (self.nodes[0], self.nodes[self.nodes.len() - 1] + 1 - self.nodes[0]);
         let gaps = (0..count.min(GAPS)).filter(|n| !self.nodes.contains(&(first + n)));
-        set(field::NODE, &((first - gateway) as u16).to_le_bytes());
-        set(field::NODES, &[count as u8]);
+        set(field::FIRST_NODE, &((first - gateway) as u16).to_le_bytes());
+        set(field::NODE_COUNT, &[count as u8]);
         set(field::GAPS, &[gaps.map(|n| 1 << n).sum()]);
-        set(field::REGISTERS, &[self.registers]);
+        set(field::REGISTER_COUNT, &[self.registers]);
         if self.registers > 1 {
             set(field::STRIDE, &[self.stride]);
         }
-        set(field::SIZED, &[sized.into()]);
-        set(field::REGISTER, &(register as u16).to_le_bytes());
+        set(field::FOLLOWS_DRAM_SIZE, &[sized.into()]);
+        set(field::FIRST_REGISTER, &(register as u16).to_le_bytes());
         set(field::VALUE, &value.to_le_bytes());
         set(field::MASK, &mask.to_le_bytes());
         let Unless { distance, mask, value } = unless;

@@ -12,15 +12,16 @@ use crate::hw::bus::Bus;
 use crate::hw::mesh::{Node, NodeKind};
 use crate::hw::regs::node::EXTERNAL;
 use crate::plan::format::{Fact, MAGIC, Part, Sizes, VARIANTS_AT, VERSION, checksum};
-use crate::plan::nodes::{Entry, discover, exception_for, exception_for_externals};
+use crate::plan::nodes::{FoundNode, discover, exception_for, exception_for_externals};
 
 /// A mesh as the executor will find it.
 pub struct Topology {
     pub nodes: Vec<u64>,
     digest: u32,
+    /// The keys of the child pointers that are fused off, or external and powered.
     exceptions: BTreeSet<u16>,
-    /// Some of the exceptions are offsets, which hold only for a mesh that has its nodes there.
-    pub has_offsets: bool,
+    /// The digest of the child pointers, if some exception names a node by its offset.
+    pub offsets_digest: Option<u32>,
 }
 
 impl Topology {
@@ -36,6 +37,7 @@ impl Topology {
         let unread = recipe.mesh.unread();
         let gone = unread.iter().flat_map(|it| it.offsets()).filter(|it| !listed.contains(it));
         let (mut offsets, mut exceptions) = (Vec::from_iter(gone.copied()), BTreeSet::new());
+        // Where all the external nodes of a crosspoint have power, the plan needs no offset for them.
         let externals = mesh.built(NodeKind::External);
         for external in externals.iter().filter(is_read) {
             let crosspoint = mesh.crosspoint(external.id());
@@ -49,9 +51,10 @@ impl Topology {
         exceptions.extend(offsets.iter().copied().map(exception_for));
 
         let mut nodes = vec![0; mesh.nodes().iter().filter(is_read).count()];
-        let digest = discover(bus, |key| exceptions.contains(&key), &mut nodes);
-        let digest = digest.ok_or(CompileError::Diverges("it finds other nodes".into()))?;
-        Ok(Self { nodes, digest, exceptions, has_offsets: !offsets.is_empty() })
+        let found = discover(bus, |key| exceptions.contains(&key), 0, &mut nodes)
+            .map_err(|_| CompileError::Diverges("it finds other nodes".into()))?;
+        let offsets_digest = (!offsets.is_empty()).then_some(found.offsets);
+        Ok(Self { nodes, digest: found.topology, exceptions, offsets_digest })
     }
 }
 
@@ -60,8 +63,9 @@ enum Item {
     Number(u16),
     /// The position of these bytes.
     Bytes(Vec<u8>),
-    /// The position of the second list, which the position of the first follows.
-    Lists([Vec<u16>; 2]),
+    /// The position of a legend: the variant's own list, followed by the position of the list that
+    /// it shares with the other chips of its design. The shared list is the first here.
+    Legend([Vec<u16>; 2]),
     /// The position of a part with these steps.
     Steps(Vec<Vec<u8>>),
 }
@@ -77,7 +81,7 @@ impl Index {
         sizes: Option<Sizes>,
     ) -> Self {
         let (nodes, mut items, mut types) = (&topology.nodes, BTreeMap::new(), BTreeMap::new());
-        let node_type = |place: usize| Entry(nodes[place]).node_type();
+        let node_type = |place: usize| FoundNode(nodes[place]).node_type();
         let mut gateways = 0;
         for (&(gateway, part), accesses) in &script.0 {
             let runs = fold(part, accesses, nodes);
@@ -86,10 +90,10 @@ impl Index {
                 types
                     .insert(wanted, (0..).take_while(|&it| node_type(it) != wanted).count() as u16);
             }
-            items.insert(part.entry(gateway), Item::Steps(encode(&runs, gateway)));
+            items.insert(part.number(gateway), Item::Steps(encode(&runs, gateway)));
             gateways = gateways.max(if part >= Part::Handshake { gateway + 1 } else { 0 });
         }
-        for entry in Part::Premises.entry(0)..Part::Handshake.entry(gateways) {
+        for entry in Part::Premises.number(0)..Part::Handshake.number(gateways) {
             items.entry(entry).or_insert_with(|| Item::Steps(encode(&[], 0)));
         }
 
@@ -101,32 +105,29 @@ impl Index {
             displacement: mesh.window().base.wrapping_sub(mesh.base()),
             types: types.into_iter().collect(),
         };
-        let sizes =
-            sizes.map(|it| [it.least, it.most, it.step, it.unit].map(u64::to_le_bytes).concat());
+        let sizes = sizes
+            .map(|it| [it.least, it.most, it.step, it.per_doubling].map(u64::to_le_bytes).concat());
+        let exceptions = topology.exceptions.iter().chain([&0]);
         let facts = [
-            (Fact::Nodes, Item::Number(nodes.len() as u16)),
-            (Fact::DigestLow, Item::Number(topology.digest as u16)),
-            (Fact::DigestHigh, Item::Number((topology.digest >> 16) as u16)),
-            (
-                Fact::Exceptions,
-                Item::Bytes(
-                    topology
-                        .exceptions
-                        .iter()
-                        .chain([&0])
-                        .flat_map(|it| it.to_le_bytes())
-                        .collect(),
-                ),
-            ),
-            (Fact::Gateways, Item::Number(gateways as u16)),
+            (Fact::NodeCount, Item::Number(nodes.len() as u16)),
+            (Fact::Exceptions, Item::Bytes(exceptions.flat_map(|it| it.to_le_bytes()).collect())),
+            (Fact::GatewayCount, Item::Number(gateways as u16)),
             (Fact::DramSizes, sizes.map_or(Item::Number(0), Item::Bytes)),
-            (Fact::Legend, Item::Lists(legend.entries())),
+            (Fact::Legend, Item::Legend(legend.entries())),
         ];
         items.extend(facts.map(|(fact, item)| (fact as usize, item)));
+        for (fact, digest) in [
+            (Fact::TopologyDigest, topology.digest),
+            (Fact::OffsetsDigest, topology.offsets_digest.unwrap_or(0)),
+        ] {
+            items.insert(fact as usize, Item::Number(digest as u16));
+            items.insert(fact as usize + 1, Item::Number((digest >> 16) as u16));
+        }
         Self(items)
     }
 }
 
+/// The bytes of a count and its `entries`.
 fn list(entries: &[u16]) -> Vec<u8> {
     [entries.len() as u16].iter().chain(entries).flat_map(|it| it.to_le_bytes()).collect()
 }
@@ -144,7 +145,7 @@ pub fn assemble<'a>(
             let entry = match item {
                 Item::Number(number) => *number,
                 Item::Bytes(bytes) => pool.store(bytes)?,
-                Item::Lists([common, own]) => {
+                Item::Legend([common, own]) => {
                     let common = pool.store(&list(common))?;
                     pool.store(&[&list(own), &common.to_le_bytes()[..]].concat())?
                 }

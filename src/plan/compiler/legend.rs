@@ -1,13 +1,14 @@
-//! What a plan says of its mesh for the host's sake. The executor never reads it.
+//! The legend, which tells the host what chip a variant is for. `show` names the nodes from it, and
+//! `apply` prepares the model from it. The executor never reads it.
 
 use crate::model::Model;
 use crate::{NodeId, Revision};
 
-/// It is stored as two lists of pairs. The first of each is one of these, or else a type of node.
+// A legend is stored as pairs of a tag and a value. A tag is one of these, or else a type of node.
 const REVISION: u16 = 0x8000;
 const HARVESTED: u16 = 0x8001;
 const EXTERNAL: u16 = 0x8002;
-/// This and the next three each stand for 16 bits of `displacement`.
+/// This tag and the next three each stand for 16 bits of `displacement`.
 const DISPLACEMENT: u16 = 0x8010;
 
 pub struct Legend {
@@ -22,7 +23,7 @@ pub struct Legend {
 }
 
 impl Legend {
-    /// What all chips of its design have in common, and then what is this chip's own.
+    /// Two lists of pairs: what all chips of the design have in common, and what is this chip's own.
     pub fn entries(&self) -> [Vec<u16>; 2] {
         let ids = |tag, ids: &[NodeId]| Vec::from_iter(ids.iter().map(|id| (tag, id.0)));
         let quarters = (0..4).map(|n| (DISPLACEMENT + n, (self.displacement >> (16 * n)) as u16));
@@ -36,6 +37,7 @@ impl Legend {
             .map(|pairs| pairs.into_iter().flat_map(<[u16; 2]>::from).collect())
     }
 
+    /// Reads both lists, end to end. It is `None` if they name no known revision.
     pub fn from_entries(entries: &[u16]) -> Option<Self> {
         let pairs = || entries.as_chunks().0.iter().map(|&[tag, value]| (tag, value));
         let values =
@@ -50,9 +52,9 @@ impl Legend {
         })
     }
 
-    /// `mesh` as the chip has it that the plan is for. One that lacks those nodes is returned as
-    /// it is, for the executor to refuse.
-    pub fn part(&self, mut mesh: Model) -> Model {
+    /// Makes `mesh` into the variant's chip: at its address, without its harvested nodes, and with
+    /// power in its external ones. A mesh that lacks those nodes is left for the executor to refuse.
+    pub fn prepare(&self, mut mesh: Model) -> Model {
         if self.displacement != 0 {
             mesh.set_system_address(mesh.base().wrapping_add(self.displacement));
         }

@@ -14,21 +14,21 @@ use crate::plan::{Cause, Error, Plan, Site};
 
 /// The parts that every variant has, and what each is for.
 const PARTS: [(Part, &str); 17] = [
-    (Part::Denied, "Refused as Non-secure if"),
+    (Part::NonSecure, "Refused as Non-secure if"),
     (Part::Premises, "Refused unless"),
-    (Part::Blank, "The mesh is blank if"),
+    (Part::Fresh, "The mesh is as reset left it if"),
     (Part::Unused, "The maps are unused if"),
-    (Part::Interrupted, "A call that was cut off can be finished if"),
-    (Part::Running, "No call was cut off if"),
+    (Part::CanFinish, "A call that was cut off can be finished if"),
+    (Part::NotCutOff, "No call was cut off if"),
     (Part::NoRemoteRanges, "The I/O ranges may change if"),
     (Part::LinksDown, "The gateways may change if"),
     (Part::Power, "Power"),
-    (Part::Begin, "Before the tables, if the maps are unused"),
+    (Part::BeginFirstMap, "Before the tables, if the maps are unused"),
     (Part::Stall, "Before the tables, if the maps are in use"),
-    (Part::Map, "The map, which may change only while unused"),
-    (Part::Io, "The I/O ranges outside DRAM, and the other slots"),
-    (Part::Gateways, "The gateways"),
-    (Part::End, "After the tables, if the maps were unused"),
+    (Part::DramMap, "The map, which may change only while unused"),
+    (Part::IoRanges, "The I/O ranges outside DRAM, and the other slots"),
+    (Part::GatewayTables, "The gateways"),
+    (Part::EndFirstMap, "After the tables, if the maps were unused"),
     (Part::Release, "After the tables, if the maps were in use"),
     (Part::Tuning, "Tuning"),
 ];
@@ -51,7 +51,7 @@ pub struct VariantListing {
 }
 
 struct Line {
-    /// That of its part, and its own.
+    /// The number of the step's part, and of the step in that part.
     number: (u16, u16),
     nodes: String,
     /// What is done, and to which registers.
@@ -59,13 +59,13 @@ struct Line {
 }
 
 impl Listing {
-    /// Lists the plan in `bytes`, unless the executor would refuse those.
+    /// Lists the plan in `bytes`. It fails if they are damaged, or in another format.
     pub fn of(bytes: &[u8]) -> Result<Self, Error> {
         let plan = Plan::new(bytes);
-        plan.check()?;
-        // The compiler shares a part only between a few places, and a file may claim thousands.
+        plan.check_bytes()?;
+        // A damaged file can name one long part thousands of times, so the work is bounded.
         let mut budget = 1 << 20;
-        let variants = (0..plan.variants())
+        let variants = (0..plan.variant_count())
             .map(|number| VariantListing::of(&plan.variant(number), &mut budget));
         Ok(Self { variants: variants.collect::<Option<_>>().ok_or(Cause::Damaged)? })
     }
@@ -74,23 +74,24 @@ impl Listing {
 impl VariantListing {
     /// Each entry and step that is read takes one from `budget`.
     fn of(plan: &Plan, budget: &mut usize) -> Option<Self> {
-        let list = |at| (0..plan.entry(at, 0).into()).map(move |n: usize| plan.entry(at, 1 + n));
+        let list =
+            |at| (0..plan.array_item(at, 0).into()).map(move |n: usize| plan.array_item(at, 1 + n));
         let own = plan.fact(Fact::Legend);
-        let common = plan.entry(own, 1 + list(own).len());
+        let common = plan.array_item(own, 1 + list(own).len());
         let entries = Vec::from_iter(list(common).chain(list(own)));
-        let gateways = usize::from(plan.fact(Fact::Gateways));
+        let gateways = usize::from(plan.fact(Fact::GatewayCount));
         *budget = budget.checked_sub(entries.len() + gateways)?;
         let mut names =
             Names { legend: Legend::from_entries(&entries)?, registers: BTreeMap::new() };
         let links = (0..gateways).flat_map(|gateway| {
-            [(Part::Handshake, "Link"), (Part::Range, "Range")]
+            [(Part::Handshake, "Link"), (Part::RemoteRange, "Range")]
                 .map(|(part, what)| (part, gateway, format!("{what} of gateway {gateway}")))
         });
         let mut parts = Vec::new();
         for (part, gateway, heading) in
             PARTS.map(|(part, heading)| (part, 0, heading.into())).into_iter().chain(links)
         {
-            let (entry, mut lines) = (part.entry(gateway), Vec::new());
+            let (entry, mut lines) = (part.number(gateway), Vec::new());
             let mut reader = Reader::new(plan, entry);
             for number in (1..u16::MAX).map(|step| (entry as u16, step)) {
                 *budget = budget.checked_sub(1)?;
@@ -114,9 +115,9 @@ impl VariantListing {
         })
     }
 
-    /// `mesh` as the chip has it that this variant is for.
-    pub fn part(&self, mesh: Model) -> Model {
-        self.legend.part(mesh)
+    /// Makes `mesh` into this variant's chip, with its address and its harvested and external nodes.
+    pub fn prepare(&self, mesh: Model) -> Model {
+        self.legend.prepare(mesh)
     }
 
     /// What the step at `site` does.
@@ -138,11 +139,12 @@ impl VariantListing {
 /// Names the nodes and registers of one variant.
 struct Names {
     legend: Legend,
-    /// Those of each kind of node that has come up, by offset.
+    /// The registers of each kind of node that has been listed so far, by offset.
     registers: BTreeMap<NodeKind, BTreeMap<u16, Instance>>,
 }
 
 impl Names {
+    /// The line for one step. It is `None` if the step names an unknown node or register.
     fn line(
         &mut self,
         number: (u16, u16),
@@ -150,13 +152,13 @@ impl Names {
         step: &Step,
         gateway: usize,
     ) -> Option<Line> {
-        let first = usize::from(step.u16(field::NODE)) + gateway;
+        let first = usize::from(step.u16(field::FIRST_NODE)) + gateway;
         let &(node_type, start) =
             self.legend.types.iter().rfind(|it| usize::from(it.1) <= first)?;
         let (kind, first) = (NodeKind::from_type(node_type), first - usize::from(start));
         let is_gap = |n: u8| step.u8(field::GAPS).unbounded_shr(n.into()) & 1 != 0;
         let places = Vec::from_iter(
-            (0..step.u8(field::NODES)).filter(|&n| !is_gap(n)).map(|n| first + usize::from(n)),
+            (0..step.u8(field::NODE_COUNT)).filter(|&n| !is_gap(n)).map(|n| first + usize::from(n)),
         );
         let rows = places.chunk_by(|place, next| place + 1 == *next).map(|row| match row {
             [first, .., last] => format!("{first}-{last}"),
@@ -172,9 +174,9 @@ impl Names {
             all.map(|register| (register.offset(), register)).collect()
         });
         let at = |distance: u16| {
-            registers.get(&(step.u16(field::REGISTER).wrapping_add(distance) & !7)).copied()
+            registers.get(&(step.u16(field::FIRST_REGISTER).wrapping_add(distance) & !7)).copied()
         };
-        let span = u16::from(step.u8(field::REGISTERS).saturating_sub(1))
+        let span = u16::from(step.u8(field::REGISTER_COUNT).saturating_sub(1))
             * u16::from(step.u8(field::STRIDE));
         let (register, last) = (at(0)?, at(span)?);
         let verb = match action {
@@ -190,7 +192,7 @@ impl Names {
             text += &format!(" to {last}");
         }
         text += &values(register, step.u64(field::MASK), step.u64(field::VALUE));
-        if step.u8(field::SIZED) != 0 {
+        if step.u8(field::FOLLOWS_DRAM_SIZE) != 0 {
             text += ", for the least DRAM size";
         }
         if let mask @ 1.. = step.u32(field::UNLESS_MASK) {
@@ -206,8 +208,8 @@ impl Names {
     }
 }
 
-/// The fields of `register` that have bits in `mask`, each after a space. One that has only some
-/// there shows which, after a slash. If the mask has every field, those that are zero are left out.
+/// Prints the fields of `register` that have bits in `mask`, each after a space. A field that is only
+/// partly in the mask has those bits after a slash. If the mask has every field, zeros are left out.
 fn values(register: Instance, mask: u64, value: u64) -> String {
     let shown = if register.defined_bits() & !mask == 0 { value & mask } else { mask };
     if shown == 0 {

@@ -1,15 +1,16 @@
-//! The compiler, which runs on the host.
+//! The compiler, which runs on the host. A variant passes through these files in order:
 //!
 //! | File | Job |
 //! |---|---|
-//! | `recipe.rs` | What one variant is to do, and on which mesh |
-//! | `record.rs`, `tables.rs` | Having the driver check that, and state its steps |
-//! | `states.rs` | The tests by which the executor knows the state of the mesh |
-//! | `premises.rs` | Finding the bits that the steps rest on |
-//! | `sizes.rs` | Making the DRAM size a parameter |
-//! | `fold.rs`, `layout.rs`, `pool.rs` | Turning the steps into bytes |
-//! | `trial.rs` | Running the result on the model, beside the driver |
-//! | `source.rs`, `listing.rs` | Writing it as Rust or C, and listing it |
+//! | `api.rs`, `recipe.rs` | Take what the variant is to do, and on which mesh |
+//! | `record.rs`, `tables.rs`, `script.rs` | Have the driver check that, and record its accesses |
+//! | `states.rs` | Adds the tests by which the executor learns the state of the mesh |
+//! | `sizes.rs` | Makes the DRAM size a parameter |
+//! | `premises.rs` | Finds the bits that the accesses rest on |
+//! | `fold.rs` | Folds the accesses into steps, and encodes those |
+//! | `layout.rs`, `legend.rs`, `pool.rs` | Put the variants together |
+//! | `trial.rs` | Runs the result on the model, beside the driver |
+//! | `source.rs`, `listing.rs` | Write the plan as Rust or C, and list its steps |
 
 mod api;
 mod error;

@@ -3,7 +3,7 @@
 use super::error::CompileError;
 use crate::plan::step::REPEAT;
 
-/// The bytes that a repeat takes.
+/// How many bytes a reference to earlier steps takes.
 const REPEAT_LEN: usize = 4;
 
 pub struct Pool {
@@ -13,7 +13,8 @@ pub struct Pool {
 }
 
 impl Pool {
-    /// The position of `bytes`. They may be there already, even as a piece of something else.
+    /// Stores `bytes`, and returns their position. If they are there already, even as a piece of
+    /// something else, they are not stored again.
     pub fn store(&mut self, bytes: &[u8]) -> Result<u16, CompileError> {
         if let Some(position) = self.find(bytes) {
             return Ok(position);
@@ -25,7 +26,8 @@ impl Pool {
             .or(Err(CompileError::TooLarge))
     }
 
-    /// The position of a part with these `steps`. It repeats those that are there already.
+    /// Stores a part with these `steps`, and returns its position. Steps that are there already
+    /// become a reference to them.
     pub fn store_steps(&mut self, mut steps: &[Vec<u8>]) -> Result<u16, CompileError> {
         if let Some(position) = self.find(&steps.concat()) {
             return Ok(position);

@@ -3,7 +3,8 @@
 //! The driver reads many fields that make no difference to a given board, and real parts differ in
 //! those. So each field that it read is forced to 0, to 1 and to its largest value. If the
 //! driver then refuses the board or states other steps, the field is a premise, and the executor
-//! compares it. A count is least at 1, since a build that does not state one has 0.
+//! compares it. The value 1 is tried because it is the smallest real count: a count of 0 often
+//! means that the build does not state one.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -14,11 +15,11 @@ use crate::hw::regs::{self, Block};
 use crate::model::Image;
 use crate::plan::format::Part;
 
-/// One field, as its bits in each register in which the driver read it.
+/// One field in all nodes: the offset and the field's bits, for each register in which it was read.
 type Field = Vec<(u32, u64)>;
 
-/// The script of `recording`, with its premises. `steps_on` records it again, on other registers.
-/// Discovery itself confirms the registers of the `topology`.
+/// Returns the script of `recording`, with its premises added. `steps_on` records the same variant on
+/// other register values. `topology` has the registers that the executor's discovery confirms itself.
 pub fn with_premises(
     recipe: &Recipe,
     recording: Recording,
@@ -33,7 +34,8 @@ pub fn with_premises(
         let Some(register) = mesh.describe(offset).register else { continue };
         let written = written.get(&offset).copied().unwrap_or(0);
         if register.block == Block::RnSam && register.def.access != regs::Access::ReadOnly {
-            // Any range could be in such an entry, so three forced values would prove nothing.
+            // An entry of a map could hold any range, so three forced values would prove nothing.
+            // The executor compares such an entry whole.
             if written == 0 && unsurveyed.contains(&offset) {
                 map_entries.push(Access::as_in(mesh, offset, u64::MAX));
             }
@@ -48,15 +50,16 @@ pub fn with_premises(
 
     let image = mesh.image();
     let usual = steps_on(&mut image.clone());
-    let mut trial = Trial {
+    let mut experiment = Experiment {
         forced: [image.clone(), image.clone(), image],
         is_usual: &|it| steps_on(it) == usual,
     };
     let mut premises = BTreeMap::<u32, u64>::new();
     for fields in registers.into_values().map(|fields| Vec::from_iter(fields.into_values())) {
-        // Most registers do not matter at all, which one trial shows.
-        if !trial.frees(&fields.concat()) {
-            for (offset, bits) in fields.into_iter().filter(|it| !trial.frees(it)).flatten() {
+        // Most registers do not matter at all, which one experiment shows.
+        if !experiment.is_free(&fields.concat()) {
+            for (offset, bits) in fields.into_iter().filter(|it| !experiment.is_free(it)).flatten()
+            {
                 *premises.entry(offset).or_default() |= bits;
             }
         }
@@ -66,7 +69,9 @@ pub fn with_premises(
     if !owns_the_maps {
         script.part(Part::Premises).extend(&map_entries);
     }
-    for (table, test) in [(Part::Io, Part::NoRemoteRanges), (Part::Gateways, Part::LinksDown)] {
+    for (table, test) in
+        [(Part::IoRanges, Part::NoRemoteRanges), (Part::GatewayTables, Part::LinksDown)]
+    {
         if owns_the_maps && !script.part(table).is_empty() {
             script.part(test).extend(&map_entries);
         }
@@ -74,16 +79,18 @@ pub fn with_premises(
     script
 }
 
-struct Trial<'a> {
-    /// The registers with every field that is free so far at each of the three values. That way a
-    /// pair of fields that matter only together is noticed.
+/// Finds out which fields are *free*: those that make no difference to the steps.
+struct Experiment<'a> {
+    /// Three copies of the registers, one for each forced value. Every field that has proved free
+    /// stays forced in them, so that a pair of fields that matter only together is noticed.
     forced: [Image; 3],
+    /// Whether the driver gives the same steps on these registers as on the real ones.
     is_usual: &'a dyn Fn(&mut Image) -> bool,
 }
 
-impl Trial<'_> {
+impl Experiment<'_> {
     /// Whether these bits make no difference. If so, they stay forced.
-    fn frees(&mut self, field: &[(u32, u64)]) -> bool {
+    fn is_free(&mut self, field: &[(u32, u64)]) -> bool {
         let values: [fn(u64) -> u64; 3] = [|bits| bits, |_| 0, |bits| bits & bits.wrapping_neg()];
         let mut undo = Vec::new();
         let is_free = self.forced.iter_mut().zip(values).enumerate().all(|(n, (image, value))| {

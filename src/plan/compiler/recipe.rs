@@ -20,7 +20,7 @@ pub struct Variant<'a> {
 }
 
 impl<'a> Variant<'a> {
-    /// A chip with this mesh, and nothing else to say.
+    /// A chip with this mesh, with no powered external RN-SAM and a fixed DRAM size.
     pub const fn on(mesh: &'a Model) -> Self {
         Self { mesh, system_address: None, external: &[], dram_sizes: None }
     }
@@ -31,7 +31,7 @@ impl<'a> Variant<'a> {
 pub struct DramSizes {
     /// The range's place in `dram`.
     pub group: usize,
-    /// It is that group's secondary range.
+    /// Whether the sizes are those of that entry's `secondary` range, and not of its main one.
     pub secondary: bool,
     /// The smallest size.
     pub least: u64,
@@ -39,7 +39,7 @@ pub struct DramSizes {
     pub step: Option<u64>,
 }
 
-/// The sections of any configuration.
+/// The sections of a configuration of any type, so that the compiler need not be generic.
 #[derive(Clone)]
 pub struct Sections<'a>(Vec<Section<'a>>);
 
@@ -73,7 +73,7 @@ impl Config for Sections<'_> {
     }
 }
 
-/// All that decides a variant's steps.
+/// Everything that decides a variant's steps.
 pub struct Recipe<'a> {
     pub mesh: &'a Model,
     pub external: &'a [NodeId],
@@ -82,8 +82,8 @@ pub struct Recipe<'a> {
 }
 
 impl Recipe<'_> {
-    /// Calls `then` with the sections, in which the range that is a parameter has this `size`.
-    pub fn at_size<T>(
+    /// Calls `then` with the sections, after giving `size` to the DRAM range that is a parameter.
+    pub fn with_dram_size<T>(
         &self,
         size: Option<u64>,
         then: impl FnOnce(&Sections) -> Result<T, Error>,

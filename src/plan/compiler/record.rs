@@ -1,4 +1,4 @@
-//! Having the driver check a recipe, and state its steps.
+//! Having the driver check a recipe, and recording the accesses that it would make.
 
 use std::cell::RefCell;
 use std::ops::Range;
@@ -24,9 +24,10 @@ pub struct Recording {
     pub script: Script,
     /// The offset of every register that the driver read, in order.
     pub reads: Vec<u32>,
-    /// Which of those it read only to learn how far the RN-SAMs had come.
+    /// The span of `reads` that served only to learn the RN-SAMs' state. The executor tests that itself.
     pub survey: Range<usize>,
-    /// What the maps hold beside the plan's own entries matters only when one of those changes.
+    /// Whether the plan fills the RN-SAMs from reset. Entries that it does not write then matter only
+    /// when it has to change a mesh that is in use. Otherwise they are premises of every run.
     pub owns_the_maps: bool,
 }
 
@@ -51,6 +52,7 @@ pub fn record_on(
     let board = named.board::<true>(chip, Guard::Driver);
     *script.part(Part::Power) = record(|sink| board.emit_power(sink));
     *script.part(Part::Tuning) = record(|sink| {
+        // Without new domains, an external RN-SAM still has to learn which DN serves it.
         let unserved = external.iter().filter(|_| board.reach.new_domains == 0);
         unserved.for_each(|&sam| point_at_its_dn(chip, sink, sam));
         emit_tuning(chip, sections, sink);
@@ -70,10 +72,11 @@ pub fn record_on(
         }
     }
     let reads = reads.take();
-    states::denied(chip, &mut script);
+    states::record_non_secure_test(chip, &mut script);
     Ok(Recording { script, reads, survey, owns_the_maps })
 }
 
+/// Records each link's handshake, with the waits for the other links that it depends on.
 fn record_handshakes(chip: &Chip, links: &Links, script: &mut Script) {
     let handshake = |gateway: &Gateway| {
         let agents = &Agents::of(chip.mesh, gateway.logical_id).expect("the links were checked");
@@ -95,7 +98,7 @@ fn record_handshakes(chip: &Chip, links: &Links, script: &mut Script) {
     }
 }
 
-/// Registers with no behaviour, which note every read.
+/// A bus over plain register values, which notes the offset of every read.
 pub struct Watched<'a> {
     pub image: &'a mut Image,
     pub reads: &'a RefCell<Vec<u32>>,

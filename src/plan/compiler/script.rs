@@ -1,4 +1,4 @@
-//! The steps of a variant, one register at a time, and the sink that records them.
+//! A variant's script, which is its accesses before they are folded, and the sink that records it.
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
@@ -13,16 +13,16 @@ use crate::plan::step::Action;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Access {
     pub action: Action,
-    /// The offset from the root. Bit 0 marks a 32-bit register.
+    /// The offset from the root, with bit 0 set if the register has only 32 bits.
     pub register: u32,
     pub mask: u64,
     pub value: u64,
     pub unless: Unless,
-    /// The value goes up with the DRAM size.
+    /// Whether the value goes up with the DRAM size.
     pub sized: bool,
 }
 
-/// When an access is left out. A mask of zero says never.
+/// The condition under which an access is left out. With a mask of zero it never is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Unless {
     /// How far the register that decides lies after the access's own.
@@ -31,6 +31,7 @@ pub struct Unless {
     pub value: u32,
 }
 
+/// A register in the form of [`Access::register`].
 fn packed(register: Address) -> u32 {
     register.offset_from_root() | u32::from(register.is_narrow())
 }
@@ -64,8 +65,8 @@ impl Access {
         Self::expect(Change { register, mask, value })
     }
 
-    /// The same access, left out where `condition` holds, which is about the same node. A plan
-    /// can look only at the low half of a register, and takes the access if the rest matters.
+    /// Leaves this access out where `condition`, which is about the same node, holds. A plan can test
+    /// only the low half of a register, so a condition on the high half is taken never to hold.
     pub fn unless(self, condition: Change) -> Self {
         let distance = packed(condition.register).wrapping_sub(self.register) as u16;
         let mask = u32::try_from(condition.mask).unwrap_or(0);
@@ -86,7 +87,7 @@ impl Access {
     }
 }
 
-/// The accesses of each part. A gateway's parts also have its number.
+/// The accesses of each part, by the gateway's number and the part. Parts of no gateway have 0.
 #[derive(Clone, Default, PartialEq, Eq)]
 pub struct Script(pub BTreeMap<(usize, Part), Vec<Access>>);
 
@@ -116,7 +117,7 @@ pub fn record(emit: impl FnOnce(&dyn Sink)) -> Vec<Access> {
     recorder.accesses.into_inner()
 }
 
-/// Tests that the mesh is as the steps of `emit` would leave it.
+/// The accesses that test whether the mesh is as the steps of `emit` would leave it.
 pub fn expected(emit: impl FnOnce(&dyn Sink)) -> Vec<Access> {
     let changes = record(emit).into_iter().filter(Access::writes);
     changes.map(|it| Access { action: Action::Expect, value: it.value & it.mask, ..it }).collect()
@@ -125,7 +126,7 @@ pub fn expected(emit: impl FnOnce(&dyn Sink)) -> Vec<Access> {
 #[derive(Default)]
 struct Recorder {
     accesses: RefCell<Vec<Access>>,
-    /// The steps that are being given are to be left out where this holds.
+    /// The condition of the steps that are being recorded, while [`Sink::unless`] runs.
     unless: Cell<Option<Change>>,
 }
 
@@ -159,7 +160,7 @@ impl Sink for Recorder {
         }
     }
 
-    /// The executor will go no further until the register does show it.
+    /// Records a wait, and says yes: the executor will go no further until the bits do show.
     fn finds(&self, awaited: &Change) -> bool {
         self.push(Access::expect(*awaited));
         true

@@ -28,8 +28,9 @@ pub fn each(sizes: &DramSizes, most: Option<u64>) -> Result<Vec<u64>, CompileErr
     }
 }
 
-/// Works out from the steps for the least and the largest size how they follow the size, and marks
-/// those in `least` that do. Every size in `all` must then give the steps that the driver has for it.
+/// Marks the accesses in `least`, the script for the least size, whose values go up with the size.
+/// It finds them by comparing with the script for the largest. It then checks, for every size in
+/// `all`, that the executor's arithmetic gives just what the driver does.
 pub fn mark(
     least: &mut Script,
     all: &[u64],
@@ -49,7 +50,7 @@ pub fn mark(
     };
     // A table has either the end of a range, or a code for its size that counts doublings.
     let sizes = [0, sys_cache_grp_region::size.val(1).value]
-        .map(|unit| Sizes { least: smallest, most, step: step.unwrap_or(0), unit })
+        .map(|per_doubling| Sizes { least: smallest, most, step: step.unwrap_or(0), per_doubling })
         .into_iter()
         .find(|sizes| sized(sizes, most) == largest);
     let irregular =

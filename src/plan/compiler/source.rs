@@ -11,7 +11,7 @@ const ORIGIN: &str = "A plan that cmn700 compiled. Do not edit it: its checksum 
 
 /// What kind of file a plan is saved as.
 pub enum Form {
-    /// Just its bytes.
+    /// The plan's bytes alone.
     Bytes,
     /// Two constants, for `include!` or `mod`.
     Rust,
@@ -34,7 +34,7 @@ impl Form {
         }
     }
 
-    /// The same, for a file that is to be written. A source file that holds no plan is refused,
+    /// The form of a file that is about to be written. A source file that holds no plan is refused,
     /// since many projects have a `board.h` or `board.rs` of their own.
     pub fn to_write(path: &Path) -> Result<Self, CompileError> {
         let (form, mut start) = (Self::of(path)?, Vec::new());

@@ -1,6 +1,7 @@
-//! The tests by which the executor knows what state the mesh is in, and the steps between those states.
+//! The tests by which the executor learns the state of the mesh, and the parts that stall and release it.
 //!
-//! A plan keeps the driver's note, so each of the two can tell what a cut has left of the other's work.
+//! A plan keeps the driver's note, so the driver and the executor can each finish a call of the other's
+//! that was cut off.
 
 use super::script::{Access, Script, record};
 use crate::driver::bringup::sam::note::{NO_NOTE, NOTE, Note};
@@ -13,8 +14,9 @@ use crate::hw::regs::rnsam::{rnsam_region_cmp_addr_mask_reg as compare_mask, rns
 use crate::plan::format::Part;
 use crate::plan::step::Action;
 
-/// Records a test of a Secure register that is never zero, and that no override group opens.
-pub fn denied(chip: &Chip, script: &mut Script) {
+/// Records the test for a Non-secure caller. It reads a Secure register that is never really zero,
+/// and that no setting can open to Non-secure software.
+pub fn record_non_secure_test(chip: &Chip, script: &mut Script) {
     let never_zero = |&sam: &Node| {
         rnsam_status.exists_in(chip.revision())
             && chip.read(sam, rnsam_status).read(rnsam_status::default_target_type) != 0
@@ -22,18 +24,18 @@ pub fn denied(chip: &Chip, script: &mut Script) {
     let status = chip.sams().next().filter(never_zero).map(|sam| Address::of(sam, rnsam_status));
     let limits = || chip.mesh.homes().next().map(|home| Address::of(home, por_hnf_cbusy_limit_ctl));
     let is_zero = |register| Access::expect(Change { register, mask: u64::MAX, value: 0 });
-    script.part(Part::Denied).extend(status.or_else(limits).map(is_zero));
+    script.part(Part::NonSecure).extend(status.or_else(limits).map(is_zero));
 }
 
-/// Records the states for a plan that has no tables. It runs unless a call has left a note.
+/// Records the tests for a plan that writes no table. Such a plan runs unless a call has left a note.
 pub fn without_tables(chip: &Chip, script: &mut Script) {
     let first = chip.sams().next();
-    for part in [Part::Blank, Part::Unused, Part::Interrupted, Part::Running] {
+    for part in [Part::Fresh, Part::Unused, Part::CanFinish, Part::NotCutOff] {
         script.part(part).extend(first.map(|sam| Access::expect(no_note(sam))));
     }
 }
 
-/// Records the states for a plan that writes these `parts` of the tables.
+/// Records the tests, the stalls and the releases for a plan that writes the tables in `parts`.
 pub fn around_tables(chip: &Chip, sams: &Sams, parts: Parts, script: &mut Script) {
     let first = sams.first.node;
     let flow = |sam, fields| Access::expect(Change::of(sam, rnsam_status, fields));
@@ -42,7 +44,7 @@ pub fn around_tables(chip: &Chip, sams: &Sams, parts: Parts, script: &mut Script
     let never_released = note_between(first, tables(Parts::NONE, true), tables(parts, true));
 
     let blank = chip.sams().flat_map(|sam| blank_entries(chip, sam)).chain([no_note(first)]);
-    script.part(Part::Blank).extend(all_stalled().chain(blank.map(Access::expect)));
+    script.part(Part::Fresh).extend(all_stalled().chain(blank.map(Access::expect)));
 
     let untouched = blank_entries(chip, first).into_iter().chain([no_note(first)]);
     let untouched = untouched.map(|it| Access::expect(it).unless(never_released));
@@ -50,17 +52,17 @@ pub fn around_tables(chip: &Chip, sams: &Sams, parts: Parts, script: &mut Script
 
     let ours = Access::expect(note_between(first, tables(Parts::NONE, false), tables(parts, true)));
     let slot = |slot, resized| Note::Slot { slot, resized };
-    script.part(Part::Interrupted).push(match parts.contains(Parts::IO) {
+    script.part(Part::CanFinish).push(match parts.contains(Parts::IO) {
         true => ours.unless(note_between(first, slot(0, false), slot(u8::MAX, true))),
         false => ours,
     });
 
-    // Without a note, only the first can be stalled: it is stalled before the note is left.
+    // The first RN-SAM is stalled just before the note is left, so it alone may be stalled without one.
     let others_live = chip.sams().skip(1).map(|sam| flow(sam, flow_fields(false)));
-    script.part(Part::Running).extend(others_live.chain([Access::expect(no_note(first))]));
+    script.part(Part::NotCutOff).extend(others_live.chain([Access::expect(no_note(first))]));
 
     for (stage, used, [stall, release]) in [
-        (Stage::Fresh, false, [Part::Begin, Part::End]),
+        (Stage::Fresh, false, [Part::BeginFirstMap, Part::EndFirstMap]),
         (Stage::Live, true, [Part::Stall, Part::Release]),
     ] {
         let mut facts = sams.clone();
@@ -81,7 +83,7 @@ fn no_note(first: Node) -> Change {
     Change::of(first, compare_mask, NOTE.val(NO_NOTE))
 }
 
-/// Matches a note that has every bit on which these two agree.
+/// Matches any note that has the bits on which `least` and `most` agree.
 fn note_between(first: Node, least: Note, most: Note) -> Change {
     let free = NOTE.val(least.encode() ^ most.encode()).value;
     let change = Change::of(first, compare_mask, NOTE.val(least.encode()));

@@ -1,7 +1,7 @@
 //! Recording the tables, and sorting their steps by when each may change.
 //!
-//! The driver states them twice. For a mesh in any state it gives every entry. For one that is as
-//! reset left it, it shows which of those can be written unread, and which can be left out.
+//! The driver is asked for the tables twice. Its steps for a mesh in any state give every entry. Its
+//! steps for a fresh mesh show which entries can be written without a read, and which can be left out.
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
@@ -16,7 +16,7 @@ use crate::driver::bringup::link::{Gateway, GatewaySet, LinkFacts};
 use crate::driver::bringup::sam::guard::first_to_cover_dram;
 use crate::driver::bringup::sam::{Content, Layout, NonHashed, Sams};
 use crate::driver::engine::Chip;
-use crate::hw::decode::{HomeSam, SamBuild, TargetType};
+use crate::hw::decode::{SamBuild, TargetType};
 use crate::hw::mesh::NodeKind;
 use crate::hw::range::AddressRange;
 use crate::hw::regs::FieldValue;
@@ -31,7 +31,7 @@ use crate::plan::step::Action;
 type LinkedBoard<'c, 'm> = Board<'c, 'm, true>;
 type WordFields = FieldValue<word::Register>;
 
-/// The number that a plan gives `gateway`.
+/// The number that a plan gives `gateway`, which is its place among the mesh's gateways.
 pub fn place_of(chip: &Chip, gateway: &Gateway) -> usize {
     let mut agents = chip.mesh.all(NodeKind::CcgRa);
     agents.position(|it| it.logical_id() == gateway.logical_id).expect("the links were checked")
@@ -70,14 +70,14 @@ pub fn record_all(
         first_to_cover_dram(&Computed(1, |_| range), hashed, &Computed(0, |_| None)).is_some()
     };
     record_slots(board, sams, layout, &lies_in_dram, script);
-    // No map in use has its `Map` written, so the bits that have no effect can stay as they are.
+    // A plan never rewrites the DRAM map of an RN-SAM in use, so it needs no safe state on the way.
     let has_effect = |it: &Access| it.action != Action::Pass || !is_in_sam(chip, it);
-    *script.part(Part::Map) =
+    *script.part(Part::DramMap) =
         record(|sink| board.emit_maps(sams, layout, sink)).into_iter().filter(has_effect).collect();
     states::around_tables(chip, sams, board.parts(), script);
 
     if let Some(links) = board.links() {
-        *script.part(Part::Gateways) =
+        *script.part(Part::GatewayTables) =
             record(|sink| links.emit(chip, sams, facts.programmed, sink));
         let mut links_down = expected(|sink| {
             Agents::select(chip.mesh, facts.programmed, &mut |agents| {
@@ -85,35 +85,36 @@ pub fn record_all(
                 true
             });
         });
-        script.part(Part::Blank).extend(&links_down);
-        // A gateway's table is what sets such a range aside.
+        script.part(Part::Fresh).extend(&links_down);
+        // A remote range inside DRAM takes those addresses from memory, so the maps must be unused.
         if links.gateways.iter().any(|gateway| lies_in_dram(Some(gateway.range))) {
             links_down.extend(script.part(Part::Unused).iter());
         }
         if board.cxl.is_none() {
-            links_down.extend(no_new_home_region(recipe.mesh));
+            links_down.extend(no_new_cxl_memory(recipe.mesh));
         }
         *script.part(Part::LinksDown) = links_down;
     }
     if let Some(from_reset) = from_reset {
-        let unread = mark_for_blank_mesh(&from_reset, script);
+        let unread = mark_for_fresh_mesh(&from_reset, script);
         // The driver looks at the first entry of a table to see that it is blank.
         let first_entries = looked_at
             .intersection(&unread)
             .map(|&register| Access::as_in(recipe.mesh, register, u64::MAX));
-        script.part(Part::Blank).extend(first_entries);
+        script.part(Part::Fresh).extend(first_entries);
     }
     Ok(())
 }
 
-/// Tests that the first home has no hashed region that it lacks in `mesh`. Other firmware may
-/// have put CXL memory there, behind a gateway that the plan would rewrite.
-fn no_new_home_region(mesh: &Model) -> Vec<Access> {
+/// Tests that the first home uses no hashed region that it does not use in `mesh`. Other firmware may
+/// have put CXL memory there, behind a gateway that the plan would rewrite. The part may be built
+/// with more regions than `mesh` is, so this tests all that the revision defines.
+fn no_new_cxl_memory(mesh: &Model) -> Vec<Access> {
     let Some(home) = mesh.mesh().homes().next() else { return Vec::new() };
-    let slots = HomeSam::new(mesh.revision(), &mesh.reader(home)).build().striped_regions();
     let valid = home_region::valid.val(1).mask();
     let offset = |slot| home.address(home_region.at(slot).offset());
-    (0..slots).map(|slot| Access::as_in(mesh, offset(slot), valid)).collect()
+    let slots = 0..home_region.len(mesh.revision());
+    slots.map(|slot| Access::as_in(mesh, offset(slot), valid)).collect()
 }
 
 /// Checks the board, and lays it out as it is once every link is up.
@@ -133,7 +134,8 @@ fn is_in_sam(chip: &Chip, access: &Access) -> bool {
     chip.sams().any(|sam| sam.address(0) == access.node())
 }
 
-/// Records the non-hashed slots, except the I/O ranges inside DRAM. Only those stay in `layout`.
+/// Records the non-hashed slots. An I/O range inside DRAM decides where DRAM goes, so those ranges
+/// are left in `layout`, to be recorded with the DRAM map. All others are taken out of it.
 fn record_slots(
     board: &LinkedBoard,
     sams: &Sams,
@@ -166,7 +168,7 @@ fn record_slots(
         for access in accesses {
             // Remote ranges that the plan does not name may come and go in the spare slots.
             let spares_remote = is_word(&access) && is_spare && links.is_none();
-            script.part(Part::Io).push(match spares_remote {
+            script.part(Part::IoRanges).push(match spares_remote {
                 true => unless(access, of_type(TargetType::GATEWAY)),
                 false => access,
             });
@@ -189,29 +191,29 @@ fn record_slots(
     for (index, (gateway, _)) in (0..u8::MAX).map_while(|n| Some((n, links?.block(n)?))) {
         for access in steps(only(&|_, content| content == Content::Remote(index))) {
             if !is_word(&access) {
-                script.part(Part::Io).push(access);
+                script.part(Part::IoRanges).push(access);
                 continue;
             }
             let mask = access.mask & !switch.mask();
             let addresses = Access { mask, value: access.value & mask, ..access };
             let turn_off =
                 unless(with_fields(access, Action::Set, off), of_type(TargetType::GATEWAY));
-            script.part(Part::Io).extend([turn_off, addresses]);
+            script.part(Part::IoRanges).extend([turn_off, addresses]);
             let is_own = Access { action: Action::Expect, ..access };
             script.part(Part::NoRemoteRanges).push(unless(is_own, may_be_taken));
             let turn_on = with_fields(access, Action::Set, switch);
-            script.of_gateway(place_of(chip, gateway), Part::Range).push(turn_on);
+            script.of_gateway(place_of(chip, gateway), Part::RemoteRange).push(turn_on);
         }
     }
     layout.non_hashed = only(&is_in_dram);
 }
 
-/// Another access to the same slot's word.
+/// An access to the same register as `access`, with another action and other fields.
 fn with_fields(access: Access, action: Action, fields: WordFields) -> Access {
     Access { action, mask: fields.mask(), value: fields.value, ..access }
 }
 
-/// The same access, left out where its own register has these fields.
+/// Leaves `access` out where its own register has these fields.
 fn unless(access: Access, fields: WordFields) -> Access {
     Access {
         unless: Unless { distance: 0, mask: fields.mask() as u32, value: fields.value as u32 },
@@ -219,9 +221,10 @@ fn unless(access: Access, fields: WordFields) -> Access {
     }
 }
 
-/// Marks the steps that a blank mesh takes unread, and those that it does not need, as the steps
-/// `from_reset` show. It returns the registers that are then taken on trust.
-fn mark_for_blank_mesh(from_reset: &[Access], script: &mut Script) -> BTreeSet<u32> {
+/// Turns each `Set` that a fresh mesh takes without a read into a `Put`, and each that a fresh mesh
+/// does not need into a `Restore`. The driver's steps `from_reset` show which those are. It returns
+/// the registers that the executor then trusts to be as reset left them.
+fn mark_for_fresh_mesh(from_reset: &[Access], script: &mut Script) -> BTreeSet<u32> {
     let (mut whole, mut read_first) = (BTreeMap::new(), BTreeMap::<u32, u64>::new());
     for access in from_reset {
         match access.action {
@@ -230,7 +233,7 @@ fn mark_for_blank_mesh(from_reset: &[Access], script: &mut Script) -> BTreeSet<u
         }
     }
     for access in
-        script.0.iter_mut().filter(|((_, part), _)| *part == Part::Range).flat_map(|it| it.1)
+        script.0.iter_mut().filter(|((_, part), _)| *part == Part::RemoteRange).flat_map(|it| it.1)
     {
         if let Some(value) = whole.get_mut(&access.register) {
             (access.action, access.value) = (Action::Put, *value);
@@ -238,7 +241,7 @@ fn mark_for_blank_mesh(from_reset: &[Access], script: &mut Script) -> BTreeSet<u
         }
     }
     let mut unread = BTreeSet::new();
-    for part in [Part::Map, Part::Io, Part::Gateways] {
+    for part in [Part::DramMap, Part::IoRanges, Part::GatewayTables] {
         for access in script.part(part).iter_mut().filter(|it| it.action == Action::Set) {
             if read_first.get(&access.register).is_some_and(|bits| bits & access.mask != 0) {
                 continue;

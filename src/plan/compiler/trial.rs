@@ -9,7 +9,7 @@ use crate::model::{Image, Model, Severity};
 use crate::plan::{Cause, Plan};
 use crate::{Cmn, Error};
 
-/// What the driver makes of a mesh, which a plan must match.
+/// A mesh, and the registers that the driver leaves in it. A plan must leave the same.
 pub struct Trial {
     before: Model,
     dram_size: Option<u64>,
@@ -23,7 +23,7 @@ impl Trial {
         sections: &Sections,
         dram_size: Option<u64>,
     ) -> Result<Self, Error> {
-        // Only the registers count, and not the faults or the far ends that the mesh was given.
+        // The caller's model may have jammed handshakes or far ends, so only its registers are taken.
         let mut before = Model::new(&recipe.mesh.image()).expect("a model's own registers");
         recipe.external.iter().for_each(|&id| before.set_power(id, true));
         let mut storage = vec![Node::EMPTY; Mesh::MAX_NODES];
@@ -33,8 +33,8 @@ impl Trial {
         Ok(Self { before, dram_size, after: cmn.bus().image() })
     }
 
-    /// Runs `plan`, and again as after a warm restart, and verifies it.
-    pub fn pass(&self, plan: Plan) -> Result<(), CompileError> {
+    /// Runs `plan` once, runs it again as after a warm restart, and verifies it.
+    pub fn run(&self, plan: Plan) -> Result<(), CompileError> {
         let plan = self.dram_size.map_or(plan, |size| plan.with_dram_size(size));
         let (model, storage) = (&mut self.before.clone(), &mut vec![0; plan.nodes()]);
         let diverges = |what: &dyn ToString| CompileError::Diverges(what.to_string());
@@ -49,6 +49,7 @@ impl Trial {
         self.compare(model).map_err(|what| diverges(&what))
     }
 
+    /// Fails if `model` reports a violation, or has a register that differs from the driver's.
     fn compare(&self, model: &Model) -> Result<(), String> {
         let mut findings = model.report().findings().iter();
         if let Some(violation) = findings.find(|it| it.severity() == Severity::Violation) {
