@@ -5,9 +5,14 @@
  * Made by cbindgen from capi/src. To change it, change that, and run
  *     UPDATE_HEADER=1 cargo test --package cmn700-capi
  *
- * - A call returns CMN700_OK or the code of an error. Its last argument is null, or gets the details.
+ * To bring a mesh up from a compiled plan, call cmn700_run_plan. To do it with the run-time driver,
+ * call cmn700_discover and then cmn700_apply. These rules hold throughout:
+ *
+ * - A call returns CMN700_OK or the code of an error. Its last argument is a cmn700_error for the
+ *   details, or null.
  * - Start each struct from zero, as an initialiser with field names does. A field that is zero keeps
  *   what the mesh holds, or takes the default. Later releases add fields on the same terms.
+ * - "Take care" marks a duty of the caller's that the library cannot check.
  * - The library keeps no pointer to settings, and has no variables of its own.
  * - Use this header only with the libcmn700.a that it came with.
  */
@@ -24,8 +29,10 @@
 #endif
 
 /**
- * Storage for a driver, in uint64_t words: for a mesh of so many nodes, and for calls whose lists
- * have so many structs in all. It is an upper bound, and a call that lacks storage says how much.
+ * How many uint64_t words of storage are enough for cmn700_discover and the calls after it. `nodes`
+ * is the number of nodes in the mesh. `structs` is the number of structs that the largest call is
+ * given, counting every item of its lists, and each tuning section twice. A call that has too little
+ * storage fails with CMN700_E_STORAGE_TOO_SMALL, and says how much it needs.
  */
 #define CMN700_STORAGE_WORDS(nodes, structs) (24 + (nodes) + 10 * (structs))
 
@@ -35,10 +42,10 @@
 /** A list of all of an array. */
 #define CMN700_LIST(array) { (array), CMN700_COUNT(array) }
 
-/** A cmn700_number or cmn700_levels that is named even if it is zero. */
+/** A cmn700_number or cmn700_levels that is set, even if its value is zero. */
 #define CMN700_NAMED(...) { __VA_ARGS__, true }
 
-/** A cmn700_tuning, from a pointer to its settings. The conditional checks the pointer's type. */
+/** Each of these makes a cmn700_tuning from a pointer to its settings, and checks the pointer's type. */
 #define CMN700_TUNING(kind, settings) \
     { &cmn700_##kind##_kind, 1 ? (settings) : (const struct cmn700_##kind *)0 }
 #define CMN700_DVM(settings) CMN700_TUNING(dvm, settings)
@@ -48,13 +55,15 @@
 #define CMN700_MPAM(settings) CMN700_TUNING(mpam, settings)
 #define CMN700_REGISTERS(settings) CMN700_TUNING(registers, settings)
 
-/** A cmn700_field. The end of this file lists them, with r1's prefix for the homes' registers. */
+/** A cmn700_field. The end of this file lists them. The homes' registers start with por_hnf_ there. */
 #define CMN700_FIELD(name, field) { { CMN700_F_##name##_##field } }
 
 /**
- * The values of a cmn700_result. No number ever changes its meaning. The comments say what
- * cmn700_error_node and cmn700_error_value return. For a plan they are the node and the
- * step, if it has begun one. The step's part is in bits 31:16.
+ * The values of a cmn700_result. No number ever changes its meaning.
+ *
+ * The comment beside a code says what cmn700_error_node and cmn700_error_value return for it.
+ * If a plan fails in a step, they return the node and the step that `cmn700 show` lists as
+ * part.step, with the part in bits 31:16 and the step in bits 15:0.
  */
 enum {
     CMN700_OK = 0,
@@ -185,11 +194,13 @@ enum {
     CMN700_E_PLAN_WRITE_IGNORED = 811,
     CMN700_E_PLAN_TIMED_OUT = 812,
     CMN700_E_PLAN_MISMATCH = 813,
+    CMN700_E_PLAN_OTHER_OFFSETS = 814,
+    CMN700_E_PLAN_WINDOW_TOO_SMALL = 815,
 };
 
 /**
- * A setting that is on or off. `true` is none of these, and is refused, because firmware that
- * wrote `false` would get CMN700_KEEP.
+ * A setting that is turned on, turned off, or kept as it is. Do not write `true` or `false` here:
+ * `true` is refused, and `false` is CMN700_KEEP.
  */
 typedef uint32_t cmn700_switch;
 enum {
@@ -199,12 +210,13 @@ enum {
 };
 
 /**
- * How an address picks a home.
+ * The hash by which an address chooses its home.
  */
 typedef uint32_t cmn700_hash;
 enum {
     /**
-     * Hierarchical if there are `clusters`, and otherwise whichever the number of homes needs.
+     * The hierarchical hash if `clusters` is set, and otherwise the one that the number of homes
+     * needs.
      */
     CMN700_HASH_DEFAULT,
     CMN700_HASH_POWER_OF_TWO,
@@ -217,24 +229,37 @@ enum {
 typedef uint32_t cmn700_cache;
 enum {
     CMN700_CACHE_DEFAULT,
+    /**
+     * The home works with its snoop filter alone.
+     */
     CMN700_CACHE_OFF,
     CMN700_CACHE_HALF,
     CMN700_CACHE_FULL,
 };
 
+/**
+ * How grave a finding of the audit is.
+ */
 typedef uint32_t cmn700_severity;
 enum {
+    /**
+     * The audit found nothing.
+     */
     CMN700_SEVERITY_NONE,
     /**
-     * It may be meant, it rests on an assumption, or something could not be examined.
+     * The setting may be intended, the rule rests on an assumption, or something could not be
+     * examined.
      */
     CMN700_SEVERITY_WARNING,
     /**
-     * The system can hang or lose data, or the hardware forbids it.
+     * The system can hang or lose data, or the hardware forbids the setting.
      */
     CMN700_SEVERITY_ERROR,
 };
 
+/**
+ * The kind of a node, by Arm's name for it.
+ */
 typedef uint32_t cmn700_node_kind;
 enum {
     CMN700_NODE_OTHER,
@@ -245,7 +270,7 @@ enum {
     CMN700_NODE_MPAM_SECURE,
     CMN700_NODE_MPAM_NON_SECURE,
     /**
-     * Also the I/O home in an HN-D, HN-T or HN-V.
+     * An HN-I, or the I/O home inside an HN-D, HN-T or HN-V.
      */
     CMN700_NODE_HN_I,
     CMN700_NODE_HN_P,
@@ -262,20 +287,24 @@ enum {
     CMN700_NODE_CCG_HA,
     CMN700_NODE_CCG_LA,
     /**
-     * Outside the mesh's power domain, so discovery has not read it.
+     * A node outside the mesh's power domain, which discovery has not read.
      */
     CMN700_NODE_EXTERNAL,
 };
 
 /**
- * How far a polled link has come. At a meeting, poll again only once the chip at the far end has
- * come to the same one. No register shows that, so the chips must tell each other.
+ * How far a polled link has come. Each MEET state is a point at which the two chips must meet:
+ * poll again only once the chip at the far end has reached the same state. No register shows that,
+ * so the chips must tell each other by some other means.
  */
 typedef uint32_t cmn700_link_state;
 enum {
+    /**
+     * The link is up, or down, as was asked.
+     */
     CMN700_LINK_DONE,
     /**
-     * Poll again.
+     * The hardware has not answered yet. Poll again.
      */
     CMN700_LINK_WAITING,
     /**
@@ -299,33 +328,38 @@ typedef uint32_t cmn700_scope;
 enum {
     CMN700_SCOPE_KEEP,
     /**
-     * Every chip behind a coherent link. Settings that would prevent that are refused.
+     * They must reach every chip behind a coherent link. Settings that would prevent that are
+     * refused.
      */
     CMN700_SCOPE_SYSTEM,
     /**
-     * Whatever these settings keep on this chip is not needed elsewhere.
+     * Software does not need other chips to see what these settings keep on this chip.
      */
     CMN700_SCOPE_CHIP,
 };
 
+/**
+ * How the requesters are divided among the DNs.
+ */
 typedef uint32_t cmn700_division;
 enum {
     /**
-     * As the `list` says. A DN that it does not name serves nobody.
+     * The `list` gives the domains. A DN that it does not name serves nobody.
      */
     CMN700_DOMAINS_LISTED,
     /**
-     * The DN in the HN-D serves everyone.
+     * The DN in the HN-D serves every requester.
      */
     CMN700_DOMAINS_SINGLE,
     /**
-     * Each crosspoint goes to a DN near it, and all gateways to the same one.
+     * Each crosspoint goes to a DN near it, and all gateways go to the same DN.
      */
     CMN700_DOMAINS_NEAREST,
 };
 
 /**
- * Whose level a home tells its requesters.
+ * Whose CBusy level a home reports to its requesters: its own, its memory node's, or the higher of
+ * the two.
  */
 typedef uint32_t cmn700_source;
 enum {
@@ -342,34 +376,37 @@ typedef uint32_t cmn700_multi_source;
 enum {
     CMN700_MULTI_SOURCE_KEEP,
     /**
-     * The queue holds requests from more than one requester.
+     * The home's queue holds requests from more than one requester.
      */
     CMN700_MULTI_SOURCE_ALL,
     /**
-     * The same, not counting RN-Is.
+     * The home's queue holds requests from more than one requester that is not an RN-I.
      */
     CMN700_MULTI_SOURCE_EXCLUDE_RNI,
 };
 
+/**
+ * How a home chooses its limit on outstanding requests to a memory node.
+ */
 typedef uint32_t cmn700_throttle_mode;
 enum {
     CMN700_THROTTLE_KEEP,
     /**
-     * Not on r0.
+     * The home does not throttle. r0 lacks this mode.
      */
     CMN700_THROTTLE_OFF,
     /**
-     * Each level has a fixed limit on outstanding requests.
+     * Each CBusy level of the memory node has a fixed limit.
      */
     CMN700_THROTTLE_STATIC,
     /**
-     * The limit steps down while memory is at level 3, and up while it is at 0 or 1.
+     * The limit steps down while the memory node is at level 3, and up while it is at 0 or 1.
      */
     CMN700_THROTTLE_DYNAMIC,
 };
 
 /**
- * What a home needs to know of a memory node. Join them with `|`.
+ * What the homes need to know about a memory node. Combine the flags with `|`.
  */
 typedef uint16_t cmn700_property;
 enum {
@@ -389,44 +426,64 @@ enum {
      * PersistSep is sent to it as Persist.
      */
     CMN700_MEMORY_PLAIN_PERSISTENCE = 8,
+    /**
+     * It speaks issue C of CHI.
+     */
     CMN700_MEMORY_CHI_C = 16,
     /**
      * It never interleaves the data of two reads.
      */
     CMN700_MEMORY_ORDERED_DATA = 32,
+    /**
+     * It speaks issue E of CHI.
+     */
     CMN700_MEMORY_CHI_E = 64,
     /**
      * Its CBusy is judged in group 1, not group 0.
      */
     CMN700_MEMORY_SECOND_GROUP = 128,
+    /**
+     * It takes no metadata.
+     */
     CMN700_MEMORY_NO_METADATA = 256,
 };
 
 /**
- * It lies at the front of the storage that discovery was given.
+ * The driver's state, which is private. It lies at the front of the storage that discovery was
+ * given.
  */
 typedef struct cmn700_driver cmn700_driver;
 
+/**
+ * The code for one kind of section, which is private. Only the macros for a cmn700_tuning name
+ * these, so firmware links just the kinds that it uses.
+ */
 typedef struct cmn700_tuning_kind cmn700_tuning_kind;
 
 /**
- * CMN700_OK, or one of the CMN700_E_ codes.
+ * What a call returns: CMN700_OK, or one of the CMN700_E_ codes.
  */
 typedef int cmn700_result;
 
 /**
- * A discovered mesh. One call at a time may use it: to share it among cores, put it behind a lock.
+ * A discovered mesh. Only one call at a time may use a handle, so put it behind a lock to share it
+ * among cores. A call from inside a callback fails with CMN700_E_BUSY.
  */
 typedef struct cmn700_driver *cmn700_handle;
 
+/**
+ * A range of addresses.
+ */
 typedef struct cmn700_range {
     uint64_t base;
     uint64_t size;
 } cmn700_range;
 
 /**
- * An array and its length, as from CMN700_LIST. Where a list is a table of the mesh, null `items`
- * keep that table. Any others replace it whole, even with a `count` of 0.
+ * An array and its length. Write CMN700_LIST(array), or { items, count }.
+ *
+ * Where the list stands for a table of the mesh, null `items` keep that table as it is. Any other
+ * list replaces the whole table, so { array, 0 } empties it.
  */
 typedef struct cmn700_list_u16 {
     const uint16_t *items;
@@ -442,39 +499,51 @@ typedef struct cmn700_rectangle {
 } cmn700_rectangle;
 
 /**
- * Some of the coherent homes, by one of these. Left at zero, it is all of them.
+ * A choice of homes (HN-Fs or HN-Ss). Set at most one of the fields. If both are left at zero, it
+ * is every home.
  */
 typedef struct cmn700_homes {
+    /**
+     * The homes with these node IDs.
+     */
     struct cmn700_list_u16 ids;
+    /**
+     * The homes on the crosspoints of this rectangle.
+     */
     const struct cmn700_rectangle *rectangle;
 } cmn700_homes;
 
 /**
- * A range that is hashed over coherent homes.
+ * A range of DRAM, whose cache lines are spread over homes by a hash of the address.
  */
 typedef struct cmn700_dram {
     uint64_t base;
     uint64_t size;
     /**
-     * More addresses, hashed over the same homes.
+     * A second range that is hashed over the same homes. Leave it at zero for none.
      */
     struct cmn700_range secondary;
+    /**
+     * The homes that share the range. By default all do.
+     */
     struct cmn700_homes homes;
     /**
-     * Whether one table entry stands for all the homes on a port. By default it does if they fill
-     * whole CAL ports.
+     * Whether one table entry stands for all the homes on a port. By default it does if the homes
+     * fill whole CAL ports.
      */
     cmn700_switch cal;
     cmn700_hash hash;
     /**
-     * 2, 4, 8, 16 or 32, for the hierarchical hash.
+     * For the hierarchical hash, the number of clusters of homes: 2, 4, 8, 16 or 32.
      */
     uint8_t clusters;
 } cmn700_dram;
 
 /**
- * An array and its length, as from CMN700_LIST. Where a list is a table of the mesh, null `items`
- * keep that table. Any others replace it whole, even with a `count` of 0.
+ * An array and its length. Write CMN700_LIST(array), or { items, count }.
+ *
+ * Where the list stands for a table of the mesh, null `items` keep that table as it is. Any other
+ * list replaces the whole table, so { array, 0 } empties it.
  */
 typedef struct cmn700_list_dram {
     const struct cmn700_dram *items;
@@ -482,17 +551,22 @@ typedef struct cmn700_list_dram {
 } cmn700_list_dram;
 
 /**
- * A range that goes to one HN-I, HN-P, HN-D, HN-T or HN-V.
+ * A range of peripherals.
  */
 typedef struct cmn700_io {
     uint64_t base;
     uint64_t size;
+    /**
+     * The node ID of the I/O home that serves the range: an HN-I, HN-P, HN-D, HN-T or HN-V.
+     */
     uint16_t target;
 } cmn700_io;
 
 /**
- * An array and its length, as from CMN700_LIST. Where a list is a table of the mesh, null `items`
- * keep that table. Any others replace it whole, even with a `count` of 0.
+ * An array and its length. Write CMN700_LIST(array), or { items, count }.
+ *
+ * Where the list stands for a table of the mesh, null `items` keep that table as it is. Any other
+ * list replaces the whole table, so { array, 0 } empties it.
  */
 typedef struct cmn700_list_io {
     const struct cmn700_io *items;
@@ -500,7 +574,8 @@ typedef struct cmn700_list_io {
 } cmn700_list_io;
 
 /**
- * A number for which 0 has a meaning. Write CMN700_NAMED(n). Left at zero, it is not named.
+ * An optional number for which 0 is a real value. Write CMN700_NAMED(n). If the struct is left at
+ * zero, the setting is kept or takes its default.
  */
 typedef struct cmn700_number {
     uint16_t value;
@@ -511,16 +586,22 @@ typedef struct cmn700_number {
  * A memory node: an SN-F, SBSX or MTSX.
  */
 typedef struct cmn700_target {
+    /**
+     * The node ID.
+     */
     uint16_t id;
     /**
-     * Any of cmn700_property.
+     * Flags of cmn700_property, as in CMN700_NAMED(CMN700_MEMORY_NARROW). By default the homes
+     * keep those that they have.
      */
     struct cmn700_number properties;
 } cmn700_target;
 
 /**
- * An array and its length, as from CMN700_LIST. Where a list is a table of the mesh, null `items`
- * keep that table. Any others replace it whole, even with a `count` of 0.
+ * An array and its length. Write CMN700_LIST(array), or { items, count }.
+ *
+ * Where the list stands for a table of the mesh, null `items` keep that table as it is. Any other
+ * list replaces the whole table, so { array, 0 } empties it.
  */
 typedef struct cmn700_list_target {
     const struct cmn700_target *items;
@@ -528,31 +609,37 @@ typedef struct cmn700_list_target {
 } cmn700_list_target;
 
 /**
- * Some homes, and the memory nodes over which each of them stripes.
+ * A stripe: some homes, and the memory nodes over which each of those homes spreads its misses.
  */
 typedef struct cmn700_stripe {
+    /**
+     * The homes that use this stripe. By default all do.
+     */
     struct cmn700_homes homes;
     /**
-     * 1, 2, 3, 4, 5, 6 or 8 of them.
+     * The memory nodes. There can be 1, 2, 3, 4, 5, 6 or 8.
      */
     struct cmn700_list_target targets;
     /**
-     * The address bits that tell the blocks of DRAM apart: two for 3 targets, three for 5 or 6.
+     * The numbers of the high address bits that tell the blocks of DRAM apart. Give two for 3
+     * targets, three for 5 or 6, and otherwise none.
      */
     uint8_t top_bits[3];
     /**
-     * Inverts the last of them.
+     * Whether the last of `top_bits` is inverted.
      */
     bool invert;
     /**
-     * How far up the low hashed bits are moved: 0 to 5.
+     * How far up the low address bits of the hash are moved, from 0 to 5.
      */
     uint8_t shift;
 } cmn700_stripe;
 
 /**
- * An array and its length, as from CMN700_LIST. Where a list is a table of the mesh, null `items`
- * keep that table. Any others replace it whole, even with a `count` of 0.
+ * An array and its length. Write CMN700_LIST(array), or { items, count }.
+ *
+ * Where the list stands for a table of the mesh, null `items` keep that table as it is. Any other
+ * list replaces the whole table, so { array, 0 } empties it.
  */
 typedef struct cmn700_list_stripe {
     const struct cmn700_stripe *items;
@@ -560,7 +647,8 @@ typedef struct cmn700_list_stripe {
 } cmn700_list_stripe;
 
 /**
- * A range that every home sends to one memory node.
+ * A part of DRAM that every home sends to one memory node instead of its usual one, such as
+ * on-chip RAM.
  */
 typedef struct cmn700_subregion {
     uint64_t base;
@@ -569,8 +657,10 @@ typedef struct cmn700_subregion {
 } cmn700_subregion;
 
 /**
- * An array and its length, as from CMN700_LIST. Where a list is a table of the mesh, null `items`
- * keep that table. Any others replace it whole, even with a `count` of 0.
+ * An array and its length. Write CMN700_LIST(array), or { items, count }.
+ *
+ * Where the list stands for a table of the mesh, null `items` keep that table as it is. Any other
+ * list replaces the whole table, so { array, 0 } empties it.
  */
 typedef struct cmn700_list_subregion {
     const struct cmn700_subregion *items;
@@ -578,51 +668,55 @@ typedef struct cmn700_list_subregion {
 } cmn700_list_subregion;
 
 /**
- * The homes' power policy. If only one field is named, the other is full, or on.
+ * The homes' power policy. If only one field is set, `cache` defaults to full and
+ * `dynamic_retention` to on.
  */
 typedef struct cmn700_power {
     cmn700_cache cache;
     /**
-     * An idle home puts its RAMs in retention by itself.
+     * Whether an idle home puts its RAMs into retention by itself.
      */
     cmn700_switch dynamic_retention;
 } cmn700_power;
 
 /**
- * The address map, for r1 and r3.
+ * The address map. A list that is left at zero keeps that table of the mesh as it is.
  */
 typedef struct cmn700_map {
     /**
-     * Added to every range here, so that identical chips can share the lists.
+     * This is added to the base of every range here, so that identical chips can share the lists.
      */
     uint64_t offset;
     struct cmn700_list_dram dram;
     /**
-     * These win over `dram`, and so may lie inside it.
+     * An I/O range wins over a DRAM range, and so may lie inside one.
      */
     struct cmn700_list_io io;
     /**
-     * The interrupt controller's range, of 64 to 512 KiB: one, or none.
+     * The interrupt controller's range, of 64 to 512 KiB. The list has one item, or none to remove
+     * it.
      */
     struct cmn700_list_io gic;
     /**
-     * Each home's memory node, by logical ID. A shorter list that divides the homes is spread evenly.
+     * The memory node of each home, in the order of the homes' logical IDs. A shorter list whose
+     * length divides the number of homes is spread evenly over them.
      */
     struct cmn700_list_target memory_targets;
     /**
-     * In place of `memory_targets`. Each home must be in exactly one.
+     * Give these instead of `memory_targets`. Each home must be in exactly one stripe.
      */
     struct cmn700_list_stripe stripes;
     struct cmn700_list_subregion subregions;
     /**
-     * With a `dram` range, the default is the full cache with dynamic retention.
+     * The homes' power policy. If the map has a `dram` range, the default is the full cache with
+     * dynamic retention.
      */
     struct cmn700_power power;
 } cmn700_map;
 
 /**
- * A section of tuning. Write CMN700_DVM, CMN700_DOMAINS, CMN700_CBUSY, CMN700_MPAM or
- * CMN700_REGISTERS.
+ * One section of tuning. Write CMN700_DVM(&dvm), or likewise CMN700_DOMAINS, CMN700_CBUSY,
+ * CMN700_MPAM, CMN700_REGISTERS or CMN700_CXL.
  */
 typedef struct cmn700_tuning {
     const struct cmn700_tuning_kind *kind;
@@ -630,7 +724,8 @@ typedef struct cmn700_tuning {
 } cmn700_tuning;
 
 /**
- * What a call found wrong. Every call that is given one sets it, also on success.
+ * The details of a failure. Every call that is given one of these fills it, also on success. Read
+ * it with cmn700_error_node, cmn700_error_value and cmn700_error_message. It may be copied.
  */
 typedef struct cmn700_error {
     /**
@@ -638,44 +733,61 @@ typedef struct cmn700_error {
      */
     cmn700_result code;
     /**
-     * For the functions that take this struct.
+     * Private to the library.
+     */
+    int mark;
+    /**
+     * Private to the library.
      */
     uint64_t details[4];
 } cmn700_error;
 
 /**
- * A gateway (CCG), and what lies behind its link 0.
+ * A gateway (CCG), and one range of addresses behind its link 0. For several ranges, list the
+ * gateway once for each, with the other fields alike.
  */
 typedef struct cmn700_gateway {
+    /**
+     * The gateway's number among this chip's gateways.
+     */
     uint16_t logical_id;
     /**
-     * The system-wide IDs of its home agent, and of the one at the far end.
+     * The ID by which the other chips know this gateway's home agent.
      */
     uint16_t haid;
+    /**
+     * The ID of the home agent at the far end of the link.
+     */
     uint16_t remote_haid;
+    /**
+     * The number of the chip at the far end.
+     */
     uint8_t remote_chip;
     /**
-     * The addresses behind it, with no chip offset added. For several ranges, list it once for each.
+     * The start of the range. It is a system address, so the map's `offset` is not added.
      */
     uint64_t base;
     uint64_t size;
     /**
-     * The far end is not a chip of the same coherent system, and takes no DVM operations.
+     * True if the far end is not a chip of the same coherent system, and takes no DVM operations.
      */
     bool not_smp;
     /**
-     * No controller lies between the two link agents.
+     * True if the two link agents are wired to each other, with no controller between them.
      */
     bool direct_link;
     /**
-     * The gateways to one chip that say this have the same ranges, and share the snoops.
+     * True if this gateway shares the traffic to its chip with others. All those gateways must set
+     * this, and have the same ranges.
      */
     bool aggregated;
 } cmn700_gateway;
 
 /**
- * An array and its length, as from CMN700_LIST. Where a list is a table of the mesh, null `items`
- * keep that table. Any others replace it whole, even with a `count` of 0.
+ * An array and its length. Write CMN700_LIST(array), or { items, count }.
+ *
+ * Where the list stands for a table of the mesh, null `items` keep that table as it is. Any other
+ * list replaces the whole table, so { array, 0 } empties it.
  */
 typedef struct cmn700_list_gateway {
     const struct cmn700_gateway *items;
@@ -683,143 +795,193 @@ typedef struct cmn700_list_gateway {
 } cmn700_list_gateway;
 
 /**
- * All of a chip's links, for r1 and r3. It replaces the old table of gateways.
+ * All of a chip's links to other chips. It replaces the mesh's whole table of gateways.
  */
 typedef struct cmn700_links {
     /**
-     * This chip's number, and how many there are.
+     * This chip's number, from 0.
      */
     uint8_t chip;
+    /**
+     * How many chips the system has.
+     */
     uint8_t chips;
     struct cmn700_list_gateway gateways;
     /**
-     * Leaves the links for cmn700_poll_link_up, instead of waiting for them.
+     * If true, the links are left down for cmn700_poll_link_up, and no call waits for them.
      */
     bool polled;
 } cmn700_links;
 
 /**
- * The mesh's registers. They must be mapped as Device memory.
+ * The range of addresses that holds the mesh's registers. It must be mapped as Device memory.
  */
 typedef struct cmn700_window {
     /**
-     * Where this processor sees the root node.
+     * The address at which this processor sees the root node. It is a multiple of 8.
      */
     size_t address;
+    /**
+     * The window's size in bytes, usually 256 MiB or 1 GiB. The library accesses nothing beyond
+     * it.
+     */
     size_t size;
     /**
-     * Where requesters on the mesh see it (PERIPHBASE), if that is elsewhere. A plan needs none.
+     * The address at which the mesh's own requesters see the window (PERIPHBASE). Leave it at 0 if
+     * that is `address`. A plan ignores it.
      */
     uint64_t system_address;
 } cmn700_window;
 
 /**
- * A node that discovery must not read. `cmn700 show DUMP --offsets` lists the offsets.
+ * A node that discovery must not read, because it is fused off or may have no power. No register
+ * says where such a node lies, so the board gives its offsets. `cmn700 show DUMP --offsets` lists
+ * them from a dump of a complete part.
  */
 typedef struct cmn700_unread {
+    /**
+     * The node ID.
+     */
     uint16_t id;
     /**
-     * It is outside the mesh's power domain, and has one offset. Otherwise it is fused off.
+     * True for a node outside the mesh's power domain, which has one offset. False for a home or
+     * RN-F that is fused off.
      */
     bool external;
     /**
-     * Those of its registers, from the root: a home's own and its MPAM pages', or that of an RN-F's
-     * RN-SAM. Leave the rest at 0.
+     * The offsets of the node's registers from the root. A home has its own and those of its two
+     * MPAM pages, and an RN-F has that of its RN-SAM. Leave the rest at 0.
      */
     uint32_t offsets[3];
 } cmn700_unread;
 
 /**
- * The bound on each wait for the hardware: `polls`, or `ticks` of a `clock`. Left at zero, it is a
- * million polls.
+ * The bound on each wait for the hardware. Set either `polls`, or `clock` and `ticks`. Left at
+ * zero, it is a million polls.
  */
 typedef struct cmn700_timeout {
+    /**
+     * How many times a wait looks at the hardware before it gives up.
+     */
     uint32_t polls;
     /**
-     * A count that rises.
+     * Returns a count that rises, such as that of a timer.
      */
     uint64_t (*clock)(void);
+    /**
+     * How far `clock` advances before a wait gives up.
+     */
     uint64_t ticks;
 } cmn700_timeout;
 
 /**
- * One problem, at the register that shows it. It lasts until the callback returns.
+ * One problem that the audit found, and the register that shows it. It is valid only until the
+ * callback returns.
  */
 typedef struct cmn700_finding {
     cmn700_severity severity;
+    /**
+     * The kind of node that has the register.
+     */
     cmn700_node_kind kind;
+    /**
+     * That node's ID.
+     */
     uint16_t node;
     /**
-     * That of the register, within the node.
+     * The register's offset within the node.
      */
     uint16_t offset;
     /**
-     * For cmn700_finding_message.
+     * Private to the library.
      */
     const void *details;
 } cmn700_finding;
 
 /**
- * How a plan is to run.
+ * How a plan is to run. Left at zero, it runs its first variant with the default time-out.
  */
 typedef struct cmn700_plan_options {
     /**
-     * Which of its configurations, counted from 0.
+     * Which variant runs. They count from 0, in the order of the files that `cmn700 plan` was
+     * given.
      */
     uint16_t variant;
+    /**
+     * The bound on the wait for the homes' power, and on the wait for the links.
+     */
     struct cmn700_timeout timeout;
 } cmn700_plan_options;
 
 /**
- * What cmn700_suspend stops and cmn700_resume starts again. It may be copied.
+ * A record of which RN-Fs, links and homes are running. cmn700_get_running fills it, and
+ * cmn700_resume takes it. It may be copied, and its fields are private to the library.
  */
 typedef struct cmn700_running {
     uint32_t mark;
     uint64_t details[6];
 } cmn700_running;
 
+/**
+ * What discovery found, in summary.
+ */
 typedef struct cmn700_mesh {
     /**
-     * In crosspoints.
+     * The number of crosspoints from west to east.
      */
     uint8_t width;
+    /**
+     * The number of crosspoints from south to north.
+     */
     uint8_t height;
     /**
      * The major revision: 0 to 3.
      */
     uint8_t revision;
     /**
-     * The HN-Fs and HN-Ss that work.
+     * How many homes (HN-Fs and HN-Ss) work.
      */
     uint16_t homes;
     /**
-     * All that cmn700_get_node lists, harvested ones too.
+     * How many nodes cmn700_get_node lists, including any that are harvested.
      */
     uint16_t nodes;
 } cmn700_mesh;
 
+/**
+ * One node of the mesh.
+ */
 typedef struct cmn700_node {
     cmn700_node_kind kind;
+    /**
+     * The node ID, which gives the node's position.
+     */
     uint16_t id;
     /**
-     * Its number among the nodes of its kind.
+     * The node's number among the nodes of its kind.
      */
     uint16_t logical_id;
     /**
-     * That of its registers, from the root, if it `has_registers`.
+     * The offset of the node's registers from the root, or 0 if it has none.
      */
     uint32_t offset;
     bool has_registers;
+    /**
+     * True if the node is fused off.
+     */
     bool harvested;
     /**
-     * Its crosspoint.
+     * The column of the node's crosspoint.
      */
     uint8_t x;
+    /**
+     * The row of the node's crosspoint.
+     */
     uint8_t y;
 } cmn700_node;
 
 /**
- * Sends the invalidations of the virtual machines that it matches to its targets alone.
+ * A VMID filter. The invalidations of a virtual machine that it matches go only to its targets.
  */
 typedef struct cmn700_filter {
     uint16_t vmid;
@@ -828,61 +990,82 @@ typedef struct cmn700_filter {
      */
     struct cmn700_number mask;
     /**
-     * The targets, by logical ID.
+     * The RN-Fs that are targets, by logical ID.
      */
     struct cmn700_list_u16 rnf;
+    /**
+     * The RN-Ds that are targets, by logical ID.
+     */
     struct cmn700_list_u16 rnd;
+    /**
+     * The gateways that are targets, by logical ID.
+     */
     struct cmn700_list_u16 gateways;
 } cmn700_filter;
 
 /**
- * What the system cache can do, in one security state.
+ * What the system cache offers to the partitions of one security state.
  */
 typedef struct cmn700_mpam_features {
     uint16_t max_partid;
+    /**
+     * The highest number of a monitoring group.
+     */
     uint8_t max_pmg;
     /**
-     * The portions into which the cache divides, and the bits of a capacity limit. Either may be 0.
+     * How many portions the cache divides into, or 0 if it has none.
      */
     uint8_t portions;
+    /**
+     * How many bits a capacity limit has, or 0 if there is no such limit.
+     */
     uint8_t capacity_bits;
+    /**
+     * How many occupancy monitors there are.
+     */
     uint16_t monitors;
 } cmn700_mpam_features;
 
 /**
- * The limits of one PARTID.
+ * The limits of one MPAM partition on the system cache.
  */
 typedef struct cmn700_partition {
+    /**
+     * The partition's PARTID.
+     */
     uint16_t id;
+    /**
+     * True for a Secure PARTID. The two security states number their partitions separately.
+     */
     bool secure;
     /**
-     * A bit for each portion of the cache that it may allocate in.
+     * A bit for each portion of the cache in which the partition may allocate.
      */
     struct cmn700_number portions;
     /**
-     * The most of the cache that it may fill.
+     * The most of the cache that the partition may fill, in percent.
      */
     struct cmn700_number max_percent;
 } cmn700_partition;
 
 /**
- * Whose lines a monitor counts.
+ * The partition whose cache lines an occupancy monitor counts.
  */
 typedef struct cmn700_watch {
     uint16_t partid;
     /**
-     * One of its monitoring groups. By default, all count.
+     * One monitoring group of that partition. By default the lines of all its groups count.
      */
     struct cmn700_number pmg;
 } cmn700_watch;
 
 #if ((defined(__aarch64__) || defined(CMN700_ARM11)) && defined(CMN700_ARM11))
 /**
- * Which predictors are on.
+ * The switches of an ARM11's branch predictors.
  */
 typedef struct cmn700_arm11_predictors {
     /**
-     * SCTLR.Z. While it is off, the others have no effect.
+     * SCTLR.Z, the main switch. While it is off, the others have no effect.
      */
     cmn700_switch enabled;
     /**
@@ -890,7 +1073,7 @@ typedef struct cmn700_arm11_predictors {
      */
     cmn700_switch return_stack;
     /**
-     * Branches are predicted from their history in the BTAC.
+     * Branches are predicted from their history in the branch target cache (BTAC).
      */
     cmn700_switch dynamic;
     /**
@@ -898,7 +1081,7 @@ typedef struct cmn700_arm11_predictors {
      */
     cmn700_switch static_rule;
     /**
-     * A predicted branch leaves the instruction stream. Always on in the ARM1136.
+     * A predicted branch leaves the instruction stream. The ARM1136 cannot turn this off.
      */
     cmn700_switch folding;
 } cmn700_arm11_predictors;
@@ -917,8 +1100,10 @@ typedef struct cmn700_arm11_swi {
 #endif
 
 /**
- * An array and its length, as from CMN700_LIST. Where a list is a table of the mesh, null `items`
- * keep that table. Any others replace it whole, even with a `count` of 0.
+ * An array and its length. Write CMN700_LIST(array), or { items, count }.
+ *
+ * Where the list stands for a table of the mesh, null `items` keep that table as it is. Any other
+ * list replaces the whole table, so { array, 0 } empties it.
  */
 typedef struct cmn700_list_filter {
     const struct cmn700_filter *items;
@@ -926,41 +1111,50 @@ typedef struct cmn700_list_filter {
 } cmn700_list_filter;
 
 /**
- * How TLB and instruction-cache invalidations cross the mesh. It goes to every DN.
+ * How TLB and instruction-cache invalidations cross the mesh. Every DN gets these settings.
  */
 typedef struct cmn700_dvm {
     /**
-     * An operation other than Sync completes before its snoops have. Not on r2.
+     * Whether an operation other than Sync completes before its snoops have. It is refused on r2.
      */
     cmn700_switch early_completion;
     /**
-     * The same for the gateways alone.
+     * Whether such an operation completes before its snoops to the gateways have.
      */
     cmn700_switch gateway_early_completion;
     /**
-     * Operations of each shareability go to other chips too. r3 only.
+     * Whether Inner Shareable operations go to other chips too. Only r3 has this.
      */
     cmn700_switch broadcast_inner;
+    /**
+     * Whether Outer Shareable operations go to other chips too. Only r3 has this.
+     */
     cmn700_switch broadcast_outer;
     /**
-     * A virtual machine's operation that matches no filter stays on this chip. r3 only.
+     * Whether a virtual machine's operation that matches no filter stays on this chip. Only r3 has
+     * this.
      */
     cmn700_switch local_on_filter_miss;
     cmn700_scope scope;
     /**
-     * RN-Ds are spared instruction-cache and branch predictor operations. Not on r0.
+     * Whether RN-Ds are spared instruction-cache and branch predictor operations. r0 lacks this.
      */
     cmn700_switch rnd_icache_filter;
     /**
-     * Non-secure software, such as a hypervisor, can reach the filters.
+     * Whether Non-secure software, such as a hypervisor, can reach the filters.
      */
     cmn700_switch open_filters;
+    /**
+     * The whole table of VMID filters.
+     */
     struct cmn700_list_filter filters;
 } cmn700_dvm;
 
 /**
- * An array and its length, as from CMN700_LIST. Where a list is a table of the mesh, null `items`
- * keep that table. Any others replace it whole, even with a `count` of 0.
+ * An array and its length. Write CMN700_LIST(array), or { items, count }.
+ *
+ * Where the list stands for a table of the mesh, null `items` keep that table as it is. Any other
+ * list replaces the whole table, so { array, 0 } empties it.
  */
 typedef struct cmn700_list_rectangle {
     const struct cmn700_rectangle *items;
@@ -968,19 +1162,24 @@ typedef struct cmn700_list_rectangle {
 } cmn700_list_rectangle;
 
 /**
- * A DN, and the crosspoints whose RN-Fs, RN-Ds and gateways it serves.
+ * A DVM node (DN), and the crosspoints whose RN-Fs, RN-Ds and gateways it serves.
  */
 typedef struct cmn700_domain {
+    /**
+     * The DN's node ID.
+     */
     uint16_t dn;
     /**
-     * In one piece, with the DN's own crosspoint in it.
+     * The crosspoints. Together they must be in one piece, and include the DN's own.
      */
     struct cmn700_list_rectangle area;
 } cmn700_domain;
 
 /**
- * An array and its length, as from CMN700_LIST. Where a list is a table of the mesh, null `items`
- * keep that table. Any others replace it whole, even with a `count` of 0.
+ * An array and its length. Write CMN700_LIST(array), or { items, count }.
+ *
+ * Where the list stands for a table of the mesh, null `items` keep that table as it is. Any other
+ * list replaces the whole table, so { array, 0 } empties it.
  */
 typedef struct cmn700_list_domain {
     const struct cmn700_domain *items;
@@ -988,7 +1187,7 @@ typedef struct cmn700_list_domain {
 } cmn700_list_domain;
 
 /**
- * Which DN serves which requesters.
+ * Which DN passes DVM operations on to which requesters. Set either `division` or `list`.
  */
 typedef struct cmn700_domains {
     cmn700_division division;
@@ -996,7 +1195,8 @@ typedef struct cmn700_domains {
 } cmn700_domains;
 
 /**
- * The same for CBusy's levels 1, 2 and 3. Write CMN700_NAMED({ a, b, c }).
+ * An optional number for each of CBusy's levels 1, 2 and 3. Write CMN700_NAMED({ a, b, c }). If
+ * the struct is left at zero, the setting is kept.
  */
 typedef struct cmn700_levels {
     uint16_t values[3];
@@ -1009,62 +1209,72 @@ typedef struct cmn700_levels {
 typedef struct cmn700_throttle {
     cmn700_throttle_mode mode;
     /**
-     * For the static mode, on r3. They fall.
+     * In the static mode, the limit at each level. Each is below the one before. Only r3 has
+     * these.
      */
     struct cmn700_levels limits;
     /**
-     * For the dynamic mode: 2, 4 or 8, and on r3 also 1.
+     * In the dynamic mode, how far the limit moves at a time: 2, 4 or 8, and on r3 also 1.
      */
     uint8_t step;
     /**
-     * How many of memory's responses a home judges it by: 128 or 256.
+     * How many responses a home judges the memory node by: 128 or 256.
      */
     uint16_t window;
     /**
-     * How many responses at each level in a window put memory at that level.
+     * For each level, how many responses at that level in a window put the memory node there.
      */
     struct cmn700_levels thresholds;
 } cmn700_throttle;
 
 /**
- * The load level that nodes return with each response, and a home's throttling towards memory.
- * For different settings in different homes, apply several sections.
+ * The settings of CBusy, which is the load level that a node returns with each response. To give
+ * different homes different settings, apply several of these sections.
  */
 typedef struct cmn700_cbusy {
+    /**
+     * The homes that get these settings. By default all do.
+     */
     struct cmn700_homes homes;
     /**
-     * The entries in use in a home's queue at which it reports each level.
+     * How many entries of a home's queue are in use when it reports each level.
      */
     struct cmn700_levels limits;
     /**
-     * Limits that judge writes apart from reads.
+     * Separate limits for writes, which are then judged apart from reads.
      */
     struct cmn700_levels write_limits;
     /**
-     * In their place: writes are judged with reads again.
+     * Set this instead of `write_limits`, to judge writes together with reads again.
      */
     bool shared_write_limits;
     cmn700_source source;
     /**
-     * Each MPAM partition is told its own level. Not on r0.
+     * Whether each MPAM partition is told its own level. r0 lacks this.
      */
     cmn700_switch per_partition;
     cmn700_multi_source multi_source;
     /**
-     * In its place: the third bit means that the queue holds more entries than this. Not on r0.
+     * Set this instead of `multi_source`, to make the third bit mean that the queue holds more
+     * than this many entries. r0 lacks this.
      */
     struct cmn700_number watermark;
     struct cmn700_throttle throttle;
     /**
-     * The limits of every SBSX, and of every gateway's request agent.
+     * The `limits` of every SBSX.
      */
     struct cmn700_levels sbsx_limits;
+    /**
+     * The `limits` of every gateway's request agent.
+     */
     struct cmn700_levels gateway_limits;
 } cmn700_cbusy;
 
 /**
- * An array and its length, as from CMN700_LIST. Where a list is a table of the mesh, null `items`
- * keep that table. Any others replace it whole, even with a `count` of 0.
+ * An array and its length. Write CMN700_LIST(array), or { items, count }.
+ *
+ * Where the list stands for a table of the mesh, null `items` keep that table as it is. Any other
+ * list replaces the whole table, so { array, 0 } empties it.
  */
 typedef struct cmn700_list_partition {
     const struct cmn700_partition *items;
@@ -1072,22 +1282,27 @@ typedef struct cmn700_list_partition {
 } cmn700_list_partition;
 
 /**
- * Each PARTID's share of the system cache. It goes to every home.
+ * The partitions' shares of the system cache. Every home gets these settings.
  */
 typedef struct cmn700_mpam {
     /**
-     * The others keep their limits.
+     * A partition that is not in this list keeps its limits.
      */
     struct cmn700_list_partition partitions;
     /**
-     * Whether the homes obey each kind of limit. One is turned on if a partition names such a limit.
+     * Whether the homes obey `portions`. By default it is turned on if some partition sets those.
      */
     cmn700_switch enforce_portions;
+    /**
+     * Whether the homes obey `max_percent`. By default it is turned on if some partition sets
+     * that.
+     */
     cmn700_switch enforce_capacity;
 } cmn700_mpam;
 
 /**
- * A field of a register, wherever each revision has it. Write CMN700_FIELD(register, field).
+ * The name of a register's field, with its place in each revision. Write CMN700_FIELD(register,
+ * field).
  */
 typedef struct cmn700_field {
     uint32_t words[5];
@@ -1100,14 +1315,17 @@ typedef struct cmn700_assignment {
     struct cmn700_field field;
     uint64_t value;
     /**
-     * By default, every working node that has the field.
+     * The IDs of the nodes in which the field is set. By default it is set in every working node
+     * that has it.
      */
     struct cmn700_list_u16 nodes;
 } cmn700_assignment;
 
 /**
- * An array and its length, as from CMN700_LIST. Where a list is a table of the mesh, null `items`
- * keep that table. Any others replace it whole, even with a `count` of 0.
+ * An array and its length. Write CMN700_LIST(array), or { items, count }.
+ *
+ * Where the list stands for a table of the mesh, null `items` keep that table as it is. Any other
+ * list replaces the whole table, so { array, 0 } empties it.
  */
 typedef struct cmn700_list_assignment {
     const struct cmn700_assignment *items;
@@ -1119,13 +1337,13 @@ typedef struct cmn700_list_assignment {
  */
 typedef struct cmn700_registers {
     /**
-     * Where two set one field of one node, the later holds.
+     * If two assignments set the same field of a node, the later one holds.
      */
     struct cmn700_list_assignment assignments;
 } cmn700_registers;
 
 /**
- * A part of DRAM whose memory lies behind gateways.
+ * A part of a DRAM range whose memory is a CXL device behind gateways.
  */
 typedef struct cmn700_cxl_range {
     uint64_t base;
@@ -1135,18 +1353,22 @@ typedef struct cmn700_cxl_range {
      */
     struct cmn700_list_u16 gateways;
     /**
-     * How many bytes go to one gateway before the next: 64, the default, to 2 MiB.
+     * How many bytes go to one gateway before the next: a power of two from 64, which is the
+     * default, to 2 MiB.
      */
     uint32_t interleave;
     /**
-     * Any of cmn700_property.
+     * Flags of cmn700_property, as in CMN700_NAMED(CMN700_MEMORY_NARROW). By default the homes
+     * keep those that they have.
      */
     struct cmn700_number properties;
 } cmn700_cxl_range;
 
 /**
- * An array and its length, as from CMN700_LIST. Where a list is a table of the mesh, null `items`
- * keep that table. Any others replace it whole, even with a `count` of 0.
+ * An array and its length. Write CMN700_LIST(array), or { items, count }.
+ *
+ * Where the list stands for a table of the mesh, null `items` keep that table as it is. Any other
+ * list replaces the whole table, so { array, 0 } empties it.
  */
 typedef struct cmn700_list_cxl_range {
     const struct cmn700_cxl_range *items;
@@ -1154,11 +1376,12 @@ typedef struct cmn700_list_cxl_range {
 } cmn700_list_cxl_range;
 
 /**
- * All of a chip's CXL memory. It goes in a call that takes a map, even if that names nothing.
+ * All of a chip's CXL memory. Pass it as CMN700_CXL(&cxl) among the tuning of a call that takes a
+ * map. That map may be left at zero.
  */
 typedef struct cmn700_cxl {
     /**
-     * Added to every range, as in the map.
+     * This is added to the base of every range, as the map's `offset` is.
      */
     uint64_t offset;
     struct cmn700_list_cxl_range ranges;
@@ -1181,11 +1404,12 @@ extern const struct cmn700_tuning_kind cmn700_mpam_kind;
 extern const struct cmn700_tuning_kind cmn700_registers_kind;
 
 /**
- * Checks the map and the `count` sections of `tuning`, and only then programs the mesh. A refusal
- * leaves every register as it was. If a call is cut off, the same call finishes it.
+ * Programs the address map and the `count` sections of `tuning`, which may be null. It checks them
+ * all first, so a refusal leaves every register as it was. It refuses to move memory that is in
+ * use. If the call is cut off, making it again finishes the work.
  *
- * Take care: Every requester is stalled while a table changes, so run from memory that is not behind
- * the mesh.
+ * Take care: The requesters are stalled while a table changes, so the code, its data and its stack
+ * must not lie behind the mesh.
  */
 cmn700_result cmn700_apply(cmn700_handle cmn,
                            const struct cmn700_map *map,
@@ -1194,10 +1418,12 @@ cmn700_result cmn700_apply(cmn700_handle cmn,
                            struct cmn700_error *error);
 
 /**
- * The same for one of several chips. The links come up last, side by side. If one fails, the chip
- * runs with its own memory and the others; call it again to retry.
+ * Programs the address map, the `links` to other chips and the tuning, with the checks of
+ * cmn700_apply. The links come up last, side by side. If one fails, the chip runs with its own
+ * memory and its other links, and making the call again retries the failed one.
  *
- * Take care: As for cmn700_apply.
+ * Take care: The requesters are stalled while a table changes, so the code, its data and its stack
+ * must not lie behind the mesh.
  */
 cmn700_result cmn700_apply_linked(cmn700_handle cmn,
                                   const struct cmn700_map *map,
@@ -1207,9 +1433,10 @@ cmn700_result cmn700_apply_linked(cmn700_handle cmn,
                                   struct cmn700_error *error);
 
 /**
- * The same for tuning alone.
+ * Checks the `count` sections of `tuning`, and then programs them. A refusal leaves every register
+ * as it was. Firmware that calls only this links none of the code for address maps.
  *
- * Take care: `tuning` must point to `count` sections.
+ * Take care: `tuning` must be null, or point to `count` sections.
  */
 cmn700_result cmn700_apply_tuning(cmn700_handle cmn,
                                   const struct cmn700_tuning *tuning,
@@ -1217,9 +1444,10 @@ cmn700_result cmn700_apply_tuning(cmn700_handle cmn,
                                   struct cmn700_error *error);
 
 /**
- * Reads back all that cmn700_apply would set, and fails with the first difference.
+ * Reads back everything that cmn700_apply would set from these arguments, and fails with the first
+ * difference.
  *
- * Take care: `tuning` must point to `count` sections.
+ * Take care: `tuning` must be null, or point to `count` sections.
  */
 cmn700_result cmn700_verify(cmn700_handle cmn,
                             const struct cmn700_map *map,
@@ -1228,9 +1456,10 @@ cmn700_result cmn700_verify(cmn700_handle cmn,
                             struct cmn700_error *error);
 
 /**
- * The same for cmn700_apply_linked.
+ * Reads back everything that cmn700_apply_linked would set from these arguments, and fails with
+ * the first difference.
  *
- * Take care: `tuning` must point to `count` sections.
+ * Take care: `tuning` must be null, or point to `count` sections.
  */
 cmn700_result cmn700_verify_linked(cmn700_handle cmn,
                                    const struct cmn700_map *map,
@@ -1240,9 +1469,10 @@ cmn700_result cmn700_verify_linked(cmn700_handle cmn,
                                    struct cmn700_error *error);
 
 /**
- * The same for cmn700_apply_tuning.
+ * Reads back everything that cmn700_apply_tuning would set from these arguments, and fails with
+ * the first difference.
  *
- * Take care: `tuning` must point to `count` sections.
+ * Take care: `tuning` must be null, or point to `count` sections.
  */
 cmn700_result cmn700_verify_tuning(cmn700_handle cmn,
                                    const struct cmn700_tuning *tuning,
@@ -1250,11 +1480,13 @@ cmn700_result cmn700_verify_tuning(cmn700_handle cmn,
                                    struct cmn700_error *error);
 
 /**
- * As cmn700_apply, but it may also move or cover DRAM that is in use, and send the mesh's own
- * window elsewhere.
+ * Does what cmn700_apply does, but may also move or cover DRAM that is in use, and may send the
+ * mesh's own window elsewhere.
  *
  * Take care: Nothing may use an address whose home or memory changes, and no cache may hold one. If
- * the window moves, this processor must reach it by some other way than the mesh.
+ * the window moves, this processor must reach it by some other way than the mesh. The requesters
+ * are stalled while a table changes, so the code, its data and its stack must not lie behind the
+ * mesh.
  */
 cmn700_result cmn700_remap(cmn700_handle cmn,
                            const struct cmn700_map *map,
@@ -1263,9 +1495,13 @@ cmn700_result cmn700_remap(cmn700_handle cmn,
                            struct cmn700_error *error);
 
 /**
- * The same for cmn700_apply_linked. It may also take a link down.
+ * Does what cmn700_apply_linked does, but may also move or cover DRAM that is in use, take a live
+ * link down, and send the mesh's own window elsewhere.
  *
- * Take care: As for cmn700_remap.
+ * Take care: Nothing may use an address whose home or memory changes, and no cache may hold one. If
+ * the window moves, this processor must reach it by some other way than the mesh. The requesters
+ * are stalled while a table changes, so the code, its data and its stack must not lie behind the
+ * mesh.
  */
 cmn700_result cmn700_remap_linked(cmn700_handle cmn,
                                   const struct cmn700_map *map,
@@ -1275,10 +1511,11 @@ cmn700_result cmn700_remap_linked(cmn700_handle cmn,
                                   struct cmn700_error *error);
 
 /**
- * Finds the mesh, and sets `*cmn` to a handle for it, or to null. It writes no register.
+ * Finds the mesh's nodes, and sets `*cmn` to the handle that the other calls take. On failure it
+ * sets `*cmn` to null. It writes no register.
  *
- * Take care: `storage` is an array of uint64_t, of `size` bytes. It belongs to the handle from now on, and
- * cannot be moved.
+ * Take care: `storage` must be an array of uint64_t, of `size` bytes; CMN700_STORAGE_WORDS gives
+ * its length. It belongs to the handle from now on, and must not be moved or reused.
  */
 cmn700_result cmn700_discover(const struct cmn700_window *window,
                               void *storage,
@@ -1287,10 +1524,11 @@ cmn700_result cmn700_discover(const struct cmn700_window *window,
                               struct cmn700_error *error);
 
 /**
- * The same, on a part with nodes that must not be read. No call ever accesses, hashes to or waits
- * for one that is fused off.
+ * Does what cmn700_discover does, on a part that has `count` nodes which must not be read. No
+ * later call accesses, hashes to or waits for a node that is fused off.
  *
- * Take care: As for cmn700_discover.
+ * Take care: `storage` must be an array of uint64_t, of `size` bytes; CMN700_STORAGE_WORDS gives
+ * its length. It belongs to the handle from now on, and must not be moved or reused.
  */
 cmn700_result cmn700_discover_with(const struct cmn700_window *window,
                                    const struct cmn700_unread *unread,
@@ -1301,10 +1539,12 @@ cmn700_result cmn700_discover_with(const struct cmn700_window *window,
                                    struct cmn700_error *error);
 
 /**
- * The same, from just the IDs of the homes and RN-Fs that are fused off. Where that is not enough,
- * it fails with CMN700_E_NEEDS_OFFSETS.
+ * Does what cmn700_discover_with does, from only the node IDs of the `count` homes and RN-Fs that
+ * are fused off. If it cannot tell from an ID which registers to avoid, it fails with
+ * CMN700_E_NEEDS_OFFSETS before it reads any of them.
  *
- * Take care: As for cmn700_discover.
+ * Take care: `storage` must be an array of uint64_t, of `size` bytes; CMN700_STORAGE_WORDS gives
+ * its length. It belongs to the handle from now on, and must not be moved or reused.
  */
 cmn700_result cmn700_discover_harvested(const struct cmn700_window *window,
                                         const uint16_t *ids,
@@ -1315,32 +1555,35 @@ cmn700_result cmn700_discover_harvested(const struct cmn700_window *window,
                                         struct cmn700_error *error);
 
 /**
- * The ID of the node that the error is about, or -1 if there is none.
+ * Returns the ID of the node that the error is about, or -1 if it is about none.
  */
 int cmn700_error_node(const struct cmn700_error *error);
 
 /**
- * The value that the error is about, or 0 if there is none.
+ * Returns the value that the error is about, or 0 if it has none. The list of CMN700_E_ codes says
+ * what the value is for each.
  */
 uint64_t cmn700_error_value(const struct cmn700_error *error);
 
 /**
- * Writes the error's message as snprintf would, and returns its whole length.
+ * Writes the error's message into `buffer`, as snprintf would, and returns the length of the whole
+ * message. Only firmware that calls this links the messages.
  *
  * Take care: `buffer` must be null, or hold `size` bytes.
  */
 size_t cmn700_error_message(const struct cmn700_error *error, char *buffer, size_t size);
 
 /**
- * Bounds each later wait.
+ * Sets the bound on each wait of every later call with this handle.
  */
 cmn700_result cmn700_set_timeout(cmn700_handle cmn,
                                  const struct cmn700_timeout *timeout,
                                  struct cmn700_error *error);
 
 /**
- * Finds what is wrong with the mesh, whoever configured it, and changes nothing. Each finding goes
- * to `found`, and the gravest severity to `*worst`. One of the two may be null.
+ * Checks the mesh's registers for mistakes, whoever configured them, and changes nothing. It calls
+ * `found` with `context` for each finding, and sets `*worst` to the gravest severity. Either
+ * `found` or `worst` may be null. Findings do not make the call fail.
  */
 cmn700_result cmn700_audit(cmn700_handle cmn,
                            void (*found)(void *context, const struct cmn700_finding *finding),
@@ -1349,16 +1592,18 @@ cmn700_result cmn700_audit(cmn700_handle cmn,
                            struct cmn700_error *error);
 
 /**
- * Writes what is wrong, its effect and its fix, as snprintf would. It returns the whole length.
+ * Writes a finding's problem, effect and fix into `buffer`, as snprintf would, and returns the
+ * length of the whole text. Call it from the audit's callback.
  *
  * Take care: `buffer` must be null, or hold `size` bytes.
  */
 size_t cmn700_finding_message(const struct cmn700_finding *finding, char *buffer, size_t size);
 
 /**
- * Gives `print` each line of a register dump, without its line end. The `cmn700` command reads
- * that out of a console log. `with_partitions` adds each MPAM partition's limits, which takes
- * writes to the selectors; they are put back.
+ * Dumps the mesh's registers as text, which the `cmn700` command can read out of a console log. It
+ * calls `print` with `context` for each line, which has no line end. `with_partitions` adds each
+ * MPAM partition's limits. To read those it writes the homes' partition selectors, and then
+ * restores them.
  */
 cmn700_result cmn700_dump(cmn700_handle cmn,
                           bool with_partitions,
@@ -1367,8 +1612,9 @@ cmn700_result cmn700_dump(cmn700_handle cmn,
                           struct cmn700_error *error);
 
 /**
- * Adds an I/O range to every requester. It may not lie in a hashed range. In this call and the
- * next four, addresses are the system's, with no chip offset added.
+ * Makes every requester send a range to the I/O home whose node ID is `target`. The range must not
+ * overlap a DRAM range; cmn700_remap_io allows that. Addresses are the system's, so no map's
+ * `offset` is added.
  */
 cmn700_result cmn700_add_io(cmn700_handle cmn,
                             uint64_t base,
@@ -1377,7 +1623,8 @@ cmn700_result cmn700_add_io(cmn700_handle cmn,
                             struct cmn700_error *error);
 
 /**
- * Gives the I/O range that starts at `base` a new size. It may not grow into a hashed range.
+ * Gives the I/O range that starts at `base` a new size. It must not grow into a DRAM range.
+ * Addresses are the system's, so no map's `offset` is added.
  */
 cmn700_result cmn700_resize_io(cmn700_handle cmn,
                                uint64_t base,
@@ -1385,10 +1632,12 @@ cmn700_result cmn700_resize_io(cmn700_handle cmn,
                                struct cmn700_error *error);
 
 /**
- * Adds an I/O range, or resizes the one with its base and target, even inside a hashed range. That
- * is where most boards keep their PCIe windows.
+ * Adds an I/O range, or resizes the one that has this `base` and `target`. The range may lie
+ * inside a DRAM range, which is where most boards keep their PCIe windows. Addresses are the
+ * system's, so no map's `offset` is added.
  *
- * Take care: The addresses that it takes must hold no memory that is in use, and no cache may hold one.
+ * Take care: The addresses that the range takes must hold no memory that is in use, and no cache
+ * may hold one of them.
  */
 cmn700_result cmn700_remap_io(cmn700_handle cmn,
                               uint64_t base,
@@ -1397,15 +1646,16 @@ cmn700_result cmn700_remap_io(cmn700_handle cmn,
                               struct cmn700_error *error);
 
 /**
- * Removes the I/O range that starts at `base`.
+ * Removes the I/O range that starts at `base`. Addresses are the system's, so no map's `offset` is
+ * added.
  */
 cmn700_result cmn700_remove_io(cmn700_handle cmn, uint64_t base, struct cmn700_error *error);
 
 /**
- * Lists the I/O ranges in force, and sets `*count` to their number. If that is more than
- * `capacity`, it fails with CMN700_E_STORAGE_TOO_SMALL.
+ * Copies the I/O ranges that are in force into `ranges`, and sets `*count` to their number. If
+ * there are more than `capacity`, it copies that many and fails with CMN700_E_STORAGE_TOO_SMALL.
  *
- * Take care: `ranges` must have room for `capacity` of them.
+ * Take care: `ranges` must have room for `capacity` ranges.
  */
 cmn700_result cmn700_io_ranges(cmn700_handle cmn,
                                struct cmn700_io *ranges,
@@ -1414,8 +1664,9 @@ cmn700_result cmn700_io_ranges(cmn700_handle cmn,
                                struct cmn700_error *error);
 
 /**
- * Takes a link as far up as it can go without waiting. Once it is up, its range enters the map.
- * `links` are those that were applied, and `gateway` is the logical ID of one of them.
+ * Takes a link as far up as it can go without waiting, and sets `*state`. Once the link is up, its
+ * ranges enter the address map. `links` must be those that were applied, and `gateway` is the
+ * logical ID of one of their gateways.
  */
 cmn700_result cmn700_poll_link_up(cmn700_handle cmn,
                                   const struct cmn700_links *links,
@@ -1424,9 +1675,12 @@ cmn700_result cmn700_poll_link_up(cmn700_handle cmn,
                                   struct cmn700_error *error);
 
 /**
- * Withdraws a link's range, and takes the link as far down as it can go without waiting.
+ * Takes a link's ranges out of the address map, takes the link as far down as it can go without
+ * waiting, and sets `*state`. `links` must be those that were applied, and `gateway` is the
+ * logical ID of one of their gateways.
  *
- * Take care: Neither chip may use the other's memory through it again, or hold any in a cache.
+ * Take care: Neither chip may use the other's memory through this link again, or hold any of that
+ * memory in a cache.
  */
 cmn700_result cmn700_poll_link_down(cmn700_handle cmn,
                                     const struct cmn700_links *links,
@@ -1435,9 +1689,12 @@ cmn700_result cmn700_poll_link_down(cmn700_handle cmn,
                                     struct cmn700_error *error);
 
 /**
- * Withdraws a link's range, takes the link down and waits for that.
+ * Takes a link's ranges out of the address map, takes the link down, and waits until it is down.
+ * `links` must be those that were applied, and `gateway` is the logical ID of one of their
+ * gateways.
  *
- * Take care: As for cmn700_poll_link_down.
+ * Take care: Neither chip may use the other's memory through this link again, or hold any of that
+ * memory in a cache.
  */
 cmn700_result cmn700_link_down(cmn700_handle cmn,
                                const struct cmn700_links *links,
@@ -1445,9 +1702,12 @@ cmn700_result cmn700_link_down(cmn700_handle cmn,
                                struct cmn700_error *error);
 
 /**
- * As cmn700_run_plan, with `options`, which may be null.
+ * Brings the mesh up with a plan, as cmn700_run_plan does, but with a choice of variant and
+ * time-out. `options` may be null.
  *
- * Take care: As for cmn700_run_plan.
+ * Take care: `storage` must be an array of uint64_t, of `size` bytes, with a word for each of the
+ * plan's nodes. It is needed only during the call. The requesters are stalled while a table
+ * changes, so the code, its data and its stack must not lie behind the mesh.
  */
 cmn700_result cmn700_run_plan_with(const struct cmn700_window *window,
                                    const uint8_t *plan,
@@ -1458,9 +1718,11 @@ cmn700_result cmn700_run_plan_with(const struct cmn700_window *window,
                                    struct cmn700_error *error);
 
 /**
- * Reads back all that the plan sets, and fails with the first difference.
+ * Reads back everything that a plan sets, and fails with the first difference. Give it the
+ * `options` that the plan ran with.
  *
- * Take care: As for cmn700_run_plan.
+ * Take care: `storage` must be an array of uint64_t, of `size` bytes, with a word for each of the
+ * plan's nodes. It is needed only during the call.
  */
 cmn700_result cmn700_verify_plan(const struct cmn700_window *window,
                                  const uint8_t *plan,
@@ -1471,9 +1733,12 @@ cmn700_result cmn700_verify_plan(const struct cmn700_window *window,
                                  struct cmn700_error *error);
 
 /**
- * As cmn700_run_plan_with, for a variant whose DRAM size is a parameter.
+ * Brings the mesh up with a variant whose DRAM size is a parameter. `dram_size` is in bytes, and
+ * must be one of the sizes that the plan was compiled for. `options` may be null.
  *
- * Take care: As for cmn700_run_plan.
+ * Take care: `storage` must be an array of uint64_t, of `size` bytes, with a word for each of the
+ * plan's nodes. It is needed only during the call. The requesters are stalled while a table
+ * changes, so the code, its data and its stack must not lie behind the mesh.
  */
 cmn700_result cmn700_run_plan_with_dram(const struct cmn700_window *window,
                                         const uint8_t *plan,
@@ -1485,9 +1750,11 @@ cmn700_result cmn700_run_plan_with_dram(const struct cmn700_window *window,
                                         struct cmn700_error *error);
 
 /**
- * As cmn700_verify_plan, for such a variant.
+ * Reads back everything that cmn700_run_plan_with_dram sets with these `options` and this
+ * `dram_size`, and fails with the first difference.
  *
- * Take care: As for cmn700_run_plan.
+ * Take care: `storage` must be an array of uint64_t, of `size` bytes, with a word for each of the
+ * plan's nodes. It is needed only during the call.
  */
 cmn700_result cmn700_verify_plan_with_dram(const struct cmn700_window *window,
                                            const uint8_t *plan,
@@ -1499,15 +1766,16 @@ cmn700_result cmn700_verify_plan_with_dram(const struct cmn700_window *window,
                                            struct cmn700_error *error);
 
 /**
- * Changes every home's power policy, and waits until each has reached it. A policy that is left at
- * zero is the full cache with dynamic retention.
+ * Changes every home's power policy, and waits until each home has reached it. A `power` that is
+ * left at zero means the full cache with dynamic retention.
  */
 cmn700_result cmn700_set_power(cmn700_handle cmn,
                                const struct cmn700_power *power,
                                struct cmn700_error *error);
 
 /**
- * Writes a range of whole 64-byte lines back from every home. With `invalidate`, no copy stays.
+ * Makes every home write its dirty lines in a range back to memory, and waits for that. The range
+ * must be whole lines of 64 bytes. With `invalidate`, the homes also drop their copies.
  */
 cmn700_result cmn700_flush(cmn700_handle cmn,
                            uint64_t base,
@@ -1516,36 +1784,42 @@ cmn700_result cmn700_flush(cmn700_handle cmn,
                            struct cmn700_error *error);
 
 /**
- * Makes an RN-F that does not use the hardware's handshake receive snoops and DVM operations.
+ * Starts sending snoops and DVM operations to the RN-F whose node ID is `rnf`. Only an RN-F that
+ * does not use the hardware's own handshake needs this.
  *
- * Take care: The address map and the homes must be up, and the RN-F's caches and TLBs must be empty.
+ * Take care: The address map and the homes must be up, and the RN-F's caches and TLBs must be
+ * empty.
  */
 cmn700_result cmn700_enter_coherency(cmn700_handle cmn, uint16_t rnf, struct cmn700_error *error);
 
 /**
- * Stops them.
+ * Stops sending snoops and DVM operations to the RN-F whose node ID is `rnf`.
  *
- * Take care: The RN-F's caches must be clean and off, and stay so until it enters again.
+ * Take care: The RN-F's caches must be clean and off, and must stay so until it enters coherency
+ * again.
  */
 cmn700_result cmn700_leave_coherency(cmn700_handle cmn, uint16_t rnf, struct cmn700_error *error);
 
 /**
- * Says that an external RN-SAM has power. It gets a copy of the map in use, and every later change.
+ * Tells the driver that the external RN-SAM with this node ID has power. The RN-SAM gets a copy of
+ * the map that is in use, and every later change.
  */
 cmn700_result cmn700_external_powered_up(cmn700_handle cmn,
                                          uint16_t id,
                                          struct cmn700_error *error);
 
 /**
- * Says that it is about to lose power. Nothing accesses it afterwards.
+ * Tells the driver that the external RN-SAM with this node ID is about to lose power. No later
+ * call accesses it until cmn700_external_powered_up.
  */
 cmn700_result cmn700_external_powering_down(cmn700_handle cmn,
                                             uint16_t id,
                                             struct cmn700_error *error);
 
 /**
- * Notes what is running. Taken before cmn700_suspend, it also undoes one that fails halfway.
- * In this call and the next two, `links` are those that were applied, or null if none were.
+ * Records in `*running` what cmn700_suspend will stop. Call it before that, so that cmn700_resume
+ * can also undo a suspend that fails halfway. `links` must be those that were applied, or null if
+ * none were.
  */
 cmn700_result cmn700_get_running(cmn700_handle cmn,
                                  const struct cmn700_links *links,
@@ -1554,30 +1828,36 @@ cmn700_result cmn700_get_running(cmn700_handle cmn,
 
 /**
  * Takes the RN-Fs out of coherency, takes the links down, flushes the homes and turns them off.
+ * `links` must be those that were applied, or null if none were.
  *
- * Take care: Until it resumes, nothing may use DRAM or another chip. Every RN-F's caches must be clean
- * and off, and one that uses the hardware's handshake must have left coherency.
+ * Take care: Until cmn700_resume, nothing may use DRAM or another chip. Every RN-F's caches must be
+ * clean and off, and an RN-F that uses the hardware's handshake must have left coherency.
  */
 cmn700_result cmn700_suspend(cmn700_handle cmn,
                              const struct cmn700_links *links,
                              struct cmn700_error *error);
 
 /**
- * The reverse, as far as each was `running`. Links that are `polled` stay down.
+ * Starts the homes, links and RN-Fs again that `running` records. Links that are `polled` stay
+ * down for cmn700_poll_link_up. `links` must be those that were applied, or null if none were.
  *
- * Take care: The caches and TLBs of those RN-Fs must be empty.
+ * Take care: The caches and TLBs of the RN-Fs that re-enter coherency must be empty.
  */
 cmn700_result cmn700_resume(cmn700_handle cmn,
                             const struct cmn700_links *links,
                             const struct cmn700_running *running,
                             struct cmn700_error *error);
 
+/**
+ * Sets `*mesh` to the mesh's size, revision and number of nodes. It accesses no register.
+ */
 cmn700_result cmn700_get_mesh(cmn700_handle cmn,
                               struct cmn700_mesh *mesh,
                               struct cmn700_error *error);
 
 /**
- * The nodes are in order of kind, and then of logical ID. `index` is below the mesh's `nodes`.
+ * Sets `*node` to one of the mesh's nodes. `index` runs from 0 to below the `nodes` of
+ * cmn700_get_mesh, in the order of kinds and then of logical IDs. It accesses no register.
  */
 cmn700_result cmn700_get_node(cmn700_handle cmn,
                               uint16_t index,
@@ -1585,48 +1865,58 @@ cmn700_result cmn700_get_node(cmn700_handle cmn,
                               struct cmn700_error *error);
 
 /**
- * Puts a filter in the first free slot of every DN. This call and the next three are safe under
- * traffic, and need only the registers that `open_filters` opens.
+ * Puts a filter in the first free slot of every DN. It is safe under traffic, and Non-secure
+ * software can call it once `open_filters` is on.
  */
 cmn700_result cmn700_add_filter(cmn700_handle cmn,
                                 const struct cmn700_filter *filter,
                                 struct cmn700_error *error);
 
 /**
- * Removes the filter with this VMID and mask, whatever its targets are.
+ * Removes the filter that has this VMID and mask, whatever its targets are. It is safe under
+ * traffic, and Non-secure software can call it once `open_filters` is on.
  */
 cmn700_result cmn700_remove_filter(cmn700_handle cmn,
                                    const struct cmn700_filter *filter,
                                    struct cmn700_error *error);
 
 /**
- * Adds these targets to the filter with this VMID and mask. Call it before a vCPU first runs on one.
+ * Adds these targets to the filter that has this VMID and mask. Call it before a vCPU first runs
+ * on one of them. It is safe under traffic, and Non-secure software can call it once
+ * `open_filters` is on.
  */
 cmn700_result cmn700_widen_filter(cmn700_handle cmn,
                                   const struct cmn700_filter *filter,
                                   struct cmn700_error *error);
 
 /**
- * Takes these targets out of it. Call it once their TLBs have been flushed of that VMID.
+ * Takes these targets out of the filter that has this VMID and mask. Call it once their TLBs have
+ * been flushed of that VMID. It is safe under traffic, and Non-secure software can call it once
+ * `open_filters` is on.
  */
 cmn700_result cmn700_narrow_filter(cmn700_handle cmn,
                                    const struct cmn700_filter *filter,
                                    struct cmn700_error *error);
 
+/**
+ * Sets `*features` to what the system cache offers to Secure or to Non-secure partitions.
+ */
 cmn700_result cmn700_get_mpam_features(cmn700_handle cmn,
                                        bool secure,
                                        struct cmn700_mpam_features *features,
                                        struct cmn700_error *error);
 
 /**
- * Sets one partition's limits. It leaves the homes' enables alone, so Non-secure software can call it.
+ * Sets one partition's limits in every home. It does not turn their enforcement on, which takes a
+ * CMN700_MPAM section, so Non-secure software can call it.
  */
 cmn700_result cmn700_set_partition(cmn700_handle cmn,
                                    const struct cmn700_partition *partition,
                                    struct cmn700_error *error);
 
 /**
- * Points an occupancy monitor at `watch` in every home, or with null stops it.
+ * Makes the occupancy monitor with the number `monitor` count the lines of `watch`, in every home.
+ * A null `watch` stops the monitor.
  */
 cmn700_result cmn700_set_monitor(cmn700_handle cmn,
                                  bool secure,
@@ -1635,7 +1925,8 @@ cmn700_result cmn700_set_monitor(cmn700_handle cmn,
                                  struct cmn700_error *error);
 
 /**
- * The bytes of system cache that a monitor counts, summed over the homes.
+ * Sets `*bytes` to how much of the system cache an occupancy monitor counts, summed over the
+ * homes.
  */
 cmn700_result cmn700_get_occupancy(cmn700_handle cmn,
                                    bool secure,
@@ -1656,7 +1947,8 @@ cmn700_result cmn700_sync_code(const void *start,
 
 #if ((defined(__aarch64__) || defined(CMN700_ARM11)) && defined(CMN700_ARM11))
 /**
- * Reads the switches. This call and the next four need a privileged mode.
+ * Sets each field of `*predictors` to CMN700_ON or CMN700_OFF, as the core has it. It needs a
+ * privileged mode.
  */
 cmn700_result cmn700_arm11_get_predictors(struct cmn700_arm11_predictors *predictors,
                                           struct cmn700_error *error);
@@ -1664,7 +1956,8 @@ cmn700_result cmn700_arm11_get_predictors(struct cmn700_arm11_predictors *predic
 
 #if ((defined(__aarch64__) || defined(CMN700_ARM11)) && defined(CMN700_ARM11))
 /**
- * Sets the switches that are named. They apply on return, with the BTAC flushed.
+ * Sets the switches that are not CMN700_KEEP, and flushes the branch target cache. The new
+ * settings are in force on return. It needs a privileged mode.
  */
 cmn700_result cmn700_arm11_set_predictors(const struct cmn700_arm11_predictors *predictors,
                                           struct cmn700_error *error);
@@ -1672,25 +1965,30 @@ cmn700_result cmn700_arm11_set_predictors(const struct cmn700_arm11_predictors *
 
 #if ((defined(__aarch64__) || defined(CMN700_ARM11)) && defined(CMN700_ARM11))
 /**
- * Forgets every branch. Needed after turning the MMU on or off, or changing a mapping.
+ * Makes the core forget every branch. Call it after turning the MMU on or off, or changing a
+ * mapping. It needs a privileged mode.
  */
 cmn700_result cmn700_arm11_flush_btac(struct cmn700_error *error);
 #endif
 
 #if ((defined(__aarch64__) || defined(CMN700_ARM11)) && defined(CMN700_ARM11))
 /**
- * Makes instructions written anywhere safe to run. For a range, there is cmn700_sync_code.
+ * Runs an instruction memory barrier (IMB), which makes instructions that were written anywhere
+ * safe to run. cmn700_sync_code does so for one range. It needs a privileged mode.
  */
 cmn700_result cmn700_arm11_imb(struct cmn700_error *error);
 #endif
 
 #if ((defined(__aarch64__) || defined(CMN700_ARM11)) && defined(CMN700_ARM11))
 /**
- * Serves SWI 0xF00000 (IMB) and 0xF00001 (IMB of the range from r0 to r1). Call it from the SWI
- * vector. `*other` becomes the number of any other SWI, for the firmware to serve, or else -1.
- * `caller_owns` vets each range, since an unmapped one would abort in the handler.
+ * Serves SWI 0xF00000, which is an IMB, and SWI 0xF00001, which is an IMB of the range from r0 to
+ * r1. Call it from the SWI vector. For any other SWI it sets `*other` to the SWI's number, for the
+ * firmware to serve, and otherwise to -1.
  *
- * Take care: The code that made the call must be readable.
+ * An unmapped range would abort inside the handler. So `caller_owns` is called with `context` for
+ * each range, and must return whether the caller may use it.
+ *
+ * Take care: The instruction before `swi->lr` must be readable.
  */
 cmn700_result cmn700_arm11_handle_swi(const struct cmn700_arm11_swi *swi,
                                       bool (*caller_owns)(void *context, size_t start, size_t end),
@@ -1701,21 +1999,23 @@ cmn700_result cmn700_arm11_handle_swi(const struct cmn700_arm11_swi *swi,
 
 #if ((defined(__aarch64__) || defined(CMN700_ARM11)) && defined(CMN700_ARM11))
 /**
- * The IMB for any mode, through SWI 0xF00000. It needs cmn700_arm11_handle_swi in the vector.
+ * Runs an IMB from any mode, through SWI 0xF00000. The SWI vector must call
+ * cmn700_arm11_handle_swi.
  */
 void cmn700_arm11_swi_imb(void);
 #endif
 
 /**
- * Brings the mesh up by a plan of `length` bytes, from `cmn700 plan`. It writes nothing until it has
- * confirmed that this is the plan's mesh. If it is cut off, or a link fails, running it again
- * finishes the work.
+ * Brings the mesh up with the first variant of a plan, which `cmn700 plan` compiled into `length`
+ * bytes. It writes nothing until it has confirmed that this is the plan's mesh. If it is cut off,
+ * or a link fails, running it again finishes the work.
  *
- * This is the smallest way to run a plan. It has its own copy of the executor, so firmware that also
- * verifies should use cmn700_run_plan_with.
+ * This is the smallest way to run a plan, because it has its own copy of the executor. Firmware
+ * that also verifies its plan is smaller with cmn700_run_plan_with.
  *
- * Take care: `storage` is an array of uint64_t, of `size` bytes, with a word for each of the plan's
- * nodes. Run from memory that is not behind the mesh.
+ * Take care: `storage` must be an array of uint64_t, of `size` bytes, with a word for each of the
+ * plan's nodes. It is needed only during the call. The requesters are stalled while a table
+ * changes, so the code, its data and its stack must not lie behind the mesh.
  */
 cmn700_result cmn700_run_plan(const struct cmn700_window *window,
                               const uint8_t *plan,

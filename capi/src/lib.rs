@@ -2,12 +2,13 @@
 //!
 //! Each function turns C's structs into the driver's types, makes one call, and reports the outcome.
 //! It checks only what C's types cannot: every rule about the mesh is the driver's. The comments on
-//! public items are the header's, so they speak C.
+//! public items are the header's, so they speak C. Each must make sense alone, since the header puts
+//! the items in an order of its own.
 //!
 //! Only C calls this crate. A reference, list or handle that it is given is trusted to be null or
 //! valid for the call, as the header asks.
 
-#![no_std]
+#![cfg_attr(not(test), no_std)]
 #![expect(non_camel_case_types, reason = "these are the names in the header")]
 #![allow(missing_docs, reason = "a field whose name says all needs no comment in the header")]
 #![cfg_attr(
@@ -25,7 +26,9 @@ mod window;
 
 #[cfg(not(feature = "rom"))]
 mod calls;
-#[cfg(feature = "rom")]
+#[cfg(test)]
+mod fuzz;
+#[cfg(any(feature = "rom", test))]
 mod rom;
 #[cfg(target_os = "none")]
 mod runtime;

@@ -3,15 +3,14 @@
 use core::ffi::c_void;
 use core::mem::MaybeUninit;
 
-use cmn700::Mmio;
 use cmn700::plan::{Error, Plan};
 
 use crate::error::{Misuse, Name, cmn700_error, cmn700_result, report};
 use crate::scratch::words_at;
 use crate::values::{required, unless_zero};
-use crate::window::cmn700_window;
+use crate::window::{Mmio, cmn700_window};
 
-/// Gives `call` the plan as `choose` makes it, and reports how that ends.
+/// Checks C's arguments, lets `choose` set the plan's options, makes the `call`, and reports how it ends.
 ///
 /// # Safety
 ///

@@ -10,7 +10,7 @@ use crate::values::cmn700_list;
 
 type Word = MaybeUninit<u64>;
 
-/// What `CMN700_STORAGE_WORDS` allows for each struct.
+/// How many words `CMN700_STORAGE_WORDS` allows for each struct of a list.
 const WORDS_PER_STRUCT: usize = 10;
 
 /// The whole words of the caller's storage.
@@ -33,26 +33,30 @@ pub unsafe fn words_at<'s>(storage: *mut c_void, size: usize) -> Result<&'s mut 
 /// Hands storage out from the front. A call gives it all back by dropping its `Scratch`.
 pub struct Scratch<'s> {
     free: &'s mut [Word],
-    /// The words that the caller gave, for the error that asks for more.
+    /// How many words the caller gave in all, for the error that asks for more.
     given: usize,
 }
 
 impl<'s> Scratch<'s> {
+    /// All of the caller's storage.
+    ///
     /// # Safety
     ///
-    /// As for [`words_at`].
+    /// `storage` must be null, or hold `size` bytes that nothing else uses during `'s`.
     pub unsafe fn new(storage: *mut c_void, size: usize) -> Result<Self, Misuse> {
         // SAFETY: the caller's duty is the same.
         let free = unsafe { words_at(storage, size) }?;
         Ok(Self { given: free.len(), free })
     }
 
-    /// What is free now, for one call.
+    /// Lends the free storage to one call. It is free again once the result is dropped.
     pub fn lend(&mut self) -> Scratch<'_> {
         Scratch { free: self.free, given: self.given }
     }
 
-    /// Offers as many of `T` as fit, up to `most`, to a user who may keep only some of them.
+    /// Lends the storage as an array of up to `most` items, each set to `blank`. Discovery learns
+    /// only by filling the array how much of it is needed, and [`Offer::after`] takes the rest
+    /// back.
     pub fn offer<T: Copy>(self, blank: T, most: usize) -> (&'s mut [T], Offer<'s, T>) {
         const { assert!(align_of::<T>() <= align_of::<Word>()) };
         let count = most.min(size_of_val(self.free) / size_of::<T>());
@@ -65,6 +69,7 @@ impl<'s> Scratch<'s> {
         (unsafe { places.assume_init_mut() }, offer)
     }
 
+    /// Takes room for `count` items.
     fn take<T>(&mut self, count: usize) -> Result<&'s mut [MaybeUninit<T>], Misuse> {
         const { assert!(align_of::<T>() <= align_of::<Word>()) };
         let too_small = too_small(self.given, self.free.len(), words::<T>(count));
@@ -75,7 +80,8 @@ impl<'s> Scratch<'s> {
         Ok(unsafe { slice::from_raw_parts_mut(taken.as_mut_ptr().cast(), count) })
     }
 
-    /// Each of `items` as `convert` makes it, which may take storage for lists of its own.
+    /// Builds a list of what `convert` makes of each of `items`. `convert` may take storage for
+    /// lists of its own.
     pub fn convert<'c, C, T: Copy>(
         &mut self,
         items: &'c [C],
@@ -90,7 +96,7 @@ impl<'s> Scratch<'s> {
         Ok(unsafe { places.assume_init_ref() })
     }
 
-    /// The same for a list that may be left out.
+    /// Converts a list that stands for a table. It is `None` if C left the list out.
     pub fn table<C, T: Copy>(
         &mut self,
         list: &'s cmn700_list<C>,
@@ -100,11 +106,13 @@ impl<'s> Scratch<'s> {
         list.named(name)?.map(|items| self.convert(items, convert)).transpose()
     }
 
-    /// Keeps a value for as long as the lists.
+    /// Stores a value for as long as the lists.
     pub fn keep<T: Copy>(&mut self, value: T) -> Result<&'s T, Misuse> {
+        const { assert!(words::<T>(1) <= WORDS_PER_STRUCT) };
         self.place().map(|place| &*place.write(value))
     }
 
+    /// Takes room for one value.
     pub fn place<T>(&mut self) -> Result<&'s mut MaybeUninit<T>, Misuse> {
         // SAFETY: the slice has one item.
         self.take(1).map(|one| unsafe { &mut *one.as_mut_ptr() })
@@ -119,7 +127,7 @@ pub struct Offer<'s, T> {
 }
 
 impl<'s, T> Offer<'s, T> {
-    /// The error for a user who needs `count`, which is more than the offer.
+    /// The error for needing `count` items, which is more than were offered.
     pub fn too_small(&self, count: usize) -> Misuse {
         too_small(self.given, self.free.len(), words::<T>(count))
     }
@@ -128,7 +136,7 @@ impl<'s, T> Offer<'s, T> {
     ///
     /// # Safety
     ///
-    /// So many must have been offered, and the others must be out of use.
+    /// At least `kept` items must have been offered, and the others must be out of use.
     pub unsafe fn after(self, kept: usize) -> Scratch<'s> {
         let (start, kept) = (self.free.cast::<Word>(), words::<T>(kept));
         // SAFETY: the caller vouches for it.
@@ -137,12 +145,13 @@ impl<'s, T> Offer<'s, T> {
     }
 }
 
-/// Each of these is in words.
+/// The error for wanting more than is `free` of the `given` storage. All three count words.
 fn too_small(given: usize, free: usize, wanted: usize) -> Misuse {
     let bytes = |words| (words * size_of::<Word>()) as u32;
     Misuse::StorageTooSmall { needed: bytes(given - free + wanted), given: bytes(given) }
 }
 
+/// How many words `count` items take.
 pub const fn words<T>(count: usize) -> usize {
     (count * size_of::<T>()).div_ceil(size_of::<Word>())
 }

@@ -11,8 +11,9 @@ pub fn required<T>(pointer: Option<T>, name: Name) -> Result<T, Misuse> {
     pointer.ok_or(Misuse::Null(name))
 }
 
-/// Matches a field that C may have set to any number, and returns from the function if that is none
-/// of the enum's. Such a field is `MaybeUninit`, which cbindgen shows as the enum itself.
+/// Matches a field of an enum type, which C may have set to any number. If the number is none of
+/// the enum's, it returns an error from the enclosing function. Such a field is declared as
+/// `MaybeUninit`, which cbindgen shows as the enum itself.
 macro_rules! choose {
     ($field:expr, $name:expr, $type:ident { $($variant:ident => $value:expr,)+ }) => {{
         let field: core::mem::MaybeUninit<$type> = $field;
@@ -24,12 +25,21 @@ macro_rules! choose {
     }};
 }
 
-/// An array and its length, as from CMN700_LIST. Where a list is a table of the mesh, null `items`
-/// keep that table. Any others replace it whole, even with a `count` of 0.
+/// Reads a `bool` field as C's `if` would. A `memset` can have left any byte in it, which a Rust
+/// `bool` must never hold.
+pub fn flag(field: MaybeUninit<bool>) -> bool {
+    // SAFETY: C has set the field, and any bits are a number.
+    unsafe { core::mem::transmute::<MaybeUninit<bool>, u8>(field) != 0 }
+}
+
+/// An array and its length. Write CMN700_LIST(array), or { items, count }.
+///
+/// Where the list stands for a table of the mesh, null `items` keep that table as it is. Any other
+/// list replaces the whole table, so { array, 0 } empties it.
 #[repr(C)]
 pub struct cmn700_list<T> {
-    items: *const T,
-    count: usize,
+    pub items: *const T,
+    pub count: usize,
 }
 
 impl<T> cmn700_list<T> {
@@ -42,7 +52,7 @@ impl<T> cmn700_list<T> {
         Self { items, count }
     }
 
-    /// The items, unless the list was left out.
+    /// The items, or `None` if C left the list at zero. `name` is for the error.
     pub fn named(&self, name: Name) -> Result<Option<&[T]>, Misuse> {
         match (self.items.is_null(), self.count) {
             (true, 0) => Ok(None),
@@ -54,7 +64,7 @@ impl<T> cmn700_list<T> {
         }
     }
 
-    /// The items, of which a list that was left out has none.
+    /// The items. A list that C left at zero has none.
     pub fn all(&self, name: Name) -> Result<&[T], Misuse> {
         self.named(name).map(Option::unwrap_or_default)
     }
@@ -65,8 +75,8 @@ pub fn node_ids(ids: &[u16]) -> &[NodeId] {
     unsafe { core::slice::from_raw_parts(ids.as_ptr().cast(), ids.len()) }
 }
 
-/// A setting that is on or off. `true` is none of these, and is refused, because firmware that
-/// wrote `false` would get CMN700_KEEP.
+/// A setting that is turned on, turned off, or kept as it is. Do not write `true` or `false` here:
+/// `true` is refused, and `false` is CMN700_KEEP.
 #[repr(u32)]
 #[derive(Clone, Copy)]
 pub enum cmn700_switch {
@@ -75,6 +85,7 @@ pub enum cmn700_switch {
     CMN700_ON = 3,
 }
 
+/// The setting, or `None` to keep it.
 pub fn switch(field: MaybeUninit<cmn700_switch>, name: Name) -> Result<Option<bool>, Misuse> {
     Ok(choose!(field, name, cmn700_switch {
         CMN700_KEEP => None,
@@ -83,32 +94,34 @@ pub fn switch(field: MaybeUninit<cmn700_switch>, name: Name) -> Result<Option<bo
     }))
 }
 
-/// A number for which 0 has a meaning. Write CMN700_NAMED(n). Left at zero, it is not named.
+/// An optional number for which 0 is a real value. Write CMN700_NAMED(n). If the struct is left at
+/// zero, the setting is kept or takes its default.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct cmn700_number {
-    value: u16,
-    named: bool,
+    pub value: u16,
+    pub named: MaybeUninit<bool>,
 }
 
 impl cmn700_number {
     pub fn get<T: TryFrom<u16>>(self, name: Name) -> Result<Option<T>, Misuse> {
-        (self.named || self.value != 0).then(|| narrow(self.value, name)).transpose()
+        (flag(self.named) || self.value != 0).then(|| narrow(self.value, name)).transpose()
     }
 }
 
-/// The same for CBusy's levels 1, 2 and 3. Write CMN700_NAMED({ a, b, c }).
+/// An optional number for each of CBusy's levels 1, 2 and 3. Write CMN700_NAMED({ a, b, c }). If
+/// the struct is left at zero, the setting is kept.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct cmn700_levels {
-    values: [u16; 3],
-    named: bool,
+    pub values: [u16; 3],
+    pub named: MaybeUninit<bool>,
 }
 
 impl cmn700_levels {
     pub fn get<T: TryFrom<u16>>(self, name: Name) -> Result<Option<[T; 3]>, Misuse> {
         let [a, b, c] = self.values;
-        if !self.named && a | b | c == 0 {
+        if !flag(self.named) && a | b | c == 0 {
             return Ok(None);
         }
         Ok(Some([narrow(a, name)?, narrow(b, name)?, narrow(c, name)?]))
@@ -119,7 +132,7 @@ fn narrow<T: TryFrom<u16>>(value: u16, name: Name) -> Result<T, Misuse> {
     value.try_into().map_err(|_| Misuse::BadValue(name, value.into()))
 }
 
-/// Whichever of two fields for one setting is named.
+/// Whichever of two fields for one setting is named. It fails if both are.
 pub fn either<T>(a: Option<T>, b: Option<T>, names: Name) -> Result<Option<T>, Misuse> {
     match (a, b) {
         (Some(_), Some(_)) => Err(Misuse::Conflict(names)),
@@ -139,11 +152,14 @@ pub struct cmn700_rectangle {
     pub to: [u8; 2],
 }
 
-/// Some of the coherent homes, by one of these. Left at zero, it is all of them.
+/// A choice of homes (HN-Fs or HN-Ss). Set at most one of the fields. If both are left at zero, it
+/// is every home.
 #[repr(C)]
 pub struct cmn700_homes {
-    ids: cmn700_list<u16>,
-    rectangle: *const cmn700_rectangle,
+    /// The homes with these node IDs.
+    pub ids: cmn700_list<u16>,
+    /// The homes on the crosspoints of this rectangle.
+    pub rectangle: *const cmn700_rectangle,
 }
 
 impl cmn700_homes {

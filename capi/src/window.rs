@@ -1,27 +1,34 @@
 //! Where the mesh is.
 
-use cmn700::Mmio;
+#[cfg(not(test))]
+pub use cmn700::Mmio;
 
 use crate::error::{Misuse, Name};
+#[cfg(test)]
+pub use crate::fuzz::Mmio;
 use crate::values::{required, unless_zero};
 
-/// The mesh's registers. They must be mapped as Device memory.
+/// The range of addresses that holds the mesh's registers. It must be mapped as Device memory.
 #[repr(C)]
 pub struct cmn700_window {
-    /// Where this processor sees the root node.
-    address: usize,
-    size: usize,
-    /// Where requesters on the mesh see it (PERIPHBASE), if that is elsewhere. A plan needs none.
-    system_address: u64,
+    /// The address at which this processor sees the root node. It is a multiple of 8.
+    pub address: usize,
+    /// The window's size in bytes, usually 256 MiB or 1 GiB. The library accesses nothing beyond
+    /// it.
+    pub size: usize,
+    /// The address at which the mesh's own requesters see the window (PERIPHBASE). Leave it at 0 if
+    /// that is `address`. A plan ignores it.
+    pub system_address: u64,
 }
 
 impl cmn700_window {
+    /// The bus for the run-time driver, which knows the system address.
     pub fn bus(&self) -> Result<Mmio, Misuse> {
         let bus = self.as_mapped()?;
         Ok(bus.with_system_address(unless_zero(self.system_address).unwrap_or(self.address as u64)))
     }
 
-    /// Without the system address, which a plan has no use for.
+    /// The bus without the system address, which a plan has no use for.
     pub fn as_mapped(&self) -> Result<Mmio, Misuse> {
         required(unless_zero(self.address), Name::WindowAddress)?;
         if !self.address.is_multiple_of(8) {

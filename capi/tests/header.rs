@@ -25,9 +25,10 @@ fn enum_of_codes() -> String {
         format!("    CMN700_E_{} = {},{comment}\n", code.name, code.number)
     };
     format!(
-        "\n/**\n * The values of a cmn700_result. No number ever changes its meaning. The comments say \
-         what\n * cmn700_error_node and cmn700_error_value return. For a plan they are the node and the\n * \
-         step, if it has begun one. The step's part is in bits 31:16.\n */\n\
+        "\n/**\n * The values of a cmn700_result. No number ever changes its meaning.\n *\n\
+         \x20* The comment beside a code says what cmn700_error_node and cmn700_error_value return for it.\n\
+         \x20* If a plan fails in a step, they return the node and the step that `cmn700 show` lists as\n\
+         \x20* part.step, with the part in bits 31:16 and the step in bits 15:0.\n */\n\
          enum {{\n    CMN700_OK = 0,\n{}}};",
         codes().map(line).collect::<String>()
     )

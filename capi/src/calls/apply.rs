@@ -1,7 +1,7 @@
 //! Applying and verifying a configuration.
 //!
-//! The driver links only the sections that a configuration's type can hold. C has no such types, so
-//! each of the three has its own functions.
+//! Rust firmware links only the sections that its configuration's type can hold. C has no such types.
+//! So there are separate functions for tuning alone, for a map, and for a map with links.
 
 use core::mem::MaybeUninit;
 
@@ -19,7 +19,11 @@ use crate::values::required;
 type Local<'a> = (AddressMap<'a>, &'a [AnyTuning<'a>]);
 type Linked<'a> = (AddressMap<'a>, Links<'a>, &'a [AnyTuning<'a>]);
 
-/// `tuning` must be null, or point to `count` sections. That holds for the next two as well.
+/// Converts the tuning sections, and makes `call` with them.
+///
+/// # Safety
+///
+/// `tuning` must be null, or point to `count` sections.
 unsafe fn with_tuning(
     cmn: cmn700_handle,
     (tuning, count): (*const cmn700_tuning, usize),
@@ -32,6 +36,11 @@ unsafe fn with_tuning(
     })
 }
 
+/// Converts a map and the tuning sections, and makes `call` with them.
+///
+/// # Safety
+///
+/// `tuning` must be null, or point to `count` sections.
 unsafe fn with_map(
     cmn: cmn700_handle,
     map: Option<&cmn700_map>,
@@ -47,6 +56,11 @@ unsafe fn with_map(
     })
 }
 
+/// Converts a map, links and the tuning sections, and makes `call` with them.
+///
+/// # Safety
+///
+/// `tuning` must be null, or point to `count` sections.
 unsafe fn with_links(
     cmn: cmn700_handle,
     map: Option<&cmn700_map>,
@@ -64,13 +78,14 @@ unsafe fn with_links(
     })
 }
 
-/// Checks the map and the `count` sections of `tuning`, and only then programs the mesh. A refusal
-/// leaves every register as it was. If a call is cut off, the same call finishes it.
+/// Programs the address map and the `count` sections of `tuning`, which may be null. It checks them
+/// all first, so a refusal leaves every register as it was. It refuses to move memory that is in
+/// use. If the call is cut off, making it again finishes the work.
 ///
 /// # Safety
 ///
-/// Every requester is stalled while a table changes, so run from memory that is not behind
-/// the mesh.
+/// The requesters are stalled while a table changes, so the code, its data and its stack
+/// must not lie behind the mesh.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cmn700_apply(
     cmn: cmn700_handle,
@@ -83,12 +98,14 @@ pub unsafe extern "C" fn cmn700_apply(
     unsafe { with_map(cmn, map, (tuning, count), error, |cmn, config| cmn.apply(config)) }
 }
 
-/// The same for one of several chips. The links come up last, side by side. If one fails, the chip
-/// runs with its own memory and the others; call it again to retry.
+/// Programs the address map, the `links` to other chips and the tuning, with the checks of
+/// cmn700_apply. The links come up last, side by side. If one fails, the chip runs with its own
+/// memory and its other links, and making the call again retries the failed one.
 ///
 /// # Safety
 ///
-/// As for cmn700_apply.
+/// The requesters are stalled while a table changes, so the code, its data and its stack
+/// must not lie behind the mesh.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cmn700_apply_linked(
     cmn: cmn700_handle,
@@ -102,11 +119,12 @@ pub unsafe extern "C" fn cmn700_apply_linked(
     unsafe { with_links(cmn, map, links, (tuning, count), error, |cmn, config| cmn.apply(config)) }
 }
 
-/// The same for tuning alone.
+/// Checks the `count` sections of `tuning`, and then programs them. A refusal leaves every register
+/// as it was. Firmware that calls only this links none of the code for address maps.
 ///
 /// # Safety
 ///
-/// `tuning` must point to `count` sections.
+/// `tuning` must be null, or point to `count` sections.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cmn700_apply_tuning(
     cmn: cmn700_handle,
@@ -118,11 +136,12 @@ pub unsafe extern "C" fn cmn700_apply_tuning(
     unsafe { with_tuning(cmn, (tuning, count), error, |cmn, config| cmn.apply(config)) }
 }
 
-/// Reads back all that cmn700_apply would set, and fails with the first difference.
+/// Reads back everything that cmn700_apply would set from these arguments, and fails with the first
+/// difference.
 ///
 /// # Safety
 ///
-/// `tuning` must point to `count` sections.
+/// `tuning` must be null, or point to `count` sections.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cmn700_verify(
     cmn: cmn700_handle,
@@ -135,11 +154,12 @@ pub unsafe extern "C" fn cmn700_verify(
     unsafe { with_map(cmn, map, (tuning, count), error, |cmn, config| cmn.verify(config)) }
 }
 
-/// The same for cmn700_apply_linked.
+/// Reads back everything that cmn700_apply_linked would set from these arguments, and fails with
+/// the first difference.
 ///
 /// # Safety
 ///
-/// `tuning` must point to `count` sections.
+/// `tuning` must be null, or point to `count` sections.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cmn700_verify_linked(
     cmn: cmn700_handle,
@@ -153,11 +173,12 @@ pub unsafe extern "C" fn cmn700_verify_linked(
     unsafe { with_links(cmn, map, links, (tuning, count), error, |cmn, config| cmn.verify(config)) }
 }
 
-/// The same for cmn700_apply_tuning.
+/// Reads back everything that cmn700_apply_tuning would set from these arguments, and fails with
+/// the first difference.
 ///
 /// # Safety
 ///
-/// `tuning` must point to `count` sections.
+/// `tuning` must be null, or point to `count` sections.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cmn700_verify_tuning(
     cmn: cmn700_handle,
@@ -169,13 +190,15 @@ pub unsafe extern "C" fn cmn700_verify_tuning(
     unsafe { with_tuning(cmn, (tuning, count), error, |cmn, config| cmn.verify(config)) }
 }
 
-/// As cmn700_apply, but it may also move or cover DRAM that is in use, and send the mesh's own
-/// window elsewhere.
+/// Does what cmn700_apply does, but may also move or cover DRAM that is in use, and may send the
+/// mesh's own window elsewhere.
 ///
 /// # Safety
 ///
 /// Nothing may use an address whose home or memory changes, and no cache may hold one. If
-/// the window moves, this processor must reach it by some other way than the mesh.
+/// the window moves, this processor must reach it by some other way than the mesh. The requesters
+/// are stalled while a table changes, so the code, its data and its stack must not lie behind the
+/// mesh.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cmn700_remap(
     cmn: cmn700_handle,
@@ -188,11 +211,15 @@ pub unsafe extern "C" fn cmn700_remap(
     unsafe { with_map(cmn, map, (tuning, count), error, |cmn, config| cmn.remap(config)) }
 }
 
-/// The same for cmn700_apply_linked. It may also take a link down.
+/// Does what cmn700_apply_linked does, but may also move or cover DRAM that is in use, take a live
+/// link down, and send the mesh's own window elsewhere.
 ///
 /// # Safety
 ///
-/// As for cmn700_remap.
+/// Nothing may use an address whose home or memory changes, and no cache may hold one. If
+/// the window moves, this processor must reach it by some other way than the mesh. The requesters
+/// are stalled while a table changes, so the code, its data and its stack must not lie behind the
+/// mesh.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cmn700_remap_linked(
     cmn: cmn700_handle,

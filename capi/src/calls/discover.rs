@@ -4,29 +4,33 @@ use core::ffi::c_void;
 use core::mem::MaybeUninit;
 
 use cmn700::mesh::{DiscoveryError, Mesh};
-use cmn700::{Cmn, Mmio, Node, NodeId, Unread};
+use cmn700::{Cmn, Node, NodeId, Unread};
 
 use crate::calls::handle::{Driver, cmn700_handle};
 use crate::error::{Failure, Misuse, Name, cmn700_error, cmn700_result, report};
 use crate::scratch::Scratch;
-use crate::values::{cmn700_list, node_ids, required};
-use crate::window::cmn700_window;
+use crate::values::{cmn700_list, flag, node_ids, required};
+use crate::window::{Mmio, cmn700_window};
 
-/// A node that discovery must not read. `cmn700 show DUMP --offsets` lists the offsets.
+/// A node that discovery must not read, because it is fused off or may have no power. No register
+/// says where such a node lies, so the board gives its offsets. `cmn700 show DUMP --offsets` lists
+/// them from a dump of a complete part.
 #[repr(C)]
 pub struct cmn700_unread {
-    id: u16,
-    /// It is outside the mesh's power domain, and has one offset. Otherwise it is fused off.
-    external: bool,
-    /// Those of its registers, from the root: a home's own and its MPAM pages', or that of an RN-F's
-    /// RN-SAM. Leave the rest at 0.
-    offsets: [u32; 3],
+    /// The node ID.
+    pub id: u16,
+    /// True for a node outside the mesh's power domain, which has one offset. False for a home or
+    /// RN-F that is fused off.
+    pub external: MaybeUninit<bool>,
+    /// The offsets of the node's registers from the root. A home has its own and those of its two
+    /// MPAM pages, and an RN-F has that of its RN-SAM. Leave the rest at 0.
+    pub offsets: [u32; 3],
 }
 
 impl cmn700_unread {
     fn get(&self) -> Result<Unread, Misuse> {
         let id = NodeId(self.id);
-        match (self.external, self.offsets) {
+        match (flag(self.external), self.offsets) {
             (true, [offset, 0, 0]) => Ok(Unread::external(id, offset)),
             (true, _) => Err(Misuse::Conflict(Name::ExternalAndOffsets)),
             (false, [0, 0, 0]) => Ok(Unread::harvested(id, [])),
@@ -37,7 +41,8 @@ impl cmn700_unread {
     }
 }
 
-/// Lays the storage out as the driver, the nodes that `find` finds, and what is left for calls.
+/// Discovers the mesh with `find`. The storage then holds the driver, the nodes, and what is left for
+/// later calls, in that order.
 ///
 /// `prepare` makes the last argument of `find`, and may take storage for it.
 fn discover<T>(
@@ -62,12 +67,13 @@ fn discover<T>(
     Ok(())
 }
 
-/// Finds the mesh, and sets `*cmn` to a handle for it, or to null. It writes no register.
+/// Finds the mesh's nodes, and sets `*cmn` to the handle that the other calls take. On failure it
+/// sets `*cmn` to null. It writes no register.
 ///
 /// # Safety
 ///
-/// `storage` is an array of uint64_t, of `size` bytes. It belongs to the handle from now on, and
-/// cannot be moved.
+/// `storage` must be an array of uint64_t, of `size` bytes; CMN700_STORAGE_WORDS gives
+/// its length. It belongs to the handle from now on, and must not be moved or reused.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cmn700_discover(
     window: Option<&cmn700_window>,
@@ -82,12 +88,13 @@ pub unsafe extern "C" fn cmn700_discover(
     report(error, discover(window, scratch, cmn, |_| Ok(()), find))
 }
 
-/// The same, on a part with nodes that must not be read. No call ever accesses, hashes to or waits
-/// for one that is fused off.
+/// Does what cmn700_discover does, on a part that has `count` nodes which must not be read. No
+/// later call accesses, hashes to or waits for a node that is fused off.
 ///
 /// # Safety
 ///
-/// As for cmn700_discover.
+/// `storage` must be an array of uint64_t, of `size` bytes; CMN700_STORAGE_WORDS gives
+/// its length. It belongs to the handle from now on, and must not be moved or reused.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cmn700_discover_with(
     window: Option<&cmn700_window>,
@@ -107,12 +114,14 @@ pub unsafe extern "C" fn cmn700_discover_with(
     report(error, discover(window, scratch, cmn, prepare, Cmn::discover_with))
 }
 
-/// The same, from just the IDs of the homes and RN-Fs that are fused off. Where that is not enough,
-/// it fails with CMN700_E_NEEDS_OFFSETS.
+/// Does what cmn700_discover_with does, from only the node IDs of the `count` homes and RN-Fs that
+/// are fused off. If it cannot tell from an ID which registers to avoid, it fails with
+/// CMN700_E_NEEDS_OFFSETS before it reads any of them.
 ///
 /// # Safety
 ///
-/// As for cmn700_discover.
+/// `storage` must be an array of uint64_t, of `size` bytes; CMN700_STORAGE_WORDS gives
+/// its length. It belongs to the handle from now on, and must not be moved or reused.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cmn700_discover_harvested(
     window: Option<&cmn700_window>,

@@ -9,19 +9,21 @@ use crate::calls::text;
 use crate::error::codes::Coded;
 use crate::error::{Failure, cmn700_error, failure};
 
-/// The ID of the node that the error is about, or -1 if there is none.
+/// Returns the ID of the node that the error is about, or -1 if it is about none.
 #[unsafe(no_mangle)]
 pub extern "C" fn cmn700_error_node(error: Option<&cmn700_error>) -> c_int {
     failure(error).and_then(Coded::node).map_or(-1, |node| node.0.into())
 }
 
-/// The value that the error is about, or 0 if there is none.
+/// Returns the value that the error is about, or 0 if it has none. The list of CMN700_E_ codes says
+/// what the value is for each.
 #[unsafe(no_mangle)]
 pub extern "C" fn cmn700_error_value(error: Option<&cmn700_error>) -> u64 {
     failure(error).map_or(0, Coded::value)
 }
 
-/// Writes the error's message as snprintf would, and returns its whole length.
+/// Writes the error's message into `buffer`, as snprintf would, and returns the length of the whole
+/// message. Only firmware that calls this links the messages.
 ///
 /// # Safety
 ///

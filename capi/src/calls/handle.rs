@@ -3,17 +3,19 @@
 use core::mem::MaybeUninit;
 use core::ptr::NonNull;
 
-use cmn700::{Cmn, Mmio, Timeout};
+use cmn700::{Cmn, Timeout};
 
 use crate::error::{Failure, Misuse, Name, cmn700_error, cmn700_result, report};
 use crate::scratch::{Scratch, words};
 use crate::values::required;
+use crate::window::Mmio;
 
 pub type Driver = Cmn<'static, Mmio>;
 
-/// It lies at the front of the storage that discovery was given.
+/// The driver's state, which is private. It lies at the front of the storage that discovery was
+/// given.
 pub struct cmn700_driver {
-    /// One of the two values below. Any other means that the storage has been used for something else.
+    /// `IDLE` or `BUSY`. Any other value means that the storage has been used for something else.
     state: u32,
     cmn: Driver,
     scratch: Scratch<'static>,
@@ -22,12 +24,14 @@ pub struct cmn700_driver {
 const IDLE: u32 = 0xc370_0001;
 const BUSY: u32 = 0xc370_0002;
 
-// This is what `CMN700_STORAGE_WORDS` allows for it.
+// `CMN700_STORAGE_WORDS` allows 24 words for the driver's state.
 const _: () = assert!(words::<cmn700_driver>(1) <= 24);
 
-/// A discovered mesh. One call at a time may use it: to share it among cores, put it behind a lock.
+/// A discovered mesh. Only one call at a time may use a handle, so put it behind a lock to share it
+/// among cores. A call from inside a callback fails with CMN700_E_BUSY.
 #[repr(transparent)]
-pub struct cmn700_handle(*mut cmn700_driver);
+#[derive(Clone, Copy)]
+pub struct cmn700_handle(pub *mut cmn700_driver);
 
 impl cmn700_handle {
     pub fn none() -> Self {
@@ -60,7 +64,7 @@ impl cmn700_handle {
         report(error, outcome)
     }
 
-    /// Keeps a callback from entering the driver a second time.
+    /// Checks the handle and marks it busy, so that a callback cannot enter the driver a second time.
     fn claim(&self) -> Result<(), Misuse> {
         let driver = required(NonNull::new(self.0), Name::Handle)?.as_ptr();
         // SAFETY: C vouches that a handle points to its storage, and no call borrows the state.
@@ -74,14 +78,16 @@ impl cmn700_handle {
     }
 }
 
-/// The bound on each wait for the hardware: `polls`, or `ticks` of a `clock`. Left at zero, it is a
-/// million polls.
+/// The bound on each wait for the hardware. Set either `polls`, or `clock` and `ticks`. Left at
+/// zero, it is a million polls.
 #[repr(C)]
 pub struct cmn700_timeout {
-    polls: u32,
-    /// A count that rises.
-    clock: Option<extern "C" fn() -> u64>,
-    ticks: u64,
+    /// How many times a wait looks at the hardware before it gives up.
+    pub polls: u32,
+    /// Returns a count that rises, such as that of a timer.
+    pub clock: Option<extern "C" fn() -> u64>,
+    /// How far `clock` advances before a wait gives up.
+    pub ticks: u64,
 }
 
 impl cmn700_timeout {
@@ -96,7 +102,7 @@ impl cmn700_timeout {
     }
 }
 
-/// Bounds each later wait.
+/// Sets the bound on each wait of every later call with this handle.
 #[unsafe(no_mangle)]
 pub extern "C" fn cmn700_set_timeout(
     cmn: cmn700_handle,

@@ -13,13 +13,16 @@ use crate::calls::topology::cmn700_node_kind;
 use crate::error::{Name, cmn700_error, cmn700_result};
 use crate::values::required;
 
+/// How grave a finding of the audit is.
 #[repr(u32)]
 #[derive(Clone, Copy)]
 pub enum cmn700_severity {
+    /// The audit found nothing.
     CMN700_SEVERITY_NONE,
-    /// It may be meant, it rests on an assumption, or something could not be examined.
+    /// The setting may be intended, the rule rests on an assumption, or something could not be
+    /// examined.
     CMN700_SEVERITY_WARNING,
-    /// The system can hang or lose data, or the hardware forbids it.
+    /// The system can hang or lose data, or the hardware forbids the setting.
     CMN700_SEVERITY_ERROR,
 }
 
@@ -32,20 +35,24 @@ impl From<Severity> for cmn700_severity {
     }
 }
 
-/// One problem, at the register that shows it. It lasts until the callback returns.
+/// One problem that the audit found, and the register that shows it. It is valid only until the
+/// callback returns.
 #[repr(C)]
 pub struct cmn700_finding {
-    severity: cmn700_severity,
-    kind: cmn700_node_kind,
-    node: u16,
-    /// That of the register, within the node.
-    offset: u16,
-    /// For cmn700_finding_message.
-    details: *const c_void,
+    pub severity: cmn700_severity,
+    /// The kind of node that has the register.
+    pub kind: cmn700_node_kind,
+    /// That node's ID.
+    pub node: u16,
+    /// The register's offset within the node.
+    pub offset: u16,
+    /// Private to the library.
+    pub details: *const c_void,
 }
 
-/// Finds what is wrong with the mesh, whoever configured it, and changes nothing. Each finding goes
-/// to `found`, and the gravest severity to `*worst`. One of the two may be null.
+/// Checks the mesh's registers for mistakes, whoever configured them, and changes nothing. It calls
+/// `found` with `context` for each finding, and sets `*worst` to the gravest severity. Either
+/// `found` or `worst` may be null. Findings do not make the call fail.
 #[unsafe(no_mangle)]
 pub extern "C" fn cmn700_audit(
     cmn: cmn700_handle,
@@ -76,7 +83,8 @@ pub extern "C" fn cmn700_audit(
     })
 }
 
-/// Writes what is wrong, its effect and its fix, as snprintf would. It returns the whole length.
+/// Writes a finding's problem, effect and fix into `buffer`, as snprintf would, and returns the
+/// length of the whole text. Call it from the audit's callback.
 ///
 /// # Safety
 ///
@@ -104,7 +112,7 @@ pub unsafe extern "C" fn cmn700_finding_message(
 struct Lines {
     print: extern "C" fn(*mut c_void, *const c_char),
     context: *mut c_void,
-    /// No line of a dump is as long.
+    /// The line so far. Every line of a dump fits.
     line: [u8; 80],
     length: usize,
 }
@@ -124,9 +132,10 @@ impl fmt::Write for Lines {
     }
 }
 
-/// Gives `print` each line of a register dump, without its line end. The `cmn700` command reads
-/// that out of a console log. `with_partitions` adds each MPAM partition's limits, which takes
-/// writes to the selectors; they are put back.
+/// Dumps the mesh's registers as text, which the `cmn700` command can read out of a console log. It
+/// calls `print` with `context` for each line, which has no line end. `with_partitions` adds each
+/// MPAM partition's limits. To read those it writes the homes' partition selectors, and then
+/// restores them.
 #[unsafe(no_mangle)]
 pub extern "C" fn cmn700_dump(
     cmn: cmn700_handle,

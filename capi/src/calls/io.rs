@@ -10,8 +10,9 @@ use crate::calls::map::cmn700_io;
 use crate::error::{Misuse, Name, cmn700_error, cmn700_result};
 use crate::values::required;
 
-/// Adds an I/O range to every requester. It may not lie in a hashed range. In this call and the
-/// next four, addresses are the system's, with no chip offset added.
+/// Makes every requester send a range to the I/O home whose node ID is `target`. The range must not
+/// overlap a DRAM range; cmn700_remap_io allows that. Addresses are the system's, so no map's
+/// `offset` is added.
 #[unsafe(no_mangle)]
 pub extern "C" fn cmn700_add_io(
     cmn: cmn700_handle,
@@ -23,7 +24,8 @@ pub extern "C" fn cmn700_add_io(
     cmn.call(error, |cmn, _| Ok(cmn.add_io(Io::new(base, size, NodeId(target)))?))
 }
 
-/// Gives the I/O range that starts at `base` a new size. It may not grow into a hashed range.
+/// Gives the I/O range that starts at `base` a new size. It must not grow into a DRAM range.
+/// Addresses are the system's, so no map's `offset` is added.
 #[unsafe(no_mangle)]
 pub extern "C" fn cmn700_resize_io(
     cmn: cmn700_handle,
@@ -34,12 +36,14 @@ pub extern "C" fn cmn700_resize_io(
     cmn.call(error, |cmn, _| Ok(cmn.resize_io(base, size)?))
 }
 
-/// Adds an I/O range, or resizes the one with its base and target, even inside a hashed range. That
-/// is where most boards keep their PCIe windows.
+/// Adds an I/O range, or resizes the one that has this `base` and `target`. The range may lie
+/// inside a DRAM range, which is where most boards keep their PCIe windows. Addresses are the
+/// system's, so no map's `offset` is added.
 ///
 /// # Safety
 ///
-/// The addresses that it takes must hold no memory that is in use, and no cache may hold one.
+/// The addresses that the range takes must hold no memory that is in use, and no cache
+/// may hold one of them.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cmn700_remap_io(
     cmn: cmn700_handle,
@@ -52,7 +56,8 @@ pub unsafe extern "C" fn cmn700_remap_io(
     cmn.call(error, |cmn, _| Ok(unsafe { cmn.remap_io(Io::new(base, size, NodeId(target))) }?))
 }
 
-/// Removes the I/O range that starts at `base`.
+/// Removes the I/O range that starts at `base`. Addresses are the system's, so no map's `offset` is
+/// added.
 #[unsafe(no_mangle)]
 pub extern "C" fn cmn700_remove_io(
     cmn: cmn700_handle,
@@ -62,12 +67,12 @@ pub extern "C" fn cmn700_remove_io(
     cmn.call(error, |cmn, _| Ok(cmn.remove_io(base)?))
 }
 
-/// Lists the I/O ranges in force, and sets `*count` to their number. If that is more than
-/// `capacity`, it fails with CMN700_E_STORAGE_TOO_SMALL.
+/// Copies the I/O ranges that are in force into `ranges`, and sets `*count` to their number. If
+/// there are more than `capacity`, it copies that many and fails with CMN700_E_STORAGE_TOO_SMALL.
 ///
 /// # Safety
 ///
-/// `ranges` must have room for `capacity` of them.
+/// `ranges` must have room for `capacity` ranges.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cmn700_io_ranges(
     cmn: cmn700_handle,

@@ -8,25 +8,30 @@ use cmn700::{AddressRange, Step};
 use crate::calls::handle::cmn700_handle;
 use crate::error::{Misuse, Name, cmn700_error, cmn700_result};
 use crate::scratch::Scratch;
-use crate::values::{cmn700_list, required};
+use crate::values::{cmn700_list, flag, required};
 
-/// A gateway (CCG), and what lies behind its link 0.
+/// A gateway (CCG), and one range of addresses behind its link 0. For several ranges, list the
+/// gateway once for each, with the other fields alike.
 #[repr(C)]
 pub struct cmn700_gateway {
-    logical_id: u16,
-    /// The system-wide IDs of its home agent, and of the one at the far end.
-    haid: u16,
-    remote_haid: u16,
-    remote_chip: u8,
-    /// The addresses behind it, with no chip offset added. For several ranges, list it once for each.
-    base: u64,
-    size: u64,
-    /// The far end is not a chip of the same coherent system, and takes no DVM operations.
-    not_smp: bool,
-    /// No controller lies between the two link agents.
-    direct_link: bool,
-    /// The gateways to one chip that say this have the same ranges, and share the snoops.
-    aggregated: bool,
+    /// The gateway's number among this chip's gateways.
+    pub logical_id: u16,
+    /// The ID by which the other chips know this gateway's home agent.
+    pub haid: u16,
+    /// The ID of the home agent at the far end of the link.
+    pub remote_haid: u16,
+    /// The number of the chip at the far end.
+    pub remote_chip: u8,
+    /// The start of the range. It is a system address, so the map's `offset` is not added.
+    pub base: u64,
+    pub size: u64,
+    /// True if the far end is not a chip of the same coherent system, and takes no DVM operations.
+    pub not_smp: MaybeUninit<bool>,
+    /// True if the two link agents are wired to each other, with no controller between them.
+    pub direct_link: MaybeUninit<bool>,
+    /// True if this gateway shares the traffic to its chip with others. All those gateways must set
+    /// this, and have the same ranges.
+    pub aggregated: MaybeUninit<bool>,
 }
 
 impl cmn700_gateway {
@@ -35,25 +40,27 @@ impl cmn700_gateway {
         Gateway {
             haid: self.haid,
             remote_haid: self.remote_haid,
-            smp: !self.not_smp,
-            direct_link: self.direct_link,
-            aggregated: self.aggregated,
+            smp: !flag(self.not_smp),
+            direct_link: flag(self.direct_link),
+            aggregated: flag(self.aggregated),
             ..Gateway::new(self.logical_id, self.remote_chip, range)
         }
     }
 }
 
-/// All of a chip's links, for r1 and r3. It replaces the old table of gateways.
+/// All of a chip's links to other chips. It replaces the mesh's whole table of gateways.
 #[repr(C)]
 pub struct cmn700_links {
-    /// This chip's number, and how many there are.
-    chip: u8,
-    chips: u8,
-    gateways: cmn700_list<cmn700_gateway>,
-    /// Leaves the links for cmn700_poll_link_up, instead of waiting for them.
-    polled: bool,
+    /// This chip's number, from 0.
+    pub chip: u8,
+    /// How many chips the system has.
+    pub chips: u8,
+    pub gateways: cmn700_list<cmn700_gateway>,
+    /// If true, the links are left down for cmn700_poll_link_up, and no call waits for them.
+    pub polled: MaybeUninit<bool>,
 }
 
+/// Converts the links, which must not be null.
 pub fn links<'s>(
     links: Option<&'s cmn700_links>,
     scratch: &mut Scratch<'s>,
@@ -61,16 +68,18 @@ pub fn links<'s>(
     let &cmn700_links { chip, chips, ref gateways, polled } = required(links, Name::Links)?;
     let gateways =
         scratch.convert(gateways.all(Name::Gateways)?, |gateway, _| Ok(gateway.get()))?;
-    Ok(Links { chip, chips, gateways, polled })
+    Ok(Links { chip, chips, gateways, polled: flag(polled) })
 }
 
-/// How far a polled link has come. At a meeting, poll again only once the chip at the far end has
-/// come to the same one. No register shows that, so the chips must tell each other.
+/// How far a polled link has come. Each MEET state is a point at which the two chips must meet:
+/// poll again only once the chip at the far end has reached the same state. No register shows that,
+/// so the chips must tell each other by some other means.
 #[repr(u32)]
 #[derive(Clone, Copy)]
 pub enum cmn700_link_state {
+    /// The link is up, or down, as was asked.
     CMN700_LINK_DONE,
-    /// Poll again.
+    /// The hardware has not answered yet. Poll again.
     CMN700_LINK_WAITING,
     /// This end has enabled its direct link.
     CMN700_LINK_MEET_DIRECT,
@@ -92,8 +101,9 @@ impl From<LinkState> for cmn700_link_state {
     }
 }
 
-/// Takes a link as far up as it can go without waiting. Once it is up, its range enters the map.
-/// `links` are those that were applied, and `gateway` is the logical ID of one of them.
+/// Takes a link as far up as it can go without waiting, and sets `*state`. Once the link is up, its
+/// ranges enter the address map. `links` must be those that were applied, and `gateway` is the
+/// logical ID of one of their gateways.
 #[unsafe(no_mangle)]
 pub extern "C" fn cmn700_poll_link_up(
     cmn: cmn700_handle,
@@ -110,11 +120,14 @@ pub extern "C" fn cmn700_poll_link_up(
     })
 }
 
-/// Withdraws a link's range, and takes the link as far down as it can go without waiting.
+/// Takes a link's ranges out of the address map, takes the link as far down as it can go without
+/// waiting, and sets `*state`. `links` must be those that were applied, and `gateway` is the
+/// logical ID of one of their gateways.
 ///
 /// # Safety
 ///
-/// Neither chip may use the other's memory through it again, or hold any in a cache.
+/// Neither chip may use the other's memory through this link again, or hold any of that
+/// memory in a cache.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cmn700_poll_link_down(
     cmn: cmn700_handle,
@@ -132,11 +145,14 @@ pub unsafe extern "C" fn cmn700_poll_link_down(
     })
 }
 
-/// Withdraws a link's range, takes the link down and waits for that.
+/// Takes a link's ranges out of the address map, takes the link down, and waits until it is down.
+/// `links` must be those that were applied, and `gateway` is the logical ID of one of their
+/// gateways.
 ///
 /// # Safety
 ///
-/// As for cmn700_poll_link_down.
+/// Neither chip may use the other's memory through this link again, or hold any of that
+/// memory in a cache.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cmn700_link_down(
     cmn: cmn700_handle,

@@ -9,40 +9,43 @@ use crate::calls::power::cmn700_power;
 use crate::error::{Misuse, Name};
 use crate::scratch::Scratch;
 use crate::values::{
-    cmn700_homes, cmn700_list, cmn700_number, cmn700_switch, either, switch, unless_zero,
+    cmn700_homes, cmn700_list, cmn700_number, cmn700_switch, either, flag, switch, unless_zero,
 };
 
+/// A range of addresses.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct cmn700_range {
-    base: u64,
-    size: u64,
+    pub base: u64,
+    pub size: u64,
 }
 
-/// How an address picks a home.
+/// The hash by which an address chooses its home.
 #[repr(u32)]
 #[derive(Clone, Copy)]
 pub enum cmn700_hash {
-    /// Hierarchical if there are `clusters`, and otherwise whichever the number of homes needs.
+    /// The hierarchical hash if `clusters` is set, and otherwise the one that the number of homes
+    /// needs.
     CMN700_HASH_DEFAULT,
     CMN700_HASH_POWER_OF_TWO,
     CMN700_HASH_NON_POWER_OF_TWO,
 }
 
-/// A range that is hashed over coherent homes.
+/// A range of DRAM, whose cache lines are spread over homes by a hash of the address.
 #[repr(C)]
 pub struct cmn700_dram {
-    base: u64,
-    size: u64,
-    /// More addresses, hashed over the same homes.
-    secondary: cmn700_range,
-    homes: cmn700_homes,
-    /// Whether one table entry stands for all the homes on a port. By default it does if they fill
-    /// whole CAL ports.
-    cal: MaybeUninit<cmn700_switch>,
-    hash: MaybeUninit<cmn700_hash>,
-    /// 2, 4, 8, 16 or 32, for the hierarchical hash.
-    clusters: u8,
+    pub base: u64,
+    pub size: u64,
+    /// A second range that is hashed over the same homes. Leave it at zero for none.
+    pub secondary: cmn700_range,
+    /// The homes that share the range. By default all do.
+    pub homes: cmn700_homes,
+    /// Whether one table entry stands for all the homes on a port. By default it does if the homes
+    /// fill whole CAL ports.
+    pub cal: MaybeUninit<cmn700_switch>,
+    pub hash: MaybeUninit<cmn700_hash>,
+    /// For the hierarchical hash, the number of clusters of homes: 2, 4, 8, 16 or 32.
+    pub clusters: u8,
 }
 
 impl cmn700_dram {
@@ -64,12 +67,13 @@ impl cmn700_dram {
     }
 }
 
-/// A range that goes to one HN-I, HN-P, HN-D, HN-T or HN-V.
+/// A range of peripherals.
 #[repr(C)]
 pub struct cmn700_io {
-    base: u64,
-    size: u64,
-    target: u16,
+    pub base: u64,
+    pub size: u64,
+    /// The node ID of the I/O home that serves the range: an HN-I, HN-P, HN-D, HN-T or HN-V.
+    pub target: u16,
 }
 
 impl cmn700_io {
@@ -82,7 +86,7 @@ impl cmn700_io {
     }
 }
 
-/// What a home needs to know of a memory node. Join them with `|`.
+/// What the homes need to know about a memory node. Combine the flags with `|`.
 #[repr(u16)]
 pub enum cmn700_property {
     /// Its data is 128 bits wide, not 256.
@@ -93,21 +97,26 @@ pub enum cmn700_property {
     CMN700_MEMORY_WITHHOLD_PERSISTENCE = 0x004,
     /// PersistSep is sent to it as Persist.
     CMN700_MEMORY_PLAIN_PERSISTENCE = 0x008,
+    /// It speaks issue C of CHI.
     CMN700_MEMORY_CHI_C = 0x010,
     /// It never interleaves the data of two reads.
     CMN700_MEMORY_ORDERED_DATA = 0x020,
+    /// It speaks issue E of CHI.
     CMN700_MEMORY_CHI_E = 0x040,
     /// Its CBusy is judged in group 1, not group 0.
     CMN700_MEMORY_SECOND_GROUP = 0x080,
+    /// It takes no metadata.
     CMN700_MEMORY_NO_METADATA = 0x100,
 }
 
 /// A memory node: an SN-F, SBSX or MTSX.
 #[repr(C)]
 pub struct cmn700_target {
-    id: u16,
-    /// Any of cmn700_property.
-    properties: cmn700_number,
+    /// The node ID.
+    pub id: u16,
+    /// Flags of cmn700_property, as in CMN700_NAMED(CMN700_MEMORY_NARROW). By default the homes
+    /// keep those that they have.
+    pub properties: cmn700_number,
 }
 
 impl cmn700_target {
@@ -117,6 +126,7 @@ impl cmn700_target {
     }
 }
 
+/// Converts flags of `cmn700_property`, and refuses any other bit.
 pub fn properties(flags: u16) -> Result<Properties, Misuse> {
     use cmn700_property::*;
     let mut rest = flags;
@@ -139,18 +149,20 @@ pub fn properties(flags: u16) -> Result<Properties, Misuse> {
     if rest == 0 { Ok(properties) } else { Err(Misuse::BadValue(Name::Properties, flags.into())) }
 }
 
-/// Some homes, and the memory nodes over which each of them stripes.
+/// A stripe: some homes, and the memory nodes over which each of those homes spreads its misses.
 #[repr(C)]
 pub struct cmn700_stripe {
-    homes: cmn700_homes,
-    /// 1, 2, 3, 4, 5, 6 or 8 of them.
-    targets: cmn700_list<cmn700_target>,
-    /// The address bits that tell the blocks of DRAM apart: two for 3 targets, three for 5 or 6.
-    top_bits: [u8; 3],
-    /// Inverts the last of them.
-    invert: bool,
-    /// How far up the low hashed bits are moved: 0 to 5.
-    shift: u8,
+    /// The homes that use this stripe. By default all do.
+    pub homes: cmn700_homes,
+    /// The memory nodes. There can be 1, 2, 3, 4, 5, 6 or 8.
+    pub targets: cmn700_list<cmn700_target>,
+    /// The numbers of the high address bits that tell the blocks of DRAM apart. Give two for 3
+    /// targets, three for 5 or 6, and otherwise none.
+    pub top_bits: [u8; 3],
+    /// Whether the last of `top_bits` is inverted.
+    pub invert: MaybeUninit<bool>,
+    /// How far up the low address bits of the hash are moved, from 0 to 5.
+    pub shift: u8,
 }
 
 impl cmn700_stripe {
@@ -163,7 +175,7 @@ impl cmn700_stripe {
             homes: self.homes.get()?,
             targets: targets(&self.targets, Name::StripeTargets, scratch)?.unwrap_or_default(),
             top_bits,
-            invert: self.invert,
+            invert: flag(self.invert),
             shift: self.shift,
         })
     }
@@ -177,31 +189,35 @@ fn targets<'s>(
     scratch.table(list, name, |target, _| target.get())
 }
 
-/// A range that every home sends to one memory node.
+/// A part of DRAM that every home sends to one memory node instead of its usual one, such as
+/// on-chip RAM.
 #[repr(C)]
 pub struct cmn700_subregion {
-    base: u64,
-    size: u64,
-    target: cmn700_target,
+    pub base: u64,
+    pub size: u64,
+    pub target: cmn700_target,
 }
 
-/// The address map, for r1 and r3.
+/// The address map. A list that is left at zero keeps that table of the mesh as it is.
 #[repr(C)]
 pub struct cmn700_map {
-    /// Added to every range here, so that identical chips can share the lists.
-    offset: u64,
-    dram: cmn700_list<cmn700_dram>,
-    /// These win over `dram`, and so may lie inside it.
-    io: cmn700_list<cmn700_io>,
-    /// The interrupt controller's range, of 64 to 512 KiB: one, or none.
-    gic: cmn700_list<cmn700_io>,
-    /// Each home's memory node, by logical ID. A shorter list that divides the homes is spread evenly.
-    memory_targets: cmn700_list<cmn700_target>,
-    /// In place of `memory_targets`. Each home must be in exactly one.
-    stripes: cmn700_list<cmn700_stripe>,
-    subregions: cmn700_list<cmn700_subregion>,
-    /// With a `dram` range, the default is the full cache with dynamic retention.
-    power: cmn700_power,
+    /// This is added to the base of every range here, so that identical chips can share the lists.
+    pub offset: u64,
+    pub dram: cmn700_list<cmn700_dram>,
+    /// An I/O range wins over a DRAM range, and so may lie inside one.
+    pub io: cmn700_list<cmn700_io>,
+    /// The interrupt controller's range, of 64 to 512 KiB. The list has one item, or none to remove
+    /// it.
+    pub gic: cmn700_list<cmn700_io>,
+    /// The memory node of each home, in the order of the homes' logical IDs. A shorter list whose
+    /// length divides the number of homes is spread evenly over them.
+    pub memory_targets: cmn700_list<cmn700_target>,
+    /// Give these instead of `memory_targets`. Each home must be in exactly one stripe.
+    pub stripes: cmn700_list<cmn700_stripe>,
+    pub subregions: cmn700_list<cmn700_subregion>,
+    /// The homes' power policy. If the map has a `dram` range, the default is the full cache with
+    /// dynamic retention.
+    pub power: cmn700_power,
 }
 
 impl cmn700_map {

@@ -1,18 +1,18 @@
 //! Every function of the library but `cmn700_run_plan`.
 
-mod apply;
-mod discover;
-mod explain;
-mod handle;
-mod inspect;
-mod io;
-mod links;
-mod map;
-mod plan;
-mod power;
+pub mod apply;
+pub mod discover;
+pub mod explain;
+pub mod handle;
+pub mod inspect;
+pub mod io;
+pub mod links;
+pub mod map;
+pub mod plan;
+pub mod power;
 mod text;
-mod topology;
-mod tuning;
+pub mod topology;
+pub mod tuning;
 
 #[cfg(any(target_arch = "aarch64", feature = "arm11"))]
 mod cpu;

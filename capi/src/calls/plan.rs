@@ -10,24 +10,32 @@ use crate::error::{Misuse, cmn700_error, cmn700_result};
 use crate::plan::with_plan;
 use crate::window::cmn700_window;
 
-/// How a plan is to run.
+/// How a plan is to run. Left at zero, it runs its first variant with the default time-out.
 #[repr(C)]
 pub struct cmn700_plan_options {
-    /// Which of its configurations, counted from 0.
-    variant: u16,
-    timeout: cmn700_timeout,
+    /// Which variant runs. They count from 0, in the order of the files that `cmn700 plan` was
+    /// given.
+    pub variant: u16,
+    /// The bound on the wait for the homes' power, and on the wait for the links.
+    pub timeout: cmn700_timeout,
 }
 
-fn chosen<'a>(plan: Plan<'a>, options: Option<&cmn700_plan_options>) -> Result<Plan<'a>, Misuse> {
+fn with_options<'a>(
+    plan: Plan<'a>,
+    options: Option<&cmn700_plan_options>,
+) -> Result<Plan<'a>, Misuse> {
     let Some(options) = options else { return Ok(plan) };
     Ok(plan.variant(options.variant).with_timeout(options.timeout.get()?))
 }
 
-/// As cmn700_run_plan, with `options`, which may be null.
+/// Brings the mesh up with a plan, as cmn700_run_plan does, but with a choice of variant and
+/// time-out. `options` may be null.
 ///
 /// # Safety
 ///
-/// As for cmn700_run_plan.
+/// `storage` must be an array of uint64_t, of `size` bytes, with a word for each of the
+/// plan's nodes. It is needed only during the call. The requesters are stalled while a table
+/// changes, so the code, its data and its stack must not lie behind the mesh.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cmn700_run_plan_with(
     window: Option<&cmn700_window>,
@@ -38,16 +46,18 @@ pub unsafe extern "C" fn cmn700_run_plan_with(
     size: usize,
     error: Option<&mut MaybeUninit<cmn700_error>>,
 ) -> cmn700_result {
-    let choose = |plan| chosen(plan, options);
+    let choose = |plan| with_options(plan, options);
     // SAFETY: the caller's duty is the same.
     unsafe { with_plan(window, (plan, length), (storage, size), error, choose, Plan::run) }
 }
 
-/// Reads back all that the plan sets, and fails with the first difference.
+/// Reads back everything that a plan sets, and fails with the first difference. Give it the
+/// `options` that the plan ran with.
 ///
 /// # Safety
 ///
-/// As for cmn700_run_plan.
+/// `storage` must be an array of uint64_t, of `size` bytes, with a word for each of the
+/// plan's nodes. It is needed only during the call.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cmn700_verify_plan(
     window: Option<&cmn700_window>,
@@ -58,16 +68,19 @@ pub unsafe extern "C" fn cmn700_verify_plan(
     size: usize,
     error: Option<&mut MaybeUninit<cmn700_error>>,
 ) -> cmn700_result {
-    let choose = |plan| chosen(plan, options);
+    let choose = |plan| with_options(plan, options);
     // SAFETY: the caller's duty is the same.
     unsafe { with_plan(window, (plan, length), (storage, size), error, choose, Plan::verify) }
 }
 
-/// As cmn700_run_plan_with, for a variant whose DRAM size is a parameter.
+/// Brings the mesh up with a variant whose DRAM size is a parameter. `dram_size` is in bytes, and
+/// must be one of the sizes that the plan was compiled for. `options` may be null.
 ///
 /// # Safety
 ///
-/// As for cmn700_run_plan.
+/// `storage` must be an array of uint64_t, of `size` bytes, with a word for each of the
+/// plan's nodes. It is needed only during the call. The requesters are stalled while a table
+/// changes, so the code, its data and its stack must not lie behind the mesh.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cmn700_run_plan_with_dram(
     window: Option<&cmn700_window>,
@@ -79,16 +92,18 @@ pub unsafe extern "C" fn cmn700_run_plan_with_dram(
     size: usize,
     error: Option<&mut MaybeUninit<cmn700_error>>,
 ) -> cmn700_result {
-    let choose = |plan| Ok(chosen(plan, options)?.with_dram_size(dram_size));
+    let choose = |plan| Ok(with_options(plan, options)?.with_dram_size(dram_size));
     // SAFETY: the caller's duty is the same.
     unsafe { with_plan(window, (plan, length), (storage, size), error, choose, Plan::run) }
 }
 
-/// As cmn700_verify_plan, for such a variant.
+/// Reads back everything that cmn700_run_plan_with_dram sets with these `options` and this
+/// `dram_size`, and fails with the first difference.
 ///
 /// # Safety
 ///
-/// As for cmn700_run_plan.
+/// `storage` must be an array of uint64_t, of `size` bytes, with a word for each of the
+/// plan's nodes. It is needed only during the call.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cmn700_verify_plan_with_dram(
     window: Option<&cmn700_window>,
@@ -100,7 +115,7 @@ pub unsafe extern "C" fn cmn700_verify_plan_with_dram(
     size: usize,
     error: Option<&mut MaybeUninit<cmn700_error>>,
 ) -> cmn700_result {
-    let choose = |plan| Ok(chosen(plan, options)?.with_dram_size(dram_size));
+    let choose = |plan| Ok(with_options(plan, options)?.with_dram_size(dram_size));
     // SAFETY: the caller's duty is the same.
     unsafe { with_plan(window, (plan, length), (storage, size), error, choose, Plan::verify) }
 }

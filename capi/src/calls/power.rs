@@ -17,17 +17,19 @@ use crate::values::{cmn700_switch, required, switch};
 #[derive(Clone, Copy)]
 pub enum cmn700_cache {
     CMN700_CACHE_DEFAULT,
+    /// The home works with its snoop filter alone.
     CMN700_CACHE_OFF,
     CMN700_CACHE_HALF,
     CMN700_CACHE_FULL,
 }
 
-/// The homes' power policy. If only one field is named, the other is full, or on.
+/// The homes' power policy. If only one field is set, `cache` defaults to full and
+/// `dynamic_retention` to on.
 #[repr(C)]
 pub struct cmn700_power {
-    cache: MaybeUninit<cmn700_cache>,
-    /// An idle home puts its RAMs in retention by itself.
-    dynamic_retention: MaybeUninit<cmn700_switch>,
+    pub cache: MaybeUninit<cmn700_cache>,
+    /// Whether an idle home puts its RAMs into retention by itself.
+    pub dynamic_retention: MaybeUninit<cmn700_switch>,
 }
 
 impl cmn700_power {
@@ -46,8 +48,8 @@ impl cmn700_power {
     }
 }
 
-/// Changes every home's power policy, and waits until each has reached it. A policy that is left at
-/// zero is the full cache with dynamic retention.
+/// Changes every home's power policy, and waits until each home has reached it. A `power` that is
+/// left at zero means the full cache with dynamic retention.
 #[unsafe(no_mangle)]
 pub extern "C" fn cmn700_set_power(
     cmn: cmn700_handle,
@@ -59,7 +61,8 @@ pub extern "C" fn cmn700_set_power(
     })
 }
 
-/// Writes a range of whole 64-byte lines back from every home. With `invalidate`, no copy stays.
+/// Makes every home write its dirty lines in a range back to memory, and waits for that. The range
+/// must be whole lines of 64 bytes. With `invalidate`, the homes also drop their copies.
 #[unsafe(no_mangle)]
 pub extern "C" fn cmn700_flush(
     cmn: cmn700_handle,
@@ -72,11 +75,13 @@ pub extern "C" fn cmn700_flush(
     cmn.call(error, |cmn, _| Ok(cmn.flush(AddressRange::new(base, size), flush)?))
 }
 
-/// Makes an RN-F that does not use the hardware's handshake receive snoops and DVM operations.
+/// Starts sending snoops and DVM operations to the RN-F whose node ID is `rnf`. Only an RN-F that
+/// does not use the hardware's own handshake needs this.
 ///
 /// # Safety
 ///
-/// The address map and the homes must be up, and the RN-F's caches and TLBs must be empty.
+/// The address map and the homes must be up, and the RN-F's caches and TLBs must be
+/// empty.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cmn700_enter_coherency(
     cmn: cmn700_handle,
@@ -87,11 +92,12 @@ pub unsafe extern "C" fn cmn700_enter_coherency(
     cmn.call(error, |cmn, _| Ok(unsafe { cmn.enter_coherency(NodeId(rnf)) }?))
 }
 
-/// Stops them.
+/// Stops sending snoops and DVM operations to the RN-F whose node ID is `rnf`.
 ///
 /// # Safety
 ///
-/// The RN-F's caches must be clean and off, and stay so until it enters again.
+/// The RN-F's caches must be clean and off, and must stay so until it enters coherency
+/// again.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cmn700_leave_coherency(
     cmn: cmn700_handle,
@@ -102,7 +108,8 @@ pub unsafe extern "C" fn cmn700_leave_coherency(
     cmn.call(error, |cmn, _| Ok(unsafe { cmn.leave_coherency(NodeId(rnf)) }?))
 }
 
-/// Says that an external RN-SAM has power. It gets a copy of the map in use, and every later change.
+/// Tells the driver that the external RN-SAM with this node ID has power. The RN-SAM gets a copy of
+/// the map that is in use, and every later change.
 #[unsafe(no_mangle)]
 pub extern "C" fn cmn700_external_powered_up(
     cmn: cmn700_handle,
@@ -112,7 +119,8 @@ pub extern "C" fn cmn700_external_powered_up(
     cmn.call(error, |cmn, _| Ok(cmn.external_powered_up(NodeId(id))?))
 }
 
-/// Says that it is about to lose power. Nothing accesses it afterwards.
+/// Tells the driver that the external RN-SAM with this node ID is about to lose power. No later
+/// call accesses it until cmn700_external_powered_up.
 #[unsafe(no_mangle)]
 pub extern "C" fn cmn700_external_powering_down(
     cmn: cmn700_handle,
@@ -122,14 +130,15 @@ pub extern "C" fn cmn700_external_powering_down(
     cmn.call(error, |cmn, _| Ok(cmn.external_powering_down(NodeId(id))?))
 }
 
-/// What cmn700_suspend stops and cmn700_resume starts again. It may be copied.
+/// A record of which RN-Fs, links and homes are running. cmn700_get_running fills it, and
+/// cmn700_resume takes it. It may be copied, and its fields are private to the library.
 #[repr(C)]
 pub struct cmn700_running {
-    mark: u32,
-    details: MaybeUninit<[u64; 6]>,
+    pub mark: u32,
+    pub details: MaybeUninit<[u64; 6]>,
 }
 
-/// Tells a `cmn700_running` that has been filled.
+/// The `mark` of a `cmn700_running` that the library has filled.
 const FILLED: u32 = 0xc370_0003;
 
 const _: () = assert!(size_of::<Running>() <= size_of::<[u64; 6]>());
@@ -156,8 +165,9 @@ fn links_if_any<'s>(
     given.map_or(Ok(Links::NONE), |_| links(given, scratch))
 }
 
-/// Notes what is running. Taken before cmn700_suspend, it also undoes one that fails halfway.
-/// In this call and the next two, `links` are those that were applied, or null if none were.
+/// Records in `*running` what cmn700_suspend will stop. Call it before that, so that cmn700_resume
+/// can also undo a suspend that fails halfway. `links` must be those that were applied, or null if
+/// none were.
 #[unsafe(no_mangle)]
 pub extern "C" fn cmn700_get_running(
     cmn: cmn700_handle,
@@ -173,11 +183,12 @@ pub extern "C" fn cmn700_get_running(
 }
 
 /// Takes the RN-Fs out of coherency, takes the links down, flushes the homes and turns them off.
+/// `links` must be those that were applied, or null if none were.
 ///
 /// # Safety
 ///
-/// Until it resumes, nothing may use DRAM or another chip. Every RN-F's caches must be clean
-/// and off, and one that uses the hardware's handshake must have left coherency.
+/// Until cmn700_resume, nothing may use DRAM or another chip. Every RN-F's caches must be
+/// clean and off, and an RN-F that uses the hardware's handshake must have left coherency.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cmn700_suspend(
     cmn: cmn700_handle,
@@ -191,11 +202,12 @@ pub unsafe extern "C" fn cmn700_suspend(
     })
 }
 
-/// The reverse, as far as each was `running`. Links that are `polled` stay down.
+/// Starts the homes, links and RN-Fs again that `running` records. Links that are `polled` stay
+/// down for cmn700_poll_link_up. `links` must be those that were applied, or null if none were.
 ///
 /// # Safety
 ///
-/// The caches and TLBs of those RN-Fs must be empty.
+/// The caches and TLBs of the RN-Fs that re-enter coherency must be empty.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cmn700_resume(
     cmn: cmn700_handle,

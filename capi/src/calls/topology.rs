@@ -8,19 +8,22 @@ use crate::calls::handle::cmn700_handle;
 use crate::error::{Misuse, Name, cmn700_error, cmn700_result};
 use crate::values::required;
 
+/// What discovery found, in summary.
 #[repr(C)]
 pub struct cmn700_mesh {
-    /// In crosspoints.
-    width: u8,
-    height: u8,
+    /// The number of crosspoints from west to east.
+    pub width: u8,
+    /// The number of crosspoints from south to north.
+    pub height: u8,
     /// The major revision: 0 to 3.
-    revision: u8,
-    /// The HN-Fs and HN-Ss that work.
-    homes: u16,
-    /// All that cmn700_get_node lists, harvested ones too.
-    nodes: u16,
+    pub revision: u8,
+    /// How many homes (HN-Fs and HN-Ss) work.
+    pub homes: u16,
+    /// How many nodes cmn700_get_node lists, including any that are harvested.
+    pub nodes: u16,
 }
 
+/// The kind of a node, by Arm's name for it.
 #[repr(u32)]
 #[derive(Clone, Copy)]
 pub enum cmn700_node_kind {
@@ -31,7 +34,7 @@ pub enum cmn700_node_kind {
     CMN700_NODE_HN_S,
     CMN700_NODE_MPAM_SECURE,
     CMN700_NODE_MPAM_NON_SECURE,
-    /// Also the I/O home in an HN-D, HN-T or HN-V.
+    /// An HN-I, or the I/O home inside an HN-D, HN-T or HN-V.
     CMN700_NODE_HN_I,
     CMN700_NODE_HN_P,
     CMN700_NODE_DN,
@@ -46,7 +49,7 @@ pub enum cmn700_node_kind {
     CMN700_NODE_CCG_RA,
     CMN700_NODE_CCG_HA,
     CMN700_NODE_CCG_LA,
-    /// Outside the mesh's power domain, so discovery has not read it.
+    /// A node outside the mesh's power domain, which discovery has not read.
     CMN700_NODE_EXTERNAL,
 }
 
@@ -79,21 +82,26 @@ impl From<NodeKind> for cmn700_node_kind {
     }
 }
 
+/// One node of the mesh.
 #[repr(C)]
 pub struct cmn700_node {
-    kind: cmn700_node_kind,
-    id: u16,
-    /// Its number among the nodes of its kind.
-    logical_id: u16,
-    /// That of its registers, from the root, if it `has_registers`.
-    offset: u32,
-    has_registers: bool,
-    harvested: bool,
-    /// Its crosspoint.
-    x: u8,
-    y: u8,
+    pub kind: cmn700_node_kind,
+    /// The node ID, which gives the node's position.
+    pub id: u16,
+    /// The node's number among the nodes of its kind.
+    pub logical_id: u16,
+    /// The offset of the node's registers from the root, or 0 if it has none.
+    pub offset: u32,
+    pub has_registers: bool,
+    /// True if the node is fused off.
+    pub harvested: bool,
+    /// The column of the node's crosspoint.
+    pub x: u8,
+    /// The row of the node's crosspoint.
+    pub y: u8,
 }
 
+/// Sets `*mesh` to the mesh's size, revision and number of nodes. It accesses no register.
 #[unsafe(no_mangle)]
 pub extern "C" fn cmn700_get_mesh(
     cmn: cmn700_handle,
@@ -113,7 +121,8 @@ pub extern "C" fn cmn700_get_mesh(
     })
 }
 
-/// The nodes are in order of kind, and then of logical ID. `index` is below the mesh's `nodes`.
+/// Sets `*node` to one of the mesh's nodes. `index` runs from 0 to below the `nodes` of
+/// cmn700_get_mesh, in the order of kinds and then of logical IDs. It accesses no register.
 #[unsafe(no_mangle)]
 pub extern "C" fn cmn700_get_node(
     cmn: cmn700_handle,

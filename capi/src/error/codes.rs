@@ -8,6 +8,7 @@ use cmn700::{Disruption, Error, NodeId, plan};
 
 use super::Misuse;
 
+/// An error as C sees it.
 pub trait Coded {
     fn code(&self) -> u16;
     fn node(&self) -> Option<NodeId>;
@@ -40,6 +41,8 @@ fn base_or_id(cause: Disruption) -> u64 {
     }
 }
 
+/// Implements [`Coded`] from a table. A line has the number, the name in C, the pattern that matches
+/// the error, and the bindings that are its node and its value.
 macro_rules! codes {
     ($table:ident for $type:ty:
         $($number:literal $name:ident [$pattern:pat] $(, node $node:expr)? $(, value $value:expr)?;)+
@@ -234,6 +237,8 @@ plan_codes! {
     WRITE_IGNORED WriteIgnored,
     TIMED_OUT TimedOut,
     MISMATCH Mismatch,
+    OTHER_OFFSETS OtherOffsets,
+    WINDOW_TOO_SMALL WindowTooSmall,
 }
 
 /// A Cortex-M has no `cmn700::cpu`.

@@ -78,6 +78,7 @@ names! {
     Enabled = "enabled",
     EnforceCapacity = "enforce_capacity",
     EnforcePortions = "enforce_portions",
+    Error = "the cmn700_error",
     ExternalAndOffsets = "unread.external and several offsets",
     Features = "features",
     Filter = "filter",

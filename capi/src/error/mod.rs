@@ -10,16 +10,19 @@ use core::mem::MaybeUninit;
 use codes::Coded;
 pub use misuse::{Misuse, Name};
 
-/// CMN700_OK, or one of the CMN700_E_ codes.
+/// What a call returns: CMN700_OK, or one of the CMN700_E_ codes.
 pub type cmn700_result = c_int;
 
-/// What a call found wrong. Every call that is given one sets it, also on success.
+/// The details of a failure. Every call that is given one of these fills it, also on success. Read
+/// it with cmn700_error_node, cmn700_error_value and cmn700_error_message. It may be copied.
 #[repr(C)]
 pub struct cmn700_error {
     /// What the call returned.
-    code: cmn700_result,
-    /// For the functions that take this struct.
-    details: MaybeUninit<[u64; 4]>,
+    pub code: cmn700_result,
+    /// Private to the library.
+    pub mark: c_int,
+    /// Private to the library.
+    pub details: MaybeUninit<[u64; 4]>,
 }
 
 /// Defines [`Failure`], which is any of these errors.
@@ -80,7 +83,11 @@ pub fn report<E: Coded + Into<Failure>>(
 ) -> cmn700_result {
     let code = outcome.as_ref().map_or_else(|failure| failure.code().into(), |()| 0);
     if let Some(error) = error {
-        let error = error.write(cmn700_error { code, details: MaybeUninit::uninit() });
+        let error = error.write(cmn700_error {
+            code,
+            mark: mark_for(code),
+            details: MaybeUninit::uninit(),
+        });
         if let Err(failure) = outcome {
             // SAFETY: the details are large enough, and aligned for anything.
             unsafe { error.details.as_mut_ptr().cast::<Failure>().write(failure.into()) };
@@ -89,7 +96,17 @@ pub fn report<E: Coded + Into<Failure>>(
     code
 }
 
+/// Tells an error that [`report`] has filled from one whose code C has set, or that C never set at all.
+const fn mark_for(code: cmn700_result) -> c_int {
+    code << 1
+}
+
+/// The failure that `error` holds, if it holds one.
 pub fn failure(error: Option<&cmn700_error>) -> Option<&Failure> {
-    // SAFETY: `report` has written the details of every error whose code is not 0.
-    error.filter(|it| it.code != 0).map(|it| unsafe { &*it.details.as_ptr().cast() })
+    let error = error.filter(|it| it.code != 0)?;
+    if error.mark == 0 || error.mark != mark_for(error.code) {
+        return Some(&Failure::Misuse(Misuse::NotFilled(Name::Error)));
+    }
+    // SAFETY: the mark shows that `report` has written the details.
+    Some(unsafe { &*error.details.as_ptr().cast() })
 }

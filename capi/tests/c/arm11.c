@@ -54,6 +54,24 @@ static void print_predictors(void)
     print(now.return_stack == CMN700_ON && now.folding == CMN700_ON ? ", the rest on\n" : "\n");
 }
 
+/* Any number but a switch's own is refused, in whichever field, and changes nothing. */
+static void nonsense(void)
+{
+    uint32_t seed = 1, refused = 0;
+
+    for (unsigned n = 0; n < 500; n++) {
+        cmn700_arm11_predictors it = { .enabled = CMN700_OFF };
+        cmn700_switch *fields[] = {
+            &it.enabled, &it.return_stack, &it.dynamic, &it.static_rule, &it.folding,
+        };
+        seed = seed * 1664525 + 1013904223;
+        *fields[n % 5] = seed >> n % 32 | 4;
+        refused += cmn700_arm11_set_predictors(&it, &error) == CMN700_E_BAD_VALUE;
+    }
+    print(refused == 500 ? "all nonsense is refused\n" : "some nonsense is accepted\n");
+    print_predictors();
+}
+
 static void as_user(void)
 {
     cmn700_arm11_swi_imb();
@@ -76,6 +94,7 @@ int main(void)
     print_predictors();
     show("no folding", cmn700_arm11_set_predictors(&(switches){ .folding = CMN700_OFF }, &error));
     show("bad switch", cmn700_arm11_set_predictors(&(switches){ .dynamic = 7 }, &error));
+    nonsense();
     show("null", cmn700_arm11_set_predictors(NULL, &error));
     show("flush", cmn700_arm11_flush_btac(&error));
     show("imb", cmn700_arm11_imb(&error));

@@ -154,6 +154,7 @@ static void fields(void)
 static void messages(void)
 {
     char buffer[12] = "###########";
+    char longer[60];
 
     check("the error may be null", cmn700_apply(cmn, NULL, NULL, 0, NULL) == CMN700_E_NULL);
     cmn700_apply(cmn, NULL, NULL, 0, e);
@@ -163,6 +164,8 @@ static void messages(void)
     check(buffer, true);
     cmn700_error_message(NULL, buffer, sizeof buffer);
     check(buffer, cmn700_error_node(NULL) == -1 && cmn700_error_value(NULL) == 0);
+    cmn700_error_message(&(cmn700_error){ .code = CMN700_E_TIMED_OUT }, longer, sizeof longer);
+    check(longer, true);
     check("a null finding has no text", cmn700_finding_message(NULL, buffer, 5) == 0 && !buffer[0]);
 }
 

@@ -23,6 +23,7 @@ int main(void)
     show("no storage", cmn700_run_plan(&window, PLAN, NULL, size, &error));
     show("odd storage", cmn700_run_plan(&window, PLAN, (char *)storage + 1, size - 1, &error));
     show("small storage", cmn700_run_plan(&window, PLAN, storage, size - 1, &error));
+    show("small window", cmn700_run_plan(&(cmn700_window){ WINDOW_ADDRESS, 1 << 24, 0 }, PLAN, REST));
     show("cut short", cmn700_run_plan(&window, board_plan, sizeof board_plan - 1, REST));
     WITH(.timeout.ticks = 9);
     WITH(.variant = 2);

@@ -91,22 +91,29 @@ fn an_image_holds_only_the_parts_that_it_calls() {
         "::dvm::filter",
         "::tuning::cbusy",
         "::tuning::mpam",
+        "::tuning::registers",
+        "::cxl::tables",
+        "cmn700::plan::",
         "::audit",
+        "::capture::",
         "core::fmt",
     ];
     let folder = tempfile::tempdir().unwrap();
     let image = folder.path().join("image");
     for (calls, expected) in [
-        ("run_plan", &[][..]),
-        ("run_plan_with verify_plan", &[]),
+        ("run_plan", &["cmn700::plan::"][..]),
+        ("run_plan_with verify_plan", &["cmn700::plan::"]),
         ("discover", &[]),
-        ("discover apply verify", &parts[..1]),
-        ("discover apply_linked", &parts[..2]),
-        ("discover apply_tuning dvm_kind", &parts[2..3]),
-        ("discover apply_tuning cbusy_kind", &parts[3..4]),
-        ("discover apply_tuning mpam_kind", &parts[4..5]),
+        ("discover apply verify", &["::sam::hashed"]),
+        ("discover apply cxl_kind", &["::sam::hashed", "::cxl::tables"]),
+        ("discover apply_linked", &["::sam::hashed", "::link::handshake"]),
+        ("discover apply_tuning dvm_kind", &["::dvm::filter"]),
+        ("discover apply_tuning cbusy_kind", &["::tuning::cbusy"]),
+        ("discover apply_tuning mpam_kind", &["::tuning::mpam"]),
+        ("discover apply_tuning registers_kind", &["::tuning::registers"]),
         ("discover error_node error_value", &[]),
-        ("error_message", &parts[6..]),
+        ("dump", &["::capture::", "core::fmt"]),
+        ("error_message", &["core::fmt"]),
     ] {
         CORTEX_M7.link_calls(calls, &image);
         let bytes = fs::read(&image).unwrap();

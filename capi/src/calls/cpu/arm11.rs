@@ -16,22 +16,23 @@ fn with_core(
     report(error, Arm11::new().map_err(Failure::from).and_then(|mut core| work(&mut core)))
 }
 
-/// Which predictors are on.
+/// The switches of an ARM11's branch predictors.
 #[repr(C)]
 pub struct cmn700_arm11_predictors {
-    /// SCTLR.Z. While it is off, the others have no effect.
-    enabled: MaybeUninit<cmn700_switch>,
+    /// SCTLR.Z, the main switch. While it is off, the others have no effect.
+    pub enabled: MaybeUninit<cmn700_switch>,
     /// Returns are predicted from the last three calls.
-    return_stack: MaybeUninit<cmn700_switch>,
-    /// Branches are predicted from their history in the BTAC.
-    dynamic: MaybeUninit<cmn700_switch>,
+    pub return_stack: MaybeUninit<cmn700_switch>,
+    /// Branches are predicted from their history in the branch target cache (BTAC).
+    pub dynamic: MaybeUninit<cmn700_switch>,
     /// Branches that the BTAC lacks are predicted from their direction.
-    static_rule: MaybeUninit<cmn700_switch>,
-    /// A predicted branch leaves the instruction stream. Always on in the ARM1136.
-    folding: MaybeUninit<cmn700_switch>,
+    pub static_rule: MaybeUninit<cmn700_switch>,
+    /// A predicted branch leaves the instruction stream. The ARM1136 cannot turn this off.
+    pub folding: MaybeUninit<cmn700_switch>,
 }
 
-/// Reads the switches. This call and the next four need a privileged mode.
+/// Sets each field of `*predictors` to CMN700_ON or CMN700_OFF, as the core has it. It needs a
+/// privileged mode.
 #[unsafe(no_mangle)]
 pub extern "C" fn cmn700_arm11_get_predictors(
     predictors: Option<&mut MaybeUninit<cmn700_arm11_predictors>>,
@@ -52,7 +53,8 @@ pub extern "C" fn cmn700_arm11_get_predictors(
     })
 }
 
-/// Sets the switches that are named. They apply on return, with the BTAC flushed.
+/// Sets the switches that are not CMN700_KEEP, and flushes the branch target cache. The new
+/// settings are in force on return. It needs a privileged mode.
 #[unsafe(no_mangle)]
 pub extern "C" fn cmn700_arm11_set_predictors(
     predictors: Option<&cmn700_arm11_predictors>,
@@ -71,7 +73,8 @@ pub extern "C" fn cmn700_arm11_set_predictors(
     })
 }
 
-/// Forgets every branch. Needed after turning the MMU on or off, or changing a mapping.
+/// Makes the core forget every branch. Call it after turning the MMU on or off, or changing a
+/// mapping. It needs a privileged mode.
 #[unsafe(no_mangle)]
 pub extern "C" fn cmn700_arm11_flush_btac(
     error: Option<&mut MaybeUninit<cmn700_error>>,
@@ -79,7 +82,8 @@ pub extern "C" fn cmn700_arm11_flush_btac(
     report(error, Arm11::new().map(|mut core| core.flush_btac()))
 }
 
-/// Makes instructions written anywhere safe to run. For a range, there is cmn700_sync_code.
+/// Runs an instruction memory barrier (IMB), which makes instructions that were written anywhere
+/// safe to run. cmn700_sync_code does so for one range. It needs a privileged mode.
 #[unsafe(no_mangle)]
 pub extern "C" fn cmn700_arm11_imb(error: Option<&mut MaybeUninit<cmn700_error>>) -> cmn700_result {
     report(error, Arm11::new().and_then(|mut core| core.imb()))
@@ -88,19 +92,22 @@ pub extern "C" fn cmn700_arm11_imb(error: Option<&mut MaybeUninit<cmn700_error>>
 /// The registers as the SWI exception left them.
 #[repr(C)]
 pub struct cmn700_arm11_swi {
-    r0: u32,
-    r1: u32,
-    lr: *const c_void,
-    spsr: u32,
+    pub r0: u32,
+    pub r1: u32,
+    pub lr: *const c_void,
+    pub spsr: u32,
 }
 
-/// Serves SWI 0xF00000 (IMB) and 0xF00001 (IMB of the range from r0 to r1). Call it from the SWI
-/// vector. `*other` becomes the number of any other SWI, for the firmware to serve, or else -1.
-/// `caller_owns` vets each range, since an unmapped one would abort in the handler.
+/// Serves SWI 0xF00000, which is an IMB, and SWI 0xF00001, which is an IMB of the range from r0 to
+/// r1. Call it from the SWI vector. For any other SWI it sets `*other` to the SWI's number, for the
+/// firmware to serve, and otherwise to -1.
+///
+/// An unmapped range would abort inside the handler. So `caller_owns` is called with `context` for
+/// each range, and must return whether the caller may use it.
 ///
 /// # Safety
 ///
-/// The code that made the call must be readable.
+/// The instruction before `swi->lr` must be readable.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cmn700_arm11_handle_swi(
     swi: Option<&cmn700_arm11_swi>,
@@ -123,7 +130,8 @@ pub unsafe extern "C" fn cmn700_arm11_handle_swi(
     })
 }
 
-/// The IMB for any mode, through SWI 0xF00000. It needs cmn700_arm11_handle_swi in the vector.
+/// Runs an IMB from any mode, through SWI 0xF00000. The SWI vector must call
+/// cmn700_arm11_handle_swi.
 #[unsafe(no_mangle)]
 pub extern "C" fn cmn700_arm11_swi_imb() {
     arm11::imb();

@@ -9,10 +9,11 @@ use super::{Settings, cmn700_tuning_kind};
 use crate::error::{Misuse, Name};
 use crate::scratch::Scratch;
 use crate::values::{
-    cmn700_homes, cmn700_levels, cmn700_number, cmn700_switch, either, switch, unless_zero,
+    cmn700_homes, cmn700_levels, cmn700_number, cmn700_switch, either, flag, switch, unless_zero,
 };
 
-/// Whose level a home tells its requesters.
+/// Whose CBusy level a home reports to its requesters: its own, its memory node's, or the higher of
+/// the two.
 #[repr(u32)]
 #[derive(Clone, Copy)]
 pub enum cmn700_source {
@@ -27,36 +28,38 @@ pub enum cmn700_source {
 #[derive(Clone, Copy)]
 pub enum cmn700_multi_source {
     CMN700_MULTI_SOURCE_KEEP,
-    /// The queue holds requests from more than one requester.
+    /// The home's queue holds requests from more than one requester.
     CMN700_MULTI_SOURCE_ALL,
-    /// The same, not counting RN-Is.
+    /// The home's queue holds requests from more than one requester that is not an RN-I.
     CMN700_MULTI_SOURCE_EXCLUDE_RNI,
 }
 
+/// How a home chooses its limit on outstanding requests to a memory node.
 #[repr(u32)]
 #[derive(Clone, Copy)]
 pub enum cmn700_throttle_mode {
     CMN700_THROTTLE_KEEP,
-    /// Not on r0.
+    /// The home does not throttle. r0 lacks this mode.
     CMN700_THROTTLE_OFF,
-    /// Each level has a fixed limit on outstanding requests.
+    /// Each CBusy level of the memory node has a fixed limit.
     CMN700_THROTTLE_STATIC,
-    /// The limit steps down while memory is at level 3, and up while it is at 0 or 1.
+    /// The limit steps down while the memory node is at level 3, and up while it is at 0 or 1.
     CMN700_THROTTLE_DYNAMIC,
 }
 
 /// How a home limits its requests to a busy memory node.
 #[repr(C)]
 pub struct cmn700_throttle {
-    mode: MaybeUninit<cmn700_throttle_mode>,
-    /// For the static mode, on r3. They fall.
-    limits: cmn700_levels,
-    /// For the dynamic mode: 2, 4 or 8, and on r3 also 1.
-    step: u8,
-    /// How many of memory's responses a home judges it by: 128 or 256.
-    window: u16,
-    /// How many responses at each level in a window put memory at that level.
-    thresholds: cmn700_levels,
+    pub mode: MaybeUninit<cmn700_throttle_mode>,
+    /// In the static mode, the limit at each level. Each is below the one before. Only r3 has
+    /// these.
+    pub limits: cmn700_levels,
+    /// In the dynamic mode, how far the limit moves at a time: 2, 4 or 8, and on r3 also 1.
+    pub step: u8,
+    /// How many responses a home judges the memory node by: 128 or 256.
+    pub window: u16,
+    /// For each level, how many responses at that level in a window put the memory node there.
+    pub thresholds: cmn700_levels,
 }
 
 impl cmn700_throttle {
@@ -77,34 +80,37 @@ impl cmn700_throttle {
     }
 }
 
-/// The load level that nodes return with each response, and a home's throttling towards memory.
-/// For different settings in different homes, apply several sections.
+/// The settings of CBusy, which is the load level that a node returns with each response. To give
+/// different homes different settings, apply several of these sections.
 #[repr(C)]
 pub struct cmn700_cbusy {
-    homes: cmn700_homes,
-    /// The entries in use in a home's queue at which it reports each level.
-    limits: cmn700_levels,
-    /// Limits that judge writes apart from reads.
-    write_limits: cmn700_levels,
-    /// In their place: writes are judged with reads again.
-    shared_write_limits: bool,
-    source: MaybeUninit<cmn700_source>,
-    /// Each MPAM partition is told its own level. Not on r0.
-    per_partition: MaybeUninit<cmn700_switch>,
-    multi_source: MaybeUninit<cmn700_multi_source>,
-    /// In its place: the third bit means that the queue holds more entries than this. Not on r0.
-    watermark: cmn700_number,
-    throttle: cmn700_throttle,
-    /// The limits of every SBSX, and of every gateway's request agent.
-    sbsx_limits: cmn700_levels,
-    gateway_limits: cmn700_levels,
+    /// The homes that get these settings. By default all do.
+    pub homes: cmn700_homes,
+    /// How many entries of a home's queue are in use when it reports each level.
+    pub limits: cmn700_levels,
+    /// Separate limits for writes, which are then judged apart from reads.
+    pub write_limits: cmn700_levels,
+    /// Set this instead of `write_limits`, to judge writes together with reads again.
+    pub shared_write_limits: MaybeUninit<bool>,
+    pub source: MaybeUninit<cmn700_source>,
+    /// Whether each MPAM partition is told its own level. r0 lacks this.
+    pub per_partition: MaybeUninit<cmn700_switch>,
+    pub multi_source: MaybeUninit<cmn700_multi_source>,
+    /// Set this instead of `multi_source`, to make the third bit mean that the queue holds more
+    /// than this many entries. r0 lacks this.
+    pub watermark: cmn700_number,
+    pub throttle: cmn700_throttle,
+    /// The `limits` of every SBSX.
+    pub sbsx_limits: cmn700_levels,
+    /// The `limits` of every gateway's request agent.
+    pub gateway_limits: cmn700_levels,
 }
 
 impl Settings for cmn700_cbusy {
     fn section<'s>(&'s self, scratch: &mut Scratch<'s>) -> Result<AnyTuning<'s>, Misuse> {
         let separate =
             self.write_limits.get(Name::WriteLimits)?.map(Limits).map(WriteLimits::Separate);
-        let shared = self.shared_write_limits.then_some(WriteLimits::Shared);
+        let shared = flag(self.shared_write_limits).then_some(WriteLimits::Shared);
         let counted = choose!(self.multi_source, Name::MultiSource, cmn700_multi_source {
             CMN700_MULTI_SOURCE_KEEP => None,
             CMN700_MULTI_SOURCE_ALL => Some(MultiSource::AllRequesters),

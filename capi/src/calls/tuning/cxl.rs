@@ -9,17 +9,19 @@ use crate::error::{Misuse, Name};
 use crate::scratch::Scratch;
 use crate::values::{cmn700_list, cmn700_number, unless_zero};
 
-/// A part of DRAM whose memory lies behind gateways.
+/// A part of a DRAM range whose memory is a CXL device behind gateways.
 #[repr(C)]
 pub struct cmn700_cxl_range {
-    base: u64,
-    size: u64,
+    pub base: u64,
+    pub size: u64,
     /// The logical IDs of 1, 2, 4, 8 or 16 gateways.
-    gateways: cmn700_list<u16>,
-    /// How many bytes go to one gateway before the next: 64, the default, to 2 MiB.
-    interleave: u32,
-    /// Any of cmn700_property.
-    properties: cmn700_number,
+    pub gateways: cmn700_list<u16>,
+    /// How many bytes go to one gateway before the next: a power of two from 64, which is the
+    /// default, to 2 MiB.
+    pub interleave: u32,
+    /// Flags of cmn700_property, as in CMN700_NAMED(CMN700_MEMORY_NARROW). By default the homes
+    /// keep those that they have.
+    pub properties: cmn700_number,
 }
 
 impl cmn700_cxl_range {
@@ -33,12 +35,13 @@ impl cmn700_cxl_range {
     }
 }
 
-/// All of a chip's CXL memory. It goes in a call that takes a map, even if that names nothing.
+/// All of a chip's CXL memory. Pass it as CMN700_CXL(&cxl) among the tuning of a call that takes a
+/// map. That map may be left at zero.
 #[repr(C)]
 pub struct cmn700_cxl {
-    /// Added to every range, as in the map.
-    offset: u64,
-    ranges: cmn700_list<cmn700_cxl_range>,
+    /// This is added to the base of every range, as the map's `offset` is.
+    pub offset: u64,
+    pub ranges: cmn700_list<cmn700_cxl_range>,
 }
 
 impl Settings for cmn700_cxl {

@@ -10,12 +10,13 @@ use crate::error::{Misuse, Name};
 use crate::scratch::Scratch;
 use crate::values::{cmn700_list, cmn700_rectangle, either, required};
 
-/// A DN, and the crosspoints whose RN-Fs, RN-Ds and gateways it serves.
+/// A DVM node (DN), and the crosspoints whose RN-Fs, RN-Ds and gateways it serves.
 #[repr(C)]
 pub struct cmn700_domain {
-    dn: u16,
-    /// In one piece, with the DN's own crosspoint in it.
-    area: cmn700_list<cmn700_rectangle>,
+    /// The DN's node ID.
+    pub dn: u16,
+    /// The crosspoints. Together they must be in one piece, and include the DN's own.
+    pub area: cmn700_list<cmn700_rectangle>,
 }
 
 impl cmn700_domain {
@@ -27,22 +28,23 @@ impl cmn700_domain {
     }
 }
 
+/// How the requesters are divided among the DNs.
 #[repr(u32)]
 #[derive(Clone, Copy)]
 pub enum cmn700_division {
-    /// As the `list` says. A DN that it does not name serves nobody.
+    /// The `list` gives the domains. A DN that it does not name serves nobody.
     CMN700_DOMAINS_LISTED,
-    /// The DN in the HN-D serves everyone.
+    /// The DN in the HN-D serves every requester.
     CMN700_DOMAINS_SINGLE,
-    /// Each crosspoint goes to a DN near it, and all gateways to the same one.
+    /// Each crosspoint goes to a DN near it, and all gateways go to the same DN.
     CMN700_DOMAINS_NEAREST,
 }
 
-/// Which DN serves which requesters.
+/// Which DN passes DVM operations on to which requesters. Set either `division` or `list`.
 #[repr(C)]
 pub struct cmn700_domains {
-    division: MaybeUninit<cmn700_division>,
-    list: cmn700_list<cmn700_domain>,
+    pub division: MaybeUninit<cmn700_division>,
+    pub list: cmn700_list<cmn700_domain>,
 }
 
 impl Settings for cmn700_domains {

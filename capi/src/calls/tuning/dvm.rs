@@ -11,16 +11,18 @@ use crate::error::{Misuse, Name, cmn700_error, cmn700_result};
 use crate::scratch::Scratch;
 use crate::values::{cmn700_list, cmn700_number, cmn700_switch, required, switch};
 
-/// Sends the invalidations of the virtual machines that it matches to its targets alone.
+/// A VMID filter. The invalidations of a virtual machine that it matches go only to its targets.
 #[repr(C)]
 pub struct cmn700_filter {
-    vmid: u16,
+    pub vmid: u16,
     /// The bits of the VMID that are compared. By default, all are.
-    mask: cmn700_number,
-    /// The targets, by logical ID.
-    rnf: cmn700_list<u16>,
-    rnd: cmn700_list<u16>,
-    gateways: cmn700_list<u16>,
+    pub mask: cmn700_number,
+    /// The RN-Fs that are targets, by logical ID.
+    pub rnf: cmn700_list<u16>,
+    /// The RN-Ds that are targets, by logical ID.
+    pub rnd: cmn700_list<u16>,
+    /// The gateways that are targets, by logical ID.
+    pub gateways: cmn700_list<u16>,
 }
 
 impl cmn700_filter {
@@ -39,30 +41,34 @@ impl cmn700_filter {
 #[derive(Clone, Copy)]
 pub enum cmn700_scope {
     CMN700_SCOPE_KEEP,
-    /// Every chip behind a coherent link. Settings that would prevent that are refused.
+    /// They must reach every chip behind a coherent link. Settings that would prevent that are
+    /// refused.
     CMN700_SCOPE_SYSTEM,
-    /// Whatever these settings keep on this chip is not needed elsewhere.
+    /// Software does not need other chips to see what these settings keep on this chip.
     CMN700_SCOPE_CHIP,
 }
 
-/// How TLB and instruction-cache invalidations cross the mesh. It goes to every DN.
+/// How TLB and instruction-cache invalidations cross the mesh. Every DN gets these settings.
 #[repr(C)]
 pub struct cmn700_dvm {
-    /// An operation other than Sync completes before its snoops have. Not on r2.
-    early_completion: MaybeUninit<cmn700_switch>,
-    /// The same for the gateways alone.
-    gateway_early_completion: MaybeUninit<cmn700_switch>,
-    /// Operations of each shareability go to other chips too. r3 only.
-    broadcast_inner: MaybeUninit<cmn700_switch>,
-    broadcast_outer: MaybeUninit<cmn700_switch>,
-    /// A virtual machine's operation that matches no filter stays on this chip. r3 only.
-    local_on_filter_miss: MaybeUninit<cmn700_switch>,
-    scope: MaybeUninit<cmn700_scope>,
-    /// RN-Ds are spared instruction-cache and branch predictor operations. Not on r0.
-    rnd_icache_filter: MaybeUninit<cmn700_switch>,
-    /// Non-secure software, such as a hypervisor, can reach the filters.
-    open_filters: MaybeUninit<cmn700_switch>,
-    filters: cmn700_list<cmn700_filter>,
+    /// Whether an operation other than Sync completes before its snoops have. It is refused on r2.
+    pub early_completion: MaybeUninit<cmn700_switch>,
+    /// Whether such an operation completes before its snoops to the gateways have.
+    pub gateway_early_completion: MaybeUninit<cmn700_switch>,
+    /// Whether Inner Shareable operations go to other chips too. Only r3 has this.
+    pub broadcast_inner: MaybeUninit<cmn700_switch>,
+    /// Whether Outer Shareable operations go to other chips too. Only r3 has this.
+    pub broadcast_outer: MaybeUninit<cmn700_switch>,
+    /// Whether a virtual machine's operation that matches no filter stays on this chip. Only r3 has
+    /// this.
+    pub local_on_filter_miss: MaybeUninit<cmn700_switch>,
+    pub scope: MaybeUninit<cmn700_scope>,
+    /// Whether RN-Ds are spared instruction-cache and branch predictor operations. r0 lacks this.
+    pub rnd_icache_filter: MaybeUninit<cmn700_switch>,
+    /// Whether Non-secure software, such as a hypervisor, can reach the filters.
+    pub open_filters: MaybeUninit<cmn700_switch>,
+    /// The whole table of VMID filters.
+    pub filters: cmn700_list<cmn700_filter>,
 }
 
 impl Settings for cmn700_dvm {
@@ -101,8 +107,8 @@ fn with_filter(
     cmn.call(error, |cmn, _| Ok(call(cmn, &required(filter, Name::Filter)?.get()?)?))
 }
 
-/// Puts a filter in the first free slot of every DN. This call and the next three are safe under
-/// traffic, and need only the registers that `open_filters` opens.
+/// Puts a filter in the first free slot of every DN. It is safe under traffic, and Non-secure
+/// software can call it once `open_filters` is on.
 #[unsafe(no_mangle)]
 pub extern "C" fn cmn700_add_filter(
     cmn: cmn700_handle,
@@ -112,7 +118,8 @@ pub extern "C" fn cmn700_add_filter(
     with_filter(cmn, filter, error, Driver::add_filter)
 }
 
-/// Removes the filter with this VMID and mask, whatever its targets are.
+/// Removes the filter that has this VMID and mask, whatever its targets are. It is safe under
+/// traffic, and Non-secure software can call it once `open_filters` is on.
 #[unsafe(no_mangle)]
 pub extern "C" fn cmn700_remove_filter(
     cmn: cmn700_handle,
@@ -122,7 +129,9 @@ pub extern "C" fn cmn700_remove_filter(
     with_filter(cmn, filter, error, Driver::remove_filter)
 }
 
-/// Adds these targets to the filter with this VMID and mask. Call it before a vCPU first runs on one.
+/// Adds these targets to the filter that has this VMID and mask. Call it before a vCPU first runs
+/// on one of them. It is safe under traffic, and Non-secure software can call it once
+/// `open_filters` is on.
 #[unsafe(no_mangle)]
 pub extern "C" fn cmn700_widen_filter(
     cmn: cmn700_handle,
@@ -132,7 +141,9 @@ pub extern "C" fn cmn700_widen_filter(
     with_filter(cmn, filter, error, Driver::widen_filter)
 }
 
-/// Takes these targets out of it. Call it once their TLBs have been flushed of that VMID.
+/// Takes these targets out of the filter that has this VMID and mask. Call it once their TLBs have
+/// been flushed of that VMID. It is safe under traffic, and Non-secure software can call it once
+/// `open_filters` is on.
 #[unsafe(no_mangle)]
 pub extern "C" fn cmn700_narrow_filter(
     cmn: cmn700_handle,

@@ -1,12 +1,12 @@
 //! The tuning sections. Each kind is a constant that the section points to, so an image links only
 //! the kinds that it names.
 
-mod cbusy;
-mod cxl;
-mod domains;
-mod dvm;
-mod mpam;
-mod registers;
+pub mod cbusy;
+pub mod cxl;
+pub mod domains;
+pub mod dvm;
+pub mod mpam;
+pub mod registers;
 
 use core::ffi::c_void;
 
@@ -16,15 +16,18 @@ use crate::error::{Misuse, Name};
 use crate::scratch::Scratch;
 use crate::values::{cmn700_list, required};
 
+/// The code for one kind of section, which is private. Only the macros for a cmn700_tuning name
+/// these, so firmware links just the kinds that it uses.
 pub struct cmn700_tuning_kind {
-    /// Takes a pointer to the settings of this kind, which last as long as the storage.
+    /// Converts C's settings of this kind, which must last as long as the storage.
     convert: for<'s> unsafe fn(*const c_void, &mut Scratch<'s>) -> Result<AnyTuning<'s>, Misuse>,
     needs_map: bool,
 }
 
 /// One kind's settings, as C gives them.
 trait Settings: Sized {
-    /// A call of tuning alone does not link the code that writes it.
+    /// Whether the section is written together with the address map, so that a call of tuning alone
+    /// must refuse it.
     const NEEDS_MAP: bool = false;
 
     fn section<'s>(&'s self, scratch: &mut Scratch<'s>) -> Result<AnyTuning<'s>, Misuse>;
@@ -35,7 +38,7 @@ impl cmn700_tuning_kind {
         Self {
             needs_map: S::NEEDS_MAP,
             convert: |settings, scratch| {
-                // SAFETY: the field's own description asks for this.
+                // SAFETY: `sections` passes only settings of this kind.
                 required(unsafe { settings.cast::<S>().as_ref() }, Name::TuningSettings)?
                     .section(scratch)
             },
@@ -43,14 +46,16 @@ impl cmn700_tuning_kind {
     }
 }
 
-/// A section of tuning. Write CMN700_DVM, CMN700_DOMAINS, CMN700_CBUSY, CMN700_MPAM or
-/// CMN700_REGISTERS.
+/// One section of tuning. Write CMN700_DVM(&dvm), or likewise CMN700_DOMAINS, CMN700_CBUSY,
+/// CMN700_MPAM, CMN700_REGISTERS or CMN700_CXL.
 #[repr(C)]
 pub struct cmn700_tuning {
-    kind: Option<&'static cmn700_tuning_kind>,
-    settings: *const c_void,
+    pub kind: Option<&'static cmn700_tuning_kind>,
+    pub settings: *const c_void,
 }
 
+/// Converts C's sections. `has_map` says whether the call takes an address map too.
+///
 /// # Safety
 ///
 /// `tuning` must be null, or point to `count` sections whose settings are of their kinds.

@@ -9,27 +9,29 @@ use super::{Settings, cmn700_tuning_kind};
 use crate::calls::handle::cmn700_handle;
 use crate::error::{Misuse, Name, cmn700_error, cmn700_result};
 use crate::scratch::Scratch;
-use crate::values::{cmn700_list, cmn700_number, cmn700_switch, required, switch};
+use crate::values::{cmn700_list, cmn700_number, cmn700_switch, flag, required, switch};
 
 fn space(secure: bool) -> Space {
     if secure { Space::Secure } else { Space::NonSecure }
 }
 
-/// The limits of one PARTID.
+/// The limits of one MPAM partition on the system cache.
 #[repr(C)]
 pub struct cmn700_partition {
-    id: u16,
-    secure: bool,
-    /// A bit for each portion of the cache that it may allocate in.
-    portions: cmn700_number,
-    /// The most of the cache that it may fill.
-    max_percent: cmn700_number,
+    /// The partition's PARTID.
+    pub id: u16,
+    /// True for a Secure PARTID. The two security states number their partitions separately.
+    pub secure: MaybeUninit<bool>,
+    /// A bit for each portion of the cache in which the partition may allocate.
+    pub portions: cmn700_number,
+    /// The most of the cache that the partition may fill, in percent.
+    pub max_percent: cmn700_number,
 }
 
 impl cmn700_partition {
     fn get(&self) -> Result<Partition, Misuse> {
         Ok(Partition {
-            space: space(self.secure),
+            space: space(flag(self.secure)),
             id: self.id,
             portions: self.portions.get(Name::Portions)?,
             max_percent: self.max_percent.get(Name::MaxPercent)?,
@@ -37,14 +39,16 @@ impl cmn700_partition {
     }
 }
 
-/// Each PARTID's share of the system cache. It goes to every home.
+/// The partitions' shares of the system cache. Every home gets these settings.
 #[repr(C)]
 pub struct cmn700_mpam {
-    /// The others keep their limits.
-    partitions: cmn700_list<cmn700_partition>,
-    /// Whether the homes obey each kind of limit. One is turned on if a partition names such a limit.
-    enforce_portions: MaybeUninit<cmn700_switch>,
-    enforce_capacity: MaybeUninit<cmn700_switch>,
+    /// A partition that is not in this list keeps its limits.
+    pub partitions: cmn700_list<cmn700_partition>,
+    /// Whether the homes obey `portions`. By default it is turned on if some partition sets those.
+    pub enforce_portions: MaybeUninit<cmn700_switch>,
+    /// Whether the homes obey `max_percent`. By default it is turned on if some partition sets
+    /// that.
+    pub enforce_capacity: MaybeUninit<cmn700_switch>,
 }
 
 impl Settings for cmn700_mpam {
@@ -62,17 +66,21 @@ impl Settings for cmn700_mpam {
 #[unsafe(no_mangle)]
 pub static cmn700_mpam_kind: cmn700_tuning_kind = cmn700_tuning_kind::of::<cmn700_mpam>();
 
-/// What the system cache can do, in one security state.
+/// What the system cache offers to the partitions of one security state.
 #[repr(C)]
 pub struct cmn700_mpam_features {
-    max_partid: u16,
-    max_pmg: u8,
-    /// The portions into which the cache divides, and the bits of a capacity limit. Either may be 0.
-    portions: u8,
-    capacity_bits: u8,
-    monitors: u16,
+    pub max_partid: u16,
+    /// The highest number of a monitoring group.
+    pub max_pmg: u8,
+    /// How many portions the cache divides into, or 0 if it has none.
+    pub portions: u8,
+    /// How many bits a capacity limit has, or 0 if there is no such limit.
+    pub capacity_bits: u8,
+    /// How many occupancy monitors there are.
+    pub monitors: u16,
 }
 
+/// Sets `*features` to what the system cache offers to Secure or to Non-secure partitions.
 #[unsafe(no_mangle)]
 pub extern "C" fn cmn700_get_mpam_features(
     cmn: cmn700_handle,
@@ -94,7 +102,8 @@ pub extern "C" fn cmn700_get_mpam_features(
     })
 }
 
-/// Sets one partition's limits. It leaves the homes' enables alone, so Non-secure software can call it.
+/// Sets one partition's limits in every home. It does not turn their enforcement on, which takes a
+/// CMN700_MPAM section, so Non-secure software can call it.
 #[unsafe(no_mangle)]
 pub extern "C" fn cmn700_set_partition(
     cmn: cmn700_handle,
@@ -104,15 +113,16 @@ pub extern "C" fn cmn700_set_partition(
     cmn.call(error, |cmn, _| Ok(cmn.set_partition(&required(partition, Name::Partition)?.get()?)?))
 }
 
-/// Whose lines a monitor counts.
+/// The partition whose cache lines an occupancy monitor counts.
 #[repr(C)]
 pub struct cmn700_watch {
-    partid: u16,
-    /// One of its monitoring groups. By default, all count.
-    pmg: cmn700_number,
+    pub partid: u16,
+    /// One monitoring group of that partition. By default the lines of all its groups count.
+    pub pmg: cmn700_number,
 }
 
-/// Points an occupancy monitor at `watch` in every home, or with null stops it.
+/// Makes the occupancy monitor with the number `monitor` count the lines of `watch`, in every home.
+/// A null `watch` stops the monitor.
 #[unsafe(no_mangle)]
 pub extern "C" fn cmn700_set_monitor(
     cmn: cmn700_handle,
@@ -128,7 +138,8 @@ pub extern "C" fn cmn700_set_monitor(
     })
 }
 
-/// The bytes of system cache that a monitor counts, summed over the homes.
+/// Sets `*bytes` to how much of the system cache an occupancy monitor counts, summed over the
+/// homes.
 #[unsafe(no_mangle)]
 pub extern "C" fn cmn700_get_occupancy(
     cmn: cmn700_handle,

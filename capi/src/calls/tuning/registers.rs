@@ -9,19 +9,21 @@ use crate::error::{Misuse, Name};
 use crate::scratch::Scratch;
 use crate::values::{cmn700_list, node_ids};
 
-/// A field of a register, wherever each revision has it. Write CMN700_FIELD(register, field).
+/// The name of a register's field, with its place in each revision. Write CMN700_FIELD(register,
+/// field).
 #[repr(C)]
 pub struct cmn700_field {
-    words: [u32; 5],
+    pub words: [u32; 5],
 }
 
 /// A value for one field.
 #[repr(C)]
 pub struct cmn700_assignment {
-    field: cmn700_field,
-    value: u64,
-    /// By default, every working node that has the field.
-    nodes: cmn700_list<u16>,
+    pub field: cmn700_field,
+    pub value: u64,
+    /// The IDs of the nodes in which the field is set. By default it is set in every working node
+    /// that has it.
+    pub nodes: cmn700_list<u16>,
 }
 
 impl cmn700_assignment {
@@ -37,8 +39,8 @@ impl cmn700_assignment {
 /// Fields that no other section sets, for errata workarounds and a vendor's tuning.
 #[repr(C)]
 pub struct cmn700_registers {
-    /// Where two set one field of one node, the later holds.
-    assignments: cmn700_list<cmn700_assignment>,
+    /// If two assignments set the same field of a node, the later one holds.
+    pub assignments: cmn700_list<cmn700_assignment>,
 }
 
 impl Settings for cmn700_registers {
