@@ -1,96 +1,26 @@
 //! Calls each entry point of the driver that reaches the bus, whatever the last one returned.
+//!
+//! A test in `tests/target/rom.rs` names any public call that is missing here.
 
 use std::fmt;
 
 use cmn700::capture::Contents;
-use cmn700::cbusy::{CBusy, Limits, Throttle};
-use cmn700::control;
 use cmn700::cxl::{Cxl, CxlRange};
-use cmn700::dvm::{Domains, Dvm, Filter, Targets};
-use cmn700::link::{Gateway, Links};
-use cmn700::mesh::{Mesh, NodeKind};
-use cmn700::mpam::{Monitor, Mpam, Partition, Space, Watch};
+use cmn700::dvm::{Domains, Filter, Targets};
+use cmn700::link::Links;
+use cmn700::mpam::{Monitor, Space, Watch};
 use cmn700::pmu::{Pmu, event};
 use cmn700::power::{Cache, Flush, Power};
 use cmn700::ras::Reporting;
-use cmn700::registers::{Assignment, Registers};
 use cmn700::regs::{Readable, dn::por_dn_aux_ctl};
-use cmn700::sam::{AddressMap, Dram, Io, Memory, Stripe, Subregion, Target};
-use cmn700::{AddressRange, Bus, Cmn, Config, Node};
+use cmn700::sam::Io;
+use cmn700::{AddressRange, Bus, Cmn};
 
-use crate::board::{DRAM, GIB, STRIDE};
+use crate::board::{DRAM, GIB};
+use crate::firmware::{FILTER, Firmware, PARTITION};
 
-const REGISTERS: Registers = Registers(&[
-    Assignment::new(control!(hnf::por_hnf_cfg_ctl.ncdevcmo_mc_comp), 0),
-    Assignment::new(control!(hni::por_hni_sam_addrregion_cfg[0].valid), 1),
-    Assignment::new(control!(xp::por_mxp_p_qos_control[0].qos_override), 9),
-]);
-const FILTER: Filter = Filter::new(5, Targets::NONE.rnf(&[0]));
-const PARTITION: Partition = Partition { portions: Some(0xff), ..Partition::new(1) };
-
-/// A configuration and some nodes, as firmware that expects the sound mesh would have them.
-pub struct Plan {
-    map: AddressMap<'static>,
-    striped: AddressMap<'static>,
-    links: Links<'static>,
-    cxl: Cxl<'static>,
-    has_mpam: bool,
-    home: Node,
-    rnf: Node,
-    dn: Node,
-}
-
-impl Plan {
-    pub fn new(mesh: Mesh, has_mpam: bool) -> Self {
-        let first = |kind| mesh.all(kind).next().unwrap();
-        let (memory, hn_d) = (first(NodeKind::SnF).id(), mesh.root().id());
-        let targets = vec![Target::new(memory.0)].leak();
-        let map = AddressMap {
-            dram: Some(const { &[Dram::new(DRAM, 4 * GIB)] }),
-            io: Some(vec![Io::new(GIB, GIB, hn_d)].leak()),
-            gic: Some(Some(Io::new(3 * GIB, 1 << 16, hn_d))),
-            memory: Some(Memory::Spread(targets)),
-            subregions: Some(vec![Subregion::new(DRAM, GIB, memory)].leak()),
-            ..AddressMap::KEEP
-        };
-        let stripes = Memory::Striped(vec![Stripe::new(targets)].leak());
-        let gateways = mesh.all(NodeKind::CcgRa).take(2).map(|agent| Gateway {
-            haid: agent.logical_id(),
-            remote_haid: 8 + agent.logical_id(),
-            direct_link: true,
-            aggregated: mesh.all(NodeKind::CcgRa).count() > 1,
-            ..Gateway::new(agent.logical_id(), 1, AddressRange::new(STRIDE, STRIDE))
-        });
-        let gateways = Vec::from_iter(gateways).leak();
-        const EXPANDER: &[CxlRange] = &[CxlRange::new(DRAM + GIB, GIB, &[0])];
-        Self {
-            map,
-            striped: AddressMap { memory: Some(stripes), io: Some(&[]), ..map },
-            links: Links { chips: 1 + u8::from(!gateways.is_empty()), gateways, ..Links::NONE },
-            cxl: Cxl::new(if gateways.is_empty() { &[] } else { EXPANDER }),
-            has_mpam,
-            home: mesh.homes().next().unwrap(),
-            rnf: first(NodeKind::RnF),
-            dn: first(NodeKind::Dn),
-        }
-    }
-
-    pub fn sections(&self) -> impl Config {
-        let dvm = Dvm { early_completion: Some(true), filters: Some(&[FILTER]), ..Dvm::KEEP };
-        let (limits, throttle) = (Limits([4, 8, 12]), Throttle::Dynamic { step: Some(4) });
-        let cbusy = CBusy { limits: Some(limits), throttle: Some(throttle), ..CBusy::KEEP };
-        let mpam = self.has_mpam.then_some(Mpam { partitions: &[PARTITION], ..Mpam::KEEP });
-        (self.map, self.links, dvm, cbusy, mpam, REGISTERS)
-    }
-
-    /// Whether `call` needs something that the sound mesh lacks.
-    pub fn may_fail(&self, call: &str) -> bool {
-        let names = |words: &[&str]| words.iter().any(|word| call.contains(word));
-        names(&["external", "Domains"])
-            || !self.has_mpam && names(&["mpam", "monitor", "partition"])
-            || self.links.gateways.is_empty() && names(&["link_"])
-    }
-}
+const INTERLEAVED: Cxl =
+    Cxl::new(&[CxlRange { interleave: 4096, ..CxlRange::new(DRAM + GIB, GIB, &[0, 1]) }]);
 
 struct Discard;
 
@@ -101,7 +31,11 @@ impl fmt::Write for Discard {
 }
 
 /// After each call, `returned` gets its text and whether it succeeded.
-pub fn tour(cmn: &mut Cmn<impl Bus>, plan: &Plan, returned: &mut dyn FnMut(&'static str, bool)) {
+pub fn tour(
+    cmn: &mut Cmn<impl Bus>,
+    firmware: &Firmware,
+    returned: &mut dyn FnMut(&'static str, bool),
+) {
     macro_rules! call {
         ($($call:expr);+ $(;)?) => {{$(
             // SAFETY: no traffic runs on the model.
@@ -110,7 +44,8 @@ pub fn tour(cmn: &mut Cmn<impl Bus>, plan: &Plan, returned: &mut dyn FnMut(&'sta
             returned(stringify!($call), outcome.is_ok());
         )+}};
     }
-    let Plan { links, home, rnf, dn, .. } = plan;
+    let Firmware { links, home, rnf, dn, .. } = firmware;
+    let (sections, external) = (&firmware.sections(), firmware.external.unwrap_or(rnf.id()));
     let (space, dram) = (Space::NonSecure, AddressRange::new(DRAM, GIB));
     let (monitor, other) = (Monitor { space, number: 0 }, Filter { vmid: 6, ..FILTER });
 
@@ -118,21 +53,26 @@ pub fn tour(cmn: &mut Cmn<impl Bus>, plan: &Plan, returned: &mut dyn FnMut(&'sta
     returned("audit", true);
     cmn.mesh().nodes().iter().for_each(|&node| _ = cmn.capacities(node));
     returned("capacities", true);
+    let is_secure = cmn.sees_secure_registers();
+    returned("sees_secure_registers", is_secure);
     call! {
         cmn.dump(&mut Discard, Contents::WithPartitions);
         cmn.register(*dn, por_dn_aux_ctl).map(|register| register.get());
         cmn.apply(&Domains::Nearest);
-        cmn.apply(&plan.sections());
-        cmn.verify(&plan.sections());
-        cmn.apply(&plan.map);
+        cmn.apply(sections);
+        cmn.verify(sections);
+        cmn.apply(&firmware.map);
+        cmn.apply(&firmware.growth);
+        cmn.verify(&(firmware.growth, *links));
 
         cmn.add_io(Io::new(16 * GIB, GIB, cmn.mesh().root().id()));
         cmn.resize_io(16 * GIB, 2 * GIB);
         cmn.remap_io(Io::new(GIB, GIB, cmn.mesh().root().id()));
         cmn.io_ranges(|_| {});
         cmn.remove_io(16 * GIB);
-        cmn.external_powered_up(rnf.id());
-        cmn.external_powering_down(rnf.id());
+        cmn.external_powered_up(external);
+        cmn.apply(&Domains::Single);
+        cmn.external_powering_down(external);
 
         cmn.dvm();
         cmn.domain(dn.id());
@@ -182,7 +122,10 @@ pub fn tour(cmn: &mut Cmn<impl Bus>, plan: &Plan, returned: &mut dyn FnMut(&'sta
         cmn.poll_link_down(links, 0);
         cmn.link_down(links, 0);
         cmn.poll_link_up(links, 0);
-        cmn.remap(&(plan.striped, Links::NONE));
-        cmn.remap(&plan.cxl);
+        cmn.remap(&(firmware.striped, Links::NONE, Cxl::new(&[])));
+        cmn.remap(&(firmware.hierarchical, INTERLEAVED));
     }
+    // The first audit saw none of the tables that the tour has written.
+    cmn.audit(&mut |_| {});
+    returned("audit", true);
 }

@@ -43,6 +43,20 @@ fn the_bus_has_the_processors_barrier() {
     }
 }
 
+#[test]
+fn the_corrupt_mesh_campaign_makes_every_call_of_the_driver() {
+    let campaign = [include_str!("../fuzz/tour.rs"), include_str!("../fuzz/corrupt_mesh.rs")];
+    let mut missed = public_functions(CORTEX_M7_ROM.target);
+    missed.retain(|path| path.starts_with("Cmn::") || path.starts_with("pmu::Pmu::"));
+    assert!(missed.len() > 50, "the documentation lists only {missed:?}");
+    missed.retain(|path| {
+        let (_, name) = path.rsplit_once("::").unwrap();
+        let call = Regex::new(&format!(r"\b(cmn\.|pmu\.|Cmn::|Pmu::){name}\(")).unwrap();
+        !campaign.iter().any(|source| call.is_match(source))
+    });
+    assert!(missed.is_empty(), "add these to tests/fuzz/tour.rs: {missed:#?}");
+}
+
 fn check(build: Build) {
     let everything = Image::read(&build.image("everything"));
     let mut missed = public_functions(build.target);
