@@ -72,6 +72,8 @@ fn what_needs_no_more_passes_in_silence() {
     patch(ARM1176, "HOW=computed").exits(0).prints("");
     patch(ARM1176, "HOW=by_range").exits(0).prints("");
     patch(EL3, "HOW=builtin").exits(0).prints("");
+    patch(MONITOR, "HOW=builtin").exits(0).prints("");
+    patch(MONITOR, "HOW=authenticated_return").exits(0).prints("");
 }
 
 #[test]

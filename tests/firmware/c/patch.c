@@ -91,6 +91,14 @@ static inline void exception_return(void)
         __asm__ volatile("adr x0, 1f; msr elr_el1, x0; msr spsr_el1, %0; eret; 1:" : : "r"(0x3c5l) : "x0");
 }
 
+/* ERETAA, which the monitor's core has. With no key enabled, it is a plain return. */
+static inline void authenticated_return(void)
+{
+    STEP(1, "dc cvau, %0", code);
+    STEP(1, "dc cvau, %0; dsb ish; ic iallu; dsb ish", code + 1);
+    __asm__ volatile("adr x0, 1f; msr elr_el1, x0; msr spsr_el1, %0; .inst 0xd69f0bff; 1:" : : "r"(0x3c5l) : "x0");
+}
+
 /* The monitor returns from the trap with an ERET, which silicon would not have run. */
 static inline void trap_for_isb(void)
 {

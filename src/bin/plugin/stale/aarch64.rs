@@ -8,7 +8,8 @@ use crate::qemu::{Block, Core};
 /// The number by which gdb knows this register.
 const PSTATE: i32 = 33;
 const ZERO_REGISTER: usize = 31;
-const ERET: u32 = 0xd69f_03e0;
+/// `ERET`, `ERETAA` and `ERETAB`.
+const EXCEPTION_RETURNS: [u32; 3] = [0xd69f_03e0, 0xd69f_0bff, 0xd69f_0fff];
 
 const VECTOR_BYTES: u64 = 0x80;
 const VECTORS_BYTES: u64 = 16 * VECTOR_BYTES;
@@ -26,10 +27,10 @@ fn system(bits: u32) -> Option<[u32; 5]> {
 pub fn instrument(block: &Block) {
     for instruction in block.instructions() {
         let bits = instruction.bits();
-        if bits == ERET {
+        if EXCEPTION_RETURNS.contains(&bits) {
             instruction.before(on_context_change, 0);
         } else if let Some(
-            [0, 3, 3, _, 4 | 6] | [1, _, 7 | 8, ..] | [3, 0 | 4 | 6, 1 | 2 | 10 | 12, 0 | 2, _],
+            [0, 3, 3, _, 1 | 4 | 6] | [1, _, 7..=9, ..] | [3, 0 | 4 | 6, 1 | 2 | 10 | 12, 0 | 2, _],
         ) = system(bits)
         {
             instruction.before(on_system, bits as usize);
@@ -60,9 +61,10 @@ extern "C" fn on_system(core: u32, bits: usize) {
         number => Core::numbered(core).register(number as i32, true),
     };
     match fields {
-        [0, .., 4] => checker.everywhere(core, Dsb),
+        // The second form of DSB and of TLBI is the one with nXS.
+        [0, .., 4 | 1] => checker.everywhere(core, Dsb),
         [0, .., 6] => checker.everywhere(core, Refetch),
-        [1, _, 8, ..] => checker.remap(),
+        [1, _, 8 | 9, ..] => checker.remap(),
         [1, 0, 7, 1 | 5, 0] => checker.everywhere(core, Invalidate),
         [1, 3, 7, 5, 1] => checker.within(core, Invalidate, [value(); 2], LINE_BYTES),
         // As on the ARM11, invalidating data counts as cleaning it, and a set and way for all.
