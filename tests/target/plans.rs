@@ -27,6 +27,8 @@ fn the_example_maps_the_dram_size_that_it_is_given() {
 #[test]
 fn on_another_mesh_it_is_refused() {
     let example = run(EXAMPLE.image("rom"), &["--mesh=rdn2-cfg2"]);
-    let refusal = "ERROR the mesh has other nodes or ports than the plan was compiled for\n";
-    assert_eq!(example.exits(1).output, refusal);
+    example.exits(1).prints(
+        "ERROR the mesh has other nodes or ports than the plan was compiled for\n\
+         error: the guest exited with status 1\n",
+    );
 }

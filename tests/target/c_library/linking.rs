@@ -87,7 +87,7 @@ fn the_header_is_c99_and_c_plus_plus() {
 fn an_image_holds_only_the_parts_that_it_calls() {
     let parts = [
         "::sam::hashed",
-        "::link::handshake",
+        "::link::drive",
         "::dvm::filter",
         "::tuning::cbusy",
         "::tuning::mpam",
@@ -95,7 +95,6 @@ fn an_image_holds_only_the_parts_that_it_calls() {
         "::cxl::tables",
         "cmn700::plan::",
         "::audit",
-        "::capture::",
         "core::fmt",
     ];
     let folder = tempfile::tempdir().unwrap();
@@ -106,13 +105,12 @@ fn an_image_holds_only_the_parts_that_it_calls() {
         ("discover", &[]),
         ("discover apply verify", &["::sam::hashed"]),
         ("discover apply cxl_kind", &["::sam::hashed", "::cxl::tables"]),
-        ("discover apply_linked", &["::sam::hashed", "::link::handshake"]),
+        ("discover apply_linked", &["::sam::hashed", "::link::drive"]),
         ("discover apply_tuning dvm_kind", &["::dvm::filter"]),
         ("discover apply_tuning cbusy_kind", &["::tuning::cbusy"]),
         ("discover apply_tuning mpam_kind", &["::tuning::mpam"]),
         ("discover apply_tuning registers_kind", &["::tuning::registers"]),
         ("discover error_node error_value", &[]),
-        ("dump", &["::capture::", "core::fmt"]),
         ("error_message", &["core::fmt"]),
     ] {
         CORTEX_M7.link_calls(calls, &image);
