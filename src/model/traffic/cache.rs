@@ -22,7 +22,7 @@ pub(super) struct Line {
 pub(super) enum Allocation {
     /// The line took a free way.
     Filled,
-    /// It took the place of this one.
+    /// The line took the place of the one with this number and these contents.
     Evicted(u64, Line),
     /// Its partition may use no way of the set.
     Refused(Line),
@@ -52,8 +52,12 @@ impl Cache {
     }
 
     #[inline]
-    pub fn warm(&self, line: u64) {
-        self.sets.warm(line);
+    pub fn prefetch(&self, line: u64) {
+        self.sets.prefetch(line);
+    }
+
+    pub const fn sets(&self) -> &Sets<Line> {
+        &self.sets
     }
 
     pub fn remove(&mut self, line: u64) -> Option<Line> {
@@ -90,7 +94,7 @@ impl Cache {
     }
 }
 
-/// One of the set bits, of which there is at least one.
+/// A random one of the `ways`, which has a bit for each and is not 0.
 fn pick(ways: u32, rng: &mut Rng) -> u32 {
     (0..rng.u32(..ways.count_ones())).fold(ways, |left, _| left & (left - 1)).trailing_zeros()
 }

@@ -23,6 +23,18 @@ pub(super) struct Home {
     pub pages: Pages,
 }
 
+impl Home {
+    /// Whether its slice of the system cache has `line`, or an RN-F that it tracks.
+    pub fn holds(&self, line: u64) -> bool {
+        self.cache.sets().holds(line) || self.filter.sets.holds(line)
+    }
+
+    /// How many lines it caches or tracks.
+    pub fn lines_held(&self) -> u64 {
+        self.cache.sets().held_lines() + self.filter.sets.held_lines()
+    }
+}
+
 /// What a flush does with the lines that it finds.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::model) enum Flush {

@@ -25,8 +25,8 @@ pub use hazard::{Hazard, TrafficError};
 pub use request::{Caching, Label, Op, Request, Response};
 pub use state::Statistics;
 pub use timed::{
-    Activity, Curves, Group, GroupResults, Pattern, QueueResults, Results, Sample, Simulation,
-    Timing, Workload, WorkloadError,
+    Activity, Curves, Group, GroupResults, Margins, Pattern, QueueResults, Results, Sample,
+    Simulation, Timing, Workload, WorkloadError,
 };
 
 pub(super) use home::Flush;

@@ -6,7 +6,8 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-/// Part of the hash of a line's number, above the index of its entry.
+/// One way of a set. The low 20 bits are an index into the entries. The others are a part of the
+/// hash of the line's number, which rules most ways out without a look at their entries.
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Way(u32);
 
@@ -22,7 +23,7 @@ impl Way {
         self.0 ^ Self::new(line, 0).0 < Self::ENTRIES
     }
 
-    /// That of a free way is past the last.
+    /// The index of its entry. A free way's index is past the last entry.
     const fn entry(self) -> usize {
         (self.0 % Self::ENTRIES) as usize
     }
@@ -72,6 +73,15 @@ impl<T> Sets<T> {
         u64::from(self.count) * u64::from(self.ways_each)
     }
 
+    /// How many lines it holds.
+    pub fn held_lines(&self) -> u64 {
+        (self.entries.len() - self.vacant.len()) as u64
+    }
+
+    pub fn holds(&self, line: u64) -> bool {
+        self.find(line).is_some()
+    }
+
     fn index(&self, line: u64) -> usize {
         ((u64::from(hash(line)) * u64::from(self.count)) >> 32) as usize
     }
@@ -102,7 +112,7 @@ impl<T> Sets<T> {
 
     /// Brings the set of `line` into the host's cache.
     #[inline]
-    pub fn warm(&self, line: u64) {
+    pub fn prefetch(&self, line: u64) {
         let ends = |ways: Range<usize>| (self.ways[ways.start], self.ways[ways.end - 1]);
         core::hint::black_box(self.ways_of(line).map(ends));
     }

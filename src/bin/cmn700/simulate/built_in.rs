@@ -40,13 +40,16 @@ impl BuiltIn {
             Self::Mixed => {
                 let cache = total(|home| home.cache_bytes.map(u64::from)).max(1 << 20);
                 let border = range.start + cache.min(range.end - range.start) / 2;
-                let both =
+                let common =
                     Group { write_percent: 30, outstanding: outstanding.div_ceil(4), ..stream };
-                let reused =
-                    Group { pattern: Pattern::Random, range: range.start..border, ..both.clone() };
+                let reused = Group {
+                    pattern: Pattern::Random,
+                    range: range.start..border,
+                    ..common.clone()
+                };
                 let streamed =
-                    Group { range: border..range.end, label: Label::partition(1), ..both };
-                (cache / LINE, vec![reused, streamed])
+                    Group { range: border..range.end, label: Label::partition(1), ..common };
+                (4 * cache / LINE, vec![reused, streamed])
             }
             Self::Lock => {
                 let lock = Group { pattern: Pattern::Lock, caching: Caching::Private, ..stream };

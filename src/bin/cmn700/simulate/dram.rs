@@ -13,7 +13,7 @@ use cmn700::{Bus, Cmn, Homes, NodeId};
 
 use crate::guards::Guards;
 
-/// The most that a workload gets, which is many times any system cache.
+/// A workload gets 2^32 bytes, which is many times any system cache, or failing that down to 2^20.
 const LARGEST: u32 = 32;
 const SMALLEST: u32 = 20;
 
@@ -143,7 +143,7 @@ fn map(
         };
         match guards.apply(cmn, &map) {
             Ok(()) => return Ok((count, (count * memories).div_ceil(built))),
-            // Fewer homes may suit the hash, but they get past no guard.
+            // Fewer homes may suit the hash. They would not help against a guard, so that error ends the search.
             Err(error) => refusal = refusal.or(Some(error.downcast()?)),
         }
     }

@@ -2,6 +2,7 @@
 
 mod built_in;
 mod dram;
+mod figures;
 mod file;
 mod panels;
 mod plot;
@@ -40,7 +41,8 @@ pub struct Args {
     /// The same seed gives the same run
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
-    /// How many transactions to measure, in place of the workload's own number
+    /// Measure exactly this many transactions [default: the workload's own number, and more until
+    /// the margins of error are narrow]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=Workload::MAX_TRANSACTIONS))]
     transactions: Option<u64>,
     /// Measure from the first request, with empty caches and no warm-up
@@ -49,7 +51,7 @@ pub struct Args {
     /// Set a timing parameter, such as memory=150. None is calibrated against silicon
     #[arg(long, value_name = "KEY=VALUE")]
     timing: Vec<String>,
-    /// Draw the latencies, and the course of the run, as SVG
+    /// Draw the figures, the latencies and the course of the run, as SVG
     #[arg(long, value_name = "FILE")]
     plot: Option<PathBuf>,
     /// Print the result as JSON: an object, or for several configurations an array of them
@@ -160,6 +162,9 @@ fn simulate(
     let mut simulation = Simulation::new(&mut chip, &workload, timing, args.seed)?;
     if !args.cold {
         simulation.warm_up(progress)?;
+        if args.transactions.is_none() {
+            simulation.refine(progress)?;
+        }
     }
     while simulation.advance(STEP)? {
         progress(STEP);

@@ -1,8 +1,9 @@
 //! The results, as a table with a column for each configuration, or as JSON.
 
-use cmn700::model::traffic::{GroupResults, QueueResults, Results, Timing};
+use cmn700::model::traffic::Timing;
 use serde_json::{Value, json};
 
+use super::figures::{self, Figure};
 use super::{Args, Run};
 
 pub fn json(runs: &[Run], args: &Args, timing: Timing) -> String {
@@ -32,36 +33,7 @@ pub fn json(runs: &[Run], args: &Args, timing: Timing) -> String {
     }
 }
 
-/// A label, and a figure with its number of decimals. A row of zeros is left out.
-type Row<T> = (&'static str, fn(&T) -> f64, usize);
-
-const GROUP_ROWS: [Row<GroupResults>; 4] = [
-    ("Throughput, per 1000 cycles", |it| 1e3 * it.throughput, 1),
-    ("Mean latency, cycles", |it| it.mean_latency, 1),
-    ("99th percentile, cycles", |it| it.p99_latency as f64, 0),
-    ("Cache hits, %", |it| 100.0 * it.hit_rate, 1),
-];
-
-const MESH_ROWS: [Row<Results>; 12] = [
-    ("Locks taken, per 1000 cycles", |it| 1e3 * share(it.locks_taken, it.cycles), 2),
-    ("Failed stores for each lock taken", |it| share(it.exclusive_failures, it.locks_taken), 2),
-    ("Snoops for each transaction", |it| share(it.snoops, it.transactions), 2),
-    ("Home queues, % full", |it| fullness(&it.homes), 1),
-    ("Retried at a home, %", |it| percent(it.homes.retries, it.homes.requests), 1),
-    ("Memory queues, % full", |it| fullness(&it.memory), 1),
-    ("Retried at memory, %", |it| percent(it.memory.retries, it.memory.requests), 1),
-    // A request that is still held back when the run ends has not yet reached memory.
-    (
-        "Held back by throttling, %",
-        |it| percent(it.throttled, it.memory.requests.max(it.throttled)),
-        1,
-    ),
-    ("Mean CBusy level at requesters", mean_cbusy, 2),
-    ("Waited for an atomic buffer, %", |it| percent(it.atomic_buffer_stalls, it.transactions), 1),
-    ("Waited for a write tracker, %", |it| percent(it.write_tracker_stalls, it.transactions), 1),
-    ("Error responses", |it| it.errors as f64, 0),
-];
-
+/// A label, and a cell for each run. A heading has no cells.
 type Line = (String, Vec<String>);
 
 pub fn text(runs: &[Run]) -> String {
@@ -71,26 +43,28 @@ pub fn text(runs: &[Run]) -> String {
         let cells = all.iter().map(|results| if results.settled { "yes" } else { "no" }.into());
         table.push(("Settled".into(), cells.collect()));
     }
-    // Harvesting can leave a configuration with fewer of a built-in workload's groups.
-    let names = runs.iter().map(|run| &run.groups).max_by_key(|names| names.len());
-    for (index, name) in names.into_iter().flatten().enumerate() {
+    for (index, name) in figures::group_names(runs).iter().enumerate() {
         let groups: Vec<_> = all.iter().map(|results| results.groups.get(index)).collect();
-        table.extend(section(name, &GROUP_ROWS, &groups));
+        table.extend(section(name, &figures::OF_A_GROUP, &groups));
     }
-    table.extend(section("The mesh", &MESH_ROWS, &Vec::from_iter(all.into_iter().map(Some))));
+    table.extend(section(
+        "The mesh",
+        &figures::OF_THE_MESH,
+        &Vec::from_iter(all.into_iter().map(Some)),
+    ));
     layout(&table) + "\nThe timing is not calibrated against silicon: compare runs with each other."
 }
 
-fn section<T>(title: &str, rows: &[Row<T>], columns: &[Option<&T>]) -> Vec<Line> {
-    let lines = rows.iter().filter_map(|&(label, figure, decimals)| {
-        let cell =
-            |it: &Option<&T>| it.map_or("-".into(), |it| format!("{:.decimals$}", figure(it)));
-        let cells: Vec<String> = columns.iter().map(cell).collect();
-        let says_something =
-            cells.iter().any(|cell| cell.contains(|digit| matches!(digit, '1'..='9')));
-        says_something.then(|| (format!("  {label}"), cells))
+/// A heading, and a line for each figure that is above zero in some run. It may be left with neither.
+fn section<T>(title: &str, figures: &[Figure<T>], runs: &[Option<&T>]) -> Vec<Line> {
+    let lines = figures.iter().filter_map(|figure| {
+        let values = || runs.iter().map(|&run| figure.of(run));
+        let cells = values().map(|value| value.map_or("-".into(), |value| figure.text(value)));
+        values().any(|it| it > Some(0.0)).then(|| (format!("  {}", figure.label), cells.collect()))
     });
-    [(title.into(), Vec::new())].into_iter().chain(lines).collect()
+    let lines: Vec<_> = lines.collect();
+    let heading = (!lines.is_empty()).then(|| (title.into(), Vec::new()));
+    heading.into_iter().chain(lines).collect()
 }
 
 fn layout(table: &[Line]) -> String {
@@ -102,21 +76,4 @@ fn layout(table: &[Line]) -> String {
         format!("{label:labels$}{}", cells.collect::<String>()).trim_end().to_owned() + "\n"
     });
     lines.collect()
-}
-
-fn share(part: u64, whole: u64) -> f64 {
-    part as f64 / whole.max(1) as f64
-}
-
-fn percent(part: u64, whole: u64) -> f64 {
-    100.0 * share(part, whole)
-}
-
-fn fullness(queues: &QueueResults) -> f64 {
-    100.0 * queues.mean_occupancy / f64::from(queues.depth.max(1))
-}
-
-fn mean_cbusy(results: &Results) -> f64 {
-    let levels = results.cbusy_levels;
-    share((0..).zip(levels).map(|(level, count)| level * count).sum(), levels.iter().sum())
 }

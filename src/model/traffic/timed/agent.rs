@@ -8,7 +8,7 @@ use crate::model::traffic::{Atomic, AtomicOp, LINE, Op, Request, Response};
 use core::ops::Range;
 use fastrand::Rng;
 
-/// Where it is in taking and freeing the lock.
+/// How far an agent has come in taking and freeing the lock.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Lock {
     Looking,

@@ -8,15 +8,16 @@ use crate::model::Destination;
 use crate::model::traffic::Op;
 
 impl Simulation<'_> {
-    /// On a large mesh each look-up misses the host's caches. Made together, the misses overlap.
-    pub(super) fn warm_caches(&self, events: &[Event]) {
+    /// Fetches into the host's own cache the sets that this cycle's requests will look at. On a large
+    /// mesh each look-up misses there, and the misses overlap if they are made together.
+    pub(super) fn prefetch_sets(&self, events: &[Event]) {
         for event in events {
             if let Event::ReachHome { flight, .. } = *event
                 && let Flight { destination, request, .. } = &self.flights[flight as usize]
                 && let Destination::Memory { home, .. } = destination
                 && let Some(home) = self.chip.traffic.home(home.id())
             {
-                home.cache.warm(request.line());
+                home.cache.prefetch(request.line());
             }
         }
     }
@@ -52,7 +53,7 @@ impl Simulation<'_> {
                 2 * u64::from(timing.link) + u64::from(timing.memory)
             }
             (Destination::Memory { .. }, 0) => 0,
-            // The snooped are taken to be as far away as the requester.
+            // The RN-Fs that are snooped are taken to be as far away as the requester.
             (Destination::Memory { home, .. }, snoops) => {
                 let travel = 2 * self.distance(home.id(), flight.request.requester);
                 travel + u64::from(timing.snoop) + u64::from(snoops - 1)

@@ -92,11 +92,9 @@ impl Simulation<'_> {
         agent.answered(&flight.response, flight.busy, &self.timing);
         let Response { cache_hit, snoops, exclusive_ok, .. } = flight.response;
         let counts = Counts {
-            transactions: 1,
             cache_hits: cache_hit.into(),
-            waited: self.calendar.now() - flight.issued,
-            snoops: snoops.into(),
             locks_taken: (exclusive_ok && matches!(flight.op, Op::StoreExclusive(_))).into(),
+            ..Counts::one(self.calendar.now() - flight.issued, snoops.into())
         };
         self.tally.record(agent.lpid, counts, Some(flight.busy));
         if let Some(port) = slot(&mut self.ports, flight.request.requester) {
@@ -138,7 +136,7 @@ impl Simulation<'_> {
         };
         let completion = completion.or(Err(unknown))?;
         let (waited, snoops) = (completion.at - now, completion.snoops.into());
-        agent.invalidation = Counts { transactions: 1, waited, snoops, ..Counts::default() };
+        agent.invalidation = Counts::one(waited, snoops);
         self.calendar.after(waited, Event::Invalidated(index));
         Ok(())
     }

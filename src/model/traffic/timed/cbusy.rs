@@ -37,7 +37,7 @@ pub(super) enum Kind {
     Other,
 }
 
-/// The three bits of a response.
+/// The three CBusy bits of a response.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Busy {
     pub level: u8,
@@ -47,6 +47,7 @@ pub(super) struct Busy {
 pub(super) struct Indicator {
     /// By kind.
     limits: [[u16; 3]; 2],
+    /// Reads and other requests have limits of their own.
     apart: bool,
     source: Source,
     third_bit: Option<MultiSource>,
@@ -54,7 +55,8 @@ pub(super) struct Indicator {
     partitions: Option<Map<(bool, u16), u8>>,
     /// Entries by kind.
     held: [u16; 2],
-    /// Of the IDs of the entries' requesters: how many, their sum and the sum of their squares.
+    /// The count, the sum and the sum of the squares of the requester IDs in the queue. They tell
+    /// whether more than one requester is in it.
     moments: [i64; 3],
 }
 

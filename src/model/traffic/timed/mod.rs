@@ -1,13 +1,15 @@
-//! The same requests in time. Each takes effect when its turn comes at its home, and the work
-//! that this caused is then played out through the queues.
+//! Runs many requests in simulated time. A request takes effect when its turn comes at its home,
+//! and the work that it caused is then played out through the queues.
 
 mod agent;
 mod at_home;
 mod at_memory;
 mod at_requester;
+mod batches;
 mod calendar;
 mod cbusy;
 mod counts;
+mod fill;
 mod histogram;
 mod memory_node;
 mod port;
@@ -21,6 +23,7 @@ mod trace;
 mod warm_up;
 mod workload;
 
+pub use batches::Margins;
 pub use results::{Curves, GroupResults, QueueResults, Results};
 pub use simulation::Simulation;
 pub use timing::Timing;
@@ -30,7 +33,7 @@ pub use workload::{Group, Pattern, Workload, WorkloadError};
 /// An index into the table of requests in flight.
 type FlightId = u32;
 
-/// A mean, which over nothing is 0.
+/// `sum / count`, where a count of 0 is taken as 1.
 fn ratio(sum: u64, count: u64) -> f64 {
     sum as f64 / count.max(1) as f64
 }

@@ -4,7 +4,7 @@ use crate::hw::decode::capacity::Capacities;
 use crate::model::traffic::Op;
 use alloc::vec::Vec;
 
-/// What a request found none of.
+/// What a request has to wait for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Shortage {
     Tracker,
@@ -14,7 +14,7 @@ pub(super) enum Shortage {
 pub(super) struct Port {
     entries: u16,
     buffers: u16,
-    /// The agents that wait for either.
+    /// The agents that wait for an entry or a buffer.
     pub stalled: Vec<u32>,
 }
 

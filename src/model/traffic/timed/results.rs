@@ -4,7 +4,7 @@ use super::cbusy::Busy;
 use super::counts::Counts;
 use super::histogram::Histogram;
 use super::queue::Queue;
-use super::{Activity, Sample, Simulation, ratio};
+use super::{Activity, Margins, Sample, Simulation, ratio};
 use crate::model::traffic::Statistics;
 use alloc::vec;
 use alloc::vec::Vec;
@@ -18,7 +18,7 @@ pub struct Results {
     pub transactions: u64,
     /// How long they took. Without a warm-up, that is until everything had drained.
     pub cycles: u64,
-    /// Whether a warm-up reached a steady state, and the run stayed in it.
+    /// Whether a warm-up ended the drift, and each group's margins [are narrow](Margins::are_narrow).
     pub settled: bool,
     /// The cycle at which the warm-up ended.
     pub warm_up_cycles: u64,
@@ -26,7 +26,7 @@ pub struct Results {
     pub throughput: f64,
     /// From a request's issue to its answer, retries included.
     pub mean_latency: f64,
-    /// The 99th percentile of that, to within 1%.
+    /// The 99th percentile of the latency, to within 1%.
     pub p99_latency: u64,
     /// The queues of the homes and gateways.
     pub homes: QueueResults,
@@ -36,7 +36,7 @@ pub struct Results {
     pub throttled: u64,
     /// Responses to requesters, at CBusy levels 0 to 3.
     pub cbusy_levels: [u64; 4],
-    /// Those with the third CBusy bit set.
+    /// Responses to requesters that had the third CBusy bit set.
     pub cbusy_multi_source: u64,
     /// Memory's responses to homes, at levels 0 to 3.
     pub memory_cbusy_levels: [u64; 4],
@@ -50,7 +50,7 @@ pub struct Results {
     pub exclusive_failures: u64,
     /// Atomics that waited for a buffer in an RN-I or RN-D.
     pub atomic_buffer_stalls: u64,
-    /// Requests that waited for its write tracker.
+    /// Requests that waited for the write tracker of an RN-I or RN-D.
     pub write_tracker_stalls: u64,
     /// Requests that were answered with an error.
     pub errors: u64,
@@ -61,7 +61,7 @@ pub struct Results {
     /// What a plot shows of all groups together.
     #[cfg_attr(feature = "cli", serde(skip))]
     pub curves: Curves,
-    /// The same for each group.
+    /// What a plot shows of each group.
     #[cfg_attr(feature = "cli", serde(skip))]
     pub group_curves: Vec<Curves>,
 }
@@ -89,7 +89,7 @@ pub struct QueueResults {
     pub requests: u64,
     /// Requests that found one full, and had to come again.
     pub retries: u64,
-    /// Entries in use in one of them.
+    /// The mean number of entries in use in one queue.
     pub mean_occupancy: f64,
     /// How long a request kept its entry.
     pub mean_stay: f64,
@@ -102,8 +102,10 @@ pub struct QueueResults {
 pub struct GroupResults {
     /// Its requests.
     pub transactions: u64,
-    /// Those whose line was in the system cache.
+    /// Its requests whose line was in the system cache.
     pub cache_hits: u64,
+    /// The snoops that its requests caused.
+    pub snoops: u64,
     /// Its transactions in a cycle.
     pub throughput: f64,
     /// The fraction whose line was in the system cache.
@@ -112,6 +114,8 @@ pub struct GroupResults {
     pub mean_latency: f64,
     /// The 99th percentile of their latency, to within 1%.
     pub p99_latency: u64,
+    /// The margins of error of these figures. There are none unless a warm-up ended the drift.
+    pub margins: Option<Margins>,
     /// Their responses, at CBusy levels 0 to 3.
     pub cbusy_levels: [u64; 4],
 }
@@ -142,7 +146,7 @@ impl Tally {
         Self { before, totals, groups: vec![GroupTally::default(); groups], ..Self::default() }
     }
 
-    /// Forgets what is only kept of the measured run.
+    /// Clears every count but `completed` and `totals`.
     pub fn restart(&mut self, before: Statistics) {
         let fresh = Self::new(before, self.groups.len());
         *self = Self { completed: self.completed, totals: self.totals.clone(), ..fresh };
@@ -187,14 +191,18 @@ impl Simulation<'_> {
         let homes = QueueResults::of(self.stations.iter().map(|it| &it.queue), now, cycles);
         let memory = QueueResults::of(self.memories.iter().map(|it| &it.queue), now, cycles);
         let groups =
-            measured.groups.iter().zip(&tally.groups).map(|(counts, group)| GroupResults {
-                transactions: counts.transactions,
-                cache_hits: counts.cache_hits,
-                throughput: ratio(counts.transactions, cycles),
-                hit_rate: counts.hit_rate(),
-                mean_latency: counts.mean_latency(),
-                p99_latency: group.latency.percentile(99),
-                cbusy_levels: group.levels,
+            measured.groups.iter().zip(&tally.groups).enumerate().map(|(n, (counts, group))| {
+                GroupResults {
+                    transactions: counts.transactions,
+                    cache_hits: counts.cache_hits,
+                    snoops: counts.snoops,
+                    throughput: ratio(counts.transactions, cycles),
+                    hit_rate: counts.hit_rate(),
+                    mean_latency: counts.mean_latency(),
+                    p99_latency: group.latency.percentile(99),
+                    margins: self.margins(n),
+                    cbusy_levels: group.levels,
+                }
             });
         let curves = |latency: &Histogram, pick: &dyn Fn(&[Counts]) -> Counts| Curves {
             activity: self.trace.activity(pick),
@@ -208,7 +216,7 @@ impl Simulation<'_> {
         Results {
             transactions: all.transactions,
             cycles,
-            settled: self.has_settled(&measured),
+            settled: self.has_settled(),
             warm_up_cycles: self.unmeasured.cycles,
             throughput: ratio(all.transactions, cycles),
             mean_latency: all.mean_latency(),

@@ -3,12 +3,13 @@
 use super::agent::Agent;
 use super::calendar::Calendar;
 use super::cbusy::{Busy, Kind, programmed_limits};
+use super::counts::Stretch;
 use super::memory_node::MemoryNode;
 use super::port::Port;
 use super::results::Tally;
 use super::station::Station;
 use super::trace::Trace;
-use super::warm_up::Stretch;
+use super::warm_up::Trial;
 use super::{FlightId, Group, Pattern, Results, Timing, Workload, WorkloadError};
 use crate::hw::mesh::{Geometry, Node, NodeId, NodeKind};
 use crate::model::traffic::{LINE, Op, Request, Response, slot};
@@ -47,15 +48,16 @@ pub(super) struct Flight {
     pub issued: u64,
     pub at_home: u64,
     pub at_memory: u64,
-    /// The request that waits for its line.
+    /// The next request for the same line, which waits for this one.
     pub follower: Option<FlightId>,
     pub response: Response,
-    /// What memory, and then the home, said.
+    /// The CBusy of memory's answer, and later that of the home's.
     pub busy: Busy,
 }
 
 impl Flight {
-    /// What it is to memory: whatever the request, the home reads first and writes later.
+    /// The kind of request that memory sees. Whatever the requester asked for, the home first reads
+    /// the line, and writes to memory only after it has answered.
     pub const fn memory_kind(&self) -> Kind {
         if self.posted { Kind::Other } else { Kind::Read }
     }
@@ -75,6 +77,7 @@ impl Flight {
 ///     let workload = Workload { transactions: 100_000, groups };
 ///     let mut simulation = Simulation::new(model, &workload, Timing::default(), 1)?;
 ///     simulation.warm_up(|_| ())?;
+///     simulation.refine(|_| ())?;
 ///     Ok(simulation.finish()?.memory.retries)
 /// }
 /// ```
@@ -88,10 +91,11 @@ pub struct Simulation<'a> {
     pub(super) budget: u64,
     pub(super) agents: Vec<Agent<'a>>,
     pub(super) flights: Vec<Flight>,
+    /// The entries of `flights` that are free.
     pub(super) landed: Vec<FlightId>,
     pub(super) stations: Vec<Station>,
     pub(super) memories: Vec<MemoryNode>,
-    /// By node ID.
+    /// This table and the next two are indexed by node ID.
     pub(super) ports: Vec<Option<Port>>,
     station_of: Vec<Option<u16>>,
     memory_of: Vec<Option<u16>>,
@@ -100,10 +104,10 @@ pub struct Simulation<'a> {
     pub(super) trace: Trace,
     /// The warm-up, which the results leave out.
     pub(super) unmeasured: Stretch,
-    /// The warm-up's last stretch, if it settled.
-    pub(super) settled_as: Option<Stretch>,
+    /// The trial that ended the warm-up, unless the warm-up gave up.
+    pub(super) steady_trial: Option<Trial>,
     /// After a warm-up, the measurement ends under full load, once this many have completed.
-    measure_until: u64,
+    pub(super) measure_until: u64,
 }
 
 impl<'a> Simulation<'a> {
@@ -119,7 +123,7 @@ impl<'a> Simulation<'a> {
         let mut simulation = Self {
             geometry: chip.mesh().geometry(),
             unmeasured: Stretch { cycles: 0, groups: tally.totals.clone() },
-            settled_as: None,
+            steady_trial: None,
             measure_until: u64::MAX,
             tally,
             chip,
@@ -146,14 +150,14 @@ impl<'a> Simulation<'a> {
         Ok(simulation)
     }
 
-    /// Runs until this many more transactions have completed, and says whether any are left.
+    /// Runs until this many more transactions have completed, and says whether the run has more.
     #[doc(hidden)]
     pub fn advance(&mut self, transactions: u64) -> Result<bool, WorkloadError> {
         let goal = self.completed().saturating_add(transactions).min(self.measure_until);
         while self.completed() < goal {
             let Some(event) = self.calendar.next() else { return Ok(false) };
             if let Some(events) = self.calendar.new_cycle() {
-                self.warm_caches(events);
+                self.prefetch_sets(events);
                 while self.trace.is_due(self.calendar.now()) {
                     self.trace.mark(&self.stations, &self.memories, &self.tally.totals);
                 }
@@ -192,12 +196,17 @@ impl<'a> Simulation<'a> {
 
     /// Leaves all that has happened so far out of the results.
     pub(super) fn start_measuring(&mut self) {
-        self.unmeasured = self.so_far();
-        self.measure_until = self.completed() + self.workload.transactions;
+        self.unmeasured =
+            Stretch { cycles: self.calendar.now(), groups: self.tally.totals.clone() };
         self.tally.restart(self.chip.statistics());
         let homes = self.stations.iter_mut().map(|station| &mut station.queue);
         let memories = self.memories.iter_mut().map(|memory| &mut memory.queue);
         homes.chain(memories).for_each(|queue| queue.restart(self.calendar.now()));
+    }
+
+    /// What has happened since `start`, which holds the totals of an earlier moment.
+    pub(super) fn since(&self, start: &Stretch) -> Stretch {
+        Stretch::between(&start.groups, &self.tally.totals, self.calendar.now() - start.cycles)
     }
 
     fn add_agents(

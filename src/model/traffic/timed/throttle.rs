@@ -34,7 +34,7 @@ pub(super) struct Throttle {
 }
 
 impl Throttle {
-    /// Only a coherent home ever sends a request through it.
+    /// The throttle that `home`'s registers describe. An I/O home or a gateway never uses its own.
     pub fn new(chip: &Model, home: Node, depth: u16, floor: u16) -> Self {
         let settings = HomeCBusy::decode(chip.revision(), &chip.reader(home));
         let mode = match settings.throttle {

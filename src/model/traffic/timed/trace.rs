@@ -1,6 +1,6 @@
 //! A run over time, in a bounded number of samples however long it is.
 
-use super::counts::Counts;
+use super::counts::{Counts, Stretch};
 use super::memory_node::MemoryNode;
 use super::ratio;
 use super::station::Station;
@@ -20,7 +20,7 @@ pub struct Sample {
     pub memory_occupancy: f64,
     /// The reads that a home may have outstanding at memory, at the end of the stretch.
     pub read_limit: f64,
-    /// The same for writes.
+    /// The writes that a home may have outstanding at memory, at the end of the stretch.
     pub write_limit: f64,
 }
 
@@ -30,14 +30,8 @@ pub struct Sample {
 pub struct Activity {
     /// Transactions in a cycle.
     pub throughput: f64,
-    /// Their mean latency.
-    pub mean_latency: f64,
     /// The fraction whose line was in the system cache.
     pub hit_rate: f64,
-    /// The snoops that one of them caused, on average.
-    pub snoops: f64,
-    /// Locks taken in a cycle.
-    pub lock_rate: f64,
 }
 
 /// Sums over the nodes at one moment. The areas run from the start.
@@ -91,6 +85,32 @@ impl Trace {
         self.due += self.interval;
     }
 
+    /// The marks before cycle `start`, and the others. Mark number n is at cycle (n + 1) * interval.
+    fn split_at(&self, start: u64) -> (&[Mark], &[Mark]) {
+        let before = start.div_ceil(self.interval).saturating_sub(1) as usize;
+        self.marks.split_at(before.min(self.marks.len()))
+    }
+
+    /// Cuts the run since cycle `start` into `count` batches, unless it has too few marks for that.
+    pub fn batches(&self, start: u64, count: usize) -> Option<Vec<Stretch>> {
+        let (_, marks) = self.split_at(start);
+        let intervals = marks.len().checked_sub(1).filter(|&it| it >= count)?;
+        let batches = (0..count).map(|batch| {
+            let [from, to] = [batch, batch + 1].map(|border| border * intervals / count);
+            let cycles = (to - from) as u64 * self.interval;
+            Stretch::between(&marks[from].groups, &marks[to].groups, cycles)
+        });
+        Some(batches.collect())
+    }
+
+    /// Whether the throttle limit of reads or of writes is now lower than it ever was before `start`.
+    pub fn has_throttled_further(&self, start: u64) -> bool {
+        let (earlier, Some(last)) = (self.split_at(start).0, self.marks.last()) else {
+            return false;
+        };
+        (0..2).any(|kind| earlier.iter().all(|mark| last.limits[kind] < mark.limits[kind]))
+    }
+
     /// For each sample, the activity of what `pick` takes from the groups' counts.
     pub fn activity(&self, pick: impl Fn(&[Counts]) -> Counts) -> Vec<Activity> {
         let mut earlier = Counts::default();
@@ -99,10 +119,7 @@ impl Trace {
             let counts = now.since(core::mem::replace(&mut earlier, now));
             Activity {
                 throughput: ratio(counts.transactions, self.interval),
-                mean_latency: counts.mean_latency(),
                 hit_rate: counts.hit_rate(),
-                snoops: ratio(counts.snoops, counts.transactions),
-                lock_rate: ratio(counts.locks_taken, self.interval),
             }
         });
         stretches.collect()

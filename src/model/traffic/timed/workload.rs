@@ -24,7 +24,8 @@ pub enum Pattern {
     Shootdown,
 }
 
-/// Requesters that behave alike. Its place in the workload is their LPID.
+/// Requesters that behave alike. Their requests carry the group's index in the workload as their
+/// logical processor ID (LPID).
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Group {
     /// RN-Fs, RN-Is or RN-Ds.
@@ -33,7 +34,7 @@ pub struct Group {
     pub pattern: Pattern,
     /// The addresses, in whole lines.
     pub range: Range<u64>,
-    /// How many of a stream's or random pattern's requests are writes.
+    /// The percentage of a stream's or a random pattern's requests that are writes.
     pub write_percent: u8,
     /// The most requests that each has in flight. A lock has one.
     pub outstanding: u16,
@@ -45,7 +46,8 @@ pub struct Group {
     pub label: Label,
     /// The virtual machine whose entries a shootdown invalidates.
     pub vmid: u16,
-    /// That machine runs on these requesters, so a shootdown that misses one is a violation.
+    /// Whether that virtual machine runs on these requesters. A shootdown that misses one of them
+    /// is then a violation.
     pub resident: bool,
 }
 
@@ -68,6 +70,10 @@ impl Group {
 
     pub(super) const fn lines(&self) -> Range<u64> {
         self.range.start / LINE..self.range.end / LINE
+    }
+
+    pub(super) const fn line_count(&self) -> u64 {
+        (self.range.end - self.range.start) / LINE
     }
 
     fn problem(&self) -> Option<&'static str> {
