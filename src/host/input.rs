@@ -31,7 +31,7 @@ pub fn bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
     read().with_context(|| format!("cannot read {}", path.display()))
 }
 
-/// The same as text: UTF-8, or UTF-16 with a byte-order mark.
+/// The text of a file of at most `limit` MiB, in UTF-8 or in UTF-16 with a byte-order mark.
 fn read(path: &Path, limit: u64) -> Result<String> {
     // Plain UTF-8 needs no second copy, and every parser passes over its byte-order mark.
     Ok(String::from_utf8(bytes(path, limit)?).unwrap_or_else(|other| decode(other.into_bytes())))

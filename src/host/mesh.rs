@@ -2,21 +2,21 @@
 
 use std::path::Path;
 
-use crate::mesh::{Mesh, NodeKind};
-use crate::model::files::{Cause, DumpNotes, FileError};
+use crate::mesh::Mesh;
+use crate::model::files::{DumpNotes, FileError, Stated};
 use crate::model::{Design, Image, Model, files};
-use crate::regs::rnsam::rnsam_status;
 use crate::{Bus, Cmn, Node, Unread};
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::board::BoardFile;
-use super::input;
+use super::{dump, input};
 
-/// What a mesh file holds, which its extension tells.
+/// The format that a mesh file's extension promises.
 #[derive(PartialEq)]
 pub enum Format {
     Topology,
     Description,
+    /// A dump, or else Linux's map. Neither has an extension of its own.
     Dump,
 }
 
@@ -35,10 +35,10 @@ pub fn has_own_offsets(mesh: &Path) -> bool {
     Format::of(mesh) == Format::Dump && files::BUILT_IN.iter().all(|(name, _)| mesh != *name)
 }
 
-/// What a console log can hold.
-enum Log {
+/// The meshes that a name or a file holds.
+enum Contents {
+    Designs(Vec<(Design, Stated)>),
     Dump(Image, DumpNotes),
-    Map(Design),
 }
 
 /// How to load a mesh.
@@ -52,94 +52,44 @@ pub struct Loader<'a> {
 }
 
 impl Loader<'_> {
-    /// The model of a built-in mesh or a file.
+    /// A model on which firmware or traffic can run. It refuses a file that says too little for that.
     pub fn load(&self, mesh: &Path) -> Result<Model> {
-        Ok(self.open(mesh)?.0)
-    }
-
-    /// The same, and what it came from. A built-in mesh is a description.
-    pub fn open(&self, mesh: &Path) -> Result<(Model, Format)> {
-        let name = || mesh.display().to_string();
-        if let Some(design) = mesh.to_str().and_then(files::built_in) {
-            return Ok((self.choose(vec![design]).with_context(name)?, Format::Description));
-        }
-        let designs = match Format::of(mesh) {
-            Format::Topology => input::parse(mesh, input::JSON_LIMIT, files::read_json)?,
-            Format::Description => vec![input::parse(mesh, input::TOML_LIMIT, description)?],
-            Format::Dump if mesh.extension().is_none() && !mesh.exists() => {
-                let names = files::BUILT_IN.map(|(name, _)| name).join(", ");
-                bail!("{} is neither a file nor a built-in mesh ({names})", name());
-            }
-            Format::Dump => return self.open_log(mesh),
-        };
-        Ok((self.choose(designs).with_context(name)?, Format::of(mesh)))
-    }
-
-    /// A dump and Linux's map have no extension of their own, so only the text tells them apart.
-    fn open_log(&self, path: &Path) -> Result<(Model, Format)> {
-        let name = || path.display().to_string();
-        let read = |text: &str| match files::read_dump_with_notes(text) {
-            Err(error) if error.cause == Cause::NoRegisters && files::is_linux_map(text) => {
-                files::read_linux_map(text).map(Log::Map)
-            }
-            dump => dump.map(|(image, notes)| Log::Dump(image, notes)),
-        };
-        match input::parse(path, input::DUMP_LIMIT, read)? {
-            Log::Dump(image, notes) => Ok((self.load_dump(path, image, notes)?, Format::Dump)),
-            Log::Map(design) => {
-                (self.warn)(format!(
-                    "{}: Linux's map has no revision or addresses, and does not count the RN-Fs \
-                     or SN-Fs on a port; it is taken as r3, at the model's own addresses, with one \
-                     on each",
-                    name()
-                ));
-                Ok((self.choose(vec![design]).with_context(name)?, Format::Topology))
-            }
-        }
-    }
-
-    fn load_dump(&self, path: &Path, mut image: Image, notes: DumpNotes) -> Result<Model> {
-        let name = || path.display().to_string();
-        let warn = |text: String| (self.warn)(format!("{}: {text}", name()));
-        self.pick(&[()]).with_context(name)?;
-        if let Some(line) = notes.after_others {
-            warn(format!("it holds several dumps, and the last is used, from line {line}"));
-        }
-        if notes.unread != 0 {
-            warn(format!("{} of its values are ERROR, and read as zero", notes.unread));
-        }
-        let silent = files::set_aside_silent_nodes(&mut image).with_context(name)?;
-        for (ids, nodes, state) in [
-            (silent.harvested, "homes", "harvested"),
-            (silent.unpowered, "RN-Fs' address maps", "external and without power"),
-        ] {
-            if !ids.is_empty() {
-                let ids = Vec::from_iter(ids.iter().map(ToString::to_string)).join(", ");
-                warn(format!("these {nodes} have no registers, and are taken as {state}: {ids}"));
-            }
-        }
-        let mut model = Model::new(&image).with_context(name)?;
-        if self.reset {
-            model.reset();
-            return Ok(model);
-        }
-        // An external map that is in use had power when it was dumped.
-        let in_use = |&sam: &Node| model.peek(sam, rnsam_status).is_set(rnsam_status::nstall_req);
-        let powered: Vec<_> = model.mesh().all(NodeKind::External).filter(in_use).collect();
-        powered.iter().for_each(|sam| model.set_power(sam.id(), true));
-        let unread = model.unread();
-        if !driver(&mut model, &unread)?.sees_secure_registers() {
-            warn(
-                "it was taken without Secure access, so its Secure registers read as zero; \
-                  --reset gives them their reset values"
-                    .into(),
-            );
+        let ((model, stated), name) = (self.open(mesh)?, mesh.display());
+        ensure!(
+            stated.revision && stated.every_node,
+            "{name}: Linux's map gives no revision or addresses, and not every node, so only `show` \
+             and `diff` take it; use a dump, Arm's JSON or a description"
+        );
+        ensure!(
+            stated.secure_registers || !stated.registers,
+            "{name}: it was taken without Secure access, so it lacks the address map and the \
+             tuning; use --reset to start from their reset values"
+        );
+        if !stated.registers {
+            let root = format!(", with the root at {:#x}", model.base());
+            (self.warn)(format!(
+                "{name}: a topology has no build parameters or register addresses, so the model's \
+                 defaults stand in{}; for silicon's own, use a dump",
+                if stated.base { "" } else { &root }
+            ));
         }
         Ok(model)
     }
 
-    fn choose(&self, designs: Vec<Design>) -> Result<Model> {
-        Ok(self.pick(&designs)?.model()?)
+    /// A model to look at, and which of its facts the file states. A built-in mesh states them all.
+    pub fn open(&self, mesh: &Path) -> Result<(Model, Stated)> {
+        let model = |contents| match contents {
+            Contents::Designs(designs) => {
+                let (design, stated) = self.pick(&designs)?;
+                Ok((design.model()?, stated.clone()))
+            }
+            Contents::Dump(image, notes) => {
+                self.pick(&[()])?;
+                let warn = |text| (self.warn)(format!("{}: {text}", mesh.display()));
+                dump::model(image, &notes, self.reset, warn)
+            }
+        };
+        model(Contents::read(mesh)?).with_context(|| mesh.display().to_string())
     }
 
     fn pick<'a, T>(&self, meshes: &'a [T]) -> Result<&'a T> {
@@ -152,6 +102,38 @@ impl Loader<'_> {
     }
 }
 
+impl Contents {
+    fn read(mesh: &Path) -> Result<Self> {
+        let described = |design| Self::Designs(vec![(design, Stated::ALL)]);
+        if let Some(design) = mesh.to_str().and_then(files::built_in) {
+            return Ok(described(design));
+        }
+        match Format::of(mesh) {
+            Format::Topology => {
+                input::parse(mesh, input::JSON_LIMIT, files::read_topologies).map(Self::Designs)
+            }
+            Format::Description => {
+                input::parse(mesh, input::TOML_LIMIT, description).map(described)
+            }
+            Format::Dump if mesh.extension().is_none() && !mesh.exists() => {
+                let names = files::BUILT_IN.map(|(name, _)| name).join(", ");
+                bail!("{} is neither a file nor a built-in mesh ({names})", mesh.display());
+            }
+            Format::Dump => input::parse(mesh, input::DUMP_LIMIT, Self::of_log),
+        }
+    }
+
+    /// Finds a dump in a console log, or failing that Linux's map.
+    fn of_log(text: &str) -> Result<Self, FileError> {
+        // Other lines of a log can look like a dump's, as `i2c R 0x50 0x2` does.
+        if files::is_linux_map(text) && !files::has_dump_header(text) {
+            return files::read_linux_map(text).map(|map| Self::Designs(vec![map]));
+        }
+        files::read_dump_with_notes(text).map(|(image, notes)| Self::Dump(image, notes))
+    }
+}
+
+/// Reads a description, and recognises a configuration that was given in its place.
 fn description(text: &str) -> Result<Design, FileError> {
     files::read_toml(text).map_err(|error| match files::parse_toml::<BoardFile>(text) {
         // An error with no line is that keys are missing, as they are in an empty file.

@@ -14,15 +14,15 @@ use crate::hw::regs::{Reg, Register, Revision, Value};
 use alloc::vec;
 use alloc::vec::Vec;
 
-/// What is off as a whole: one home, or all the RN-Fs of a port, which share an RN-SAM.
+/// What can be off only as a whole: one home, or all the RN-Fs of a port, which share an RN-SAM.
 pub(super) struct Device {
     pub ids: Vec<NodeId>,
     pub port_type: PortType,
-    /// Its nodes that say who they are.
+    /// Its nodes whose identity register is in the image.
     pub answering: Vec<Child>,
     /// The silent nodes that are taken to be its own.
     pub silent: Vec<Child>,
-    /// How many more silent nodes it could have had.
+    /// How many of its nodes are accounted for by neither list.
     pub short_by: usize,
 }
 
@@ -35,7 +35,7 @@ impl Device {
         self.ids.iter().all(|id| image.harvested.contains(id))
     }
 
-    /// Whether the home itself, or the RN-SAM, says who it is.
+    /// Whether the image has the identity of its main node, which is the home or the RN-SAM.
     pub fn answers(&self) -> bool {
         let mut identities = self.answering.iter().filter_map(|child| child.identity);
         identities.any(|(kind, _)| kind.is_home() || kind == NodeKind::RnSam)
@@ -44,7 +44,7 @@ impl Device {
 
 pub(super) struct Crosspoint {
     pub devices: Vec<Device>,
-    /// The external nodes that say who they are, RN-SAMs first.
+    /// The external nodes whose identity register is in the image, RN-SAMs first.
     externals: Vec<(NodeId, u32)>,
     /// The silent nodes that no device has taken.
     pub silent: Vec<Child>,
@@ -140,7 +140,8 @@ impl Crosspoint {
         silent().any(Device::is_home) && self.silent.len() >= silent().count() + 2
     }
 
-    /// Deals in the order of the ports and of the pointers. Another order would do as well, since
+    /// Hands the silent nodes to the devices that lack some, in the order of the ports and of the
+    /// pointers. Another order would do as well, since
     /// none of these nodes has any registers.
     fn deal(&mut self, nodes_per_home: usize, may_be_off: impl Fn(&Device) -> bool) {
         let mut devices: Vec<_> = self.devices.iter_mut().filter(|it| may_be_off(it)).collect();

@@ -163,7 +163,7 @@ impl Model {
         self.flag_access(hit.access, hit.written, rule);
     }
 
-    /// The same, if `broken`.
+    /// Reports that the access behind `hit` broke `rule`, if `broken` is set.
     pub(super) fn flag_if(&mut self, broken: bool, hit: &Hit, rule: Rule) {
         if broken {
             self.flag(hit, rule);

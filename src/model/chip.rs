@@ -2,6 +2,7 @@
 
 use super::dvm::Absence;
 use super::handshake::Handshakes;
+use super::image::Gaps;
 use super::layout::{Layouts, Spec};
 use super::link::{self, FarEnds};
 use super::route::Routes;
@@ -39,7 +40,8 @@ pub struct Model {
     /// By offset / 64 KiB: an index into `pages`, or `u16::MAX`.
     page_index: Vec<u16>,
     /// What the image held where no node is. Firmware cannot reach it, and a dump keeps it.
-    unreachable: Vec<(u32, u64)>,
+    pub(super) unreachable: Vec<(u32, u64)>,
+    pub(crate) gaps: Gaps,
     /// The MPAM banks that are neither selected nor at their reset value.
     pub(super) banks: BTreeMap<(u32, u16), u64>,
     /// The first DTC has started the counters. Kept here so that an event costs one test without them.
@@ -73,6 +75,7 @@ impl Model {
             pages: Vec::with_capacity(mesh.nodes().len()),
             page_index: vec![u16::MAX; (Window::MAX_SIZE / Node::SPAN) as usize],
             unreachable: Vec::new(),
+            gaps: image.gaps.clone(),
             banks: image
                 .banked()
                 .map(|(offset, selector, value)| ((offset, selector), value))
@@ -124,6 +127,7 @@ impl Model {
             Image::from_values(self.base, values.chain(self.unreachable.iter().copied()));
         image.system_address = self.system_address;
         image.harvested = self.harvested();
+        image.gaps = self.gaps.clone();
         for (&(offset, selector), &value) in &self.banks {
             image.set_banked(offset, selector, value);
         }
@@ -133,6 +137,18 @@ impl Model {
     /// The nodes that the image named as fused off. They have no registers here.
     pub fn harvested(&self) -> Vec<NodeId> {
         self.nodes.iter().filter(|node| node.is_harvested()).map(|node| node.id()).collect()
+    }
+
+    /// Whether the home `id` counts as harvested only because a dump had none of its registers.
+    #[doc(hidden)]
+    pub fn is_assumed_harvested(&self, id: NodeId) -> bool {
+        self.gaps.silent_homes.contains(&id)
+    }
+
+    /// Whether the register at `offset` holds a stand-in for a value that a dump did not have.
+    #[doc(hidden)]
+    pub fn is_assumed_value(&self, offset: u32) -> bool {
+        self.gaps.errors.contains(&offset) || self.gaps.marked_pointers.contains(&offset)
     }
 
     /// What a board would tell [`Cmn::discover_with`](crate::Cmn::discover_with) of this part: its
@@ -145,6 +161,7 @@ impl Model {
     pub fn without(&self, ids: &[NodeId]) -> Result<Self, DiscoveryError> {
         let mut image = self.image();
         image.harvested.extend(ids);
+        image.gaps.silent_homes.retain(|id| !ids.contains(id));
         let mut part = Self::new(&image)?;
         let powered = |node: &Node| self.page(node.address(0)).is_some_and(|page| page.powered);
         for external in self.mesh().all(NodeKind::External).filter(powered) {
@@ -179,7 +196,7 @@ impl Model {
         &self.report
     }
 
-    /// The same, starting a new report.
+    /// Returns the report, and starts a new one.
     pub fn take_report(&mut self) -> Report {
         core::mem::take(&mut self.report)
     }
@@ -227,7 +244,8 @@ impl Model {
         Value::new(self.raw(node, register.offset()))
     }
 
-    /// The same by offset in the node, as the [decoders](crate::decode) ask for it.
+    /// Reads `node`'s registers by their offset in it, with no check and no side effect. This is
+    /// what the [decoders](crate::decode) take.
     pub fn reader(&self, node: Node) -> impl Fn(u16) -> u64 {
         move |offset| self.raw(node, offset)
     }

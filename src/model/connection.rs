@@ -4,7 +4,9 @@ use super::Model;
 use crate::hw::bus::Window;
 use crate::hw::mesh::{Node, NodeId, PortType, device_bits};
 use crate::hw::regs::node::child_info;
-use crate::hw::regs::xp::{por_mxp_device_port_connect_info_p as connect_info, por_mxp_p_info};
+use crate::hw::regs::xp::{
+    por_dtm_unit_info, por_mxp_device_port_connect_info_p as connect_info, por_mxp_p_info,
+};
 use alloc::vec::Vec;
 
 /// A crosspoint's port that is in use.
@@ -49,6 +51,12 @@ impl Model {
             })
         };
         (0..xp.ports()).filter_map(connection).collect()
+    }
+
+    /// The number of the DTC to which crosspoint `xp` reports.
+    #[doc(hidden)]
+    pub fn dtc_domain(&self, xp: Node) -> u8 {
+        self.peek(xp, por_dtm_unit_info).read(por_dtm_unit_info::dtc_domain) as u8
     }
 
     fn children(&self, parent: Node) -> Vec<Node> {

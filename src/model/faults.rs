@@ -44,7 +44,7 @@ impl core::error::Error for FaultError {}
 const CUT: u64 = 0xff;
 
 impl Faults {
-    /// The same as plain numbers.
+    /// Packs the faults into plain numbers, so that they can be passed to another process.
     pub fn to_words(&self) -> Vec<u64> {
         let jammed = self.jammed.iter().map(|&(id, handshake)| (id, handshake as u64));
         let faults = jammed.chain(self.cut.iter().map(|&id| (id, CUT)));

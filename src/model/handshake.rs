@@ -71,9 +71,9 @@ pub(super) struct Handshakes {
     delay: u32,
     /// Counts accesses while anything is under way.
     clock: u64,
-    /// With the time of each one's answer, soonest first.
+    /// The requests that await their answers, each with the time of its answer, soonest first.
     under_way: VecDeque<(u64, Request)>,
-    /// Those that wait for a repair, or for another part of the system.
+    /// The requests that wait for a repair, or for another part of the system.
     blocked: Vec<Request>,
     jammed: Vec<(NodeId, Handshake)>,
 }

@@ -2,7 +2,7 @@
 
 use crate::hw::bus::{Bus, Window};
 use crate::hw::mesh::NodeId;
-use alloc::collections::BTreeMap;
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::vec::Vec;
 
 /// The values in a configuration space, by offset from the root. What is absent is zero.
@@ -17,6 +17,20 @@ pub struct Image {
     banked: BTreeMap<(u32, u16), u64>,
     /// The nodes that are fused off, so that their registers could not be read.
     pub harvested: Vec<NodeId>,
+    pub(crate) gaps: Gaps,
+}
+
+/// What a dump did not hold, and its reader had to fill in. An image that is written as a dump has
+/// the same gaps again, so that no guess turns into a fact on the way.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Gaps {
+    /// The offsets of the registers that the dump gives as `ERROR`. They read as zero.
+    pub errors: BTreeSet<u32>,
+    /// The homes that count as harvested only because the dump has none of their registers.
+    pub silent_homes: Vec<NodeId>,
+    /// The offsets of the child pointers that were marked as external, because the dump has none
+    /// of the registers of the RN-SAM behind them.
+    pub marked_pointers: Vec<u32>,
 }
 
 impl Image {
@@ -28,6 +42,11 @@ impl Image {
             values: BTreeMap::new(),
             banked: BTreeMap::new(),
             harvested: Vec::new(),
+            gaps: Gaps {
+                errors: BTreeSet::new(),
+                silent_homes: Vec::new(),
+                marked_pointers: Vec::new(),
+            },
         }
     }
 
@@ -67,13 +86,20 @@ impl Image {
         self.values.iter().map(|(&offset, &value)| (offset, value))
     }
 
-    /// What the banked MPAM register at `offset` holds for a PARTID or monitor that is not selected.
+    /// Whether any register of the node at `offset` is not zero.
+    #[cfg(feature = "files")]
+    pub(super) fn has_node_at(&self, offset: u32) -> bool {
+        self.values.range(offset..offset + crate::Node::SPAN).next().is_some()
+    }
+
+    /// Sets what the banked MPAM register at `offset` holds for a PARTID or monitor that is not selected.
     #[doc(hidden)]
     pub fn set_banked(&mut self, offset: u32, selector: u16, value: u64) {
         self.banked.insert((offset, selector), value);
     }
 
-    /// Those values, as offset, selector and value. Any other bank is at its reset value.
+    /// The MPAM banks that are not selected, as offset, selector and value. A bank that is not
+    /// listed is at its reset value.
     #[doc(hidden)]
     pub fn banked(&self) -> impl Iterator<Item = (u32, u16, u64)> {
         self.banked.iter().map(|(&(offset, selector), &value)| (offset, selector, value))

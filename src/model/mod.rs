@@ -37,6 +37,7 @@ mod system;
 mod taps;
 mod tree;
 mod values;
+mod wiring;
 
 use access::Hit;
 pub use access::{Access, View};

@@ -10,8 +10,7 @@ use alloc::vec::Vec;
 impl Model {
     /// Resets the mesh. What the build fixes stays: the identification and capacities, the DVM
     /// domains, the local RN-Fs in a table of clusters, and each requester's default target and DVM
-    /// node. So do the registers that the
-    /// crate does not define, whose reset values it cannot know.
+    /// node. So do the registers that the crate does not define, whose reset values it cannot know.
     pub fn reset(&mut self) {
         self.banks.clear();
         self.traffic.reset();
@@ -48,7 +47,25 @@ impl Model {
         }
     }
 
-    /// What a home that clusters RN-Fs has for the local ones: each entry's register, and its bits.
+    /// Gives the Secure read-only registers their values, for a dump that could not read them.
+    #[cfg(feature = "plan-compiler")]
+    pub(crate) fn restore_secure_constants(&mut self) {
+        use crate::hw::regs::{hnf::por_hnf_unit_info as info, mpam::mpam_sidr};
+        for node in Vec::from_iter(self.pages.iter().map(|page| page.node)) {
+            let registers = self.layouts.of(node.kind().block()).map(|spec| spec.instance);
+            let hidden = registers.filter(|it| it.def.access == Access::ReadOnly && it.is_secure());
+            for offset in Vec::from_iter(hidden.map(|register| register.offset())) {
+                self.set_raw(node, offset, self.raw(node, offset) | self.reset_value(node, offset));
+            }
+            // The home reports the number of Secure partitions too, in a Non-secure register.
+            if let (NodeKind::MpamSecure, Some(home)) = (node.kind(), self.mesh().home(node.id())) {
+                let partitions = 1 << self.peek(home, info).read(info::mpam_s_partid);
+                self.poke(node, mpam_sidr, mpam_sidr::s_partid_max.val(partitions - 1));
+            }
+        }
+    }
+
+    /// The entries for the local RN-Fs in a home that clusters RN-Fs, each as its register and its bits.
     fn local_entries(&self, node: Node) -> Vec<(u16, u64)> {
         let table = node
             .kind()

@@ -188,7 +188,7 @@ impl System {
         Ok(Path { crossing: Some(crossing), chip: entry.chip, route })
     }
 
-    /// The same for a request that is really sent: one that cannot arrive is reported on `chip`.
+    /// Routes a request as [`route`](Self::route) does, and reports it on `chip` if it cannot arrive.
     pub fn send(&self, chip: usize, requester: NodeId, address: u64) -> Result<Path, RouteError> {
         self.route(chip, requester, address)
             .inspect_err(|&error| self.chip(chip).undeliverable(requester, error, None))

@@ -1,6 +1,7 @@
 //! `cmn700 check` on the dumps of several chips, and the system file.
 
 use crate::support::Folder;
+use crate::transcript::expect;
 
 const BOARDS: [&str; 3] = [
     include_str!("../reference/rdn2-cfg2-chip0.toml"),
@@ -69,16 +70,8 @@ fn a_system_file_says_which_gateways_are_wired_together() {
     let folder = dumps("", "")
         .with("right.toml", format!("{TWO}{}", link((0, 3), (1, 2))))
         .with("wrong.toml", format!("{TWO}{}", link((0, 3), (1, 0))));
-    let headlines = |system: &str, status| {
-        let found = folder.run(&format!("check 0.dump 1.dump --system {system}")).exits(status);
-        found.stdout.lines().filter(|line| line.starts_with("error")).collect::<Vec<_>>().join("\n")
-    };
-    assert_eq!(headlines("right.toml", 0), "");
-    assert_eq!(
-        headlines("wrong.toml", 1),
-        "error: chip 0 gateway 0x20, joined to chip 1 gateway 0x8: it is set up, but the far end is not
-error: chip 1 gateway 0x18: it sends 0x0..0x400000000000 to home agent 3, but is joined to no gateway of chip 0, which has those addresses"
-    );
+    let check = |system| folder.run(&format!("check 0.dump 1.dump --system {system}"));
+    expect("check-system", [check("right.toml").exits(0), check("wrong.toml").exits(1)]);
 }
 
 #[test]

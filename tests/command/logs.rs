@@ -4,9 +4,6 @@ use cmn700::model::files::{Dump, built_in};
 
 use crate::support::Folder;
 
-/// What Debian's kernel drew of `rdn2`.
-const LINUX_MAP: &str = include_str!("linux-map.txt");
-
 fn dump() -> String {
     Dump(&built_in("rdn2-cfg1").unwrap().image().unwrap()).to_string()
 }
@@ -18,7 +15,7 @@ fn read_back(log: &str) -> (String, String) {
     (folder.read("b.dump"), warnings)
 }
 
-fn logged(text: &str, before: &str, after: &str) -> String {
+pub fn logged(text: &str, before: &str, after: &str) -> String {
     text.lines().map(|line| format!("{before}{line}{after}\n")).collect()
 }
 
@@ -65,10 +62,6 @@ fn damage_is_refused_with_its_line() {
             values - 1
         )
     );
-    assert_eq!(
-        refusal("a", &LINUX_MAP[..LINUX_MAP.find("0    | XP").unwrap()]),
-        "error: a: the map was cut short\n"
-    );
     for json in ["{\"name\": 1}", "[1]"] {
         assert_eq!(
             refusal("a.json", json),
@@ -80,46 +73,14 @@ fn damage_is_refused_with_its_line() {
 }
 
 #[test]
-fn linuxs_map_opens_as_a_topology() {
-    let ports = |mesh: &str, text: &str| {
-        let json =
-            Folder::new().with("map", text).run(&format!("show --json {mesh}")).exits(0).stdout;
-        let json: serde_json::Value = serde_json::from_str(&json).unwrap();
-        let xps = json["elements"][0]["config"]["xps"].as_array().unwrap().iter();
-        let ports = xps.flat_map(|xp| {
-            xp["ports"].as_array().unwrap().iter().map(|it| {
-                [&xp["id"], &xp["dtc"], &it["port"], &it["type"], &it["devices"][0]["logical_id"]]
-                    .map(Clone::clone)
-            })
-        });
-        ports.collect::<Vec<_>>()
-    };
-    for text in [LINUX_MAP.into(), logged(LINUX_MAP, "[ 1.5] ", "\r")] {
-        assert_eq!(ports("map", &text), ports("rdn2", ""));
-    }
-}
-
-#[test]
-fn harvested_nodes_stay_off_in_json() {
-    let harvested = |folder: &Folder, mesh: &str| {
-        let text = folder.run(&format!("show {mesh}")).exits(0).stdout;
-        Vec::from_iter(text.lines().filter(|it| it.starts_with("Harvested")).map(String::from))
-    };
-    let folder = Folder::new().with("m.toml", "like = 'rdn2-cfg1'\nharvested = [0x28, 0x2c]");
-    folder.run("apply --mesh m.toml /dev/null --output m.dump").exits(0);
-    for mesh in ["m.toml", "m.dump"] {
-        let again = Folder::new().with("m.json", folder.run(&format!("show {mesh} --json")).stdout);
-        assert_eq!(harvested(&again, "m.json"), ["Harvested: HN-F 0x28", "Harvested: RN-F 0x2c"]);
-    }
-}
-
-#[test]
 fn no_output_replaces_an_input_or_another_kind_of_file() {
     let files = [
         ("a.dump", dump()),
         ("empty.toml", String::new()),
         ("notes", "mine".into()),
         ("a.plan", "mine".into()),
+        ("b.1.dump", dump()),
+        ("two.toml", "chip = [{ mesh = 'b.1.dump' }, { mesh = 'a.dump' }]".into()),
     ];
     let folder = files.iter().fold(Folder::new(), |folder, (name, text)| folder.with(name, text));
     let input = "it is an input of this command";
@@ -133,6 +94,8 @@ fn no_output_replaces_an_input_or_another_kind_of_file() {
             "a.plan",
             "it exists, and is not a plan as this command writes one",
         ),
+        ("run image.elf --mesh a.dump --output", "./a.dump", input),
+        ("run image.elf --output", "notes", no_dump),
         ("show a.dump --svg", "a.dump", input),
         ("show rdn2-cfg1 --svg", "a.dump", no_picture),
         ("simulate --mesh a.dump empty.toml --workload lock --plot", "empty.toml", input),
@@ -141,5 +104,8 @@ fn no_output_replaces_an_input_or_another_kind_of_file() {
         let outcome = folder.run(&format!("{command} {output}")).exits(2);
         assert_eq!(outcome.stderr, format!("error: cannot write {output}: {cause}\n"));
     }
+    // Chip 1's dump would replace the mesh of chip 0.
+    let refused = folder.run("run image.elf --system two.toml --output b.dump").exits(2);
+    assert_eq!(refused.stderr, format!("error: cannot write b.1.dump: {input}\n"));
     assert!(files.iter().all(|(name, text)| folder.read(name) == *text));
 }

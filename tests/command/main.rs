@@ -18,3 +18,6 @@ mod show;
 mod simulate;
 mod stored;
 mod support;
+mod topologies;
+#[path = "../support/transcript.rs"]
+mod transcript;

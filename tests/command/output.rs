@@ -19,7 +19,10 @@ const COMMANDS: [&str; 7] = [
 fn a_full_disk_is_an_error() {
     for command in COMMANDS {
         let outcome = Folder::new().run_into(command, File::create("/dev/full").unwrap());
-        outcome.exits(2).complains("cannot write to standard output: No space left");
+        assert_eq!(
+            outcome.exits(2).stderr,
+            "error: cannot write to standard output: No space left on device (os error 28)\n"
+        );
     }
 }
 
@@ -44,7 +47,10 @@ fn a_file_is_replaced_whole_or_left_as_it_was() {
         fs::set_permissions(&out, Permissions::from_mode(0o660)).unwrap();
         // Writes fail after the first block, as on a disk that fills up.
         let cut_off = folder.run_after("trap '' XFSZ; ulimit -f 1", command);
-        cut_off.exits(2).complains("cannot write out: File too large");
+        assert_eq!(
+            cut_off.exits(2).stderr,
+            "error: cannot write out: File too large (os error 27)\n"
+        );
         assert_eq!((&*folder.read("out"), fs::read_dir(&folder.0).unwrap().count()), (old, 1));
 
         folder.run_after("umask 022", command).exits(0);
@@ -56,7 +62,11 @@ fn a_file_is_replaced_whole_or_left_as_it_was() {
 #[test]
 fn a_long_run_does_not_start_if_its_file_cannot_be_written() {
     let endless = "simulate --mesh rdn2-cfg1 --workload lock --transactions 10000000000 --plot";
-    let run = |file| Folder::new().run_after("ulimit -t 20", &format!("{endless} {file}")).exits(2);
-    run("absent/plot.svg").complains("there is no folder");
-    run(".").complains("it is a folder");
+    for (file, cause) in
+        [("/absent/plot.svg", "there is no folder /absent"), (".", "it is a folder")]
+    {
+        let refused =
+            Folder::new().run_after("ulimit -t 20", &format!("{endless} {file}")).exits(2);
+        assert_eq!(refused.stderr, format!("error: cannot write {file}: {cause}\n"));
+    }
 }

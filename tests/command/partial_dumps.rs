@@ -3,6 +3,7 @@
 use cmn700::model::files::built_in;
 
 use crate::support::Folder;
+use crate::transcript::expect;
 
 /// The pages of HN-F 0x28 and its two MPAM nodes, of RN-F 0x2c's RN-SAM, and of RN-D 0x4.
 const HOME: [u32; 3] = [0x14c, 0x17f, 0x17e];
@@ -25,6 +26,11 @@ fn dump(lost: impl Fn(u32) -> Option<Loss>) -> Folder {
         .with("c.toml", "cbusy.limits = [1, 2, 3]")
 }
 
+/// The `R` lines of a dump.
+fn registers(folder: &Folder, name: &str) -> Vec<String> {
+    folder.read(name).lines().filter(|line| line.starts_with("R ")).map(String::from).collect()
+}
+
 #[derive(Clone, Copy)]
 enum Loss {
     Absent,
@@ -37,43 +43,83 @@ fn a_home_without_registers_is_harvested() {
         [(&HOME[..], Loss::Absent), (&HOME, Loss::Error), (&HOME[..1], Loss::Absent)]
     {
         let folder = dump(|offset| pages.contains(&(offset >> 16)).then_some(loss));
-        let shown = folder.run("show a.dump").exits(0).complains("taken as harvested: 0x28\n");
-        shown.prints("Harvested: HN-F 0x28\n7 homes");
-        folder.run("diff rdn2-cfg1 a.dump").exits(1).prints("HN-F 0x28:\n  harvested in a.dump\n");
-        folder.run("apply --mesh a.dump c.toml --output b.dump").exits(0).prints(" 7 writes");
-        assert_eq!(folder.run("show b.dump").prints("Harvested: HN-F 0x28\n").stderr, "");
+        // What was only assumed stays so in a dump that is written.
+        let commands = [
+            "show a.dump",
+            "diff rdn2-cfg1 a.dump",
+            "apply --mesh a.dump c.toml --output b.dump",
+            "diff rdn2-cfg1 b.dump",
+        ];
+        expect("partial-home", commands.map(|command| folder.run(command)));
+
+        let folder = folder.with("fuses.toml", "harvested = [0x28]");
+        folder.run("apply --mesh a.dump fuses.toml --output b.dump").exits(0);
+        assert_eq!(folder.run("check b.dump").stderr, "");
     }
 }
 
 #[test]
 fn an_address_map_without_registers_has_no_power() {
     let folder = dump(|offset| (offset >> 16 == RN_SAM).then_some(Loss::Absent));
-    folder.run("show a.dump").exits(0).complains("without power: 0x2c\n").prints("1 external");
     let json = folder.run("show a.dump --json").exits(0).stdout;
-    folder.with("a.json", json).run("show a.json").exits(0).prints("8 RN-F");
+    let folder = folder.with("a.json", json);
+    let commands = ["show a.dump", "show a.json", "apply --mesh a.dump /dev/null --output b.dump"];
+    expect("partial-map", commands.map(|command| folder.run(command).exits(0)));
+    assert_eq!(registers(&folder, "b.dump"), registers(&folder, "a.dump"));
 }
 
 #[test]
 fn other_gaps_are_refused_with_what_to_do() {
     let absent = |lost: fn(u32) -> bool| dump(|offset| lost(offset).then_some(Loss::Absent));
-    let refusal = |lost| absent(lost).run("show a.dump").exits(2);
-    refusal(|offset| offset >> 16 == RN_D).complains("0x1403c0000").complains("`R 0x140020118 ..`");
+    let refusal = |what, lost| absent(lost).run("show a.dump").exits(2).given(what);
+    expect(
+        "partial-refused",
+        [
+            refusal("no RN-D", |offset| offset >> 16 == RN_D),
+            refusal("a home without its first line", |offset| offset == HOME[0] << 16),
+            refusal("a home without an MPAM page", |offset| offset >> 16 == HOME[1]),
+            refusal("only the first crosspoints", |offset| offset >= 0x200_0000),
+        ],
+    );
     absent(|offset| offset >> 16 == RN_D || offset == 0x2_0118).run("show a.dump").exits(0);
-    // The home still answers: a line or an MPAM page is lost.
-    refusal(|offset| offset == HOME[0] << 16).complains("node at 0x1414c0000 has no identity");
-    refusal(|offset| offset >> 16 == HOME[1]).complains("node at 0x1417f0000 has no identity");
-    refusal(|offset| offset >= 0x200_0000).complains("crosspoint at 0x142020000");
 }
 
 #[test]
-fn a_non_secure_dump_says_so_and_can_be_reset() {
+fn an_unreadable_register_is_never_taken_as_zero() {
+    let cbusy_limits = HOME[0] << 16 | 0xa18;
+    let folder = dump(|offset| (offset == cbusy_limits).then_some(Loss::Error));
+    let commands = ["check a.dump", "apply --mesh a.dump c.toml --output b.dump"];
+    expect("partial-error", commands.map(|command| folder.run(command).exits(2)));
+
+    // Nothing rests on a register that the crate does not define, so that may stay unknown.
+    let whole = dump(|_| None).read("a.dump");
+    let folder = Folder::new()
+        .with("a.dump", format!("{whole}R 0x140007000 ERROR\n"))
+        .with("known.dump", format!("{whole}R 0x140007000 0x5\n"));
+    assert_eq!(folder.run("apply --mesh a.dump /dev/null --output b.dump").exits(0).stderr, "");
+    assert_eq!(registers(&folder, "b.dump"), registers(&folder, "a.dump"));
+    folder.run("diff known.dump b.dump").exits(0);
+}
+
+#[test]
+fn a_non_secure_dump_answers_only_what_it_holds_until_it_is_reset() {
     let model = built_in("rdn2-cfg1").unwrap().model().unwrap();
     for loss in [Loss::Absent, Loss::Error] {
         let is_secure = |offset| model.describe(offset).register.is_some_and(|it| it.is_secure());
         let folder = dump(|offset| is_secure(offset).then_some(loss));
-        folder.run("check a.dump").exits(0).prints("0 errors");
-        folder.run("show a.dump --route 0").exits(2).complains("without Secure access");
-        folder.run("apply --mesh a.dump c.toml").exits(0).complains("--reset gives");
-        folder.run("apply --mesh a.dump --reset c.toml").exits(0).prints(" 8 writes");
+        let commands = [
+            ("check a.dump", 0),
+            ("show a.dump", 0),
+            ("show a.dump --route 0", 2),
+            ("diff rdn2-cfg1 a.dump", 0),
+            ("apply --mesh a.dump c.toml", 2),
+            ("apply --mesh a.dump --reset /dev/null --output b.dump", 0),
+            // So the default targets and the DVM domain are back too.
+            ("diff rdn2-cfg1 b.dump", 0),
+        ];
+        expect(
+            "partial-non-secure",
+            commands.map(|(command, status)| folder.run(command).exits(status)),
+        );
     }
 }

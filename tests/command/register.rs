@@ -1,6 +1,7 @@
 //! `[[register]]`, through `apply`, `plan` and `show`.
 
 use crate::support::Folder;
+use crate::transcript::expect;
 
 const BOARD: &str = "[[register]]
 name = 'cmn_hns_aux_ctl'
@@ -17,16 +18,7 @@ fn a_plan_sets_what_the_driver_does_and_show_lists_it() {
     folder.run("plan --mesh rdn2-cfg1 c.toml --output c.plan").exits(0);
     folder.run("apply --mesh rdn2-cfg1 c.plan --output plan.dump").exits(0);
     assert_eq!(folder.read("plan.dump"), folder.read("driver.dump"));
-    let shown = folder.run("show plan.dump").exits(0).stdout;
-    assert_eq!(
-        shown.split_once("Other fields that are not as after reset:\n").unwrap().1,
-        "  XP 0x8:
-    por_mxp_p1_qos_control.qos_override = 14
-  all 8 HN-F nodes:
-    por_hnf_aux_ctl.honor_ewa = 0
-    por_hnf_aux_ctl.no_wu_alloc = 1
-"
-    );
+    expect("register", [folder.run("show plan.dump").exits(0)]);
 }
 
 #[test]
@@ -65,6 +57,6 @@ fn mistakes_are_named() {
     ] {
         let folder = Folder::new().with("c.toml", BOARD.replace(from, to));
         let outcome = folder.run("apply --mesh rdn2-cfg1 c.toml").exits(1);
-        assert_eq!(outcome.stderr.split_once("register: ").unwrap().1.trim_end(), message);
+        assert_eq!(outcome.stderr, format!("error: c.toml: register: {message}\n"));
     }
 }

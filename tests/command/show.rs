@@ -7,6 +7,7 @@ use cmn700::{AddressRange, Cmn, Node};
 use serde_json::Value;
 
 use crate::support::Folder;
+use crate::transcript::expect;
 
 const MESH: &str = r#"size = "2x2"
 revision = 3
@@ -14,20 +15,6 @@ revision = 3
 "0,0" = ["HN-D", "RN-F x4"]
 "1,1" = ["HN-F x2", "-", "SN-F"]
 "#;
-
-const DRAWING: &str = "\
-CMN-700 r3, 2x2, at 0x140000000, with MPAM
-2 HN-F, 1 HN-D, 1 DN, 1 DTC, 4 RN-F, 1 SN-F
-2 homes, each with 1024 KiB of cache, 32 queue entries, 64 exclusive monitors
-
-(0,1)──────(1,1)
-│ .        │28 HN-F*2
-│ .        │ .
-│          │2c SN-F
-(0,0)──────(1,0)
- 00 HN-D     .
- 04 RN-F*4   .
-";
 
 #[test]
 fn every_form_of_a_mesh_is_drawn_alike() {
@@ -37,63 +24,22 @@ fn every_form_of_a_mesh_is_drawn_alike() {
     let utf16: Vec<_> =
         format!("\u{feff}{MESH}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let folder = folder.with("A.JSON", json).with("wide.toml", utf16);
-    for name in ["a.toml", "a.dump", "wide.toml"] {
-        folder.run(&format!("show {name}")).exits(0).prints(DRAWING);
+    let show = |name| folder.run(&format!("show {name}")).exits(0);
+    for name in ["a.dump", "wide.toml"] {
+        assert_eq!(show(name).stdout, show("a.toml").stdout);
     }
-    // A topology file says nothing of the homes' sizes, or of any register.
-    let drawing =
-        DRAWING.lines().filter(|line| !line.contains("homes")).map(|it| format!("{it}\n"));
-    let shown = folder.run("show A.JSON").exits(0).stdout;
-    let (first, last) = (
-        drawing.collect::<String>(),
-        "\n\nA topology file holds no registers, and so no sizes, address map or tuning.\n",
-    );
-    assert!(shown.starts_with(&first) && shown.ends_with(last), "{shown}");
-}
-
-#[test]
-fn a_topology_file_is_not_judged_by_the_models_defaults() {
-    let mesh = format!("{MESH}[parameters]\nexclusive_monitors = 2");
-    let folder = Folder::new().with("few.toml", mesh);
-    folder.run("check few.toml").exits(1).prints("1 error, 1 warning\n");
-    let large = folder.run("show max12x12 --json").exits(0).stdout;
-    let folder =
-        folder.with("off.json", large.replace("\"mpam_enabled\": true", "\"mpam_enabled\": false"));
-    let nothing = "error: off.json: a topology holds no registers, so there is nothing to check; take a dump\n";
-    assert_eq!(folder.run("check off.json").exits(2).stderr, nothing);
-    let shown = folder.run("show off.json").exits(0).stdout;
-    assert_eq!(shown.lines().next(), Some("CMN-700 r1, 12x12, at 0x140000000"));
-    let refused = folder.run("show off.json --route 0").exits(2).stderr;
-    assert_eq!(refused, "error: a topology file holds no address map, so no route is known\n");
+    expect("show", ["a.toml", "A.JSON"].map(show));
 }
 
 #[test]
 fn the_nodes_are_listed_with_what_their_file_says() {
     let folder = Folder::new().with("a.dump", include_str!("real-addresses.dump"));
-    let listed = folder.run("show a.dump --nodes").exits(0);
-    let rows = |text: &str| -> Vec<String> {
-        let chosen = text.lines().filter(|row| {
-            row.starts_with("Kind")
-                || row.contains(" 0x4c ")
-                || row.contains(" 0x28 ")
-                || row.starts_with("RN-F    0x2c")
-        });
-        chosen.map(String::from).collect()
-    };
-    assert_eq!((listed.stdout.lines().count(), &*listed.stderr), (27, ""));
-    assert_eq!(
-        rows(&listed.stdout),
-        [
-            "Kind    ID    Logical  X,Y  Port  Device  Address     Secure record  Non-secure record",
-            "XP      0x28  4        1,1  -     -       0x61420000  0x61423000     0x61423100",
-            "HN-S    0x28  3        1,1  0     0       0x614c0000  0x614c3000     0x614c3100",
-            "RN-F    0x2c  3        1,1  1     0       -           -              -",
-            "RN-I    0x4c  0        2,1  1     0       0x62510000  -              -",
-            "RN-SAM  0x4c  -        2,1  1     0       0x62490000  -              -",
-        ]
-    );
     let json = folder.run("show a.dump --json").exits(0).stdout;
     let folder = folder.with("a.json", json);
+    expect(
+        "show-nodes",
+        ["show a.dump --nodes", "show a.json --nodes"].map(|it| folder.run(it).exits(0)),
+    );
     let entry = |file: &str, kind: &str, id: u16| {
         let list: Vec<Value> = serde_json::from_str(
             &folder.run(&format!("show {file} --nodes --json")).exits(0).stdout,
@@ -114,17 +60,6 @@ fn the_nodes_are_listed_with_what_their_file_says() {
 }
 
 #[test]
-fn the_picture_has_the_logical_ids() {
-    let folder = Folder::new().with("a.toml", MESH);
-    folder.run("show a.toml --svg a.svg").exits(0);
-    let picture = folder.read("a.svg");
-    let mut ids: Vec<_> =
-        picture.split(['>', '<']).map(str::trim).filter(|text| text.starts_with('#')).collect();
-    ids.sort();
-    assert_eq!(ids, ["#0", "#0,1", "#0-3"]);
-}
-
-#[test]
 fn a_request_can_start_at_the_older_kind_of_gateway() {
     let folder = Folder::new().with("a.toml", MESH.replace("\"-\"", "\"CXRH\""));
     let route = folder.run("show a.toml --route 0 --from 0x2a").exits(0).stdout;
@@ -136,8 +71,9 @@ fn a_request_can_start_at_the_older_kind_of_gateway() {
 
 #[test]
 fn the_largest_mesh_fits_a_wide_terminal() {
-    let shown = Folder::new().run("show max12x12").exits(0).prints("│5de HN-T\n").stdout;
-    assert!(shown.lines().all(|line| line.chars().count() <= 144));
+    let shown = Folder::new().run("show max12x12").exits(0);
+    assert!(shown.stdout.lines().all(|line| line.chars().count() <= 144));
+    expect("show-largest", [shown]);
 }
 
 #[test]
@@ -146,9 +82,8 @@ fn one_of_several_meshes_must_be_chosen() {
     let (mut system, second) = (parse("show --json rdn2-cfg1"), parse("show --json hns-r3"));
     system["elements"].as_array_mut().unwrap().push(second["elements"][0].clone());
     let folder = Folder::new().with("two.json", system.to_string());
-    folder.run("show two.json").exits(2).complains("holds 2 meshes; choose one with --instance");
-    folder.run("show two.json --instance 1").exits(0).prints("r3, 3x7");
-    folder.run("show two.json --instance 2").exits(2).complains("must be below 2");
+    let show = |(option, status)| folder.run(&format!("show two.json{option}")).exits(status);
+    expect("show-instance", [("", 2), (" --instance 1", 0), (" --instance 2", 2)].map(show));
 }
 
 #[test]
@@ -159,17 +94,8 @@ fn an_unusable_mesh_is_named_with_its_cause() {
         .with("a.dump", "title\nR 0x0 0x2\nR 0x8 0xzz\n")
         .with("600.dump", "R 0x0 0x2\nR 0x8 0xb400000034\n")
         .with("a.bin", [0xff, 0, 0x80]);
-    for (name, expected) in [
-        ("a.toml", "a.toml: line 2: unknown field `sise`"),
-        ("a.json", "a.json: line 3: EOF while parsing"),
-        ("a.dump", "a.dump: line 3: the value \"0xzz\""),
-        ("600.dump", "600.dump: this is a CMN-600"),
-        ("a.bin", "a.bin: no line has the form"),
-        ("b.dump", "cannot read b.dump"),
-        ("rdn3", "rdn3 is neither a file nor a built-in mesh (rdn2, "),
-    ] {
-        assert_eq!(folder.run(&format!("show {name}")).exits(2).complains(expected).stdout, "");
-    }
+    let names = ["a.toml", "a.json", "a.dump", "600.dump", "a.bin", "b.dump", "rdn3"];
+    expect("show-unusable", names.map(|name| folder.run(&format!("show {name}")).exits(2)));
 }
 
 #[test]
@@ -186,10 +112,9 @@ fn a_gateway_whose_link_never_started_is_shown_as_down() {
     let mut cmn = Cmn::discover(&mut model, nodes).unwrap();
     cmn.apply(&(map, Links { chip: 0, chips: 2, gateways, polled: true })).unwrap();
     let folder = Folder::new().with("a.dump", Dump(&model.image()).to_string());
-    let shown = folder.run("show a.dump --svg a.svg").exits(0);
-    let shown = shown.prints("remote home agent 2\n    link 0: disabled, down\n").stdout;
-    assert_eq!(shown.matches("link 0").count(), 1, "the other gateways are not in use");
-    assert!(folder.read("a.svg").contains("link 0: disabled, down"));
+    expect("show-link-down", [folder.run("show a.dump --svg a.svg").exits(0)]);
+    let picture = folder.read("a.svg");
+    assert!(picture.lines().filter(|text| text.starts_with("link")).eq(["link 0: disabled, down"]));
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use crate::support::*;
+use crate::transcript::expect;
 
 const TUNING: &str = r#"
 [cbusy]
@@ -37,6 +38,13 @@ fn number(value: &Value) -> f64 {
     value.as_f64().unwrap()
 }
 
+/// Every text of a plot, and then how many shapes have each run's colour.
+fn outline(svg: &str) -> String {
+    let texts = Vec::from_iter(svg.lines().filter(|line| !line.starts_with('<')));
+    let shapes = ["#0072B2", "#D55E00"].map(|colour| svg.matches(colour).count());
+    format!("{}\n{shapes:?}", texts.join(" | "))
+}
+
 #[test]
 fn throttling_cuts_the_retries_of_a_stream() {
     let both = json(&tuned(), "off.toml on.toml --workload stream --transactions 20000");
@@ -48,12 +56,10 @@ fn throttling_cuts_the_retries_of_a_stream() {
 #[test]
 fn a_default_map_is_announced_and_a_given_one_is_used() {
     let folder = tuned();
-    simulate(&folder, "on.toml --workload stream --transactions 100")
-        .exits(0)
-        .complains("on.toml maps no DRAM, so a default map is used")
-        .complains("homes: 8, memory nodes: 2")
-        .prints("Memory queues")
-        .prints("not calibrated");
+    expect(
+        "simulate-default-map",
+        [simulate(&folder, "on.toml --workload stream --transactions 100").exits(0)],
+    );
 
     folder.run("apply --mesh rdn2-cfg1 map.toml --output up.dump").exits(0);
     for arguments in ["rdn2-cfg1 map.toml", "up.dump"] {
@@ -112,56 +118,51 @@ fn a_violation_or_a_refusal_exits_with_1() {
         .with("vm.toml", "transactions = 99\n[[group]]\npattern = 'shootdown'\nvmid = 5")
         .with("filter.toml", "[[dvm.filter]]\nvmid = 5\nrnf = [0, 1]")
         .with("bad.toml", "[cbusy]\nlimits = [8, 16, 99]");
-    simulate(&folder, "map.toml --workload io.toml")
-        .exits(1)
-        .complains("an atomic reached an I/O home");
-    simulate(&folder, "--workload vm.toml").exits(0);
-    simulate(&folder, "filter.toml --workload vm.toml").exits(1).complains("stale");
-    simulate(&folder, "on.toml bad.toml --workload stream").exits(1).complains("bad.toml");
+    let runs = [
+        ("map.toml --workload io.toml", 1),
+        ("--workload vm.toml", 0),
+        ("filter.toml --workload vm.toml", 1),
+        ("on.toml bad.toml --workload stream", 1),
+    ];
+    expect(
+        "simulate-failed",
+        runs.map(|(it, status)| simulate(&folder, &format!("{it} --cold")).exits(status)),
+    );
 }
 
 #[test]
 fn unusable_input_exits_with_2_and_names_the_cause() {
-    let group = |line| format!("[[group]]\npattern = 'stream'\n{line}");
-    for (file, arguments, cause) in [
-        (group(""), "--workload steam", "stream, mixed, lock, shootdown"),
-        (group(""), "--workload w.toml --timing memry=3", "unknown field `memry`"),
-        (group(""), "--workload w.toml --timing hop=0", "--timing hop=0"),
-        (group(""), "--workload w.toml --timing memory=70000", "expected u16"),
-        (group(""), "--workload w.toml --transactions 0", "--transactions"),
-        (group(""), "--workload w.toml --transactions 1 --plot no/p.svg", "cannot write no/p.svg"),
-        (group("rnf = [8]"), "--workload w.toml", "group 1: no RN-F has logical ID 8"),
-        (group("rnf = []"), "--workload w.toml", "group 1: it has no requester"),
-        (group("size = 100"), "--workload w.toml", "whole lines"),
-        (group("sise = 64"), "--workload w.toml", "unknown field `sise`"),
-        (
-            group("outstanding = 65535").repeat(3).replace("5[", "5\n["),
-            "--workload w.toml",
-            "in flight",
-        ),
-    ] {
-        let outcome =
-            simulate(&Folder::new().with("w.toml", file), arguments).exits(2).complains(cause);
-        assert_eq!(outcome.stdout, "");
-    }
+    let group = |line| format!("[[group]]\npattern = 'stream'\n{line}\n");
+    let run = |file: &str, arguments: &str| {
+        simulate(&Folder::new().with("w.toml", file), &format!("--workload {arguments}")).exits(2)
+    };
+    let arguments = [
+        "steam",
+        "w.toml --timing memry=3",
+        "w.toml --timing hop=0",
+        "w.toml --timing memory=70000",
+        "w.toml --transactions 0",
+    ];
+    let files = ["rnf = [8]", "rnf = []", "size = 100", "sise = 64"]
+        .map(group)
+        .into_iter()
+        .chain([group("outstanding = 65535").repeat(3)]);
+    let by_arguments = arguments.into_iter().map(|arguments| run(&group(""), arguments));
+    expect(
+        "simulate-unusable",
+        by_arguments.chain(files.map(|file| run(&file, "w.toml").given(file))),
+    );
 }
 
 #[test]
-fn the_plot_has_a_line_for_each_configuration_and_keeps_names_as_text() {
+fn the_plot_has_a_colour_for_each_configuration_and_keeps_names_as_text() {
     let folder = tuned().with("<a>&.toml", TUNING);
     simulate(
         &folder,
         "off.toml <a>&.toml --workload stream --transactions 20000 --cold --plot p.svg",
     )
     .exits(0);
-    let svg = folder.read("p.svg");
-    assert!(
-        svg.contains("&lt;a&gt;&amp;.toml")
-            && svg.contains("Throttle limit")
-            && svg.ends_with("</svg>\n")
-    );
-    // One in the legend, and one each for latency, throughput, two queues and the throttle.
-    assert_eq!(["#0072B2", "#D55E00"].map(|colour| svg.matches(colour).count()), [6, 6]);
+    expect("plot-stream", [outline(&folder.read("p.svg"))]);
 }
 
 /// A slow group with a working set of half the cache, and a fast one that streams.
@@ -177,43 +178,64 @@ fn neighbours() -> Folder {
     folder.with("shared.toml", "").with("m.toml", mesh)
 }
 
+const NEIGHBOURS: &str = "simulate --mesh m.toml shared.toml split.toml --workload w.toml";
+
 #[test]
 fn a_partition_shows_its_settled_effect() {
-    let hits = |more: &str| {
-        let command = "simulate --mesh m.toml shared.toml split.toml --workload w.toml --json";
-        let text = neighbours().run(&format!("{command}{more}")).exits(0).stdout;
-        let runs: Value = serde_json::from_str(&text).unwrap();
-        assert_eq!(
-            [&runs[0]["groups"][0]["name"], &runs[0]["groups"][1]["name"]],
-            ["victim", "group 2"]
-        );
-        [0, 1].map(|n| {
-            let (run, victim) = (&runs[n], &runs[n]["groups"][0]);
-            (
-                run["settled"] == true,
-                number(&run["transactions"]),
-                number(&victim["hit_rate"]) > 0.9,
-            )
-        })
+    let folder = neighbours();
+    expect(
+        "simulate-partition",
+        [NEIGHBOURS.into(), format!("{NEIGHBOURS} --cold")].map(|it| folder.run(&it).exits(0)),
+    );
+}
+
+#[test]
+fn the_default_length_gives_the_figures_of_a_long_run() {
+    let runs = |more: &str| -> Value {
+        neighbours().run(&format!("{NEIGHBOURS} --json{more}")).exits(0).stdout.parse().unwrap()
     };
-    assert_eq!(hits(""), [(true, 30_000.0, false), (true, 30_000.0, true)]);
-    assert_eq!(hits(" --cold"), [(false, 30_000.0, false); 2]);
+    let (default, long) = (runs(""), runs(" --transactions 400000"));
+    for (run, group) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
+        assert_eq!(default[run]["settled"], true);
+        for figure in ["throughput", "mean_latency", "p99_latency", "hit_rate"] {
+            let [ours, truth] =
+                [&default, &long].map(|it| number(&it[run]["groups"][group][figure]));
+            let slack = if figure == "hit_rate" { 0.005 } else { 0.0 };
+            assert!(
+                (ours - truth).abs() <= 0.1 * truth + slack,
+                "{run} {group} {figure}: {ours}, not {truth}"
+            );
+        }
+    }
 }
 
 #[test]
-fn a_run_that_is_too_short_to_settle_says_so() {
-    let outcome = simulate(&Folder::new(), "--workload shootdown --transactions 10").exits(0);
-    assert_eq!(outcome.stderr, "warning: rdn2-cfg1 has not settled; give it more --transactions\n");
+fn a_noisy_run_goes_on_until_it_is_precise_unless_its_length_is_given() {
+    let folder = neighbours();
+    let run = |more: &str| {
+        let text = folder
+            .run(&format!("simulate --mesh m.toml --workload w.toml --json{more}"))
+            .exits(0)
+            .stdout;
+        let run: Value = text.parse().unwrap();
+        (
+            run["settled"] == true,
+            number(&run["groups"][0]["margins"]["means"]) <= 0.1,
+            number(&run["transactions"]) > 30_000.0,
+        )
+    };
+    assert_eq!(
+        [run(""), run(" --transactions 30000")],
+        [(true, true, true), (false, false, false)]
+    );
 }
 
 #[test]
-fn a_shootdown_is_plotted_by_its_latency_rate_and_snoops() {
-    let folder = Folder::new();
-    simulate(&folder, "--workload shootdown --transactions 2000 --plot p.svg").exits(0);
-    let svg = folder.read("p.svg");
-    let titles: Vec<_> = svg.lines().filter_map(|it| it.strip_prefix("all groups: ")).collect();
-    let expected =
-        ["latency in cycles", "transactions per 1000 cycles", "snoops for each transaction"];
-    assert_eq!(titles, expected);
-    assert!(svg.lines().filter(|it| it.parse::<f64>().is_ok()).all(|tick| tick.len() < 7));
+fn a_shootdown_is_plotted_by_each_machines_rate_latency_and_snoops() {
+    let folder = Folder::new()
+        .with("all.toml", "")
+        .with("filter.toml", "dvm.filter = [{ vmid = 1, rnf = [0, 1] }]");
+    simulate(&folder, "all.toml filter.toml --workload shootdown --transactions 2000 --plot p.svg")
+        .exits(0);
+    expect("plot-shootdown", [outline(&folder.read("p.svg"))]);
 }

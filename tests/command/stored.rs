@@ -1,6 +1,7 @@
 //! Files as each release read or wrote them. They are never edited: a later release must open them whole.
 
 use crate::support::Folder;
+use crate::transcript::expect;
 
 fn release_0_1() -> Folder {
     Folder::new()
@@ -26,16 +27,16 @@ fn a_stored_dump_loses_no_line() {
 
 #[test]
 fn a_stored_description_and_topology_give_the_same_nodes() {
-    let nodes = "4 HN-F, 1 HN-D, 1 HN-I, 1 HN-T, 1 DN, 2 DTC, 2 RN-F, 1 RN-I, 1 RN-D, 3 SN-F, 1 SBSX, 2 CCG";
-    for mesh in ["mesh.toml", "topology.json"] {
-        release_0_1().run(&format!("show {mesh}")).exits(0).prints(nodes);
-    }
+    expect(
+        "stored-meshes",
+        ["show mesh.toml", "show topology.json"].map(|it| release_0_1().run(it).exits(0)),
+    );
 }
 
 #[test]
 fn a_stored_configuration_and_workload_still_run() {
     let folder = release_0_1();
     folder.run("apply --mesh mesh.toml config.toml --output now.dump").exits(0);
-    folder.run("show now.dump --route 0x400_0000_0000").prints("to home agent 4");
+    expect("stored-route", [folder.run("show now.dump --route 0x400_0000_0000").exits(0)]);
     folder.run("simulate --mesh now.dump --workload workload.toml --transactions 100").exits(0);
 }

@@ -1,7 +1,7 @@
 //! Runs the command in a scratch folder.
 
-use std::fs;
 use std::process::{Command, Stdio};
+use std::{fmt, fs};
 
 use tempfile::TempDir;
 
@@ -10,6 +10,8 @@ pub struct Folder(pub TempDir);
 
 /// What the command did.
 pub struct Outcome {
+    /// What was typed, after any lines on what the files held.
+    input: String,
     pub status: Option<i32>,
     pub stdout: String,
     pub stderr: String,
@@ -30,13 +32,13 @@ impl Folder {
         self.run_into(arguments, Stdio::piped())
     }
 
-    /// The same, with standard output sent to `stdout`.
+    /// Runs `cmn700` with its standard output sent to `stdout`.
     pub fn run_into(&self, arguments: &str, stdout: impl Into<Stdio>) -> Outcome {
         let mut command = Command::new(env!("CARGO_BIN_EXE_cmn700"));
         self.finish(command.stdout(stdout), arguments)
     }
 
-    /// The same, after the shell has run `setup`, such as a `ulimit`.
+    /// Runs `cmn700` after the shell has run `setup`, such as a `ulimit`.
     pub fn run_after(&self, setup: &str, arguments: &str) -> Outcome {
         let script = format!(r#"{setup}; exec "$0" "$@""#);
         self.finish(
@@ -52,6 +54,7 @@ impl Folder {
     fn finish(&self, command: &mut Command, arguments: &str) -> Outcome {
         let output = command.args(arguments.split(' ')).current_dir(&self.0).output().unwrap();
         Outcome {
+            input: format!("$ cmn700 {arguments}"),
             status: output.status.code(),
             stdout: String::from_utf8(output.stdout).unwrap(),
             stderr: String::from_utf8(output.stderr).unwrap(),
@@ -66,17 +69,26 @@ impl Outcome {
         self
     }
 
-    /// Checks that standard output contains `text`.
-    #[track_caller]
-    pub fn prints(self, text: &str) -> Self {
-        assert!(self.stdout.contains(text), "no {text:?} in:\n{}", self.stdout);
-        self
+    /// Notes what a file held, for the reader of a transcript.
+    pub fn given(self, contents: impl fmt::Display) -> Self {
+        let lines = String::from_iter(contents.to_string().lines().map(|it| format!("# {it}\n")));
+        Self { input: lines + &self.input, ..self }
     }
 
-    /// Checks that standard error contains `text`.
+    /// How many writes a successful `apply` listed.
     #[track_caller]
-    pub fn complains(self, text: &str) -> Self {
-        assert!(self.stderr.contains(text), "no {text:?} in:\n{}", self.stderr);
-        self
+    pub fn writes(self) -> usize {
+        self.exits(0).stdout.matches(" <- ").count()
+    }
+}
+
+/// A transcript. Each line of standard error has a `!` before it.
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}\n{}", self.input, self.stdout)?;
+        self.stderr
+            .lines()
+            .try_for_each(|line| writeln!(f, "{}", format!("! {line}").trim_end()))?;
+        writeln!(f, "exit {}", self.status.unwrap_or(-1))
     }
 }

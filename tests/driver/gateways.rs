@@ -200,7 +200,7 @@ fn each_table_on_the_way_to_another_chip_matters() {
         write_all(&mut working.chip(1), CcgRa, gateway.0, &[(0x1c00, control)]);
         read_link_status(&mut working.chip(1), gateway.0);
     }
-    let early = Rule::Assumed("remote ranges are removed before their link goes down");
+    let early = Rule::Assumed("remote ranges must be removed before their link goes down");
     assert_eq!(broken_rules(&mut working.chip(1)), [early]);
 }
 

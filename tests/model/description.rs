@@ -1,6 +1,7 @@
 //! Meshes described in TOML.
 
 use crate::support::*;
+use crate::transcript::expect;
 use cmn700::Revision::*;
 use cmn700::mesh::{NodeKind, PortType};
 use cmn700::model::design::{Port, RegionFormat};
@@ -48,27 +49,28 @@ fn every_key_has_its_effect() {
 
 #[test]
 fn a_fault_has_its_line_and_cause() {
-    for (from, to, expected) in [
-        ("2x2", "13x2", "line 1: size is \"13x2\", but must be from"),
-        ("= 1", "= 4", "line 2: revision is 4"),
-        ("revision = 1", "", "a mesh needs `size` and `revision`"),
-        ("revision", "like = \"n2\"\nrevision", "line 2: \"n2\" is not a built-in mesh"),
-        ("\n\n", "\nbase = 1\n", "line 3: base 0x1 must be"),
-        ("\n\n", "\nwidth = 1\n", "line 3: unknown field `width`"),
-        ("\n\n", "\n[parameters]\npartids = 3\n", "line 4: partids is 3"),
-        ("\n\n", "\n[dtc]\n\"1,0\" = 1\n", "line 4: crosspoint (1,0) reports to DTC 1"),
-        ("\n\n", "\nharvested = [\n0x7ff]\n", "line 4: 0x7ff is named as harvested"),
-        ("HN-V", "HNV", "line 6: \"HNV\" is not a port"),
-        ("HN-F x2", "HN-F x5", "line 7: port 0 of crosspoint (1,0) has 5 devices"),
-        ("1,1", "2,1", "line 8: crosspoint (2,1) lies outside"),
-        ("1,1", "1;1", "line 8: \"1;1\" is not a crosspoint"),
-        ("1,1", "1, 0", "crosspoint (1,0) is listed twice"),
-        ("\"RN-I\"]", "{ type = \"RN-I\", id = 1 }]", "line 8: unknown field `id`"),
-        ("\"RN-I\"]", "\"RN-I\"", "line 8: "),
-    ] {
-        let message = read_toml(&SMALL.replace(from, to)).unwrap_err().to_string();
-        assert!(message.contains(expected), "{message}");
-    }
+    let edits = [
+        ("2x2", "13x2"),
+        ("= 1", "= 4"),
+        ("revision = 1", ""),
+        ("revision", "like = \"n2\"\nrevision"),
+        ("\n\n", "\nbase = 1\n"),
+        ("\n\n", "\nwidth = 1\n"),
+        ("\n\n", "\n[parameters]\npartids = 3\n"),
+        ("\n\n", "\n[dtc]\n\"1,0\" = 1\n"),
+        ("\n\n", "\nharvested = [\n0x7ff]\n"),
+        ("HN-V", "HNV"),
+        ("HN-F x2", "HN-F x5"),
+        ("1,1", "2,1"),
+        ("1,1", "1;1"),
+        ("1,1", "1, 0"),
+        ("\"RN-I\"]", "{ type = \"RN-I\", id = 1 }]"),
+        ("\"RN-I\"]", "\"RN-I\""),
+    ];
+    let fault = |(from, to)| {
+        format!("{from:?} -> {to:?}\n  {}", read_toml(&SMALL.replace(from, to)).unwrap_err())
+    };
+    expect("description-faults", edits.map(fault));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Meshes described in Rust code.
 
 use crate::support::*;
+use crate::transcript::expect;
 use cmn700::Revision::*;
 use cmn700::mesh::{Geometry, NodeKind, PortType as Type};
 use cmn700::model::Model;
@@ -81,30 +82,28 @@ fn an_impossible_design_says_why() {
         change(&mut design);
         design
     };
-    for (design, expected) in [
-        (small(R1).with(2, 0, [Port::EMPTY]), "crosspoint (2,0) lies outside a 2x2 mesh"),
-        (with(&[]), "has 0 ports, but can have 1 to 4"),
-        (with(&[Port::EMPTY; 5]), "has 5 ports, but can have 1 to 4"),
-        (with(&[one(Type::HN_D)]), "a second DTC"),
-        (small(R1).with(0, 0, [Port::EMPTY]), "exactly one HN-D, and this has 0"),
-        (with(&[one(Type(3))]), "port 0 of crosspoint (1,1) has device type 0x3"),
-        (with(&[cal(Type::RN_F, 0)]), "has 0 devices"),
-        (with(&[cal(Type::RN_F, 4), Port::EMPTY, Port::EMPTY]), "4 devices, but can have 1 to 2"),
-        (with(&[cal(Type::RN_F, 2).numbered([7])]), "has 1 logical IDs for 2 devices"),
-        (with(&[cal(Type::HN_F, 2).numbered([7, 7])]), "reuses logical ID 7 for a second HN-F"),
-        (with(&[one(Type::RN_F).numbered([256])]), "but those end at 255"),
-        (with(&[one(Type::RN_D).numbered([64])]), "but those end at 63"),
-        (with(&[cal(Type::HN_V, 3)]), "four DVM nodes, and this has 5"),
-        (with(&[Port::EMPTY.numbered([1])]), "has 1 logical IDs for 0 devices"),
-        (with(&[one(Type::SBSX).external()]), "has no RN-SAM"),
-        (changed(|design| design.base = 0x8000), "base 0x8000 must be a multiple of 64 KiB"),
-        (changed(|design| design.parameters.queue_depth = 256), "must be 8 to 255"),
-        (changed(|design| design.parameters.partids = 12), "must be a power of two"),
-        (changed(|design| design.parameters.cache_kib = 1536), "1536, but on r1 must be one of"),
-    ] {
-        let message = design.model().err().expect(expected).to_string();
-        assert!(message.contains(expected), "{message}");
-    }
+    let designs = [
+        small(R1).with(2, 0, [Port::EMPTY]),
+        with(&[]),
+        with(&[Port::EMPTY; 5]),
+        with(&[one(Type::HN_D)]),
+        small(R1).with(0, 0, [Port::EMPTY]),
+        with(&[one(Type(3))]),
+        with(&[cal(Type::RN_F, 0)]),
+        with(&[cal(Type::RN_F, 4), Port::EMPTY, Port::EMPTY]),
+        with(&[cal(Type::RN_F, 2).numbered([7])]),
+        with(&[cal(Type::HN_F, 2).numbered([7, 7])]),
+        with(&[one(Type::RN_F).numbered([256])]),
+        with(&[one(Type::RN_D).numbered([64])]),
+        with(&[cal(Type::HN_V, 3)]),
+        with(&[Port::EMPTY.numbered([1])]),
+        with(&[one(Type::SBSX).external()]),
+        changed(|design| design.base = 0x8000),
+        changed(|design| design.parameters.queue_depth = 256),
+        changed(|design| design.parameters.partids = 12),
+        changed(|design| design.parameters.cache_kib = 1536),
+    ];
+    expect("design-faults", designs.map(|design| design.model().err().unwrap()));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Register dumps.
 
 use crate::support::*;
+use crate::transcript::expect;
 use cmn700::model::files::{Dump, read_dump};
 use cmn700::model::{Image, Model};
 
@@ -19,7 +20,7 @@ fn it_reads_the_same_however_it_was_saved() {
         TEXT.replace('\n', " # a note\n\n  "),
         TEXT.lines().rev().collect::<Vec<_>>().join("\n"),
         format!("\u{feff}{}", TEXT.replace('\n', "\r\n")),
-        format!("R and D board 3\nNODE 0x40000000 CFG\n{TEXT}{TEXT}R 0x50000010 ERROR"),
+        format!("R and D board 3\nNODE 0x40000000 CFG\n{TEXT}{TEXT}"),
     ] {
         assert_eq!(read_dump(&text).as_ref(), Ok(&expected), "{text:?}");
     }
@@ -33,22 +34,24 @@ fn a_32_bit_register_can_fill_an_upper_half() {
 
 #[test]
 fn a_fault_has_its_line_and_cause() {
-    for (line, expected) in [
-        ("R 0x50000010", "the value is missing"),
-        ("R 0x50000010 0x", "the value \"0x\" is not a hexadecimal number"),
-        ("R 0x50000010 0x10000000000000000", "of up to 64 bits"),
-        ("R 0x5000001g 0x1", "the address \"0x5000001g\" is not"),
-        ("R 0x50000010 0x1 0x2", "unexpected \"0x2\" after the value"),
-        ("R 0x50000011 0x1", "not a multiple of 4"),
-        ("R 0x50000014 0x100000000", "must fit in 32 bits"),
-        ("R 0x90000000 0x1", "not within 1 GiB above 0x50000000"),
-        ("R 0x50000008 0x1", "already has another value, on line 2"),
-        ("BANK 0x50000010 0x10000 0x1", "the selector \"0x10000\""),
-    ] {
-        let message = read_dump(&format!("{TEXT}{line}\n")).unwrap_err().to_string();
-        assert!(message.starts_with("line 4: ") && message.contains(expected), "{message}");
-    }
-    assert!(read_dump("hello\n").unwrap_err().to_string().contains("no register dump"));
+    let lines = [
+        "R 0x50000010",
+        "R 0x50000010 0x",
+        "R 0x50000010 0x10000000000000000",
+        "R 0x5000001g 0x1",
+        "R 0x50000010 0x1 0x2",
+        "R 0x50000011 0x1",
+        "R 0x50000014 0x100000000",
+        "R 0x90000000 0x1",
+        "R 0x50000008 0x1",
+        "BANK 0x50000010 0x10000 0x1",
+    ];
+    let faults = lines
+        .map(|line| format!("{line}\n  {}", read_dump(&format!("{TEXT}{line}\n")).unwrap_err()));
+    expect(
+        "dump-faults",
+        faults.into_iter().chain([read_dump("hello\n").unwrap_err().to_string()]),
+    );
 }
 
 #[test]
@@ -65,6 +68,22 @@ fn nothing_is_lost_on_the_way_through_a_model() {
         image.set(offset, value);
     }
     let text = Dump(&Model::new(&image).unwrap().image()).to_string();
-    assert!(text.contains("\nR 0x140000000 0x0000000000440002\n"));
     assert!(read_dump(&text).unwrap() == image);
+}
+
+#[test]
+fn it_is_written_as_arms_tools_read_it() {
+    assert_eq!(
+        Dump(&read_dump(&format!("{TEXT}R 0x50000010 ERROR\nHARVESTED 0x20")).unwrap()).to_string(),
+        "\
+CMNDUMP 0.1
+# cmn700 dump, complete if it has an END line
+HARVESTED 0x20
+R 0x50000000 0x0000000000000002
+R 0x50000008 0x000000b40000003c
+R 0x50020a00 0x00000000000000ab
+R 0x50000010 ERROR
+END 0x4
+"
+    );
 }

@@ -102,26 +102,86 @@ fn rules(delay: u32, writes: Writes) -> Vec<Rule> {
 #[track_caller]
 fn assert_one(rules: &[Rule], severity: Severity, words: &str) {
     let [rule] = rules else { panic!("not one finding for {words:?}: {rules:?}") };
-    assert!(rule.severity() == severity && rule.to_string().contains(words), "{rule}");
+    assert_eq!((rule.severity(), &*rule.to_string()), (severity, words));
 }
 
 #[test]
 fn steps_out_of_order_are_reported_and_their_near_misses_are_not() {
     const HA: (NodeKind, u16, u32) = (CcgHa, 0x28, 0x1c00);
     let cases: [(_, &[u64], &[u64], _, _); 13] = [
-        (HA, &[1, 3, 7], &[1, 7], Violation, "only after its request is acknowledged"),
-        (HA, &[3], &[2], Violation, "enabled before it is requested"),
-        (HA, &[3, 7, 5, 1], &[3, 7, 1], Violation, "cleared only after"),
-        (HA, &[3, 7, 5, 1, 3], &[3, 7, 5, 7], Warning, "fully down"),
-        (HA, &[3, 1, 0], &[3, 0], Warning, "disabled only once it is down"),
-        (HA, &[3, 7, 0xf], &[3, 0xb], Warning, "only once it is up"),
-        (HA, &[3, 7, 0xf, 7, 5], &[3, 7, 0xf, 0xd], Warning, "leaves its domains"),
-        (HA, &[1, 0x1_0003], &[3, 0x1_0003], Warning, "SMP mode"),
-        ((CcgLa, 0x28, 0xe20), &[2, 3], &[3], Warning, "enabled before it is started"),
-        ((HnF, 0x20, 0x1c00), &[0x38, 0x08, 0], &[0x38, 0], Warning, "must reach mode 0"),
-        ((HnF, 0x20, 0x1c00), &[0x37], &[0x36], Violation, "no such power state"),
-        ((HnF, 0x20, 0x1c00), &[0x38], &[0x48], Violation, "no such power state or mode"),
-        ((HnF, 0x20, 0xf60), &[5], &[7], Violation, "flush mode 3"),
+        (
+            HA,
+            &[1, 3, 7],
+            &[1, 7],
+            Violation,
+            "out of order: a link is declared up only after its request is acknowledged",
+        ),
+        (HA, &[3], &[2], Violation, "out of order: a link must be enabled before it is requested"),
+        (
+            HA,
+            &[3, 7, 5, 1],
+            &[3, 7, 1],
+            Violation,
+            "out of order: link_up is cleared only after the link reports that it is down",
+        ),
+        (
+            HA,
+            &[3, 7, 5, 1, 3],
+            &[3, 7, 5, 7],
+            Warning,
+            "a link is requested only once it is fully down (assumed)",
+        ),
+        (HA, &[3, 1, 0], &[3, 0], Warning, "a link is disabled only once it is down (assumed)"),
+        (
+            HA,
+            &[3, 7, 0xf],
+            &[3, 0xb],
+            Warning,
+            "a link joins a domain only once it is up (assumed)",
+        ),
+        (
+            HA,
+            &[3, 7, 0xf, 7, 5],
+            &[3, 7, 0xf, 0xd],
+            Warning,
+            "a link must leave its domains before it goes down (assumed)",
+        ),
+        (
+            HA,
+            &[1, 0x1_0003],
+            &[3, 0x1_0003],
+            Warning,
+            "SMP mode changes only while the link is down (assumed)",
+        ),
+        (
+            (CcgLa, 0x28, 0xe20),
+            &[2, 3],
+            &[3],
+            Warning,
+            "a direct link must be enabled before it is started (assumed)",
+        ),
+        (
+            (HnF, 0x20, 0x1c00),
+            &[0x38, 0x08, 0],
+            &[0x38, 0],
+            Warning,
+            "a home must reach mode 0, which flushes it, before it is turned off (assumed)",
+        ),
+        (
+            (HnF, 0x20, 0x1c00),
+            &[0x37],
+            &[0x36],
+            Violation,
+            "illegal value: no such power state or mode",
+        ),
+        (
+            (HnF, 0x20, 0x1c00),
+            &[0x38],
+            &[0x48],
+            Violation,
+            "illegal value: no such power state or mode",
+        ),
+        ((HnF, 0x20, 0xf60), &[5], &[7], Violation, "illegal value: flush mode 3 is reserved"),
     ];
     for ((kind, id, offset), right, wrong, severity, words) in cases {
         let rules = |values: &[u64]| {
@@ -161,32 +221,50 @@ fn steps_that_need_another_node_first_are_reported_without_it() {
             &agent(CcgRa, &[3, 7]),
             &agent(CcgHa, &[3, 7, 0xf]),
             &agent(CcgRa, &[0xf]),
-            "snoop domain before",
+            "a link must join the snoop domain before the DVM domain (assumed)",
         ),
         (
             &[&link[..], &remote].concat(),
             &[flow(0), (RnSam, 0x4, 0xc00, 0x80), flow(2)],
             &agent(CcgRa, &[5]),
-            "remote ranges are removed",
+            "remote ranges must be removed before their link goes down (assumed)",
         ),
-        (&[], &[flow(2)], &[join(1)], "only once its map is in use"),
+        (
+            &[],
+            &[flow(2)],
+            &[join(1)],
+            "an RN-F enters coherency only once its map is in use and its homes are on (assumed)",
+        ),
         (
             &[&dram[..], &[power(0x08), power(0)]].concat(),
             &[power(0x38)],
             &[join(1)],
-            "its homes are on",
+            "an RN-F enters coherency only once its map is in use and its homes are on (assumed)",
         ),
-        (&[&dram[..], &[join(1)]].concat(), &[join(0)], &[power(0x08)], "must leave coherency"),
+        (
+            &[&dram[..], &[join(1)]].concat(),
+            &[join(0)],
+            &[power(0x08)],
+            "RN-Fs must leave coherency before a home loses its snoop filter (assumed)",
+        ),
     ];
     for (before, needed, step, words) in cases {
         assert_eq!(rules(0, &[before, needed, step].concat()), [], "{words}");
         assert_one(&rules(0, &[before, step].concat()), Warning, words);
     }
-    assert_one(&rules(0, &[flow(2), join(0b100)]), Warning, "only an RN-F");
+    assert_one(
+        &rules(0, &[flow(2), join(0b100)]),
+        Warning,
+        "only an RN-F can enter coherency (assumed)",
+    );
     // The range changes once the flush has ended, or while it is under way.
     let flush = [(HnF, 0x20, 0xf60, 1), (HnF, 0x20, 0xf58, 0x1000)];
     assert_eq!(rules(0, &flush), []);
-    assert_one(&rules(9, &flush), Warning, "a flush's range must stay");
+    assert_one(
+        &rules(9, &flush),
+        Warning,
+        "a flush's range must stay until it has ended (assumed)",
+    );
 }
 
 #[test]
@@ -313,7 +391,11 @@ fn in_step(system: &System, values: &[u64]) {
 fn a_direct_link_starts_only_once_the_far_end_is_enabled() {
     let start = &[(CcgLa, 0x28, 0xe20, 2), (CcgLa, 0x28, 0xe20, 3)];
     assert_eq!(rules_of_joined(&|_| {}, &start[..1], start), []);
-    assert_one(&rules_of_joined(&|_| {}, &[], start), Warning, "both ends have set ull_to_ull_en");
+    assert_one(
+        &rules_of_joined(&|_| {}, &[], start),
+        Warning,
+        "ahead of the far end: send_vd_init is set only once both ends have set ull_to_ull_en",
+    );
     // What the far end of a dead link does is not known.
     assert_eq!(rules_of_joined(&|system| system.chip(1).cut_link(GATEWAY), &[], start), []);
     assert_eq!(rules(0, start), []);
@@ -331,7 +413,7 @@ fn link_up_is_set_only_once_the_far_end_has_acknowledged() {
         assert_one(
             &rules_of_joined(unanswered, &[], step),
             Warning,
-            "set only once both ends show",
+            "ahead of the far end: link_up is set only once both ends show link_ack and not link_down",
         );
     }
 }
@@ -342,6 +424,10 @@ fn link_up_is_cleared_only_once_the_far_end_is_down() {
     for (kind, opposite) in [(CcgRa, CcgHa), (CcgHa, CcgRa)] {
         let step = &[(kind, 0x28, 0x1c00, 5), (kind, 0x28, 0x1c00, 1)];
         assert_eq!(rules_of_joined(up, &[(opposite, 0x28, 0x1c00, 5)], step), []);
-        assert_one(&rules_of_joined(up, &[], step), Warning, "cleared only once both ends show");
+        assert_one(
+            &rules_of_joined(up, &[], step),
+            Warning,
+            "ahead of the far end: link_up is cleared only once both ends show link_down and not link_ack",
+        );
     }
 }

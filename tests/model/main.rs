@@ -15,5 +15,7 @@ mod routing;
 mod shared_page;
 mod topology;
 mod traffic;
+#[path = "../support/transcript.rs"]
+mod transcript;
 mod values;
 mod waits;

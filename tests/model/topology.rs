@@ -1,6 +1,7 @@
 //! Arm's JSON.
 
 use crate::support::*;
+use crate::transcript::expect;
 use cmn700::Revision::*;
 use cmn700::mesh::NodeKind;
 use cmn700::model::Design;
@@ -81,34 +82,27 @@ fn the_files_own_nodes_and_numbers_are_kept() {
 
 #[test]
 fn a_fault_has_its_cause() {
-    for (pointer, value, expected) in [
-        ("/version", json!("CMN-600"), "this is a \"CMN-600\", not a CMN-700"),
-        ("/revision", json!(7), "elements[0].revision: it is 7"),
-        ("/product", json!("CCN"), "none of its `elements` is a CMN"),
-        ("/config/X", json!(13), "the size is 13x2"),
-        ("/config/X", json!("2"), "line 5: invalid type: string \"2\""),
-        ("/config/X", json!(3), "elements[0].config.xps: crosspoint (2,0) of a 3x2 mesh is not"),
-        ("/config/base", json!("here"), "the base \"here\" is not"),
-        ("/config/xps/1/id", json!(16), "(0,1) has ID 0x10, but in a 2x2 mesh it must be 0x8"),
-        ("/config/xps/1/ports/1/port", json!(2), "(0,1) lists port 2, but has 2 ports"),
-        ("/config/xps/1/ports/1/port", json!(0), "xps[1]: crosspoint (0,1) lists port 0 twice"),
-        (
-            "/config/xps/2/dtc",
-            json!(3),
-            "elements[0].config.xps[2]: crosspoint (1,0) reports to DTC 3",
-        ),
-        (
-            "/config/xps/0/ports/0/type",
-            json!(9),
-            "elements[0].config: a mesh needs exactly one HN-D",
-        ),
-        ("/config/xps/1/ports/0/devices/0/id", json!(12), "cannot have node 0xc on port 0"),
-    ] {
+    let edits = [
+        ("/version", json!("CMN-600")),
+        ("/revision", json!(7)),
+        ("/product", json!("CCN")),
+        ("/config/X", json!(13)),
+        ("/config/X", json!("2")),
+        ("/config/X", json!(3)),
+        ("/config/base", json!("here")),
+        ("/config/xps/1/id", json!(16)),
+        ("/config/xps/1/ports/1/port", json!(2)),
+        ("/config/xps/1/ports/1/port", json!(0)),
+        ("/config/xps/2/dtc", json!(3)),
+        ("/config/xps/0/ports/0/type", json!(9)),
+        ("/config/xps/1/ports/0/devices/0/id", json!(12)),
+    ];
+    let faults = edits.map(|(pointer, value)| {
         let mut system = small_json();
-        *system["elements"][0].pointer_mut(pointer).unwrap() = value;
-        let message = read_json(&format!("{system:#}")).unwrap_err().to_string();
-        assert!(message.contains(expected), "{message}");
-    }
+        *system["elements"][0].pointer_mut(pointer).unwrap() = value.clone();
+        format!("{pointer} = {value}\n  {}", read_json(&format!("{system:#}")).unwrap_err())
+    });
+    expect("topology-faults", faults);
 }
 
 #[test]
@@ -121,22 +115,18 @@ fn what_was_not_working_or_not_seen_is_not_taken_as_working() {
     };
     let model = read("/2/ports/0/devices/0", "disabled", json!(true)).unwrap();
     assert!(model.mesh().homes().map(|home| home.id().0).eq([0x21]));
-    let dump = cmn700::model::files::Dump(&model.image()).to_string();
-    assert!(dump.contains("HARVESTED 0x20"), "{dump}");
+    assert_eq!(model.image().harvested, [cmn700::NodeId(0x20)]);
 
     let model = read("/0/ports/1/devices/0", "is_external", json!(true)).unwrap();
     assert!(model.mesh().all(NodeKind::External).map(|sam| sam.id().0).eq([0x4]));
     assert!(read("/1", "skipped", json!(0)).is_ok());
-    for (pointer, key, value, expected) in [
-        ("/0/ports/1/devices/0", "disabled", json!(true), "has node 0x4 disabled"),
-        ("/1", "disabled", json!(true), "(0,1) is disabled or was skipped"),
-        ("/1", "skipped", json!(1), "(0,1) is disabled or was skipped"),
-    ] {
-        let message = read(pointer, key, value).err().unwrap().to_string();
-        assert!(message.contains(expected), "{message}");
-    }
+    let edits = [
+        ("/0/ports/1/devices/0", "disabled", json!(true)),
+        ("/1", "disabled", json!(true)),
+        ("/1", "skipped", json!(1)),
+    ];
+    let faults = edits.map(|(pointer, key, value)| read(pointer, key, value).err().unwrap());
     let mut system = small_json();
     system["elements"][0]["config"]["xps"][1]["ports"][0] = json!({ "port": 0, "base_id": 8 });
-    let message = read_json(&system.to_string()).unwrap_err().to_string();
-    assert!(message.contains("does not give the type of port 0"), "{message}");
+    expect("topology-unseen", faults.into_iter().chain(read_json(&system.to_string()).err()));
 }

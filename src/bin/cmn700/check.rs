@@ -34,9 +34,9 @@ pub fn execute(args: &Args) -> Result<Verdict> {
         harvested[node.chip("--harvested", chips)?].push(node.id);
     }
     let load = |(mesh, fused): (&PathBuf, &Vec<_>)| {
-        let (model, format) = args.loading.open(mesh)?;
+        let (model, stated) = args.loading.open(mesh)?;
         ensure!(
-            format != mesh::Format::Topology,
+            stated.registers,
             "{}: a topology holds no registers, so there is nothing to check; take a dump",
             mesh.display()
         );

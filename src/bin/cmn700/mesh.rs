@@ -7,6 +7,7 @@ pub use cmn700::host::fields::offsets;
 use cmn700::host::mesh::Loader;
 pub use cmn700::host::mesh::{Format, driver, has_own_offsets};
 use cmn700::model::Model;
+use cmn700::model::files::Stated;
 
 /// For `#[arg(help = ..)]` on a mesh argument.
 pub const HELP: &str = "A built-in mesh (rdn2, rdn2-r3, rdn2-cfg1, rdn2-cfg2, hns-r3, server-r3, \
@@ -24,19 +25,23 @@ pub struct Options {
 }
 
 impl Options {
-    /// The same options, with another `instance` if that is given.
+    /// These options, with `instance` in place of their own if it is given.
     pub fn or_instance(&self, instance: Option<usize>) -> Self {
         Self { instance: instance.or(self.instance), ..*self }
     }
 
-    /// The model of a built-in mesh or a file.
+    /// A model on which firmware or traffic can run.
     pub fn load(&self, mesh: &Path) -> Result<Model> {
-        Ok(self.open(mesh)?.0)
+        self.loader().load(mesh)
     }
 
-    /// The same, and what it came from.
-    pub fn open(&self, mesh: &Path) -> Result<(Model, Format)> {
+    /// A model to look at, and which of its facts the file states.
+    pub fn open(&self, mesh: &Path) -> Result<(Model, Stated)> {
+        self.loader().open(mesh)
+    }
+
+    fn loader(&self) -> Loader<'static> {
         let warn = &|text| eprintln!("warning: {text}");
-        Loader { reset: self.reset, instance: self.instance, warn }.open(mesh)
+        Loader { reset: self.reset, instance: self.instance, warn }
     }
 }

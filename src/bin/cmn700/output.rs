@@ -22,7 +22,7 @@ pub fn line(text: impl Display) -> Result<()> {
     print(format_args!("{text}\n"))
 }
 
-/// For a picture. The libraries escape markup, but XML has no way to write these characters.
+/// Replaces the characters that XML has no way to write. The libraries escape the markup.
 pub fn xml_text(text: &str) -> String {
     text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), "\u{fffd}")
 }
@@ -46,7 +46,8 @@ pub fn check(path: &Path) -> Result<()> {
     draft(path).map(drop).with_context(|| cannot_write(path))
 }
 
-/// The same for a dump, whose name must not be that of another kind of mesh file.
+/// Refuses a `path` that a dump must not be written to. Its name must not be that of another kind
+/// of mesh file.
 pub fn check_dump<'a>(path: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
     let name = path.display();
     ensure!(
@@ -56,14 +57,14 @@ pub fn check_dump<'a>(path: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>
     check_kind(path, inputs, "a register dump", |start| start.starts_with("CMNDUMP"))
 }
 
-/// The same for a picture.
+/// Refuses a `path` that a picture must not be written to.
 pub fn check_picture<'a>(path: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
     check_kind(path, inputs, "an SVG picture", |start| {
         start.starts_with('<') && start.contains("<svg")
     })
 }
 
-/// The same for the bytes of a plan, of any version.
+/// Refuses a `path` that the bytes of a plan must not be written to. A plan of any version may go.
 pub fn check_plan<'a>(path: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
     let is_version = |rest: &str| rest.starts_with(char::is_control);
     check_kind(path, inputs, "a plan", |start| start.strip_prefix("CMN").is_some_and(is_version))
@@ -103,7 +104,8 @@ fn cannot_write(path: &Path) -> String {
     format!("cannot write {}", path.display())
 }
 
-/// An empty file, and the name that it is to take. A pipe or a device must not be renamed over.
+/// An empty temporary file, and the name that it is to take. There is none for a pipe or a device,
+/// which must be written in place.
 fn draft(path: &Path) -> Result<Option<(NamedTempFile, PathBuf)>> {
     let old = fs::metadata(path).ok();
     let target = match &old {

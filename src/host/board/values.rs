@@ -12,7 +12,7 @@ use serde::de::{self, Deserialize, Deserializer, IntoDeserializer};
 pub struct Number(i64);
 
 impl Number {
-    /// The same in an unsigned type, or the refusal of `key`.
+    /// Converts it to an unsigned type. If it does not fit, the error names `key`.
     pub fn fit<T: TryFrom<i64>>(self, key: impl Display) -> Result<T> {
         let (value, bits) = (self.0, 8 * size_of::<T>());
         value.try_into().map_err(|_| match value {

@@ -36,7 +36,7 @@ impl System {
         }
         pairs.sort_by_key(|&(evidence, ..)| core::cmp::Reverse(evidence));
         for (_, near, far) in pairs.into_iter().filter(|&(evidence, ..)| evidence > 0) {
-            // It fails only where an end has been joined on better evidence.
+            // Joining fails only where an end has been joined on better evidence.
             _ = self.join(near, far);
         }
     }

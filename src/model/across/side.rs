@@ -15,7 +15,7 @@ pub(super) struct Side {
     pub regions: Vec<RemoteRegion>,
     /// The links that are enabled, and for each whether it is in SMP mode.
     pub links: BTreeMap<u8, bool>,
-    /// One of them has been declared up.
+    /// At least one link has been declared up.
     pub declared_up: bool,
     pub direct: bool,
     /// The local requesters that have an agent ID here, with that ID.

@@ -25,6 +25,8 @@ pub use parameters::Parameters;
 pub use port::{Extra, Port, PortNode};
 
 use super::{Image, Model};
+#[cfg(feature = "files")]
+use crate::hw::mesh::NodeKind;
 use crate::hw::mesh::{Geometry, NodeId};
 use crate::hw::regs::Revision;
 use alloc::collections::BTreeMap;
@@ -100,6 +102,9 @@ impl Design {
     /// Where Arm's reference designs have the root node.
     pub(crate) const DEFAULT_BASE: u64 = 0x1_4000_0000;
 
+    /// The issue of CHI that every design speaks, as the root reports it: CHI-E.
+    pub(super) const CHI_VERSION: u8 = 5;
+
     /// A mesh with MPAM and nothing on its ports. It needs at least an HN-D.
     pub const fn new(geometry: Geometry, revision: Revision) -> Self {
         Self {
@@ -124,7 +129,7 @@ impl Design {
         self
     }
 
-    /// The same mesh in another revision.
+    /// Changes its revision.
     #[must_use]
     pub fn in_revision(self, revision: Revision) -> Self {
         Self { revision, ..self }
@@ -139,6 +144,23 @@ impl Design {
 
     const fn has_mpam_pages(&self) -> bool {
         self.mpam || self.keeps_mpam_pages
+    }
+
+    /// The kind and ID of each node whose logical ID is given, and not left to the default.
+    #[cfg(feature = "files")]
+    pub(super) fn numbered_nodes(&self) -> impl Iterator<Item = (NodeKind, NodeId)> {
+        self.crosspoints.iter().flat_map(move |(&(x, y), xp)| {
+            xp.ports.iter().zip(0..).flat_map(move |(port, number)| {
+                let nodes = port.all_nodes(self.has_mpam_pages()).into_iter();
+                nodes.filter(|node| node.logical_id.is_some()).flat_map(move |node| {
+                    let xp_id = self.geometry.xp_id(x, y);
+                    let id = placement::device_id(xp_id, xp.ports.len(), number, node.device);
+                    let is_rni_too = node.node_type == NodeKind::LINK_AGENT_WITH_RNI;
+                    let kinds = [Some(node.kind()), is_rni_too.then_some(NodeKind::RnI)];
+                    kinds.into_iter().flatten().map(move |kind| (kind, id))
+                })
+            })
+        })
     }
 
     /// Whether such a mesh can be built.
@@ -159,8 +181,11 @@ impl Design {
             image = image.shuffled(seed);
         }
         let mut model = Model::new(&image)?;
+        // A node that is fused off has no registers, so a dump must not list any.
+        model.unreachable.clear();
         // Some reset values follow from the build parameters.
         model.reset();
+        model.assume_usual_wiring();
         Ok(model)
     }
 

@@ -43,27 +43,14 @@ impl PlacedNode {
 }
 
 impl Placement {
-    /// The node ID, the logical ID and the CHI issue of each RN-F.
-    pub fn rnfs(&self) -> Vec<(NodeId, u16, u8)> {
-        let mut rnfs = Vec::new();
-        for PlacedXp { id, design: Crosspoint { ports, .. }, .. } in &self.crosspoints {
-            for (port, number) in ports.iter().zip(0..) {
-                let Some(issue) = port.kind.rnf_chi_issue() else { continue };
-                for (&logical_id, device) in port.logical_ids.iter().zip(0..) {
-                    rnfs.push((device_id(*id, ports.len(), number, device), logical_id, issue));
-                }
-            }
-        }
-        rnfs
-    }
-
-    /// The logical IDs of the nodes of one kind.
-    pub fn logical_ids(&self, kind: NodeKind) -> Vec<u16> {
+    /// How many nodes of one kind there are.
+    pub fn count(&self, kind: NodeKind) -> usize {
         if kind == NodeKind::RnF {
-            return self.rnfs().into_iter().map(|(_, logical_id, _)| logical_id).collect();
+            let ports = self.crosspoints.iter().flat_map(|xp| &xp.design.ports);
+            return ports.filter(|port| port.is_rnf()).map(|port| usize::from(port.devices)).sum();
         }
         let nodes = self.crosspoints.iter().flat_map(|xp| &xp.nodes);
-        nodes.filter(|node| node.kind() == kind).map(|node| node.logical_id).collect()
+        nodes.filter(|node| node.kind() == kind).count()
     }
 }
 
@@ -94,7 +81,7 @@ pub(super) fn place(design: &Design) -> Result<Placement, DesignError> {
         [hnd] => Placement { crosspoints, hnd },
         ref hnds => return Err(DesignError::HnDCount(hnds.len())),
     };
-    match placement.logical_ids(NodeKind::Dn).len() {
+    match placement.count(NodeKind::Dn) {
         ..=MAX_DOMAINS => Ok(placement),
         dns => Err(DesignError::DnCount(dns)),
     }
@@ -205,7 +192,7 @@ fn assign_dtcs(crosspoints: &mut [PlacedXp]) -> Result<(), DesignError> {
     Ok(())
 }
 
-const fn device_id(xp: NodeId, ports: usize, port: u8, device: u8) -> NodeId {
+pub(super) const fn device_id(xp: NodeId, ports: usize, port: u8, device: u8) -> NodeId {
     NodeId(xp.0 + (port << device_bits(ports as u8) | device) as u16)
 }
 

@@ -98,13 +98,13 @@ impl Port {
         }
     }
 
-    /// The same, with a logical ID for each device.
+    /// Gives each of its devices a logical ID.
     #[must_use]
     pub fn numbered(self, logical_ids: impl IntoIterator<Item = u16>) -> Self {
         Self { logical_ids: logical_ids.into_iter().collect(), ..self }
     }
 
-    /// The same, with its RN-SAM outside the mesh's power domain.
+    /// Puts its RN-SAM outside the mesh's power domain.
     #[must_use]
     pub fn external(self) -> Self {
         Self { external: true, ..self }
@@ -119,7 +119,7 @@ impl Port {
     }
 
     /// Its nodes, in the order of their child pointers.
-    pub(super) fn all_nodes(&self, mpam_pages: bool) -> Vec<PortNode> {
+    pub(in crate::model) fn all_nodes(&self, mpam_pages: bool) -> Vec<PortNode> {
         if let Some(nodes) = &self.nodes {
             return nodes.clone();
         }

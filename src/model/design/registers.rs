@@ -7,19 +7,17 @@ use crate::hw::features::Report;
 use crate::hw::mesh::{NodeId, NodeKind, Part, PortType};
 use crate::hw::regs::node::{EXTERNAL, child_info, node_info};
 use crate::hw::regs::{
-    self, Block, FieldValue, Reg, Register, Revision, dn, hnf, hni, lane, mpam, rnsam, root, xp,
+    self, Block, FieldValue, Reg, Register, Revision, hnf, hni, lane, mpam, rnsam, root, xp,
 };
 use crate::model::Image;
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
-const CHI_E: u64 = 5;
-
 pub(super) fn image(design: &Design, placement: &Placement) -> Image {
     let resets = regs::instances(design.revision).map(|register| {
         (register.block, register.offset(), register.def.reset_value(design.revision))
     });
-    let count = |kind| placement.logical_ids(kind).len();
+    let count = |kind| placement.count(kind);
     let rnfs = count(NodeKind::RnF);
     let requesters = rnfs + count(NodeKind::RnI) + count(NodeKind::RnD);
     let (parameters, gateways) = (design.parameters, count(NodeKind::CcgRa) != 0);
@@ -105,7 +103,7 @@ impl Writer<'_> {
         let id_2 = revision.reset_value(design.revision) | (design.revision as u64) << 4;
         self.set(revision, revision::periph_id_2.val(id_2));
         let build = global::mpam_en.val(design.mpam.into())
-            + global::chix_ver.val(CHI_E)
+            + global::chix_ver.val(Design::CHI_VERSION.into())
             + global::num_remote_rnf.val(self.remote_rnfs.into());
         self.set(global, build);
         let pointers = placement.crosspoints.iter().map(|xp| xp.offset);
@@ -152,7 +150,6 @@ impl Writer<'_> {
             NodeKind::RnI | NodeKind::RnD => self.io_requester(),
             NodeKind::CcgLa => self.link_agent(node),
             NodeKind::RnSam => self.rn_sam(),
-            NodeKind::Dn if node.id == self.placement.hnd => self.main_dn(),
             _ => {}
         }
     }
@@ -183,20 +180,11 @@ impl Writer<'_> {
         self.report(revision.reports().home_monitors, self.monitors);
     }
 
-    /// Gives a home its cluster size, and the entries of the local RN-Fs that show its layout.
+    /// Gives a home its cluster size, and a snoop filter that is wide enough for the clusters.
     fn clusters(&mut self) {
         use hnf::por_hnf_unit_info_1 as info;
-        use regs::hnf_sam::por_hnf_rn_cluster_physid_reg as entries;
-        const CHI_A_SOURCE: u64 = 9;
-        let (table, mut rnfs) = (self.snoop_table, self.remote_rnfs);
-        for (id, logical_id, chi_issue) in self.placement.rnfs() {
-            let (register, shift) = table.locate(logical_id);
-            let entry = entries::valid.val(1)
-                + entries::nodeid.val(id.0.into())
-                + entries::srctype.val(CHI_A_SOURCE + u64::from(chi_issue));
-            self.set(register, FieldValue::new(entry.mask(), shift, entry.value));
-            rnfs += 1;
-        }
+        let table = self.snoop_table;
+        let rnfs = self.remote_rnfs + self.placement.count(NodeKind::RnF) as u16;
         let bits = rnfs.min(table.len()).div_ceil(table.cluster_size());
         let size = info::max_rnf_per_cluster.val(table.cluster_size().into());
         self.set(info, size + info::sf_rnf_vector_width.val(bits.into()));
@@ -235,32 +223,11 @@ impl Writer<'_> {
     }
 
     fn rn_sam(&mut self) {
-        use rnsam::{por_rnsam_unit_info as info, rnsam_status as status};
-        let hnd = self.placement.hnd.0.into();
-        self.set(status, status::default_nodeid.val(hnd) + status::dn_nodeid.val(hnd));
+        use rnsam::por_rnsam_unit_info as info;
         let ranges = (self.design.rn_sam == RegionFormat::Range).into();
         self.set(
             info,
             info::htg_range_comp_en.val(ranges) + info::nonhash_range_comp_en.val(ranges),
         );
-    }
-
-    /// Every requester starts in the domain of the DVM node in the HN-D.
-    fn main_dn(&mut self) {
-        use dn::{
-            por_dn_domain_cxra as cxra, por_dn_domain_rnd as rnd, por_dn_domain_rnd1 as rnd1,
-            por_dn_domain_rnf as rnf,
-        };
-        let placement = self.placement;
-        let members = |kind, word: u16| {
-            let ids = placement.logical_ids(kind).into_iter().filter(|id| id / 64 == word);
-            ids.fold(0, |bits, id| bits | 1 << (id % 64))
-        };
-        for word in 0..rnf.len(self.design.revision) {
-            self.set(rnf.at(word), rnf::domain_rnf.val(members(NodeKind::RnF, word)));
-        }
-        self.set(rnd, rnd::domain_rnd.val(members(NodeKind::RnD, 0)));
-        self.set(rnd1, rnd1::domain_rnd.val(members(NodeKind::RnD, 1)));
-        self.set(cxra, cxra::domain_cxra.val(members(NodeKind::CcgRa, 0)));
     }
 }

@@ -25,7 +25,7 @@ impl Requester {
         Self { chip: 0, kind: NodeKind::RnD, logical_id }
     }
 
-    /// Its like on another chip.
+    /// The requester of the same kind and logical ID on `chip`.
     #[must_use]
     pub const fn on_chip(self, chip: u8) -> Self {
         Self { chip, ..self }

@@ -24,7 +24,7 @@ pub(super) struct Unsynced {
     pub answered: u64,
     /// The cycle at which they have taken effect everywhere.
     pub done: u64,
-    /// One of them went to another chip.
+    /// At least one of the operations went to another chip.
     pub crossed: bool,
 }
 
@@ -37,16 +37,16 @@ pub(in crate::model) enum Absence {
 
 #[derive(Clone, Default)]
 pub(in crate::model) struct State {
-    /// By the place of its bit in a [`Targets`]: an index into `members`, or `u16::MAX`.
+    /// For each bit of a [`Targets`], the index of that requester in `members`, or `u16::MAX`.
     index: Vec<u16>,
     members: Vec<Member>,
 
     pub(super) dns: Vec<(Node, Tracker)>,
     /// The members that take snoops. They all do at first, as after a hardware handshake.
     pub(super) present: Targets,
-    /// Those that have stopped since, by [`Absence`].
+    /// The members that have stopped taking snoops, in one set for each [`Absence`].
     absent: [Targets; 2],
-    /// Those whose TLB has ever been filled.
+    /// The members whose TLB has ever been filled.
     pub(super) holders: Targets,
     /// How many members have operations without a Sync.
     pub(super) unsynced: u32,

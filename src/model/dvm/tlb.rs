@@ -10,7 +10,7 @@ pub const TLB_ENTRIES: usize = 64;
 #[derive(Clone, Default)]
 pub(super) struct Tlb {
     valid: VecDeque<Translation>,
-    /// Those that a snoop invalidates, and the cycle at which it does.
+    /// The translations that a snoop is about to invalidate, each with the cycle at which it does.
     leaving: VecDeque<(Translation, u64)>,
 }
 

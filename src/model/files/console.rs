@@ -17,8 +17,8 @@ fn without_colours(line: &str) -> Cow<'_, str> {
     Cow::Owned([plain].into_iter().chain(rest.map(|(_, text)| text)).collect())
 }
 
-/// The line from the first of `tags` that has a number such as `0x1` after it. What comes before
-/// may be a time stamp or the logger's name. A comment has no tags.
+/// Strips a time stamp or a logger's name from a line of a dump. It returns the line from its tag
+/// on, if one of `tags` stands before the first number such as `0x1`, and the line is no comment.
 pub(super) fn from_tag<'a>(line: &'a str, tags: &[&str]) -> Option<&'a str> {
     let head = &line[..line.find(" 0x")?];
     let before = tags.iter().find_map(|tag| head.strip_suffix(tag))?;

@@ -7,7 +7,9 @@ use super::{Cause, FileError, console, set_aside_silent_nodes};
 use crate::driver::diagnostics::capture::lines::{BANK, END, HARVESTED, Lines, PROMISE};
 use crate::hw::bus::{Bus, Window};
 use crate::hw::mesh::NodeId;
+use crate::hw::regs::node::EXTERNAL;
 use crate::model::Image;
+use crate::model::image::Gaps;
 use alloc::format;
 use alloc::vec::Vec;
 use core::fmt;
@@ -21,14 +23,17 @@ const HEADER: &str = "CMNDUMP 0.1";
 /// The most lines with a value. In the form that Arm's tools print, these take 64 MiB.
 pub(super) const MAX_VALUES: usize = 1 << 21;
 
+/// One line with a value.
 struct Entry {
+    /// The PARTID or monitor of a `BANK` line.
     selector: Option<u16>,
     address: u64,
-    value: u64,
+    /// `None` for `ERROR`.
+    value: Option<u64>,
     line: u32,
 }
 
-/// Reads a dump. Its lowest address is the base; a register that is absent or `ERROR` is zero.
+/// Reads a dump. Its lowest address is the base. A register that is absent or `ERROR` reads as zero.
 /// Of several dumps in a console log, it reads the last.
 /// Nodes without registers are [set aside](set_aside_silent_nodes).
 pub fn read_dump(text: &str) -> Result<Image, FileError> {
@@ -37,14 +42,20 @@ pub fn read_dump(text: &str) -> Result<Image, FileError> {
     Ok(image)
 }
 
-/// What the reader of a dump should be told about it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// What the user should be told about a dump.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[doc(hidden)]
 pub struct DumpNotes {
-    /// How many values are `ERROR`.
-    pub unread: u64,
-    /// The line at which it starts, if the log has earlier dumps.
+    /// The offset and the line of each register whose value is `ERROR`.
+    pub errors: Vec<(u32, u32)>,
+    /// The line at which the dump starts, if the log has earlier dumps.
     pub after_others: Option<u32>,
+}
+
+/// Whether `text` has one of the lines with which Arm's tools and this crate start a dump.
+#[doc(hidden)]
+pub fn has_dump_header(text: &str) -> bool {
+    last_header(text).0.is_some()
 }
 
 /// The line of the last dump's header, and whether another dump comes before it.
@@ -64,11 +75,11 @@ fn last_header(text: &str) -> (Option<u32>, bool) {
     (header, has_earlier)
 }
 
-/// The registers just as the dump has them.
+/// Reads a dump as [`read_dump`] does, but sets no node aside.
 #[doc(hidden)]
 pub fn read_dump_with_notes(text: &str) -> Result<(Image, DumpNotes), FileError> {
     let (mut entries, mut harvested, mut malformed) = (Vec::new(), Vec::new(), None);
-    let (mut promised, mut counted, mut unread, mut window) = (false, None, 0, None);
+    let (mut promised, mut counted, mut window) = (false, None, None);
     let at = |line: u32, cause| FileError { line: Some(line as usize), cause };
     let (header, has_earlier) = last_header(text);
     let after_others = header.filter(|_| has_earlier);
@@ -83,10 +94,7 @@ pub fn read_dump_with_notes(text: &str) -> Result<(Image, DumpNotes), FileError>
             Ok(Some(_)) if entries.len() == MAX_VALUES => {
                 return Err(at(line, Cause::TooManyValues));
             }
-            Ok(Some((entry, was_read))) => {
-                entries.push(entry);
-                unread += u64::from(!was_read);
-            }
+            Ok(Some(entry)) => entries.push(entry),
             Ok(None) => {
                 counted = tagged::<u64>(words, END).map(|count| (count, line)).or(counted);
                 window = tagged(words, WINDOW).or(window);
@@ -114,7 +122,9 @@ pub fn read_dump_with_notes(text: &str) -> Result<(Image, DumpNotes), FileError>
             previous.replace(entry).filter(|p| (p.selector, p.address) == (selector, address));
         let cause = match twin {
             _ if !address.is_multiple_of(4) => Cause::Misaligned(address),
-            _ if !address.is_multiple_of(8) && value >> 32 != 0 => Cause::TooWide(address),
+            _ if !address.is_multiple_of(8) && value > Some(u32::MAX.into()) => {
+                Cause::TooWide(address)
+            }
             _ if address.checked_sub(base).is_none_or(|at| at >= Window::MAX_SIZE.into()) => {
                 Cause::OutsideWindow { address, base }
             }
@@ -127,20 +137,24 @@ pub fn read_dump_with_notes(text: &str) -> Result<(Image, DumpNotes), FileError>
     }
     let offset = |entry: &Entry| (entry.address - base) as u32;
     let is_whole = |entry: &&Entry| offset(entry).is_multiple_of(8);
-    let whole = registers.iter().filter(is_whole).map(|entry| (offset(entry), entry.value));
+    let value = |entry: &Entry| entry.value.unwrap_or(0);
+    let whole = registers.iter().filter(is_whole).map(|entry| (offset(entry), value(entry)));
     let mut image = Image::from_values(base, whole);
     image.system_address = window;
     // A few 32-bit registers lie in the upper half of a 64-bit place.
     for entry in registers.iter().filter(|entry| !is_whole(entry)) {
-        image.write32(offset(entry), entry.value as u32);
+        image.write32(offset(entry), value(entry) as u32);
     }
     for entry in banks {
-        image.set_banked(offset(entry), entry.selector.unwrap_or_default(), entry.value);
+        image.set_banked(offset(entry), entry.selector.unwrap_or_default(), value(entry));
     }
     harvested.sort_unstable();
     harvested.dedup();
     image.harvested = harvested;
-    Ok((image, DumpNotes { unread, after_others }))
+    let errors = entries.iter().filter(|entry| entry.value.is_none());
+    let errors: Vec<_> = errors.map(|entry| (offset(entry), entry.line)).collect();
+    image.gaps.errors = errors.iter().map(|&(offset, _)| offset).collect();
+    Ok((image, DumpNotes { errors, after_others }))
 }
 
 /// The number on a line that holds `tag` and one number.
@@ -149,8 +163,8 @@ fn tagged<T: TryFrom<u64>>(line: &str, tag: &str) -> Option<T> {
     first.eq_ignore_ascii_case(tag).then(|| hex(Some(rest.trim_start()), tag).ok())?
 }
 
-/// The register on a line, and whether it could be read. A value that `is_padded` has 16 digits.
-fn entry(text: &str, line: u32, is_padded: bool) -> Result<Option<(Entry, bool)>, Cause> {
+/// The register on a line, if there is one. In a dump that `is_padded`, a value has 16 digits.
+fn entry(text: &str, line: u32, is_padded: bool) -> Result<Option<Entry>, Cause> {
     let mut words = text.split_whitespace().take_while(|word| !word.starts_with('#'));
     let (Some(tag), Some(address)) = (words.next(), words.next()) else { return Ok(None) };
     let banked = tag.eq_ignore_ascii_case(BANK);
@@ -164,7 +178,7 @@ fn entry(text: &str, line: u32, is_padded: bool) -> Result<Option<(Entry, bool)>
     let selector = banked.then(|| hex(words.next(), "selector")).transpose()?;
     let value = match words.next() {
         Some(word) if word.eq_ignore_ascii_case("ERROR") => {
-            return Ok(Some((Entry { selector, address, value: 0, line }, false)));
+            return Ok(Some(Entry { selector, address, value: None, line }));
         }
         Some(word)
             if is_padded && word.rsplit(['x', 'X']).next().is_some_and(|it| it.len() < 16) =>
@@ -175,7 +189,7 @@ fn entry(text: &str, line: u32, is_padded: bool) -> Result<Option<(Entry, bool)>
     };
     match words.next() {
         Some(extra) => Err(format!("unexpected {:?} after the value", excerpt(extra)).into()),
-        None => Ok(Some((Entry { selector, address, value, line }, true))),
+        None => Ok(Some(Entry { selector, address, value: Some(value), line })),
     }
 }
 
@@ -199,14 +213,26 @@ pub struct Dump<'a>(pub &'a Image);
 
 impl fmt::Display for Dump<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self(image) = *self;
+        let Gaps { errors, silent_homes, marked_pointers } = &image.gaps;
         let sink = &mut |text: &str| f.write_str(text);
-        let mut lines = Lines::start(sink, self.0.base())?;
-        self.0.system_address.map_or(Ok(()), |address| lines.line(WINDOW, &[(address, 1)]))?;
-        self.0.harvested.iter().try_for_each(|&id| lines.harvested(id))?;
-        self.0.values().try_for_each(|(offset, value)| lines.register(offset, value))?;
-        self.0
-            .banked()
-            .try_for_each(|(offset, selector, value)| lines.bank(offset, selector, value))?;
+        let mut lines = Lines::start(sink, image.base())?;
+        image.system_address.map_or(Ok(()), |address| lines.line(WINDOW, &[(address, 1)]))?;
+        for id in image.harvested.iter().filter(|id| !silent_homes.contains(id)) {
+            lines.harvested(*id)?;
+        }
+        for (offset, value) in image.values() {
+            let unmarked = value & !u64::from(EXTERNAL);
+            let is_still_silent =
+                marked_pointers.contains(&offset) && !image.has_node_at(unmarked as u32);
+            lines.register(offset, if is_still_silent { unmarked } else { value })?;
+        }
+        for &offset in errors.iter().filter(|&offset| image.get(offset & !7) == 0) {
+            lines.unreadable(offset)?;
+        }
+        for (offset, selector, value) in image.banked() {
+            lines.bank(offset, selector, value)?;
+        }
         lines.end()
     }
 }

@@ -4,7 +4,6 @@
 //! |---|---|---|
 //! | Register dump, as Arm's `cmn_devmem.py --dump` prints | [`read_dump`] | [`Dump`] |
 //! | Topology, as Arm's `cmn_discover.py` writes | [`read_json`] | [`write_json`] |
-//! | Topology, as Linux's `/sys/kernel/debug/arm-cmn/map` draws it | [`read_linux_map`] | |
 //! | Description in TOML | [`read_toml`] | |
 
 mod console;
@@ -12,13 +11,17 @@ mod description;
 mod dump;
 mod error;
 mod silent;
+mod stated;
 mod topology;
 
 pub use description::read_toml;
-pub use dump::{Dump, DumpNotes, read_dump, read_dump_with_notes};
+pub use dump::{Dump, DumpNotes, has_dump_header, read_dump, read_dump_with_notes};
 pub use error::{Cause, FileError, parse_toml};
 pub use silent::{SetAside, set_aside_silent_nodes};
-pub use topology::{is_linux_map, read_json, read_linux_map, write_json};
+pub use stated::Stated;
+pub use topology::{
+    is_linux_map, port_name, read_json, read_linux_map, read_topologies, write_json, write_topology,
+};
 
 use super::Design;
 

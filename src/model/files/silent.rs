@@ -3,11 +3,10 @@
 //! Arm's tools leave out the nodes that they skip, and their format cannot say why.
 
 use super::{Cause, FileError};
-use crate::hw::mesh::{Node, NodeId, NodeKind};
+use crate::hw::mesh::{NodeId, NodeKind};
 use crate::hw::regs::node::EXTERNAL;
 use crate::model::Image;
 use crate::model::tree::Child;
-use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 
 /// What the nodes without registers were taken for.
@@ -32,7 +31,6 @@ pub fn set_aside_silent_nodes(image: &mut Image) -> Result<SetAside, FileError> 
     if let Some(xp) = image.children(0).find(|xp| !xp.external && image.get(xp.offset) == 0) {
         return Err(Cause::SilentCrosspoint(address(image, xp.offset)).into());
     }
-    let pages: BTreeSet<_> = image.values().map(|(offset, _)| offset / Node::SPAN).collect();
     let refusal = |child: &Child| {
         let [address, pointer] = [child.offset, child.slot].map(|offset| address(image, offset));
         FileError::from(Cause::SilentNode { address, pointer })
@@ -45,9 +43,9 @@ pub fn set_aside_silent_nodes(image: &mut Image) -> Result<SetAside, FileError> 
         let (mut sams, known) = (Vec::new(), now_external.len());
         for device in xp.devices.iter().filter(|it| !it.is_harvested(image)) {
             let internal = device.silent.iter().filter(|child| !child.external);
-            // A node with other registers has only lost a line, and half a home is no harvested one.
-            let is_lost =
-                |it: &&Child| pages.contains(&(it.offset / Node::SPAN)) || device.short_by > 0;
+            // A node that has other registers has merely lost a line. And a home is not harvested
+            // if some of its nodes still answer.
+            let is_lost = |it: &&Child| image.has_node_at(it.offset) || device.short_by > 0;
             if let Some(child) = internal.clone().find(is_lost) {
                 return Err(refusal(child));
             }
@@ -59,17 +57,19 @@ pub fn set_aside_silent_nodes(image: &mut Image) -> Result<SetAside, FileError> 
                 now_external.extend(internal.map(|child| child.slot));
             }
         }
-        // Which of a crosspoint's silent RN-SAMs were external already is not known.
+        // A pointer does not say whose RN-SAM it leads to, so all of the crosspoint's silent ones are named.
         if now_external.len() > known {
             set_aside.unpowered.append(&mut sams);
         }
     }
-    for slot in now_external {
+    for &slot in &now_external {
         image.set(slot, image.get(slot) | u64::from(EXTERNAL));
     }
     set_aside.harvested.sort_unstable();
     set_aside.unpowered.sort_unstable();
     image.harvested.extend(&set_aside.harvested);
+    image.gaps.silent_homes.clone_from(&set_aside.harvested);
+    image.gaps.marked_pointers = now_external;
     Ok(set_aside)
 }
 

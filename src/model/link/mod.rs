@@ -73,7 +73,7 @@ impl Model {
         links.any(|link| link.dvm && link.smp)
     }
 
-    /// One of the agents of the gateway whose request agent has this ID.
+    /// The agent of this `kind` in the gateway whose request agent has the ID `gateway`.
     pub(super) fn gateway_part(&self, gateway: NodeId, kind: NodeKind) -> Option<Node> {
         self.routes.agents(gateway).find(|agent| agent.kind() == kind)
     }

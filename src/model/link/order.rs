@@ -30,7 +30,11 @@ impl Model {
     pub(super) fn judge_direct_order(&mut self, hit: &Hit, gateway: NodeId) {
         let [old, new] = [hit.old, hit.new].map(Value::<direct::Register>::new);
         let early = new.is_set(direct::send_vd_init) && !old.is_set(direct::ull_to_ull_en);
-        self.flag_if(early, hit, Rule::Assumed("a direct link is enabled before it is started"));
+        self.flag_if(
+            early,
+            hit,
+            Rule::Assumed("a direct link must be enabled before it is started"),
+        );
         let far = self.far_ends.of(gateway);
         let starts = new.is_set(direct::send_vd_init) && !old.is_set(direct::send_vd_init);
         let rule =
@@ -77,7 +81,7 @@ impl Model {
             ),
             (
                 rises(control::link_req) && !new.is_set(control::link_en),
-                Rule::OutOfOrder("a link is enabled before it is requested"),
+                Rule::OutOfOrder("a link must be enabled before it is requested"),
             ),
             (
                 rises(control::link_req) && (!down || old.is_set(control::link_up)),
@@ -93,17 +97,17 @@ impl Model {
             ),
             (
                 rises(control::dvmdomain_req) && is_request_agent && !snoops,
-                Rule::Assumed("a link joins the snoop domain before the DVM domain"),
+                Rule::Assumed("a link must join the snoop domain before the DVM domain"),
             ),
             (
                 falls(control::link_req) && reached.is_set(status::dvmdomain_ack),
-                Rule::Assumed("a link leaves its domains before it goes down"),
+                Rule::Assumed("a link must leave its domains before it goes down"),
             ),
             (
                 (rises(control::smp_mode_en) || falls(control::smp_mode_en)) && !down,
                 Rule::Assumed("SMP mode changes only while the link is down"),
             ),
-            (in_use, Rule::Assumed("remote ranges are removed before their link goes down")),
+            (in_use, Rule::Assumed("remote ranges must be removed before their link goes down")),
         ];
         for (broken, rule) in rules {
             self.flag_if(broken, hit, rule);

@@ -51,7 +51,7 @@ impl Model {
         Ok(Route { sam, region, destination, stand_in: stand_in || hashed_by_stand_in })
     }
 
-    /// The same for a request that is really sent: one that cannot arrive is reported too.
+    /// Routes a request as [`route`](Self::route) does, and reports it if it cannot arrive.
     #[inline]
     pub fn send(&mut self, requester: NodeId, address: u64) -> Result<Route, RouteError> {
         self.route(requester, address)

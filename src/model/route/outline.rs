@@ -12,7 +12,7 @@ pub(in crate::model) enum Fate {
     Unmapped,
     /// A home of this chip takes them.
     Memory,
-    /// Another node of this chip does.
+    /// A node of this chip that is not a home takes them.
     Io,
     /// They leave by these gateways.
     Leaves(Vec<NodeId>),
@@ -30,7 +30,7 @@ impl Fate {
 
 pub(in crate::model) struct Outline {
     map: RequesterMap,
-    /// For each of the map's entries.
+    /// The fate of each of the map's entries.
     fates: Vec<Fate>,
 }
 
@@ -46,13 +46,13 @@ impl Outline {
 }
 
 impl Model {
-    /// That of `sam`, if it is in use.
+    /// The outline of `sam`'s map, if that map is in use.
     pub(in crate::model) fn outline(&mut self, sam: Node) -> Option<Outline> {
         let (_, index) = self.requester_map(sam).ok().filter(|_| self.is_live(sam))?;
         Some(self.outline_at(index))
     }
 
-    /// One for each different map that is in use.
+    /// An outline for each different map that is in use.
     pub(in crate::model) fn outlines(&mut self) -> Vec<Outline> {
         let sams: Vec<Node> = self.live_sams().collect();
         let mut maps: Vec<u16> =

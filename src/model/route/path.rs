@@ -49,7 +49,7 @@ pub enum Destination {
     Gateway {
         /// The request agent.
         gateway: Node,
-        /// Which of its links.
+        /// The number of the gateway's link.
         link: u8,
         /// The ID of the home agent that is to receive the request.
         haid: u16,

@@ -115,24 +115,18 @@ fn a_shootdown_snoops_every_other_core_and_is_quicker_with_early_completion() {
 fn a_workload_that_cannot_run_says_why() {
     let cmn = &mut chip();
     let good = stream(cmn);
-    for (group, message) in [
-        (Group { requesters: vec![NodeId(0x7ff)], ..good.clone() }, "group 1: 0x7ff is no RN-F"),
-        (Group { range: DRAM..DRAM, ..good.clone() }, "its range is empty"),
-        (Group { range: DRAM..DRAM + 65, ..good.clone() }, "whole lines"),
-        (Group { pattern: Pattern::Atomic, ..good.clone() }, "at most 16 MiB"),
-        (Group { outstanding: 0, ..good.clone() }, "at least 1"),
-        (Group { write_percent: 101, ..good.clone() }, "at most 100"),
-        (
-            Group {
-                requesters: ids(cmn, NodeKind::RnI),
-                pattern: Pattern::Shootdown,
-                ..good.clone()
-            },
-            "only RN-Fs",
-        ),
-    ] {
+    let groups = [
+        Group { requesters: vec![NodeId(0x7ff)], ..good.clone() },
+        Group { range: DRAM..DRAM, ..good.clone() },
+        Group { range: DRAM..DRAM + 65, ..good.clone() },
+        Group { pattern: Pattern::Atomic, ..good.clone() },
+        Group { outstanding: 0, ..good.clone() },
+        Group { write_percent: 101, ..good.clone() },
+        Group { requesters: ids(cmn, NodeKind::RnI), pattern: Pattern::Shootdown, ..good.clone() },
+    ];
+    let faults = groups.map(|group| {
         let workload = Workload { transactions: 1, groups: vec![group] };
-        let error = Simulation::new(cmn.model(), &workload, heedless(), 1).err().unwrap();
-        assert!(error.to_string().contains(message), "{error}");
-    }
+        Simulation::new(cmn.model(), &workload, heedless(), 1).err().unwrap()
+    });
+    crate::transcript::expect("workload-faults", faults);
 }

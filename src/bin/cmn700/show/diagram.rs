@@ -2,16 +2,17 @@
 
 use cmn700::mesh::{Node, NodeKind};
 use cmn700::model::Model;
+use cmn700::model::files::Stated;
 
 const LEGEND: &str = "Under each crosspoint (X,Y) is a line for each port: its first node ID in hex, and what\n\
     is on it. *2 and *4 count the devices behind a CAL, whose IDs follow; a dot is an empty port.\n";
 
-pub fn diagram(model: &Model) -> String {
+pub fn diagram(model: &Model, stated: &Stated) -> String {
     let mesh = model.mesh();
     let geometry = mesh.geometry();
     let last = geometry.xp_id(geometry.width() - 1, geometry.height() - 1).0 + 7;
     let digits = format!("{last:x}").len();
-    let cells: Vec<_> = mesh.all(NodeKind::Xp).map(|xp| ports(model, xp, digits)).collect();
+    let cells: Vec<_> = mesh.all(NodeKind::Xp).map(|xp| ports(model, stated, xp, digits)).collect();
     let width = usize::from(geometry.width());
     let column_width = |x: usize| {
         let longest = cells.iter().skip(x).step_by(width).flatten().map(String::len).max();
@@ -38,14 +39,16 @@ pub fn diagram(model: &Model) -> String {
 }
 
 /// A line for each port of `xp`.
-fn ports(model: &Model, xp: Node, digits: usize) -> Vec<String> {
+fn ports(model: &Model, stated: &Stated, xp: Node, digits: usize) -> Vec<String> {
     let mut lines = vec![format!("{:>digits$}", "."); xp.ports().into()];
     for connection in model.connections(xp) {
         let kind = connection.kind;
         let name = kind.name().map_or_else(|| format!("?{:x}", kind.0), str::to_owned);
         let cal =
             if connection.devices > 1 { format!("*{}", connection.devices) } else { "".into() };
-        lines[usize::from(connection.port)] = format!("{:0digits$x} {name}{cal}", connection.id.0);
+        let id = stated.node_id(model.mesh(), connection.id);
+        let id = id.map_or("?".into(), |id| format!("{:0digits$x}", id.0));
+        lines[usize::from(connection.port)] = format!("{id:>digits$} {name}{cal}");
     }
     lines
 }

@@ -55,50 +55,45 @@ pub fn execute(args: &Args) -> Result<Verdict> {
         return Ok(Verdict::Fine);
     }
     args.svg.iter().try_for_each(|path| output::check_picture(path, [&args.mesh]))?;
-    let (model, format) = args.loading.open(&args.mesh)?;
-    // What a topology file does not say, the model has from its own defaults.
-    let has_registers = format != mesh::Format::Topology;
-    if (args.offsets || args.nodes && has_registers) && format != mesh::Format::Dump {
+    let (model, stated) = args.loading.open(&args.mesh)?;
+    let name = args.mesh.display();
+    if (args.offsets || args.nodes) && stated.registers && !mesh::has_own_offsets(&args.mesh) {
         eprintln!("warning: these offsets are the model's own; for silicon, use a dump of it");
     }
     if args.offsets {
+        ensure!(stated.registers, "{name}: a topology holds no offsets; take a dump");
         return output::line(offsets::offsets(&model)).map(|()| Verdict::Fine);
     } else if args.nodes {
-        let nodes = nodes::List::of(&model, has_registers);
+        let nodes = nodes::List::of(&model, &stated);
         return output::line(if args.json { nodes.json() } else { nodes.text() })
             .map(|()| Verdict::Fine);
     }
     let unread = model.unread();
     let cmn = &mut mesh::driver(model, &unread)?;
     if let Some(address) = args.route {
-        ensure!(has_registers, "a topology file holds no address map, so no route is known");
-        ensure!(cmn.sees_secure_registers(), "the address map is hidden, so no route is known");
+        ensure!(stated.registers, "{name}: a topology holds no address map, so no route is known");
+        ensure!(
+            stated.secure_registers,
+            "{name}: it was taken without Secure access, so it holds no address map, and no route is known"
+        );
         return route::show(cmn.bus(), address, args.from);
     }
     if let Some(path) = &args.svg {
-        output::write(
-            path,
-            picture::picture(cmn, &args.mesh.display().to_string(), has_registers),
-        )?;
+        output::write(path, picture::picture(cmn, &name.to_string(), &stated))?;
     }
     if args.json {
-        output::line(files::write_json(cmn.bus()))?;
+        output::line(files::write_topology(cmn.bus(), &stated))?;
         return Ok(Verdict::Fine);
     }
-    output::line(summary::summary(cmn.bus(), has_registers))?;
-    output::line(diagram::diagram(cmn.bus()))?;
-    if !has_registers {
-        output::line(
-            "A topology file holds no registers, and so no sizes, address map or tuning.",
-        )?;
-    } else if cmn.sees_secure_registers() {
-        output::line(map::map(cmn.bus()))?;
-        output::print(tuning::tuning(cmn))?;
-        output::print(controls::controls(cmn.bus()))?;
-    } else {
-        output::line(
-            "The Secure registers are hidden, and with them the address map and the tuning.",
-        )?;
+    output::line(summary::summary(cmn.bus(), &stated))?;
+    output::line(diagram::diagram(cmn.bus(), &stated))?;
+    match summary::omissions(&stated) {
+        Some(omissions) => output::line(omissions)?,
+        None => {
+            output::line(map::map(cmn.bus()))?;
+            output::print(tuning::tuning(cmn))?;
+            output::print(controls::controls(cmn.bus()))?;
+        }
     }
     Ok(Verdict::Fine)
 }

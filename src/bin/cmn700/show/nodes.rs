@@ -2,8 +2,9 @@
 
 use cmn700::mesh::NodeKind;
 use cmn700::model::Model;
+use cmn700::model::files::Stated;
 use cmn700::regs::ras::errfr;
-use cmn700::{Bus, Node};
+use cmn700::{Bus, Node, NodeId};
 use serde::Serialize;
 
 pub struct List(Vec<Entry>);
@@ -12,7 +13,7 @@ pub struct List(Vec<Entry>);
 #[derive(Serialize)]
 struct Entry {
     kind: &'static str,
-    id: u16,
+    id: Option<u16>,
     logical_id: Option<u16>,
     x: u8,
     y: u8,
@@ -21,26 +22,16 @@ struct Entry {
     address: Option<String>,
     secure_record: Option<String>,
     non_secure_record: Option<String>,
-    harvested: bool,
-}
-
-/// The logical ID of `node`, if it has one that is known. A topology file holds none for an RN-F.
-pub fn logical_id(node: Node, has_registers: bool) -> Option<u16> {
-    let is_known = match node.kind() {
-        NodeKind::RnSam | NodeKind::SnF | NodeKind::External => false,
-        NodeKind::RnF => has_registers,
-        _ => !node.is_harvested(),
-    };
-    is_known.then_some(node.logical_id())
+    harvested: Option<bool>,
 }
 
 impl List {
-    /// The addresses are left out unless the mesh `has_registers`.
-    pub fn of(model: &Model, has_registers: bool) -> Self {
+    /// Whatever is not `stated` is left out.
+    pub fn of(model: &Model, stated: &Stated) -> Self {
         let (mesh, base) = (model.mesh(), model.window().base);
         let entry = |&node: &Node| {
             let address = |register: u16| {
-                let offset = node.offset().filter(|_| has_registers)? + u32::from(register);
+                let offset = node.offset().filter(|_| stated.registers)? + u32::from(register);
                 Some(format!("{:#x}", base.wrapping_add(offset.into())))
             };
             let keeps_records = node.kind().block().has_records(mesh.revision());
@@ -51,8 +42,8 @@ impl List {
             let place = mesh.locate(node.id()).filter(|_| is_on_a_port);
             Entry {
                 kind: node.kind().name(),
-                id: node.id().0,
-                logical_id: logical_id(node, has_registers),
+                id: stated.node_id(mesh, node.id()).map(|id| id.0),
+                logical_id: stated.logical_id(node),
                 x,
                 y,
                 port: place.map(|at| at.port),
@@ -60,10 +51,10 @@ impl List {
                 address: address(0),
                 secure_record: record(0),
                 non_secure_record: record(1),
-                harvested: node.is_harvested(),
+                harvested: stated.every_node.then(|| node.is_harvested()),
             }
         };
-        Self(mesh.nodes().iter().map(entry).collect())
+        Self(mesh.nodes().iter().filter(|&&node| stated.lists(node)).map(entry).collect())
     }
 
     pub fn json(&self) -> String {
@@ -88,12 +79,12 @@ impl List {
         let cells = |it: &Entry| {
             [
                 it.kind.into(),
-                format!("{:#x}", it.id),
+                or_dash(&it.id.map(NodeId)),
                 or_dash(&it.logical_id),
                 format!("{},{}", it.x, it.y),
                 or_dash(&it.port),
                 or_dash(&it.device),
-                if it.harvested { "harvested".into() } else { or_dash(&it.address) },
+                if it.harvested == Some(true) { "harvested".into() } else { or_dash(&it.address) },
                 or_dash(&it.secure_record),
                 or_dash(&it.non_secure_record),
             ]

@@ -1,12 +1,13 @@
 //! The mesh as SVG: a tile for each crosspoint, tinted by DN domain, with its devices beside it.
 
 use cmn700::mesh::{NodeKind, PortType};
+use cmn700::model::files::Stated;
 use cmn700::model::{Connection, Model};
-use cmn700::{Bus, Cmn, Node};
+use cmn700::{Cmn, Node};
 use svg::node::element::{Circle, Group, Line, Rectangle, Text};
 use svg::{Document, Node as _};
 
-use super::{map, nodes};
+use super::{map, summary};
 use crate::output;
 
 const TILE_WIDTH: i32 = 184;
@@ -30,20 +31,19 @@ const ROLES: [(&str, &str); 6] = [
 ];
 const DOMAIN_TINTS: [&str; 4] = ["#dbe9fa", "#fce3cf", "#d9f1dc", "#e9dbf6"];
 
-/// Domains and links are left out unless the mesh `has_registers`.
-pub fn picture(cmn: &mut Cmn<Model>, name: &str, has_registers: bool) -> String {
-    let (mesh, secure) = (cmn.mesh(), cmn.sees_secure_registers());
+/// Whatever is not `stated` is left out.
+pub fn picture(cmn: &mut Cmn<Model>, name: &str, stated: &Stated) -> String {
+    let mesh = cmn.mesh();
     // The registers list requesters, so a crosspoint with none is in no domain.
     let domain = |dn: Node| {
         let members = cmn.domain(dn.id()).ok().filter(|members| !members.is_empty())?;
         let nodes = members.iter().filter_map(|(kind, id)| mesh.find_logical(kind, id));
         Some((dn, nodes.chain([dn]).filter_map(|node| mesh.crosspoint(node.id())).collect()))
     };
-    let serving = mesh.all(NodeKind::Dn).filter(|_| secure && has_registers).filter_map(domain);
+    let serving = mesh.all(NodeKind::Dn).filter(|_| stated.secure_registers).filter_map(domain);
     let (dns, areas): (Vec<_>, Vec<Vec<_>>) = serving.take(DOMAIN_TINTS.len()).unzip();
     let model: &Model = cmn.bus();
-    let tiles: Vec<_> =
-        mesh.all(NodeKind::Xp).map(|xp| (xp, rows(model, xp, has_registers))).collect();
+    let tiles: Vec<_> = mesh.all(NodeKind::Xp).map(|xp| (xp, rows(model, xp, stated))).collect();
     let tile_height =
         INSET + 18 + ROW * tiles.iter().map(|(_, rows)| rows.len()).max().unwrap_or(0) as i32;
     let (columns, lines) =
@@ -54,12 +54,7 @@ pub fn picture(cmn: &mut Cmn<Model>, name: &str, has_registers: bool) -> String 
         legend_top + 2 * ROW + MARGIN,
     );
 
-    let facts = format!(
-        "CMN-700 {}, {}, at {:#x}. Logical IDs follow #.",
-        mesh.revision(),
-        mesh.geometry(),
-        model.window().base
-    );
+    let facts = format!("{}. Logical IDs follow #.", summary::headline(model, stated));
     let (mut tints, mut wires, mut devices) =
         (Group::new(), Group::new().set("stroke", WIRE), Group::new());
     for (xp, rows) in &tiles {
@@ -136,33 +131,34 @@ impl Row {
     }
 }
 
-fn rows(model: &Model, xp: Node, has_registers: bool) -> Vec<Row> {
+fn rows(model: &Model, xp: Node, stated: &Stated) -> Vec<Row> {
     let mut rows = Vec::new();
     for port @ Connection { kind, id, devices, nodes, .. } in &model.connections(xp) {
         let count = if *devices > 1 { format!("\u{d7}{devices}") } else { String::new() };
         let name = format!("{}{count}", kind.name().unwrap_or("?"));
-        let logical_ids = logical_ids(model, port, has_registers);
+        let logical_ids = logical_ids(model, port, stated);
         rows.push(Row::Device {
             colour: ROLES[role(port)].0,
             name,
             logical_ids,
-            id: id.to_string(),
+            id: stated.node_id(model.mesh(), *id).map_or("?".into(), |id| id.to_string()),
         });
-        let agents = nodes.iter().filter(|node| has_registers && node.kind() == NodeKind::CcgRa);
+        let agents =
+            nodes.iter().filter(|node| stated.secure_registers && node.kind() == NodeKind::CcgRa);
         rows.extend(agents.flat_map(|&agent| map::links(model, agent)).map(Row::Link));
     }
     rows
 }
 
 /// Such as `#4,5`, or `#4-7` for more that follow each other.
-fn logical_ids(model: &Model, port: &Connection, has_registers: bool) -> String {
+fn logical_ids(model: &Model, port: &Connection, stated: &Stated) -> String {
     let of_device = |device: u8| {
         // The table lists the node that a device is known by before its other parts.
         let mut parts =
             model.mesh().nodes().iter().filter(|it| it.id().0 == port.id.0 + u16::from(device));
         let main = parts
             .find(|it| !matches!(it.kind(), NodeKind::Root | NodeKind::Xp | NodeKind::RnSam))?;
-        nodes::logical_id(*main, has_registers)
+        stated.logical_id(*main)
     };
     let ids: Vec<u16> = (0..port.devices).filter_map(of_device).collect();
     match ids[..] {

@@ -42,6 +42,13 @@ impl<'a> Lines<'a> {
         self.line("R", &[(self.address(offset), 1), (value, 16)])
     }
 
+    /// Writes the line for a register that could not be read.
+    #[cfg(feature = "files")]
+    pub fn unreadable(&mut self, offset: u32) -> fmt::Result {
+        self.values += 1;
+        self.line(&alloc::format!("R {:#x} ERROR", self.address(offset)), &[])
+    }
+
     pub fn bank(&mut self, offset: u32, selector: u16, value: u64) -> fmt::Result {
         self.values += 1;
         self.line(BANK, &[(self.address(offset), 1), (selector.into(), 1), (value, 16)])

@@ -4,10 +4,10 @@
 //! then for each port a row of types and a row of logical IDs for each device.
 
 use super::write::port_name;
-use crate::hw::mesh::{Geometry, PortType};
+use crate::hw::mesh::{Geometry, NodeKind, PortType};
 use crate::hw::regs::Revision;
 use crate::model::design::{Design, Extra, Port, PortNode};
-use crate::model::files::{FileError, console};
+use crate::model::files::{FileError, Stated, console};
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -15,7 +15,7 @@ use alloc::vec::Vec;
 /// Starts the line above the grid. Its length is that of every row's label and the bar after it.
 const CORNER: &str = "Y P D+";
 
-/// Whether `text` holds such a grid.
+/// Whether `text` holds Linux's map of a mesh.
 #[doc(hidden)]
 pub fn is_linux_map(text: &str) -> bool {
     text.contains("Y P D+-")
@@ -23,9 +23,10 @@ pub fn is_linux_map(text: &str) -> bool {
 
 /// Reads and checks the last map in `text`, which may be a console log.
 ///
-/// The map has no revision and no address, and does not count the RN-Fs or SN-Fs on a port. The
-/// design is r3, with one of those on each port, and with a [`Design`]'s other defaults.
-pub fn read_linux_map(text: &str) -> Result<Design, FileError> {
+/// A design needs a revision, an address, and a count of the RN-Fs or SN-Fs on a port, and the map
+/// has none of them. The design has stand-ins, so only what is [`Stated`] may be taken from it.
+#[doc(hidden)]
+pub fn read_linux_map(text: &str) -> Result<(Design, Stated), FileError> {
     let corner = console::lines(text).filter(|(words, _)| is_linux_map(words)).last();
     let (corner, first) =
         corner.ok_or_else(|| String::from("this is not Linux's map of a mesh"))?;
@@ -46,7 +47,25 @@ pub fn read_linux_map(text: &str) -> Result<Design, FileError> {
     }
     let grid = grid.filter(|_| is_closed).ok_or_else(|| String::from("the map was cut short"))?;
     grid.design.check()?;
-    Ok(grid.design)
+    let stated = stated(&grid.design);
+    Ok((grid.design, stated))
+}
+
+fn stated(design: &Design) -> Stated {
+    use NodeKind::{CcgHa, CcgLa, CxHa, CxLa, Dtc};
+    // The map numbers each device once, by its first node.
+    let is_first = |&(kind, _): &_| !matches!(kind, CcgHa | CcgLa | CxHa | CxLa | Dtc);
+    Stated {
+        registers: false,
+        secure_registers: false,
+        revision: false,
+        base: false,
+        mpam: false,
+        chi_version: false,
+        dtc_domains: design.crosspoints.values().all(|xp| xp.dtc.is_some()),
+        every_node: false,
+        numbered: design.numbered_nodes().filter(is_first).collect(),
+    }
 }
 
 /// A row's label and its cells. They are counted from the right, past whatever a logger put first.
@@ -121,7 +140,14 @@ fn add_device(port: &mut Port, device: u8, logical_id: u16, dtc: Option<u8>) {
     const DTC: u16 = 0x3;
     let node = |node_type, logical_id| PortNode { node_type, device, logical_id };
     match port.kind {
-        PortType::CCG if device == 1 => port.extra = Some(Extra::RnI),
+        // A gateway's second device is an RN-I.
+        PortType::CCG if device == 1 => {
+            port.extra = Some(Extra::RnI);
+            let mut nodes = port.all_nodes(false);
+            let on_device = nodes.iter_mut().find(|node| node.device == device);
+            on_device.into_iter().for_each(|rni| rni.logical_id = Some(logical_id));
+            port.nodes = Some(nodes);
+        }
         // A DTC has the number of the domain that it lies in.
         PortType::HN_T => {
             port.nodes = Some([node(HN_I, Some(logical_id)), node(DTC, dtc.map(u16::from))].into());

@@ -1,12 +1,14 @@
 //! Arm's JSON description of a system's meshes. Keys that are not named here are passed over.
+//!
+//! The writer leaves out each key whose value the mesh's own file did not state.
 
 mod linux;
 mod read;
 mod write;
 
 pub use linux::{is_linux_map, read_linux_map};
-pub use read::read_json;
-pub use write::write_json;
+pub use read::{read_json, read_topologies};
+pub use write::{port_name, write_json, write_topology};
 
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -28,6 +30,7 @@ struct Element {
     #[serde(default)]
     product: String,
     version: Option<Product>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     revision: Option<u8>,
     config: Option<Config>,
 }
@@ -42,19 +45,21 @@ enum Product {
 
 #[derive(Deserialize, Serialize)]
 struct Config {
+    #[serde(skip_serializing_if = "Option::is_none")]
     mpam_enabled: Option<bool>,
-    #[serde(skip_deserializing)]
-    chi_version: u8,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    chi_version: Option<u8>,
     #[serde(rename = "X")]
     width: u8,
     #[serde(rename = "Y")]
     height: u8,
-    #[serde(skip_deserializing)]
-    extra_ports: bool,
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    extra_ports: Option<bool>,
     xps: Vec<Xp>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     base: Option<String>,
-    #[serde(skip_deserializing)]
-    rootnode_offset: &'static str,
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    rootnode_offset: Option<&'static str>,
 }
 
 #[derive(Deserialize, Serialize)]
@@ -64,12 +69,14 @@ struct Xp {
     #[serde(rename = "Y")]
     y: u8,
     /// Older files leave it out, and list every port.
+    #[serde(skip_serializing_if = "Option::is_none")]
     n_ports: Option<u8>,
     id: Option<u16>,
     #[serde(skip_deserializing)]
     logical_id: u16,
     #[serde(default)]
     ports: Vec<XpPort>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     dtc: Option<u8>,
     #[serde(skip_serializing_if = "Option::is_none")]
     mcs_east: Option<u8>,
@@ -77,7 +84,7 @@ struct Xp {
     mcs_north: Option<u8>,
     #[serde(default, skip_serializing)]
     disabled: bool,
-    /// Not zero if some of its nodes were not read.
+    /// Not zero if Arm's tools did not read some of the crosspoint's nodes.
     #[serde(skip_serializing)]
     skipped: Option<u8>,
 }
@@ -88,7 +95,7 @@ struct XpPort {
     /// Older files have `null` for a port that is not in use.
     #[serde(rename = "type")]
     kind: Option<u8>,
-    /// Stands alone on a port whose type was not captured.
+    /// The port's first node ID. A port that has this key and no `type` was not captured.
     #[serde(skip_serializing)]
     base_id: Option<u16>,
     #[serde(skip_deserializing)]
@@ -97,8 +104,8 @@ struct XpPort {
     cal: Option<Cal>,
     #[serde(skip_serializing_if = "Option::is_none")]
     ccs: Option<u8>,
-    #[serde(skip_deserializing)]
-    pdevices: Vec<Device>,
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    pdevices: Option<Vec<Device>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     devices: Option<Vec<DeviceNode>>,
     /// Our own key, for RN-Fs that are fused off. Arm's format has no node for an RN-F.
@@ -122,7 +129,8 @@ struct Device {
 
 #[derive(Deserialize, Serialize)]
 struct DeviceNode {
-    id: u16,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    id: Option<u16>,
     #[serde(rename = "type")]
     node_type: u16,
     #[serde(skip_deserializing)]

@@ -5,7 +5,7 @@ use crate::hw::mesh::{Geometry, NodeId, NodeKind, PortType, device_bits};
 use crate::hw::regs::Revision;
 use crate::model::design::{Crosspoint, Design, Port, PortNode};
 use crate::model::files::dump::hex;
-use crate::model::files::{Cause, FileError, without_bom};
+use crate::model::files::{Cause, FileError, Stated, without_bom};
 use alloc::collections::BTreeMap;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
@@ -15,6 +15,12 @@ use serde::de::IgnoredAny;
 /// Reads and checks every mesh of a system; there is at least one. The format does not hold the
 /// build parameters or the RN-Fs' logical IDs, so those get a [`Design`]'s defaults.
 pub fn read_json(text: &str) -> Result<Vec<Design>, FileError> {
+    Ok(read_topologies(text)?.into_iter().map(|(design, _)| design).collect())
+}
+
+/// Reads as [`read_json`] does, and says of each design which of its facts the file states.
+#[doc(hidden)]
+pub fn read_topologies(text: &str) -> Result<Vec<(Design, Stated)>, FileError> {
     let system: System = serde_json::from_str(without_bom(text)).map_err(|error| {
         if is_other_json(without_bom(text)) {
             return Cause::OtherJson.into();
@@ -40,14 +46,14 @@ fn is_other_json(text: &str) -> bool {
         && !keys.is_ok_and(|keys| keys.contains_key("elements"))
 }
 
-/// The path from an element to what is wrong in it, and what is.
+/// An error inside an element: the JSON path from the element to the error, and the message.
 struct Fault(String, String);
 
 fn fault(path: impl ToString, what: impl ToString) -> Fault {
     Fault(path.to_string(), what.to_string())
 }
 
-fn design(element: Element) -> Result<Design, Fault> {
+fn design(element: Element) -> Result<(Design, Stated), Fault> {
     let missing = |key| fault("", format!("the mesh has no `{key}`"));
     let product = match element.version.ok_or_else(|| missing("version"))? {
         Product::Name(name) => name,
@@ -65,6 +71,16 @@ fn design(element: Element) -> Result<Design, Fault> {
         fault(".config", format!("the size is {width}x{height}, but must be from 1x1 to 12x12"))
     })?;
     let mut design = Design::new(geometry, revision);
+    let mut stated = Stated {
+        registers: false,
+        secure_registers: false,
+        base: config.base.is_some(),
+        mpam: config.mpam_enabled.is_some(),
+        // A design has no other issue, so any other must not be printed as this one.
+        chi_version: config.chi_version == Some(Design::CHI_VERSION),
+        dtc_domains: config.xps.iter().all(|xp| xp.dtc.is_some()),
+        ..Stated::ALL
+    };
     design.mpam = config.mpam_enabled.unwrap_or(false);
     if let Some(base) = config.base {
         design.base = hex(Some(&base), "base").map_err(|cause| fault(".config.base", cause))?;
@@ -83,13 +99,14 @@ fn design(element: Element) -> Result<Design, Fault> {
         Some(path) => fault(path, error),
         None => fault(".config", error),
     })?;
+    stated.numbered = design.numbered_nodes().collect();
     let mut all = (0..width).flat_map(|x| (0..height).map(move |y| (x, y)));
     match all.find(|xy| !paths.contains_key(xy)) {
         Some((x, y)) => Err(fault(
             ".config.xps",
             format!("crosspoint ({x},{y}) of a {geometry} mesh is not listed"),
         )),
-        None => Ok(design),
+        None => Ok((design, stated)),
     }
 }
 
@@ -128,11 +145,10 @@ fn crosspoint(
 fn disabled_homes(port: &XpPort) -> Result<Vec<NodeId>, String> {
     let disabled = || port.devices.iter().flatten().filter(|node| node.disabled);
     let homes = disabled().filter(|node| NodeKind::from_type(node.node_type).is_home());
-    let homes: Vec<_> = homes.map(|home| NodeId(home.id)).collect();
-    match disabled().find(|node| !homes.contains(&NodeId(node.id))) {
-        Some(node) => Err(format!(
-            "has node {:#x} disabled, which is not a home; take it out of `devices` to do without it",
-            node.id
+    let homes: Vec<_> = homes.filter_map(|home| home.id.map(NodeId)).collect();
+    match disabled().filter_map(|node| node.id).find(|&id| !homes.contains(&NodeId(id))) {
+        Some(id) => Err(format!(
+            "has node {id:#x} disabled, which is not a home; take it out of `devices` to do without it"
         )),
         None => Ok(homes),
     }
@@ -154,11 +170,11 @@ fn port(listed: XpPort, first_id: u16, device_bits: u8) -> Result<Port, String> 
     port.external = listed.devices.iter().flatten().filter(is_sam).any(|sam| sam.is_external);
     let nodes = listed.devices.map(|nodes| {
         let nodes = nodes.into_iter().map(|node| {
-            let device = (node.id.checked_sub(first_id))
+            let number = listed.port;
+            let id = node.id.ok_or_else(|| format!("has a node with no `id` on port {number}"))?;
+            let device = (id.checked_sub(first_id))
                 .filter(|device| device >> device_bits == 0)
-                .ok_or_else(|| {
-                    format!("cannot have node {:#x} on port {}", node.id, listed.port)
-                })?;
+                .ok_or_else(|| format!("cannot have node {id:#x} on port {number}"))?;
             let (node_type, logical_id) = (node.node_type, node.logical_id);
             Ok(PortNode { node_type, device: device as u8, logical_id })
         });

@@ -1,43 +1,33 @@
-//! `cmn700 diff`: the fields in which two meshes differ.
+//! Compares two meshes node by node, and field by field.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
 
-use anyhow::Result;
 use cmn700::mesh::NodeKind;
-use cmn700::model::Model;
 use cmn700::regs::Instance;
 use cmn700::{Node, NodeId};
 
+use super::Side;
 use crate::fields::fields;
-use crate::{Verdict, fold, mesh, output};
+use crate::{fold, mesh};
 
-#[derive(clap::Args)]
-pub struct Args {
-    #[arg(value_name = "A", help = mesh::HELP)]
-    before: PathBuf,
-    /// The mesh to compare it with
-    #[arg(value_name = "B")]
-    after: PathBuf,
-    #[command(flatten)]
-    loading: mesh::Options,
-}
-
-/// A node's kind with what it is called, its ID, and how many came before it with both the same.
+/// Pairs a node with its like in the other mesh: its kind and that kind's name, its ID, and how
+/// many earlier nodes have the same kind and ID.
 type Name = ((NodeKind, &'static str), NodeId, usize);
 
 /// A register's offset in its node and, for a banked MPAM register, its PARTID or monitor.
 type Place = (u16, Option<u16>);
 
-struct Side {
-    model: Model,
+/// The nodes of one side, and their registers that are not zero.
+struct Contents<'a> {
+    side: &'a Side<'a>,
     nodes: BTreeMap<Name, Node>,
     /// By the node's offset.
     values: BTreeMap<u32, BTreeMap<Place, u64>>,
 }
 
-impl Side {
-    fn new(model: Model) -> Self {
+impl<'a> Contents<'a> {
+    fn new(side: &'a Side) -> Self {
+        let model = &side.model;
         let by_id = fold::fold(
             model
                 .mesh()
@@ -59,7 +49,7 @@ impl Side {
                 .or_default()
                 .insert((offset as u16, bank), value);
         }
-        Self { nodes: nodes.collect(), model, values }
+        Self { nodes: nodes.collect(), side, values }
     }
 
     fn places(&self, node: Node) -> impl Iterator<Item = Place> {
@@ -70,69 +60,68 @@ impl Side {
             .copied()
     }
 
-    fn value(&self, node: Node, (offset, bank): Place) -> u64 {
-        match bank {
-            Some(bank) => self.model.bank(node, offset, bank),
-            None => self.model.reader(node)(offset),
-        }
+    /// A register's value, unless the file does not state it.
+    fn value(&self, node: Node, (offset, bank): Place) -> Option<u64> {
+        let Side { model, stated, .. } = self.side;
+        let value = match bank {
+            Some(bank) => model.bank(node, offset, bank),
+            None => model.reader(node)(offset),
+        };
+        // A Secure register reads as zero without Secure access, and one that is not defined may be Secure.
+        let is_hidden = !stated.secure_registers
+            && value == 0
+            && self.register(node, offset).is_none_or(|it| it.is_secure());
+        let is_assumed =
+            node.offset().is_some_and(|at| model.is_assumed_value(at + u32::from(offset)));
+        (!is_hidden && !is_assumed).then_some(value)
     }
 
     fn register(&self, node: Node, offset: u16) -> Option<Instance> {
-        self.model.describe(node.offset()? + u32::from(offset)).register
-    }
-
-    fn outline(&self) -> [(&'static str, String); 3] {
-        let mesh = self.model.mesh();
-        [
-            ("base", format!("{:#x}", self.model.base())),
-            ("revision", mesh.revision().to_string()),
-            ("size", mesh.geometry().to_string()),
-        ]
+        self.side.model.describe(node.offset()? + u32::from(offset)).register
     }
 }
 
-pub fn execute(args: &Args) -> Result<Verdict> {
-    let (a, b) =
-        (Side::new(args.loading.load(&args.before)?), Side::new(args.loading.load(&args.after)?));
-    let outline = a.outline().into_iter().zip(b.outline()).filter(|(a, b)| a != b);
-    let mut sections: Vec<_> =
-        outline.map(|((what, a), (_, b))| format!("{what}: {a} -> {b}")).collect();
-
+/// A section for each set of nodes that differ in the same way.
+pub fn changes(before: &Side, after: &Side) -> Vec<String> {
+    let (a, b) = (Contents::new(before), Contents::new(after));
     // Where the model has placed the nodes itself, their pointers say nothing of the part.
-    let pointers = [&args.before, &args.after].into_iter().all(|it| mesh::has_own_offsets(it));
+    let pointers = mesh::has_own_offsets(before.path) && mesh::has_own_offsets(after.path);
     let names: BTreeSet<_> = a.nodes.keys().chain(b.nodes.keys()).collect();
     let changes = names.iter().flat_map(|&name @ &(kind, id, _)| {
         let lines = match (a.nodes.get(name), b.nodes.get(name)) {
             (Some(in_a), Some(in_b)) if in_a.is_harvested() != in_b.is_harvested() => {
-                let side = if in_a.is_harvested() { &args.before } else { &args.after };
-                vec![format!("harvested in {}", side.display())]
+                let side = if in_a.is_harvested() { before } else { after };
+                let doubt = if side.model.is_assumed_harvested(id) { "taken as " } else { "" };
+                vec![format!("{doubt}harvested in {}", side.path.display())]
             }
             (Some(&in_a), Some(&in_b)) => node_changes((&a, in_a), (&b, in_b), pointers),
-            (Some(_), None) => vec![format!("only in {}", args.before.display())],
-            _ => vec![format!("only in {}", args.after.display())],
+            (Some(_), None) => vec![format!("only in {}", before.path.display())],
+            _ => vec![format!("only in {}", after.path.display())],
         };
         lines.into_iter().map(move |line| ((kind, line), id))
     });
     // First the nodes that share each change, then the changes that share those nodes.
     let by_nodes = fold::fold(changes).into_iter().map(|((kind, line), ids)| ((kind, ids), line));
-    for ((kind, ids), lines) in fold::fold(by_nodes) {
+    let sections = fold::fold(by_nodes).into_iter().map(|((kind, ids), lines)| {
         let total = names.iter().filter(|name| name.0 == kind).count();
-        sections.push(format!("{}:\n  {}", fold::nodes(kind.1, &ids, total), lines.join("\n  ")));
-    }
-    sections.iter().try_for_each(output::line)?;
-    Ok(if sections.is_empty() { Verdict::Fine } else { Verdict::Failed })
+        format!("{}:\n  {}", fold::nodes(kind.1, &ids, total), lines.join("\n  "))
+    });
+    sections.collect()
 }
 
-fn node_changes((a, in_a): (&Side, Node), (b, in_b): (&Side, Node), pointers: bool) -> Vec<String> {
+/// A line for each field that differs. Child pointers count only with `pointers`.
+fn node_changes(
+    (a, in_a): (&Contents, Node),
+    (b, in_b): (&Contents, Node),
+    pointers: bool,
+) -> Vec<String> {
     let mut lines = Vec::new();
     if in_a.logical_id() != in_b.logical_id() && in_a.offset().is_none() {
         lines.push(format!("logical ID: {} -> {}", in_a.logical_id(), in_b.logical_id()));
     }
     for place @ (offset, bank) in a.places(in_a).chain(b.places(in_b)).collect::<BTreeSet<_>>() {
-        let (old, new) = (a.value(in_a, place), b.value(in_b, place));
-        if old == new {
-            continue;
-        }
+        let values = a.value(in_a, place).zip(b.value(in_b, place));
+        let Some((old, new)) = values.filter(|(old, new)| old != new) else { continue };
         let registers = [a.register(in_a, offset), b.register(in_b, offset)];
         let name = registers[1]
             .or(registers[0])
