@@ -142,7 +142,6 @@ impl<'c, 'a, const LINKED: bool> Board<'c, 'a, LINKED> {
             links.keep_ranges(&mut layout.non_hashed, kept);
         }
         layout.place_io(sams)?;
-        // Every remote range is checked, but each is entered only once its link is up.
         if let Some(links) = self.links() {
             // Every remote range is added here so that it is checked. Those that are not in force
             // are removed again below.
