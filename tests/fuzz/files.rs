@@ -194,7 +194,7 @@ fn fuzz(name: &str, sound: &[String], words: &str, commands: &[&str]) {
 fn logged(text: &str) -> [String; 3] {
     [("[   12.345678] ", ""), ("NOTICE:  cmn: ", "\r"), ("\x1b[32mINFO\x1b[0m \x1b[1m", "\x1b[0m")]
         .map(|(before, after)| {
-            let lines = ["booting é"].into_iter().chain(text.lines()).chain(["done"]);
+            let lines = ["booting é"].into_iter().chain(text.lines()).chain(["i2c R 0x50 0x2"]);
             lines.map(|line| format!("{before}{line}{after}\n")).collect()
         })
 }

@@ -50,7 +50,6 @@ fn a_harvested_node_is_never_read() {
 fn a_part_whose_nodes_lie_elsewhere_is_refused_before_any_device_is_read() {
     let fused = [NodeId(0x21)];
     let plan = &compile(&board_model(R3).without(&fused).unwrap(), &STRIPED);
-    // Shuffling often leaves working nodes at all the offsets that the plan skips.
     for seed in 0..40 {
         let mut part = board(R3).shuffled(seed).model().unwrap().without(&fused).unwrap();
         assert_eq!(run(plan, &mut part), Err(Cause::OtherOffsets.into()), "seed {seed}");
