@@ -93,15 +93,15 @@ fn an_image_holds_only_the_parts_that_it_calls() {
         "::tuning::mpam",
         "::tuning::registers",
         "::cxl::tables",
-        "cmn700::plan::",
+        "::plan::executor",
         "::audit",
         "core::fmt",
     ];
     let folder = tempfile::tempdir().unwrap();
     let image = folder.path().join("image");
     for (calls, expected) in [
-        ("run_plan", &["cmn700::plan::"][..]),
-        ("run_plan_with verify_plan", &["cmn700::plan::"]),
+        ("run_plan", &["::plan::executor"][..]),
+        ("run_plan_with verify_plan", &["::plan::executor"]),
         ("discover", &[]),
         ("discover apply verify", &["::sam::hashed"]),
         ("discover apply cxl_kind", &["::sam::hashed", "::cxl::tables"]),
