@@ -49,7 +49,7 @@ fn each_port_type_has_its_name() {
 #[test]
 fn things_print_as_people_call_them() {
     let parts = [0x436, 0x43a, 0x43c, 0x123].map(|number| Part(number).to_string());
-    let expected = "CMN-650 (part 0x436), CI-700 (part 0x43a), CMN-700 (part 0x43c), unknown product (part 0x123)";
+    let expected = "CMN-650 (part 0x436), CI-700 (part 0x43a), CMN-700 (part 0x43c), product that is not known (part 0x123)";
     assert_eq!(parts.join(", "), expected);
     let model = small_model(R3);
     let names = [(NodeKind::HnI, 0xc), (NodeKind::Dn, 0xc)]

@@ -23,7 +23,7 @@ impl Explain for Part {
             0x43a => "CI-700",
             0x43c => "CMN-700",
             0x43e => "CMN S3",
-            _ => "unknown product",
+            _ => "product that is not known",
         };
         say!(out, "{} (part {:#x})", name, self.0);
     }

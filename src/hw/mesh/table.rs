@@ -73,7 +73,9 @@ impl<'n> Mesh<'n> {
 
     /// The working node of this kind with this logical ID.
     pub fn find_logical(self, kind: NodeKind, logical_id: u16) -> Option<Node> {
-        self.all(kind).find(|node| node.logical_id == logical_id)
+        let built = self.built(kind);
+        let first = built.partition_point(|node| node.logical_id < logical_id);
+        Nodes(built.get(first..)?.iter()).next().filter(|node| node.logical_id == logical_id)
     }
 
     /// Whether `node` is an RN-I whose registers lie in a link agent's page.

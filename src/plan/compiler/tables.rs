@@ -4,7 +4,9 @@
 //! steps for a fresh mesh show which entries can be written without a read, and which can be left out.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
+
+use rustc_hash::{FxHashMap as HashMap, FxHashSet as HashSet};
 
 use super::recipe::Recipe;
 use super::script::{Access, Script, Unless, expected, record};
@@ -71,7 +73,8 @@ pub fn record_all(
     };
     record_slots(board, sams, layout, &lies_in_dram, script);
     // A plan never rewrites the DRAM map of an RN-SAM in use, so it needs no safe state on the way.
-    let has_effect = |it: &Access| it.action != Action::Pass || !is_in_sam(chip, it);
+    let sam_addresses = HashSet::<u32>::from_iter(chip.sams().map(|sam| sam.address(0)));
+    let has_effect = |it: &Access| it.action != Action::Pass || !sam_addresses.contains(&it.node());
     *script.part(Part::DramMap) =
         record(|sink| board.emit_maps(sams, layout, sink)).into_iter().filter(has_effect).collect();
     states::around_tables(chip, sams, board.parts(), script);
@@ -99,7 +102,8 @@ pub fn record_all(
         let unread = mark_for_fresh_mesh(&from_reset, script);
         // The driver looks at the first entry of a table to see that it is blank.
         let first_entries = looked_at
-            .intersection(&unread)
+            .iter()
+            .filter(|register| unread.contains(register))
             .map(|&register| Access::as_in(recipe.mesh, register, u64::MAX));
         script.part(Part::Fresh).extend(first_entries);
     }
@@ -128,10 +132,6 @@ fn lay_out(board: &LinkedBoard, sams: &Sams, layout: &mut Layout) -> Result<Link
 
 fn ranges(table: &dyn Ranges) -> Vec<AddressRange> {
     (0..table.slots()).filter_map(|index| table.get(index)).collect()
-}
-
-fn is_in_sam(chip: &Chip, access: &Access) -> bool {
-    chip.sams().any(|sam| sam.address(0) == access.node())
 }
 
 /// Records the non-hashed slots. An I/O range inside DRAM decides where DRAM goes, so those ranges
@@ -224,8 +224,9 @@ fn unless(access: Access, fields: WordFields) -> Access {
 /// Turns each `Set` that a fresh mesh takes without a read into a `Put`, and each that a fresh mesh
 /// does not need into a `Restore`. The driver's steps `from_reset` show which those are. It returns
 /// the registers that the executor then trusts to be as reset left them.
-fn mark_for_fresh_mesh(from_reset: &[Access], script: &mut Script) -> BTreeSet<u32> {
-    let (mut whole, mut read_first) = (BTreeMap::new(), BTreeMap::<u32, u64>::new());
+fn mark_for_fresh_mesh(from_reset: &[Access], script: &mut Script) -> HashSet<u32> {
+    let (mut whole, mut read_first) =
+        (HashMap::<u32, u64>::default(), HashMap::<u32, u64>::default());
     for access in from_reset {
         match access.action {
             Action::Put => _ = whole.insert(access.register, access.value),
@@ -240,7 +241,7 @@ fn mark_for_fresh_mesh(from_reset: &[Access], script: &mut Script) -> BTreeSet<u
             *value &= !access.mask;
         }
     }
-    let mut unread = BTreeSet::new();
+    let mut unread = HashSet::default();
     for part in [Part::DramMap, Part::IoRanges, Part::GatewayTables] {
         for access in script.part(part).iter_mut().filter(|it| it.action == Action::Set) {
             if read_first.get(&access.register).is_some_and(|bits| bits & access.mask != 0) {

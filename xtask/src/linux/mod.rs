@@ -1,17 +1,19 @@
 //! `cargo xtask linux`: Debian's stock kernel and perf as clients of the model.
 
 mod fetch;
-mod map;
 
 use std::ops::RangeBounds;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use serde_json::Value;
 use xshell::{Shell, cmd};
 
 use crate::setup;
 
+/// The node types of homes.
 const HN_F: u64 = 5;
+const HN_S: u64 = 0x200;
 
 pub fn check(sh: &Shell, mesh: &str) -> Result<()> {
     setup::machine(sh)?;
@@ -24,7 +26,7 @@ pub fn check(sh: &Shell, mesh: &str) -> Result<()> {
     sh.change_dir(std::env::current_dir()?);
     let cmn700 = || cmd!(sh, "cargo run --quiet --package cmn700 --features cli --");
     let topology = serde_json::from_str(&cmn700().args(["show", "--json", mesh]).read()?)?;
-    let (home_type, last_home) = map::last_home(&topology).context("the mesh has no home")?;
+    let (home_type, last_home) = last_home(&topology).context("the mesh has no home")?;
     let event = if home_type == HN_F { "hnf_pocq_reqs_recvd" } else { "hns_pocq_reqs_recvd_all" };
     let variables = format!("home_type={home_type} home_event={event} last_home={last_home}");
 
@@ -41,8 +43,8 @@ pub fn check(sh: &Shell, mesh: &str) -> Result<()> {
 
     let log = scratch.path().join("console.log");
     sh.write_file(&log, console)?;
-    let drawn = serde_json::from_str(&cmn700().args(["show", "--json"]).arg(&log).read()?)?;
-    let facts = map::compare(&drawn, &topology)?;
+    let compare = cmn700().arg("diff").arg(&log).arg(mesh).quiet();
+    compare.run().context("the kernel's map differs from the mesh")?;
     expect(console, "cores", 2..=2)?;
     // At least the 0.1 s of sleep at 2 GHz, and less than the run's time limit.
     expect(console, "cycles", 200_000_000..600_000_000_000)?;
@@ -52,8 +54,17 @@ pub fn check(sh: &Shell, mesh: &str) -> Result<()> {
     expect(console, "interrupts", 3..=3)?;
     // At least one for each of a hundred processes.
     expect(console, "invalidations", 100..100_000)?;
-    println!("Linux agrees with the mesh in {facts} facts, and perf's counts are right");
+    println!("Linux's map agrees with the mesh, and perf's counts are right");
     Ok(())
+}
+
+/// The node type and logical ID of the last home in a topology of Arm's JSON format.
+fn last_home(topology: &Value) -> Option<(u64, u64)> {
+    let xps = topology["elements"][0]["config"]["xps"].as_array()?;
+    let ports = xps.iter().filter_map(|xp| xp["ports"].as_array()).flatten();
+    let nodes = ports.filter_map(|port| port["devices"].as_array()).flatten();
+    let nodes = nodes.filter_map(|node| node["type"].as_u64().zip(node["logical_id"].as_u64()));
+    nodes.filter(|(kind, _)| [HN_F, HN_S].contains(kind)).max()
 }
 
 /// Debian's RAM disk, with our init script added.
