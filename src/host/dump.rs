@@ -1,12 +1,13 @@
 //! From a dump to its model, with due care for what the dump lacks.
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
 use super::mesh::driver;
 use crate::Node;
 use crate::mesh::NodeKind;
 use crate::model::files::{self, DumpNotes, Stated};
 use crate::model::{Image, Model};
+use crate::regs::Access;
 use crate::regs::rnsam::rnsam_status;
 
 /// The model of a dump. With `reset`, its writable registers have their reset values.
@@ -23,7 +24,6 @@ pub fn model(
     let mut model = Model::new(&image)?;
     let unread = model.unread();
     let is_secure = driver(model.clone(), &unread)?.sees_secure_registers();
-    refuse_errors(&model, notes, is_secure)?;
     for (ids, nodes, state) in [
         (silent.harvested, "homes", "harvested"),
         (silent.unpowered, "RN-Fs' address maps", "external and without power"),
@@ -33,39 +33,51 @@ pub fn model(
             warn(format!("these {nodes} have no registers, and are taken as {state}: {ids}"));
         }
     }
-    if !reset {
+    if reset {
+        model.reset();
+        model.forget_errors(|register| register.def.access != Access::ReadOnly);
+        if !is_secure {
+            assume_secure_registers(&mut model, &warn);
+        }
+    } else {
         power_maps_in_use(&mut model);
-        return Ok((model, Stated::of_dump(is_secure)));
     }
-    model.reset();
-    let is_undefined = |&offset: &u32| model.describe(offset).register.is_none();
-    model.gaps.errors = model.gaps.errors.iter().copied().filter(is_undefined).collect();
-    if !is_secure {
-        model.restore_secure_constants();
-        model.assume_usual_wiring();
-        warn(
-            "a Non-secure dump has no default targets or DVM domains, so every requester is taken \
-             to use the HN-D and its DVM node"
-                .into(),
-        );
-    }
-    Ok((model, Stated::ALL))
+    let stated = Stated::of_dump(is_secure || reset);
+    unread_registers(&model, notes, &stated).into_iter().for_each(warn);
+    Ok((model, stated))
 }
 
-/// Refuses a dump that has `ERROR` for a register on which an answer could rest. No answer rests on
-/// a register that the crate does not define, or on a Secure one if the dump has none of them.
-fn refuse_errors(model: &Model, notes: &DumpNotes, is_secure: bool) -> Result<()> {
+/// Gives the model of a Non-secure dump the Secure registers that it would have after reset.
+pub fn assume_secure_registers(model: &mut Model, warn: impl Fn(String)) {
+    model.reset_hidden_registers();
+    model.forget_errors(|register| register.is_secure());
+    model.assume_usual_wiring();
+    warn(
+        "it was taken without Secure access, so the Secure registers get their reset values, and \
+         every requester is taken to use the HN-D and its DVM node"
+            .into(),
+    );
+}
+
+/// The warning for a dump that has `ERROR` for registers on which an answer could rest. No answer
+/// rests on a register that the crate does not define, or on a Secure one if the dump has none.
+fn unread_registers(model: &Model, notes: &DumpNotes, stated: &Stated) -> Option<String> {
     let matters = |&&(offset, _): &&(u32, u32)| {
-        model.describe(offset).register.is_some_and(|it| is_secure || !it.is_secure())
+        let register = model.describe(offset).register;
+        model.is_assumed_value(offset)
+            && register.is_some_and(|it| stated.secure_registers || !it.is_secure())
     };
-    match notes.errors.iter().filter(matters).min_by_key(|(_, line)| line) {
-        Some(&(offset, line)) => bail!(
-            "line {line}: {} could not be read, and zero would be a guess; take the dump again, or \
-             put the value in place of ERROR",
-            model.describe(offset)
-        ),
-        None => Ok(()),
-    }
+    let unread = notes.errors.iter().filter(matters);
+    let &(offset, line) = unread.clone().min_by_key(|(_, line)| line)?;
+    let others = match unread.count() - 1 {
+        0 => String::new(),
+        count => format!(" and {count} more"),
+    };
+    Some(format!(
+        "line {line}: {}{others} could not be read; the model holds zero there, and `check` and \
+         `diff` leave out what rests on that",
+        model.describe(offset)
+    ))
 }
 
 /// An external RN-SAM that is in use had power when it was dumped.

@@ -54,18 +54,17 @@ pub struct Loader<'a> {
 impl Loader<'_> {
     /// A model on which firmware or traffic can run. It refuses a file that says too little for that.
     pub fn load(&self, mesh: &Path) -> Result<Model> {
-        let ((model, stated), name) = (self.open(mesh)?, mesh.display());
+        let ((mut model, stated), name) = (self.open(mesh)?, mesh.display());
         ensure!(
             stated.revision && stated.every_node,
             "{name}: Linux's map gives no revision or addresses, and not every node, so only `show` \
              and `diff` take it; use a dump, Arm's JSON or a description"
         );
-        ensure!(
-            stated.secure_registers || !stated.registers,
-            "{name}: it was taken without Secure access, so it lacks the address map and the \
-             tuning; use --reset to start from their reset values"
-        );
-        if !stated.registers {
+        if stated.registers && !stated.secure_registers {
+            dump::assume_secure_registers(&mut model, |text| {
+                (self.warn)(format!("{name}: {text}"))
+            });
+        } else if !stated.registers {
             let root = format!(", with the root at {:#x}", model.base());
             (self.warn)(format!(
                 "{name}: a topology has no build parameters or register addresses, so the model's \

@@ -151,6 +151,23 @@ impl Model {
         self.gaps.errors.contains(&offset) || self.gaps.marked_pointers.contains(&offset)
     }
 
+    /// Whether a dump had `ERROR` for a register of the node with this kind and ID, which the crate defines.
+    #[doc(hidden)]
+    pub fn has_unread_register(&self, kind: NodeKind, id: NodeId) -> bool {
+        let mut sites = self.gaps.errors.iter().map(|&offset| self.describe(offset));
+        sites.any(|site| {
+            site.register.is_some()
+                && site.node.is_some_and(|it| (it.kind(), it.id()) == (kind, id))
+        })
+    }
+
+    /// Forgets that a dump had `ERROR` for the registers that now have a `known` value.
+    #[cfg(feature = "plan-compiler")]
+    pub(crate) fn forget_errors(&mut self, known: fn(crate::hw::regs::Instance) -> bool) {
+        let is_unknown = |&offset: &u32| !self.describe(offset).register.is_some_and(known);
+        self.gaps.errors = self.gaps.errors.iter().copied().filter(is_unknown).collect();
+    }
+
     /// What a board would tell [`Cmn::discover_with`](crate::Cmn::discover_with) of this part: its
     /// harvested and external nodes, with their offsets.
     pub fn unread(&self) -> Vec<Unread> {

@@ -47,15 +47,18 @@ impl Model {
         }
     }
 
-    /// Gives the Secure read-only registers their values, for a dump that could not read them.
+    /// Gives each Secure register that reads zero its reset value, for a dump that could not read them.
     #[cfg(feature = "plan-compiler")]
-    pub(crate) fn restore_secure_constants(&mut self) {
+    pub(crate) fn reset_hidden_registers(&mut self) {
         use crate::hw::regs::{hnf::por_hnf_unit_info as info, mpam::mpam_sidr};
         for node in Vec::from_iter(self.pages.iter().map(|page| page.node)) {
             let registers = self.layouts.of(node.kind().block()).map(|spec| spec.instance);
-            let hidden = registers.filter(|it| it.def.access == Access::ReadOnly && it.is_secure());
+            let hidden = registers.filter(|it| it.is_secure() && self.raw(node, it.offset()) == 0);
             for offset in Vec::from_iter(hidden.map(|register| register.offset())) {
-                self.set_raw(node, offset, self.raw(node, offset) | self.reset_value(node, offset));
+                self.set_raw(node, offset, self.reset_value(node, offset));
+                if node.kind().is_home() && offset == por_hnf_cbusy_resp_ctl.offset() {
+                    self.reset_static_limits(node);
+                }
             }
             // The home reports the number of Secure partitions too, in a Non-secure register.
             if let (NodeKind::MpamSecure, Some(home)) = (node.kind(), self.mesh().home(node.id())) {

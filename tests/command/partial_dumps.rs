@@ -85,11 +85,26 @@ fn other_gaps_are_refused_with_what_to_do() {
 }
 
 #[test]
-fn an_unreadable_register_is_never_taken_as_zero() {
+fn an_unreadable_register_is_neither_judged_nor_written_as_zero() {
     let cbusy_limits = HOME[0] << 16 | 0xa18;
     let folder = dump(|offset| (offset == cbusy_limits).then_some(Loss::Error));
-    let commands = ["check a.dump", "apply --mesh a.dump c.toml --output b.dump"];
-    expect("partial-error", commands.map(|command| folder.run(command).exits(2)));
+    let commands = [
+        "diff rdn2-cfg1 a.dump",
+        "apply --mesh a.dump /dev/null --output b.dump",
+        "apply --mesh a.dump --reset /dev/null",
+    ];
+    expect("partial-error", commands.map(|command| folder.run(command).exits(0)));
+    assert!(registers(&folder, "b.dump").contains(&"R 0x1414c0a18 ERROR".into()));
+
+    // With a value, this line of a running mesh is a fault. Without one, it is not judged.
+    let board = format!("{}/tests/reference/rdn2-cfg1.toml", env!("CARGO_MANIFEST_DIR"));
+    folder.run(&format!("apply --mesh rdn2-cfg1 {board} --output up.dump")).exits(0);
+    let up = folder.read("up.dump");
+    let region = up.lines().find(|line| line.starts_with("R 0x1415a0e00 ")).unwrap();
+    for (value, status) in [("0x0000000000000000", 1), ("ERROR", 0)] {
+        let changed = up.replace(region, &format!("R 0x1415a0e00 {value}"));
+        Folder::new().with("a.dump", changed).run("check a.dump").exits(status);
+    }
 
     // Nothing rests on a register that the crate does not define, so that may stay unknown.
     let whole = dump(|_| None).read("a.dump");
@@ -102,7 +117,7 @@ fn an_unreadable_register_is_never_taken_as_zero() {
 }
 
 #[test]
-fn a_non_secure_dump_answers_only_what_it_holds_until_it_is_reset() {
+fn a_non_secure_dump_answers_only_what_it_holds_and_is_modelled_from_reset() {
     let model = built_in("rdn2-cfg1").unwrap().model().unwrap();
     for loss in [Loss::Absent, Loss::Error] {
         let is_secure = |offset| model.describe(offset).register.is_some_and(|it| it.is_secure());
@@ -112,7 +127,8 @@ fn a_non_secure_dump_answers_only_what_it_holds_until_it_is_reset() {
             ("show a.dump", 0),
             ("show a.dump --route 0", 2),
             ("diff rdn2-cfg1 a.dump", 0),
-            ("apply --mesh a.dump c.toml", 2),
+            ("apply --mesh a.dump /dev/null --output b.dump", 0),
+            ("diff rdn2-cfg1 b.dump", 0),
             ("apply --mesh a.dump --reset /dev/null --output b.dump", 0),
             // So the default targets and the DVM domain are back too.
             ("diff rdn2-cfg1 b.dump", 0),

@@ -80,6 +80,16 @@ fn regions_that_overlap_or_run_backwards() {
         8,
         "error: RN-SAM 0x4 sys_cache_grp_secondary_reg0: 0x200000000000..0x400000010000 overlaps 0x0..0x400000000000, of the same priority",
     );
+    // The secondary region of the last group is examined too.
+    let last =
+        spoil(&good).in_all(RnSam, 0xe58, 0x2000_0000_0001).in_all(RnSam, 0x3318, 0x4000_0000_0000);
+    assert_eq!(
+        last.findings()[..2],
+        [
+            "error: RN-SAM 0x4 sys_cache_grp_secondary_reg3: 0x200000000000..0x400000010000 overlaps 0x0..0x400000000000, of the same priority",
+            "error: RN-SAM 0x4 hashed_target_grp_hash_cntl_reg3: the hash for 0x200000000000..0x400000010000 cannot serve its 0 table entries",
+        ]
+    );
     spoil(&good).in_all(RnSam, 0xcc0, 0).finds_in(
         8,
         "error: RN-SAM 0x4 non_hash_mem_region_reg0: the region at 0x8000000 ends before it starts",

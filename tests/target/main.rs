@@ -18,4 +18,5 @@ mod rom;
 mod runner;
 mod single_step;
 mod stale_code;
+mod stored;
 mod support;
