@@ -31,10 +31,21 @@ pub fn bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
     read().with_context(|| format!("cannot read {}", path.display()))
 }
 
+/// Whether a file that starts with these bytes is a plan, of any version.
+pub fn is_plan(start: &[u8]) -> bool {
+    matches!(start, [b'C', b'M', b'N', version, ..] if version.is_ascii_control() && !version.is_ascii_whitespace())
+}
+
 /// The text of a file of at most `limit` MiB, in UTF-8 or in UTF-16 with a byte-order mark.
 fn read(path: &Path, limit: u64) -> Result<String> {
+    let bytes = bytes(path, limit)?;
+    ensure!(
+        !is_plan(&bytes),
+        "{}: it is a compiled plan, which only `apply` and `show` take, in a file that ends in .plan",
+        path.display()
+    );
     // Plain UTF-8 needs no second copy, and every parser passes over its byte-order mark.
-    Ok(String::from_utf8(bytes(path, limit)?).unwrap_or_else(|other| decode(other.into_bytes())))
+    Ok(String::from_utf8(bytes).unwrap_or_else(|other| decode(other.into_bytes())))
 }
 
 /// UTF-16, or text with bytes that are no UTF-8, such as the noise of a serial line.

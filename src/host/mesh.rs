@@ -38,6 +38,8 @@ pub fn has_own_offsets(mesh: &Path) -> bool {
 /// The meshes that a name or a file holds.
 enum Contents {
     Designs(Vec<(Design, Stated)>),
+    /// The last of this many maps that Linux drew.
+    Map(Box<Design>, Stated, usize),
     Dump(Image, DumpNotes),
 }
 
@@ -82,6 +84,16 @@ impl Loader<'_> {
                 let (design, stated) = self.pick(&designs)?;
                 Ok((design.model()?, stated.clone()))
             }
+            Contents::Map(design, stated, count) => {
+                self.pick(&[()])?;
+                if count > 1 {
+                    (self.warn)(format!(
+                        "{}: it holds {count} maps, and the last is used",
+                        mesh.display()
+                    ));
+                }
+                Ok((design.model()?, stated))
+            }
             Contents::Dump(image, notes) => {
                 self.pick(&[()])?;
                 let warn = |text| (self.warn)(format!("{}: {text}", mesh.display()));
@@ -125,8 +137,10 @@ impl Contents {
     /// Finds a dump in a console log, or failing that Linux's map.
     fn of_log(text: &str) -> Result<Self, FileError> {
         // Other lines of a log can look like a dump's, as `i2c R 0x50 0x2` does.
-        if files::is_linux_map(text) && !files::has_dump_header(text) {
-            return files::read_linux_map(text).map(|map| Self::Designs(vec![map]));
+        let maps = text.lines().filter(|line| files::is_linux_map(line)).count();
+        if maps > 0 && !files::has_dump_header(text) {
+            let (design, stated) = files::read_linux_map(text)?;
+            return Ok(Self::Map(design.into(), stated, maps));
         }
         files::read_dump_with_notes(text).map(|(image, notes)| Self::Dump(image, notes))
     }

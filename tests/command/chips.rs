@@ -144,3 +144,11 @@ fn an_argument_that_the_system_file_overrides_on_every_chip_is_refused() {
         );
     }
 }
+
+#[test]
+fn two_chips_that_both_take_themselves_for_the_first_are_an_error() {
+    let board = format!("{}/tests/reference/rdn2-cfg2-chip0.toml", env!("CARGO_MANIFEST_DIR"));
+    let folder = Folder::new();
+    folder.run(&format!("apply --mesh rdn2-cfg2 {board} --output a.dump")).exits(0);
+    crate::transcript::expect("chips-twins", [folder.run("check a.dump a.dump").exits(1)]);
+}

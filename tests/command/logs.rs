@@ -22,12 +22,89 @@ pub fn logged(text: &str, before: &str, after: &str) -> String {
 #[test]
 fn a_logger_changes_nothing() {
     let dump = dump();
-    for (before, after) in
-        [("[  12.345678] ", ""), ("NOTICE:", "\r"), ("\x1b[32mINFO\x1b[0m cmn: \x1b[1m", "\x1b[0m")]
-    {
+    for (before, after) in [
+        ("[  12.345678] ", ""),
+        ("CPU 0x1: ", ""),
+        ("#12 ", ""),
+        ("00:01.234", ""),
+        ("NOTICE:", "\r"),
+        ("\x1b[32mINFO\x1b[0m cmn: \x1b[1m", "\x1b[0m"),
+    ] {
         let log = logged(&format!("i2c R 0x50 0x1\n{dump}i2c R 0x50 0x2"), before, after);
         assert!(read_back(&log) == (dump.clone(), String::new()), "{before}");
     }
+}
+
+#[test]
+fn other_messages_of_a_log_are_no_part_of_the_dump() {
+    let ours = dump();
+    // Arm's tools print no last line that would show where the dump ends.
+    let arms: String = logged(&ours, "", "")
+        .split_inclusive('\n')
+        .filter(|it| it.starts_with(['R', 'C']))
+        .collect();
+    for message in [
+        "Bank 0: 0x80000000 2 GiB",
+        "Window 0x60000000",
+        "harvested 0x28",
+        "End 0x80000000",
+        "R 0x50 0x1",
+        "i2c R 0x50 0x1",
+    ] {
+        for dump in [&ours, &arms] {
+            let log = format!("{message}\n{dump}{message}\n");
+            assert!(read_back(&log) == (ours.clone(), String::new()), "{message}");
+        }
+    }
+}
+
+#[test]
+fn a_plan_is_never_taken_for_text_nor_a_dump_named_as_one() {
+    let folder = Folder::new().with("plan.bin", include_bytes!("../stored/0.2/board.plan"));
+    assert_eq!(
+        folder.run("apply --mesh rdn2 plan.bin").exits(2).stderr,
+        "error: plan.bin: it is a compiled plan, which only `apply` and `show` take, in a file that ends in .plan\n"
+    );
+    assert_eq!(
+        folder.run("apply --mesh rdn2 /dev/null --output a.plan").exits(2).stderr,
+        "error: a.plan would not be read as a dump; end it in .dump\n"
+    );
+}
+
+#[test]
+fn of_two_maps_the_last_is_read() {
+    let folder = Folder::new().with("a.log", include_str!("linux-map.txt").repeat(2));
+    let shown = folder.run("show a.log").exits(0);
+    assert_eq!(shown.stderr, "warning: a.log: it holds 2 maps, and the last is used\n");
+}
+
+#[test]
+fn a_description_is_compared_with_a_real_part_only_in_what_it_holds() {
+    // This register is not defined, and the other offsets stand for those of a real part.
+    let design = built_in("rdn2-cfg1").unwrap();
+    let [own, real] = [design.clone(), design.shuffled(1)].map(|design| {
+        let mut image = design.image().unwrap();
+        image.set(0x7000, 5);
+        Dump(&image).to_string()
+    });
+    let folder = Folder::new().with("own.dump", own).with("real.dump", real);
+    assert_eq!(
+        folder.run("diff rdn2-cfg1 own.dump").exits(1).stdout,
+        "CFG 0x44:\n  register 0x7000: 0x0 -> 0x5\n"
+    );
+    assert_eq!(folder.run("diff rdn2-cfg1 real.dump").exits(0).stdout, "");
+}
+
+#[test]
+fn the_second_mesh_of_a_topology_can_be_compared_with_a_lone_one() {
+    let topology = |mesh: &str| -> serde_json::Value {
+        Folder::new().run(&format!("show {mesh} --json")).stdout.parse().unwrap()
+    };
+    let mut both = topology("rdn2");
+    both["elements"].as_array_mut().unwrap().push(topology("rdn2-cfg1")["elements"][0].take());
+    let folder = Folder::new().with("both.json", both.to_string());
+    folder.run("diff both.json rdn2-cfg1 --instance 1").exits(0);
+    folder.run("diff both.json rdn2-cfg1 --instance 0").exits(1);
 }
 
 #[test]

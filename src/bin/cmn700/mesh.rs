@@ -30,6 +30,11 @@ impl Options {
         Self { instance: instance.or(self.instance), ..*self }
     }
 
+    /// These options, for a file that can hold only one mesh.
+    pub fn without_instance(&self) -> Self {
+        Self { instance: None, ..*self }
+    }
+
     /// A model on which firmware or traffic can run.
     pub fn load(&self, mesh: &Path) -> Result<Model> {
         self.loader().load(mesh)

@@ -7,6 +7,7 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use cmn700::host::input::is_plan;
 use cmn700::model::{Image, files::Dump};
 use tempfile::NamedTempFile;
 
@@ -47,11 +48,12 @@ pub fn check(path: &Path) -> Result<()> {
 }
 
 /// Refuses a `path` that a dump must not be written to. Its name must not be that of another kind
-/// of mesh file.
+/// of mesh file, or of a plan.
 pub fn check_dump<'a>(path: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
     let name = path.display();
     ensure!(
-        Format::of(path) == Format::Dump,
+        Format::of(path) == Format::Dump
+            && !path.extension().is_some_and(|it| it.eq_ignore_ascii_case("plan")),
         "{name} would not be read as a dump; end it in .dump"
     );
     check_kind(path, inputs, "a register dump", |start| start.starts_with("CMNDUMP"))
@@ -66,8 +68,7 @@ pub fn check_picture<'a>(path: &Path, inputs: impl IntoIterator<Item = &'a PathB
 
 /// Refuses a `path` that the bytes of a plan must not be written to. A plan of any version may go.
 pub fn check_plan<'a>(path: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
-    let is_version = |rest: &str| rest.starts_with(char::is_control);
-    check_kind(path, inputs, "a plan", |start| start.strip_prefix("CMN").is_some_and(is_version))
+    check_kind(path, inputs, "a plan", |start| is_plan(start.as_bytes()))
 }
 
 /// An output may replace only an empty file or one of its own `kind`, which `is_kind` tells from

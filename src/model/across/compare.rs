@@ -160,7 +160,8 @@ impl<'a> Survey<'a> {
 
     /// The IDs of `near` that an earlier chip has too. Those of a gateway to a device are its own affair.
     fn shared_ids(&self, near: &Side) -> impl Iterator<Item = Mismatch> {
-        let counts = |side: &Side| side.is_in_use() && self.far_end(side).is_some();
+        let counts =
+            |side: &Side| side.is_in_use() && (side.is_coherent() || self.far_end(side).is_some());
         let earlier = || {
             let others = self.sides.iter().filter(move |it| it.end.chip < near.end.chip);
             others.filter(move |it| counts(it) && counts(near))

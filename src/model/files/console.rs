@@ -18,11 +18,15 @@ fn without_colours(line: &str) -> Cow<'_, str> {
 }
 
 /// Strips a time stamp or a logger's name from a line of a dump. It returns the line from its tag
-/// on, if one of `tags` stands before the first number such as `0x1`, and the line is no comment.
+/// on, if one of `tags` stands before a number such as `0x1`, and the line is no comment.
 pub(super) fn from_tag<'a>(line: &'a str, tags: &[&str]) -> Option<&'a str> {
-    let head = &line[..line.find(" 0x")?];
-    let before = tags.iter().find_map(|tag| head.strip_suffix(tag))?;
-    let is_word = !before.ends_with(|c: char| c.is_alphanumeric() || c == '_');
-    let is_comment = before.split_whitespace().any(|word| word.starts_with('#'));
-    (is_word && !is_comment).then(|| &line[before.len()..])
+    line.match_indices(" 0x").find_map(|(number, _)| {
+        let before = tags.iter().find_map(|tag| line[..number].strip_suffix(tag))?;
+        let is_word = !before.ends_with(|c: char| c.is_alphabetic() || c == '_');
+        // A logger may number its lines, as in `#12`.
+        let starts_comment = |word: &str| {
+            word.strip_prefix('#').is_some_and(|it| !it.starts_with(|c: char| c.is_ascii_digit()))
+        };
+        (is_word && !before.split_whitespace().any(starts_comment)).then(|| &line[before.len()..])
+    })
 }

@@ -20,6 +20,9 @@ const WINDOW: &str = "WINDOW";
 /// The first line, from Arm's tools and from ours. Both then print each value with 16 digits.
 const HEADER: &str = "CMNDUMP 0.1";
 
+/// The words that start the lines of a dump.
+const TAGS: [&str; 5] = ["R", BANK, END, WINDOW, HARVESTED];
+
 /// The most lines with a value. In the form that Arm's tools print, these take 64 MiB.
 pub(super) const MAX_VALUES: usize = 1 << 21;
 
@@ -83,13 +86,16 @@ pub fn read_dump_with_notes(text: &str) -> Result<(Image, DumpNotes), FileError>
     let at = |line: u32, cause| FileError { line: Some(line as usize), cause };
     let (header, has_earlier) = last_header(text);
     let after_others = header.filter(|_| has_earlier);
-    for (words, line) in console::lines(text).skip_while(|it| Some(it.1) < after_others) {
+    for (words, line) in console::lines(text).skip_while(|it| Some(it.1) < header) {
         promised |=
             words.trim_end().ends_with(PROMISE) || words.trim().eq_ignore_ascii_case(PROMISE);
         // Outside the dump, the rest of a log is not searched for tags.
         let is_inside = Some(line) >= header && counted.is_none();
-        let bare = console::from_tag(&words, &["R", BANK, END, WINDOW, HARVESTED]);
+        let bare = console::from_tag(&words, &TAGS);
         let words = bare.filter(|_| is_inside).unwrap_or(&words);
+        if header.is_some() && is_foreign(words, entries.first(), counted.is_some()) {
+            continue;
+        }
         match entry(words, line, is_inside && header.is_some()) {
             Ok(Some(_)) if entries.len() == MAX_VALUES => {
                 return Err(at(line, Cause::TooManyValues));
@@ -155,6 +161,26 @@ pub fn read_dump_with_notes(text: &str) -> Result<(Image, DumpNotes), FileError>
     let errors: Vec<_> = errors.map(|entry| (offset(entry), entry.line)).collect();
     image.gaps.errors = errors.iter().map(|&(offset, _)| offset).collect();
     Ok((image, DumpNotes { errors, after_others }))
+}
+
+/// Whether a line after a dump's header is some other message of the log, although it may look like
+/// a line of the dump. `first` is the dump's first value, which is the root's.
+fn is_foreign(line: &str, first: Option<&Entry>, is_after_end: bool) -> bool {
+    let mut words = line.split_whitespace();
+    let (tag, address) = (words.next().unwrap_or_default(), hex::<u64>(words.next(), "address"));
+    let in_window = |first: &Entry| {
+        address.as_ref().is_ok_and(|it| it.abs_diff(first.address) < Window::MAX_SIZE.into())
+    };
+    match tag {
+        // A value of full length marks a line of the dump even if its address is damaged.
+        "R" | BANK => {
+            let is_full_length = words.any(|value| value.len() >= 16);
+            let is_elsewhere = first.is_some_and(|first| !in_window(first));
+            is_elsewhere && (is_after_end || !is_full_length && address.is_ok())
+        }
+        END => is_after_end,
+        _ => !TAGS.contains(&tag),
+    }
 }
 
 /// The number on a line that holds `tag` and one number.

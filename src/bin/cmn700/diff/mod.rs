@@ -59,7 +59,12 @@ fn change(what: &str, before: Option<String>, after: Option<String>) -> Option<S
 
 impl<'a> Side<'a> {
     fn open(path: &'a Path, args: &Args) -> Result<Self> {
-        let (model, stated) = args.loading.open(path)?;
+        // `--instance` is meant for the topology if only one side is one.
+        let is_topology = |path: &Path| mesh::Format::of(path) == mesh::Format::Topology;
+        let is_for_other =
+            !is_topology(path) && (is_topology(&args.before) || is_topology(&args.after));
+        let loading = if is_for_other { &args.loading.without_instance() } else { &args.loading };
+        let (model, stated) = loading.open(path)?;
         Ok(Self { path, model, stated })
     }
 

@@ -84,8 +84,17 @@ impl<'a> Contents<'a> {
 /// A section for each set of nodes that differ in the same way.
 pub fn changes(before: &Side, after: &Side) -> Vec<String> {
     let (a, b) = (Contents::new(before), Contents::new(after));
-    // Where the model has placed the nodes itself, their pointers say nothing of the part.
-    let pointers = mesh::has_own_offsets(before.path) && mesh::has_own_offsets(after.path);
+    // A description says nothing of a real part's child pointers, or of the registers that the crate
+    // does not define. A dump of its own model has the same pointers, and is compared whole.
+    let whole = mesh::has_own_offsets(before.path) && mesh::has_own_offsets(after.path)
+        || a.nodes
+            .iter()
+            .all(|(name, node)| b.nodes.get(name).is_none_or(|it| it.offset() == node.offset()));
+    if !whole {
+        eprintln!(
+            "note: a description holds only the registers that the crate defines, so only those are compared"
+        );
+    }
     let names: BTreeSet<_> = a.nodes.keys().chain(b.nodes.keys()).collect();
     let changes = names.iter().flat_map(|&name @ &(kind, id, _)| {
         let lines = match (a.nodes.get(name), b.nodes.get(name)) {
@@ -94,7 +103,7 @@ pub fn changes(before: &Side, after: &Side) -> Vec<String> {
                 let doubt = if side.model.is_assumed_harvested(id) { "taken as " } else { "" };
                 vec![format!("{doubt}harvested in {}", side.path.display())]
             }
-            (Some(&in_a), Some(&in_b)) => node_changes((&a, in_a), (&b, in_b), pointers),
+            (Some(&in_a), Some(&in_b)) => node_changes((&a, in_a), (&b, in_b), whole),
             (Some(_), None) => vec![format!("only in {}", before.path.display())],
             _ => vec![format!("only in {}", after.path.display())],
         };
@@ -109,11 +118,12 @@ pub fn changes(before: &Side, after: &Side) -> Vec<String> {
     sections.collect()
 }
 
-/// A line for each field that differs. Child pointers count only with `pointers`.
+/// A line for each field that differs. Child pointers, and registers that the crate does not define,
+/// count only if the meshes are compared `whole`.
 fn node_changes(
     (a, in_a): (&Contents, Node),
     (b, in_b): (&Contents, Node),
-    pointers: bool,
+    whole: bool,
 ) -> Vec<String> {
     let mut lines = Vec::new();
     if in_a.logical_id() != in_b.logical_id() && in_a.offset().is_none() {
@@ -126,7 +136,7 @@ fn node_changes(
         let name = registers[1]
             .or(registers[0])
             .map_or(format!("register {offset:#x}"), |it| it.to_string());
-        if !pointers && name.contains("_child_pointer") {
+        if !whole && (name.contains("_child_pointer") || registers.iter().all(Option::is_none)) {
             continue;
         }
         let name = bank.map_or(name.clone(), |bank| format!("{name}[{bank}]"));

@@ -82,6 +82,11 @@ pub fn execute(args: &Args) -> Result<Verdict> {
         output::write(path, picture::picture(cmn, &name.to_string(), &stated))?;
     }
     if args.json {
+        if !stated.revision {
+            eprintln!(
+                "note: Linux's map gives no revision, so this JSON cannot serve as a mesh file"
+            );
+        }
         output::line(files::write_topology(cmn.bus(), &stated))?;
         return Ok(Verdict::Fine);
     }

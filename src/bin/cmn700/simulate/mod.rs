@@ -114,8 +114,11 @@ pub fn execute(args: &Args) -> Result<Verdict> {
     for Run { name, report, .. } in runs.iter().filter(|run| !run.report.findings().is_empty()) {
         eprint!("{name}:\n{report}");
     }
-    for Run { name, .. } in runs.iter().filter(|run| !run.results.settled && !args.cold) {
-        eprintln!("warning: {name} has not settled; give it more --transactions");
+    for Run { name, results, .. } in runs.iter().filter(|run| !run.results.settled && !args.cold) {
+        let measured = results.transactions;
+        eprintln!(
+            "warning: {name} has not settled in {measured} transactions; give it more with --transactions"
+        );
     }
     let broken = runs.iter().any(|run| run.report.count(Severity::Violation) > 0);
     Ok(if broken { Verdict::Failed } else { Verdict::Fine })
