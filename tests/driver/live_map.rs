@@ -7,7 +7,7 @@ use cmn700::mesh::NodeKind::{CcgRa, HnF, RnSam, Xp};
 use cmn700::model::Handshake;
 use cmn700::power::{Cache, Flush, Power};
 use cmn700::sam::{AddressMap, Dram, Io, Subregion};
-use cmn700::{AddressRange, Disruption, Error, Homes, NodeId, Revision::*, Step, Timeout};
+use cmn700::{AddressRange, Disruption, Error, Homes, NodeId, Revision::*, Setting, Step, Timeout};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 const LIVE: u64 = 0x1000_0000_0000_0002;
@@ -83,6 +83,18 @@ fn ranges_are_added_resized_and_removed() {
         assert_eq!(edges(cmn), [None; 3]);
         assert_eq!(cmn.uniform(RnSam, 0x1100), LIVE);
     });
+}
+
+#[test]
+fn remap_io_resizes_a_range_but_never_takes_it_from_its_home() {
+    let mut cmn = driver(board_model(R3));
+    cmn.apply(&MAP).unwrap();
+    let base = 0x1000_0000;
+    // SAFETY: no traffic runs on the model.
+    let [other, same] = [HN_D, HN_I].map(|home| unsafe { cmn.remap_io(Io::new(base, MIB, home)) });
+    let taken = Error::Overlap { setting: Setting::Io, first: base, second: base };
+    assert_eq!((other, same), (Err(taken), Ok(())));
+    assert_eq!([base, base + MIB].map(|at| target(cmn.model(), at)), [Some(HN_I), None]);
 }
 
 #[test]

@@ -43,6 +43,15 @@ fn the_coherent_link_with_the_lowest_home_agent_carries_the_snoops() {
 }
 
 #[test]
+fn a_link_to_a_device_alone_needs_none_to_the_other_chips() {
+    // Chips 0 and 1 exist, so 2 is the first number that stands for a device.
+    const DEVICE: Gateway = Gateway { remote_chip: 2, smp: false, ..UPPER };
+    let mut cmn = driver(board_model(R3));
+    apply_checked(&mut cmn, &(MAP, Links { gateways: &[DEVICE], ..BOTH }));
+    assert_eq!(target(cmn.model(), STRIDE + HALF), Some(GATEWAYS[0]));
+}
+
+#[test]
 fn no_link_to_a_chip_starts_while_the_one_for_its_snoops_is_dead() {
     let mut cmn = driver(board_model(R3));
     cmn.set_timeout(Timeout::polls(20));

@@ -126,8 +126,10 @@ fn the_dram_size_as_a_parameter() {
         refusal(&compile(mesh, &MAP).with_dram_size(4 * GIB), mesh),
         (Cause::BadDramSize, 0)
     );
-    let too_early = compile(mesh, &MAP).with_dram_size(GIB).variant(0);
-    assert_eq!(refusal(&too_early, mesh), (Cause::BadDramSize, 0));
+    // The size comes after the variant, or it could have been checked for another one.
+    for plan in [compile(mesh, &MAP), plan] {
+        assert_eq!(refusal(&plan.with_dram_size(GIB).variant(0), mesh), (Cause::BadDramSize, 0));
+    }
     let live = after(&plan.with_dram_size(2 * GIB), mesh.clone());
     assert_eq!(refusal(&plan.with_dram_size(GIB), &live), (Cause::WouldRemap, 0x4));
 }
