@@ -233,12 +233,22 @@ const R3_REPORTS: Reports = Reports {
 impl Revision {
     #[doc(hidden)]
     pub const fn features(self) -> &'static Features {
-        &[R0, R1, R2, R3][self as usize]
+        self.pick(&[R0, R1, R2, R3])
     }
 
     /// This is apart from [`Self::features`], so that firmware which never asks for a capacity does
     /// not link the table.
     pub(crate) const fn reports(self) -> &'static Reports {
-        &[R0_REPORTS, R1_REPORTS, R2_REPORTS, R3_REPORTS][self as usize]
+        self.pick(&[R0_REPORTS, R1_REPORTS, R2_REPORTS, R3_REPORTS])
+    }
+
+    /// This revision's entry. Indexing would leave a bounds check, and so a panic path, in some builds.
+    const fn pick<T>(self, [r0, r1, r2, r3]: &[T; 4]) -> &T {
+        match self {
+            Self::R0 => r0,
+            Self::R1 => r1,
+            Self::R2 => r2,
+            Self::R3 => r3,
+        }
     }
 }

@@ -254,7 +254,8 @@ impl fmt::Display for Dump<'_> {
             lines.register(offset, if is_still_silent { unmarked } else { value })?;
         }
         for &offset in errors.iter().filter(|&offset| image.get(offset & !7) == 0) {
-            lines.unreadable(offset)?;
+            lines.values += 1;
+            lines.line(&format!("R {:#x} ERROR", image.base() + u64::from(offset)), &[])?;
         }
         for (offset, selector, value) in image.banked() {
             lines.bank(offset, selector, value)?;

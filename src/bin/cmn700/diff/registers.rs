@@ -81,16 +81,42 @@ impl<'a> Contents<'a> {
     }
 }
 
+/// Which registers can be compared. A description says nothing of a real part's child pointers, or of
+/// the registers that the crate does not define.
+#[derive(Clone, Copy, PartialEq)]
+enum Scope {
+    /// Both sides are dumps.
+    All,
+    /// Both sides come from the model, in which a register that is not defined starts as zero.
+    AllButPointers,
+    /// One side is a description, and the other is a dump of some other part than its model.
+    Defined,
+}
+
+impl Scope {
+    fn of(a: &Contents, b: &Contents) -> Self {
+        let lies_alike = |(name, node): (&Name, &Node)| {
+            b.nodes.get(name).is_none_or(|other| other.offset() == node.offset())
+        };
+        match [a, b].map(|it| mesh::has_own_offsets(it.side.path)) {
+            [true, true] => Self::All,
+            [false, false] => Self::AllButPointers,
+            _ if a.nodes.iter().all(lies_alike) => Self::AllButPointers,
+            _ => Self::Defined,
+        }
+    }
+
+    fn holds(self, name: &str, is_defined: bool) -> bool {
+        self == Self::All
+            || !name.contains("_child_pointer") && (is_defined || self != Self::Defined)
+    }
+}
+
 /// A section for each set of nodes that differ in the same way.
 pub fn changes(before: &Side, after: &Side) -> Vec<String> {
     let (a, b) = (Contents::new(before), Contents::new(after));
-    // A description says nothing of a real part's child pointers, or of the registers that the crate
-    // does not define. A dump of its own model has the same pointers, and is compared whole.
-    let whole = mesh::has_own_offsets(before.path) && mesh::has_own_offsets(after.path)
-        || a.nodes
-            .iter()
-            .all(|(name, node)| b.nodes.get(name).is_none_or(|it| it.offset() == node.offset()));
-    if !whole {
+    let scope = Scope::of(&a, &b);
+    if scope == Scope::Defined {
         eprintln!(
             "note: a description holds only the registers that the crate defines, so only those are compared"
         );
@@ -103,7 +129,7 @@ pub fn changes(before: &Side, after: &Side) -> Vec<String> {
                 let doubt = if side.model.is_assumed_harvested(id) { "taken as " } else { "" };
                 vec![format!("{doubt}harvested in {}", side.path.display())]
             }
-            (Some(&in_a), Some(&in_b)) => node_changes((&a, in_a), (&b, in_b), whole),
+            (Some(&in_a), Some(&in_b)) => node_changes((&a, in_a), (&b, in_b), scope),
             (Some(_), None) => vec![format!("only in {}", before.path.display())],
             _ => vec![format!("only in {}", after.path.display())],
         };
@@ -118,12 +144,11 @@ pub fn changes(before: &Side, after: &Side) -> Vec<String> {
     sections.collect()
 }
 
-/// A line for each field that differs. Child pointers, and registers that the crate does not define,
-/// count only if the meshes are compared `whole`.
+/// A line for each field that differs.
 fn node_changes(
     (a, in_a): (&Contents, Node),
     (b, in_b): (&Contents, Node),
-    whole: bool,
+    scope: Scope,
 ) -> Vec<String> {
     let mut lines = Vec::new();
     if in_a.logical_id() != in_b.logical_id() && in_a.offset().is_none() {
@@ -136,7 +161,7 @@ fn node_changes(
         let name = registers[1]
             .or(registers[0])
             .map_or(format!("register {offset:#x}"), |it| it.to_string());
-        if !whole && (name.contains("_child_pointer") || registers.iter().all(Option::is_none)) {
+        if !scope.holds(&name, registers.iter().any(Option::is_some)) {
             continue;
         }
         let name = bank.map_or(name.clone(), |bank| format!("{name}[{bank}]"));

@@ -117,7 +117,7 @@ pub fn execute(args: &Args) -> Result<Verdict> {
     for Run { name, results, .. } in runs.iter().filter(|run| !run.results.settled && !args.cold) {
         let measured = results.transactions;
         eprintln!(
-            "warning: {name} has not settled in {measured} transactions; give it more with --transactions"
+            "warning: {name} has not settled in {measured} transactions; give it more --transactions"
         );
     }
     let broken = runs.iter().any(|run| run.report.count(Severity::Violation) > 0);

@@ -19,7 +19,8 @@ type Sink<'a> = &'a mut dyn FnMut(&str) -> fmt::Result;
 pub(crate) struct Lines<'a> {
     out: Sink<'a>,
     base: u64,
-    values: u32,
+    /// How many lines with a value have been written.
+    pub values: u32,
 }
 
 impl<'a> Lines<'a> {
@@ -40,13 +41,6 @@ impl<'a> Lines<'a> {
         }
         self.values += 1;
         self.line("R", &[(self.address(offset), 1), (value, 16)])
-    }
-
-    /// Writes the line for a register that could not be read.
-    #[cfg(feature = "files")]
-    pub fn unreadable(&mut self, offset: u32) -> fmt::Result {
-        self.values += 1;
-        self.line(&alloc::format!("R {:#x} ERROR", self.address(offset)), &[])
     }
 
     pub fn bank(&mut self, offset: u32, selector: u16, value: u64) -> fmt::Result {
