@@ -75,6 +75,7 @@ fn another_topology() {
         ("a node fewer", with(0, 1, [PortType::RN_D, PortType::EMPTY])),
         ("two nodes that change places", with(0, 1, [PortType::HN_I, PortType::RN_D])),
         ("a device without registers", with(2, 1, [PortType::CCG, PortType::SN_F])),
+        ("no device on a third port", altered(model, [node(model, Xp, 0x28)], 0x18, 0..=4, 0)),
         ("two homes that change numbers", renumbered(&renumbered(model, 0x20, 1), 0x21, 0)),
     ] {
         assert_eq!(refusal(plan, &other), (Cause::OtherTopology, 0), "{what}");
@@ -117,6 +118,7 @@ fn but_no_build_that_does_not() {
         built_with(model, Root, 0x10, 32..=39, 0x20),
         built_with(model, HnF, 0x900, 0..=3, 1),
         built_with(model, CcgRa, 0x900, 0..=15, 0),
+        altered(model, [node(model, Xp, 0x28)], 0x8, 40..=40, 1),
         altered(model, [node(model, Xp, 0x0)], 0x50, 0..=11, 5),
     ] {
         assert_same(&after(plan, other.clone()), &by_driver(&MAP, other).image());

@@ -135,6 +135,27 @@ fn the_dram_size_as_a_parameter() {
 }
 
 #[test]
+fn the_steps_count_from_the_least_size() {
+    let mesh = &board_model(R1);
+    let sizes = DramSizes { least: GIB / 4, step: Some(GIB), ..SIZES };
+    let plan =
+        try_compile(sized(mesh, sizes), &with_dram(&[Dram::new(DRAM, 9 * GIB / 4)])).unwrap();
+    after(&plan.with_dram_size(5 * GIB / 4), mesh.clone());
+    assert_eq!(refusal(&plan.with_dram_size(7 * GIB / 4), mesh), (Cause::BadDramSize, 0));
+}
+
+#[test]
+fn power_in_one_external_map_says_nothing_of_another() {
+    let design = board(R3)
+        .with(0, 1, [Port::one(PortType::RN_D).external(), Port::one(PortType::HN_I)])
+        .with(2, 1, [Port::one(PortType::CCG), Port::one(PortType::RN_I).external()]);
+    let (mut mesh, external) = (design.model().unwrap(), &[NodeId(0x8)]);
+    let plan = &try_compile(Variant { external, ..Variant::on(&mesh) }, &MAP).unwrap();
+    mesh.set_power(external[0], true);
+    assert_clean(&after(plan, mesh));
+}
+
+#[test]
 fn in_size_format_it_doubles() {
     let mesh = &in_size_format();
     let dram = [Dram {
