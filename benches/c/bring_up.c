@@ -6,7 +6,7 @@
 #include "support.h"
 
 static const cmn700_window mesh = {
-    .address = WINDOW, .size = 0x40000000, .system_address = 0x140000000,
+    .address = WINDOW, .size = 0x40000000, .CMN700_SET(system_address, 0x140000000),
 };
 
 #ifdef VARIANT

@@ -10,8 +10,9 @@
  *
  * - A call returns CMN700_OK or the code of an error. Its last argument is a cmn700_error for the
  *   details, or null.
- * - Start each struct from zero, as an initialiser with field names does. A field that is zero keeps
- *   what the mesh holds, or takes the default. Later releases add fields on the same terms.
+ * - Start each struct from zero, as an initialiser with field names does, and leave out the fields
+ *   that you do not need. Later releases add fields on the same terms.
+ * - A field that is CMN700_OPTIONAL is written with CMN700_SET, and a list with CMN700_LIST.
  * - "Take care" marks a duty of the caller's that the library cannot check.
  * - The library keeps no pointer to settings, and has no variables of its own.
  * - Use this header only with the libcmn700.a that it came with.
@@ -30,24 +31,73 @@
 
 /**
  * How many uint64_t words of storage are enough for cmn700_discover and the calls after it. `nodes`
- * is the number of nodes in the mesh. `structs` is the number of structs that the largest call is
- * given, counting every item of its lists, and each tuning section twice. A call that has too little
- * storage fails with CMN700_E_STORAGE_TOO_SMALL, and says how much it needs.
+ * is the number of nodes in the mesh. `structs` is the number of structs in the lists of the largest
+ * call, in which a tuning section counts twice, plus any that cmn700_discover_with is given. A call
+ * that has too little storage fails with CMN700_E_STORAGE_TOO_SMALL, and says how much it needs.
  */
 #define CMN700_STORAGE_WORDS(nodes, structs) (24 + (nodes) + 10 * (structs))
 
-/** The length of an array. A pointer in its place does not compile with -Wall -Werror. */
+/**
+ * An optional field. If it is left out, the mesh keeps that setting, unless the field's comment gives
+ * a default. Write it after a dot or an arrow, in an initialiser or as a statement:
+ *
+ *     cmn700_dvm dvm = { .CMN700_SET(early_completion, false) };
+ *     dvm.CMN700_SET(open_filters, true);
+ *
+ * A plain `.early_completion = false` does not compile. C could not tell it from leaving the field out.
+ */
+#define CMN700_OPTIONAL(type, field) uint64_t field##_needs_CMN700_SET
+#define CMN700_SET(field, value) field##_needs_CMN700_SET = ((uint64_t)(value) | 1ULL << 63)
+
+/** The value of an optional field that is set, as in CMN700_GET(dvm, open_filters). */
+#define CMN700_GET(settings, field) ((settings).field##_needs_CMN700_SET & ~(1ULL << 63))
+
+/** The values of a cmn700_levels, as in .CMN700_SET(limits, CMN700_LEVELS(8, 16, 24)). */
+#define CMN700_LEVELS(a, b, c) ((uint64_t)(a) | (uint64_t)(b) << 20 | (uint64_t)(c) << 40 | 1ULL << 62)
+#define CMN700_SHARED_LIMITS (1ULL << 61)
+
+/**
+ * Lists. CMN700_LIST(array) is all of an array, and CMN700_ITEMS(pointer, count) is any number of
+ * items. CMN700_ITEMS(NULL, 0) is an empty list, which is not the same as one that is left out. To
+ * assign a list in C, name its type: map.io = (cmn700_list_io)CMN700_ITEMS(io, count).
+ *
+ * CMN700_COUNT(array) is the length of an array.
+ *
+ * The rest of this block keeps two mistakes from compiling: a pointer in place of an array, and a
+ * list such as { NULL, 0 } that is written without a macro.
+ */
+#define CMN700_LIST(array) CMN700_ITEMS(array, CMN700_COUNT(array))
+
+#ifdef __cplusplus
+enum cmn700_count : size_t {};
+extern "C++" template <typename cmn700_item, size_t cmn700_length>
+char (&cmn700_as_long_as(cmn700_item (&)[cmn700_length]))[cmn700_length];
+#define CMN700_COUNT(array) sizeof(cmn700_as_long_as(array))
+#define CMN700_ITEMS(pointer, count) { cmn700_count(~size_t(count)), (pointer) }
+#else
+typedef size_t cmn700_count;
+#define CMN700_ITEMS(pointer, count) { .inverted_count = ~(size_t)(count), .items = (pointer) }
+#ifdef __GNUC__
+#define CMN700_COUNT(array) (sizeof(array) / sizeof((array)[0]) + 0 * sizeof(struct { \
+    int needs_an_array : !__builtin_types_compatible_p(__typeof__(array), __typeof__(&(array)[0])); }))
+#else
 #define CMN700_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#endif
+#endif
 
-/** A list of all of an array. */
-#define CMN700_LIST(array) { (array), CMN700_COUNT(array) }
+#if !defined(__cplusplus) && defined(__GNUC__) && __GNUC__ >= 5
+#pragma GCC diagnostic error "-Wdesignated-init"
+#define CMN700_BY_NAME __attribute__((designated_init))
+#else
+#define CMN700_BY_NAME
+#endif
 
-/** A cmn700_number or cmn700_levels that is set, even if its value is zero. */
-#define CMN700_NAMED(...) { __VA_ARGS__, true }
+#define CMN700_DEFINE_LIST(name, item) \
+    typedef struct CMN700_BY_NAME name { cmn700_count inverted_count; const item *items; } name
 
-/** Each of these makes a cmn700_tuning from a pointer to its settings, and checks the pointer's type. */
+/** Each of these makes a cmn700_tuning from a pointer to its settings. No other pointer compiles. */
 #define CMN700_TUNING(kind, settings) \
-    { &cmn700_##kind##_kind, 1 ? (settings) : (const struct cmn700_##kind *)0 }
+    { &cmn700_##kind##_kind, (settings) + 0 * sizeof((settings) - (const cmn700_##kind *)(settings)) }
 #define CMN700_DVM(settings) CMN700_TUNING(dvm, settings)
 #define CMN700_DOMAINS(settings) CMN700_TUNING(domains, settings)
 #define CMN700_CXL(settings) CMN700_TUNING(cxl, settings)
@@ -55,7 +105,10 @@
 #define CMN700_MPAM(settings) CMN700_TUNING(mpam, settings)
 #define CMN700_REGISTERS(settings) CMN700_TUNING(registers, settings)
 
-/** A cmn700_field. The end of this file lists them. The homes' registers start with por_hnf_ there. */
+/**
+ * A cmn700_field, by Arm's names for the register and the field. The end of this file lists them all.
+ * A home's registers start with por_hnf_ on every revision, also where Arm has cmn_hns_.
+ */
 #define CMN700_FIELD(name, field) { { CMN700_F_##name##_##field } }
 
 /**
@@ -74,6 +127,7 @@ enum {
     CMN700_E_STORAGE_TOO_SMALL = 5, /* value: bytes_needed */
     CMN700_E_NOT_FILLED = 6,
     CMN700_E_BUSY = 7,
+    CMN700_E_NOT_BY_MACRO = 8,
     CMN700_E_WINDOW_TOO_SMALL = 100, /* value: size */
     CMN700_E_NO_ROOT = 101, /* value: node_type */
     CMN700_E_WRONG_PART = 102, /* value: part */
@@ -199,45 +253,6 @@ enum {
 };
 
 /**
- * A setting that is turned on, turned off, or kept as it is. Do not write `true` or `false` here:
- * `true` is refused, and `false` is CMN700_KEEP.
- */
-typedef uint32_t cmn700_switch;
-enum {
-    CMN700_KEEP = 0,
-    CMN700_OFF = 2,
-    CMN700_ON = 3,
-};
-
-/**
- * The hash by which an address chooses its home.
- */
-typedef uint32_t cmn700_hash;
-enum {
-    /**
-     * The hierarchical hash if `clusters` is set, and otherwise the one that the number of homes
-     * needs.
-     */
-    CMN700_HASH_DEFAULT,
-    CMN700_HASH_POWER_OF_TWO,
-    CMN700_HASH_NON_POWER_OF_TWO,
-};
-
-/**
- * How much of a home's cache has power.
- */
-typedef uint32_t cmn700_cache;
-enum {
-    CMN700_CACHE_DEFAULT,
-    /**
-     * The home works with its snoop filter alone.
-     */
-    CMN700_CACHE_OFF,
-    CMN700_CACHE_HALF,
-    CMN700_CACHE_FULL,
-};
-
-/**
  * How grave a finding of the audit is.
  */
 typedef uint32_t cmn700_severity;
@@ -322,20 +337,16 @@ enum {
 };
 
 /**
- * How far software needs its invalidations to reach.
+ * How much of a home's cache has power.
  */
-typedef uint32_t cmn700_scope;
+typedef uint32_t cmn700_cache;
 enum {
-    CMN700_SCOPE_KEEP,
     /**
-     * They must reach every chip behind a coherent link. Settings that would prevent that are
-     * refused.
+     * The home works with its snoop filter alone.
      */
-    CMN700_SCOPE_SYSTEM,
-    /**
-     * Software does not need other chips to see what these settings keep on this chip.
-     */
-    CMN700_SCOPE_CHIP,
+    CMN700_CACHE_OFF = 0,
+    CMN700_CACHE_HALF = 2,
+    CMN700_CACHE_FULL,
 };
 
 /**
@@ -344,13 +355,9 @@ enum {
 typedef uint32_t cmn700_division;
 enum {
     /**
-     * The `list` gives the domains. A DN that it does not name serves nobody.
-     */
-    CMN700_DOMAINS_LISTED,
-    /**
      * The DN in the HN-D serves every requester.
      */
-    CMN700_DOMAINS_SINGLE,
+    CMN700_DOMAINS_SINGLE = 2,
     /**
      * Each crosspoint goes to a DN near it, and all gateways go to the same DN.
      */
@@ -358,15 +365,12 @@ enum {
 };
 
 /**
- * Whose CBusy level a home reports to its requesters: its own, its memory node's, or the higher of
- * the two.
+ * The hash by which an address chooses its home.
  */
-typedef uint32_t cmn700_source;
+typedef uint32_t cmn700_hash;
 enum {
-    CMN700_SOURCE_KEEP,
-    CMN700_SOURCE_HOME,
-    CMN700_SOURCE_MEMORY,
-    CMN700_SOURCE_HIGHEST,
+    CMN700_HASH_POWER_OF_TWO = 2,
+    CMN700_HASH_NON_POWER_OF_TWO,
 };
 
 /**
@@ -374,35 +378,14 @@ enum {
  */
 typedef uint32_t cmn700_multi_source;
 enum {
-    CMN700_MULTI_SOURCE_KEEP,
     /**
      * The home's queue holds requests from more than one requester.
      */
-    CMN700_MULTI_SOURCE_ALL,
+    CMN700_MULTI_SOURCE_ALL = 2,
     /**
      * The home's queue holds requests from more than one requester that is not an RN-I.
      */
     CMN700_MULTI_SOURCE_EXCLUDE_RNI,
-};
-
-/**
- * How a home chooses its limit on outstanding requests to a memory node.
- */
-typedef uint32_t cmn700_throttle_mode;
-enum {
-    CMN700_THROTTLE_KEEP,
-    /**
-     * The home does not throttle. r0 lacks this mode.
-     */
-    CMN700_THROTTLE_OFF,
-    /**
-     * Each CBusy level of the memory node has a fixed limit.
-     */
-    CMN700_THROTTLE_STATIC,
-    /**
-     * The limit steps down while the memory node is at level 3, and up while it is at 0 or 1.
-     */
-    CMN700_THROTTLE_DYNAMIC,
 };
 
 /**
@@ -449,6 +432,52 @@ enum {
 };
 
 /**
+ * How far software needs its invalidations to reach.
+ */
+typedef uint32_t cmn700_scope;
+enum {
+    /**
+     * They must reach every chip behind a coherent link. Settings that would prevent that are
+     * refused.
+     */
+    CMN700_SCOPE_SYSTEM = 2,
+    /**
+     * Software does not need other chips to see what these settings keep on this chip.
+     */
+    CMN700_SCOPE_CHIP,
+};
+
+/**
+ * Whose CBusy level a home reports to its requesters: its own, its memory node's, or the higher of
+ * the two.
+ */
+typedef uint32_t cmn700_source;
+enum {
+    CMN700_SOURCE_HOME = 2,
+    CMN700_SOURCE_MEMORY,
+    CMN700_SOURCE_HIGHEST,
+};
+
+/**
+ * How a home chooses its limit on outstanding requests to a memory node.
+ */
+typedef uint32_t cmn700_throttle_mode;
+enum {
+    /**
+     * The home does not throttle. r0 lacks this mode.
+     */
+    CMN700_THROTTLE_OFF = 0,
+    /**
+     * Each CBusy level of the memory node has a fixed limit.
+     */
+    CMN700_THROTTLE_STATIC = 2,
+    /**
+     * The limit steps down while the memory node is at level 3, and up while it is at 0 or 1.
+     */
+    CMN700_THROTTLE_DYNAMIC,
+};
+
+/**
  * The driver's state, which is private. It lies at the front of the storage that discovery was
  * given.
  */
@@ -479,16 +508,7 @@ typedef struct cmn700_range {
     uint64_t size;
 } cmn700_range;
 
-/**
- * An array and its length. Write CMN700_LIST(array), or { items, count }.
- *
- * Where the list stands for a table of the mesh, null `items` keep that table as it is. Any other
- * list replaces the whole table, so { array, 0 } empties it.
- */
-typedef struct cmn700_list_u16 {
-    const uint16_t *items;
-    size_t count;
-} cmn700_list_u16;
+CMN700_DEFINE_LIST(cmn700_list_u16, uint16_t);
 
 /**
  * The crosspoints between two opposite corners, edges included. A corner is { x, y }.
@@ -499,8 +519,8 @@ typedef struct cmn700_rectangle {
 } cmn700_rectangle;
 
 /**
- * A choice of homes (HN-Fs or HN-Ss). Set at most one of the fields. If both are left at zero, it
- * is every home.
+ * A choice of homes (HN-Fs or HN-Ss). Set at most one of the fields. If both are left out, it is
+ * every home.
  */
 typedef struct cmn700_homes {
     /**
@@ -520,7 +540,7 @@ typedef struct cmn700_dram {
     uint64_t base;
     uint64_t size;
     /**
-     * A second range that is hashed over the same homes. Leave it at zero for none.
+     * A second range that is hashed over the same homes. Leave it out for none.
      */
     struct cmn700_range secondary;
     /**
@@ -528,27 +548,22 @@ typedef struct cmn700_dram {
      */
     struct cmn700_homes homes;
     /**
-     * Whether one table entry stands for all the homes on a port. By default it does if the homes
-     * fill whole CAL ports.
+     * Whether one table entry stands for all the homes that share a crosspoint's port through a
+     * component aggregation layer (CAL). By default it does if the homes fill such ports.
      */
-    cmn700_switch cal;
-    cmn700_hash hash;
+    CMN700_OPTIONAL(bool, cal);
     /**
-     * For the hierarchical hash, the number of clusters of homes: 2, 4, 8, 16 or 32.
+     * By default it is the one that the number of homes needs.
      */
-    uint8_t clusters;
+    CMN700_OPTIONAL(cmn700_hash, hash);
+    /**
+     * Set this instead of `hash` for the hierarchical hash. It is the number of clusters of homes:
+     * 2, 4, 8, 16 or 32.
+     */
+    CMN700_OPTIONAL(uint8_t, clusters);
 } cmn700_dram;
 
-/**
- * An array and its length. Write CMN700_LIST(array), or { items, count }.
- *
- * Where the list stands for a table of the mesh, null `items` keep that table as it is. Any other
- * list replaces the whole table, so { array, 0 } empties it.
- */
-typedef struct cmn700_list_dram {
-    const struct cmn700_dram *items;
-    size_t count;
-} cmn700_list_dram;
+CMN700_DEFINE_LIST(cmn700_list_dram, cmn700_dram);
 
 /**
  * A range of peripherals.
@@ -562,25 +577,7 @@ typedef struct cmn700_io {
     uint16_t target;
 } cmn700_io;
 
-/**
- * An array and its length. Write CMN700_LIST(array), or { items, count }.
- *
- * Where the list stands for a table of the mesh, null `items` keep that table as it is. Any other
- * list replaces the whole table, so { array, 0 } empties it.
- */
-typedef struct cmn700_list_io {
-    const struct cmn700_io *items;
-    size_t count;
-} cmn700_list_io;
-
-/**
- * An optional number for which 0 is a real value. Write CMN700_NAMED(n). If the struct is left at
- * zero, the setting is kept or takes its default.
- */
-typedef struct cmn700_number {
-    uint16_t value;
-    bool named;
-} cmn700_number;
+CMN700_DEFINE_LIST(cmn700_list_io, cmn700_io);
 
 /**
  * A memory node: an SN-F, SBSX or MTSX.
@@ -591,22 +588,12 @@ typedef struct cmn700_target {
      */
     uint16_t id;
     /**
-     * Flags of cmn700_property, as in CMN700_NAMED(CMN700_MEMORY_NARROW). By default the homes
-     * keep those that they have.
+     * Flags of cmn700_property, which replace all those that the homes hold for this memory.
      */
-    struct cmn700_number properties;
+    CMN700_OPTIONAL(uint16_t, properties);
 } cmn700_target;
 
-/**
- * An array and its length. Write CMN700_LIST(array), or { items, count }.
- *
- * Where the list stands for a table of the mesh, null `items` keep that table as it is. Any other
- * list replaces the whole table, so { array, 0 } empties it.
- */
-typedef struct cmn700_list_target {
-    const struct cmn700_target *items;
-    size_t count;
-} cmn700_list_target;
+CMN700_DEFINE_LIST(cmn700_list_target, cmn700_target);
 
 /**
  * A stripe: some homes, and the memory nodes over which each of those homes spreads its misses.
@@ -635,16 +622,7 @@ typedef struct cmn700_stripe {
     uint8_t shift;
 } cmn700_stripe;
 
-/**
- * An array and its length. Write CMN700_LIST(array), or { items, count }.
- *
- * Where the list stands for a table of the mesh, null `items` keep that table as it is. Any other
- * list replaces the whole table, so { array, 0 } empties it.
- */
-typedef struct cmn700_list_stripe {
-    const struct cmn700_stripe *items;
-    size_t count;
-} cmn700_list_stripe;
+CMN700_DEFINE_LIST(cmn700_list_stripe, cmn700_stripe);
 
 /**
  * A part of DRAM that every home sends to one memory node instead of its usual one, such as
@@ -656,31 +634,23 @@ typedef struct cmn700_subregion {
     struct cmn700_target target;
 } cmn700_subregion;
 
-/**
- * An array and its length. Write CMN700_LIST(array), or { items, count }.
- *
- * Where the list stands for a table of the mesh, null `items` keep that table as it is. Any other
- * list replaces the whole table, so { array, 0 } empties it.
- */
-typedef struct cmn700_list_subregion {
-    const struct cmn700_subregion *items;
-    size_t count;
-} cmn700_list_subregion;
+CMN700_DEFINE_LIST(cmn700_list_subregion, cmn700_subregion);
 
 /**
  * The homes' power policy. If only one field is set, `cache` defaults to full and
  * `dynamic_retention` to on.
  */
 typedef struct cmn700_power {
-    cmn700_cache cache;
+    CMN700_OPTIONAL(cmn700_cache, cache);
     /**
      * Whether an idle home puts its RAMs into retention by itself.
      */
-    cmn700_switch dynamic_retention;
+    CMN700_OPTIONAL(bool, dynamic_retention);
 } cmn700_power;
 
 /**
- * The address map. A list that is left at zero keeps that table of the mesh as it is.
+ * The address map. A list that is left out keeps that table of the mesh as it is. Any other list
+ * replaces the whole table, so an empty one empties it.
  */
 typedef struct cmn700_map {
     /**
@@ -769,9 +739,10 @@ typedef struct cmn700_gateway {
     uint64_t base;
     uint64_t size;
     /**
-     * True if the far end is not a chip of the same coherent system, and takes no DVM operations.
+     * Whether the far end is a chip of the same coherent system, which also takes DVM operations.
+     * By default it is.
      */
-    bool not_smp;
+    CMN700_OPTIONAL(bool, smp);
     /**
      * True if the two link agents are wired to each other, with no controller between them.
      */
@@ -783,16 +754,7 @@ typedef struct cmn700_gateway {
     bool aggregated;
 } cmn700_gateway;
 
-/**
- * An array and its length. Write CMN700_LIST(array), or { items, count }.
- *
- * Where the list stands for a table of the mesh, null `items` keep that table as it is. Any other
- * list replaces the whole table, so { array, 0 } empties it.
- */
-typedef struct cmn700_list_gateway {
-    const struct cmn700_gateway *items;
-    size_t count;
-} cmn700_list_gateway;
+CMN700_DEFINE_LIST(cmn700_list_gateway, cmn700_gateway);
 
 /**
  * All of a chip's links to other chips. It replaces the mesh's whole table of gateways.
@@ -806,6 +768,9 @@ typedef struct cmn700_links {
      * How many chips the system has.
      */
     uint8_t chips;
+    /**
+     * Every gateway that is in use. If the list is left out, none is.
+     */
     struct cmn700_list_gateway gateways;
     /**
      * If true, the links are left down for cmn700_poll_link_up, and no call waits for them.
@@ -827,10 +792,10 @@ typedef struct cmn700_window {
      */
     size_t size;
     /**
-     * The address at which the mesh's own requesters see the window (PERIPHBASE). Leave it at 0 if
-     * that is `address`. A plan ignores it.
+     * The address at which the mesh's own requesters see the window (PERIPHBASE). By default it is
+     * `address`. A plan ignores it.
      */
-    uint64_t system_address;
+    CMN700_OPTIONAL(uint64_t, system_address);
 } cmn700_window;
 
 /**
@@ -856,20 +821,20 @@ typedef struct cmn700_unread {
 } cmn700_unread;
 
 /**
- * The bound on each wait for the hardware. Set either `polls`, or `clock` and `ticks`. Left at
- * zero, it is a million polls.
+ * The bound on each wait for the hardware. Set either `polls`, or `clock` and `ticks`. With no
+ * field set, it is a million polls.
  */
 typedef struct cmn700_timeout {
     /**
-     * How many times a wait looks at the hardware before it gives up.
+     * How many times a wait looks at the hardware before it gives up. It looks at least once.
      */
-    uint32_t polls;
+    CMN700_OPTIONAL(uint32_t, polls);
     /**
      * Returns a count that rises, such as that of a timer.
      */
     uint64_t (*clock)(void);
     /**
-     * How far `clock` advances before a wait gives up.
+     * How far `clock` advances before a wait gives up. With a clock, it must not be 0.
      */
     uint64_t ticks;
 } cmn700_timeout;
@@ -899,7 +864,7 @@ typedef struct cmn700_finding {
 } cmn700_finding;
 
 /**
- * How a plan is to run. Left at zero, it runs its first variant with the default time-out.
+ * How a plan is to run. With no field set, it runs its first variant with the default time-out.
  */
 typedef struct cmn700_plan_options {
     /**
@@ -988,7 +953,7 @@ typedef struct cmn700_filter {
     /**
      * The bits of the VMID that are compared. By default, all are.
      */
-    struct cmn700_number mask;
+    CMN700_OPTIONAL(uint16_t, mask);
     /**
      * The RN-Fs that are targets, by logical ID.
      */
@@ -1041,11 +1006,11 @@ typedef struct cmn700_partition {
     /**
      * A bit for each portion of the cache in which the partition may allocate.
      */
-    struct cmn700_number portions;
+    CMN700_OPTIONAL(uint16_t, portions);
     /**
      * The most of the cache that the partition may fill, in percent.
      */
-    struct cmn700_number max_percent;
+    CMN700_OPTIONAL(uint8_t, max_percent);
 } cmn700_partition;
 
 /**
@@ -1056,10 +1021,10 @@ typedef struct cmn700_watch {
     /**
      * One monitoring group of that partition. By default the lines of all its groups count.
      */
-    struct cmn700_number pmg;
+    CMN700_OPTIONAL(uint8_t, pmg);
 } cmn700_watch;
 
-#if ((defined(__aarch64__) || defined(CMN700_ARM11)) && defined(CMN700_ARM11))
+#if defined(CMN700_ARM11)
 /**
  * The switches of an ARM11's branch predictors.
  */
@@ -1067,27 +1032,27 @@ typedef struct cmn700_arm11_predictors {
     /**
      * SCTLR.Z, the main switch. While it is off, the others have no effect.
      */
-    cmn700_switch enabled;
+    CMN700_OPTIONAL(bool, enabled);
     /**
      * Returns are predicted from the last three calls.
      */
-    cmn700_switch return_stack;
+    CMN700_OPTIONAL(bool, return_stack);
     /**
      * Branches are predicted from their history in the branch target cache (BTAC).
      */
-    cmn700_switch dynamic;
+    CMN700_OPTIONAL(bool, dynamic);
     /**
      * Branches that the BTAC lacks are predicted from their direction.
      */
-    cmn700_switch static_rule;
+    CMN700_OPTIONAL(bool, static_rule);
     /**
      * A predicted branch leaves the instruction stream. The ARM1136 cannot turn this off.
      */
-    cmn700_switch folding;
+    CMN700_OPTIONAL(bool, folding);
 } cmn700_arm11_predictors;
 #endif
 
-#if ((defined(__aarch64__) || defined(CMN700_ARM11)) && defined(CMN700_ARM11))
+#if defined(CMN700_ARM11)
 /**
  * The registers as the SWI exception left them.
  */
@@ -1099,16 +1064,7 @@ typedef struct cmn700_arm11_swi {
 } cmn700_arm11_swi;
 #endif
 
-/**
- * An array and its length. Write CMN700_LIST(array), or { items, count }.
- *
- * Where the list stands for a table of the mesh, null `items` keep that table as it is. Any other
- * list replaces the whole table, so { array, 0 } empties it.
- */
-typedef struct cmn700_list_filter {
-    const struct cmn700_filter *items;
-    size_t count;
-} cmn700_list_filter;
+CMN700_DEFINE_LIST(cmn700_list_filter, cmn700_filter);
 
 /**
  * How TLB and instruction-cache invalidations cross the mesh. Every DN gets these settings.
@@ -1117,49 +1073,40 @@ typedef struct cmn700_dvm {
     /**
      * Whether an operation other than Sync completes before its snoops have. It is refused on r2.
      */
-    cmn700_switch early_completion;
+    CMN700_OPTIONAL(bool, early_completion);
     /**
      * Whether such an operation completes before its snoops to the gateways have.
      */
-    cmn700_switch gateway_early_completion;
+    CMN700_OPTIONAL(bool, gateway_early_completion);
     /**
      * Whether Inner Shareable operations go to other chips too. Only r3 has this.
      */
-    cmn700_switch broadcast_inner;
+    CMN700_OPTIONAL(bool, broadcast_inner);
     /**
      * Whether Outer Shareable operations go to other chips too. Only r3 has this.
      */
-    cmn700_switch broadcast_outer;
+    CMN700_OPTIONAL(bool, broadcast_outer);
     /**
      * Whether a virtual machine's operation that matches no filter stays on this chip. Only r3 has
      * this.
      */
-    cmn700_switch local_on_filter_miss;
-    cmn700_scope scope;
+    CMN700_OPTIONAL(bool, local_on_filter_miss);
+    CMN700_OPTIONAL(cmn700_scope, scope);
     /**
      * Whether RN-Ds are spared instruction-cache and branch predictor operations. r0 lacks this.
      */
-    cmn700_switch rnd_icache_filter;
+    CMN700_OPTIONAL(bool, rnd_icache_filter);
     /**
      * Whether Non-secure software, such as a hypervisor, can reach the filters.
      */
-    cmn700_switch open_filters;
+    CMN700_OPTIONAL(bool, open_filters);
     /**
-     * The whole table of VMID filters.
+     * The whole table of VMID filters. If the list is left out, the table is kept.
      */
     struct cmn700_list_filter filters;
 } cmn700_dvm;
 
-/**
- * An array and its length. Write CMN700_LIST(array), or { items, count }.
- *
- * Where the list stands for a table of the mesh, null `items` keep that table as it is. Any other
- * list replaces the whole table, so { array, 0 } empties it.
- */
-typedef struct cmn700_list_rectangle {
-    const struct cmn700_rectangle *items;
-    size_t count;
-} cmn700_list_rectangle;
+CMN700_DEFINE_LIST(cmn700_list_rectangle, cmn700_rectangle);
 
 /**
  * A DVM node (DN), and the crosspoints whose RN-Fs, RN-Ds and gateways it serves.
@@ -1175,56 +1122,41 @@ typedef struct cmn700_domain {
     struct cmn700_list_rectangle area;
 } cmn700_domain;
 
-/**
- * An array and its length. Write CMN700_LIST(array), or { items, count }.
- *
- * Where the list stands for a table of the mesh, null `items` keep that table as it is. Any other
- * list replaces the whole table, so { array, 0 } empties it.
- */
-typedef struct cmn700_list_domain {
-    const struct cmn700_domain *items;
-    size_t count;
-} cmn700_list_domain;
+CMN700_DEFINE_LIST(cmn700_list_domain, cmn700_domain);
 
 /**
  * Which DN passes DVM operations on to which requesters. Set either `division` or `list`.
  */
 typedef struct cmn700_domains {
-    cmn700_division division;
+    CMN700_OPTIONAL(cmn700_division, division);
+    /**
+     * A DN that is not in this list serves nobody.
+     */
     struct cmn700_list_domain list;
 } cmn700_domains;
-
-/**
- * An optional number for each of CBusy's levels 1, 2 and 3. Write CMN700_NAMED({ a, b, c }). If
- * the struct is left at zero, the setting is kept.
- */
-typedef struct cmn700_levels {
-    uint16_t values[3];
-    bool named;
-} cmn700_levels;
 
 /**
  * How a home limits its requests to a busy memory node.
  */
 typedef struct cmn700_throttle {
-    cmn700_throttle_mode mode;
+    CMN700_OPTIONAL(cmn700_throttle_mode, mode);
     /**
      * In the static mode, the limit at each level. Each is below the one before. Only r3 has
      * these.
      */
-    struct cmn700_levels limits;
+    CMN700_OPTIONAL(cmn700_levels, limits);
     /**
      * In the dynamic mode, how far the limit moves at a time: 2, 4 or 8, and on r3 also 1.
      */
-    uint8_t step;
+    CMN700_OPTIONAL(uint8_t, step);
     /**
      * How many responses a home judges the memory node by: 128 or 256.
      */
-    uint16_t window;
+    CMN700_OPTIONAL(uint16_t, window);
     /**
      * For each level, how many responses at that level in a window put the memory node there.
      */
-    struct cmn700_levels thresholds;
+    CMN700_OPTIONAL(cmn700_levels, thresholds);
 } cmn700_throttle;
 
 /**
@@ -1239,47 +1171,35 @@ typedef struct cmn700_cbusy {
     /**
      * How many entries of a home's queue are in use when it reports each level.
      */
-    struct cmn700_levels limits;
+    CMN700_OPTIONAL(cmn700_levels, limits);
     /**
-     * Separate limits for writes, which are then judged apart from reads.
+     * Separate limits for writes, which are then judged apart from reads. CMN700_SHARED_LIMITS
+     * judges them together again.
      */
-    struct cmn700_levels write_limits;
-    /**
-     * Set this instead of `write_limits`, to judge writes together with reads again.
-     */
-    bool shared_write_limits;
-    cmn700_source source;
+    CMN700_OPTIONAL(cmn700_levels, write_limits);
+    CMN700_OPTIONAL(cmn700_source, source);
     /**
      * Whether each MPAM partition is told its own level. r0 lacks this.
      */
-    cmn700_switch per_partition;
-    cmn700_multi_source multi_source;
+    CMN700_OPTIONAL(bool, per_partition);
+    CMN700_OPTIONAL(cmn700_multi_source, multi_source);
     /**
      * Set this instead of `multi_source`, to make the third bit mean that the queue holds more
      * than this many entries. r0 lacks this.
      */
-    struct cmn700_number watermark;
+    CMN700_OPTIONAL(uint8_t, watermark);
     struct cmn700_throttle throttle;
     /**
      * The `limits` of every SBSX.
      */
-    struct cmn700_levels sbsx_limits;
+    CMN700_OPTIONAL(cmn700_levels, sbsx_limits);
     /**
      * The `limits` of every gateway's request agent.
      */
-    struct cmn700_levels gateway_limits;
+    CMN700_OPTIONAL(cmn700_levels, gateway_limits);
 } cmn700_cbusy;
 
-/**
- * An array and its length. Write CMN700_LIST(array), or { items, count }.
- *
- * Where the list stands for a table of the mesh, null `items` keep that table as it is. Any other
- * list replaces the whole table, so { array, 0 } empties it.
- */
-typedef struct cmn700_list_partition {
-    const struct cmn700_partition *items;
-    size_t count;
-} cmn700_list_partition;
+CMN700_DEFINE_LIST(cmn700_list_partition, cmn700_partition);
 
 /**
  * The partitions' shares of the system cache. Every home gets these settings.
@@ -1292,12 +1212,12 @@ typedef struct cmn700_mpam {
     /**
      * Whether the homes obey `portions`. By default it is turned on if some partition sets those.
      */
-    cmn700_switch enforce_portions;
+    CMN700_OPTIONAL(bool, enforce_portions);
     /**
      * Whether the homes obey `max_percent`. By default it is turned on if some partition sets
      * that.
      */
-    cmn700_switch enforce_capacity;
+    CMN700_OPTIONAL(bool, enforce_capacity);
 } cmn700_mpam;
 
 /**
@@ -1321,16 +1241,7 @@ typedef struct cmn700_assignment {
     struct cmn700_list_u16 nodes;
 } cmn700_assignment;
 
-/**
- * An array and its length. Write CMN700_LIST(array), or { items, count }.
- *
- * Where the list stands for a table of the mesh, null `items` keep that table as it is. Any other
- * list replaces the whole table, so { array, 0 } empties it.
- */
-typedef struct cmn700_list_assignment {
-    const struct cmn700_assignment *items;
-    size_t count;
-} cmn700_list_assignment;
+CMN700_DEFINE_LIST(cmn700_list_assignment, cmn700_assignment);
 
 /**
  * Fields that no other section sets, for errata workarounds and a vendor's tuning.
@@ -1356,36 +1267,34 @@ typedef struct cmn700_cxl_range {
      * How many bytes go to one gateway before the next: a power of two from 64, which is the
      * default, to 2 MiB.
      */
-    uint32_t interleave;
+    CMN700_OPTIONAL(uint32_t, interleave);
     /**
-     * Flags of cmn700_property, as in CMN700_NAMED(CMN700_MEMORY_NARROW). By default the homes
-     * keep those that they have.
+     * Flags of cmn700_property, which replace all those that the homes hold for this memory.
      */
-    struct cmn700_number properties;
+    CMN700_OPTIONAL(uint16_t, properties);
 } cmn700_cxl_range;
 
-/**
- * An array and its length. Write CMN700_LIST(array), or { items, count }.
- *
- * Where the list stands for a table of the mesh, null `items` keep that table as it is. Any other
- * list replaces the whole table, so { array, 0 } empties it.
- */
-typedef struct cmn700_list_cxl_range {
-    const struct cmn700_cxl_range *items;
-    size_t count;
-} cmn700_list_cxl_range;
+CMN700_DEFINE_LIST(cmn700_list_cxl_range, cmn700_cxl_range);
 
 /**
  * All of a chip's CXL memory. Pass it as CMN700_CXL(&cxl) among the tuning of a call that takes a
- * map. That map may be left at zero.
+ * map. That map may have no field set.
  */
 typedef struct cmn700_cxl {
     /**
      * This is added to the base of every range, as the map's `offset` is.
      */
     uint64_t offset;
+    /**
+     * Every range that is in use. If the list is left out, none is.
+     */
     struct cmn700_list_cxl_range ranges;
 } cmn700_cxl;
+
+/**
+ * A number for each of CBusy's levels 1, 2 and 3. Write CMN700_LEVELS(a, b, c).
+ */
+typedef uint64_t cmn700_levels;
 
 #ifdef __cplusplus
 extern "C" {
@@ -1766,8 +1675,8 @@ cmn700_result cmn700_verify_plan_with_dram(const struct cmn700_window *window,
                                            struct cmn700_error *error);
 
 /**
- * Changes every home's power policy, and waits until each home has reached it. A `power` that is
- * left at zero means the full cache with dynamic retention.
+ * Changes every home's power policy, and waits until each home has reached it. A `power` with
+ * no field set means the full cache with dynamic retention.
  */
 cmn700_result cmn700_set_power(cmn700_handle cmn,
                                const struct cmn700_power *power,
@@ -1945,25 +1854,25 @@ cmn700_result cmn700_sync_code(const void *start,
                                struct cmn700_error *error);
 #endif
 
-#if ((defined(__aarch64__) || defined(CMN700_ARM11)) && defined(CMN700_ARM11))
+#if defined(CMN700_ARM11)
 /**
- * Sets each field of `*predictors` to CMN700_ON or CMN700_OFF, as the core has it. It needs a
+ * Sets every field of `*predictors` as the core has it, for CMN700_GET to read. It needs a
  * privileged mode.
  */
 cmn700_result cmn700_arm11_get_predictors(struct cmn700_arm11_predictors *predictors,
                                           struct cmn700_error *error);
 #endif
 
-#if ((defined(__aarch64__) || defined(CMN700_ARM11)) && defined(CMN700_ARM11))
+#if defined(CMN700_ARM11)
 /**
- * Sets the switches that are not CMN700_KEEP, and flushes the branch target cache. The new
+ * Changes the switches that `predictors` sets, and flushes the branch target cache. The new
  * settings are in force on return. It needs a privileged mode.
  */
 cmn700_result cmn700_arm11_set_predictors(const struct cmn700_arm11_predictors *predictors,
                                           struct cmn700_error *error);
 #endif
 
-#if ((defined(__aarch64__) || defined(CMN700_ARM11)) && defined(CMN700_ARM11))
+#if defined(CMN700_ARM11)
 /**
  * Makes the core forget every branch. Call it after turning the MMU on or off, or changing a
  * mapping. It needs a privileged mode.
@@ -1971,7 +1880,7 @@ cmn700_result cmn700_arm11_set_predictors(const struct cmn700_arm11_predictors *
 cmn700_result cmn700_arm11_flush_btac(struct cmn700_error *error);
 #endif
 
-#if ((defined(__aarch64__) || defined(CMN700_ARM11)) && defined(CMN700_ARM11))
+#if defined(CMN700_ARM11)
 /**
  * Runs an instruction memory barrier (IMB), which makes instructions that were written anywhere
  * safe to run. cmn700_sync_code does so for one range. It needs a privileged mode.
@@ -1979,7 +1888,7 @@ cmn700_result cmn700_arm11_flush_btac(struct cmn700_error *error);
 cmn700_result cmn700_arm11_imb(struct cmn700_error *error);
 #endif
 
-#if ((defined(__aarch64__) || defined(CMN700_ARM11)) && defined(CMN700_ARM11))
+#if defined(CMN700_ARM11)
 /**
  * Serves SWI 0xF00000, which is an IMB, and SWI 0xF00001, which is an IMB of the range from r0 to
  * r1. Call it from the SWI vector. For any other SWI it sets `*other` to the SWI's number, for the
@@ -1997,7 +1906,7 @@ cmn700_result cmn700_arm11_handle_swi(const struct cmn700_arm11_swi *swi,
                                       struct cmn700_error *error);
 #endif
 
-#if ((defined(__aarch64__) || defined(CMN700_ARM11)) && defined(CMN700_ARM11))
+#if defined(CMN700_ARM11)
 /**
  * Runs an IMB from any mode, through SWI 0xF00000. The SWI vector must call
  * cmn700_arm11_handle_swi.

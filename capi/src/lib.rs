@@ -13,7 +13,7 @@
 #![allow(missing_docs, reason = "a field whose name says all needs no comment in the header")]
 #![cfg_attr(
     feature = "rom",
-    allow(dead_code, unused_imports, reason = "the other object uses the rest")
+    allow(dead_code, unused_imports, unused_macros, reason = "the other object uses the rest")
 )]
 
 #[macro_use]

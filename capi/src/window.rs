@@ -6,7 +6,7 @@ pub use cmn700::Mmio;
 use crate::error::{Misuse, Name};
 #[cfg(test)]
 pub use crate::fuzz::Mmio;
-use crate::values::{required, unless_zero};
+use crate::values::{cmn700_optional, required, unless_zero};
 
 /// The range of addresses that holds the mesh's registers. It must be mapped as Device memory.
 #[repr(C)]
@@ -16,16 +16,17 @@ pub struct cmn700_window {
     /// The window's size in bytes, usually 256 MiB or 1 GiB. The library accesses nothing beyond
     /// it.
     pub size: usize,
-    /// The address at which the mesh's own requesters see the window (PERIPHBASE). Leave it at 0 if
-    /// that is `address`. A plan ignores it.
-    pub system_address: u64,
+    /// The address at which the mesh's own requesters see the window (PERIPHBASE). By default it is
+    /// `address`. A plan ignores it.
+    pub system_address: cmn700_optional<u64>,
 }
 
 impl cmn700_window {
     /// The bus for the run-time driver, which knows the system address.
     pub fn bus(&self) -> Result<Mmio, Misuse> {
         let bus = self.as_mapped()?;
-        Ok(bus.with_system_address(unless_zero(self.system_address).unwrap_or(self.address as u64)))
+        let system_address = self.system_address.get(Name::SystemAddress)?;
+        Ok(bus.with_system_address(system_address.unwrap_or(self.address as u64)))
     }
 
     /// The bus without the system address, which a plan has no use for.

@@ -54,6 +54,18 @@ fn tidied(mut header: String) -> String {
     for (pattern, replacement) in [
         // cbindgen names a generic type after its argument.
         ("_list_cmn700_", "_list_"),
+        (
+            r"(?s)/\*\*\n \* The header shows[^/]*/\ntypedef struct cmn700_list_.*?const (?:struct )?(\w+) \*items;\n\} (\w+);",
+            "CMN700_DEFINE_LIST($2, $1);",
+        ),
+        (
+            r"(?s)/\*\*\n \* The header shows[^/]*/\ntypedef struct cmn700_optional_.*?\} \w+;\n\n",
+            "",
+        ),
+        (r"struct cmn700_optional_u(\d+) (\w+);", "CMN700_OPTIONAL(uint${1}_t, $2);"),
+        (r"struct cmn700_optional_(\w+) (\w+);", "CMN700_OPTIONAL($1, $2);"),
+        // It joins the conditions of nested modules, of which the inner one says all.
+        (r"#if \(\(defined\(__aarch64__\).*&& (.*)\)", "#if $1"),
         (r"# Safety\n \*\n \* ", "Take care: "),
         // An enum with a tag would invite variables of that type, which Arm's GCC makes one byte.
         (

@@ -7,7 +7,7 @@
 static const cmn700_window window = {
     .address = 0x60000000,
     .size = 0x40000000,
-    .system_address = 0x140000000,
+    .CMN700_SET(system_address, 0x140000000),
 };
 
 #define MIB(n) ((uint64_t)(n) << 20)

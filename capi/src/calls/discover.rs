@@ -9,7 +9,7 @@ use cmn700::{Cmn, Node, NodeId, Unread};
 use crate::calls::handle::{Driver, cmn700_handle};
 use crate::error::{Failure, Misuse, Name, cmn700_error, cmn700_result, report};
 use crate::scratch::Scratch;
-use crate::values::{cmn700_list, flag, node_ids, required};
+use crate::values::{flag, items, node_ids, required};
 use crate::window::{Mmio, cmn700_window};
 
 /// A node that discovery must not read, because it is fused off or may have no power. No register
@@ -107,10 +107,8 @@ pub unsafe extern "C" fn cmn700_discover_with(
 ) -> cmn700_result {
     // SAFETY: the caller vouches for the storage and the list.
     let (scratch, unread) =
-        unsafe { (Scratch::new(storage, size), cmn700_list::new(unread, count)) };
-    let prepare = |scratch: &mut Scratch<'static>| {
-        scratch.convert(unread.all(Name::Unread)?, |entry, _| entry.get())
-    };
+        unsafe { (Scratch::new(storage, size), items(unread, count, Name::Unread)) };
+    let prepare = |scratch: &mut Scratch<'static>| scratch.convert(unread?, |entry, _| entry.get());
     report(error, discover(window, scratch, cmn, prepare, Cmn::discover_with))
 }
 
@@ -133,7 +131,7 @@ pub unsafe extern "C" fn cmn700_discover_harvested(
     error: Option<&mut MaybeUninit<cmn700_error>>,
 ) -> cmn700_result {
     // SAFETY: the caller vouches for the storage and the list.
-    let (scratch, ids) = unsafe { (Scratch::new(storage, size), cmn700_list::new(ids, count)) };
-    let prepare = |_: &mut _| ids.all(Name::Ids).map(node_ids);
+    let (scratch, ids) = unsafe { (Scratch::new(storage, size), items(ids, count, Name::Ids)) };
+    let prepare = |_: &mut _| ids.map(node_ids);
     report(error, discover(window, scratch, cmn, prepare, Cmn::discover_harvested))
 }

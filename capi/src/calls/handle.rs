@@ -7,7 +7,7 @@ use cmn700::{Cmn, Timeout};
 
 use crate::error::{Failure, Misuse, Name, cmn700_error, cmn700_result, report};
 use crate::scratch::{Scratch, words};
-use crate::values::required;
+use crate::values::{cmn700_optional, required};
 use crate::window::Mmio;
 
 pub type Driver = Cmn<'static, Mmio>;
@@ -78,26 +78,26 @@ impl cmn700_handle {
     }
 }
 
-/// The bound on each wait for the hardware. Set either `polls`, or `clock` and `ticks`. Left at
-/// zero, it is a million polls.
+/// The bound on each wait for the hardware. Set either `polls`, or `clock` and `ticks`. With no
+/// field set, it is a million polls.
 #[repr(C)]
 pub struct cmn700_timeout {
-    /// How many times a wait looks at the hardware before it gives up.
-    pub polls: u32,
+    /// How many times a wait looks at the hardware before it gives up. It looks at least once.
+    pub polls: cmn700_optional<u32>,
     /// Returns a count that rises, such as that of a timer.
     pub clock: Option<extern "C" fn() -> u64>,
-    /// How far `clock` advances before a wait gives up.
+    /// How far `clock` advances before a wait gives up. With a clock, it must not be 0.
     pub ticks: u64,
 }
 
 impl cmn700_timeout {
     pub fn get(&self) -> Result<Timeout, Misuse> {
-        match (self.polls, self.clock, self.ticks) {
-            (0, None, 0) => Ok(Timeout::DEFAULT),
-            (polls, None, 0) => Ok(Timeout::polls(polls)),
+        match (self.polls.get(Name::Polls)?, self.clock, self.ticks) {
+            (polls, None, 0) => Ok(polls.map_or(Timeout::DEFAULT, Timeout::polls)),
             (_, None, _) => Err(Misuse::Null(Name::Clock)),
-            (0, Some(clock), ticks) => Ok(Timeout::c_clock(clock, ticks)),
-            _ => Err(Misuse::Conflict(Name::PollsAndClock)),
+            (Some(_), Some(_), _) => Err(Misuse::Conflict(Name::PollsAndClock)),
+            (None, Some(_), 0) => Err(Misuse::Conflict(Name::ClockAndNoTicks)),
+            (None, Some(clock), ticks) => Ok(Timeout::c_clock(clock, ticks)),
         }
     }
 }

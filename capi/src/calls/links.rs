@@ -8,7 +8,7 @@ use cmn700::{AddressRange, Step};
 use crate::calls::handle::cmn700_handle;
 use crate::error::{Misuse, Name, cmn700_error, cmn700_result};
 use crate::scratch::Scratch;
-use crate::values::{cmn700_list, flag, required};
+use crate::values::{cmn700_list, cmn700_optional, flag, required};
 
 /// A gateway (CCG), and one range of addresses behind its link 0. For several ranges, list the
 /// gateway once for each, with the other fields alike.
@@ -25,8 +25,9 @@ pub struct cmn700_gateway {
     /// The start of the range. It is a system address, so the map's `offset` is not added.
     pub base: u64,
     pub size: u64,
-    /// True if the far end is not a chip of the same coherent system, and takes no DVM operations.
-    pub not_smp: MaybeUninit<bool>,
+    /// Whether the far end is a chip of the same coherent system, which also takes DVM operations.
+    /// By default it is.
+    pub smp: cmn700_optional<bool>,
     /// True if the two link agents are wired to each other, with no controller between them.
     pub direct_link: MaybeUninit<bool>,
     /// True if this gateway shares the traffic to its chip with others. All those gateways must set
@@ -35,16 +36,17 @@ pub struct cmn700_gateway {
 }
 
 impl cmn700_gateway {
-    fn get(&self) -> Gateway {
+    fn get(&self) -> Result<Gateway, Misuse> {
         let range = AddressRange::new(self.base, self.size);
-        Gateway {
+        let plain = Gateway::new(self.logical_id, self.remote_chip, range);
+        Ok(Gateway {
             haid: self.haid,
             remote_haid: self.remote_haid,
-            smp: !flag(self.not_smp),
+            smp: self.smp.get(Name::Smp)?.unwrap_or(plain.smp),
             direct_link: flag(self.direct_link),
             aggregated: flag(self.aggregated),
-            ..Gateway::new(self.logical_id, self.remote_chip, range)
-        }
+            ..plain
+        })
     }
 }
 
@@ -55,6 +57,7 @@ pub struct cmn700_links {
     pub chip: u8,
     /// How many chips the system has.
     pub chips: u8,
+    /// Every gateway that is in use. If the list is left out, none is.
     pub gateways: cmn700_list<cmn700_gateway>,
     /// If true, the links are left down for cmn700_poll_link_up, and no call waits for them.
     pub polled: MaybeUninit<bool>,
@@ -66,8 +69,7 @@ pub fn links<'s>(
     scratch: &mut Scratch<'s>,
 ) -> Result<Links<'s>, Misuse> {
     let &cmn700_links { chip, chips, ref gateways, polled } = required(links, Name::Links)?;
-    let gateways =
-        scratch.convert(gateways.all(Name::Gateways)?, |gateway, _| Ok(gateway.get()))?;
+    let gateways = scratch.convert(gateways.all(Name::Gateways)?, |gateway, _| gateway.get())?;
     Ok(Links { chip, chips, gateways, polled: flag(polled) })
 }
 

@@ -8,9 +8,7 @@ use cmn700::{AddressRange, NodeId};
 use crate::calls::power::cmn700_power;
 use crate::error::{Misuse, Name};
 use crate::scratch::Scratch;
-use crate::values::{
-    cmn700_homes, cmn700_list, cmn700_number, cmn700_switch, either, flag, switch, unless_zero,
-};
+use crate::values::{cmn700_homes, cmn700_list, cmn700_optional, either, flag, unless_zero};
 
 /// A range of addresses.
 #[repr(C)]
@@ -24,10 +22,7 @@ pub struct cmn700_range {
 #[repr(u32)]
 #[derive(Clone, Copy)]
 pub enum cmn700_hash {
-    /// The hierarchical hash if `clusters` is set, and otherwise the one that the number of homes
-    /// needs.
-    CMN700_HASH_DEFAULT,
-    CMN700_HASH_POWER_OF_TWO,
+    CMN700_HASH_POWER_OF_TWO = 2,
     CMN700_HASH_NON_POWER_OF_TWO,
 }
 
@@ -36,32 +31,33 @@ pub enum cmn700_hash {
 pub struct cmn700_dram {
     pub base: u64,
     pub size: u64,
-    /// A second range that is hashed over the same homes. Leave it at zero for none.
+    /// A second range that is hashed over the same homes. Leave it out for none.
     pub secondary: cmn700_range,
     /// The homes that share the range. By default all do.
     pub homes: cmn700_homes,
-    /// Whether one table entry stands for all the homes on a port. By default it does if the homes
-    /// fill whole CAL ports.
-    pub cal: MaybeUninit<cmn700_switch>,
-    pub hash: MaybeUninit<cmn700_hash>,
-    /// For the hierarchical hash, the number of clusters of homes: 2, 4, 8, 16 or 32.
-    pub clusters: u8,
+    /// Whether one table entry stands for all the homes that share a crosspoint's port through a
+    /// component aggregation layer (CAL). By default it does if the homes fill such ports.
+    pub cal: cmn700_optional<bool>,
+    /// By default it is the one that the number of homes needs.
+    pub hash: cmn700_optional<cmn700_hash>,
+    /// Set this instead of `hash` for the hierarchical hash. It is the number of clusters of homes:
+    /// 2, 4, 8, 16 or 32.
+    pub clusters: cmn700_optional<u8>,
 }
 
 impl cmn700_dram {
     fn get(&self) -> Result<Dram<'_>, Misuse> {
         let flat = choose!(self.hash, Name::DramHash, cmn700_hash {
-            CMN700_HASH_DEFAULT => None,
-            CMN700_HASH_POWER_OF_TWO => Some(Hash::PowerOfTwo),
-            CMN700_HASH_NON_POWER_OF_TWO => Some(Hash::NonPowerOfTwo),
+            CMN700_HASH_POWER_OF_TWO => Hash::PowerOfTwo,
+            CMN700_HASH_NON_POWER_OF_TWO => Hash::NonPowerOfTwo,
         });
         let hierarchical =
-            unless_zero(self.clusters).map(|clusters| Hash::Hierarchical { clusters });
+            self.clusters.get(Name::DramClusters)?.map(|clusters| Hash::Hierarchical { clusters });
         Ok(Dram {
             range: AddressRange::new(self.base, self.size),
             secondary: unless_zero(AddressRange::new(self.secondary.base, self.secondary.size)),
             homes: self.homes.get()?,
-            cal: switch(self.cal, Name::DramCal)?,
+            cal: self.cal.get(Name::DramCal)?,
             hash: either(flat, hierarchical, Name::HashAndClusters)?,
         })
     }
@@ -114,9 +110,8 @@ pub enum cmn700_property {
 pub struct cmn700_target {
     /// The node ID.
     pub id: u16,
-    /// Flags of cmn700_property, as in CMN700_NAMED(CMN700_MEMORY_NARROW). By default the homes
-    /// keep those that they have.
-    pub properties: cmn700_number,
+    /// Flags of cmn700_property, which replace all those that the homes hold for this memory.
+    pub properties: cmn700_optional<u16>,
 }
 
 impl cmn700_target {
@@ -198,7 +193,8 @@ pub struct cmn700_subregion {
     pub target: cmn700_target,
 }
 
-/// The address map. A list that is left at zero keeps that table of the mesh as it is.
+/// The address map. A list that is left out keeps that table of the mesh as it is. Any other list
+/// replaces the whole table, so an empty one empties it.
 #[repr(C)]
 pub struct cmn700_map {
     /// This is added to the base of every range here, so that identical chips can share the lists.

@@ -10,7 +10,7 @@ use crate::error::{Misuse, cmn700_error, cmn700_result};
 use crate::plan::with_plan;
 use crate::window::cmn700_window;
 
-/// How a plan is to run. Left at zero, it runs its first variant with the default time-out.
+/// How a plan is to run. With no field set, it runs its first variant with the default time-out.
 #[repr(C)]
 pub struct cmn700_plan_options {
     /// Which variant runs. They count from 0, in the order of the files that `cmn700 plan` was

@@ -10,16 +10,15 @@ use crate::calls::handle::cmn700_handle;
 use crate::calls::links::{cmn700_links, links};
 use crate::error::{Misuse, Name, cmn700_error, cmn700_result};
 use crate::scratch::Scratch;
-use crate::values::{cmn700_switch, required, switch};
+use crate::values::{cmn700_optional, required};
 
 /// How much of a home's cache has power.
 #[repr(u32)]
 #[derive(Clone, Copy)]
 pub enum cmn700_cache {
-    CMN700_CACHE_DEFAULT,
     /// The home works with its snoop filter alone.
-    CMN700_CACHE_OFF,
-    CMN700_CACHE_HALF,
+    CMN700_CACHE_OFF = 0,
+    CMN700_CACHE_HALF = 2,
     CMN700_CACHE_FULL,
 }
 
@@ -27,20 +26,19 @@ pub enum cmn700_cache {
 /// `dynamic_retention` to on.
 #[repr(C)]
 pub struct cmn700_power {
-    pub cache: MaybeUninit<cmn700_cache>,
+    pub cache: cmn700_optional<cmn700_cache>,
     /// Whether an idle home puts its RAMs into retention by itself.
-    pub dynamic_retention: MaybeUninit<cmn700_switch>,
+    pub dynamic_retention: cmn700_optional<bool>,
 }
 
 impl cmn700_power {
     pub fn get(&self) -> Result<Option<Power>, Misuse> {
         let cache = choose!(self.cache, Name::PowerCache, cmn700_cache {
-            CMN700_CACHE_DEFAULT => None,
-            CMN700_CACHE_OFF => Some(Cache::Off),
-            CMN700_CACHE_HALF => Some(Cache::Half),
-            CMN700_CACHE_FULL => Some(Cache::Full),
+            CMN700_CACHE_OFF => Cache::Off,
+            CMN700_CACHE_HALF => Cache::Half,
+            CMN700_CACHE_FULL => Cache::Full,
         });
-        let retention = switch(self.dynamic_retention, Name::PowerDynamicRetention)?;
+        let retention = self.dynamic_retention.get(Name::PowerDynamicRetention)?;
         Ok((cache.is_some() || retention.is_some()).then_some(Power {
             cache: cache.unwrap_or(Power::FULL.cache),
             dynamic_retention: retention.unwrap_or(Power::FULL.dynamic_retention),
@@ -48,8 +46,8 @@ impl cmn700_power {
     }
 }
 
-/// Changes every home's power policy, and waits until each home has reached it. A `power` that is
-/// left at zero means the full cache with dynamic retention.
+/// Changes every home's power policy, and waits until each home has reached it. A `power` with
+/// no field set means the full cache with dynamic retention.
 #[unsafe(no_mangle)]
 pub extern "C" fn cmn700_set_power(
     cmn: cmn700_handle,

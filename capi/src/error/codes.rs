@@ -82,6 +82,7 @@ codes! {
     5 STORAGE_TOO_SMALL [Misuse::StorageTooSmall { needed: bytes_needed, .. }], value bytes_needed;
     6 NOT_FILLED [Misuse::NotFilled(_)];
     7 BUSY [Misuse::Busy];
+    8 NOT_BY_MACRO [Misuse::NotByMacro(..)];
 }
 
 codes! {

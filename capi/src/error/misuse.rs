@@ -11,9 +11,14 @@ pub enum Misuse {
     BadValue(Name, u32),
     BadCount(Name, u32),
     Conflict(Name),
-    StorageTooSmall { needed: u32, given: u32 },
+    StorageTooSmall {
+        needed: u32,
+        given: u32,
+    },
     NotFilled(Name),
     Busy,
+    /// A field, and the macro that should have made it.
+    NotByMacro(Name, Name),
 }
 
 impl fmt::Display for Misuse {
@@ -29,6 +34,7 @@ impl fmt::Display for Misuse {
             }
             Self::NotFilled(name) => write!(f, "{name} is not as the library left it"),
             Self::Busy => f.write_str("another call on this handle has not returned"),
+            Self::NotByMacro(name, macros) => write!(f, "{name} was not made by {macros}"),
         }
     }
 }
@@ -54,12 +60,12 @@ macro_rules! names {
 }
 
 names! {
-    BothWriteLimits = "write_limits and shared_write_limits",
     BroadcastInner = "broadcast_inner",
     BroadcastOuter = "broadcast_outer",
     Bytes = "bytes",
     CallerOwns = "caller_owns",
     Clock = "clock",
+    ClockAndNoTicks = "a clock and no ticks",
     Cmn = "cmn",
     Count = "count",
     CxlAndNoMap = "CMN700_CXL and a call without a map",
@@ -72,6 +78,7 @@ names! {
     DomainsList = "domains.list",
     Dram = "dram",
     DramCal = "dram.cal",
+    DramClusters = "dram.clusters",
     DramHash = "dram.hash",
     Dynamic = "dynamic",
     EarlyCompletion = "early_completion",
@@ -100,9 +107,12 @@ names! {
     Ids = "ids",
     IdsAndRectangle = "homes.ids and homes.rectangle",
     Index = "index",
+    Interleave = "interleave",
     Io = "io",
+    LevelsMacro = "CMN700_LEVELS",
     Limits = "limits",
     Links = "links",
+    ListMacros = "CMN700_LIST, or by CMN700_ITEMS with a possible count",
     LocalOnFilterMiss = "local_on_filter_miss",
     Map = "map",
     MaxPercent = "max_percent",
@@ -121,6 +131,7 @@ names! {
     PerPartition = "per_partition",
     Plan = "plan",
     Pmg = "pmg",
+    Polls = "polls",
     PollsAndClock = "polls and clock",
     Portions = "portions",
     Power = "power",
@@ -135,6 +146,8 @@ names! {
     Running = "running",
     SbsxLimits = "sbsx_limits",
     Scope = "scope",
+    SetMacro = "CMN700_SET",
+    Smp = "smp",
     Source = "source",
     State = "state",
     StaticRule = "static_rule",
@@ -144,9 +157,12 @@ names! {
     Subregions = "subregions",
     Swi = "swi",
     SwiLr = "swi.lr",
+    SystemAddress = "window.system_address",
     ThrottleLimits = "throttle.limits",
     ThrottleMode = "throttle.mode",
+    ThrottleStep = "throttle.step",
     ThrottleThresholds = "throttle.thresholds",
+    ThrottleWindow = "throttle.window",
     Timeout = "timeout",
     Tuning = "tuning",
     TuningKind = "tuning.kind",

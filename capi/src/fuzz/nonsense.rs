@@ -11,7 +11,8 @@ use std::ptr;
 
 use fastrand::Rng;
 
-use crate::values::cmn700_list;
+use crate::values::optional::IS_SET;
+use crate::values::{cmn700_list, cmn700_optional};
 
 pub struct Nonsense {
     rng: RefCell<Rng>,
@@ -61,9 +62,19 @@ impl Nonsense {
         T::try_from(self.bits(sound) & u64::MAX >> (64 - 8 * size_of::<T>())).unwrap()
     }
 
-    /// A `bool` or an enum, from its number.
-    pub fn field<T>(&self, sound: u32) -> MaybeUninit<T> {
-        // SAFETY: no such type is larger than the number, and `MaybeUninit` can hold any bits.
+    /// An optional field that sound firmware sets.
+    pub fn set<T>(&self, sound: u64) -> cmn700_optional<T> {
+        cmn700_optional::from_word(self.bits(IS_SET | self.bits(sound)))
+    }
+
+    /// An optional field that sound firmware leaves out.
+    pub fn unset<T>(&self) -> cmn700_optional<T> {
+        if self.strikes() { self.set(self.below(5) as u64) } else { cmn700_optional::from_word(0) }
+    }
+
+    /// A `bool`, from its number.
+    pub fn flag(&self, sound: u32) -> MaybeUninit<bool> {
+        // SAFETY: a `bool` is smaller than the number, and `MaybeUninit` can hold any bits.
         unsafe { transmute_copy(&self.bits(sound.into()).to_le_bytes()) }
     }
 
@@ -90,10 +101,10 @@ impl Nonsense {
         let count = if self.strikes() { self.below(300) >> self.below(9) } else { count };
         let items = self.keep(Vec::from_iter((0..count as u64).map(item))).as_ptr();
         match self.strikes().then(|| self.below(3)) {
-            None => cmn700_list { items, count },
-            Some(0) => cmn700_list { items: ptr::null(), count },
-            Some(1) => cmn700_list { items: ptr::null(), count: 0 },
-            Some(_) => cmn700_list { items, count: !count },
+            None => cmn700_list { items, inverted_count: !count },
+            Some(0) => cmn700_list { items: ptr::null(), inverted_count: !count },
+            Some(1) => cmn700_list { items: ptr::null(), inverted_count: 0 },
+            Some(_) => cmn700_list { items, inverted_count: count },
         }
     }
 
@@ -101,7 +112,7 @@ impl Nonsense {
     pub fn no_list<T: 'static>(&self, item: impl Fn(u64) -> T) -> cmn700_list<T> {
         match self.strikes() {
             true => self.list(1, item),
-            false => cmn700_list { items: ptr::null(), count: 0 },
+            false => cmn700_list { items: ptr::null(), inverted_count: 0 },
         }
     }
 

@@ -14,7 +14,8 @@ use crate::calls::map::*;
 use crate::calls::plan::cmn700_plan_options;
 use crate::calls::power::cmn700_power;
 use crate::calls::tuning::{cbusy::*, cxl::*, domains::*, dvm::*, mpam::*, registers::*, *};
-use crate::values::{cmn700_homes, cmn700_levels, cmn700_list, cmn700_number, cmn700_rectangle};
+use crate::values::optional::{IS_LEVELS, IS_SET, LEVEL_BITS};
+use crate::values::{cmn700_homes, cmn700_levels, cmn700_list, cmn700_optional, cmn700_rectangle};
 use crate::window::cmn700_window;
 
 pub const GIB: u64 = 1 << 30;
@@ -26,7 +27,6 @@ pub const IO_HOME: u64 = 0x34;
 pub const EXTERNAL: u16 = 0x50;
 const MEMORY_NODES: [u64; 2] = [0x20, 0x44];
 const SBSX: u64 = 0x24;
-const ON: u32 = 3;
 
 /// It races, so a wait by this clock ends after a few looks.
 extern "C" fn clock() -> u64 {
@@ -39,16 +39,17 @@ impl Nonsense {
         self.pointer(cmn700_window {
             address: self.int(0x6000_0000),
             size: self.int(size as u64),
-            system_address: self.int(WINDOW),
+            system_address: self.set(WINDOW),
         })
     }
 
     /// However wrong it is, it is short. A caller who asks for a long wait gets one.
     pub fn timeout(&self) -> cmn700_timeout {
         let clock = self.strikes().then_some(clock as extern "C" fn() -> u64);
-        let polls = self.int::<u8>(if clock.is_some() { 0 } else { 8 });
-        let polls = if clock.is_some() { polls } else { polls.max(1) }.into();
-        cmn700_timeout { polls, clock, ticks: self.int::<u32>(0).into() }
+        let has_polls = clock.is_none() || self.strikes();
+        let polls = if has_polls { IS_SET | u64::from(self.int::<u8>(8)) } else { 0 };
+        let ticks = self.int::<u32>(clock.is_some().into()).into();
+        cmn700_timeout { polls: cmn700_optional::from_word(polls), clock, ticks }
     }
 
     pub fn options(&self, variant: u64) -> Option<&cmn700_plan_options> {
@@ -57,16 +58,12 @@ impl Nonsense {
 
     pub fn unread(&self, id: u64, offsets: [u64; 3]) -> cmn700_unread {
         let offsets = offsets.map(|offset| self.int(offset));
-        cmn700_unread { id: self.int(id), external: self.field(0), offsets }
+        cmn700_unread { id: self.int(id), external: self.flag(0), offsets }
     }
 
-    fn number(&self, value: u64) -> cmn700_number {
-        cmn700_number { value: self.int(value), named: self.field((value != 0).into()) }
-    }
-
-    fn levels(&self, values: [u64; 3]) -> cmn700_levels {
-        let named = self.field((values != [0; 3]).into());
-        cmn700_levels { values: values.map(|it| self.int(it)), named }
+    fn levels(&self, values: [u64; 3]) -> cmn700_optional<cmn700_levels> {
+        let [a, b, c] = values.map(|it| self.int::<u64>(it));
+        self.set(IS_LEVELS | a | b << LEVEL_BITS | c << (2 * LEVEL_BITS))
     }
 
     fn whole_mesh(&self) -> cmn700_rectangle {
@@ -84,7 +81,7 @@ impl Nonsense {
     }
 
     fn target(&self, id: u64) -> cmn700_target {
-        cmn700_target { id: self.int(id), properties: self.number(0) }
+        cmn700_target { id: self.int(id), properties: self.unset() }
     }
 
     fn io(&self, base: u64, size: u64) -> cmn700_io {
@@ -92,7 +89,7 @@ impl Nonsense {
     }
 
     pub fn power(&self) -> cmn700_power {
-        cmn700_power { cache: self.field(3), dynamic_retention: self.field(ON) }
+        cmn700_power { cache: self.set(3), dynamic_retention: self.set(1) }
     }
 
     pub fn map(&self, is_striped: bool) -> Option<&cmn700_map> {
@@ -101,16 +98,16 @@ impl Nonsense {
             size: self.int(4 * GIB),
             secondary: cmn700_range { base: self.int(0), size: self.int(0) },
             homes: self.homes(),
-            cal: self.field(0),
-            hash: self.field(0),
-            clusters: self.int(0),
+            cal: self.unset(),
+            hash: self.unset(),
+            clusters: self.unset(),
         };
         let target = |n| self.target(MEMORY_NODES[n as usize % 2]);
         let stripe = |_| cmn700_stripe {
             homes: self.homes(),
             targets: self.list(3, |n| if n == 2 { self.target(SBSX) } else { target(n) }),
             top_bits: [30, 31, 0].map(|it| self.int(it)),
-            invert: self.field(0),
+            invert: self.flag(0),
             shift: self.int(0),
         };
         let subregion = |n| cmn700_subregion {
@@ -140,22 +137,22 @@ impl Nonsense {
             remote_chip: self.int(1),
             base: self.int((1 + 2 * n) * 1024 * GIB),
             size: self.int(1024 * GIB),
-            not_smp: self.field(0),
-            direct_link: self.field(1),
-            aggregated: self.field(0),
+            smp: self.unset(),
+            direct_link: self.flag(1),
+            aggregated: self.flag(0),
         };
         self.pointer(cmn700_links {
             chip: self.int(0),
             chips: self.int(2),
             gateways: self.list(2, gateway),
-            polled: self.field(polled.into()),
+            polled: self.flag(polled.into()),
         })
     }
 
     pub fn filter(&self, vmid: u64, rnf: u64) -> cmn700_filter {
         cmn700_filter {
             vmid: self.int(vmid),
-            mask: self.number(0),
+            mask: self.unset(),
             rnf: self.list(1, |n| self.int(rnf + n)),
             rnd: self.list(1, |n| self.int(rnf + n)),
             gateways: self.no_list(|n| self.int(n)),
@@ -165,26 +162,26 @@ impl Nonsense {
     pub fn partition(&self, id: u64) -> cmn700_partition {
         cmn700_partition {
             id: self.int(id),
-            secure: self.field(0),
-            portions: self.number(0xff),
-            max_percent: self.number(50),
+            secure: self.flag(0),
+            portions: self.set(0xff),
+            max_percent: self.set(50),
         }
     }
 
     pub fn watch(&self) -> Option<&cmn700_watch> {
-        self.pointer(cmn700_watch { partid: self.int(1), pmg: self.number(0) })
+        self.pointer(cmn700_watch { partid: self.int(1), pmg: self.unset() })
     }
 
     fn dvm(&self) -> cmn700_dvm {
         cmn700_dvm {
-            early_completion: self.field(0),
-            gateway_early_completion: self.field(ON),
-            broadcast_inner: self.field(0),
-            broadcast_outer: self.field(0),
-            local_on_filter_miss: self.field(0),
-            scope: self.field(0),
-            rnd_icache_filter: self.field(0),
-            open_filters: self.field(ON),
+            early_completion: self.unset(),
+            gateway_early_completion: self.set(1),
+            broadcast_inner: self.unset(),
+            broadcast_outer: self.unset(),
+            local_on_filter_miss: self.unset(),
+            scope: self.unset(),
+            rnd_icache_filter: self.unset(),
+            open_filters: self.set(1),
             filters: self.list(1, |n| self.filter(100 + n, 0)),
         }
     }
@@ -192,38 +189,38 @@ impl Nonsense {
     fn domains(&self) -> cmn700_domains {
         let domain =
             |_| cmn700_domain { dn: self.int(0), area: self.list(1, |_| self.whole_mesh()) };
-        let division = self.below(3) as u32;
-        let list = if division == 0 { self.list(1, domain) } else { self.no_list(domain) };
-        cmn700_domains { division: self.field(division), list }
+        match self.below(3) as u64 {
+            0 => cmn700_domains { division: self.unset(), list: self.list(1, domain) },
+            rule => cmn700_domains { division: self.set(1 + rule), list: self.no_list(domain) },
+        }
     }
 
     fn cbusy(&self) -> cmn700_cbusy {
         cmn700_cbusy {
             homes: self.homes(),
             limits: self.levels([4, 8, 12]),
-            write_limits: self.levels([0; 3]),
-            shared_write_limits: self.field(0),
-            source: self.field(0),
-            per_partition: self.field(0),
-            multi_source: self.field(1),
-            watermark: self.number(0),
+            write_limits: self.unset(),
+            source: self.unset(),
+            per_partition: self.unset(),
+            multi_source: self.set(2),
+            watermark: self.unset(),
             throttle: cmn700_throttle {
-                mode: self.field(3),
-                limits: self.levels([0; 3]),
-                step: self.int(4),
-                window: self.int(256),
-                thresholds: self.levels([0; 3]),
+                mode: self.set(3),
+                limits: self.unset(),
+                step: self.set(4),
+                window: self.set(256),
+                thresholds: self.unset(),
             },
-            sbsx_limits: self.levels([0; 3]),
-            gateway_limits: self.levels([0; 3]),
+            sbsx_limits: self.unset(),
+            gateway_limits: self.unset(),
         }
     }
 
     fn mpam(&self) -> cmn700_mpam {
         cmn700_mpam {
             partitions: self.list(2, |n| self.partition(n)),
-            enforce_portions: self.field(0),
-            enforce_capacity: self.field(ON),
+            enforce_portions: self.unset(),
+            enforce_capacity: self.set(1),
         }
     }
 
@@ -242,8 +239,8 @@ impl Nonsense {
             base: self.int((6 + n) * GIB),
             size: self.int(GIB),
             gateways: self.list(2, |n| self.int(2 + n)),
-            interleave: self.int(4096),
-            properties: self.number(0),
+            interleave: self.set(4096),
+            properties: self.unset(),
         };
         cmn700_cxl { offset: self.int(0), ranges: self.list(1, range) }
     }

@@ -14,6 +14,8 @@ use crate::calls::{
 };
 use crate::error::cmn700_error;
 use crate::rom::cmn700_run_plan;
+use crate::values::cmn700_optional;
+use crate::values::optional::IS_SET;
 
 /// `CMN700_STORAGE_WORDS(80, 30)`, in bytes.
 const STORAGE: usize = 8 * (24 + 80 + 10 * 30);
@@ -88,8 +90,8 @@ pub fn tour(
     let ids = n.list(3, |index| n.int([0x28, 0x29, RNF][index as usize % 3]));
     let unread = n.list(1, |_| n.unread(RNF, [0x15a_0000, 0, 0]));
     call! {
-        cmn700_discover_harvested(window(), ids.items, ids.count, at, size, n.output(&mut handle));
-        cmn700_discover_with(window(), unread.items, unread.count, at, size, Some(&mut handle));
+        cmn700_discover_harvested(window(), ids.items, !ids.inverted_count, at, size, n.output(&mut handle));
+        cmn700_discover_with(window(), unread.items, !unread.inverted_count, at, size, Some(&mut handle));
     };
     if !n.strikes() {
         call!(cmn700_discover(window(), at, size, Some(&mut handle)));
@@ -97,7 +99,8 @@ pub fn tour(
     // SAFETY: it was set above.
     let cmn = unsafe { handle.assume_init() };
     // No later wait may be left with the default million polls.
-    let short = cmn700_timeout { polls: 8, clock: None, ticks: 0 };
+    let polls = cmn700_optional::from_word(IS_SET | 8);
+    let short = cmn700_timeout { polls, clock: None, ticks: 0 };
     let audit = &mut Audit { values: n, cmn, has_message: false };
     let mut run_audit = |returned: &mut dyn FnMut(&str, bool)| {
         let found = (!n.strikes()).then_some(on_finding as extern "C" fn(_, &_));
@@ -115,14 +118,14 @@ pub fn tour(
 
     let [a, b, c, d, e, f] = [4, 4, 5, 4, 4, 4].map(|count| n.tuning(count));
     call! {
-        cmn700_apply(cmn, n.map(false), a.items, a.count);
-        cmn700_remap(cmn, n.map(false), a.items, a.count);
-        cmn700_verify(cmn, n.map(false), b.items, b.count);
-        cmn700_apply(cmn, n.map(false), b.items, b.count);
-        cmn700_apply_tuning(cmn, c.items, c.count);
-        cmn700_verify_tuning(cmn, d.items, d.count);
-        cmn700_apply_linked(cmn, n.map(false), n.links(false), e.items, e.count);
-        cmn700_verify_linked(cmn, n.map(false), n.links(false), f.items, f.count);
+        cmn700_apply(cmn, n.map(false), a.items, !a.inverted_count);
+        cmn700_remap(cmn, n.map(false), a.items, !a.inverted_count);
+        cmn700_verify(cmn, n.map(false), b.items, !b.inverted_count);
+        cmn700_apply(cmn, n.map(false), b.items, !b.inverted_count);
+        cmn700_apply_tuning(cmn, c.items, !c.inverted_count);
+        cmn700_verify_tuning(cmn, d.items, !d.inverted_count);
+        cmn700_apply_linked(cmn, n.map(false), n.links(false), e.items, !e.inverted_count);
+        cmn700_verify_linked(cmn, n.map(false), n.links(false), f.items, !f.inverted_count);
     };
 
     let (base, filter) = (|| n.int(24 * GIB), |rnf| n.pointer(n.filter(7, rnf)));
@@ -163,7 +166,7 @@ pub fn tour(
     };
     let all = n.tuning(6);
     call! {
-        cmn700_remap_linked(cmn, n.map(true), n.links(false), all.items, all.count);
+        cmn700_remap_linked(cmn, n.map(true), n.links(false), all.items, !all.inverted_count);
         cmn700_external_powering_down(cmn, n.int(EXTERNAL.into()));
     };
     run_audit(returned);

@@ -50,23 +50,22 @@ static void print_predictors(void)
     must(cmn700_arm11_get_predictors(&now, &error));
     __asm__ volatile("mrc p15, 0, %0, c1, c0, 0" : "=r"(sctlr));
     print_hex("SCTLR.Z ", sctlr >> 11 & 1);
-    print(now.enabled == CMN700_ON ? ": enabled" : ": disabled");
-    print(now.return_stack == CMN700_ON && now.folding == CMN700_ON ? ", the rest on\n" : "\n");
+    print(CMN700_GET(now, enabled) ? ": enabled" : ": disabled");
+    print(CMN700_GET(now, return_stack) && CMN700_GET(now, folding) ? ", the rest on\n" : "\n");
 }
 
-/* Any number but a switch's own is refused, in whichever field, and changes nothing. */
+/* A word that CMN700_SET did not make is refused, in whichever field, and changes nothing. */
 static void nonsense(void)
 {
     uint32_t seed = 1, refused = 0;
 
     for (unsigned n = 0; n < 500; n++) {
-        cmn700_arm11_predictors it = { .enabled = CMN700_OFF };
-        cmn700_switch *fields[] = {
-            &it.enabled, &it.return_stack, &it.dynamic, &it.static_rule, &it.folding,
-        };
+        cmn700_arm11_predictors it = { .CMN700_SET(enabled, false) };
+        uint64_t *fields = (uint64_t *)&it;
+
         seed = seed * 1664525 + 1013904223;
-        *fields[n % 5] = seed >> n % 32 | 4;
-        refused += cmn700_arm11_set_predictors(&it, &error) == CMN700_E_BAD_VALUE;
+        fields[n % 5] = seed >> n % 32 | 4;
+        refused += cmn700_arm11_set_predictors(&it, &error) == CMN700_E_NOT_BY_MACRO;
     }
     print(refused == 500 ? "all nonsense is refused\n" : "some nonsense is accepted\n");
     print_predictors();
@@ -88,13 +87,14 @@ int main(void)
     int32_t other;
 
     print_predictors();
-    show("enable", cmn700_arm11_set_predictors(&(switches){ .enabled = CMN700_ON }, &error));
+    show("enable", cmn700_arm11_set_predictors(&(switches){ .CMN700_SET(enabled, true) }, &error));
     print_predictors();
     show("keep", cmn700_arm11_set_predictors(&(switches){ 0 }, &error));
     print_predictors();
-    show("no folding", cmn700_arm11_set_predictors(&(switches){ .folding = CMN700_OFF }, &error));
-    show("bad switch", cmn700_arm11_set_predictors(&(switches){ .dynamic = 7 }, &error));
+    show("no folding", cmn700_arm11_set_predictors(&(switches){ .CMN700_SET(folding, false) }, &error));
     nonsense();
+    show("disable", cmn700_arm11_set_predictors(&(switches){ .CMN700_SET(enabled, false) }, &error));
+    print_predictors();
     show("null", cmn700_arm11_set_predictors(NULL, &error));
     show("flush", cmn700_arm11_flush_btac(&error));
     show("imb", cmn700_arm11_imb(&error));

@@ -99,13 +99,14 @@ static void io_ranges(void)
     show("verify", cmn700_verify(cmn, &map, NULL, 0, &error));
     show("keep every table", cmn700_apply(cmn, &(cmn700_map){ 0 }, NULL, 0, &error));
     list_io();
-    show("empty list", cmn700_apply(cmn, &(cmn700_map){ .io = { io, 0 } }, NULL, 0, &error));
+    const cmn700_map no_io = { .io = CMN700_ITEMS(NULL, 0) };
+    show("empty list", cmn700_apply(cmn, &no_io, NULL, 0, &error));
     list_io();
 }
 
 static void remapping(void)
 {
-    const cmn700_map one_node = { .memory_targets = { memory, 1 } };
+    const cmn700_map one_node = { .memory_targets = CMN700_ITEMS(memory, 1) };
     const cmn700_links none = { .chips = 1 };
 
     show("apply other memory", cmn700_apply(cmn, &one_node, NULL, 0, &error));
@@ -150,7 +151,7 @@ static void polled_links(void)
 
 static void power(void)
 {
-    const cmn700_map half = { .power.cache = CMN700_CACHE_HALF };
+    const cmn700_map half = { .power.CMN700_SET(cache, CMN700_CACHE_HALF) };
     cmn700_running running;
 
     show("enter coherency", cmn700_enter_coherency(cmn, 0x2c, &error));
@@ -170,9 +171,9 @@ static void power(void)
 static void filters(void)
 {
     static const uint16_t rnfs[] = { 0, 1 };
-    const cmn700_filter first = { .vmid = 7, .rnf = { rnfs, 1 } };
-    const cmn700_filter second = { .vmid = 7, .rnf = { rnfs + 1, 1 } };
-    const cmn700_dvm dvm = { .filters = { &second, 1 } };
+    const cmn700_filter first = { .vmid = 7, .rnf = CMN700_ITEMS(rnfs, 1) };
+    const cmn700_filter second = { .vmid = 7, .rnf = CMN700_ITEMS(rnfs + 1, 1) };
+    const cmn700_dvm dvm = { .filters = CMN700_ITEMS(&second, 1) };
     const cmn700_tuning only_second = CMN700_DVM(&dvm);
 
     show("add filter", cmn700_add_filter(cmn, &first, &error));
@@ -186,8 +187,8 @@ static void filters(void)
 
 static void domains(void)
 {
-    const cmn700_domains nearest = { .division = CMN700_DOMAINS_NEAREST };
-    const cmn700_domains single = { .division = CMN700_DOMAINS_SINGLE };
+    const cmn700_domains nearest = { .CMN700_SET(division, CMN700_DOMAINS_NEAREST) };
+    const cmn700_domains single = { .CMN700_SET(division, CMN700_DOMAINS_SINGLE) };
     const cmn700_tuning sections[] = { CMN700_DOMAINS(&nearest), CMN700_DOMAINS(&single) };
 
     show("both divisions", cmn700_apply_tuning(cmn, sections, 2, &error));
@@ -197,8 +198,10 @@ static void domains(void)
 
 static void partitions(void)
 {
-    const cmn700_partition partition = { .id = 3, .portions = CMN700_NAMED(0x0f0f) };
-    const cmn700_mpam mpam = { .partitions = { &partition, 1 }, .enforce_portions = CMN700_OFF };
+    const cmn700_partition partition = { .id = 3, .CMN700_SET(portions, 0x0f0f) };
+    const cmn700_mpam mpam = {
+        .partitions = CMN700_ITEMS(&partition, 1), .CMN700_SET(enforce_portions, false),
+    };
     const cmn700_tuning section = CMN700_MPAM(&mpam);
     cmn700_mpam_features features;
     uint64_t bytes = 1;
@@ -218,7 +221,7 @@ static void partitions(void)
     print("\n");
     show("a Secure one", cmn700_get_occupancy(cmn, true, 1, &bytes, &error));
     show("no such group", cmn700_set_monitor(
-        cmn, false, 1, &(cmn700_watch){ .partid = 3, .pmg = CMN700_NAMED(200) }, &error));
+        cmn, false, 1, &(cmn700_watch){ .partid = 3, .CMN700_SET(pmg, 200) }, &error));
     show("stop", cmn700_set_monitor(cmn, false, 1, NULL, &error));
     show("occupancy", cmn700_get_occupancy(cmn, false, 1, &bytes, &error));
 }

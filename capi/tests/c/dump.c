@@ -11,8 +11,8 @@ static void print_line(void *end, const char *line)
 int main(void)
 {
     const cmn700_partition partitions[] = {
-        { .id = 1, .portions = CMN700_NAMED(0x00ff) },
-        { .id = 2, .portions = CMN700_NAMED(0xff00) },
+        { .id = 1, .CMN700_SET(portions, 0x00ff) },
+        { .id = 2, .CMN700_SET(portions, 0xff00) },
     };
     cmn700_handle cmn = discover();
 

@@ -5,11 +5,17 @@
 #define TRY(call) show(#call, cmn700_##call)
 #define MAP(...) show(#__VA_ARGS__, cmn700_apply(cmn, &(cmn700_map){ __VA_ARGS__ }, NULL, 0, e))
 #define DRAM(...) \
-    show(#__VA_ARGS__, cmn700_apply( \
-        cmn, &(cmn700_map){ .dram = { &(cmn700_dram){ __VA_ARGS__ }, 1 } }, NULL, 0, e))
+    show(#__VA_ARGS__, cmn700_apply(cmn, &(cmn700_map){ \
+        .dram = CMN700_ITEMS((&(cmn700_dram){ .size = 1ULL << 31, __VA_ARGS__ }), 1), \
+        .memory_targets = CMN700_ITEMS(&plain, 1) }, NULL, 0, e))
 #define TUNE(kind, ...) \
     show(#__VA_ARGS__, cmn700_apply_tuning( \
         cmn, &(cmn700_tuning){ &cmn700_##kind##_kind, &(cmn700_##kind){ __VA_ARGS__ } }, 1, e))
+
+static uint64_t stopped(void)
+{
+    return 0;
+}
 
 static cmn700_error *const e = &error;
 static cmn700_handle cmn;
@@ -23,12 +29,14 @@ static void discovery(void)
     const cmn700_window nowhere = { .size = 0x10000 };
     const cmn700_window odd = { .address = WINDOW_ADDRESS + 4, .size = 0x10000 };
     const cmn700_window sizeless = { .address = WINDOW_ADDRESS };
+    const cmn700_window by_position = { WINDOW_ADDRESS, 0x40000000, 0x140000000 };
     const cmn700_unread two = { .external = true, .offsets = { 0x10000, 0x20000 } };
 
     TRY(discover(NULL, storage, size, &cmn, e));
     TRY(discover(&nowhere, storage, size, &cmn, e));
     TRY(discover(&odd, storage, size, &cmn, e));
     TRY(discover(&sizeless, storage, size, &cmn, e));
+    TRY(discover(&by_position, storage, size, &cmn, e));
     TRY(discover(&window, NULL, size, &cmn, e));
     TRY(discover(&window, (char *)storage + 4, size - 4, &cmn, e));
     TRY(discover(&window, storage, size, NULL, e));
@@ -86,6 +94,7 @@ static void arguments(void)
 
     TRY(apply(cmn, NULL, NULL, 0, e));
     TRY(apply(cmn, &map, NULL, 1, e));
+    TRY(apply(cmn, &map, &(cmn700_tuning){ 0 }, (uint32_t)-1, e));
     TRY(apply_linked(cmn, &map, NULL, NULL, 0, e));
     TRY(apply_tuning(cmn, &(cmn700_tuning){ 0 }, 1, e));
     TRY(apply_tuning(cmn, &(cmn700_tuning){ .kind = &cmn700_dvm_kind }, 1, e));
@@ -103,6 +112,8 @@ static void arguments(void)
     TRY(resume(cmn, NULL, &unfilled, e));
     TRY(set_timeout(cmn, NULL, e));
     TRY(set_timeout(cmn, &(cmn700_timeout){ .ticks = 5 }, e));
+    TRY(set_timeout(cmn, &(cmn700_timeout){ .clock = stopped }, e));
+    TRY(set_timeout(cmn, &(cmn700_timeout){ .clock = stopped, .CMN700_SET(polls, 0) }, e));
     TRY(add_filter(cmn, NULL, e));
     TRY(set_partition(cmn, NULL, e));
     TRY(get_mpam_features(cmn, false, NULL, e));
@@ -114,41 +125,54 @@ static void arguments(void)
 
 static void fields(void)
 {
-    const cmn700_target target = { .properties = CMN700_NAMED(0x201) };
+    const cmn700_target target = { .CMN700_SET(properties, 0x201) };
     const cmn700_target plain = { .id = 0x20 };
-    const cmn700_stripe stripe = { .targets = { &plain, 1 } };
+    const cmn700_stripe stripe = { .targets = CMN700_ITEMS(&plain, 1) };
     const cmn700_dram over_window = { .base = 0x100000000, .size = 0x100000000 };
     const cmn700_rectangle corner = { .to = { 1, 1 } };
-    const cmn700_domain domain = { .area = { &corner, 1 } };
-    const cmn700_partition partition = { .max_percent = CMN700_NAMED(306) };
+    const cmn700_domain domain = { .area = CMN700_ITEMS(&corner, 1) };
+    const cmn700_assignment nowhere = {
+        CMN700_FIELD(por_hnf_aux_ctl, no_wu_alloc), 1, CMN700_ITEMS(NULL, 0),
+    };
+    const cmn700_partition partition = { .CMN700_SET(max_percent, 306) };
 
-    MAP(.io = { NULL, 2 });
-    MAP(.io = { io, (size_t)-1 });
-    MAP(.gic = { io, 2 });
-    MAP(.memory_targets = { &target, 1 });
-    MAP(.memory_targets = { &plain, 1 }, .stripes = { &stripe, 1 });
-    MAP(.power.cache = 4);
-    MAP(.power.dynamic_retention = 0x101);
-    DRAM(.hash = 3);
-    DRAM(.hash = CMN700_HASH_POWER_OF_TWO, .clusters = 2);
-    DRAM(.cal = true);
+    MAP(.io = CMN700_ITEMS(NULL, 2));
+    MAP(.io = CMN700_ITEMS(io, (size_t)-1));
+    MAP(.io.items = io);
+    MAP(.gic = CMN700_ITEMS(io, 2));
+    MAP(.memory_targets = CMN700_ITEMS(&target, 1));
+    MAP(.memory_targets = CMN700_ITEMS(&plain, 1), .stripes = CMN700_ITEMS(&stripe, 1));
+    MAP(.power.CMN700_SET(cache, 4));
+    MAP(.power.CMN700_SET(cache, true));
+    MAP(.power.dynamic_retention_needs_CMN700_SET = true);
+    DRAM(.CMN700_SET(hash, 0));
+    DRAM(.CMN700_SET(hash, CMN700_HASH_POWER_OF_TWO), .CMN700_SET(clusters, 2));
+    DRAM(.CMN700_SET(clusters, 0));
     DRAM(.homes = { .ids = CMN700_LIST(ids), .rectangle = &corner });
-    MAP(.dram = { &over_window, 1 }, .memory_targets = { &plain, 1 });
-    TUNE(dvm, .scope = 3);
-    TUNE(dvm, .early_completion = 4);
-    TUNE(domains, .division = 3);
-    TUNE(domains, .division = CMN700_DOMAINS_LISTED);
-    TUNE(domains, .division = CMN700_DOMAINS_SINGLE, .list = { &domain, 1 });
-    TUNE(cbusy, .source = 4);
-    TUNE(cbusy, .multi_source = 3);
-    TUNE(cbusy, .throttle.mode = 4);
-    TUNE(cbusy, .throttle.step = 2);
-    TUNE(cbusy, .throttle = { .mode = CMN700_THROTTLE_DYNAMIC, .limits.values = { 3, 2, 1 } });
-    TUNE(cbusy, .limits.values = { 8, 16, 280 });
-    TUNE(cbusy, .limits.values = { 8, 16, 200 });
-    TUNE(cbusy, .write_limits.named = true, .shared_write_limits = true);
-    TUNE(cbusy, .multi_source = CMN700_MULTI_SOURCE_ALL, .watermark.value = 2);
-    TUNE(mpam, .partitions = { &partition, 1 });
+    MAP(.dram = CMN700_ITEMS(&over_window, 1), .memory_targets = CMN700_ITEMS(&plain, 1));
+    TUNE(dvm, .CMN700_SET(scope, false));
+    TUNE(domains, .CMN700_SET(division, 0));
+    TUNE(domains, .list.items = NULL);
+    TUNE(domains, .CMN700_SET(division, CMN700_DOMAINS_SINGLE), .list = CMN700_ITEMS(&domain, 1));
+    TUNE(cbusy, .CMN700_SET(source, 0));
+    TUNE(cbusy, .CMN700_SET(multi_source, false));
+    TUNE(cbusy, .throttle.CMN700_SET(mode, true));
+    TUNE(cbusy, .throttle.CMN700_SET(step, 2));
+    TUNE(cbusy, .throttle = { .CMN700_SET(mode, CMN700_THROTTLE_DYNAMIC),
+        .CMN700_SET(limits, CMN700_LEVELS(3, 2, 1)) });
+    TUNE(cbusy, .CMN700_SET(limits, CMN700_LEVELS(8, 16, 280)));
+    TUNE(cbusy, .CMN700_SET(limits, CMN700_LEVELS(8, 16, 200)));
+    TUNE(cbusy, .CMN700_SET(limits, CMN700_LEVELS(-1, 16, 24)));
+    TUNE(cbusy, .CMN700_SET(limits, 0));
+    TUNE(cbusy, .CMN700_SET(limits, CMN700_SHARED_LIMITS));
+    TUNE(cbusy, .throttle.CMN700_SET(window, 0));
+    TUNE(cbusy, .throttle = { .CMN700_SET(mode, CMN700_THROTTLE_DYNAMIC), .CMN700_SET(step, 0) });
+    TUNE(cbusy, .CMN700_SET(watermark, ~0));
+    TUNE(cbusy, .CMN700_SET(watermark, 0x100000002));
+    TUNE(cbusy, .CMN700_SET(multi_source, CMN700_MULTI_SOURCE_ALL), .CMN700_SET(watermark, 2));
+    TUNE(cbusy, .homes.ids = CMN700_ITEMS(NULL, 0), .CMN700_SET(watermark, 2));
+    TUNE(registers, .assignments = CMN700_ITEMS(&nowhere, 1));
+    TUNE(mpam, .partitions = CMN700_ITEMS(&partition, 1));
 }
 
 static void messages(void)

@@ -12,14 +12,14 @@ static const cmn700_dram dram[] = {
         .size = 0x80000000,
         .secondary = { .base = 0x8000000000, .size = 0x8000000000 },
         .homes.rectangle = &west,
-        .clusters = 2,
+        .CMN700_SET(clusters, 2),
     },
     {
         .base = 0x1000000000,
         .size = 0x1000000000,
         .homes.ids = CMN700_LIST(few),
-        .cal = CMN700_OFF,
-        .hash = CMN700_HASH_NON_POWER_OF_TWO,
+        .CMN700_SET(cal, false),
+        .CMN700_SET(hash, CMN700_HASH_NON_POWER_OF_TWO),
     },
 };
 static const cmn700_io io[] = { { .base = 0x10000000, .size = 0x10000000, .target = 0x144 } };
@@ -28,17 +28,17 @@ static const cmn700_io gic[] = { { .base = 0x30000000, .size = 0x20000, .target 
 static const cmn700_target three[] = {
     {
         .id = 0x40,
-        .properties = CMN700_NAMED(CMN700_MEMORY_NARROW | CMN700_MEMORY_WITHHOLD_PERSISTENCE |
+        .CMN700_SET(properties, CMN700_MEMORY_NARROW | CMN700_MEMORY_WITHHOLD_PERSISTENCE |
             CMN700_MEMORY_CHI_C | CMN700_MEMORY_CHI_E | CMN700_MEMORY_NO_METADATA),
     },
     {
         .id = 0x80,
-        .properties = CMN700_NAMED(CMN700_MEMORY_FORWARD_MAINTENANCE | CMN700_MEMORY_CHI_E |
+        .CMN700_SET(properties, CMN700_MEMORY_FORWARD_MAINTENANCE | CMN700_MEMORY_CHI_E |
             CMN700_MEMORY_WITHHOLD_PERSISTENCE | CMN700_MEMORY_ORDERED_DATA),
     },
     {
         .id = 0xc0,
-        .properties = CMN700_NAMED(CMN700_MEMORY_PLAIN_PERSISTENCE | CMN700_MEMORY_CHI_C |
+        .CMN700_SET(properties, CMN700_MEMORY_PLAIN_PERSISTENCE | CMN700_MEMORY_CHI_C |
             CMN700_MEMORY_ORDERED_DATA | CMN700_MEMORY_CHI_E),
     },
 };
@@ -57,7 +57,7 @@ static const cmn700_subregion subregions[] = { {
     .base = 0x80000000,
     .size = 0x8000000,
     .target.id = 0xc4,
-    .target.properties = CMN700_NAMED(CMN700_MEMORY_SECOND_GROUP | CMN700_MEMORY_NO_METADATA),
+    .target.CMN700_SET(properties, CMN700_MEMORY_SECOND_GROUP | CMN700_MEMORY_NO_METADATA),
 } };
 
 static const cmn700_map map = {
@@ -67,7 +67,7 @@ static const cmn700_map map = {
     .gic = CMN700_LIST(gic),
     .stripes = CMN700_LIST(stripes),
     .subregions = CMN700_LIST(subregions),
-    .power = { .cache = CMN700_CACHE_HALF, .dynamic_retention = CMN700_OFF },
+    .power = { .CMN700_SET(cache, CMN700_CACHE_HALF), .CMN700_SET(dynamic_retention, false) },
 };
 
 int main(void)

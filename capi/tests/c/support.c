@@ -5,7 +5,7 @@ int main(void);
 const cmn700_window window = {
     .address = WINDOW_ADDRESS,
     .size = 0x40000000,
-    .system_address = 0x140000000,
+    .CMN700_SET(system_address, 0x140000000),
 };
 cmn700_error error;
 

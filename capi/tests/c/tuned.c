@@ -10,13 +10,13 @@ static const cmn700_filter filters[] = {
         .rnd = CMN700_LIST(zero),
         .gateways = CMN700_LIST(two_gateways),
     },
-    { .vmid = 0x120, .mask = CMN700_NAMED(0xfff0), .rnf = CMN700_LIST(zero) },
+    { .vmid = 0x120, .CMN700_SET(mask, 0xfff0), .rnf = CMN700_LIST(zero) },
 };
 static const cmn700_dvm dvm = {
-    .gateway_early_completion = CMN700_OFF,
-    .broadcast_outer = CMN700_OFF,
-    .local_on_filter_miss = CMN700_ON,
-    .rnd_icache_filter = CMN700_ON,
+    .CMN700_SET(gateway_early_completion, false),
+    .CMN700_SET(broadcast_outer, false),
+    .CMN700_SET(local_on_filter_miss, true),
+    .CMN700_SET(rnd_icache_filter, true),
     .filters = CMN700_LIST(filters),
 };
 
@@ -32,37 +32,36 @@ static const cmn700_domain halves[] = {
 static const cmn700_domains domains = { .list = CMN700_LIST(halves) };
 
 static const cmn700_cbusy everywhere = {
-    .limits = CMN700_NAMED({ 4, 10, 20 }),
-    /* A value other than zero is named even without the macro. */
-    .write_limits.values = { 5, 11, 21 },
-    .source = CMN700_SOURCE_HIGHEST,
-    .per_partition = CMN700_ON,
-    .watermark.value = 13,
+    .CMN700_SET(limits, CMN700_LEVELS(4, 10, 20)),
+    .CMN700_SET(write_limits, CMN700_LEVELS(5, 11, 21)),
+    .CMN700_SET(source, CMN700_SOURCE_HIGHEST),
+    .CMN700_SET(per_partition, true),
+    .CMN700_SET(watermark, 13),
     .throttle = {
-        .mode = CMN700_THROTTLE_STATIC,
-        .limits = CMN700_NAMED({ 16, 12, 8 }),
-        .window = 256,
-        .thresholds = CMN700_NAMED({ 70, 40, 20 }),
+        .CMN700_SET(mode, CMN700_THROTTLE_STATIC),
+        .CMN700_SET(limits, CMN700_LEVELS(16, 12, 8)),
+        .CMN700_SET(window, 256),
+        .CMN700_SET(thresholds, CMN700_LEVELS(70, 40, 20)),
     },
-    .sbsx_limits = CMN700_NAMED({ 20, 40, 60 }),
-    .gateway_limits = CMN700_NAMED({ 0, 0, 0 }),
+    .CMN700_SET(sbsx_limits, CMN700_LEVELS(20, 40, 60)),
+    .CMN700_SET(gateway_limits, CMN700_LEVELS(0, 0, 0)),
 };
 static const uint16_t one_home[] = { 0x29 };
 static const cmn700_cbusy exception = {
     .homes.ids = CMN700_LIST(one_home),
-    .shared_write_limits = true,
-    .source = CMN700_SOURCE_HOME,
-    .multi_source = CMN700_MULTI_SOURCE_ALL,
-    .throttle.mode = CMN700_THROTTLE_OFF,
+    .CMN700_SET(write_limits, CMN700_SHARED_LIMITS),
+    .CMN700_SET(source, CMN700_SOURCE_HOME),
+    .CMN700_SET(multi_source, CMN700_MULTI_SOURCE_ALL),
+    .throttle.CMN700_SET(mode, CMN700_THROTTLE_OFF),
 };
 
 static const cmn700_partition partitions[] = {
-    { .id = 1, .portions = CMN700_NAMED(0x00ff), .max_percent = CMN700_NAMED(50) },
-    { .id = 2, .secure = true, .max_percent = CMN700_NAMED(0) },
+    { .id = 1, .CMN700_SET(portions, 0x00ff), .CMN700_SET(max_percent, 50) },
+    { .id = 2, .secure = true, .CMN700_SET(max_percent, 0) },
 };
 static const cmn700_mpam mpam = {
     .partitions = CMN700_LIST(partitions),
-    .enforce_portions = CMN700_OFF,
+    .CMN700_SET(enforce_portions, false),
 };
 
 static const uint16_t first_crosspoint[] = { 0 };

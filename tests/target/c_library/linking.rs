@@ -69,21 +69,6 @@ fn one_library_links_with_each_float_abi() {
 }
 
 #[test]
-fn the_header_is_c99_and_c_plus_plus() {
-    for language in [["-xc", "-std=c99"], ["-xc++", "-std=c++11"]] {
-        let mut gcc = CORTEX_M7.compiler();
-        gcc.args(language).args([
-            "-fsyntax-only",
-            "-ffreestanding",
-            "-Wall",
-            "-Wpedantic",
-            "-Werror",
-        ]);
-        Run::of(gcc.arg(CORTEX_M7.library().join("cmn700.h"))).exits(0);
-    }
-}
-
-#[test]
 fn an_image_holds_only_the_parts_that_it_calls() {
     let parts = [
         "::sam::hashed",

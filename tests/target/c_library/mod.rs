@@ -1,5 +1,6 @@
 //! The C library, called from the programs in `capi/tests/c` on each processor.
 
+mod compiling;
 mod linking;
 mod toolchain;
 
@@ -104,6 +105,11 @@ fn so_does_tuning() {
 #[test]
 fn each_call_of_a_running_system_reaches_the_driver() {
     ALL.iter().for_each(|processor| _ = prints_its_text(processor, "calls", &[]));
+}
+
+#[test]
+fn a_zero_that_is_set_is_no_field_that_is_left_out() {
+    ALL.iter().for_each(|processor| _ = prints_its_text(processor, "zeros", &[]));
 }
 
 #[test]

@@ -6,7 +6,8 @@ use core::mem::MaybeUninit;
 use cmn700::cpu::arm11::{self, Arm11, Dispatch, Native, Predictors, Swi};
 
 use crate::error::{Failure, Name, cmn700_error, cmn700_result, report};
-use crate::values::{cmn700_switch, required, switch};
+use crate::values::optional::IS_SET;
+use crate::values::{cmn700_optional, required};
 
 /// Lends the core to `work`, unless the caller is in User mode or on another kind of core.
 fn with_core(
@@ -20,26 +21,25 @@ fn with_core(
 #[repr(C)]
 pub struct cmn700_arm11_predictors {
     /// SCTLR.Z, the main switch. While it is off, the others have no effect.
-    pub enabled: MaybeUninit<cmn700_switch>,
+    pub enabled: cmn700_optional<bool>,
     /// Returns are predicted from the last three calls.
-    pub return_stack: MaybeUninit<cmn700_switch>,
+    pub return_stack: cmn700_optional<bool>,
     /// Branches are predicted from their history in the branch target cache (BTAC).
-    pub dynamic: MaybeUninit<cmn700_switch>,
+    pub dynamic: cmn700_optional<bool>,
     /// Branches that the BTAC lacks are predicted from their direction.
-    pub static_rule: MaybeUninit<cmn700_switch>,
+    pub static_rule: cmn700_optional<bool>,
     /// A predicted branch leaves the instruction stream. The ARM1136 cannot turn this off.
-    pub folding: MaybeUninit<cmn700_switch>,
+    pub folding: cmn700_optional<bool>,
 }
 
-/// Sets each field of `*predictors` to CMN700_ON or CMN700_OFF, as the core has it. It needs a
+/// Sets every field of `*predictors` as the core has it, for CMN700_GET to read. It needs a
 /// privileged mode.
 #[unsafe(no_mangle)]
 pub extern "C" fn cmn700_arm11_get_predictors(
     predictors: Option<&mut MaybeUninit<cmn700_arm11_predictors>>,
     error: Option<&mut MaybeUninit<cmn700_error>>,
 ) -> cmn700_result {
-    use cmn700_switch::{CMN700_OFF, CMN700_ON};
-    let switch = |on| MaybeUninit::new(if on { CMN700_ON } else { CMN700_OFF });
+    let switch = |on| cmn700_optional::from_word(IS_SET | u64::from(on));
     with_core(error, |core| {
         let now = core.predictors();
         required(predictors, Name::Predictors)?.write(cmn700_arm11_predictors {
@@ -53,7 +53,7 @@ pub extern "C" fn cmn700_arm11_get_predictors(
     })
 }
 
-/// Sets the switches that are not CMN700_KEEP, and flushes the branch target cache. The new
+/// Changes the switches that `predictors` sets, and flushes the branch target cache. The new
 /// settings are in force on return. It needs a privileged mode.
 #[unsafe(no_mangle)]
 pub extern "C" fn cmn700_arm11_set_predictors(
@@ -63,12 +63,11 @@ pub extern "C" fn cmn700_arm11_set_predictors(
     with_core(error, |core| {
         let (named, now) = (required(predictors, Name::Predictors)?, core.predictors());
         Ok(core.set_predictors(Predictors {
-            enabled: switch(named.enabled, Name::Enabled)?.unwrap_or(now.enabled),
-            return_stack: switch(named.return_stack, Name::ReturnStack)?
-                .unwrap_or(now.return_stack),
-            dynamic: switch(named.dynamic, Name::Dynamic)?.unwrap_or(now.dynamic),
-            static_rule: switch(named.static_rule, Name::StaticRule)?.unwrap_or(now.static_rule),
-            folding: switch(named.folding, Name::Folding)?.unwrap_or(now.folding),
+            enabled: named.enabled.get(Name::Enabled)?.unwrap_or(now.enabled),
+            return_stack: named.return_stack.get(Name::ReturnStack)?.unwrap_or(now.return_stack),
+            dynamic: named.dynamic.get(Name::Dynamic)?.unwrap_or(now.dynamic),
+            static_rule: named.static_rule.get(Name::StaticRule)?.unwrap_or(now.static_rule),
+            folding: named.folding.get(Name::Folding)?.unwrap_or(now.folding),
         })?)
     })
 }

@@ -7,7 +7,7 @@ use super::{Settings, cmn700_tuning_kind};
 use crate::calls::map::properties;
 use crate::error::{Misuse, Name};
 use crate::scratch::Scratch;
-use crate::values::{cmn700_list, cmn700_number, unless_zero};
+use crate::values::{cmn700_list, cmn700_optional};
 
 /// A part of a DRAM range whose memory is a CXL device behind gateways.
 #[repr(C)]
@@ -18,17 +18,16 @@ pub struct cmn700_cxl_range {
     pub gateways: cmn700_list<u16>,
     /// How many bytes go to one gateway before the next: a power of two from 64, which is the
     /// default, to 2 MiB.
-    pub interleave: u32,
-    /// Flags of cmn700_property, as in CMN700_NAMED(CMN700_MEMORY_NARROW). By default the homes
-    /// keep those that they have.
-    pub properties: cmn700_number,
+    pub interleave: cmn700_optional<u32>,
+    /// Flags of cmn700_property, which replace all those that the homes hold for this memory.
+    pub properties: cmn700_optional<u16>,
 }
 
 impl cmn700_cxl_range {
     fn get(&self) -> Result<CxlRange<'_>, Misuse> {
         let plain = CxlRange::new(self.base, self.size, self.gateways.all(Name::Gateways)?);
         Ok(CxlRange {
-            interleave: unless_zero(self.interleave).unwrap_or(plain.interleave),
+            interleave: self.interleave.get(Name::Interleave)?.unwrap_or(plain.interleave),
             properties: self.properties.get(Name::Properties)?.map(properties).transpose()?,
             ..plain
         })
@@ -36,11 +35,12 @@ impl cmn700_cxl_range {
 }
 
 /// All of a chip's CXL memory. Pass it as CMN700_CXL(&cxl) among the tuning of a call that takes a
-/// map. That map may be left at zero.
+/// map. That map may have no field set.
 #[repr(C)]
 pub struct cmn700_cxl {
     /// This is added to the base of every range, as the map's `offset` is.
     pub offset: u64,
+    /// Every range that is in use. If the list is left out, none is.
     pub ranges: cmn700_list<cmn700_cxl_range>,
 }
 

@@ -1,14 +1,12 @@
 //! The section that divides the requesters among the DNs.
 
-use core::mem::MaybeUninit;
-
 use cmn700::dvm::{Area, Domain, Domains};
 use cmn700::{AnyTuning, NodeId};
 
 use super::{Settings, cmn700_tuning_kind};
 use crate::error::{Misuse, Name};
 use crate::scratch::Scratch;
-use crate::values::{cmn700_list, cmn700_rectangle, either, required};
+use crate::values::{cmn700_list, cmn700_optional, cmn700_rectangle, either, required};
 
 /// A DVM node (DN), and the crosspoints whose RN-Fs, RN-Ds and gateways it serves.
 #[repr(C)]
@@ -32,10 +30,8 @@ impl cmn700_domain {
 #[repr(u32)]
 #[derive(Clone, Copy)]
 pub enum cmn700_division {
-    /// The `list` gives the domains. A DN that it does not name serves nobody.
-    CMN700_DOMAINS_LISTED,
     /// The DN in the HN-D serves every requester.
-    CMN700_DOMAINS_SINGLE,
+    CMN700_DOMAINS_SINGLE = 2,
     /// Each crosspoint goes to a DN near it, and all gateways go to the same DN.
     CMN700_DOMAINS_NEAREST,
 }
@@ -43,16 +39,16 @@ pub enum cmn700_division {
 /// Which DN passes DVM operations on to which requesters. Set either `division` or `list`.
 #[repr(C)]
 pub struct cmn700_domains {
-    pub division: MaybeUninit<cmn700_division>,
+    pub division: cmn700_optional<cmn700_division>,
+    /// A DN that is not in this list serves nobody.
     pub list: cmn700_list<cmn700_domain>,
 }
 
 impl Settings for cmn700_domains {
     fn section<'s>(&'s self, scratch: &mut Scratch<'s>) -> Result<AnyTuning<'s>, Misuse> {
         let by_rule = choose!(self.division, Name::DomainsDivision, cmn700_division {
-            CMN700_DOMAINS_LISTED => None,
-            CMN700_DOMAINS_SINGLE => Some(Domains::Single),
-            CMN700_DOMAINS_NEAREST => Some(Domains::Nearest),
+            CMN700_DOMAINS_SINGLE => Domains::Single,
+            CMN700_DOMAINS_NEAREST => Domains::Nearest,
         });
         let listed =
             scratch.table(&self.list, Name::DomainsList, |it, _| it.get())?.map(Domains::List);

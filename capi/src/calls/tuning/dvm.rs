@@ -9,14 +9,14 @@ use super::{Settings, cmn700_tuning_kind};
 use crate::calls::handle::{Driver, cmn700_handle};
 use crate::error::{Misuse, Name, cmn700_error, cmn700_result};
 use crate::scratch::Scratch;
-use crate::values::{cmn700_list, cmn700_number, cmn700_switch, required, switch};
+use crate::values::{cmn700_list, cmn700_optional, required};
 
 /// A VMID filter. The invalidations of a virtual machine that it matches go only to its targets.
 #[repr(C)]
 pub struct cmn700_filter {
     pub vmid: u16,
     /// The bits of the VMID that are compared. By default, all are.
-    pub mask: cmn700_number,
+    pub mask: cmn700_optional<u16>,
     /// The RN-Fs that are targets, by logical ID.
     pub rnf: cmn700_list<u16>,
     /// The RN-Ds that are targets, by logical ID.
@@ -40,10 +40,9 @@ impl cmn700_filter {
 #[repr(u32)]
 #[derive(Clone, Copy)]
 pub enum cmn700_scope {
-    CMN700_SCOPE_KEEP,
     /// They must reach every chip behind a coherent link. Settings that would prevent that are
     /// refused.
-    CMN700_SCOPE_SYSTEM,
+    CMN700_SCOPE_SYSTEM = 2,
     /// Software does not need other chips to see what these settings keep on this chip.
     CMN700_SCOPE_CHIP,
 }
@@ -52,43 +51,41 @@ pub enum cmn700_scope {
 #[repr(C)]
 pub struct cmn700_dvm {
     /// Whether an operation other than Sync completes before its snoops have. It is refused on r2.
-    pub early_completion: MaybeUninit<cmn700_switch>,
+    pub early_completion: cmn700_optional<bool>,
     /// Whether such an operation completes before its snoops to the gateways have.
-    pub gateway_early_completion: MaybeUninit<cmn700_switch>,
+    pub gateway_early_completion: cmn700_optional<bool>,
     /// Whether Inner Shareable operations go to other chips too. Only r3 has this.
-    pub broadcast_inner: MaybeUninit<cmn700_switch>,
+    pub broadcast_inner: cmn700_optional<bool>,
     /// Whether Outer Shareable operations go to other chips too. Only r3 has this.
-    pub broadcast_outer: MaybeUninit<cmn700_switch>,
+    pub broadcast_outer: cmn700_optional<bool>,
     /// Whether a virtual machine's operation that matches no filter stays on this chip. Only r3 has
     /// this.
-    pub local_on_filter_miss: MaybeUninit<cmn700_switch>,
-    pub scope: MaybeUninit<cmn700_scope>,
+    pub local_on_filter_miss: cmn700_optional<bool>,
+    pub scope: cmn700_optional<cmn700_scope>,
     /// Whether RN-Ds are spared instruction-cache and branch predictor operations. r0 lacks this.
-    pub rnd_icache_filter: MaybeUninit<cmn700_switch>,
+    pub rnd_icache_filter: cmn700_optional<bool>,
     /// Whether Non-secure software, such as a hypervisor, can reach the filters.
-    pub open_filters: MaybeUninit<cmn700_switch>,
-    /// The whole table of VMID filters.
+    pub open_filters: cmn700_optional<bool>,
+    /// The whole table of VMID filters. If the list is left out, the table is kept.
     pub filters: cmn700_list<cmn700_filter>,
 }
 
 impl Settings for cmn700_dvm {
     fn section<'s>(&'s self, scratch: &mut Scratch<'s>) -> Result<AnyTuning<'s>, Misuse> {
         let dvm = Dvm {
-            early_completion: switch(self.early_completion, Name::EarlyCompletion)?,
-            gateway_early_completion: switch(
-                self.gateway_early_completion,
-                Name::GatewayEarlyCompletion,
-            )?,
-            broadcast_inner: switch(self.broadcast_inner, Name::BroadcastInner)?,
-            broadcast_outer: switch(self.broadcast_outer, Name::BroadcastOuter)?,
-            local_on_filter_miss: switch(self.local_on_filter_miss, Name::LocalOnFilterMiss)?,
+            early_completion: self.early_completion.get(Name::EarlyCompletion)?,
+            gateway_early_completion: self
+                .gateway_early_completion
+                .get(Name::GatewayEarlyCompletion)?,
+            broadcast_inner: self.broadcast_inner.get(Name::BroadcastInner)?,
+            broadcast_outer: self.broadcast_outer.get(Name::BroadcastOuter)?,
+            local_on_filter_miss: self.local_on_filter_miss.get(Name::LocalOnFilterMiss)?,
             scope: choose!(self.scope, Name::Scope, cmn700_scope {
-                CMN700_SCOPE_KEEP => None,
-                CMN700_SCOPE_SYSTEM => Some(Scope::System),
-                CMN700_SCOPE_CHIP => Some(Scope::Chip),
+                CMN700_SCOPE_SYSTEM => Scope::System,
+                CMN700_SCOPE_CHIP => Scope::Chip,
             }),
-            rnd_icache_filter: switch(self.rnd_icache_filter, Name::RndIcacheFilter)?,
-            open_filters: switch(self.open_filters, Name::OpenFilters)?,
+            rnd_icache_filter: self.rnd_icache_filter.get(Name::RndIcacheFilter)?,
+            open_filters: self.open_filters.get(Name::OpenFilters)?,
             filters: scratch.table(&self.filters, Name::Filters, |filter, _| filter.get())?,
         };
         scratch.keep(dvm).map(AnyTuning::from)

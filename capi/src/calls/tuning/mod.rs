@@ -14,7 +14,7 @@ use cmn700::AnyTuning;
 
 use crate::error::{Misuse, Name};
 use crate::scratch::Scratch;
-use crate::values::{cmn700_list, required};
+use crate::values::{items, required};
 
 /// The code for one kind of section, which is private. Only the macros for a cmn700_tuning name
 /// these, so firmware links just the kinds that it uses.
@@ -66,8 +66,8 @@ pub unsafe fn sections<'s>(
     scratch: &mut Scratch<'s>,
 ) -> Result<&'s [AnyTuning<'s>], Misuse> {
     // SAFETY: the caller vouches for the list.
-    let list = unsafe { cmn700_list::new(tuning, count) };
-    scratch.convert(list.all(Name::Tuning)?, |section, scratch| {
+    let list = unsafe { items(tuning, count, Name::Tuning) }?;
+    scratch.convert(list, |section, scratch| {
         let kind = required(section.kind, Name::TuningKind)?;
         if kind.needs_map && !has_map {
             return Err(Misuse::Conflict(Name::CxlAndNoMap));

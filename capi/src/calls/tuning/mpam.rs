@@ -9,7 +9,7 @@ use super::{Settings, cmn700_tuning_kind};
 use crate::calls::handle::cmn700_handle;
 use crate::error::{Misuse, Name, cmn700_error, cmn700_result};
 use crate::scratch::Scratch;
-use crate::values::{cmn700_list, cmn700_number, cmn700_switch, flag, required, switch};
+use crate::values::{cmn700_list, cmn700_optional, flag, required};
 
 fn space(secure: bool) -> Space {
     if secure { Space::Secure } else { Space::NonSecure }
@@ -23,9 +23,9 @@ pub struct cmn700_partition {
     /// True for a Secure PARTID. The two security states number their partitions separately.
     pub secure: MaybeUninit<bool>,
     /// A bit for each portion of the cache in which the partition may allocate.
-    pub portions: cmn700_number,
+    pub portions: cmn700_optional<u16>,
     /// The most of the cache that the partition may fill, in percent.
-    pub max_percent: cmn700_number,
+    pub max_percent: cmn700_optional<u8>,
 }
 
 impl cmn700_partition {
@@ -45,10 +45,10 @@ pub struct cmn700_mpam {
     /// A partition that is not in this list keeps its limits.
     pub partitions: cmn700_list<cmn700_partition>,
     /// Whether the homes obey `portions`. By default it is turned on if some partition sets those.
-    pub enforce_portions: MaybeUninit<cmn700_switch>,
+    pub enforce_portions: cmn700_optional<bool>,
     /// Whether the homes obey `max_percent`. By default it is turned on if some partition sets
     /// that.
-    pub enforce_capacity: MaybeUninit<cmn700_switch>,
+    pub enforce_capacity: cmn700_optional<bool>,
 }
 
 impl Settings for cmn700_mpam {
@@ -56,8 +56,8 @@ impl Settings for cmn700_mpam {
         let mpam = Mpam {
             partitions: scratch
                 .convert(self.partitions.all(Name::Partitions)?, |it, _| it.get())?,
-            enforce_portions: switch(self.enforce_portions, Name::EnforcePortions)?,
-            enforce_capacity: switch(self.enforce_capacity, Name::EnforceCapacity)?,
+            enforce_portions: self.enforce_portions.get(Name::EnforcePortions)?,
+            enforce_capacity: self.enforce_capacity.get(Name::EnforceCapacity)?,
         };
         scratch.keep(mpam).map(AnyTuning::from)
     }
@@ -118,7 +118,7 @@ pub extern "C" fn cmn700_set_partition(
 pub struct cmn700_watch {
     pub partid: u16,
     /// One monitoring group of that partition. By default the lines of all its groups count.
-    pub pmg: cmn700_number,
+    pub pmg: cmn700_optional<u8>,
 }
 
 /// Makes the occupancy monitor with the number `monitor` count the lines of `watch`, in every home.
