@@ -13,6 +13,7 @@
  * - Start each struct from zero, as an initialiser with field names does, and leave out the fields
  *   that you do not need. Later releases add fields on the same terms.
  * - A field that is CMN700_OPTIONAL is written with CMN700_SET, and a list with CMN700_LIST.
+ * - A bring-up runs in Secure state. Non-secure software can reach only a few of the registers.
  * - "Take care" marks a duty of the caller's that the library cannot check.
  * - The library keeps no pointer to settings, and has no variables of its own.
  * - Use this header only with the libcmn700.a that it came with.
@@ -31,9 +32,10 @@
 
 /**
  * How many uint64_t words of storage are enough for cmn700_discover and the calls after it. `nodes`
- * is the number of nodes in the mesh. `structs` is the number of structs in the lists of the largest
- * call, in which a tuning section counts twice, plus any that cmn700_discover_with is given. A call
- * that has too little storage fails with CMN700_E_STORAGE_TOO_SMALL, and says how much it needs.
+ * is the number of nodes of all kinds, as cmn700_get_mesh counts them. `structs` is the number of
+ * structs in the lists of the largest call, in which a tuning section counts twice, plus any that
+ * cmn700_discover_with is given. A call that has too little storage fails with
+ * CMN700_E_STORAGE_TOO_SMALL, and says how much it needs.
  */
 #define CMN700_STORAGE_WORDS(nodes, structs) (24 + (nodes) + 10 * (structs))
 
@@ -122,14 +124,14 @@ enum {
     CMN700_OK = 0,
     CMN700_E_NULL = 1,
     CMN700_E_MISALIGNED = 2,
-    CMN700_E_BAD_VALUE = 3, /* value: value */
+    CMN700_E_BAD_VALUE = 3, /* value: the number at fault */
     CMN700_E_CONFLICT = 4,
-    CMN700_E_STORAGE_TOO_SMALL = 5, /* value: bytes_needed */
+    CMN700_E_STORAGE_TOO_SMALL = 5, /* value: bytes needed */
     CMN700_E_NOT_FILLED = 6,
     CMN700_E_BUSY = 7,
     CMN700_E_NOT_BY_MACRO = 8,
     CMN700_E_WINDOW_TOO_SMALL = 100, /* value: size */
-    CMN700_E_NO_ROOT = 101, /* value: node_type */
+    CMN700_E_NO_ROOT = 101, /* value: node type */
     CMN700_E_WRONG_PART = 102, /* value: part */
     CMN700_E_UNKNOWN_REVISION = 103, /* value: revision */
     CMN700_E_BAD_CHILD_LIST = 104, /* value: offset */
@@ -148,24 +150,24 @@ enum {
     CMN700_E_EXTERNAL_NEEDS_OFFSET = 117, /* node: id */
     CMN700_E_UNSUPPORTED = 200, /* value: revision */
     CMN700_E_NOT_BUILT = 201, /* node: id */
-    CMN700_E_OUT_OF_RANGE = 202, /* node: id, value: value */
-    CMN700_E_NOT_ALLOWED = 203, /* value: value */
+    CMN700_E_OUT_OF_RANGE = 202, /* node: id, value: the number at fault */
+    CMN700_E_NOT_ALLOWED = 203, /* value: the number at fault */
     CMN700_E_NOT_RISING = 204,
     CMN700_E_NOT_FALLING = 205,
-    CMN700_E_REPEATED = 206, /* value: value */
+    CMN700_E_REPEATED = 206, /* value: the number at fault */
     CMN700_E_REPEATED_NODE = 207, /* node: id */
     CMN700_E_NO_SUCH_NODE = 208, /* node: id */
-    CMN700_E_NO_SUCH_TARGET = 209, /* value: logical_id */
+    CMN700_E_NO_SUCH_TARGET = 209, /* value: logical id */
     CMN700_E_NO_NODE_FOR = 210,
     CMN700_E_OUTSIDE_MESH = 211,
     CMN700_E_NO_HOMES = 212,
-    CMN700_E_NO_SUCH_REGISTER = 213, /* node: register.node, value: register.offset */
+    CMN700_E_NO_SUCH_REGISTER = 213, /* node: register's node, value: register's offset */
     CMN700_E_SECTION_TWICE = 214,
-    CMN700_E_FIELD_OWNED = 230, /* value: field.offset */
-    CMN700_E_NO_SUCH_FIELD = 231, /* value: field.offset */
-    CMN700_E_FIELD_TOO_SMALL = 232, /* value: field.offset */
-    CMN700_E_FIELD_IN_NO_NODE = 233, /* value: field.offset */
-    CMN700_E_FIELD_NOT_IN_NODE = 234, /* node: id, value: field.offset */
+    CMN700_E_FIELD_OWNED = 230, /* value: field's offset */
+    CMN700_E_NO_SUCH_FIELD = 231, /* value: field's offset */
+    CMN700_E_FIELD_TOO_SMALL = 232, /* value: field's offset */
+    CMN700_E_FIELD_IN_NO_NODE = 233, /* value: field's offset */
+    CMN700_E_FIELD_NOT_IN_NODE = 234, /* node: id, value: field's offset */
     CMN700_E_STREAMS_WRITES = 235, /* node: requester */
     CMN700_E_MISALIGNED_REGION = 236, /* node: home, value: region */
     CMN700_E_NO_TARGETS = 300, /* value: vmid */
@@ -173,11 +175,11 @@ enum {
     CMN700_E_FILTERS_OFF = 302, /* node: dn */
     CMN700_E_WOULD_LOSE_COHERENCY = 303,
     CMN700_E_DOMAIN_OUTSIDE = 304, /* node: dn */
-    CMN700_E_DOMAINS_OVERLAP = 305, /* node: dn, value: other_dn */
-    CMN700_E_UNSERVED = 306, /* value: logical_id */
+    CMN700_E_DOMAINS_OVERLAP = 305, /* node: dn, value: other dn */
+    CMN700_E_UNSERVED = 306, /* value: logical id */
     CMN700_E_DOMAIN_SCATTERED = 307, /* node: dn */
-    CMN700_E_SPLIT_GATEWAYS = 308, /* node: dn, value: other_dn */
-    CMN700_E_NODES_DISAGREE = 309, /* node: id, value: other_id */
+    CMN700_E_SPLIT_GATEWAYS = 308, /* node: dn, value: other dn */
+    CMN700_E_NODES_DISAGREE = 309, /* node: id, value: other id */
     CMN700_E_MONITOR_STOPPED = 310, /* node: home, value: monitor */
     CMN700_E_NO_EVENT_SOURCE = 311,
     CMN700_E_NOT_COUNTING = 312,
@@ -185,7 +187,7 @@ enum {
     CMN700_E_FILTER_IN_USE = 314, /* node: id */
     CMN700_E_UNCONFIRMED = 315, /* node: home, value: bytes */
     CMN700_E_WOULD_THROTTLE = 316, /* node: home */
-    CMN700_E_BAD_RANGE = 400, /* node: id, value: range.base */
+    CMN700_E_BAD_RANGE = 400, /* node: id, value: range's base */
     CMN700_E_OVERLAP = 401, /* value: base */
     CMN700_E_DRAM_HIDDEN = 402, /* value: base */
     CMN700_E_NO_SUCH_RANGE = 403, /* value: base */
@@ -205,14 +207,14 @@ enum {
     CMN700_E_COMPACT_TABLES = 417,
     CMN700_E_HALF_PROGRAMMED = 418, /* node: id */
     CMN700_E_MASKED_ADDRESS_BITS = 419, /* node: id */
-    CMN700_E_WOULD_REMAP = 420, /* value: base_or_id(cause) */
-    CMN700_E_WOULD_HIDE_WINDOW = 421, /* node: root, value: window.base */
+    CMN700_E_WOULD_REMAP = 420, /* value: base or home or gateway */
+    CMN700_E_WOULD_HIDE_WINDOW = 421, /* node: root, value: window's base */
     CMN700_E_LINK_TO_SELF = 500, /* value: gateway */
     CMN700_E_NO_LINK_TO = 501, /* value: chip */
     CMN700_E_SAME_HAID = 502, /* value: gateway */
     CMN700_E_FIXED_PORT_GROUPS = 503, /* value: gateway */
     CMN700_E_UNLIKE_AGGREGATE = 504, /* value: gateway */
-    CMN700_E_CARRIES_SNOOPS = 505, /* value: other_gateway */
+    CMN700_E_CARRIES_SNOOPS = 505, /* value: other gateway */
     CMN700_E_GATEWAY_NOT_APPLIED = 506, /* value: gateway */
     CMN700_E_UNKNOWN_RNF_TABLE = 507, /* node: home */
     CMN700_E_RENUMBERED_RNF = 508, /* node: id */
@@ -222,9 +224,9 @@ enum {
     CMN700_E_RESERVED_FOR_LINK = 512, /* value: gateway */
     CMN700_E_RESET_WHILE_SUSPENDED = 600,
     CMN700_E_FLUSH_ABORTED = 601, /* node: home, value: status */
-    CMN700_E_ACCESS_DENIED = 602, /* node: register.node, value: register.offset */
-    CMN700_E_WRITE_IGNORED = 603, /* node: register.node, value: register.offset */
-    CMN700_E_MISMATCH = 604, /* node: register.node, value: register.offset */
+    CMN700_E_ACCESS_DENIED = 602, /* node: register's node, value: register's offset */
+    CMN700_E_WRITE_IGNORED = 603, /* node: register's node, value: register's offset */
+    CMN700_E_MISMATCH = 604, /* node: register's node, value: register's offset */
     CMN700_E_TIMED_OUT = 605, /* node: id */
     CMN700_E_LINK_TIMED_OUT = 606, /* node: id, value: gateway */
     CMN700_E_NOT_REACHED = 607, /* node: id */
@@ -923,13 +925,16 @@ typedef struct cmn700_node {
      */
     uint16_t id;
     /**
-     * The node's number among the nodes of its kind.
+     * The node's number among the nodes of its kind. A home that is fused off has 0xffff.
      */
     uint16_t logical_id;
     /**
      * The offset of the node's registers from the root, or 0 if it has none.
      */
     uint32_t offset;
+    /**
+     * False for a node that has no registers in the window, or that is fused off.
+     */
     bool has_registers;
     /**
      * True if the node is fused off.
@@ -1490,9 +1495,10 @@ cmn700_result cmn700_set_timeout(cmn700_handle cmn,
                                  struct cmn700_error *error);
 
 /**
- * Checks the mesh's registers for mistakes, whoever configured them, and changes nothing. It calls
- * `found` with `context` for each finding, and sets `*worst` to the gravest severity. Either
- * `found` or `worst` may be null. Findings do not make the call fail.
+ * Checks the mesh's registers for mistakes, whoever configured them. It writes only the homes' MPAM
+ * partition selectors, and restores them. It calls `found` with `context` for each finding, and
+ * sets `*worst` to the gravest severity. Either `found` or `worst` may be null, but not both.
+ * Findings do not make the call fail.
  */
 cmn700_result cmn700_audit(cmn700_handle cmn,
                            void (*found)(void *context, const struct cmn700_finding *finding),
@@ -1524,6 +1530,9 @@ cmn700_result cmn700_dump(cmn700_handle cmn,
  * Makes every requester send a range to the I/O home whose node ID is `target`. The range must not
  * overlap a DRAM range; cmn700_remap_io allows that. Addresses are the system's, so no map's
  * `offset` is added.
+ *
+ * Take care: Nothing may be using the addresses that change their target. The requesters are
+ * stalled during the change, so the code, its data and its stack must not lie behind the mesh.
  */
 cmn700_result cmn700_add_io(cmn700_handle cmn,
                             uint64_t base,
@@ -1534,6 +1543,9 @@ cmn700_result cmn700_add_io(cmn700_handle cmn,
 /**
  * Gives the I/O range that starts at `base` a new size. It must not grow into a DRAM range.
  * Addresses are the system's, so no map's `offset` is added.
+ *
+ * Take care: Nothing may be using the addresses that change their target. The requesters are
+ * stalled during the change, so the code, its data and its stack must not lie behind the mesh.
  */
 cmn700_result cmn700_resize_io(cmn700_handle cmn,
                                uint64_t base,
@@ -1546,7 +1558,8 @@ cmn700_result cmn700_resize_io(cmn700_handle cmn,
  * system's, so no map's `offset` is added.
  *
  * Take care: The addresses that the range takes must hold no memory that is in use, and no cache
- * may hold one of them.
+ * may hold one of them. The requesters are stalled during the change, so the code, its data and
+ * its stack must not lie behind the mesh.
  */
 cmn700_result cmn700_remap_io(cmn700_handle cmn,
                               uint64_t base,
@@ -1557,6 +1570,9 @@ cmn700_result cmn700_remap_io(cmn700_handle cmn,
 /**
  * Removes the I/O range that starts at `base`. Addresses are the system's, so no map's `offset` is
  * added.
+ *
+ * Take care: Nothing may be using the addresses that change their target. The requesters are
+ * stalled during the change, so the code, its data and its stack must not lie behind the mesh.
  */
 cmn700_result cmn700_remove_io(cmn700_handle cmn, uint64_t base, struct cmn700_error *error);
 
@@ -1800,8 +1816,8 @@ cmn700_result cmn700_widen_filter(cmn700_handle cmn,
 
 /**
  * Takes these targets out of the filter that has this VMID and mask. Call it once their TLBs have
- * been flushed of that VMID. It is safe under traffic, and Non-secure software can call it once
- * `open_filters` is on.
+ * been flushed of that VMID. At least one target must remain. It is safe under traffic, and
+ * Non-secure software can call it once `open_filters` is on.
  */
 cmn700_result cmn700_narrow_filter(cmn700_handle cmn,
                                    const struct cmn700_filter *filter,
@@ -1816,8 +1832,8 @@ cmn700_result cmn700_get_mpam_features(cmn700_handle cmn,
                                        struct cmn700_error *error);
 
 /**
- * Sets one partition's limits in every home. It does not turn their enforcement on, which takes a
- * CMN700_MPAM section, so Non-secure software can call it.
+ * Sets one partition's limits in every home. Non-secure software can call it. The limits act only
+ * once a CMN700_MPAM section has turned their enforcement on.
  */
 cmn700_result cmn700_set_partition(cmn700_handle cmn,
                                    const struct cmn700_partition *partition,
@@ -1835,7 +1851,8 @@ cmn700_result cmn700_set_monitor(cmn700_handle cmn,
 
 /**
  * Sets `*bytes` to how much of the system cache an occupancy monitor counts, summed over the
- * homes.
+ * homes. On some parts a monitor never says that it is ready. The call then waits for the time-out
+ * and fails with CMN700_E_UNCONFIRMED, whose value is the sum.
  */
 cmn700_result cmn700_get_occupancy(cmn700_handle cmn,
                                    bool secure,

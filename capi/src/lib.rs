@@ -5,7 +5,7 @@
 //! public items are the header's, so they speak C. Each must make sense alone, since the header puts
 //! the items in an order of its own.
 //!
-//! Only C calls this crate. A reference, list or handle that it is given is trusted to be null or
+//! Only C calls this crate. A pointer, list or handle that it is given is trusted to be null or
 //! valid for the call, as the header asks.
 
 #![cfg_attr(not(test), no_std)]

@@ -1,7 +1,7 @@
 //! What the calls that take a plan share.
 
 use core::ffi::c_void;
-use core::mem::MaybeUninit;
+use core::ptr::NonNull;
 
 use cmn700::plan::{Error, Plan};
 
@@ -19,7 +19,7 @@ pub unsafe fn with_plan<'a>(
     window: Option<&cmn700_window>,
     (bytes, length): (*const u8, usize),
     (storage, size): (*mut c_void, usize),
-    error: Option<&mut MaybeUninit<cmn700_error>>,
+    error: Option<NonNull<cmn700_error>>,
     choose: impl FnOnce(Plan<'a>) -> Result<Plan<'a>, Misuse>,
     call: impl FnOnce(&Plan<'a>, &mut Mmio, &mut [u64]) -> Result<(), Error>,
 ) -> cmn700_result {

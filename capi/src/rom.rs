@@ -2,7 +2,7 @@
 //! folds the executor into its only caller. That saves some 300 bytes.
 
 use core::ffi::c_void;
-use core::mem::MaybeUninit;
+use core::ptr::NonNull;
 
 use cmn700::plan::Plan;
 
@@ -29,7 +29,7 @@ pub unsafe extern "C" fn cmn700_run_plan(
     length: usize,
     storage: *mut c_void,
     size: usize,
-    error: Option<&mut MaybeUninit<cmn700_error>>,
+    error: Option<NonNull<cmn700_error>>,
 ) -> cmn700_result {
     // SAFETY: the caller's duty is the same.
     unsafe { with_plan(window, (plan, length), (storage, size), error, Ok, Plan::run) }

@@ -14,12 +14,21 @@ fn codes() -> impl Iterator<Item = &'static Code> {
     CODES.iter().copied().flatten()
 }
 
+/// Makes words of the expression that gives an error's node or value.
+fn in_words(expression: &str) -> String {
+    match expression {
+        "value" => "the number at fault".into(),
+        _ => expression.split('(').next().unwrap().replace('_', " ").replace('.', "'s "),
+    }
+}
+
 /// cbindgen expands no macros, so it cannot see these.
 fn enum_of_codes() -> String {
     let line = |code: &Code| {
         let details = [("node", code.node), ("value", code.value)];
         let details = details.into_iter().filter(|(_, field)| !field.is_empty());
-        let details: Vec<_> = details.map(|(what, field)| format!("{what}: {field}")).collect();
+        let details: Vec<_> =
+            details.map(|(what, field)| format!("{what}: {}", in_words(field))).collect();
         let comment = format!(" /* {} */", details.join(", "));
         let comment = if details.is_empty() { "" } else { &comment };
         format!("    CMN700_E_{} = {},{comment}\n", code.name, code.number)

@@ -3,7 +3,7 @@
 //! Rust firmware links only the sections that its configuration's type can hold. C has no such types.
 //! So there are separate functions for tuning alone, for a map, and for a map with links.
 
-use core::mem::MaybeUninit;
+use core::ptr::NonNull;
 
 use cmn700::link::Links;
 use cmn700::sam::AddressMap;
@@ -27,7 +27,7 @@ type Linked<'a> = (AddressMap<'a>, Links<'a>, &'a [AnyTuning<'a>]);
 unsafe fn with_tuning(
     cmn: cmn700_handle,
     (tuning, count): (*const cmn700_tuning, usize),
-    error: Option<&mut MaybeUninit<cmn700_error>>,
+    error: Option<NonNull<cmn700_error>>,
     call: fn(&mut Driver, &[AnyTuning]) -> Result<(), Error>,
 ) -> cmn700_result {
     cmn.call(error, |cmn, mut scratch| {
@@ -45,7 +45,7 @@ unsafe fn with_map(
     cmn: cmn700_handle,
     map: Option<&cmn700_map>,
     (tuning, count): (*const cmn700_tuning, usize),
-    error: Option<&mut MaybeUninit<cmn700_error>>,
+    error: Option<NonNull<cmn700_error>>,
     call: fn(&mut Driver, &Local) -> Result<(), Error>,
 ) -> cmn700_result {
     cmn.call(error, |cmn, mut scratch| {
@@ -66,7 +66,7 @@ unsafe fn with_links(
     map: Option<&cmn700_map>,
     gateways: Option<&cmn700_links>,
     (tuning, count): (*const cmn700_tuning, usize),
-    error: Option<&mut MaybeUninit<cmn700_error>>,
+    error: Option<NonNull<cmn700_error>>,
     call: fn(&mut Driver, &Linked) -> Result<(), Error>,
 ) -> cmn700_result {
     cmn.call(error, |cmn, mut scratch| {
@@ -92,7 +92,7 @@ pub unsafe extern "C" fn cmn700_apply(
     map: Option<&cmn700_map>,
     tuning: *const cmn700_tuning,
     count: usize,
-    error: Option<&mut MaybeUninit<cmn700_error>>,
+    error: Option<NonNull<cmn700_error>>,
 ) -> cmn700_result {
     // SAFETY: the caller's duty is the same.
     unsafe { with_map(cmn, map, (tuning, count), error, |cmn, config| cmn.apply(config)) }
@@ -113,7 +113,7 @@ pub unsafe extern "C" fn cmn700_apply_linked(
     links: Option<&cmn700_links>,
     tuning: *const cmn700_tuning,
     count: usize,
-    error: Option<&mut MaybeUninit<cmn700_error>>,
+    error: Option<NonNull<cmn700_error>>,
 ) -> cmn700_result {
     // SAFETY: the caller's duty is the same.
     unsafe { with_links(cmn, map, links, (tuning, count), error, |cmn, config| cmn.apply(config)) }
@@ -130,7 +130,7 @@ pub unsafe extern "C" fn cmn700_apply_tuning(
     cmn: cmn700_handle,
     tuning: *const cmn700_tuning,
     count: usize,
-    error: Option<&mut MaybeUninit<cmn700_error>>,
+    error: Option<NonNull<cmn700_error>>,
 ) -> cmn700_result {
     // SAFETY: the caller's duty is the same.
     unsafe { with_tuning(cmn, (tuning, count), error, |cmn, config| cmn.apply(config)) }
@@ -148,7 +148,7 @@ pub unsafe extern "C" fn cmn700_verify(
     map: Option<&cmn700_map>,
     tuning: *const cmn700_tuning,
     count: usize,
-    error: Option<&mut MaybeUninit<cmn700_error>>,
+    error: Option<NonNull<cmn700_error>>,
 ) -> cmn700_result {
     // SAFETY: the caller's duty is the same.
     unsafe { with_map(cmn, map, (tuning, count), error, |cmn, config| cmn.verify(config)) }
@@ -167,7 +167,7 @@ pub unsafe extern "C" fn cmn700_verify_linked(
     links: Option<&cmn700_links>,
     tuning: *const cmn700_tuning,
     count: usize,
-    error: Option<&mut MaybeUninit<cmn700_error>>,
+    error: Option<NonNull<cmn700_error>>,
 ) -> cmn700_result {
     // SAFETY: the caller's duty is the same.
     unsafe { with_links(cmn, map, links, (tuning, count), error, |cmn, config| cmn.verify(config)) }
@@ -184,7 +184,7 @@ pub unsafe extern "C" fn cmn700_verify_tuning(
     cmn: cmn700_handle,
     tuning: *const cmn700_tuning,
     count: usize,
-    error: Option<&mut MaybeUninit<cmn700_error>>,
+    error: Option<NonNull<cmn700_error>>,
 ) -> cmn700_result {
     // SAFETY: the caller's duty is the same.
     unsafe { with_tuning(cmn, (tuning, count), error, |cmn, config| cmn.verify(config)) }
@@ -205,7 +205,7 @@ pub unsafe extern "C" fn cmn700_remap(
     map: Option<&cmn700_map>,
     tuning: *const cmn700_tuning,
     count: usize,
-    error: Option<&mut MaybeUninit<cmn700_error>>,
+    error: Option<NonNull<cmn700_error>>,
 ) -> cmn700_result {
     // SAFETY: the caller's duty is the same.
     unsafe { with_map(cmn, map, (tuning, count), error, |cmn, config| cmn.remap(config)) }
@@ -227,7 +227,7 @@ pub unsafe extern "C" fn cmn700_remap_linked(
     links: Option<&cmn700_links>,
     tuning: *const cmn700_tuning,
     count: usize,
-    error: Option<&mut MaybeUninit<cmn700_error>>,
+    error: Option<NonNull<cmn700_error>>,
 ) -> cmn700_result {
     // SAFETY: the caller's duty is the same.
     unsafe { with_links(cmn, map, links, (tuning, count), error, |cmn, config| cmn.remap(config)) }

@@ -2,11 +2,12 @@
 
 use core::ffi::c_void;
 use core::mem::MaybeUninit;
+use core::ptr::NonNull;
 
 use cmn700::mesh::{DiscoveryError, Mesh};
 use cmn700::{Cmn, Node, NodeId, Unread};
 
-use crate::calls::handle::{Driver, cmn700_handle};
+use crate::calls::handle::{Driver, cmn700_driver, cmn700_handle};
 use crate::error::{Failure, Misuse, Name, cmn700_error, cmn700_result, report};
 use crate::scratch::Scratch;
 use crate::values::{flag, items, node_ids, required};
@@ -55,6 +56,7 @@ fn discover<T>(
     let handle = required(handle, Name::Cmn)?.write(cmn700_handle::none());
     let (bus, mut scratch) = (required(window, Name::Window)?.bus()?, scratch?);
     let place = scratch.place()?;
+    cmn700_driver::invalidate(place);
     let prepared = prepare(&mut scratch)?;
     let (nodes, rest) = scratch.offer(Node::EMPTY, Mesh::MAX_NODES);
     let cmn = find(bus, nodes, prepared).map_err(|error| match error {
@@ -80,7 +82,7 @@ pub unsafe extern "C" fn cmn700_discover(
     storage: *mut c_void,
     size: usize,
     cmn: Option<&mut MaybeUninit<cmn700_handle>>,
-    error: Option<&mut MaybeUninit<cmn700_error>>,
+    error: Option<NonNull<cmn700_error>>,
 ) -> cmn700_result {
     // SAFETY: the caller vouches for the storage.
     let scratch = unsafe { Scratch::new(storage, size) };
@@ -103,7 +105,7 @@ pub unsafe extern "C" fn cmn700_discover_with(
     storage: *mut c_void,
     size: usize,
     cmn: Option<&mut MaybeUninit<cmn700_handle>>,
-    error: Option<&mut MaybeUninit<cmn700_error>>,
+    error: Option<NonNull<cmn700_error>>,
 ) -> cmn700_result {
     // SAFETY: the caller vouches for the storage and the list.
     let (scratch, unread) =
@@ -128,7 +130,7 @@ pub unsafe extern "C" fn cmn700_discover_harvested(
     storage: *mut c_void,
     size: usize,
     cmn: Option<&mut MaybeUninit<cmn700_handle>>,
-    error: Option<&mut MaybeUninit<cmn700_error>>,
+    error: Option<NonNull<cmn700_error>>,
 ) -> cmn700_result {
     // SAFETY: the caller vouches for the storage and the list.
     let (scratch, ids) = unsafe { (Scratch::new(storage, size), items(ids, count, Name::Ids)) };

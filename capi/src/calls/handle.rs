@@ -3,7 +3,7 @@
 use core::mem::MaybeUninit;
 use core::ptr::NonNull;
 
-use cmn700::{Cmn, Timeout};
+use cmn700::{Cmn, Node, Timeout};
 
 use crate::error::{Failure, Misuse, Name, cmn700_error, cmn700_result, report};
 use crate::scratch::{Scratch, words};
@@ -24,8 +24,16 @@ pub struct cmn700_driver {
 const IDLE: u32 = 0xc370_0001;
 const BUSY: u32 = 0xc370_0002;
 
-// `CMN700_STORAGE_WORDS` allows 24 words for the driver's state.
-const _: () = assert!(words::<cmn700_driver>(1) <= 24);
+// `CMN700_STORAGE_WORDS` allows 24 words for the driver's state, and one for each node.
+const _: () = assert!(words::<cmn700_driver>(1) <= 24 && size_of::<Node>() <= size_of::<u64>());
+
+impl cmn700_driver {
+    /// Makes any older handle to this storage fail, since discovery is about to erase its nodes.
+    pub fn invalidate(place: &mut MaybeUninit<Self>) {
+        // SAFETY: the field lies within the place, and is only written.
+        unsafe { (&raw mut (*place.as_mut_ptr()).state).write(0) };
+    }
+}
 
 /// A discovered mesh. Only one call at a time may use a handle, so put it behind a lock to share it
 /// among cores. A call from inside a callback fails with CMN700_E_BUSY.
@@ -50,7 +58,7 @@ impl cmn700_handle {
     #[inline]
     pub fn call(
         self,
-        error: Option<&mut MaybeUninit<cmn700_error>>,
+        error: Option<NonNull<cmn700_error>>,
         work: impl FnOnce(&mut Driver, Scratch) -> Result<(), Failure>,
     ) -> cmn700_result {
         if let Err(misuse) = self.claim() {
@@ -107,7 +115,7 @@ impl cmn700_timeout {
 pub extern "C" fn cmn700_set_timeout(
     cmn: cmn700_handle,
     timeout: Option<&cmn700_timeout>,
-    error: Option<&mut MaybeUninit<cmn700_error>>,
+    error: Option<NonNull<cmn700_error>>,
 ) -> cmn700_result {
     cmn.call(error, |cmn, _| {
         cmn.set_timeout(required(timeout, Name::Timeout)?.get()?);

@@ -3,6 +3,7 @@
 use core::ffi::{c_char, c_void};
 use core::fmt;
 use core::mem::MaybeUninit;
+use core::ptr::NonNull;
 
 use cmn700::audit::{Finding, Severity};
 use cmn700::capture::Contents;
@@ -50,16 +51,17 @@ pub struct cmn700_finding {
     pub details: *const c_void,
 }
 
-/// Checks the mesh's registers for mistakes, whoever configured them, and changes nothing. It calls
-/// `found` with `context` for each finding, and sets `*worst` to the gravest severity. Either
-/// `found` or `worst` may be null. Findings do not make the call fail.
+/// Checks the mesh's registers for mistakes, whoever configured them. It writes only the homes' MPAM
+/// partition selectors, and restores them. It calls `found` with `context` for each finding, and
+/// sets `*worst` to the gravest severity. Either `found` or `worst` may be null, but not both.
+/// Findings do not make the call fail.
 #[unsafe(no_mangle)]
 pub extern "C" fn cmn700_audit(
     cmn: cmn700_handle,
     found: Option<extern "C" fn(context: *mut c_void, finding: &cmn700_finding)>,
     context: *mut c_void,
     worst: Option<&mut MaybeUninit<cmn700_severity>>,
-    error: Option<&mut MaybeUninit<cmn700_error>>,
+    error: Option<NonNull<cmn700_error>>,
 ) -> cmn700_result {
     cmn.call(error, |cmn, _| {
         if worst.is_none() {
@@ -142,7 +144,7 @@ pub extern "C" fn cmn700_dump(
     with_partitions: bool,
     print: Option<extern "C" fn(context: *mut c_void, line: *const c_char)>,
     context: *mut c_void,
-    error: Option<&mut MaybeUninit<cmn700_error>>,
+    error: Option<NonNull<cmn700_error>>,
 ) -> cmn700_result {
     cmn.call(error, |cmn, _| {
         let lines =

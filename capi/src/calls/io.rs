@@ -1,6 +1,7 @@
 //! Changing one I/O range at run time.
 
 use core::mem::MaybeUninit;
+use core::ptr::NonNull;
 
 use cmn700::NodeId;
 use cmn700::sam::Io;
@@ -13,25 +14,31 @@ use crate::values::required;
 /// Makes every requester send a range to the I/O home whose node ID is `target`. The range must not
 /// overlap a DRAM range; cmn700_remap_io allows that. Addresses are the system's, so no map's
 /// `offset` is added.
+///
+/// Take care: Nothing may be using the addresses that change their target. The requesters are
+/// stalled during the change, so the code, its data and its stack must not lie behind the mesh.
 #[unsafe(no_mangle)]
 pub extern "C" fn cmn700_add_io(
     cmn: cmn700_handle,
     base: u64,
     size: u64,
     target: u16,
-    error: Option<&mut MaybeUninit<cmn700_error>>,
+    error: Option<NonNull<cmn700_error>>,
 ) -> cmn700_result {
     cmn.call(error, |cmn, _| Ok(cmn.add_io(Io::new(base, size, NodeId(target)))?))
 }
 
 /// Gives the I/O range that starts at `base` a new size. It must not grow into a DRAM range.
 /// Addresses are the system's, so no map's `offset` is added.
+///
+/// Take care: Nothing may be using the addresses that change their target. The requesters are
+/// stalled during the change, so the code, its data and its stack must not lie behind the mesh.
 #[unsafe(no_mangle)]
 pub extern "C" fn cmn700_resize_io(
     cmn: cmn700_handle,
     base: u64,
     size: u64,
-    error: Option<&mut MaybeUninit<cmn700_error>>,
+    error: Option<NonNull<cmn700_error>>,
 ) -> cmn700_result {
     cmn.call(error, |cmn, _| Ok(cmn.resize_io(base, size)?))
 }
@@ -43,14 +50,15 @@ pub extern "C" fn cmn700_resize_io(
 /// # Safety
 ///
 /// The addresses that the range takes must hold no memory that is in use, and no cache
-/// may hold one of them.
+/// may hold one of them. The requesters are stalled during the change, so the code, its data and
+/// its stack must not lie behind the mesh.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cmn700_remap_io(
     cmn: cmn700_handle,
     base: u64,
     size: u64,
     target: u16,
-    error: Option<&mut MaybeUninit<cmn700_error>>,
+    error: Option<NonNull<cmn700_error>>,
 ) -> cmn700_result {
     // SAFETY: the caller's duty is the same.
     cmn.call(error, |cmn, _| Ok(unsafe { cmn.remap_io(Io::new(base, size, NodeId(target))) }?))
@@ -58,11 +66,14 @@ pub unsafe extern "C" fn cmn700_remap_io(
 
 /// Removes the I/O range that starts at `base`. Addresses are the system's, so no map's `offset` is
 /// added.
+///
+/// Take care: Nothing may be using the addresses that change their target. The requesters are
+/// stalled during the change, so the code, its data and its stack must not lie behind the mesh.
 #[unsafe(no_mangle)]
 pub extern "C" fn cmn700_remove_io(
     cmn: cmn700_handle,
     base: u64,
-    error: Option<&mut MaybeUninit<cmn700_error>>,
+    error: Option<NonNull<cmn700_error>>,
 ) -> cmn700_result {
     cmn.call(error, |cmn, _| Ok(cmn.remove_io(base)?))
 }
@@ -79,7 +90,7 @@ pub unsafe extern "C" fn cmn700_io_ranges(
     ranges: *mut cmn700_io,
     capacity: usize,
     count: Option<&mut MaybeUninit<usize>>,
-    error: Option<&mut MaybeUninit<cmn700_error>>,
+    error: Option<NonNull<cmn700_error>>,
 ) -> cmn700_result {
     cmn.call(error, |cmn, _| {
         let count = required(count, Name::Count)?.write(0);

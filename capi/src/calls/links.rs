@@ -1,6 +1,7 @@
 //! The links between chips: their settings, and taking one up or down.
 
 use core::mem::MaybeUninit;
+use core::ptr::NonNull;
 
 use cmn700::link::{Gateway, LinkState, Links};
 use cmn700::{AddressRange, Step};
@@ -112,7 +113,7 @@ pub extern "C" fn cmn700_poll_link_up(
     links: Option<&cmn700_links>,
     gateway: u16,
     state: Option<&mut MaybeUninit<cmn700_link_state>>,
-    error: Option<&mut MaybeUninit<cmn700_error>>,
+    error: Option<NonNull<cmn700_error>>,
 ) -> cmn700_result {
     cmn.call(error, |cmn, mut scratch| {
         let (links, state) =
@@ -136,7 +137,7 @@ pub unsafe extern "C" fn cmn700_poll_link_down(
     links: Option<&cmn700_links>,
     gateway: u16,
     state: Option<&mut MaybeUninit<cmn700_link_state>>,
-    error: Option<&mut MaybeUninit<cmn700_error>>,
+    error: Option<NonNull<cmn700_error>>,
 ) -> cmn700_result {
     cmn.call(error, |cmn, mut scratch| {
         let (links, state) =
@@ -160,7 +161,7 @@ pub unsafe extern "C" fn cmn700_link_down(
     cmn: cmn700_handle,
     links: Option<&cmn700_links>,
     gateway: u16,
-    error: Option<&mut MaybeUninit<cmn700_error>>,
+    error: Option<NonNull<cmn700_error>>,
 ) -> cmn700_result {
     cmn.call(error, |cmn, mut scratch| {
         let links = self::links(links, &mut scratch.lend())?;

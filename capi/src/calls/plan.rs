@@ -1,7 +1,7 @@
 //! Running a plan with options, and verifying one.
 
 use core::ffi::c_void;
-use core::mem::MaybeUninit;
+use core::ptr::NonNull;
 
 use cmn700::plan::Plan;
 
@@ -44,7 +44,7 @@ pub unsafe extern "C" fn cmn700_run_plan_with(
     options: Option<&cmn700_plan_options>,
     storage: *mut c_void,
     size: usize,
-    error: Option<&mut MaybeUninit<cmn700_error>>,
+    error: Option<NonNull<cmn700_error>>,
 ) -> cmn700_result {
     let choose = |plan| with_options(plan, options);
     // SAFETY: the caller's duty is the same.
@@ -66,7 +66,7 @@ pub unsafe extern "C" fn cmn700_verify_plan(
     options: Option<&cmn700_plan_options>,
     storage: *mut c_void,
     size: usize,
-    error: Option<&mut MaybeUninit<cmn700_error>>,
+    error: Option<NonNull<cmn700_error>>,
 ) -> cmn700_result {
     let choose = |plan| with_options(plan, options);
     // SAFETY: the caller's duty is the same.
@@ -90,7 +90,7 @@ pub unsafe extern "C" fn cmn700_run_plan_with_dram(
     dram_size: u64,
     storage: *mut c_void,
     size: usize,
-    error: Option<&mut MaybeUninit<cmn700_error>>,
+    error: Option<NonNull<cmn700_error>>,
 ) -> cmn700_result {
     let choose = |plan| Ok(with_options(plan, options)?.with_dram_size(dram_size));
     // SAFETY: the caller's duty is the same.
@@ -113,7 +113,7 @@ pub unsafe extern "C" fn cmn700_verify_plan_with_dram(
     dram_size: u64,
     storage: *mut c_void,
     size: usize,
-    error: Option<&mut MaybeUninit<cmn700_error>>,
+    error: Option<NonNull<cmn700_error>>,
 ) -> cmn700_result {
     let choose = |plan| Ok(with_options(plan, options)?.with_dram_size(dram_size));
     // SAFETY: the caller's duty is the same.

@@ -1,6 +1,7 @@
 //! The homes' power, flushes, coherency, and suspend and resume.
 
 use core::mem::MaybeUninit;
+use core::ptr::NonNull;
 
 use cmn700::link::Links;
 use cmn700::power::{Cache, Flush, Power};
@@ -52,7 +53,7 @@ impl cmn700_power {
 pub extern "C" fn cmn700_set_power(
     cmn: cmn700_handle,
     power: Option<&cmn700_power>,
-    error: Option<&mut MaybeUninit<cmn700_error>>,
+    error: Option<NonNull<cmn700_error>>,
 ) -> cmn700_result {
     cmn.call(error, |cmn, _| {
         Ok(cmn.set_power(required(power, Name::Power)?.get()?.unwrap_or(Power::FULL))?)
@@ -67,7 +68,7 @@ pub extern "C" fn cmn700_flush(
     base: u64,
     size: u64,
     invalidate: bool,
-    error: Option<&mut MaybeUninit<cmn700_error>>,
+    error: Option<NonNull<cmn700_error>>,
 ) -> cmn700_result {
     let flush = if invalidate { Flush::CleanAndInvalidate } else { Flush::Clean };
     cmn.call(error, |cmn, _| Ok(cmn.flush(AddressRange::new(base, size), flush)?))
@@ -84,7 +85,7 @@ pub extern "C" fn cmn700_flush(
 pub unsafe extern "C" fn cmn700_enter_coherency(
     cmn: cmn700_handle,
     rnf: u16,
-    error: Option<&mut MaybeUninit<cmn700_error>>,
+    error: Option<NonNull<cmn700_error>>,
 ) -> cmn700_result {
     // SAFETY: the caller's duty is the same.
     cmn.call(error, |cmn, _| Ok(unsafe { cmn.enter_coherency(NodeId(rnf)) }?))
@@ -100,7 +101,7 @@ pub unsafe extern "C" fn cmn700_enter_coherency(
 pub unsafe extern "C" fn cmn700_leave_coherency(
     cmn: cmn700_handle,
     rnf: u16,
-    error: Option<&mut MaybeUninit<cmn700_error>>,
+    error: Option<NonNull<cmn700_error>>,
 ) -> cmn700_result {
     // SAFETY: the caller's duty is the same.
     cmn.call(error, |cmn, _| Ok(unsafe { cmn.leave_coherency(NodeId(rnf)) }?))
@@ -112,7 +113,7 @@ pub unsafe extern "C" fn cmn700_leave_coherency(
 pub extern "C" fn cmn700_external_powered_up(
     cmn: cmn700_handle,
     id: u16,
-    error: Option<&mut MaybeUninit<cmn700_error>>,
+    error: Option<NonNull<cmn700_error>>,
 ) -> cmn700_result {
     cmn.call(error, |cmn, _| Ok(cmn.external_powered_up(NodeId(id))?))
 }
@@ -123,7 +124,7 @@ pub extern "C" fn cmn700_external_powered_up(
 pub extern "C" fn cmn700_external_powering_down(
     cmn: cmn700_handle,
     id: u16,
-    error: Option<&mut MaybeUninit<cmn700_error>>,
+    error: Option<NonNull<cmn700_error>>,
 ) -> cmn700_result {
     cmn.call(error, |cmn, _| Ok(cmn.external_powering_down(NodeId(id))?))
 }
@@ -171,7 +172,7 @@ pub extern "C" fn cmn700_get_running(
     cmn: cmn700_handle,
     links: Option<&cmn700_links>,
     running: Option<&mut MaybeUninit<cmn700_running>>,
-    error: Option<&mut MaybeUninit<cmn700_error>>,
+    error: Option<NonNull<cmn700_error>>,
 ) -> cmn700_result {
     cmn.call(error, |cmn, mut scratch| {
         let links = links_if_any(links, &mut scratch.lend())?;
@@ -191,7 +192,7 @@ pub extern "C" fn cmn700_get_running(
 pub unsafe extern "C" fn cmn700_suspend(
     cmn: cmn700_handle,
     links: Option<&cmn700_links>,
-    error: Option<&mut MaybeUninit<cmn700_error>>,
+    error: Option<NonNull<cmn700_error>>,
 ) -> cmn700_result {
     cmn.call(error, |cmn, mut scratch| {
         let links = links_if_any(links, &mut scratch.lend())?;
@@ -211,7 +212,7 @@ pub unsafe extern "C" fn cmn700_resume(
     cmn: cmn700_handle,
     links: Option<&cmn700_links>,
     running: Option<&cmn700_running>,
-    error: Option<&mut MaybeUninit<cmn700_error>>,
+    error: Option<NonNull<cmn700_error>>,
 ) -> cmn700_result {
     cmn.call(error, |cmn, mut scratch| {
         let links = links_if_any(links, &mut scratch.lend())?;

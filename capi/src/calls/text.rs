@@ -2,20 +2,28 @@
 
 use core::ffi::c_char;
 use core::fmt;
-use core::mem::MaybeUninit;
 
-struct Buffer<'a> {
-    bytes: &'a mut [MaybeUninit<u8>],
-    /// Of the whole text, which may not fit.
+/// It is no slice, because C may pass `SIZE_MAX` for a buffer that it knows to be large enough.
+struct Buffer {
+    start: *mut u8,
+    size: usize,
+    /// The length of the whole text, which may not fit.
     length: usize,
 }
 
-impl fmt::Write for Buffer<'_> {
+impl Buffer {
+    fn put(&mut self, index: usize, byte: u8) {
+        if index < self.size {
+            // SAFETY: the caller of `print` vouches for that much room.
+            unsafe { self.start.add(index).write(byte) };
+        }
+    }
+}
+
+impl fmt::Write for Buffer {
     fn write_str(&mut self, text: &str) -> fmt::Result {
         for byte in text.bytes() {
-            if let Some(place) = self.bytes.get_mut(self.length) {
-                place.write(byte);
-            }
+            self.put(self.length, byte);
             self.length += 1;
         }
         Ok(())
@@ -28,16 +36,10 @@ impl fmt::Write for Buffer<'_> {
 ///
 /// `buffer` must be null, or hold `size` bytes.
 pub unsafe fn print(buffer: *mut c_char, size: usize, text: fmt::Arguments) -> usize {
-    let bytes = match buffer.is_null() {
-        true => &mut [],
-        // SAFETY: the caller vouches for it.
-        false => unsafe { core::slice::from_raw_parts_mut(buffer.cast(), size) },
-    };
-    let mut out = Buffer { bytes, length: 0 };
+    let size = if buffer.is_null() { 0 } else { size };
+    let mut out = Buffer { start: buffer.cast(), size, length: 0 };
     // The buffer never fails.
     _ = fmt::write(&mut out, text);
-    if let Some(end) = out.bytes.iter_mut().take(out.length + 1).next_back() {
-        end.write(0);
-    }
+    out.put(out.length.min(size.saturating_sub(1)), 0);
     out.length
 }

@@ -1,6 +1,7 @@
 //! What discovery found.
 
 use core::mem::MaybeUninit;
+use core::ptr::NonNull;
 
 use cmn700::mesh::NodeKind;
 
@@ -88,10 +89,11 @@ pub struct cmn700_node {
     pub kind: cmn700_node_kind,
     /// The node ID, which gives the node's position.
     pub id: u16,
-    /// The node's number among the nodes of its kind.
+    /// The node's number among the nodes of its kind. A home that is fused off has 0xffff.
     pub logical_id: u16,
     /// The offset of the node's registers from the root, or 0 if it has none.
     pub offset: u32,
+    /// False for a node that has no registers in the window, or that is fused off.
     pub has_registers: bool,
     /// True if the node is fused off.
     pub harvested: bool,
@@ -106,7 +108,7 @@ pub struct cmn700_node {
 pub extern "C" fn cmn700_get_mesh(
     cmn: cmn700_handle,
     mesh: Option<&mut MaybeUninit<cmn700_mesh>>,
-    error: Option<&mut MaybeUninit<cmn700_error>>,
+    error: Option<NonNull<cmn700_error>>,
 ) -> cmn700_result {
     cmn.call(error, |cmn, _| {
         let found = cmn.mesh();
@@ -128,7 +130,7 @@ pub extern "C" fn cmn700_get_node(
     cmn: cmn700_handle,
     index: u16,
     node: Option<&mut MaybeUninit<cmn700_node>>,
-    error: Option<&mut MaybeUninit<cmn700_error>>,
+    error: Option<NonNull<cmn700_error>>,
 ) -> cmn700_result {
     cmn.call(error, |cmn, _| {
         let found = cmn.mesh().nodes().get(usize::from(index));

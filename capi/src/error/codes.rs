@@ -32,7 +32,7 @@ pub const CODES: &[&[Code]] = &[MISUSE, DRIVER, processor::CPU, PLAN];
 const UNLISTED: u16 = 99;
 
 /// The base of the range, the ID of the home or the logical ID of the gateway that is in use.
-fn base_or_id(cause: Disruption) -> u64 {
+fn base_or_home_or_gateway(cause: Disruption) -> u64 {
     match cause {
         Disruption::Dram { base } | Disruption::Covered { base, .. } => base,
         Disruption::Home { home, .. } => home.0.into(),
@@ -167,7 +167,7 @@ codes! {
     417 COMPACT_TABLES [Error::CompactTables];
     418 HALF_PROGRAMMED [Error::HalfProgrammed { node: id, .. }], node id;
     419 MASKED_ADDRESS_BITS [Error::MaskedAddressBits { node: id }], node id;
-    420 WOULD_REMAP [Error::WouldRemap(cause)], value base_or_id(cause);
+    420 WOULD_REMAP [Error::WouldRemap(cause)], value base_or_home_or_gateway(cause);
     421 WOULD_HIDE_WINDOW [Error::WouldHideWindow { window, root, .. }], node root, value window.base;
 
     500 LINK_TO_SELF [Error::LinkToSelf { gateway, .. }], value gateway;

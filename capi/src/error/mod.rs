@@ -6,6 +6,7 @@ mod misuse;
 use core::ffi::c_int;
 use core::fmt;
 use core::mem::MaybeUninit;
+use core::ptr::NonNull;
 
 use codes::Coded;
 pub use misuse::{Misuse, Name};
@@ -76,13 +77,17 @@ const _: () = assert!(size_of::<Failure>() <= size_of::<[u64; 4]>());
 /// Ends a call: gives `outcome` to the caller's `error`, and returns its code.
 ///
 /// An image links the codes of only those types of error that it reports.
+///
+/// `error` is no reference, because a callback may give the same one to a call of its own.
 #[inline]
 pub fn report<E: Coded + Into<Failure>>(
-    error: Option<&mut MaybeUninit<cmn700_error>>,
+    error: Option<NonNull<cmn700_error>>,
     outcome: Result<(), E>,
 ) -> cmn700_result {
     let code = outcome.as_ref().map_or_else(|failure| failure.code().into(), |()| 0);
     if let Some(error) = error {
+        // SAFETY: C vouches for the pointer, and no code of C's runs while it is borrowed here.
+        let error = unsafe { error.cast::<MaybeUninit<cmn700_error>>().as_mut() };
         let error = error.write(cmn700_error {
             code,
             mark: mark_for(code),

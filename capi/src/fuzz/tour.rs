@@ -54,10 +54,10 @@ pub fn tour(
     /// Adds the last argument to each call, and reads the error in every way. It gives the last result.
     macro_rules! call {
         ($($name:ident($($argument:expr),*));+ $(;)?) => {{ $(
-            let mut error = MaybeUninit::uninit();
+            let mut error = MaybeUninit::<cmn700_error>::uninit();
             // SAFETY: every pointer is null or valid, and no traffic runs on the model.
             #[allow(unused_unsafe)]
-            let _code = unsafe { $name($($argument,)* Some(&mut error)) };
+            let _code = unsafe { $name($($argument,)* ptr::NonNull::new(error.as_mut_ptr())) };
             returned(stringify!($name), _code == 0);
             // SAFETY: every call fills its error.
             let error = unsafe { error.assume_init() };

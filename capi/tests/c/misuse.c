@@ -57,6 +57,8 @@ static void small_storage(void)
 {
     const cmn700_map many = { .io = CMN700_LIST(io) };
     size_t size = 0, rounds = 0;
+    cmn700_handle second;
+    cmn700_mesh mesh;
 
     for (size_t n = 0; n < CMN700_COUNT(storage); n++)
         storage[n] = 0x5555;
@@ -70,6 +72,10 @@ static void small_storage(void)
     check("nothing is written past the storage", storage[size / 8] == 0x5555);
     check("a byte less is refused",
         cmn700_discover(&window, storage, size - 1, &cmn, e) == CMN700_E_STORAGE_TOO_SMALL);
+
+    must(cmn700_discover(&window, storage, size, &cmn, e));
+    cmn700_discover(&(cmn700_window){ .address = WINDOW_ADDRESS }, storage, size, &second, e);
+    show("a handle whose nodes a failed discovery has erased", cmn700_get_mesh(cmn, &mesh, e));
 
     must(cmn700_discover(&window, storage, size, &cmn, e));
     for (size_t n = 0; n < CMN700_COUNT(storage); n++)
@@ -186,6 +192,8 @@ static void messages(void)
     check("an empty one is not written", cmn700_error_message(e, buffer, 0) && buffer[0] == '#');
     check("a short one is not overrun", cmn700_error_message(e, buffer, 7) == 21 && buffer[7] == '#');
     check(buffer, true);
+    cmn700_error_message(e, longer, SIZE_MAX);
+    check(longer, true);
     cmn700_error_message(NULL, buffer, sizeof buffer);
     check(buffer, cmn700_error_node(NULL) == -1 && cmn700_error_value(NULL) == 0);
     cmn700_error_message(&(cmn700_error){ .code = CMN700_E_TIMED_OUT }, longer, sizeof longer);

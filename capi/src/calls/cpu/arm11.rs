@@ -2,6 +2,7 @@
 
 use core::ffi::c_void;
 use core::mem::MaybeUninit;
+use core::ptr::NonNull;
 
 use cmn700::cpu::arm11::{self, Arm11, Dispatch, Native, Predictors, Swi};
 
@@ -11,7 +12,7 @@ use crate::values::{cmn700_optional, required};
 
 /// Lends the core to `work`, unless the caller is in User mode or on another kind of core.
 fn with_core(
-    error: Option<&mut MaybeUninit<cmn700_error>>,
+    error: Option<NonNull<cmn700_error>>,
     work: impl FnOnce(&mut Arm11<Native>) -> Result<(), Failure>,
 ) -> cmn700_result {
     report(error, Arm11::new().map_err(Failure::from).and_then(|mut core| work(&mut core)))
@@ -37,7 +38,7 @@ pub struct cmn700_arm11_predictors {
 #[unsafe(no_mangle)]
 pub extern "C" fn cmn700_arm11_get_predictors(
     predictors: Option<&mut MaybeUninit<cmn700_arm11_predictors>>,
-    error: Option<&mut MaybeUninit<cmn700_error>>,
+    error: Option<NonNull<cmn700_error>>,
 ) -> cmn700_result {
     let switch = |on| cmn700_optional::from_word(IS_SET | u64::from(on));
     with_core(error, |core| {
@@ -58,7 +59,7 @@ pub extern "C" fn cmn700_arm11_get_predictors(
 #[unsafe(no_mangle)]
 pub extern "C" fn cmn700_arm11_set_predictors(
     predictors: Option<&cmn700_arm11_predictors>,
-    error: Option<&mut MaybeUninit<cmn700_error>>,
+    error: Option<NonNull<cmn700_error>>,
 ) -> cmn700_result {
     with_core(error, |core| {
         let (named, now) = (required(predictors, Name::Predictors)?, core.predictors());
@@ -75,16 +76,14 @@ pub extern "C" fn cmn700_arm11_set_predictors(
 /// Makes the core forget every branch. Call it after turning the MMU on or off, or changing a
 /// mapping. It needs a privileged mode.
 #[unsafe(no_mangle)]
-pub extern "C" fn cmn700_arm11_flush_btac(
-    error: Option<&mut MaybeUninit<cmn700_error>>,
-) -> cmn700_result {
+pub extern "C" fn cmn700_arm11_flush_btac(error: Option<NonNull<cmn700_error>>) -> cmn700_result {
     report(error, Arm11::new().map(|mut core| core.flush_btac()))
 }
 
 /// Runs an instruction memory barrier (IMB), which makes instructions that were written anywhere
 /// safe to run. cmn700_sync_code does so for one range. It needs a privileged mode.
 #[unsafe(no_mangle)]
-pub extern "C" fn cmn700_arm11_imb(error: Option<&mut MaybeUninit<cmn700_error>>) -> cmn700_result {
+pub extern "C" fn cmn700_arm11_imb(error: Option<NonNull<cmn700_error>>) -> cmn700_result {
     report(error, Arm11::new().and_then(|mut core| core.imb()))
 }
 
@@ -113,13 +112,13 @@ pub unsafe extern "C" fn cmn700_arm11_handle_swi(
     caller_owns: Option<extern "C" fn(context: *mut c_void, start: usize, end: usize) -> bool>,
     context: *mut c_void,
     other: Option<&mut MaybeUninit<i32>>,
-    error: Option<&mut MaybeUninit<cmn700_error>>,
+    error: Option<NonNull<cmn700_error>>,
 ) -> cmn700_result {
     let other = other.map(|other| other.write(-1));
     with_core(error, |core| {
         let (swi, other) = (required(swi, Name::Swi)?, required(other, Name::Other)?);
         let owns = required(caller_owns, Name::CallerOwns)?;
-        required(core::ptr::NonNull::new(swi.lr.cast_mut()), Name::SwiLr)?;
+        required(NonNull::new(swi.lr.cast_mut()), Name::SwiLr)?;
         // SAFETY: the caller vouches for the registers and the code.
         let swi = unsafe { Swi::decode(swi.r0, swi.r1, swi.lr.cast(), swi.spsr) };
         if let Dispatch::Other(swi) = core.handle_swi(swi, |it| owns(context, it.start, it.end))? {

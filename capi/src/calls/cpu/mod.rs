@@ -4,7 +4,7 @@
 mod arm11;
 
 use core::ffi::c_void;
-use core::mem::MaybeUninit;
+use core::ptr::NonNull;
 
 use crate::error::{cmn700_error, cmn700_result, report};
 
@@ -15,7 +15,7 @@ use crate::error::{cmn700_error, cmn700_result, report};
 pub extern "C" fn cmn700_sync_code(
     start: *const c_void,
     end: *const c_void,
-    error: Option<&mut MaybeUninit<cmn700_error>>,
+    error: Option<NonNull<cmn700_error>>,
 ) -> cmn700_result {
     report(error, cmn700::cpu::sync_code(start.addr()..end.addr()))
 }

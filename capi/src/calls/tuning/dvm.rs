@@ -1,6 +1,6 @@
 //! The DVM section, and changing its filters at run time.
 
-use core::mem::MaybeUninit;
+use core::ptr::NonNull;
 
 use cmn700::dvm::{Dvm, Filter, Scope, Targets};
 use cmn700::{AnyTuning, Error};
@@ -98,7 +98,7 @@ pub static cmn700_dvm_kind: cmn700_tuning_kind = cmn700_tuning_kind::of::<cmn700
 fn with_filter(
     cmn: cmn700_handle,
     filter: Option<&cmn700_filter>,
-    error: Option<&mut MaybeUninit<cmn700_error>>,
+    error: Option<NonNull<cmn700_error>>,
     call: fn(&mut Driver, &Filter) -> Result<(), Error>,
 ) -> cmn700_result {
     cmn.call(error, |cmn, _| Ok(call(cmn, &required(filter, Name::Filter)?.get()?)?))
@@ -110,7 +110,7 @@ fn with_filter(
 pub extern "C" fn cmn700_add_filter(
     cmn: cmn700_handle,
     filter: Option<&cmn700_filter>,
-    error: Option<&mut MaybeUninit<cmn700_error>>,
+    error: Option<NonNull<cmn700_error>>,
 ) -> cmn700_result {
     with_filter(cmn, filter, error, Driver::add_filter)
 }
@@ -121,7 +121,7 @@ pub extern "C" fn cmn700_add_filter(
 pub extern "C" fn cmn700_remove_filter(
     cmn: cmn700_handle,
     filter: Option<&cmn700_filter>,
-    error: Option<&mut MaybeUninit<cmn700_error>>,
+    error: Option<NonNull<cmn700_error>>,
 ) -> cmn700_result {
     with_filter(cmn, filter, error, Driver::remove_filter)
 }
@@ -133,19 +133,19 @@ pub extern "C" fn cmn700_remove_filter(
 pub extern "C" fn cmn700_widen_filter(
     cmn: cmn700_handle,
     filter: Option<&cmn700_filter>,
-    error: Option<&mut MaybeUninit<cmn700_error>>,
+    error: Option<NonNull<cmn700_error>>,
 ) -> cmn700_result {
     with_filter(cmn, filter, error, Driver::widen_filter)
 }
 
 /// Takes these targets out of the filter that has this VMID and mask. Call it once their TLBs have
-/// been flushed of that VMID. It is safe under traffic, and Non-secure software can call it once
-/// `open_filters` is on.
+/// been flushed of that VMID. At least one target must remain. It is safe under traffic, and
+/// Non-secure software can call it once `open_filters` is on.
 #[unsafe(no_mangle)]
 pub extern "C" fn cmn700_narrow_filter(
     cmn: cmn700_handle,
     filter: Option<&cmn700_filter>,
-    error: Option<&mut MaybeUninit<cmn700_error>>,
+    error: Option<NonNull<cmn700_error>>,
 ) -> cmn700_result {
     with_filter(cmn, filter, error, Driver::narrow_filter)
 }

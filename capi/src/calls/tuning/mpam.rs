@@ -1,6 +1,7 @@
 //! The MPAM section, its partitions and its monitors.
 
 use core::mem::MaybeUninit;
+use core::ptr::NonNull;
 
 use cmn700::AnyTuning;
 use cmn700::mpam::{Monitor, Mpam, Partition, Space, Watch};
@@ -86,7 +87,7 @@ pub extern "C" fn cmn700_get_mpam_features(
     cmn: cmn700_handle,
     secure: bool,
     features: Option<&mut MaybeUninit<cmn700_mpam_features>>,
-    error: Option<&mut MaybeUninit<cmn700_error>>,
+    error: Option<NonNull<cmn700_error>>,
 ) -> cmn700_result {
     cmn.call(error, |cmn, _| {
         let (features, found) =
@@ -102,13 +103,13 @@ pub extern "C" fn cmn700_get_mpam_features(
     })
 }
 
-/// Sets one partition's limits in every home. It does not turn their enforcement on, which takes a
-/// CMN700_MPAM section, so Non-secure software can call it.
+/// Sets one partition's limits in every home. Non-secure software can call it. The limits act only
+/// once a CMN700_MPAM section has turned their enforcement on.
 #[unsafe(no_mangle)]
 pub extern "C" fn cmn700_set_partition(
     cmn: cmn700_handle,
     partition: Option<&cmn700_partition>,
-    error: Option<&mut MaybeUninit<cmn700_error>>,
+    error: Option<NonNull<cmn700_error>>,
 ) -> cmn700_result {
     cmn.call(error, |cmn, _| Ok(cmn.set_partition(&required(partition, Name::Partition)?.get()?)?))
 }
@@ -129,7 +130,7 @@ pub extern "C" fn cmn700_set_monitor(
     secure: bool,
     monitor: u16,
     watch: Option<&cmn700_watch>,
-    error: Option<&mut MaybeUninit<cmn700_error>>,
+    error: Option<NonNull<cmn700_error>>,
 ) -> cmn700_result {
     cmn.call(error, |cmn, _| {
         let watch =
@@ -139,14 +140,15 @@ pub extern "C" fn cmn700_set_monitor(
 }
 
 /// Sets `*bytes` to how much of the system cache an occupancy monitor counts, summed over the
-/// homes.
+/// homes. On some parts a monitor never says that it is ready. The call then waits for the time-out
+/// and fails with CMN700_E_UNCONFIRMED, whose value is the sum.
 #[unsafe(no_mangle)]
 pub extern "C" fn cmn700_get_occupancy(
     cmn: cmn700_handle,
     secure: bool,
     monitor: u16,
     bytes: Option<&mut MaybeUninit<u64>>,
-    error: Option<&mut MaybeUninit<cmn700_error>>,
+    error: Option<NonNull<cmn700_error>>,
 ) -> cmn700_result {
     cmn.call(error, |cmn, _| {
         let monitor = Monitor { space: space(secure), number: monitor };
