@@ -1,9 +1,10 @@
 //! What the audit across chips finds, in systems whose chips are each sound by themselves.
 
-use crate::fixture::{configured, findings};
+use crate::fixture::{built_for_cxl, configured, findings, headline};
 use crate::support::*;
 use cmn700::Revision::{self, R1, R3};
 use cmn700::audit::Severity;
+use cmn700::cxl::{Cxl, CxlRange};
 use cmn700::link::{Gateway, Links};
 use cmn700::mesh::NodeKind::{CcgHa, CcgRa, HnF};
 use cmn700::model::{End, Mismatch, Model, System};
@@ -48,7 +49,7 @@ impl Board {
             memory: Some(Memory::Spread(&[Target::new(0x6c)])),
             ..AddressMap::KEEP
         };
-        let mut model = model_in("rdn2-cfg2", self.revision);
+        let mut model = built_for_cxl(self.revision);
         model.set_system_address(model.base() + self.offset);
         let Self { chip, chips, gateways, .. } = self;
         configured(model, &(map, Links { chip: *chip, chips: *chips, gateways, polled: false }))
@@ -75,7 +76,7 @@ fn joined_by_ids(models: &[Model]) -> System {
 }
 
 fn headlines(system: &System) -> Vec<String> {
-    system.audit().iter().map(|it| it.to_string().lines().next().unwrap().into()).collect()
+    system.audit().iter().map(|it| headline(it, it.mismatch.effect(), it.mismatch.fix())).collect()
 }
 
 /// Checks what is found once `change` has been made to the boards, none of which then has a fault.
@@ -250,6 +251,19 @@ fn chips_that_were_left_out_and_devices_are_no_error() {
         ..Gateway::new(3, 9, AddressRange::new(8 * SPAN, GIB))
     };
     finds::<2>(|boards| boards.iter_mut().for_each(|it| it.gateways.push(device(40))), &[]);
+}
+
+#[test]
+fn gateways_to_cxl_memory_are_not_taken_for_each_others_far_ends() {
+    let models = boards::<2>().map(|board| {
+        let ranges = &[CxlRange::new(64 * GIB, GIB, &[3])];
+        let mut cmn = discover(board.model());
+        // SAFETY: the model has no traffic.
+        unsafe { cmn.remap(&Cxl { offset: board.offset, ranges }) }.unwrap();
+        cmn.into_bus()
+    });
+    let system = joined_by_ids(&models);
+    assert_eq!((system.links().len(), system.audit()), (1, vec![]));
 }
 
 #[test]

@@ -80,6 +80,17 @@ fn a_requester_that_sends_to_another_dn() {
 }
 
 #[test]
+fn an_rni_needs_no_dn() {
+    let good = one_chip(Revision::R1);
+    let without_dn = |id| spoil(&good).bits((RnSam, id), 0x1100, 0x7ff << 8, 0);
+    // 0x8 is an RN-I, and 0x10 an RN-D.
+    without_dn(0x8).finds(&[]);
+    without_dn(0x10).finds(&[
+        "error: RN-SAM 0x10 rnsam_status: DVM operations go to node 0x0, which is not this requester's DN",
+    ]);
+}
+
+#[test]
 fn filters() {
     let good = halves();
     let differs = "error: DN 0x60 por_dn_vmf0_ctrl: this VMID filter is not the same in DN 0x0";

@@ -7,6 +7,7 @@ use cmn700::mesh::NodeKind;
 use cmn700::model::{Image, Model};
 use cmn700::sam::{AddressMap, Dram, Io, Memory, Subregion, Target};
 use cmn700::{AddressRange, Cmn, Config, NodeId, Revision};
+use std::fmt::Display;
 
 const CHIP: u64 = 1 << 46;
 
@@ -53,6 +54,13 @@ pub fn gateway(logical_id: u16, chip: u8) -> Gateway {
     }
 }
 
+/// The mesh of those chips, with room for CXL memory in its homes.
+pub fn built_for_cxl(revision: Revision) -> Model {
+    let mut design = design("rdn2-cfg2").in_revision(revision);
+    design.parameters.cxl_regions = Some(2);
+    design.model().unwrap()
+}
+
 /// The map of a chip that has gateways.
 pub const MAP: AddressMap = AddressMap {
     dram: Some(&[Dram::new(0, CHIP)]),
@@ -75,9 +83,17 @@ pub fn findings(model: Model) -> Vec<Finding> {
     findings
 }
 
-/// The first line of each finding.
+/// Returns the first line of a finding, and checks that the rest is just this `effect` and `fix`.
+/// The tests in `wording.rs` compare those.
+pub fn headline(finding: &impl Display, effect: &str, fix: &str) -> String {
+    let text = finding.to_string();
+    let (first, rest) = text.split_once('\n').unwrap();
+    assert_eq!(rest, format!("  effect: {effect}\n  fix: {fix}"));
+    first.into()
+}
+
 pub fn headlines(findings: &[Finding]) -> Vec<String> {
-    findings.iter().map(|finding| finding.to_string().lines().next().unwrap().into()).collect()
+    findings.iter().map(|it| headline(it, it.problem.effect(), it.problem.fix())).collect()
 }
 
 /// A copy of a mesh's registers, to spoil.

@@ -26,7 +26,7 @@ fn a_link_in_use_that_lacks_any_request_is_an_error() {
         let down =
             format!("error: CCG-RA 0x10 por_ccg_ra_ccprtcl_link0_ctl: link 0 is down: {cause}");
         for agent in agents {
-            assert_eq!(spoil(&good).bits(agent, 0x1c00, 1 << bit, 0).findings()[0], down);
+            spoil(&good).bits(agent, 0x1c00, 1 << bit, 0).finds(&[&down]);
         }
     }
     // Outside SMP mode there is no DVM domain to be in.
@@ -281,11 +281,26 @@ fn a_requester_may_have_gateways_of_its_own() {
 }
 
 #[test]
+fn a_link_that_only_one_requester_uses_must_be_up() {
+    // Gateway 0x10 forwards the second chip's range too, but only RN-SAM 0x8 sends that there.
+    let good = aggregated(R1);
+    let sams = good.mesh().all(RnSam).map(|sam| sam.id().0);
+    let apart = sams.fold(spoil(&good), |it, id| {
+        let gateway = if id == 0x8 { 0x10 } else { 0x8 };
+        it.set((RnSam, id), 0x11a0, 0).bits((RnSam, id), 0xd80, 0xfff << 12, gateway << 12)
+    });
+    apart.bits(RA, 0x1c00, 1 << 2, 0).finds(&[
+        "warning: RN-SAM 0x8 non_hash_mem_region_reg1: 0x400000000000..0x800000000000 does not leave by the same gateways as in node 0x4",
+        "error: CCG-RA 0x10 por_ccg_ra_ccprtcl_link0_ctl: link 0 is down: link_up is clear in one agent or both",
+    ]);
+}
+
+#[test]
 fn a_far_home_agent_id_that_is_a_far_requesters_leaves_its_link_entry_behind() {
     // Chip 1 has the agent IDs 14 to 27, and its home agent is 11.
     let (good, gateway) = (three_chips(R1), (CcgRa, 0x8));
     spoil(&good).bits(gateway, 0xc00, 0x3ff << 52, 27 << 52).finds(&[
-        "warning: CCG-RA 0x8 por_ccg_ra_agentid_to_linkid_val: ID 11 is behind a link, but is neither a far requester nor a home agent that the gateway's map names",
+        "warning: CCG-RA 0x8 por_ccg_ra_agentid_to_linkid_val: ID 11 is in the agent-to-link table, but is neither a far requester nor a home agent that the gateway's map names",
     ]);
     // Some firmware enters every ID.
     spoil(&good).set(gateway, 0xd00, u64::MAX).set((CcgHa, 0x8), 0x1ff8, u64::MAX).finds(&[]);

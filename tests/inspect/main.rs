@@ -5,6 +5,7 @@ mod support;
 
 mod across;
 mod capture;
+mod cxl;
 mod dvm;
 mod fixture;
 mod flips;
@@ -12,5 +13,8 @@ mod gateways;
 mod maps;
 mod oracle;
 mod overall;
+#[path = "../support/transcript.rs"]
+mod transcript;
 mod tuning;
 mod twins;
+mod wording;

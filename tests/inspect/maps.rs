@@ -4,7 +4,6 @@ use crate::fixture::*;
 use crate::support::design;
 use cmn700::NodeId;
 use cmn700::Revision::{R1, R3};
-use cmn700::audit::Problem;
 use cmn700::mesh::NodeKind::{self, HnF, RnSam};
 use cmn700::model::design::RegionFormat;
 use cmn700::model::{Image, Model};
@@ -30,10 +29,6 @@ fn a_map_that_is_not_in_use_gets_one_finding_whatever_it_holds() {
     half_written(1).finds(&[
         "error: RN-SAM 0x4 rnsam_status: use_default_node is still set, so a call that wrote the maps may have been cut off",
     ]);
-    assert_eq!(
-        Problem::Stalled.fix(),
-        "apply the configuration again, which finishes the call; other firmware must set nstall_req"
-    );
 }
 
 #[test]
@@ -83,13 +78,11 @@ fn regions_that_overlap_or_run_backwards() {
     // The secondary region of the last group is examined too.
     let last =
         spoil(&good).in_all(RnSam, 0xe58, 0x2000_0000_0001).in_all(RnSam, 0x3318, 0x4000_0000_0000);
-    assert_eq!(
-        last.findings()[..2],
-        [
-            "error: RN-SAM 0x4 sys_cache_grp_secondary_reg3: 0x200000000000..0x400000010000 overlaps 0x0..0x400000000000, of the same priority",
-            "error: RN-SAM 0x4 hashed_target_grp_hash_cntl_reg3: the hash for 0x200000000000..0x400000010000 cannot serve its 0 table entries",
-        ]
-    );
+    let in_each = good.mesh().all(RnSam).flat_map(|sam| [
+        format!("error: {sam} sys_cache_grp_secondary_reg3: 0x200000000000..0x400000010000 overlaps 0x0..0x400000000000, of the same priority"),
+        format!("error: {sam} hashed_target_grp_hash_cntl_reg3: the hash for 0x200000000000..0x400000010000 cannot serve its 0 table entries"),
+    ]);
+    assert_eq!(last.findings(), Vec::from_iter(in_each));
     spoil(&good).in_all(RnSam, 0xcc0, 0).finds_in(
         8,
         "error: RN-SAM 0x4 non_hash_mem_region_reg0: the region at 0x8000000 ends before it starts",
@@ -117,7 +110,7 @@ fn targets_of_the_wrong_kind() {
 fn unstalling_that_wipes_the_status_register() {
     spoil(&one_chip(R1)).set(FIRST, 0x1100, 2).finds(&[
         "warning: RN-SAM 0x4 rnsam_status: its default target is not that of node 0x10",
-        "error: RN-SAM 0x4 rnsam_status: 0x0..0x10000000000000 goes to node 0x0, which is not a working HN-F or HN-S",
+        "error: RN-SAM 0x4 rnsam_status: its default target is node 0x0, which is not a working HN-F or HN-S",
         "error: RN-SAM 0x4 rnsam_status: DVM operations go to node 0x0, which is not this requester's DN",
     ]);
 }
@@ -175,23 +168,23 @@ fn a_subregion_that_nothing_is_sent_to() {
     let good = one_chip(R1);
     // 64 MiB, just past the hashed range.
     let beyond = || spoil(&good).set(HOME, 0xd10, 1 << 63 | 0x4000_0000_0042);
-    beyond().finds(&[
-        "warning: HN-F 0x28 por_hnf_sam_memregion1: no requester sends the sub-region 0x400000000000..0x400004000000 to this home",
-    ]);
+    let unused = "warning: HN-F 0x28 por_hnf_sam_memregion1: no requester sends the sub-region 0x400000000000..0x400004000000 to this home";
+    beyond().finds(&[unused]);
     // A third range that is not hashed lies over it, and goes to that home or to another.
     let sent_to = |home: u64| {
         let over =
             beyond().in_all(RnSam, 0xc10, 0x4000_0000_0001).in_all(RnSam, 0xcd0, 0x4000_03ff_0000);
-        over.in_all(RnSam, 0xd80, home << 24 | 0x44 << 12).findings().len()
+        over.in_all(RnSam, 0xd80, home << 24 | 0x44 << 12)
     };
-    assert_eq!([0x28, 0x29].map(sent_to), [0, 1]);
+    sent_to(0x28).finds(&[]);
+    sent_to(0x29).finds(&[unused]);
 }
 
 #[test]
 fn a_homes_map() {
     let good = one_chip(R1);
     spoil(&good).set(HOME, 0xd00, 0x24).finds(&[
-        "error: HN-F 0x28 por_hnf_sam_control: 0x0..0x10000000000000 goes to node 0x24, which is not a memory node or a gateway",
+        "error: HN-F 0x28 por_hnf_sam_control: its default target is node 0x24, which is not a memory node or a gateway to CXL memory",
     ]);
     spoil(&good).bits(HOME, 0xd00, 0, 3 << 36).finds(&[
         "error: HN-F 0x28 por_hnf_sam_control: several ways of striping over memory nodes are enabled at once",
@@ -222,7 +215,7 @@ fn a_home_needs_no_default_memory_if_its_own_regions_cover_its_dram() {
     );
     region(20, 0x24).finds_in(
         8,
-        "error: HN-F 0x28 por_hnf_sam_htg_cfg1_memregion0: 0x0..0x400000000000 goes to node 0x24, which is not a memory node or a gateway",
+        "error: HN-F 0x28 por_hnf_sam_htg_cfg1_memregion0: 0x0..0x400000000000 goes to node 0x24, which is not a memory node or a gateway to CXL memory",
     );
     region(20, 0x40).set(HOME, 0x5600, 0x20_0040).finds(&[
         "warning: HN-F 0x28 por_hnf_sam_htg_cfg1_memregion0: the striped region 0x0..0x400000000000 is not as in home 0x48",
@@ -315,10 +308,10 @@ fn regions_that_trust_devices_on_r3() {
         .finds(&[&format!("warning: RN-SAM 0x4 sys_cache_grp_region0: {trusted}")]);
     // Slot 2 is not in use.
     spoil(&good).set(FIRST, 0xc10, 0).finds(&[]);
-    assert_eq!(
-        Problem::Trusted.effect(),
-        "devices are trusted in each such region; this is device trust, and has nothing to do with TrustZone"
-    );
+    spoil(&good).bits(FIRST, 0xc08, 0xc0, 0x40).finds(&[]);
+    spoil(&good).bits(FIRST, 0xc08, 0xc0, 0xc0).finds(&[
+        "error: RN-SAM 0x4 non_hash_mem_region_reg1: secure is 3, which is a reserved value",
+    ]);
 }
 
 #[test]
@@ -366,7 +359,7 @@ fn io_ranges_that_together_take_all_of_a_dram_range() {
     halves(0x0300_0000_c000_0005).finds(&[]);
     halves(0x0400_0000_c000_0005).finds_in(
         8,
-        "warning: RN-SAM 0x4 sys_cache_grp_region0: non-hashed ranges, from 0x80000000..0xc0000000 on, take all of the hashed range 0x80000000..0x100000000",
+        "warning: RN-SAM 0x4 sys_cache_grp_region0: non-hashed ranges, such as 0x80000000..0xc0000000, hide all of the hashed range 0x80000000..0x100000000",
     );
 }
 
@@ -376,7 +369,7 @@ fn a_hierarchical_hash_that_drops_the_wrong_bits() {
     spoil(&good).in_all(RnSam, 0x3400, 0x2_020c).finds(&[]);
     spoil(&good).in_all(RnSam, 0x3400, 0x2_0214).finds_in(
         8,
-        "warning: RN-SAM 0x4 hashed_target_grp_hash_cntl_reg0: the hierarchical hash for 0x0..0x400000000000 does not drop log2 of its clusters in address bits",
+        "warning: RN-SAM 0x4 hashed_target_grp_hash_cntl_reg0: the hierarchical hash for 0x0..0x400000000000 skips more or fewer address bits than it takes to choose a cluster",
     );
 }
 

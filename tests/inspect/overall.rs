@@ -38,7 +38,7 @@ fn what_cannot_be_examined_is_named() {
     let good = one_chip(R1);
     // As r2, whose homes may describe themselves as r1's do, or as r3's.
     spoil(&good).set((NodeKind::Root, 0x44), 0x10, 0x2b).finds(&[
-        "warning: CFG 0x44 node_info: the homes have regions of their own, and how r2 tells their format is not established",
+        "warning: CFG 0x44 node_info: the homes have regions of their own, but Arm has not published how an r2 home reports their format",
     ]);
     let xp = node(&good, NodeKind::Xp, 0x8);
     let slot = (0x100..0x200).step_by(8).find(|&slot| {

@@ -3,7 +3,7 @@
 use crate::fixture::*;
 use crate::support::*;
 use cmn700::Revision::{R1, R3};
-use cmn700::mesh::NodeKind::{self, CcgRa, HnF, HnI, MpamNonSecure, Sbsx, Xp};
+use cmn700::mesh::NodeKind::{self, CcgRa, Dn, HnF, HnI, MpamNonSecure, Root, Sbsx, Xp};
 use cmn700::mpam::{Partition, Space};
 
 const HOME: (NodeKind, u16) = (HnF, 0x29);
@@ -75,15 +75,38 @@ fn mpam_limits_that_are_not_obeyed() {
     let model = cmn.into_bus();
     let with_enables = |enables: u64| spoil(&model).in_all(HnF, 0xa00, enables << 17);
     with_enables(0b11).finds(&[]);
-    with_enables(0b10).finds_in(8, "warning: HN-F 0x28 por_hnf_cfg_ctl: PARTID 3 has cache portions, but the home does not obey portions");
-    with_enables(0b01).finds_in(8, "warning: HN-F 0x28 por_hnf_cfg_ctl: PARTID 15 has a capacity limit, but the home does not obey those");
+    with_enables(0b10).finds_in(8, "warning: HN-F 0x28 por_hnf_cfg_ctl: PARTID 3 has cache portions, but the home does not enforce portions");
+    with_enables(0b01).finds_in(8, "warning: HN-F 0x28 por_hnf_cfg_ctl: PARTID 15 has a capacity limit, but the home does not enforce capacity limits");
 }
 
 #[test]
 fn a_limit_is_judged_by_the_home_of_its_page() {
     spoil(&one_chip(R1)).set((MpamNonSecure, 0x49), 0x2000, 0xff).finds(&[
-        "warning: HN-F 0x49 por_hnf_cfg_ctl: PARTID 0 has cache portions, but the home does not obey portions",
+        "warning: HN-F 0x49 por_hnf_cfg_ctl: PARTID 0 has cache portions, but the home does not enforce portions",
     ]);
+}
+
+#[test]
+fn a_partition_with_no_portion() {
+    let good = one_chip(R1);
+    spoil(&good).in_all(HnF, 0xa00, 0b11 << 17).set((MpamNonSecure, 0x49), 0x2000, 0).finds(&[
+        "error: MPAM_NS 0x49 por_hnf_ns_mpamcfg_cpbm: PARTID 0 has no portion of the cache",
+    ]);
+}
+
+#[test]
+fn reserved_values() {
+    let good = three_chips(R3);
+    for (node, offset, shift, place) in [
+        ((Root, 0x100), 0x980, 0, "CFG 0x100 por_cfgm_secure_access: configure_secure_access"),
+        ((HnF, 0x49), 0x1018, 0, "HN-F 0x49 cmn_hns_lbt_cbusy_ctl: cbusy_lbt_mode_cnt"),
+        ((Dn, 0x100), 0xa00, 8, "DN 0x100 por_dn_cfg_ctl: txsnp_pend_cnt"),
+        ((CcgRa, 0x10), 0x1c20, 20, "CCG-RA 0x10 por_ccg_ra_ccprtcl_link2_ctl: cbusy_prop_ctl"),
+    ] {
+        let with = |value: u64| spoil(&good).bits(node, offset, 3 << shift, value << shift);
+        with(2).finds(&[]);
+        with(3).finds(&[&format!("error: {place} is 3, which is a reserved value")]);
+    }
 }
 
 #[test]

@@ -233,9 +233,9 @@ fn a_mistake_on_several_chips_is_one_finding() {
 fn a_map_that_breaks_no_rule_as_it_is_written_can_fail_the_audit() {
     let expected = format!("\
 INFO done
-{AUDIT}error: HN-F 0x48 por_hnf_sam_control: 0x0..0x10000000000000 goes to node 0x7f0, which is not a memory node or a gateway
-  effect: requests there hang or come back with an error
-  fix: name a working node of that kind, or correct the target type
+{AUDIT}error: HN-F 0x48 por_hnf_sam_control: its default target is node 0x7f0, which is not a memory node or a gateway to CXL memory
+  effect: requests that match no region hang or come back with an error
+  fix: name a working node of that kind as the default
   also at: all 31 others of its kind
 
 1 error, 0 warnings

@@ -20,10 +20,10 @@ impl System {
 
     /// Joins the gateways that name each other's home agents, for chips whose wiring is not known.
     /// Of those that remain, it joins two if one names the other, so that [`audit`](Self::audit)
-    /// can say what is wrong with the second.
+    /// can say what is wrong with the second. A gateway to CXL memory is never joined.
     pub fn join_by_ids(&mut self) {
         let mut sides = Side::all(self);
-        sides.retain(|side| side.is_in_use());
+        sides.retain(|side| side.is_in_use() && !side.leads_to_memory());
         let mut pairs: Vec<(u8, End, End)> = Vec::new();
         for near in &sides {
             for far in sides.iter().filter(|far| far.end.chip > near.end.chip) {

@@ -73,6 +73,12 @@ impl Side {
         self.links.values().any(|&smp| smp)
     }
 
+    /// Whether it looks like a gateway to CXL memory, which is not coherent and gives no requester
+    /// an agent ID. Its home agent IDs stay zero, so two of them would seem to name each other.
+    pub fn leads_to_memory(&self) -> bool {
+        !self.is_coherent() && self.agents.is_empty()
+    }
+
     /// Whether it sends some range to the home agent of `other`.
     pub fn names(&self, other: &Self) -> bool {
         self.regions.iter().any(|region| region.haid == other.haid)

@@ -28,6 +28,15 @@ impl fmt::Display for Finding {
     }
 }
 
+/// What the check of the homes has learnt of the gateways. Each set has a bit for each logical ID.
+#[derive(Clone, Copy, Default)]
+pub(super) struct CxlGateways {
+    /// The gateways to which some home sends its misses.
+    pub used: u64,
+    /// Those of them that have been flagged for a gap in their own map.
+    pub flagged: u64,
+}
+
 /// The state of one audit. The decoders read through shared references, so whatever changes is in a
 /// cell.
 pub(super) struct Audit<'a, 'r> {
@@ -38,6 +47,7 @@ pub(super) struct Audit<'a, 'r> {
     /// The vote among the RN-SAMs that are in use, once their maps have been checked. The winner
     /// has the *typical map*, which later checks take for that of every requester.
     pub maps: Cell<Vote>,
+    pub cxl: Cell<CxlGateways>,
     report: RefCell<&'r mut dyn FnMut(Finding)>,
     worst: Cell<Option<Severity>>,
     findings: Cell<u32>,
@@ -50,6 +60,7 @@ impl<'a, 'r> Audit<'a, 'r> {
             mesh: chip.mesh,
             secure,
             maps: Cell::new(Vote::NONE),
+            cxl: Cell::default(),
             report: RefCell::new(report),
             worst: Cell::new(None),
             findings: Cell::new(0),

@@ -61,9 +61,13 @@ impl Audit<'_, '_> {
     }
 
     /// Checks that each RN-SAM sends DVM operations to a DN, and to the DN whose domain holds its
-    /// requester.
+    /// requester. An RN-I has no DVM operations to send, so what its RN-SAM names does not matter.
     fn check_dn_pointers(&self, domains: &[Members]) {
-        for sam in self.mesh.all(NodeKind::RnSam) {
+        let is_rni = |id| {
+            self.mesh.find(NodeKind::RnI, id).is_some()
+                && self.mesh.find(NodeKind::CcgHa, id).is_none()
+        };
+        for sam in self.mesh.all(NodeKind::RnSam).filter(|sam| !is_rni(sam.id())) {
             let named = NodeId(self.read(sam, rnsam_status).read(rnsam_status::dn_nodeid) as u16);
             let find = |kind| self.mesh.find(kind, sam.id());
             let owner = find(NodeKind::RnF).or_else(|| find(NodeKind::RnD)).and_then(|it| {

@@ -17,6 +17,18 @@ use crate::hw::regs::ccg_ra::{
 };
 use crate::hw::rules::{Computed, Ranges};
 
+/// Passes each range that `map` sends to `gateway` to `visit`.
+fn list_ranges_sent(map: &RnSam, gateway: NodeId, visit: &mut dyn FnMut(AddressRange)) {
+    for (_, it) in non_hashed_regions(map) {
+        if map.nodes(it.target).any(|id| id == gateway) {
+            visit(it.range);
+        }
+    }
+    for group in map.groups().filter(|group| map.has_member(group, gateway)) {
+        group.ranges().for_each(|(_, range)| visit(range));
+    }
+}
+
 impl Audit<'_, '_> {
     /// Whether the node with this ID is a gateway whose own map covers `range`.
     pub(super) fn forwards(&self, id: NodeId, range: AddressRange) -> bool {
@@ -29,6 +41,19 @@ impl Audit<'_, '_> {
         )
     }
 
+    /// Whether the node with this ID is a gateway whose own map holds any address of `ranges`.
+    pub(super) fn forwards_some(&self, id: NodeId, ranges: &dyn Ranges) -> bool {
+        let Some(agent) = self.mesh.find(NodeKind::CcgRa, id) else { return false };
+        GatewaySam::new(self.mesh.revision(), &self.reader(agent))
+            .regions()
+            .any(|it| ranges.overlapping(it.range, ranges.slots()).is_some())
+    }
+
+    /// Whether the node with this ID is the request agent of a gateway that has a coherent link.
+    pub(super) fn is_coherent(&self, id: NodeId) -> bool {
+        self.coherent_agents(NodeKind::CcgRa).any(|agent| agent.id() == id)
+    }
+
     pub(super) fn check_gateways(&self) {
         self.mesh.all(NodeKind::CcgRa).for_each(|agent| self.check_gateway(agent));
     }
@@ -38,11 +63,11 @@ impl Audit<'_, '_> {
         let read = self.reader(agent);
         let own = &GatewaySam::new(self.mesh.revision(), &read);
         self.check_ranges(agent, own.slots(), &|slot| own.slot(slot));
-        let mut is_sent_to = false;
-        self.with_typical_map(|_, map| is_sent_to = self.check_forwarding(agent, map));
+        let is_sent_to = self.check_forwarding(agent);
+        self.check_cxl_mode(agent);
         // Arm does not say whether CXL memory needs the handshake or an entry in the table of
         // links. So a gateway that serves nothing else is not checked for those.
-        if self.check_cxl_gateway(agent) && !is_sent_to {
+        if !is_sent_to && self.leads_to_cxl(agent) {
             return;
         }
         if let Some(unlinked) = own.regions().find(|it| own.link(it.haid).is_none()) {
@@ -71,23 +96,26 @@ impl Audit<'_, '_> {
         }
     }
 
-    /// Checks that `agent` forwards every range that `map` sends to it. Returns whether `map` sends
-    /// it any.
-    fn check_forwarding(&self, agent: Node, map: &RnSam) -> bool {
+    /// Checks that `agent` forwards every range that the typical map sends to it. Returns whether
+    /// any map in use sends it a range.
+    fn check_forwarding(&self, agent: Node) -> bool {
         let mut is_sent_to = false;
-        let mut check = |range| {
-            is_sent_to = true;
-            if !self.forwards(agent.id(), range) {
-                self.flag(agent, region.at(0), Problem::NotForwarded { range });
+        self.with_typical_map(|_, map| {
+            list_ranges_sent(map, agent.id(), &mut |range| {
+                is_sent_to = true;
+                if !self.forwards(agent.id(), range) {
+                    self.flag(agent, region.at(0), Problem::NotForwarded { range });
+                }
+            });
+        });
+        // A requester may have a gateway of its own. If that does not forward the range, the
+        // comparison of the maps has said so.
+        if !is_sent_to && self.maps.get().contested().is_some() {
+            for sam in self.sams_in_use() {
+                list_ranges_sent(&RnSam::new(&self.reader(sam)), agent.id(), &mut |range| {
+                    is_sent_to |= self.forwards(agent.id(), range);
+                });
             }
-        };
-        for (_, it) in non_hashed_regions(map) {
-            if map.nodes(it.target).any(|id| id == agent.id()) {
-                check(it.range);
-            }
-        }
-        for group in map.groups().filter(|group| map.has_member(group, agent.id())) {
-            group.ranges().for_each(|(_, range)| check(range));
         }
         is_sent_to
     }

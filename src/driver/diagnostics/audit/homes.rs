@@ -11,7 +11,7 @@ use crate::hw::regs::rnsam::sys_cache_grp_region;
 use crate::hw::rules::{Computed, HomeFault, HomeMap, Ranges, is_memory, leads_to, unequal_shares};
 
 /// What a finding calls the nodes to which a home may send its misses.
-const MEMORY: &str = "a memory node or a gateway";
+const MEMORY: &str = "a memory node or a gateway to CXL memory";
 
 /// Returns the ranges that `map` sends to `home`: first those of its hashed groups, and then the
 /// non-hashed ones. `direct` has a bit for each non-hashed slot that leads to some home, which
@@ -62,9 +62,11 @@ impl Audit<'_, '_> {
         }
     }
 
-    /// Whether a home may send its misses to this node: a memory node, or a gateway to CXL memory.
+    /// Whether a home may send its misses to this node: a memory node, or a gateway that does not
+    /// lead to a coherent chip.
     pub(super) fn takes_misses(&self, id: NodeId) -> bool {
-        is_memory(self.mesh, id) || leads_to(self.mesh, TargetType::GATEWAY, id)
+        is_memory(self.mesh, id)
+            || leads_to(self.mesh, TargetType::GATEWAY, id) && !self.is_coherent(id)
     }
 
     /// Checks the sub-regions, striped regions and CXL regions of `home`. `dram` holds the ranges
@@ -73,6 +75,8 @@ impl Audit<'_, '_> {
         let check_targets = |offset, range, targets: &[NodeId]| {
             if let Some(&target) = targets.iter().find(|&&id| !self.takes_misses(id)) {
                 self.flag_at(home, offset, Problem::WrongTarget { range, target, wanted: MEMORY });
+            } else {
+                self.note_cxl_gateways(targets, range, &|id| self.forwards(id, range));
             }
         };
         self.check_ranges(home, sam.build().subregions(), &|slot| sam.subregion_slot(slot));
@@ -108,10 +112,18 @@ impl Audit<'_, '_> {
             (Some(HomeFault::Unserved(range)), _) => Problem::Unserved { range },
             (Some(HomeFault::UnsoundStripe), _) => Problem::UnsoundStripe,
             (Some(HomeFault::ConstantTopBit(bit)), _) => Problem::ConstantTopBit { bit },
-            (Some(HomeFault::NotMemory(target)), &Some((range, _)))
-                if !self.takes_misses(target) =>
-            {
-                Problem::WrongTarget { range, target, wanted: MEMORY }
+            (Some(HomeFault::NotMemory(_)), Some((range, stripe))) => {
+                match stripe.nodes().iter().find(|&&id| !self.takes_misses(id)) {
+                    Some(&target) => Problem::WrongDefault { target, wanted: MEMORY },
+                    None => {
+                        // A hashed range is often far larger than the memory behind it, so a
+                        // gateway need only forward a part.
+                        let is_enough = &|id| self.forwards_some(id, dram);
+                        let first = dram.overlapping(*range, dram.slots()).unwrap_or(*range);
+                        self.note_cxl_gateways(stripe.nodes(), first, is_enough);
+                        if stripe.is_well_formed() { return } else { Problem::IllFormedStripe }
+                    }
+                }
             }
             (_, Some((_, stripe))) if !stripe.is_well_formed() => Problem::IllFormedStripe,
             _ => return,

@@ -11,9 +11,8 @@ use crate::hw::decode::{GatewaySam, HomeAgent, LINKED_AGENTS};
 use crate::hw::mesh::{Node, NodeKind};
 use crate::hw::regs::ccg_ha::{por_ccg_ha_id, por_ccg_ha_rnf_exp_raid_to_ldid_reg as logical_ids};
 use crate::hw::regs::ccg_ra::{
-    por_ccg_ra_agentid_to_linkid_val as links, por_ccg_ra_cfg_ctl as modes,
-    por_ccg_ra_rnd_ldid_to_exp_raid_reg as rnd_ids, por_ccg_ra_rnf_ldid_to_exp_raid_reg as rnf_ids,
-    por_ccg_ra_rni_ldid_to_exp_raid_reg as rni_ids,
+    por_ccg_ra_agentid_to_linkid_val as links, por_ccg_ra_rnd_ldid_to_exp_raid_reg as rnd_ids,
+    por_ccg_ra_rnf_ldid_to_exp_raid_reg as rnf_ids, por_ccg_ra_rni_ldid_to_exp_raid_reg as rni_ids,
 };
 
 type AgentIds = Bits<32>;
@@ -50,8 +49,7 @@ impl Audit<'_, '_> {
         let typical = vote.winner();
         for agent in self.mesh.all(NodeKind::CcgRa) {
             // A link to a device may do without agent IDs.
-            let typical =
-                typical.filter(|_| self.coherent_agents(NodeKind::CcgRa).any(|it| it == agent));
+            let typical = typical.filter(|_| self.is_coherent(agent.id()));
             let fault = typical.and_then(|typical| self.agent_id_fault(agent, typical));
             if let Some((requester, problem)) = fault.or_else(|| self.uneven_agent_id(agent)) {
                 self.flag_at(agent, agent_id_offset(requester), problem);
@@ -241,7 +239,7 @@ impl Audit<'_, '_> {
             let mut far_ends = GatewaySam::new(self.mesh.revision(), &read).regions().peekable();
             let home = self.mesh.find_logical(NodeKind::CcgHa, other.logical_id());
             far_ends.peek().is_some()
-                && !self.read(other, modes).is_set(modes::cxsa_mode_en)
+                && !self.leads_to_cxl(other)
                 && (far_ends.any(|it| it.haid == haid)
                     || home.is_some_and(|home| home != agent && id_of(home) == haid))
         };

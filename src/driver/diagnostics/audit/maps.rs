@@ -187,13 +187,14 @@ impl Audit<'_, '_> {
                 self.flag(node, rnsam_status, Problem::DefaultsDiffer { other });
             }
             if !leads_to(self.mesh, code, target) {
-                let (range, wanted) = (AddressRange::ALL, describe_targets(code));
-                self.flag(node, rnsam_status, Problem::WrongTarget { range, target, wanted });
+                let wanted = describe_targets(code);
+                self.flag(node, rnsam_status, Problem::WrongDefault { target, wanted });
             }
         }
     }
 
-    /// Flags the first region of `sam` whose `secure` field trusts devices. Only r3 has that field.
+    /// Flags the first region of `sam` whose `secure` field trusts devices, and the first in which
+    /// it has the reserved value. Only r3 has that field.
     fn check_device_trust(&self, node: Node, sam: &RnSam) {
         const { assert!(alike(secure, sys_cache_grp_region::secure)) };
         // The GIC's region and the groups' second ones have no such field.
@@ -201,12 +202,17 @@ impl Audit<'_, '_> {
             matches!(entry, MapEntry::NonHashed(_))
                 || matches!(entry, MapEntry::Hashed(n) if n % 2 == 0)
         };
-        let mut slots = MapEntry::all_in(sam).filter(has_field).map(|entry| entry.slot(sam));
-        if self.chip.features().region_trust
-            && let Some(slot) =
-                slots.find(|it| it.entry().is_some_and(|it| secure.read(it.word) == 0))
+        if !self.chip.features().region_trust {
+            return;
+        }
+        for (value, problem) in [(0, Problem::Trusted), (3, Problem::Reserved { field: "secure" })]
         {
-            self.flag_at(node, slot.offset(), Problem::Trusted);
+            let mut slots = MapEntry::all_in(sam).filter(has_field).map(|entry| entry.slot(sam));
+            if let Some(slot) =
+                slots.find(|it| it.entry().is_some_and(|it| secure.read(it.word) == value))
+            {
+                self.flag_at(node, slot.offset(), problem);
+            }
         }
     }
 }

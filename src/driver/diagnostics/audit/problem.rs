@@ -69,7 +69,7 @@ self::problems! {
     Warning Hidden: "the Secure registers are hidden",
         "address maps, power, links, DVM, CBusy, MPAM enables and Secure error records were not examined",
         "audit or dump from Secure state, or with configure_secure_access set to 1";
-    Warning UnknownHomeLayout: "the homes have regions of their own, and how r2 tells their format is not established",
+    Warning UnknownHomeLayout: "the homes have regions of their own, but Arm has not published how an r2 home reports their format",
         "they were read as in r1 or as in r3, whichever the homes' build parameters fit",
         "check them against the manual for r2";
     Warning External: "it is outside the mesh's power domain, so it was not read",
@@ -81,10 +81,10 @@ self::problems! {
 
     Error Stalled: "requests are still stalled, so a call that changed the maps may have been cut off",
         "the requester hangs at its next access, and its map, which may be half written, was not examined",
-        "apply the configuration again, which finishes the call; other firmware must set nstall_req";
+        "apply the configuration again, which finishes the call; without this driver, set nstall_req";
     Error MapUnused: "use_default_node is still set, so a call that wrote the maps may have been cut off",
         "this requester sends everything to the default target, and its map was not examined",
-        "apply the configuration again, which finishes the call; other firmware must clear use_default_node and set nstall_req";
+        "apply the configuration again, which finishes the call; without this driver, clear use_default_node and set nstall_req";
     Error MapsDisagree { range: AddressRange, other: NodeId }: "{range} is not mapped as in node {other}",
         "one address has two homes or two memories, so data goes stale or is lost",
         "give every such node the same regions, targets, hash and masks";
@@ -101,45 +101,49 @@ self::problems! {
         "it matches nothing",
         "write the address of its last granule to its end register";
     Error Unfit { range: AddressRange, problem: RangeProblem }: "the region {range} {problem}",
-        "it matches other addresses than those, since a base is rounded down and a reserved size is undefined",
+        "it matches other addresses than were meant: the hardware rounds a base down, and a size that it lacks is undefined",
         "align it, or split it into regions that fit";
     Warning TooHigh { range: AddressRange, bits: u8 }: "the region {range} ends past the mesh's {bits} address bits",
-        "no request can name the addresses above them",
+        "no request can reach the part that lies past them",
         "shrink or move it";
     Warning EndIgnored { range: AddressRange, end: u64 }:
         "an end address says that the region runs to {end:#x}, but this map is built for sizes and ignores it",
         "the size was left at 0, so the region covers only 64 MiB from its base",
-        "write the size; a home says that it takes end addresses in bit 28 of unit_info_1 on r1, and in bit 29 on r3";
+        "write the size instead; a home takes end addresses only if its unit_info_1 has bit 28 set on r1, or bit 29 on r3";
     Warning LowOnes { range: AddressRange }: "the end address of {range} has ones below the granule",
         "none is expected, as those bits are not compared",
         "write the address of the last granule, not that of the last byte";
-    Warning Covered { range: AddressRange, other: AddressRange }: "non-hashed ranges, from {other} on, take all of the hashed range {range}",
+    Warning Covered { range: AddressRange, other: AddressRange }: "non-hashed ranges, such as {other}, hide all of the hashed range {range}",
         "none of its memory can be reached",
         "move the non-hashed ranges, or remove the hashed one";
     Warning Trusted: "the secure field of this region is 0, and not 2 as after reset",
-        "devices are trusted in each such region; this is device trust, and has nothing to do with TrustZone",
+        "the mesh treats devices as trusted in each such region; despite its name, the field has nothing to do with TrustZone",
         "keep bits 7:6 when writing a region, unless devices are meant to be trusted there";
     Error WrongTarget { range: AddressRange, target: NodeId, wanted: &'static str }:
         "{range} goes to node {target}, which is not {wanted}",
         "requests there hang or come back with an error",
         "name a working node of that kind, or correct the target type";
+    Error WrongDefault { target: NodeId, wanted: &'static str }:
+        "its default target is node {target}, which is not {wanted}",
+        "requests that match no region hang or come back with an error",
+        "name a working node of that kind as the default";
     Error NoPortGroup { range: AddressRange, group: u8 }: "{range} goes to aggregation group {group}, which is not valid or is too wide",
         "requests there have no gateway",
         "set the group up, or send the range to one gateway";
     Error UnsoundHash { range: AddressRange, entries: u8 }: "the hash for {range} cannot serve its {entries} table entries",
         "some addresses have no home",
         "use a power of two, or enable a hash that fits the count and the table";
-    Warning ClusterBits { range: AddressRange }: "the hierarchical hash for {range} does not drop log2 of its clusters in address bits",
+    Warning ClusterBits { range: AddressRange }: "the hierarchical hash for {range} skips more or fewer address bits than it takes to choose a cluster",
         "the homes of a cluster may be used unevenly",
-        "set hier_enable_address_striping to log2 of the clusters";
+        "set hier_enable_address_striping to log2 of the number of clusters";
     Warning PrefetchLost { home: NodeId, target: NodeId }: "prefetch hints for home {home} go to node {target}, which is not a memory node",
         "no memory is read early, and that node gets requests that it does not expect",
-        "give the prefetch table the memory node of each member";
+        "give each entry of the prefetch table the memory node of its home";
     Warning PrefetchAstray { home: NodeId }: "prefetch hints for home {home} do not go where that home sends its misses",
         "hints reach the wrong memory node, or the home does",
-        "give the prefetch table the homes' memory nodes and stripe, and the homes on one port the same ones";
+        "copy the homes' memory nodes and stripe to the prefetch table; homes on one port share an entry, so they need the same ones";
     Warning PrefetchUnbuilt { group: u8 }: "group {group} has prefetch entries, but the RN-SAM says that it was built to steer no hints for that group",
-        "the entries do nothing; such a table reads as zero, so the build parameters may have been misread",
+        "the entries do nothing, or else the build parameters were misread, since a table that was not built should read as zero",
         "write prefetch entries only where unit_info and unit_info1 say that they exist";
     Error WindowHashed { range: AddressRange }: "the mesh's own registers lie in the hashed range {range}, with no I/O range over them",
         "a processor's accesses to them go to DRAM",
@@ -149,8 +153,8 @@ self::problems! {
         "a processor's accesses to them reach another device",
         "send the window to the HN-D, or keep it out of that range";
     Warning WindowRemote { range: AddressRange }: "the mesh's own registers lie in {range}, which goes to another chip",
-        "unless their base here is only a control processor's view of them, accesses to them leave the chip",
-        "keep the window out of that range, or state the mesh's system address";
+        "a processor's accesses to them leave the chip, unless the mesh's own requesters see them at another address than the audit was given",
+        "keep the window out of that range, or give its system address with Mmio::with_system_address or a dump's WINDOW line";
     Warning UnusedSubregion { range: AddressRange }: "no requester sends the sub-region {range} to this home",
         "it has no effect, and its memory is out of reach",
         "move it into a hashed range, with the chip's offset if there is one";
@@ -193,7 +197,7 @@ self::problems! {
         "add the range to the gateway's map, with the remote home agent's ID";
     Error IllFormedCxl { range: AddressRange }: "the CXL region {range} names a gateway twice, or more gateways than its table holds",
         "misses there may reach the wrong memory, or none",
-        "give it 1, 2, 4, 8 or 16 different gateways, and all regions at most 16";
+        "give it 1, 2, 4, 8 or 16 different gateways, and list at most 16 in all regions together";
     Error CxlNotForwarded { range: AddressRange }: "homes send {range} here as CXL memory, but the gateway's own map does not cover it",
         "misses there do not reach the device",
         "add the range to the gateway's map";
@@ -209,8 +213,8 @@ self::problems! {
     Warning NoSnoopLink { agent: u16 }: "agent {agent} is snooped through this gateway, but is behind no link",
         "snoops and responses to it may never leave the gateway",
         "enter its ID in the agent-to-link table";
-    Warning StrayLinkEntry { agent: u16 }: "ID {agent} is behind a link, but is neither a far requester nor a home agent that the gateway's map names",
-        "if it is the far home agent's, the map names the wrong one",
+    Warning StrayLinkEntry { agent: u16 }: "ID {agent} is in the agent-to-link table, but is neither a far requester nor a home agent that the gateway's map names",
+        "if that is the ID of the far home agent, the map sends requests to the wrong agent",
         "give the map the far home agent's ID, or remove the entry";
     Warning LinkTablesDiffer { agent: u16 }: "the gateway's two agents disagree on which link agent {agent} is behind",
         "what one of them sends to that agent may never leave the gateway",
@@ -219,11 +223,11 @@ self::problems! {
         "requests and responses may reach the wrong one",
         "give each gateway in the system an ID of its own";
     Error SmpDowngrade { link: u8 }: "SMP link {link} downgrades exclusives or overrides their response",
-        "locks that the chips share do not exclude",
-        "clear bits 9 to 11, which are only for a far end with no monitor";
+        "two chips can hold the same lock at once",
+        "clear excl_load_dwngrd, excl_store_dwngrd and excl_resperr_ovrd, which are only for a far end with no exclusive monitor";
     Warning Downgrade { link: u8 }: "link {link} downgrades exclusives or overrides their response",
-        "a lock in memory behind it does not exclude",
-        "keep locks out of that memory, or clear bits 9 to 11";
+        "two requesters can hold the same lock at once, if it lies in memory behind the link",
+        "keep locks out of that memory, or clear excl_load_dwngrd, excl_store_dwngrd and excl_resperr_ovrd";
     Error NoAgentId { kind: NodeKind, requester: NodeId }: "{kind} {requester} has no agent ID",
         "its requests cannot cross the link",
         "enter every local requester in every gateway that is in use";
@@ -232,7 +236,7 @@ self::problems! {
         "number the agents alike in every gateway";
     Error AgentIdShared { agent: u16 }: "agent ID {agent} stands for two RN-Fs",
         "snoops and responses go to the wrong one",
-        "space the chips' agent IDs alike, by the largest count of RN-Fs, RN-Ds or RN-Is";
+        "give each RN-F of the system its own agent ID, and let every chip number the agents in the same way";
     Warning AgentIdsUneven: "the agent IDs do not rise evenly with the requesters' logical IDs",
         "if that is not meant, the other chips do not know one of the requesters",
         "number the RN-Fs, the RN-Ds and the RN-Is from the same first ID, in equal steps";
@@ -274,14 +278,14 @@ self::problems! {
         "TLB invalidations are lost",
         "name the DN whose domain holds the requester, and keep dn_nodeid when unstalling";
     Error FiltersDiffer { other: NodeId }: "this VMID filter is not the same in DN {other}",
-        "which TLBs are invalidated depends on who asks",
+        "an invalidation can reach the TLBs of one DN's domain, and miss those of another",
         "give every DN the same filters";
     Error NoTargets { vmid: u16 }: "the filter for VMID {vmid} has no working target",
         "that VMID's invalidations may reach nobody",
         "name its targets before setting valid, or clear valid";
     Warning KeptOnChip { setting: Setting }: "{setting} keeps invalidations on this chip, which has a coherent link",
         "the other chips can keep stale translations",
-        "let them leave, unless software confines those translations to one chip";
+        "let invalidations leave the chip, unless software confines those translations to one chip";
 
     Error LimitsOutOfOrder { limits: [u8; 3] }: "the CBusy limits {limits:?} fall from one level to the next",
         "a busier queue can report a lower level",
@@ -291,23 +295,29 @@ self::problems! {
         "keep the limits within the depth";
     Error StaticLimits { limits: [u8; 3], depth: u16 }: "the throttle limits {limits:?} must fall, be at least 1, and stay 2 or more below the depth of {depth}",
         "the hardware forbids them, and throttling is undefined",
-        "give each level a lower limit than the one before";
+        "give each level a lower limit than the one before, from at most the depth less 2 down to at least 1";
     Error ThrottleStep { step: u8 }: "the throttle step {step} is not one that this revision has",
         "throttling is undefined",
-        "use a step of 2, 4 or 8";
+        "use a step of 2, 4 or 8, or on r3 also 1";
     Error StreamsWrites { requester: NodeId }: "Non-cacheable writes complete at memory, but I/O requester {requester} streams them",
         "Arm forbids that combination",
         "set dis_ncwr_stream in every RN-I and RN-D, or clear ncdevcmo_mc_comp";
     Warning OrderRegionMisaligned { region: u8 }: "address region {region} does not start at a multiple of its size",
         "its ordering applies to other addresses than were meant",
         "align base_addr, or make the region smaller";
+    Error Reserved { field: &'static str }: "{field} is 3, which is a reserved value",
+        "what the node does with it is undefined",
+        "give the field 0, 1 or 2";
     Warning FewMonitors { requesters: u16, monitors: u16 }: "{requesters} requesters share {monitors} exclusive monitors",
-        "if more than that use non-cacheable exclusives at one home, the result is unpredictable",
+        "the result is unpredictable if more requesters than it has monitors use non-cacheable exclusives at this home",
         "keep locks in cacheable memory, or limit who takes them";
-    Warning PortionsIgnored { partid: u16 }: "PARTID {partid} has cache portions, but the home does not obey portions",
+    Error NoPortions { partid: u16 }: "PARTID {partid} has no portion of the cache",
+        "Arm forbids a bitmap of zero, and does not say where the partition then allocates",
+        "set at least one bit of the partition's bitmap";
+    Warning PortionsIgnored { partid: u16 }: "PARTID {partid} has cache portions, but the home does not enforce portions",
         "the partition can allocate anywhere",
         "set slc_mpam_cpor_enable";
-    Warning CapacityIgnored { partid: u16 }: "PARTID {partid} has a capacity limit, but the home does not obey those",
+    Warning CapacityIgnored { partid: u16 }: "PARTID {partid} has a capacity limit, but the home does not enforce capacity limits",
         "the partition can fill the cache",
         "set slc_mpam_ccap_enable";
 
@@ -322,5 +332,5 @@ self::problems! {
         "clear the record, and watch for more";
     Warning MpamLogged { code: ErrorCode, id: u16 }: "it has logged that {code}: number {id}",
         "a setting or a request's label was out of range, and did not act as meant",
-        "keep PARTIDs, groups and monitors within what the page reports";
+        "keep PARTIDs, monitoring groups and monitors within the limits that the page's ID registers report, then clear the status";
 }

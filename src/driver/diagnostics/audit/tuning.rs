@@ -7,9 +7,14 @@ use crate::hw::decode::capacity::Capacities;
 use crate::hw::decode::cbusy::{HasLimits, HomeCBusy, Limits, Throttle, WriteLimits};
 use crate::hw::mesh::{Node, NodeKind};
 use crate::hw::regs::Reg;
-use crate::hw::regs::ccg_ra::por_ccg_ra_cbusy_limit_ctl;
+use crate::hw::regs::ccg_ra::{
+    por_ccg_ra_cbusy_limit_ctl, por_ccg_ra_ccprtcl_link_ctl as link_control,
+};
+use crate::hw::regs::dn::por_dn_cfg_ctl;
 use crate::hw::regs::hnf::por_hnf_cfg_ctl::{slc_mpam_ccap_enable, slc_mpam_cpor_enable};
 use crate::hw::regs::hnf::*;
+use crate::hw::regs::mpam::mpamcfg_cpbm;
+use crate::hw::regs::root::por_cfgm_secure_access as secure_access;
 use crate::hw::regs::sbsx::por_sbsx_cbusy_limit_ctl;
 use crate::hw::rules::{LevelFault, QueueDepth, misaligned_regions, streamed_late_writes};
 
@@ -26,6 +31,7 @@ impl Audit<'_, '_> {
             .all(NodeKind::CcgRa)
             .for_each(|node| self.check_limits(node, por_ccg_ra_cbusy_limit_ctl));
         self.check_single_fields();
+        self.check_reserved_values();
     }
 
     /// Checks the two rules that the `Registers` section also obeys.
@@ -37,6 +43,31 @@ impl Audit<'_, '_> {
         for home in self.mesh.all(NodeKind::HnI).chain(self.mesh.all(NodeKind::HnP)) {
             for (region, offset) in misaligned_regions(self.mesh, self.reader(home)) {
                 self.flag_at(home, offset, Problem::OrderRegionMisaligned { region });
+            }
+        }
+    }
+
+    /// Checks the two-bit controls for which Arm defines only the values 0 to 2.
+    fn check_reserved_values(&self) {
+        macro_rules! check {
+            ($node:expr, $register:expr, $module:ident::$field:ident) => {
+                if $register.exists_in(self.mesh.revision())
+                    && self.read($node, $register).read($module::$field) == 3
+                {
+                    self.flag($node, $register, Problem::Reserved { field: stringify!($field) });
+                }
+            };
+        }
+        check!(self.mesh.root(), secure_access, secure_access::configure_secure_access);
+        for home in self.mesh.homes() {
+            check!(home, por_hnf_lbt_cbusy_ctl, por_hnf_lbt_cbusy_ctl::cbusy_lbt_mode_cnt);
+        }
+        for dn in self.mesh.all(NodeKind::Dn).filter(|_| self.chip.features().dvm_snoop_limit) {
+            check!(dn, por_dn_cfg_ctl, por_dn_cfg_ctl::txsnp_pend_cnt);
+        }
+        for agent in self.mesh.all(NodeKind::CcgRa) {
+            for link in 0..link_control.len(self.mesh.revision()) {
+                check!(agent, link_control.at(link), link_control::cbusy_prop_ctl);
             }
         }
     }
@@ -81,23 +112,26 @@ impl Audit<'_, '_> {
         self.flag(home, por_hnf_cbusy_resp_ctl, problem);
     }
 
-    /// Warns if a partition has a kind of limit that `home` does not enforce.
+    /// Checks that every partition has some portion of the cache, and no kind of limit that `home`
+    /// does not enforce.
     fn check_mpam(&self, home: Node) {
         let controls = self.read(home, por_hnf_cfg_ctl);
         let (obeys_portions, obeys_capacity) =
             (controls.is_set(slc_mpam_cpor_enable), controls.is_set(slc_mpam_ccap_enable));
         let (mut with_portions, mut with_capacity) = (None, None);
-        for space in [Space::NonSecure, Space::Secure]
-            .into_iter()
-            .filter(|_| !(obeys_portions && obeys_capacity))
-        {
+        for space in [Space::NonSecure, Space::Secure] {
             let Some(page) = space.pages(self.mesh).find(|page| page.id() == home.id()) else {
                 continue;
             };
+            let mut without_portions = None;
             each_limited_partition(self.chip, space, page, &mut |it, _| {
+                without_portions = without_portions.or((it.portions == Some(0)).then_some(it.id));
                 with_portions = with_portions.or(it.portions.map(|_| it.id));
                 with_capacity = with_capacity.or(it.max_percent.map(|_| it.id));
             });
+            if let Some(partid) = without_portions {
+                self.flag(page, mpamcfg_cpbm, Problem::NoPortions { partid });
+            }
         }
         if let Some(partid) = with_portions.filter(|_| !obeys_portions) {
             self.flag(home, por_hnf_cfg_ctl, Problem::PortionsIgnored { partid });
