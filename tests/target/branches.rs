@@ -311,8 +311,9 @@ Call chains that overflow the return stack: none
 Hello.
 {FAILED}"
     ));
-    let (_, report, _) = json_run(cmn700().args(["branches", "--json"]).arg(image.path()));
-    assert_eq!(report["branches"], 1);
+    let (status, report, printed) =
+        json_run(cmn700().args(["branches", "--json"]).arg(image.path()));
+    assert_eq!((status, &report["branches"], printed), (1, &json!(1), format!("Hello.\n{FAILED}")));
 }
 
 #[test]

@@ -58,7 +58,9 @@ fn a_damaged_image_is_read_or_refused() {
         let Ok(elf) = elf::Elf::parse(Path::new("image"), &bytes) else { return false };
         let symbols = elf.symbols();
         for pc in [0, u64::MAX, elf.file.entry(), elf.file.entry().wrapping_add(rng.u64(..2000))] {
-            assert!(symbols.locate(pc).contains(&format!("{pc:#x}")));
+            // The damage can give a function any name.
+            let place = symbols.locate(pc);
+            assert_eq!(place.split(" in ").next(), Some(&*format!("    at {pc:#x}")));
             symbols.source_line(pc);
         }
         true

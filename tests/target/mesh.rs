@@ -94,7 +94,14 @@ fn both_revisions_are_tuned_from_every_core() {
 #[test]
 fn an_image_that_links_the_model_keeps_its_heap() {
     // Its heap lies where the window would, and it fails if it cannot build its models there.
-    run(LINKS_THE_MODEL.image("stack"), &["--timeout=120"]).exits(0);
+    let measured = "discovery, a map, a map and links, `remap`, `add_io`, `resize_io`, `remove_io`, \
+        `remap_io`, `link_down`, `poll_link_up`, `suspend` and `resume`, `poll_link_down`, \
+        `external_powered_up`, `set_power`, `flush`, tuning, DVM domains, the counters, \
+        the error records, an audit, a dump";
+    let depths = measured.split(", ").map(|call| format!("INFO stack of {call}: <number>\n"));
+    run(LINKS_THE_MODEL.image("stack"), &["--timeout=120"])
+        .exits(0)
+        .prints(&format!("INFO a node: <number>\n{}", String::from_iter(depths)));
 }
 
 #[test]
@@ -185,8 +192,9 @@ fn the_dump_holds_what_the_guest_wrote_and_loads_again() {
     let directory = tempfile::tempdir().unwrap();
     let dump = directory.path().join("after.dump").display().to_string();
     run(AARCH64.image("tune"), &["--output", &dump]).exits(0).prints("INFO R1 passed\n");
-    let text = fs::read_to_string(&dump).unwrap();
-    assert_eq!(text.lines().filter(|line| line.ends_with("0e0904")).count(), 32);
+    let model = Model::new(&read_dump(&fs::read_to_string(&dump).unwrap()).unwrap()).unwrap();
+    let limits = model.mesh().homes().map(|home| model.reader(home)(0xa18));
+    assert_eq!(Vec::from_iter(limits), [0x0e_0904; 32]);
 
     // The image expects the DN's first filter to be as from reset, and finds its own.
     run(AARCH64.image("tune"), &["--mesh", &dump]).exits(1).prints(&format!(

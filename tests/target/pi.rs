@@ -1,7 +1,7 @@
 //! Firmware as it is written for a Raspberry Pi: flat, with no semihosting, and with no end.
 
 use std::fs;
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Read};
 use std::os::unix::process::CommandExt;
 use std::process::Stdio;
 
@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use crate::branches::json_run;
 use crate::c_image::{ARM1176, Image};
-use crate::support::Run;
+use crate::support::{Run, assert_printed};
 
 fn pi(function: &str) -> Image {
     let image = ARM1176.compile("pi.c", &["-O1", &format!("-DHOW={function}")]);
@@ -56,15 +56,21 @@ fn the_symbols_of_another_program_are_refused() {
 #[test]
 fn a_program_with_no_end_is_reported_at_each_kind_of_limit() {
     let image = pi("greet_and_work");
-    for (words, status, ending) in [
-        ("--until Hello", 0, "text"),
-        ("--stop-at board::step", 0, "address"),
-        ("--stop-at 0x8004", 0, "address"),
-        ("--instructions 54321", 0, "instructions"),
-        ("--timeout 1", 1, "timeout"),
+    let timed_out =
+        "Hello.\nerror: timed out: the guest still ran after 1s (see --timeout)\n<frames>\n";
+    for (words, status, ending, expected) in [
+        ("--until Hello", 0, "text", "Hello.\n"),
+        ("--stop-at board::step", 0, "address", "Hello.\n"),
+        ("--stop-at 0x8004", 0, "address", "Hello.\n"),
+        ("--instructions 54321", 0, "instructions", "Hello.\n"),
+        ("--timeout 1", 1, "timeout", timed_out),
     ] {
-        let (exited, report, _) = branches(&image, &format!("firmware.elf {words}"));
+        let (exited, report, printed) = branches(&image, &format!("firmware.elf {words}"));
         assert_eq!((exited, &report["ended_by"]), (status, &json!(ending)), "{words}");
+        // The guest runs on for a moment after the profile has ended, so one that is stopped before
+        // its greeting may print any part of that.
+        let length = if words == "--stop-at 0x8004" { printed.len() } else { expected.len() };
+        assert_printed(&printed, &expected[..length.min(expected.len())]);
         match words {
             "--stop-at 0x8004" => assert_eq!(report["instructions"], 1),
             "--instructions 54321" => {
@@ -85,13 +91,15 @@ fn ctrl_c_gives_the_report() {
     let mut command = image.command("branches --json kernel.img");
     command.process_group(0).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = command.spawn().unwrap();
-    let mut printed = BufReader::new(child.stderr.take().unwrap()).lines();
-    printed.find(|line| line.as_ref().unwrap() == "Hello.").unwrap().unwrap();
+    let (mut stderr, mut printed) = (BufReader::new(child.stderr.take().unwrap()), String::new());
+    stderr.read_line(&mut printed).unwrap();
     // As a terminal does.
     kill_process_group(Pid::from_child(&child), Signal::INT).unwrap();
     let output = child.wait_with_output().unwrap();
     let report: Value = serde_json::from_slice(&output.stdout).unwrap();
     assert_eq!((output.status.code(), &report["ended_by"]), (Some(0), &json!("ctrl_c")));
+    stderr.read_to_string(&mut printed).unwrap();
+    assert_eq!(printed, "Hello.\n");
 }
 
 /// What a run prints for an undefined instruction in `function`.

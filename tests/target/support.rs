@@ -107,28 +107,19 @@ impl Run {
         self
     }
 
-    #[track_caller]
-    pub fn says(&self, text: &str) -> &Self {
-        assert!(self.output.contains(text), "no {text:?} in:\n{}", self.output);
-        self
-    }
-
     /// The number that first follows `text`.
     #[track_caller]
     pub fn number_after(&self, text: &str) -> f64 {
-        let (_, rest) = self.says(text).output.split_once(text).unwrap();
+        let Some((_, rest)) = self.output.split_once(text) else {
+            panic!("no {text:?} in:\n{}", self.output)
+        };
         rest.split(|c: char| !c.is_ascii_digit()).next().unwrap().parse().unwrap()
     }
 
-    /// Compares all the output. `expected` may hold the [`PLACEHOLDERS`], and leaves the repository's
-    /// folder out of its paths.
+    /// Compares all the output, as [`assert_printed`] does.
     #[track_caller]
     pub fn prints(&self, expected: &str) -> &Self {
-        let output = self.output.replace(&format!("{ROOT}/"), "");
-        let escaped = regex_lite::escape(expected);
-        let pattern = PLACEHOLDERS.iter().fold(escaped, |text, (name, is)| text.replace(name, is));
-        let matches = regex_lite::Regex::new(&format!("^{pattern}$")).unwrap().is_match(&output);
-        assert!(matches, "expected:\n{expected}\nbut it printed:\n{output}");
+        assert_printed(&self.output, expected);
         self
     }
 
@@ -141,6 +132,17 @@ impl Run {
         self.output = lines.concat() + &rest.concat();
         self
     }
+}
+
+/// Compares all of `output`. `expected` may hold the [`PLACEHOLDERS`], and leaves the repository's
+/// folder out of its paths.
+#[track_caller]
+pub fn assert_printed(output: &str, expected: &str) {
+    let output = output.replace(&format!("{ROOT}/"), "");
+    let escaped = regex_lite::escape(expected);
+    let pattern = PLACEHOLDERS.iter().fold(escaped, |text, (name, is)| text.replace(name, is));
+    let matches = regex_lite::Regex::new(&format!("^{pattern}$")).unwrap().is_match(&output);
+    assert!(matches, "expected:\n{expected}\nbut it printed:\n{output}");
 }
 
 /// What stands in an expected output for the things that a compiler or the host chooses.
