@@ -1,7 +1,9 @@
-//! Which registers of an image belong to the devices that can be off: the homes and the RN-Fs.
+//! Works out which nodes of an image belong to each device that can be fused off or unpowered:
+//! the homes and the RN-Fs.
 //!
-//! A node whose registers are in the image says whose it is. One that is silent, with none there,
-//! can only belong to a device of the same crosspoint that lacks a node.
+//! A node *answers* if its identity register is in the image, and its ID then says whose it is. A
+//! *silent* node has a child pointer but no registers. It must belong to a device on the same
+//! crosspoint that is short of a node.
 
 use super::Image;
 use super::tree::Child;
@@ -14,7 +16,7 @@ use crate::hw::regs::{Reg, Register, Revision, Value};
 use alloc::vec;
 use alloc::vec::Vec;
 
-/// What can be off only as a whole: one home, or all the RN-Fs of a port, which share an RN-SAM.
+/// A part that is on or off as a whole: one home, or all the RN-Fs of a port, which share an RN-SAM.
 pub(super) struct Device {
     pub ids: Vec<NodeId>,
     pub port_type: PortType,
@@ -77,8 +79,8 @@ impl Image {
         let mut crosspoints: Vec<_> =
             self.children(0).filter_map(|xp| self.crosspoint(xp)).collect();
         let homes = crosspoints.iter().flat_map(|xp| &xp.devices).filter(|it| it.is_home());
-        // Some builds have MPAM pages though MPAM is off, so a working home is the better witness.
-        // Where none works, only the number of silent nodes can show them.
+        // Some builds have MPAM pages though MPAM is off, so a home that answers is the best
+        // guide to how many nodes each has. If none answers, spare silent nodes suggest MPAM pages.
         let mpam = self.register(0, por_info_global).is_set(por_info_global::mpam_en);
         let has_pages = mpam || crosspoints.iter().any(Crosspoint::has_spare_nodes);
         let nodes_per_home = (homes.filter(|home| home.answers()).map(|home| home.answering.len()))
@@ -141,8 +143,7 @@ impl Crosspoint {
     }
 
     /// Hands the silent nodes to the devices that lack some, in the order of the ports and of the
-    /// pointers. Another order would do as well, since
-    /// none of these nodes has any registers.
+    /// pointers. Another order would do as well, since none of these nodes has any registers.
     fn deal(&mut self, nodes_per_home: usize, may_be_off: impl Fn(&Device) -> bool) {
         let mut devices: Vec<_> = self.devices.iter_mut().filter(|it| may_be_off(it)).collect();
         for device in &mut devices {

@@ -96,7 +96,7 @@ impl Model {
             regs::Access::WriteOnly => value & defined_bits,
         };
         let hit = &Hit { access, node, register, old, new, written };
-        // Writing back what a reserved bit reads is what a read-modify-write should do.
+        // A reserved bit that already read 1 may be written as 1, as a read-modify-write does.
         if let Some(rule) = self.misplaced_bits(hit, value & !old & !defined_bits) {
             self.flag(hit, rule);
         }

@@ -9,11 +9,11 @@ use core::fmt;
 /// What is wrong with one chip. The default is a sound one.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Faults {
-    /// As for [`Model::set_delay`].
+    /// How many accesses each handshake takes, as in [`Model::set_delay`].
     pub delay: u32,
-    /// As for [`Model::jam`].
+    /// The handshakes that never complete, each with its device, as in [`Model::jam`].
     pub jammed: Vec<(NodeId, Handshake)>,
-    /// As for [`Model::cut_link`].
+    /// The gateways whose links are cut, as in [`Model::cut_link`].
     pub cut: Vec<NodeId>,
 }
 
@@ -23,9 +23,9 @@ pub struct Faults {
 pub struct FaultError {
     /// The node.
     pub id: NodeId,
-    /// What it would have to be.
+    /// The kind of node that can have the fault.
     pub wanted: &'static str,
-    /// The nodes that are that.
+    /// The mesh's nodes of that kind.
     pub choices: Vec<NodeId>,
 }
 
@@ -40,7 +40,7 @@ impl fmt::Display for FaultError {
 
 impl core::error::Error for FaultError {}
 
-/// In a word, in place of a handshake's number.
+/// Marks a cut link in a packed word, where a jam has the number of its handshake.
 const CUT: u64 = 0xff;
 
 impl Faults {
@@ -78,7 +78,8 @@ impl Model {
         Ok(())
     }
 
-    /// The faults that [`inject`](Self::inject) would bring about, or its error.
+    /// Checks `faults` as [`inject`](Self::inject) does, but injects nothing. In the result, each
+    /// gateway has the ID of its request agent.
     pub fn check_faults(&self, faults: &Faults) -> Result<Faults, FaultError> {
         let jammed = faults.jammed.iter().map(|&(id, it)| Ok((self.device_with(id, it)?, it)));
         let cut = faults.cut.iter().map(|&id| self.device_with(id, Handshake::LinkUp));

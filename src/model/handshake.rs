@@ -1,4 +1,5 @@
-//! When a status register follows its request: after a delay, or with a fault never.
+//! Decides when a status register answers a request. It does so after a delay, or never if the
+//! handshake is jammed.
 
 use super::Model;
 use crate::hw::mesh::{Node, NodeId, NodeKind};
@@ -40,7 +41,8 @@ impl Handshake {
         ("dvm-domain", Self::DvmDomain),
     ];
 
-    /// The one by which a gateway's request agent or home agent joins its domain.
+    /// The handshake by which a gateway's agent joins its domain: the DVM domain for a request
+    /// agent, and the snoop domain for a home agent.
     pub(super) fn domain_of(agent: Node) -> Self {
         if agent.kind() == NodeKind::CcgRa { Self::DvmDomain } else { Self::SnoopDomain }
     }
@@ -52,7 +54,8 @@ pub(super) struct Request {
     pub handshake: Handshake,
     /// The node that has the registers.
     pub node: Node,
-    /// The device that answers. For an RN-F it is not the node.
+    /// The device that answers. It differs from `node` for an RN-F, whose registers are in its
+    /// crosspoint. A gateway goes by the ID of its request agent.
     pub device: NodeId,
     /// The link or the port.
     pub index: u16,
@@ -89,7 +92,7 @@ impl Handshakes {
         self.jammed.contains(&(device, handshake))
     }
 
-    /// Whether a request to `node` waits for more than time.
+    /// Whether a request to `node` is blocked, so that time alone will not answer it.
     pub fn is_blocked_in(&self, node: Node) -> bool {
         self.blocked.iter().any(|request| request.node == node)
     }
@@ -117,8 +120,8 @@ impl Handshakes {
 }
 
 impl Model {
-    /// Answers each later request on the `accesses`th access after it, so that a loop of polls
-    /// succeeds with that poll. It starts at 0, which answers at once.
+    /// Delays the answer to each later request by this many accesses. With 3, the third poll is
+    /// the first to see it. The default is 0, which answers at once.
     pub fn set_delay(&mut self, accesses: u32) {
         self.handshakes.delay = accesses;
     }
@@ -164,7 +167,7 @@ impl Model {
         }
     }
 
-    /// Updates the status, and says whether the request is done with.
+    /// Updates the status. Returns false if the request must still wait for the far end of a link.
     fn answer(&mut self, request: Request) -> bool {
         match request.handshake {
             Handshake::Power => self.answer_power(request.node),

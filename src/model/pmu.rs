@@ -19,8 +19,8 @@ impl Model {
 
     /// Makes `event` happen `times` times at `node`, for each counter that selects it there.
     ///
-    /// Of a filtered event give the narrowest form, such as `hnf_qos_pocq_occupancy_read`. The
-    /// counters of the wider forms count it too.
+    /// If the event has a filter, give its narrowest form, such as `hnf_qos_pocq_occupancy_read`.
+    /// Counters that select a wider form count it too.
     #[inline]
     pub fn count(&mut self, node: Node, event: Event, times: u64) {
         if self.counting {
@@ -28,8 +28,8 @@ impl Model {
         }
     }
 
-    /// Lets `cycles` of the mesh's clock pass, for the cycle counters. That of a DTC which no local
-    /// counter feeds is idle, and stands still unless its clock gating is off.
+    /// Lets `cycles` of the mesh's clock pass, for the cycle counters. A DTC is idle if no
+    /// crosspoint's counter feeds it, and then counts cycles only if its clock gating is off.
     #[inline]
     pub fn advance_clock(&mut self, cycles: u64) {
         for index in 0..if self.counting { self.dtcs().len() } else { 0 } {

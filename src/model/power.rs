@@ -70,7 +70,7 @@ impl Model {
 
     pub(super) fn answer_power(&mut self, home: Node) {
         let asked = self.peek(home, policy);
-        // The two registers have one layout.
+        // The policy and the status have the same fields.
         self.set_raw(home, status.offset(), asked.get());
         if asked.read(policy::op_mode) == NOTHING {
             self.flush_range(home, 0..=u64::MAX, Flush::CleanInvalidate);

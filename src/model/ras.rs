@@ -9,8 +9,8 @@ use crate::hw::regs::Field;
 use crate::hw::regs::ras::{erraddr, errctlr, errstatus, por_cfgm_errgsr_mxp};
 
 impl Model {
-    /// Makes `node` detect an error. It is logged if the node has a record and firmware has turned
-    /// that on, and the result says so. The record keeps the first error of the gravest kind.
+    /// Makes `node` detect an error. Returns whether it was logged, which needs a node with a record
+    /// that firmware has turned on. The record keeps the first error of the gravest kind.
     ///
     /// A gateway takes the number of the fault's `requester` as an agent ID.
     pub fn log_error(&mut self, node: Node, fault: Fault) -> bool {
@@ -70,7 +70,8 @@ impl Model {
     /// bits, the lower is assumed to stand for an uncorrected error, and the upper for any other.
     pub(super) fn summarise_errors(&mut self, hit: &Hit) {
         use NodeKind::{CcgHa, CcgLa, CxHa, HnF, HnI, HnP, HnS, Mtsx, Sbsx, Xp};
-        /// Each has a row of Secure registers, and then one of Non-secure ones.
+        /// The kinds of node that share a summary. Each group has a row of Secure registers, and
+        /// then a row of Non-secure ones.
         const GROUPS: [&[NodeKind]; 6] =
             [&[Xp], &[HnI, HnP], &[HnF, HnS], &[Sbsx], &[CcgHa, CcgLa, CxHa], &[Mtsx]];
         const ROW: u16 = 8;

@@ -87,7 +87,8 @@ impl Model {
         spec.map_or(0, |spec| spec.instance.def.reset_value(self.revision()) & spec.defined_bits)
     }
 
-    /// Where these limits exist, they reset to quarters of the queue's depth.
+    /// Resets the limits of static throttling to quarters of the queue's depth, in the revisions that
+    /// have them.
     fn reset_static_limits(&mut self, home: Node) {
         use por_hnf_cbusy_resp_ctl::{
             cbusy_sn_static_ot_count_cbusy01, cbusy_sn_static_ot_count_cbusy10,

@@ -58,7 +58,7 @@ impl Model {
                 Rule::IllegalValue("disable_vmf must not be programmed on r1"),
             );
         } else if hit.register.opened_by().is_some() {
-            // What is left of the registers that can be opened is the filters.
+            // Apart from the controls above, only a DN's filters have an override group.
             let slot =
                 hit.within(por_dn_vmf_rnf).map_or(hit.register.index, |(index, ..)| index / 4);
             let filter = Dn::new(self.reader(hit.node), self.revision()).filter(slot);
@@ -81,7 +81,8 @@ impl Model {
         } else if let Some((old, new)) = hit.on(por_hnf_cbusy_resp_ctl) {
             use por_hnf_cbusy_resp_ctl::*;
             let (has, limits) = (self.revision().features(), static_limits(new));
-            // The counts straddle the halves, so half a write may pass through any order while they are unused.
+            // The limits lie in both halves of the register, so two 32-bit writes may leave them out
+            // of order for a moment. That matters only while static throttling is on.
             let changed = hit.access.bytes == 8 && static_limits(old) != limits;
             let matters = has.static_limits && (changed || new.is_set(cbusy_sn_static_ot_mode_en));
             let broken = matters && self.depth(hit).check_static_limits(limits).is_err();

@@ -50,7 +50,8 @@ impl<'a> Survey<'a> {
         self.system.peer(End { chip, gateway }).is_some_and(|far| far.chip == other)
     }
 
-    /// A gateway with no far end here may lead to a device, or to a chip that was left out.
+    /// Judges a gateway that is joined to none. It may lead to a device, or to a chip that was left
+    /// out, so it is wrong only if one of these chips has the addresses that it forwards.
     fn unjoined(&self, near: &Side) -> Option<Mismatch> {
         for region in &near.regions {
             let keeps = |map: &Outline| {
@@ -86,7 +87,7 @@ impl<'a> Survey<'a> {
         let Some(theirs) = arrivals.as_ref().or(self.maps[far.end.chip].first()) else {
             return found;
         };
-        // Of several links between two chips, the first that is up speaks for them all.
+        // The far chip's DRAM is checked once for each pair of chips, at their first link that is up.
         let is_alike = |it: &&Side| {
             it.end.chip == near.end.chip
                 && it.is_coherent()
@@ -158,7 +159,8 @@ impl<'a> Survey<'a> {
         })
     }
 
-    /// The IDs of `near` that an earlier chip has too. Those of a gateway to a device are its own affair.
+    /// Finds the IDs of `near` that an earlier chip has too. A gateway to a device does not count,
+    /// because no other chip sees its IDs.
     fn shared_ids(&self, near: &Side) -> impl Iterator<Item = Mismatch> {
         let counts =
             |side: &Side| side.is_in_use() && (side.is_coherent() || self.far_end(side).is_some());
@@ -178,7 +180,7 @@ impl<'a> Survey<'a> {
     }
 }
 
-/// What is switched on at `near` alone.
+/// Finds the links and modes that are switched on at `near`, but not at `far`.
 fn modes(near: &Side, far: &Side) -> impl Iterator<Item = Mismatch> {
     let links = near.links.iter().filter_map(|(&link, &smp)| match far.links.get(&link) {
         None => Some(Mismatch::LinkDisabled { link }),

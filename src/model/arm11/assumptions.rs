@@ -33,7 +33,7 @@ pub struct Assumptions {
     pub new_entry_is_strong: bool,
     /// The static rule takes an unconditional forward `B`. Default: yes.
     pub forward_jump_is_taken: bool,
-    /// `MOV pc, lr` uses the return stack, on which the manual says both. Default: yes.
+    /// `MOV pc, lr` uses the return stack, though the manual says both yes and no. Default: yes.
     pub mov_pc_lr_pops: bool,
     /// Thumb `POP {pc}` uses the return stack. Default: yes.
     pub thumb_pop_pops: bool,

@@ -1,5 +1,5 @@
-//! A core behind the CP15 seam. It decodes raw encodings and bits, so that it shares no mistake
-//! with the driver's definitions.
+//! A core that answers the driver's CP15 accesses. It decodes raw encodings and bits, so that it
+//! shares no mistake with the driver's definitions.
 
 use super::code_path::{CodePath, EVERYWHERE, line_of};
 use crate::cpu::arm11::{Cp15, Encoding, Register};
@@ -184,7 +184,8 @@ impl Cp15 for Core {
             (0, 0, 0) => self.midr,
             (1, 0, 0) => self.sctlr,
             (1, 0, 1) => self.actlr,
-            // The reset bits read unpredictably, and ones do the most harm if written back.
+            // The reset bits read unpredictably. Here they read 1, which does the most harm if
+            // firmware writes them back.
             (15, 12, 0) => self.pmnc | PMNC_RESETS,
             (15, 12, 1) => self.counters[2],
             (15, 12, 2) => self.counters[0],

@@ -1,6 +1,6 @@
 //! The ARM11 in software.
 //!
-//! [`Core`] stands behind the CP15 seam and runs stale code unless it is synchronised properly.
+//! [`Core`] answers CP15 accesses, and runs stale code unless it is synchronised properly.
 //! [`Predictor`] says what each branch of a program costs. Both follow the ARM1176 manual, which
 //! is assumed to hold for the ARM1136, and the only silicon behind them is a few published
 //! timings of loops.

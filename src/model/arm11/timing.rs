@@ -4,7 +4,7 @@
 use super::{Assumptions, Branch, Kind, Lookup, Observation, Source};
 use crate::cpu::arm11::Predictors;
 
-/// A branch that the static rule or the return stack rightly takes.
+/// The cycles of a taken branch that the static rule or the return stack predicted rightly.
 const REDIRECT_CYCLES: u8 = 4;
 /// A branch that is resolved in the pipeline, with the flags ready in time.
 const EARLY_RESOLVE_CYCLES: u8 = 5;

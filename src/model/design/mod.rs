@@ -43,7 +43,7 @@ pub struct Design {
     pub revision: Revision,
     /// The address of its root node.
     pub base: u64,
-    /// Whether it has MPAM, and so its homes their MPAM pages.
+    /// Whether it has MPAM. If so, each home has MPAM pages.
     pub mpam: bool,
     /// Whether its homes have those pages even without MPAM.
     pub keeps_mpam_pages: bool,

@@ -31,8 +31,8 @@ pub struct Parameters {
     pub secure_partids: u16,
     /// RN-Fs on other chips that the homes can track. By default 64 with a CCG, and else none.
     pub remote_rnfs: Option<u16>,
-    /// RN-Fs that share a bit of the snoop filter: 1, 2, 4 or 8. By default the fewest that let the
-    /// homes track their own and the remote ones, or else those of two such chips.
+    /// RN-Fs that share a bit of the snoop filter: 1, 2, 4 or 8. By default it is the fewest
+    /// that let the homes track the local and the remote RN-Fs, up to those of two such chips.
     pub rnf_cluster_size: Option<u16>,
     /// Regions in each home's map that can lead to CXL memory. By default 2 with a CCG, and else none.
     pub cxl_regions: Option<u16>,

@@ -214,7 +214,7 @@ const fn offset(xp: NodeId, page: u32) -> u32 {
     ((xp.0 as u32 >> 3) * PAGES_PER_CROSSPOINT + page) * Node::SPAN
 }
 
-/// What is numbered together.
+/// A set of nodes or devices whose logical IDs are counted together.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Series {
     Nodes(NodeKind),
@@ -243,7 +243,7 @@ struct Numbers {
 }
 
 impl Numbers {
-    /// The ID that `node` has whatever else is in the mesh.
+    /// The logical ID of `node`, if the design gives it or it is the HN-D's DTC, which is always 0.
     fn fixed(port: &Port, node: PortNode) -> Option<u16> {
         let main_dtc = port.kind == PortType::HN_D && node.kind() == NodeKind::Dtc;
         node.logical_id.or(main_dtc.then_some(0))

@@ -22,7 +22,7 @@ pub(super) fn image(design: &Design, placement: &Placement) -> Image {
     let requesters = rnfs + count(NodeKind::RnI) + count(NodeKind::RnD);
     let (parameters, gateways) = (design.parameters, count(NodeKind::CcgRa) != 0);
     let remote_rnfs = parameters.remote_rnfs.unwrap_or(if gateways { 64 } else { 0 });
-    // A mesh that can be linked to its twin without clusters has none, unless it says so.
+    // By default the clusters are the smallest that let the homes track two such chips.
     let tracked = (rnfs + usize::from(remote_rnfs)).min(2 * rnfs);
     let holds_them = |&size: &u16| usize::from(SnoopTable::new(size).len()) >= tracked;
     let smallest = [1, 2].into_iter().find(holds_them).unwrap_or(4);
@@ -71,7 +71,7 @@ impl Writer<'_> {
         self.set(node_info, identity);
     }
 
-    /// Does nothing where the revision is not known to have the register.
+    /// Sets `fields` in the node being written, unless the revision is not known to have the register.
     fn set<R: Register>(&mut self, register: Reg<R>, fields: FieldValue<R>) {
         if register.exists_in(self.design.revision) {
             let value = self.values.entry(self.at + u32::from(register.offset())).or_default();
@@ -79,7 +79,7 @@ impl Writer<'_> {
         }
     }
 
-    /// Reports `number`, or the most that the field holds.
+    /// Puts `number` in a build parameter's field, or the most that the field holds.
     fn report(&mut self, Report { offset, shift, max }: Report, number: u16) {
         let value = self.values.entry(self.at + u32::from(offset)).or_default();
         *value = *value & !(u64::from(max) << shift) | u64::from(number.min(max)) << shift;

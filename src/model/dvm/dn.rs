@@ -34,14 +34,14 @@ impl<'a> Dn<'a> {
         Self { model, node, cfg, aux, controls }
     }
 
-    /// The place, among the chip's DNs, of the one that `sender` sends to.
+    /// Returns the index of the DN that `sender` sends to, among the chip's DNs.
     pub fn serving(model: &Model, sender: Node) -> Option<usize> {
         let mut dns = model.dvm.dns.iter().map(|(dn, _)| *dn);
         if let Some(sam) = model.sam_of(sender.id()) {
             let id = model.peek(sam, rnsam_status).read(rnsam_status::dn_nodeid);
             return dns.position(|dn| u64::from(dn.id().0) == id);
         }
-        // A SAM that is outside the mesh, or whose layout is unknown, is taken to have it right.
+        // A sender with no RN-SAM in the mesh is taken to name the right DN.
         let serves = |dn| Dn::new(model, dn).domain().contains(sender.kind(), sender.logical_id());
         dns.clone()
             .position(serves)
@@ -79,7 +79,7 @@ impl<'a> Dn<'a> {
             && self.cfg.is_set(por_dn_cfg_ctl::enable_8_4_termination)
     }
 
-    /// A Sync, which `None` stands for, is never filtered.
+    /// Chooses whom to snoop for `operation`. `None` stands for a Sync, which is never filtered.
     pub fn choose(&self, operation: Option<&Operation>) -> Choice {
         let targets = self.domain();
         let mut choice = Choice { targets, filter: None, spares_rnds: false, stays_on_chip: false };

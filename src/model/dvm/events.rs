@@ -14,7 +14,7 @@ pub(super) struct Visit {
     pub kind: Option<Kind>,
     pub choice: Choice,
     pub snoops: u64,
-    /// Cycles: waiting for a tracker entry, and holding one.
+    /// For how many cycles it waited for a tracker entry, and then held one.
     pub refused_for: u64,
     pub tracked_for: u64,
     /// Its snoops waited for the sender's earlier operations, or for the limit on those in flight.
@@ -40,7 +40,7 @@ impl Model {
                 [dn_trk_pdn_alloc, dn_trk_occupancy_pdn_dvmop, dn_trk_occupancy_pdn_dvmsync]
             }
         };
-        // What a peer forwards is a snoop, so that each request counts once on a chip.
+        // What another DN forwards counts as a snoop, so that each request counts once on a chip.
         let is_request = visit.origin != Origin::Peer;
         for (event, times) in [
             (request, is_request.into()),

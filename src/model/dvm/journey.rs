@@ -17,7 +17,8 @@ pub(super) struct Journey<'a> {
     pub sender: Node,
     /// `None` is a Sync.
     operation: Option<&'a Operation>,
-    /// The sender's operations since its last Sync: before this one, and with it.
+    /// The sender's operations since its last Sync. `earlier` leaves this one out, and `unsynced`
+    /// includes it.
     earlier: Unsynced,
     pub unsynced: Unsynced,
     /// By chip: the DN that took the request, if one did, and who was snooped.

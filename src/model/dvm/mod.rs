@@ -42,7 +42,8 @@ pub struct Network<'a, M = &'a mut Model> {
 }
 
 impl Model {
-    /// Its DVM traffic. What crosses a link is answered there, and goes no further.
+    /// Its DVM traffic. An operation that crosses a link is answered at once by the far end, which
+    /// is not modelled.
     pub fn dvm(&mut self) -> Network<'_> {
         Network::new(Chips::alone(self))
     }
@@ -64,13 +65,13 @@ impl<'a, M: DerefMut<Target = Model>> Network<'a, M> {
         Self { chips, timing: Timing::DEFAULT, pc: None }
     }
 
-    /// With other delays than the default ones.
+    /// Replaces the default delays.
     #[must_use]
     pub fn with_timing(self, timing: Timing) -> Self {
         Self { timing, ..self }
     }
 
-    /// With the guest's program counter, for the report.
+    /// Gives the guest's program counter, for the report.
     #[must_use]
     #[doc(hidden)]
     pub fn with_pc(self, pc: u64) -> Self {

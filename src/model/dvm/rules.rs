@@ -1,4 +1,5 @@
-//! The rules of domains. They bind only once there is traffic, so firmware may write in any order.
+//! The rules for DN domains. They are checked only when DVM traffic is sent, so firmware may write
+//! the registers in any order.
 
 use super::dn::Dn;
 use crate::hw::decode::dvm::{Targets, domain_words};
@@ -30,7 +31,7 @@ impl Model {
         self.flag_if(reassigns && self.dvm.unsynced != 0, hit, rule);
     }
 
-    /// The place of the DN that `sender` sends to. Reports what is wrong with that choice.
+    /// Returns the index of the DN that `sender` sends to, and reports what is wrong with that choice.
     pub(super) fn dn_for(&mut self, sender: Node, pc: Option<u64>) -> Option<usize> {
         if !core::mem::replace(&mut self.dvm.judged, true) {
             self.judge_domains(pc);

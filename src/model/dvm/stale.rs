@@ -72,7 +72,7 @@ impl<M: DerefMut<Target = Model>> Network<'_, M> {
         count
     }
 
-    /// Also says on which chip the register is.
+    /// Finds why `holder` was missed. Returns the chip that has the register to blame, with the blame.
     #[cold]
     fn blame(&self, journey: &Journey, operation: &Operation, holder: Requester) -> (usize, Blame) {
         let (home, chip) = (usize::from(journey.from.chip), usize::from(holder.chip));

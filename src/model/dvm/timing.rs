@@ -21,7 +21,7 @@ impl Timing {
     /// What a [`Network`](super::Network) starts with.
     pub const DEFAULT: Self = Self { hop: 2, dn: 4, snoop: 20, link: 100, tracker_entries: 32 };
 
-    /// From a device on one crosspoint to a device on another.
+    /// The delay from a device on one crosspoint to a device on another.
     #[inline]
     pub(in crate::model) fn between(&self, from: (u8, u8), to: (u8, u8)) -> u64 {
         u64::from(from.0.abs_diff(to.0) + from.1.abs_diff(to.1) + 1) * u64::from(self.hop)

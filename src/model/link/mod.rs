@@ -30,7 +30,7 @@ const LINKS: usize = 3;
 pub struct LinkStatus {
     /// Requests: this end has no [fault](Model::link_fault), and the far home agent is up.
     pub up: bool,
-    /// Both of those are in SMP mode.
+    /// This request agent and the far home agent are both in SMP mode.
     pub smp: bool,
     /// Snoops: this home agent is up and in the snoop domain, and the far request agent is up.
     pub snoops: bool,
@@ -66,7 +66,7 @@ impl Model {
 
     /// Whether a request agent has a link in SMP mode that has joined the DVM domain.
     pub(super) fn carries_dvm(&self, agent: Node) -> bool {
-        // Most have not joined, which one register shows.
+        // Most links have not joined, and their status shows that more quickly than `link` does.
         let joined = |&link: &u16| self.peek(agent, status.at(link)).is_set(status::dvmdomain_ack);
         let mut links =
             (0..LINKS as u16).filter(joined).map(|link| self.link(agent.id(), link as u8));
@@ -129,7 +129,7 @@ impl Model {
         self.handshakes.retry();
     }
 
-    /// Updates the status, and says whether the request is done with.
+    /// Updates the status. Returns false if the request must still wait for another agent.
     pub(super) fn answer_link(&mut self, request: Request) -> bool {
         let Request { handshake, node, device: gateway, index: link, .. } = request;
         let far = self.far_ends.of(gateway);
@@ -138,7 +138,8 @@ impl Model {
             let sends = starts_direct(self.peek(node, direct));
             let (ran, running) =
                 (self.runs_direct_link(node), self.revision().features().direct_link_running());
-            // Where only the sending side shows, it is taken to wait for the far end.
+            // Some revisions show the sender apart from the receiver, and there it starts alone.
+            // The others are assumed to show nothing until the far end has started too.
             let alone = sends && self.revision().features().direct_link_receiver;
             let state =
                 direct_status::tx_ull_state.val(alone.into()) + direct_status::rx_ull_state.val(0);

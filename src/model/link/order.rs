@@ -115,8 +115,8 @@ impl Model {
         self.judge_waits(hit, gateway);
     }
 
-    /// Reports a step whose condition holds only by luck, as firmware has not read that it does.
-    /// Each is as grave as the same step taken too early.
+    /// Reports a step that firmware takes without having read the status that allows it. The status
+    /// was right only by luck, so this is as grave as taking the step too early.
     fn judge_waits(&mut self, hit: &Hit, gateway: NodeId) {
         let link = hit.register.index;
         let [old, new] = [hit.old, hit.new].map(Value::<control::Register>::new);
@@ -172,7 +172,7 @@ impl Model {
         }
     }
 
-    /// Notes that firmware has seen an agent's answers, if it reads the half that holds them.
+    /// Notes that firmware has seen an agent's answers, if it reads the low half of their status.
     pub(in crate::model) fn link_read(&mut self, hit: &Hit) {
         let is_status = hit.within(status).is_some()
             || hit.within(home_status).is_some()

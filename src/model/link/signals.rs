@@ -29,17 +29,19 @@ pub(super) struct Agent {
 pub struct Signals {
     pub(super) request_agent: [Agent; LINKS],
     pub(super) home_agent: [Agent; LINKS],
-    /// It is a real chip's, and reachable, so the steps that two ends take together can be judged.
+    /// It belongs to a modelled chip, and its link is not cut. Only then can the steps that two
+    /// ends take together be judged.
     pub(super) joined: bool,
     /// Its direct link is enabled.
     pub(super) direct_enabled: bool,
     /// Its direct link is also started.
     pub(super) direct: bool,
-    /// Its status may lag, and nothing jams it, so its requests stand for their answers. A chip in
-    /// another process keeps time only by its own accesses, which depend on the host's scheduler.
+    /// Its requests count as acknowledged, even if its status does not show that yet. The clock of a
+    /// chip in another process runs only while the host schedules it, so its status may be late.
+    /// This is false if one of its handshakes is jammed.
     lagging: bool,
-    /// It is in another process. Such chips share nothing but their links, so they cannot meet,
-    /// and whether one has come as far as the other is down to the host's scheduler.
+    /// It is in another process. Such chips have no mailbox by which to wait for each other, so
+    /// firmware can never be sure that the far end has reached a step, even if it happens to have.
     apart: bool,
 }
 
@@ -65,7 +67,7 @@ impl Signals {
         }
     };
 
-    /// The same as one word, which is 0 for the default.
+    /// Packs the signals into one word, which is 0 for the default.
     pub fn to_bits(mut self) -> u64 {
         self.flags().zip(0..).map(|(flag, bit)| u64::from(*flag) << bit).sum()
     }
@@ -94,7 +96,7 @@ impl Signals {
         agents[usize::from(link)]
     }
 
-    /// The same, from a chip whose clock runs with the receiver's.
+    /// Marks the signals as those of a chip in the same process, whose clock runs with the receiver's.
     pub(in crate::model) fn in_step(self) -> Self {
         Self { lagging: false, apart: false, ..self }
     }
@@ -118,7 +120,8 @@ impl Signals {
 
 #[derive(Clone, Default)]
 pub(in crate::model) struct FarEnds {
-    /// By gateway, for a chip in a system. On a lone chip every far end is willing.
+    /// The signals that each gateway has received. It is `None` on a lone chip, whose far ends are
+    /// all [`Signals::WILLING`].
     seen: Option<BTreeMap<NodeId, Signals>>,
     /// This chip's signals may have changed since they were last passed on.
     pub news: bool,

@@ -33,11 +33,11 @@ struct Device {
 pub(in crate::model) struct Routes {
     /// By node ID.
     devices: Vec<Device>,
-    /// Like maps are kept once, so a large mesh needs no more cache than a small one.
+    /// Equal maps are kept once, so that a large mesh's maps still fit the host's caches.
     maps: Vec<RequesterMap>,
-    /// Decoded for the homes that are on.
+    /// The map of each home, once it has been decoded. A home that is off has none.
     homes: Vec<Option<HomeMap>>,
-    /// The agents of each, which share a logical ID.
+    /// The request, home and link agent of each gateway, which share a logical ID.
     gateways: Vec<[Option<Node>; 3]>,
 }
 
@@ -47,7 +47,7 @@ impl Routes {
         let mesh = model.mesh();
         let ids = mesh.nodes().iter().map(|node| usize::from(node.id().0) + 1).max().unwrap_or(0);
         let mut routes = Self { devices: vec![Device::default(); ids], ..Self::default() };
-        // The pages know what the external nodes are.
+        // Discovery leaves an external node's kind unknown, but the model's pages have it.
         for node in model.pages.iter().map(|page| page.node).chain(mesh.all(SnF)) {
             let device = &mut routes.devices[usize::from(node.id().0)];
             match node.kind() {
@@ -128,7 +128,7 @@ impl Routes {
         }
     }
 
-    /// The index of `map`, or of its twin.
+    /// Stores `map`, unless an equal one is stored already, and returns its index.
     fn keep(&mut self, map: RequesterMap) -> u16 {
         if let Some(twin) = self.maps.iter().position(|kept| kept.is_like(&map)) {
             return twin as u16;

@@ -6,8 +6,8 @@ use crate::model::{Hit, Model, Rule};
 
 impl Model {
     /// The rule that a write breaks by setting these `reserved` bits, or by giving an end address
-    /// to a map that has none. Firmware that mistakes a map's format does both at once, and the
-    /// mistake is what it needs to hear of.
+    /// to a map that has none. Firmware that mistakes a map's format does both at once, so the
+    /// format is reported in place of the reserved bits.
     pub(in crate::model) fn misplaced_bits(&self, hit: &Hit, reserved: u64) -> Option<Rule> {
         let stray = (reserved != 0).then_some(Rule::Reserved(reserved));
         let Some((format, lowest_bit)) = self.end_register(hit) else { return stray };
@@ -40,7 +40,7 @@ impl Model {
             return Some((SamBuild::read(read).hashed_format(), bit));
         }
         let bit = lowest_bit!(hnf_sam: por_hnf_sam_memregion_end_addr, por_hnf_sam_nonhash_cfg2_memregion, por_hnf_sam_htg_cfg2_memregion)?;
-        // Where a home of r2 states its format is not established.
+        // Arm has not published where an r2 home reports its format.
         let known = self.revision().features().home_regions();
         known.then(|| (HomeSam::new(self.revision(), read).build().format(), bit))
     }

@@ -32,7 +32,8 @@ pub(super) struct RequesterMap {
     pub default: NodeId,
     /// By priority.
     pub entries: Vec<Entry>,
-    /// Ascending from 0: where the deciding entry changes, and its index from there on.
+    /// The addresses at which another entry takes over, rising from 0. Each comes with the index
+    /// of that entry, or `None` for the default target.
     steps: Vec<(u64, Option<u8>)>,
     compare_mask: u64,
     hash_mask: u64,
@@ -81,13 +82,14 @@ impl RequesterMap {
         }
     }
 
-    /// Whether both were decoded from like registers.
+    /// Whether both have the same entries, masks and default target.
     pub fn is_like(&self, other: &Self) -> bool {
         let key = |map: &Self| (map.default, map.compare_mask, map.hash_mask);
         key(self) == key(other) && self.entries == other.entries
     }
 
-    /// Prepares for look-ups. Most decoded maps are twins of one that has been, and never need it.
+    /// Fills in `steps`, which look-ups need. `decode` does not, because most maps equal one that
+    /// is stored already, and are dropped.
     pub fn indexed(mut self) -> Self {
         let edges = self.entries.iter().flat_map(|entry| [entry.range.base, entry.range.end()]);
         let mut edges: Vec<u64> = edges.chain([0]).collect();
@@ -111,7 +113,8 @@ impl RequesterMap {
         Some(&self.entries[self.deciding(address)?])
     }
 
-    /// The region and the target for `address`, and whether a stand-in chose it.
+    /// The region and the target for `address`, and whether a stand-in for an unpublished hash chose
+    /// the target.
     #[inline]
     pub fn look_up(&self, address: u64) -> Result<(Matched, NodeId, bool), RouteError> {
         let Some(entry) = self.entry(address) else {
@@ -124,8 +127,8 @@ impl RequesterMap {
         Ok((entry.region, target, entry.aggregated || entry.spread.is_stand_in()))
     }
 
-    /// The start of the first stretch that the two maps share out differently. Requesters may
-    /// leave the chip by different gateways.
+    /// The lowest address that the two maps route differently. Different gateways do not count,
+    /// because each requester may have its own.
     pub fn first_difference(
         &self,
         other: &Self,
@@ -168,7 +171,8 @@ impl HomeMap {
         }
     }
 
-    /// The memory node for `address`, the sub-region that chose it, and whether a stand-in did.
+    /// The memory node for `address`, the slot of the sub-region that chose it, and whether a
+    /// stand-in for an unpublished hash chose it.
     #[inline]
     pub fn look_up(&self, address: u64) -> Option<(NodeId, Option<u8>, bool)> {
         if let Some(region) = self.subregions.iter().find(|region| region.range.contains(address)) {

@@ -77,7 +77,8 @@ impl Model {
         }
     }
 
-    /// Each map was compared with one that was live before it, so any one stands for all.
+    /// Compares the map of `sam` with another that is in use. One is enough, because each of those
+    /// was compared in the same way when it was released.
     fn disagreement(&mut self, sam: Node, index: u16) -> Option<Rule> {
         let other = self.live_sams().find(|&other| other != sam)?;
         let (_, theirs) = self.requester_map(other).ok().filter(|&(_, theirs)| theirs != index)?;
@@ -102,7 +103,7 @@ impl Model {
                 RangeProblem::TooHigh(_) => "a region must lie within the mesh's address bits",
                 _ => "a region's base must be aligned to its size, or to the granule",
             }),
-            // The write to the end register has been reported.
+            // These were reported when the end register was written.
             SamFault::Range(RangeFault::EndIgnored(_) | RangeFault::LowOnes) => return None,
             SamFault::Map(MapFault::Overlap(_)) => {
                 Rule::Assumed("regions of equal priority must not overlap")

@@ -75,8 +75,10 @@ impl Step {
     ];
 }
 
+/// Which halfwords of one line are old or new in each stage.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Copies {
+    /// What has ever run.
     pub executed: Mask,
     /// What was a direct branch when it last ran.
     branches: Mask,
@@ -99,7 +101,8 @@ pub struct Copies {
 }
 
 impl Copies {
-    /// An instruction cache that is off `may_hold` lines from when it was on.
+    /// Notes a store to the halfwords in `mask`. `may_hold` says that the instruction cache may
+    /// still have lines from when it was on, even if it is off now.
     pub fn store(&mut self, mask: Mask, route: Route, fetching: Fetching, may_hold: bool) {
         match route {
             Route::WriteBack => self.dirty |= mask,
@@ -112,7 +115,7 @@ impl Copies {
         if fetching.btac {
             self.btac |= mask & self.branches;
         }
-        // With everything off, loaders jump straight to what they copied.
+        // With the caches off, a loader may jump straight to what it copied, so that is allowed.
         let is_cached = route != Route::Direct || fetching.icache;
         self.prefetched |= mask & if is_cached { self.executed } else { self.btac };
         self.invalidated &= !mask;
@@ -128,7 +131,8 @@ impl Copies {
         self.branches = self.branches & !mask | if is_direct_branch { mask } else { 0 };
     }
 
-    /// A stage refills at once from the one behind it, so it becomes new only if that one is.
+    /// Returns the copies after `operation`. A stage that is flushed refills at once from the one
+    /// behind it, so it loses an old copy only if that stage has none.
     pub fn after(mut self, operation: Operation, mask: Mask) -> Self {
         let not_in_memory = self.dirty | self.draining;
         match operation {
@@ -153,7 +157,7 @@ impl Copies {
 
     /// The first step that the instruction at `mask` still needs.
     pub fn missing(&self, mask: Mask, fetching: Fetching) -> Option<Step> {
-        // What follows a stage that is now off has been waiting for it needlessly.
+        // An old copy in a stage that is now off cannot be fetched, so it needs no later step.
         let past_icache = if fetching.icache { mask } else { mask & !self.icache };
         let past_btac = if fetching.btac { past_icache } else { past_icache & !self.btac };
         let needs = [

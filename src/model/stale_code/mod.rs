@@ -46,7 +46,8 @@ pub struct Watch {
     pages: HashMap<u64, Box<[Line; PAGE_LINES as usize]>, FxBuildHasher>,
     /// What last ran in each line.
     executed: HashMap<u64, [u16; HALFWORDS], FxBuildHasher>,
-    /// For each operation, the lines that it would change. So one on a whole cache visits no others.
+    /// For each operation, the lines that it would change. An operation on a whole cache need visit
+    /// only those.
     waiting: [Vec<u64>; Operation::ALL.len()],
     /// The instruction cache has been on since it was last emptied.
     icache_may_hold: bool,
@@ -93,7 +94,8 @@ impl Watch {
         }
     }
 
-    /// Carries out `operation` on the lines that hold `addresses`, or in the BTAC on just those.
+    /// Carries out `operation` on the whole lines that hold `addresses`. A flush of the BTAC affects
+    /// only the addresses themselves.
     pub fn within(&mut self, operation: Operation, addresses: RangeInclusive<u64>) {
         lines(addresses).for_each(|(number, mask)| self.change(number, operation, mask));
     }
