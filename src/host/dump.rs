@@ -2,28 +2,24 @@
 
 use anyhow::Result;
 
-use super::mesh::driver;
-use crate::Node;
 use crate::mesh::NodeKind;
-use crate::model::files::{self, DumpNotes, Stated};
+use crate::model::files::{self, Stated};
 use crate::model::{Image, Model};
 use crate::regs::Access;
 use crate::regs::rnsam::rnsam_status;
+use crate::{Cmn, Node};
 
 /// The model of a dump. With `reset`, its writable registers have their reset values.
-pub fn model(
-    mut image: Image,
-    notes: &DumpNotes,
-    reset: bool,
-    warn: impl Fn(String),
-) -> Result<(Model, Stated)> {
-    if let Some(line) = notes.after_others {
-        warn(format!("it holds several dumps, and the last is used, from line {line}"));
-    }
+pub fn model(mut image: Image, reset: bool, warn: impl Fn(String)) -> Result<(Model, Stated)> {
     let silent = files::set_aside_silent_nodes(&mut image)?;
     let mut model = Model::new(&image)?;
-    let unread = model.unread();
-    let is_secure = driver(model.clone(), &unread)?.sees_secure_registers();
+    let storage = &mut vec![Node::EMPTY; model.mesh().nodes().len()];
+    let is_secure =
+        Cmn::discover_with(&mut image, storage, &model.unread())?.sees_secure_registers();
+    if !is_secure {
+        // Some parts answer a Non-secure read of a Secure register with an error, and others with zero.
+        model.forget_errors(|register| register.is_secure());
+    }
     for (ids, nodes, state) in [
         (silent.harvested, "homes", "harvested"),
         (silent.unpowered, "RN-Fs' address maps", "external and without power"),
@@ -42,15 +38,14 @@ pub fn model(
     } else {
         power_maps_in_use(&mut model);
     }
-    let stated = Stated::of_dump(is_secure || reset);
-    unread_registers(&model, notes, &stated).into_iter().for_each(warn);
+    unreadable_registers(&model).into_iter().for_each(warn);
+    let stated = Stated::of_dump(&model, is_secure || reset);
     Ok((model, stated))
 }
 
 /// Gives the model of a Non-secure dump the Secure registers that it would have after reset.
 pub fn assume_secure_registers(model: &mut Model, warn: impl Fn(String)) {
     model.reset_hidden_registers();
-    model.forget_errors(|register| register.is_secure());
     model.assume_usual_wiring();
     warn(
         "it was taken without Secure access, so the Secure registers get their reset values, and \
@@ -59,24 +54,17 @@ pub fn assume_secure_registers(model: &mut Model, warn: impl Fn(String)) {
     );
 }
 
-/// The warning for a dump that has `ERROR` for registers on which an answer could rest. No answer
-/// rests on a register that the crate does not define, or on a Secure one if the dump has none.
-fn unread_registers(model: &Model, notes: &DumpNotes, stated: &Stated) -> Option<String> {
-    let matters = |&&(offset, _): &&(u32, u32)| {
-        let register = model.describe(offset).register;
-        model.is_assumed_value(offset)
-            && register.is_some_and(|it| stated.secure_registers || !it.is_secure())
-    };
-    let unread = notes.errors.iter().filter(matters);
-    let &(offset, line) = unread.clone().min_by_key(|(_, line)| line)?;
-    let others = match unread.count() - 1 {
+/// The warning for a dump that has `ERROR` for registers on which an answer could rest.
+fn unreadable_registers(model: &Model) -> Option<String> {
+    let mut registers = model.unreadable_registers();
+    let first = registers.next()?;
+    let others = match registers.count() {
         0 => String::new(),
         count => format!(" and {count} more"),
     };
     Some(format!(
-        "line {line}: {}{others} could not be read; the model holds zero there, and `check` and \
-         `diff` leave out what rests on that",
-        model.describe(offset)
+        "{first}{others} could not be read; `show`, `check` and `diff` leave out what rests on \
+         that, and a model that runs holds zero there"
     ))
 }
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::mesh::Mesh;
-use crate::model::files::{DumpNotes, FileError, Stated};
+use crate::model::files::{FileError, Stated};
 use crate::model::{Design, Image, Model, files};
 use crate::{Bus, Cmn, Node, Unread};
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -38,9 +38,7 @@ pub fn has_own_offsets(mesh: &Path) -> bool {
 /// The meshes that a name or a file holds.
 enum Contents {
     Designs(Vec<(Design, Stated)>),
-    /// The last of this many maps that Linux drew.
-    Map(Box<Design>, Stated, usize),
-    Dump(Image, DumpNotes),
+    Dump(Image),
 }
 
 /// How to load a mesh.
@@ -79,28 +77,18 @@ impl Loader<'_> {
 
     /// A model to look at, and which of its facts the file states. A built-in mesh states them all.
     pub fn open(&self, mesh: &Path) -> Result<(Model, Stated)> {
+        let warn = |text| (self.warn)(format!("{}: {text}", mesh.display()));
         let model = |contents| match contents {
             Contents::Designs(designs) => {
                 let (design, stated) = self.pick(&designs)?;
                 Ok((design.model()?, stated.clone()))
             }
-            Contents::Map(design, stated, count) => {
+            Contents::Dump(image) => {
                 self.pick(&[()])?;
-                if count > 1 {
-                    (self.warn)(format!(
-                        "{}: it holds {count} maps, and the last is used",
-                        mesh.display()
-                    ));
-                }
-                Ok((design.model()?, stated))
-            }
-            Contents::Dump(image, notes) => {
-                self.pick(&[()])?;
-                let warn = |text| (self.warn)(format!("{}: {text}", mesh.display()));
-                dump::model(image, &notes, self.reset, warn)
+                dump::model(image, self.reset, warn)
             }
         };
-        model(Contents::read(mesh)?).with_context(|| mesh.display().to_string())
+        model(Contents::read(mesh, warn)?).with_context(|| mesh.display().to_string())
     }
 
     fn pick<'a, T>(&self, meshes: &'a [T]) -> Result<&'a T> {
@@ -114,7 +102,7 @@ impl Loader<'_> {
 }
 
 impl Contents {
-    fn read(mesh: &Path) -> Result<Self> {
+    fn read(mesh: &Path, warn: impl Fn(String)) -> Result<Self> {
         let described = |design| Self::Designs(vec![(design, Stated::ALL)]);
         if let Some(design) = mesh.to_str().and_then(files::built_in) {
             return Ok(described(design));
@@ -130,19 +118,26 @@ impl Contents {
                 let names = files::BUILT_IN.map(|(name, _)| name).join(", ");
                 bail!("{} is neither a file nor a built-in mesh ({names})", mesh.display());
             }
-            Format::Dump => input::parse(mesh, input::DUMP_LIMIT, Self::of_log),
+            Format::Dump => input::parse(mesh, input::DUMP_LIMIT, |text| Self::of_log(text, warn)),
         }
     }
 
     /// Finds a dump in a console log, or failing that Linux's map.
-    fn of_log(text: &str) -> Result<Self, FileError> {
+    fn of_log(text: &str, warn: impl Fn(String)) -> Result<Self, FileError> {
         // Other lines of a log can look like a dump's, as `i2c R 0x50 0x2` does.
         let maps = text.lines().filter(|line| files::is_linux_map(line)).count();
         if maps > 0 && !files::has_dump_header(text) {
             let (design, stated) = files::read_linux_map(text)?;
-            return Ok(Self::Map(design.into(), stated, maps));
+            if maps > 1 {
+                warn(format!("it holds {maps} maps, and the last is used"));
+            }
+            return Ok(Self::Designs(vec![(design, stated)]));
         }
-        files::read_dump_with_notes(text).map(|(image, notes)| Self::Dump(image, notes))
+        let (image, after_others) = files::read_last_dump(text)?;
+        if let Some(line) = after_others {
+            warn(format!("it holds several dumps, and the last is used, from line {line}"));
+        }
+        Ok(Self::Dump(image))
     }
 }
 

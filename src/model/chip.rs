@@ -12,7 +12,7 @@ use crate::hw::bus::Window;
 use crate::hw::decode::capacity::Capacities;
 use crate::hw::mesh::{DiscoveryError, Geometry, Mesh, Node, NodeId, NodeKind, Unread};
 use crate::hw::regs::{Block, FieldValue, Reg, Register, Revision, Value};
-use alloc::collections::BTreeMap;
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::vec;
 use alloc::vec::Vec;
 
@@ -151,14 +151,18 @@ impl Model {
         self.gaps.errors.contains(&offset) || self.gaps.marked_pointers.contains(&offset)
     }
 
-    /// Whether a dump had `ERROR` for a register of the node with this kind and ID, which the crate defines.
+    /// The registers that a dump gave as `ERROR`, except those that the crate does not define.
     #[doc(hidden)]
-    pub fn has_unread_register(&self, kind: NodeKind, id: NodeId) -> bool {
-        let mut sites = self.gaps.errors.iter().map(|&offset| self.describe(offset));
-        sites.any(|site| {
-            site.register.is_some()
-                && site.node.is_some_and(|it| (it.kind(), it.id()) == (kind, id))
-        })
+    pub fn unreadable_registers(&self) -> impl Iterator<Item = Site> {
+        let sites = self.gaps.errors.iter().map(|&offset| self.describe(offset));
+        sites.filter(|site| site.register.is_some())
+    }
+
+    /// The nodes that have an [unreadable register](Self::unreadable_registers).
+    #[doc(hidden)]
+    pub fn partly_read_nodes(&self) -> BTreeSet<(NodeKind, NodeId)> {
+        let nodes = self.unreadable_registers().filter_map(|site| site.node);
+        nodes.map(|node| (node.kind(), node.id())).collect()
     }
 
     /// Forgets that a dump had `ERROR` for the registers that now have a `known` value.

@@ -117,6 +117,41 @@ fn an_unreadable_register_is_neither_judged_nor_written_as_zero() {
 }
 
 #[test]
+fn nothing_is_shown_that_rests_on_an_unreadable_register() {
+    let board = format!("{}/tests/reference/rdn2-cfg1.toml", env!("CARGO_MANIFEST_DIR"));
+    let folder = Folder::new();
+    folder.run(&format!("apply --mesh rdn2-cfg1 {board} --output up.dump")).exits(0);
+    // These are a hashed range of RN-F 0x2c, and the CBusy limits of HN-F 0x28.
+    let lost = ["R 0x1415a0e00", "R 0x1414c0a18"];
+    let up = folder.read("up.dump");
+    let lines = up.lines().map(|line| match lost.iter().find(|&it| line.starts_with(it)) {
+        Some(register) => format!("{register} ERROR\n"),
+        None => format!("{line}\n"),
+    });
+    let folder = folder.with("a.dump", lines.collect::<String>());
+    let commands = [
+        ("show a.dump", 0),
+        ("show a.dump --route 0x140000000 --from 0x2c", 2),
+        ("show a.dump --route 0x140000000 --from 0x4", 0),
+        ("show a.dump --route 0x80000000 --from 0x4", 0),
+    ];
+    let mut runs = Vec::from(commands.map(|(command, status)| folder.run(command).exits(status)));
+    let route = |line: u64| folder.run(&format!("show a.dump --route {:#x} --from 0x4", line << 6));
+    runs.extend((0x200_0000..0x200_0008).map(route).find(|run| run.stdout.is_empty()));
+    expect("partial-shown", runs);
+}
+
+#[test]
+fn errors_for_secure_registers_hide_no_finding_of_a_non_secure_dump() {
+    let model = built_in("rdn2-cfg1").unwrap().model().unwrap();
+    let is_secure = |offset| model.describe(offset).register.is_some_and(|it| it.is_secure());
+    let hidden = dump(|offset| is_secure(offset).then_some(Loss::Error)).read("a.dump");
+    // The Non-secure record of HN-F 0x28 is valid, and holds an uncorrected error.
+    let folder = Folder::new().with("a.dump", format!("{hidden}R 0x1414c3110 0x60000000\n"));
+    expect("partial-logged-error", [folder.run("check a.dump").exits(1)]);
+}
+
+#[test]
 fn a_non_secure_dump_answers_only_what_it_holds_and_is_modelled_from_reset() {
     let model = built_in("rdn2-cfg1").unwrap().model().unwrap();
     for loss in [Loss::Absent, Loss::Error] {

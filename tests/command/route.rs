@@ -89,6 +89,10 @@ ranges = [{ base = 0x400_0000_0000, size = 0x4000_0000 }, { base = 0x480_0000_00
     folder.run("apply --mesh server-r3 board.toml --output after.dump").exits(0);
     let folder = folder.with("both.toml", format!("{board}base = 0\nsize = 0x1_0000"));
     let route = |address| folder.run(&format!("show after.dump --route {address}")).exits(0);
+    let shown = folder.run("show after.dump --svg after.svg").exits(0);
+    expect("show-cxl", [shown]);
+    let picture = folder.read("after.svg");
+    assert!(picture.lines().filter(|text| text.starts_with("link")).eq(["link 0: SMP, up"]));
     let routes = ["0xc0_0000_0040", "0x400_0000_0000", "0x482_ffff_ffff"].map(route);
     expect(
         "route-gateways",

@@ -6,7 +6,7 @@ use cmn700::mesh::NodeKind::{CcgLa, RnI};
 use cmn700::mesh::PortType;
 use cmn700::model::Model;
 use cmn700::model::design::{Port, PortNode};
-use cmn700::model::files::read_dump_with_notes;
+use cmn700::model::files::read_last_dump;
 use cmn700::pmu::{Pmu, event};
 use cmn700::{NodeId, Revision::R1};
 
@@ -44,7 +44,7 @@ fn it_is_both_and_each_counts_its_own_events() {
 fn a_dump_has_its_registers_once() {
     let (model, mut text) = (combined(), String::new());
     discover(model.clone()).dump(&mut text, Contents::Registers).unwrap();
-    assert!(read_dump_with_notes(&text).unwrap().0 == model.image());
+    assert!(read_last_dump(&text).unwrap().0 == model.image());
     let identity = format!("R {:#x} ", model.base() + u64::from(at(node(&model, RnI, 0x29), 0)));
     assert_eq!(text.matches(&identity).count(), 1);
 }

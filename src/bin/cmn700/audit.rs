@@ -112,11 +112,11 @@ fn changed_a_map(before: &Model, after: &Model) -> bool {
 
 /// The findings of one chip. Those that differ only in their node are one.
 fn audit(model: Model) -> Result<Vec<(Advice, Place)>> {
-    let unread = model.unread();
+    let (unread, partly_read) = (model.unread(), model.partly_read_nodes());
     let (mut cmn, mut findings) = (mesh::driver(model, &unread)?, Vec::new());
     cmn.audit(&mut |it| findings.push(it));
     // The zero that stands for a register that could not be read would draw false findings.
-    findings.retain(|it| !cmn.bus().has_unread_register(it.register.kind, it.register.node));
+    findings.retain(|it| !partly_read.contains(&(it.register.kind, it.register.node)));
     let key = |it: &Finding| (it.register.kind, it.register.offset, it.problem.to_string());
     let folded = fold::fold(findings.into_iter().map(|it| (key(&it), it)));
     Ok(folded.iter().map(|(_, alike)| describe(cmn.mesh(), alike)).collect())

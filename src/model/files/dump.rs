@@ -4,7 +4,7 @@
 //! settings of a PARTID that is not selected, `HARVESTED <node ID>`, `WINDOW <address>`, and `END <count of values>`.
 
 use super::{Cause, FileError, console, set_aside_silent_nodes};
-use crate::driver::diagnostics::capture::lines::{BANK, END, HARVESTED, Lines, PROMISE};
+use crate::driver::diagnostics::capture::lines::{BANK, END, HARVESTED, HEADER, Lines, PROMISE};
 use crate::hw::bus::{Bus, Window};
 use crate::hw::mesh::NodeId;
 use crate::hw::regs::node::EXTERNAL;
@@ -16,9 +16,6 @@ use core::fmt;
 
 /// Starts the line for an image's [`system_address`](Image::system_address).
 const WINDOW: &str = "WINDOW";
-
-/// The first line, from Arm's tools and from ours. Both then print each value with 16 digits.
-const HEADER: &str = "CMNDUMP 0.1";
 
 /// The words that start the lines of a dump.
 const TAGS: [&str; 5] = ["R", BANK, END, WINDOW, HARVESTED];
@@ -40,19 +37,9 @@ struct Entry {
 /// Of several dumps in a console log, it reads the last.
 /// Nodes without registers are [set aside](set_aside_silent_nodes).
 pub fn read_dump(text: &str) -> Result<Image, FileError> {
-    let (mut image, _) = read_dump_with_notes(text)?;
+    let (mut image, _) = read_last_dump(text)?;
     set_aside_silent_nodes(&mut image)?;
     Ok(image)
-}
-
-/// What the user should be told about a dump.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[doc(hidden)]
-pub struct DumpNotes {
-    /// The offset and the line of each register whose value is `ERROR`.
-    pub errors: Vec<(u32, u32)>,
-    /// The line at which the dump starts, if the log has earlier dumps.
-    pub after_others: Option<u32>,
 }
 
 /// Whether `text` has one of the lines with which Arm's tools and this crate start a dump.
@@ -78,14 +65,14 @@ fn last_header(text: &str) -> (Option<u32>, bool) {
     (header, has_earlier)
 }
 
-/// Reads a dump as [`read_dump`] does, but sets no node aside.
+/// Reads a dump as [`read_dump`] does, but sets no node aside. If the log has earlier dumps, it
+/// also returns the line at which this one starts.
 #[doc(hidden)]
-pub fn read_dump_with_notes(text: &str) -> Result<(Image, DumpNotes), FileError> {
+pub fn read_last_dump(text: &str) -> Result<(Image, Option<u32>), FileError> {
     let (mut entries, mut harvested, mut malformed) = (Vec::new(), Vec::new(), None);
     let (mut promised, mut counted, mut window) = (false, None, None);
     let at = |line: u32, cause| FileError { line: Some(line as usize), cause };
     let (header, has_earlier) = last_header(text);
-    let after_others = header.filter(|_| has_earlier);
     for (words, line) in console::lines(text).skip_while(|it| Some(it.1) < header) {
         promised |=
             words.trim_end().ends_with(PROMISE) || words.trim().eq_ignore_ascii_case(PROMISE);
@@ -157,10 +144,8 @@ pub fn read_dump_with_notes(text: &str) -> Result<(Image, DumpNotes), FileError>
     harvested.sort_unstable();
     harvested.dedup();
     image.harvested = harvested;
-    let errors = entries.iter().filter(|entry| entry.value.is_none());
-    let errors: Vec<_> = errors.map(|entry| (offset(entry), entry.line)).collect();
-    image.gaps.errors = errors.iter().map(|&(offset, _)| offset).collect();
-    Ok((image, DumpNotes { errors, after_others }))
+    image.gaps.errors = entries.iter().filter(|entry| entry.value.is_none()).map(offset).collect();
+    Ok((image, header.filter(|_| has_earlier)))
 }
 
 /// Whether a line after a dump's header is some other message of the log, although it may look like

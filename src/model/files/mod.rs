@@ -15,7 +15,7 @@ mod stated;
 mod topology;
 
 pub use description::read_toml;
-pub use dump::{Dump, DumpNotes, has_dump_header, read_dump, read_dump_with_notes};
+pub use dump::{Dump, has_dump_header, read_dump, read_last_dump};
 pub use error::{Cause, FileError, parse_toml};
 pub use silent::{SetAside, set_aside_silent_nodes};
 pub use stated::Stated;

@@ -4,6 +4,7 @@
 //! Whatever prints a mesh asks here first, so that no default passes for the mesh's own value.
 
 use crate::hw::mesh::{Mesh, Node, NodeId, NodeKind};
+use crate::model::Model;
 use alloc::collections::BTreeSet;
 
 /// The facts that a mesh's file states. Each flag is set if it states that fact.
@@ -28,6 +29,8 @@ pub struct Stated {
     pub every_node: bool,
     /// In a topology, the nodes that have a logical ID.
     pub(super) numbered: BTreeSet<(NodeKind, NodeId)>,
+    /// In a dump, the nodes of which some register could not be read.
+    pub(super) partly_read: BTreeSet<(NodeKind, NodeId)>,
 }
 
 impl Stated {
@@ -42,11 +45,22 @@ impl Stated {
         dtc_domains: true,
         every_node: true,
         numbered: BTreeSet::new(),
+        partly_read: BTreeSet::new(),
     };
 
-    /// What a dump states, which depends on whether it was taken with Secure access.
-    pub fn of_dump(is_secure: bool) -> Self {
-        Self { secure_registers: is_secure, ..Self::ALL }
+    /// What the dump behind `model` states, which depends on whether it was taken with Secure access.
+    pub fn of_dump(model: &Model, is_secure: bool) -> Self {
+        Self { secure_registers: is_secure, partly_read: model.partly_read_nodes(), ..Self::ALL }
+    }
+
+    /// Whether a dump could not read some register of `node`, so that nothing may be decoded from it.
+    pub fn is_partly_read(&self, node: Node) -> bool {
+        self.partly_read.contains(&(node.kind(), node.id()))
+    }
+
+    /// Whether some node of these `kinds` [is partly read](Self::is_partly_read).
+    pub fn any_is_partly_read(&self, kinds: &[NodeKind]) -> bool {
+        self.partly_read.iter().any(|(kind, _)| kinds.contains(kind))
     }
 
     /// Whether the file has `node`. Linux's map has the crosspoints, the devices that it numbers,

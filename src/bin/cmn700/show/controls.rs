@@ -3,17 +3,21 @@
 use std::collections::BTreeSet;
 
 use cmn700::model::Model;
+use cmn700::model::files::Stated;
 use cmn700::regs::{self, Instance};
 
 use crate::fold;
 
-pub fn controls(model: &Model) -> String {
+pub fn controls(model: &Model, stated: &Stated) -> String {
     let (mesh, mut after_reset) = (model.mesh(), model.clone());
     after_reset.reset();
     let kinds = BTreeSet::from_iter(mesh.nodes().iter().map(|node| node.kind()));
     let sections = kinds.into_iter().map(|kind| {
         let registers = Vec::from_iter(regs::instances_in(kind.block(), mesh.revision()));
         let each = mesh.all(kind).filter(|node| node.offset().is_some()).map(|node| {
+            if stated.is_partly_read(node) {
+                return (Vec::new(), node.id());
+            }
             let (now, before) = (model.reader(node), after_reset.reader(node));
             let lines =
                 registers.iter().flat_map(|it| changes(it, before(it.offset()), now(it.offset())));

@@ -2,46 +2,47 @@
 
 use cmn700::AddressRange;
 use cmn700::decode::{
-    CxlRegion, Flow, GatewaySam, Group, Hash, HomeSam, LinkFault, Region, RnSam, Striping, Target,
+    CxlRegion, Flow, GatewaySam, Group, Hash, HomeSam, Region, RnSam, Striping, Target,
 };
-use cmn700::mesh::{Mesh, NodeKind};
+use cmn700::mesh::{Mesh, NodeKind, Nodes};
 use cmn700::model::Model;
-use cmn700::regs::ccg_ha::por_ccg_ha_cxprtcl_link_ctl as home_control;
-use cmn700::regs::ccg_ra::por_ccg_ra_ccprtcl_link_ctl as control;
+use cmn700::model::files::Stated;
 use cmn700::{Node, NodeId};
 
+use super::NOT_KNOWN;
+use super::links::{self, Link};
 use crate::fold;
 
-pub fn map(model: &Model) -> String {
+pub fn map(model: &Model, stated: &Stated) -> String {
     let (mesh, revision) = (model.mesh(), model.revision());
     let is_written = |node| {
         let read = model.reader(node);
         let sam = RnSam::new(&read);
-        sam.flow() != Flow::DefaultOnly
+        stated.is_partly_read(node)
+            || sam.flow() != Flow::DefaultOnly
             || sam.regions().next().is_some()
             || sam.groups().next().is_some()
     };
     if !mesh.all(NodeKind::RnSam).any(is_written) {
         return "Address map: none, as after reset.\n".into();
     }
-    let each = |nodes: cmn700::mesh::Nodes, lines: &dyn Fn(Node) -> Vec<String>| {
-        nodes.map(|node| (lines(node), node.id())).collect::<Vec<_>>()
+    let section = |kind, nodes: Nodes, unknown: &[String], lines: &dyn Fn(Node) -> Vec<String>| {
+        let known = |node| if stated.is_partly_read(node) { unknown.into() } else { lines(node) };
+        fold::sections(kind, nodes.map(|node| (known(node), node.id())))
     };
-    let homes = |lines: fn(Mesh, HomeSam) -> Vec<String>| {
+    let homes = |unknown, lines: fn(Mesh, HomeSam) -> Vec<String>| {
         let kind = mesh.homes().next().map_or("", |home| home.kind().name());
-        fold::sections(
-            kind,
-            each(mesh.homes(), &|home| lines(mesh, HomeSam::new(revision, &model.reader(home)))),
-        )
+        let lines = |home| lines(mesh, HomeSam::new(revision, &model.reader(home)));
+        section(kind, mesh.homes(), unknown, &lines)
     };
-    let sams =
-        each(mesh.all(NodeKind::RnSam), &|sam| requester(mesh, RnSam::new(&model.reader(sam))));
-    let gateways = each(mesh.all(NodeKind::CcgRa), &|agent| gateway(model, agent));
+    let unknown = &[NOT_KNOWN.into()];
     let sections = [
-        fold::sections("RN-SAM", sams),
-        homes(subregions),
-        homes(memory),
-        fold::sections("CCG", gateways),
+        section("RN-SAM", mesh.all(NodeKind::RnSam), unknown, &|sam| {
+            requester(mesh, RnSam::new(&model.reader(sam)))
+        }),
+        homes(&[], subregions),
+        homes(unknown, memory),
+        section("CCG", mesh.all(NodeKind::CcgRa), unknown, &|agent| gateway(model, stated, agent)),
     ];
     format!(
         "Address map, each node's in order of priority where ranges overlap:\n{}",
@@ -151,53 +152,12 @@ fn memory(mesh: Mesh, sam: HomeSam) -> Vec<String> {
         .collect()
 }
 
-fn gateway(model: &Model, agent: Node) -> Vec<String> {
+fn gateway(model: &Model, stated: &Stated, agent: Node) -> Vec<String> {
     let read = model.reader(agent);
-    let regions = GatewaySam::new(model.revision(), &read).regions();
-    let rows =
-        regions.map(|region| row(region.range, &format!("remote home agent {}", region.haid)));
-    let state = |link: Link| match link.smp.and(link.fault) {
-        Some(fault) => format!("{link}: {fault}"),
-        None => link.to_string(),
-    };
-    rows.chain(links(model, agent).into_iter().map(state)).collect()
-}
-
-/// A gateway's link that is enabled, or that should be.
-pub struct Link {
-    number: u16,
-    /// Whether it is in SMP mode, if it is enabled.
-    smp: Option<bool>,
-    /// What keeps it from being up.
-    pub fault: Option<LinkFault>,
-}
-
-impl std::fmt::Display for Link {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let mode = self.smp.map_or("disabled", |smp| if smp { "SMP" } else { "not SMP" });
-        let state = if self.fault.is_none() { "up" } else { "down" };
-        write!(f, "link {}: {mode}, {state}", self.number)
-    }
-}
-
-pub fn links(model: &Model, agent: Node) -> Vec<Link> {
-    let home = model.mesh().find_logical(NodeKind::CcgHa, agent.logical_id());
-    let link = |number: u16| {
-        let asked = model.peek(agent, control.at(number));
-        let enabled = asked.is_set(control::link_en)
-            || home.is_some_and(|it| {
-                model.peek(it, home_control.at(number)).is_set(home_control::link_en)
-            });
-        let smp = enabled.then(|| asked.is_set(control::smp_mode_en));
-        Link { number, smp, fault: model.link_fault(agent.id(), number as u8) }
-    };
-    let mut links: Vec<_> =
-        (0..control.len(model.revision())).map(link).filter(|it| it.smp.is_some()).collect();
-    // A gateway with ranges is meant to have a link, even if bring-up never got as far.
-    if links.is_empty()
-        && GatewaySam::new(model.revision(), &model.reader(agent)).regions().next().is_some()
-    {
-        links.push(link(0));
-    }
-    links
+    let serves_cxl = links::serves_cxl(model, agent);
+    let rows = GatewaySam::new(model.revision(), &read).regions().map(|region| match serves_cxl {
+        true => row(region.range, "CXL memory"),
+        false => row(region.range, &format!("remote home agent {}", region.haid)),
+    });
+    rows.chain(links::links(model, stated, agent).iter().map(Link::with_cause)).collect()
 }

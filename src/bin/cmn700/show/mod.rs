@@ -2,6 +2,7 @@
 
 mod controls;
 mod diagram;
+mod links;
 mod map;
 mod nodes;
 mod offsets;
@@ -17,6 +18,9 @@ use cmn700::NodeId;
 use cmn700::model::files;
 
 use crate::{Verdict, input, mesh, output, plan};
+
+/// Stands in place of whatever would rest on a register that a dump gives as `ERROR`.
+const NOT_KNOWN: &str = "not known, since a register could not be read";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -76,7 +80,7 @@ pub fn execute(args: &Args) -> Result<Verdict> {
             stated.secure_registers,
             "{name}: it was taken without Secure access, so it holds no address map, and no route is known"
         );
-        return route::show(cmn.bus(), address, args.from);
+        return route::show(cmn.bus(), &stated, address, args.from);
     }
     if let Some(path) = &args.svg {
         output::write(path, picture::picture(cmn, &name.to_string(), &stated))?;
@@ -95,9 +99,9 @@ pub fn execute(args: &Args) -> Result<Verdict> {
     match summary::omissions(&stated) {
         Some(omissions) => output::line(omissions)?,
         None => {
-            output::line(map::map(cmn.bus()))?;
-            output::print(tuning::tuning(cmn))?;
-            output::print(controls::controls(cmn.bus()))?;
+            output::line(map::map(cmn.bus(), &stated))?;
+            output::print(tuning::tuning(cmn, &stated))?;
+            output::print(controls::controls(cmn.bus(), &stated))?;
         }
     }
     Ok(Verdict::Fine)

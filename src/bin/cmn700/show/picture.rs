@@ -7,7 +7,7 @@ use cmn700::{Cmn, Node};
 use svg::node::element::{Circle, Group, Line, Rectangle, Text};
 use svg::{Document, Node as _};
 
-use super::{map, summary};
+use super::{links, summary};
 use crate::output;
 
 const TILE_WIDTH: i32 = 184;
@@ -40,7 +40,8 @@ pub fn picture(cmn: &mut Cmn<Model>, name: &str, stated: &Stated) -> String {
         let nodes = members.iter().filter_map(|(kind, id)| mesh.find_logical(kind, id));
         Some((dn, nodes.chain([dn]).filter_map(|node| mesh.crosspoint(node.id())).collect()))
     };
-    let serving = mesh.all(NodeKind::Dn).filter(|_| stated.secure_registers).filter_map(domain);
+    let is_known = |&dn: &Node| stated.secure_registers && !stated.is_partly_read(dn);
+    let serving = mesh.all(NodeKind::Dn).filter(is_known).filter_map(domain);
     let (dns, areas): (Vec<_>, Vec<Vec<_>>) = serving.take(DOMAIN_TINTS.len()).unzip();
     let model: &Model = cmn.bus();
     let tiles: Vec<_> = mesh.all(NodeKind::Xp).map(|xp| (xp, rows(model, xp, stated))).collect();
@@ -106,7 +107,7 @@ pub fn picture(cmn: &mut Cmn<Model>, name: &str, stated: &Stated) -> String {
 /// A line of a tile.
 enum Row {
     Device { colour: &'static str, name: String, logical_ids: String, id: String },
-    Link(map::Link),
+    Link(links::Link),
 }
 
 impl Row {
@@ -143,9 +144,8 @@ fn rows(model: &Model, xp: Node, stated: &Stated) -> Vec<Row> {
             logical_ids,
             id: stated.node_id(model.mesh(), *id).map_or("?".into(), |id| id.to_string()),
         });
-        let agents =
-            nodes.iter().filter(|node| stated.secure_registers && node.kind() == NodeKind::CcgRa);
-        rows.extend(agents.flat_map(|&agent| map::links(model, agent)).map(Row::Link));
+        let agents = nodes.iter().filter(|node| node.kind() == NodeKind::CcgRa);
+        rows.extend(agents.flat_map(|&agent| links::links(model, stated, agent)).map(Row::Link));
     }
     rows
 }

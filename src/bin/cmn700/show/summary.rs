@@ -71,7 +71,7 @@ pub fn summary(model: &Model, stated: &Stated) -> String {
     }
 
     let mut builds = BTreeMap::<String, usize>::new();
-    for home in mesh.homes().filter(|_| stated.registers) {
+    for home in mesh.homes().filter(|&home| stated.registers && !stated.is_partly_read(home)) {
         let built = model.capacities(home);
         let facts = [
             built.cache_bytes.map(|bytes| format!("{} KiB of cache", bytes / 1024)),

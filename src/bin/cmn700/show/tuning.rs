@@ -4,31 +4,39 @@ use cmn700::cbusy::{CBusy, Limits, MultiSource, Source, Throttle, WriteLimits};
 use cmn700::dvm::{FILTER_SLOTS, Targets};
 use cmn700::mesh::NodeKind;
 use cmn700::model::Model;
+use cmn700::model::files::Stated;
 use cmn700::mpam::{Partition, Space};
 use cmn700::{Cmn, Error};
 
+use super::NOT_KNOWN;
 use crate::fold;
 
-pub fn tuning(cmn: &mut Cmn<Model>) -> String {
+pub fn tuning(cmn: &mut Cmn<Model>, stated: &Stated) -> String {
+    use NodeKind::{CcgRa, Dn, HnF, HnS, MpamNonSecure, MpamSecure, Sbsx};
     let mesh = cmn.mesh();
     let mut text = String::from("Tuning:\n");
-    text += &section("DVM", dvm(cmn));
-    text += &section("MPAM", mpam(cmn));
-    for kind in [NodeKind::HnF, NodeKind::HnS, NodeKind::Sbsx, NodeKind::CcgRa] {
+    let dvm = lines(stated.any_is_partly_read(&[Dn, CcgRa]), || dvm(cmn));
+    let mpam =
+        lines(stated.any_is_partly_read(&[HnF, HnS, MpamSecure, MpamNonSecure]), || mpam(cmn));
+    for (title, lines) in [("DVM", dvm), ("MPAM", mpam)] {
+        text += &format!("  {title}:\n    {}\n", lines.join("\n    "));
+    }
+    for kind in [HnF, HnS, Sbsx, CcgRa] {
         let each = mesh.all(kind).map(|node| {
-            (cmn.cbusy(node).map_or_else(|it| vec![it.with_names().to_string()], cbusy), node.id())
+            (lines(stated.is_partly_read(node), || cmn.cbusy(node).map(cbusy)), node.id())
         });
         text += &fold::sections(kind.name(), each);
     }
     text
 }
 
-/// What cannot be read back as one setting, because the nodes disagree, is said in its place.
-fn section(title: &str, lines: Result<Vec<String>, Error>) -> String {
-    format!(
-        "  {title}:\n    {}\n",
-        lines.unwrap_or_else(|error| vec![error.with_names().to_string()]).join("\n    ")
-    )
+/// The lines that `read` gives, or in their place why there are none. For example, a setting cannot
+/// be read back if the nodes disagree on it.
+fn lines(is_partly_read: bool, read: impl FnOnce() -> Result<Vec<String>, Error>) -> Vec<String> {
+    if is_partly_read {
+        return vec![NOT_KNOWN.into()];
+    }
+    read().unwrap_or_else(|error| vec![error.with_names().to_string()])
 }
 
 fn switches<const N: usize>(switches: [(&str, Option<bool>); N]) -> Vec<String> {

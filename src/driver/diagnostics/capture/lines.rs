@@ -3,6 +3,8 @@
 use crate::hw::mesh::NodeId;
 use core::fmt;
 
+/// The first line of a dump, from Arm's tools and from ours. Both then print each value with 16 digits.
+pub(crate) const HEADER: &str = "CMNDUMP 0.1";
 /// The second line of a dump. A dump that has this line and no [`END`] line was cut short.
 pub(crate) const PROMISE: &str = "# cmn700 dump, complete if it has an END line";
 /// Starts the last line, which counts the lines that hold a value.
@@ -26,7 +28,7 @@ pub(crate) struct Lines<'a> {
 impl<'a> Lines<'a> {
     /// Writes the two lines that open the dump of a mesh whose window is at `base`.
     pub fn start(out: Sink<'a>, base: u64) -> Result<Self, fmt::Error> {
-        ["CMNDUMP 0.1\n", PROMISE, "\n"].into_iter().try_for_each(&mut *out)?;
+        [HEADER, "\n", PROMISE, "\n"].into_iter().try_for_each(&mut *out)?;
         Ok(Self { out, base, values: 0 })
     }
 

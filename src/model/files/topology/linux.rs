@@ -65,6 +65,7 @@ fn stated(design: &Design) -> Stated {
         dtc_domains: design.crosspoints.values().all(|xp| xp.dtc.is_some()),
         every_node: false,
         numbered: design.numbered_nodes().filter(is_first).collect(),
+        partly_read: Default::default(),
     }
 }
 
