@@ -192,9 +192,13 @@ fn it_does_not_cut_off_cxl_memory_that_other_firmware_set_up() {
     };
     // That firmware does not set `cxsa_mode_en`.
     let without_mode = built_with(&live, CcgRa, 0xa00, 9..=9, 0);
+    let in_last_home = [0x5400, 0x5408].into_iter().fold(without_mode.clone(), |model, region| {
+        altered(&model, live.mesh().homes().take(3), region, 63..=63, 0)
+    });
     for regions in [0, 2] {
         let plan = &compile(&with_regions(regions), &config(0, 2));
         assert_eq!(refusal(plan, &without_mode).0, Cause::WouldRemap, "{regions} regions");
+        assert_eq!(refusal(plan, &in_last_home).0, Cause::WouldRemap, "{regions} regions");
     }
 
     // A plan with CXL memory of its own knows the first range, and not the second.

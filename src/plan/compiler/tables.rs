@@ -110,15 +110,16 @@ pub fn record_all(
     Ok(())
 }
 
-/// Tests that the first home uses no hashed region that it does not use in `mesh`. Other firmware may
-/// have put CXL memory there, behind a gateway that the plan would rewrite. The part may be built
-/// with more regions than `mesh` is, so this tests all that the revision defines.
-fn no_new_cxl_memory(mesh: &Model) -> Vec<Access> {
-    let Some(home) = mesh.mesh().homes().next() else { return Vec::new() };
+/// Tests that no home uses a hashed region that it does not use in `mesh`. Other firmware may have
+/// put CXL memory there, behind a gateway that the plan would rewrite. The part may be built with
+/// more regions than `mesh` is, so this tests all that the revision defines.
+fn no_new_cxl_memory(mesh: &Model) -> impl Iterator<Item = Access> {
     let valid = home_region::valid.val(1).mask();
-    let offset = |slot| home.address(home_region.at(slot).offset());
-    let slots = 0..home_region.len(mesh.revision());
-    slots.map(|slot| Access::as_in(mesh, offset(slot), valid)).collect()
+    mesh.mesh().homes().flat_map(move |home| {
+        let offset = move |slot| home.address(home_region.at(slot).offset());
+        let slots = 0..home_region.len(mesh.revision());
+        slots.map(move |slot| Access::as_in(mesh, offset(slot), valid))
+    })
 }
 
 /// Checks the board, and lays it out as it is once every link is up.
