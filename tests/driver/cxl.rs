@@ -47,6 +47,15 @@ fn the_homes_send_it_to_the_gateway() {
 }
 
 #[test]
+fn properties_that_are_not_named_keep_their_values() {
+    let properties = Some(Properties { chi_e: true, ..Properties::NONE });
+    let ranges = [CxlRange::new(DRAM, GIB, &[1]), CxlRange { properties, ..ONE.ranges[0] }];
+    let model = built_with(&board_model(R3), HnF, 0x5740, 0..=7, 0x40);
+    let mut cmn = applied(model, &(MAP, Cxl::new(&ranges)));
+    assert_eq!(cmn.uniform(HnF, 0x5740), 0x40_0040);
+}
+
+#[test]
 fn several_gateways_take_turns() {
     let properties = Some(Properties { chi_e: true, ..Properties::NONE });
     let ranges = [

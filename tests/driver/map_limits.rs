@@ -83,6 +83,14 @@ fn size_format_names_what_is_wrong_and_reads_back() {
 }
 
 #[test]
+fn the_first_map_removes_a_gic_region_that_other_firmware_left() {
+    let mut model = board_model(R1);
+    write_all(&mut model, RnSam, 0x8, &[(0x1108, 0x00c0_0400_3000_0005)]);
+    let mut cmn = applied(model, &AddressMap { gic: Some(None), ..MAP });
+    assert_eq!(cmn.uniform(RnSam, 0x1108), 0);
+}
+
+#[test]
 fn the_gic_takes_64_to_512_kib() {
     let with_gic = |base, size, target| AddressMap {
         offset: STRIDE,

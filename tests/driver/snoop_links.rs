@@ -46,7 +46,10 @@ fn the_coherent_link_with_the_lowest_home_agent_carries_the_snoops() {
 fn a_link_to_a_device_alone_needs_none_to_the_other_chips() {
     // Chips 0 and 1 exist, so 2 is the first number that stands for a device.
     const DEVICE: Gateway = Gateway { remote_chip: 2, smp: false, ..UPPER };
-    let mut cmn = driver(board_model(R3));
+    // So the homes need no room for the other chip's two RN-Fs either.
+    let mut design = board(R3);
+    design.parameters.remote_rnfs = Some(1);
+    let mut cmn = driver(design.model().unwrap());
     apply_checked(&mut cmn, &(MAP, Links { gateways: &[DEVICE], ..BOTH }));
     assert_eq!(target(cmn.model(), STRIDE + HALF), Some(GATEWAYS[0]));
 }

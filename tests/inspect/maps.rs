@@ -83,6 +83,10 @@ fn regions_that_overlap_or_run_backwards() {
         format!("error: {sam} hashed_target_grp_hash_cntl_reg3: the hash for 0x200000000000..0x400000010000 cannot serve its 0 table entries"),
     ]);
     assert_eq!(last.findings(), Vec::from_iter(in_each));
+    assert_eq!(
+        spoil(&good).in_all(RnSam, 0xe58, 0x2000_0000_0001).findings()[0],
+        "error: RN-SAM 0x4 sys_cache_grp_secondary_reg3: the region at 0x200000000000 ends before it starts",
+    );
     spoil(&good).in_all(RnSam, 0xcc0, 0).finds_in(
         8,
         "error: RN-SAM 0x4 non_hash_mem_region_reg0: the region at 0x8000000 ends before it starts",

@@ -118,7 +118,7 @@ fn but_no_build_that_does_not() {
         built_with(model, Root, 0x10, 32..=39, 0x20),
         built_with(model, HnF, 0x900, 0..=3, 1),
         built_with(model, CcgRa, 0x900, 0..=15, 0),
-        altered(model, [node(model, Xp, 0x28)], 0x8, 40..=40, 1),
+        altered(model, [node(model, Xp, 0x28)], 0x8, 8..=11, 1),
         altered(model, [node(model, Xp, 0x0)], 0x50, 0..=11, 5),
     ] {
         assert_same(&after(plan, other.clone()), &by_driver(&MAP, other).image());
