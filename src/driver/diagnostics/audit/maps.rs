@@ -86,6 +86,7 @@ impl Audit<'_, '_> {
         self.maps.set(self.examine_skipping_twins(self.sams_in_use(), &|node, read| {
             let sam = &RnSam::new(read).without_empty_slots();
             self.check_map(node, sam, space);
+            self.check_device_trust(node, sam);
             self.check_prefetch_table(node, sam, read);
             digest_of_table(|visit| self.list_routes(sam, visit))
         }));
@@ -96,7 +97,6 @@ impl Audit<'_, '_> {
         judge_sam(sam, self.mesh, space, &mut |entry, range, fault| {
             self.flag_entry(node, &entry.slot(sam), entry, range, fault);
         });
-        self.check_device_trust(node, sam);
     }
 
     /// Flags the maps that differ from the typical one.
@@ -195,6 +195,7 @@ impl Audit<'_, '_> {
 
     /// Flags the first region of `sam` whose `secure` field trusts devices, and the first in which
     /// it has the reserved value. Only r3 has that field.
+    #[inline(never)] // Inlined, its large stack frame would add to those of the other checks.
     fn check_device_trust(&self, node: Node, sam: &RnSam) {
         const { assert!(alike(secure, sys_cache_grp_region::secure)) };
         // The GIC's region and the groups' second ones have no such field.
