@@ -229,7 +229,7 @@ fn a_home_needs_no_default_memory_if_its_own_regions_cover_its_dram() {
 #[test]
 fn a_home_without_power_matters_only_if_it_is_hashed_to() {
     let good = one_chip(R1);
-    let off = "warning: HN-F 0x51 por_hnf_ppu_pwsr: the home is in a hashed group, but does not report its snoop filter as powered";
+    let off = "warning: HN-F 0x51 por_hnf_ppu_pwsr: the home is sent requests, but does not report its snoop filter as powered";
     spoil(&good).set((HnF, 0x51), 0x1c08, 0).finds(&[off]);
     spoil(&good).set((HnF, 0x51), 0x1c08, 0x08).finds(&[off]);
     spoil(&good).set((HnF, 0x51), 0x1c08, 0x137).finds(&[]);

@@ -176,7 +176,7 @@ self::problems! {
     Error UnsoundStripe: "several ways of striping over memory nodes are enabled at once",
         "the memory node for an address is undefined",
         "set at most one of the enables";
-    Warning HomeOff: "the home is in a hashed group, but does not report its snoop filter as powered",
+    Warning HomeOff: "the home is sent requests, but does not report its snoop filter as powered",
         "unless the dump merely lacks status bits, its addresses are not kept coherent",
         "request power with por_hnf_ppu_pwpr, and wait for this status";
 
