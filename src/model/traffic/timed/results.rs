@@ -18,7 +18,7 @@ pub struct Results {
     pub transactions: u64,
     /// How long they took. Without a warm-up, that is until everything had drained.
     pub cycles: u64,
-    /// Whether a warm-up ended the drift, and each group's margins [are narrow](Margins::are_narrow).
+    /// Whether a warm-up ended the drift, and each group's [`Margins::means`] is within 20%.
     pub settled: bool,
     /// The cycle at which the warm-up ended.
     pub warm_up_cycles: u64,
@@ -129,9 +129,11 @@ struct GroupTally {
 /// The counts behind the results that no queue keeps.
 #[derive(Default)]
 pub(super) struct Tally {
-    /// This and `totals`, which is by group, include the warm-up. The others do not.
+    /// The transactions of all groups, the warm-up's included.
     pub completed: u64,
+    /// Each group's counts, the warm-up's included. The fields below leave the warm-up out.
     pub totals: Vec<Counts>,
+    /// The chip's statistics when the measurement began.
     before: Statistics,
     groups: Vec<GroupTally>,
     multi_source: u64,
@@ -144,6 +146,11 @@ impl Tally {
     pub fn new(before: Statistics, groups: usize) -> Self {
         let totals = vec![Counts::default(); groups];
         Self { before, totals, groups: vec![GroupTally::default(); groups], ..Self::default() }
+    }
+
+    /// Each group's latencies since the last restart.
+    pub fn latencies(&self) -> Vec<Histogram> {
+        self.groups.iter().map(|group| group.latency.clone()).collect()
     }
 
     /// Clears every count but `completed` and `totals`.
@@ -199,14 +206,14 @@ impl Simulation<'_> {
                     throughput: ratio(counts.transactions, cycles),
                     hit_rate: counts.hit_rate(),
                     mean_latency: counts.mean_latency(),
-                    p99_latency: group.latency.percentile(99),
+                    p99_latency: group.latency.percentile(99.0),
                     margins: self.margins(n),
                     cbusy_levels: group.levels,
                 }
             });
         let curves = |latency: &Histogram, pick: &dyn Fn(&[Counts]) -> Counts| Curves {
             activity: self.trace.activity(pick),
-            percentiles: (1..100).map(|percent| latency.percentile(percent)).collect(),
+            percentiles: (1..100).map(|percent| latency.percentile(percent.into())).collect(),
         };
         let group_curves =
             tally.groups.iter().enumerate().map(|(n, group)| curves(&group.latency, &|all| all[n]));
@@ -216,11 +223,11 @@ impl Simulation<'_> {
         Results {
             transactions: all.transactions,
             cycles,
-            settled: self.has_settled(),
+            settled: self.all_margins(Margins::are_settled),
             warm_up_cycles: self.unmeasured.cycles,
             throughput: ratio(all.transactions, cycles),
             mean_latency: all.mean_latency(),
-            p99_latency: latency.percentile(99),
+            p99_latency: latency.percentile(99.0),
             homes,
             memory,
             throttled: tally.throttled,

@@ -159,7 +159,7 @@ impl<'a> Simulation<'a> {
             if let Some(events) = self.calendar.new_cycle() {
                 self.prefetch_sets(events);
                 while self.trace.is_due(self.calendar.now()) {
-                    self.trace.mark(&self.stations, &self.memories, &self.tally.totals);
+                    self.trace.mark(&self.stations, &self.memories, &self.tally);
                 }
             }
             match event {
@@ -206,7 +206,9 @@ impl<'a> Simulation<'a> {
 
     /// What has happened since `start`, which holds the totals of an earlier moment.
     pub(super) fn since(&self, start: &Stretch) -> Stretch {
-        Stretch::between(&start.groups, &self.tally.totals, self.calendar.now() - start.cycles)
+        let groups =
+            self.tally.totals.iter().zip(&start.groups).map(|(now, then)| now.since(*then));
+        Stretch { cycles: self.calendar.now() - start.cycles, groups: groups.collect() }
     }
 
     fn add_agents(

@@ -1,8 +1,11 @@
 //! A run over time, in a bounded number of samples however long it is.
 
-use super::counts::{Counts, Stretch};
+use super::batches::{BATCHES, Batch};
+use super::counts::Counts;
+use super::histogram::Histogram;
 use super::memory_node::MemoryNode;
 use super::ratio;
+use super::results::Tally;
 use super::station::Station;
 use super::throttle::Throttle;
 use alloc::vec::Vec;
@@ -34,12 +37,16 @@ pub struct Activity {
     pub hit_rate: f64,
 }
 
-/// Sums over the nodes at one moment. The areas run from the start.
-#[derive(Clone, Default)]
+/// The running totals at one moment.
+#[derive(Default)]
 struct Mark {
     groups: Vec<Counts>,
+    /// By group, and only since the measurement last began.
+    latencies: Vec<Histogram>,
+    /// The entries in use in the homes' queues and in memory's, summed over nodes and cycles.
     home_area: u64,
     memory_area: u64,
+    /// The throttle limits of reads and of writes at this moment, summed over the homes.
     limits: [u64; 2],
 }
 
@@ -66,39 +73,44 @@ impl Trace {
     /// Takes the mark that is due, before any event of its cycle or later. When the marks get too
     /// many, it keeps every other one.
     #[cold]
-    pub fn mark(&mut self, stations: &[Station], memories: &[MemoryNode], groups: &[Counts]) {
+    pub fn mark(&mut self, stations: &[Station], memories: &[MemoryNode], tally: &Tally) {
         let limit = |kind: usize| {
             let lower =
                 |[first, second]: &[[Throttle; 2]; 2]| first[kind].limit.min(second[kind].limit);
             stations.iter().map(|station| u64::from(lower(&station.throttles))).sum()
         };
         self.marks.push(Mark {
-            groups: groups.to_vec(),
+            groups: tally.totals.clone(),
+            latencies: tally.latencies(),
             home_area: stations.iter().map(|station| station.queue.area(self.due)).sum(),
             memory_area: memories.iter().map(|memory| memory.queue.area(self.due)).sum(),
             limits: [0, 1].map(limit),
         });
         if self.marks.len() == Self::MOST {
-            self.marks = self.marks.iter().skip(1).step_by(2).cloned().collect();
+            self.marks = self.marks.drain(..).skip(1).step_by(2).collect();
             self.interval *= 2;
         }
         self.due += self.interval;
     }
 
-    /// The marks before cycle `start`, and the others. Mark number n is at cycle (n + 1) * interval.
+    /// The marks up to cycle `start`, and the later ones. Mark number n is at cycle (n + 1) * interval.
     fn split_at(&self, start: u64) -> (&[Mark], &[Mark]) {
-        let before = start.div_ceil(self.interval).saturating_sub(1) as usize;
-        self.marks.split_at(before.min(self.marks.len()))
+        self.marks.split_at(self.marks.len().min((start / self.interval) as usize))
     }
 
-    /// Cuts the run since cycle `start` into `count` batches, unless it has too few marks for that.
-    pub fn batches(&self, start: u64, count: usize) -> Option<Vec<Stretch>> {
+    /// Cuts what `group` did into batches, since the measurement began at cycle `start`. There are
+    /// none if that was too few marks ago.
+    pub fn batches(&self, start: u64, group: usize) -> Option<Vec<Batch>> {
         let (_, marks) = self.split_at(start);
-        let intervals = marks.len().checked_sub(1).filter(|&it| it >= count)?;
-        let batches = (0..count).map(|batch| {
-            let [from, to] = [batch, batch + 1].map(|border| border * intervals / count);
-            let cycles = (to - from) as u64 * self.interval;
-            Stretch::between(&marks[from].groups, &marks[to].groups, cycles)
+        let intervals = marks.len().checked_sub(1).filter(|&it| it >= BATCHES)?;
+        let batches = (0..BATCHES).map(|batch| {
+            let [first, last] = [batch, batch + 1].map(|border| border * intervals / BATCHES);
+            let (from, to) = (&marks[first], &marks[last]);
+            Batch {
+                cycles: (last - first) as u64 * self.interval,
+                counts: to.groups[group].since(from.groups[group]),
+                latencies: to.latencies[group].clone().since(&from.latencies[group]),
+            }
         });
         Some(batches.collect())
     }
@@ -126,7 +138,8 @@ impl Trace {
     }
 
     pub fn samples(&self, homes: u64, memories: u64) -> Vec<Sample> {
-        let earlier = core::iter::once(Mark::default()).chain(self.marks.iter().cloned());
+        let start = Mark::default();
+        let earlier = core::iter::once(&start).chain(&self.marks);
         let stretches = (1..).zip(earlier.zip(&self.marks));
         stretches
             .map(|(number, (from, to))| Sample {

@@ -3,6 +3,7 @@
 //! The caches are loaded, and the queues get time to fill. Then trials follow, until the figures
 //! of one no longer drift. That trial is already a part of the measured run, if it fits into it.
 
+use super::batches::drift;
 use super::counts::Counts;
 use super::{Group, Margins, Pattern, Simulation, WorkloadError, ratio};
 use alloc::vec::Vec;
@@ -13,6 +14,9 @@ const MOST_FOR_EACH: u64 = 64;
 const MOST_TRIALS: u32 = 8;
 /// How many times the workload's transactions [`Simulation::refine`] may measure.
 const LONGEST_REFINEMENT: u64 = 16;
+/// How many transactions it measures for the sake of narrow margins. They take a second or two.
+/// Only a run that has not settled is worth more.
+const AFFORDABLE: u64 = 3_000_000;
 /// How often the caller hears of progress, in transactions.
 const STEP: u64 = 1 << 14;
 
@@ -20,7 +24,7 @@ const STEP: u64 = 1 << 14;
 pub(super) struct Trial {
     transactions: u64,
     /// Each group's margins of error.
-    margins: Vec<Margins>,
+    margins: Vec<Option<Margins>>,
 }
 
 impl Simulation<'_> {
@@ -54,10 +58,8 @@ impl Simulation<'_> {
             }
             self.start_measuring();
             self.run_to(self.completed() + length, &mut progress)?;
-            let (start, groups) = (self.unmeasured.cycles, self.workload.groups.len());
-            if !self.trace.drifts_since(start, groups) {
-                let margins =
-                    (0..groups).filter_map(|group| self.trace.margins_since(start, group));
+            if !self.drifts() {
+                let margins = (0..self.workload.groups.len()).map(|it| self.measured_margins(it));
                 self.steady_trial =
                     Some(Trial { transactions: length, margins: margins.collect() });
                 break;
@@ -70,36 +72,65 @@ impl Simulation<'_> {
         Ok(())
     }
 
-    /// Measures the workload's transactions, and then more until each group's
-    /// margins of error [are narrow](Margins::are_narrow). Call it after [`warm_up`](Self::warm_up).
+    /// Measures the workload's transactions, and then more until each group's [`Margins`] are
+    /// within 5% for the means and 10% for the tail. From three million transactions on, it is
+    /// enough that the run has [settled](super::Results::settled). Call it after
+    /// [`warm_up`](Self::warm_up).
     ///
     /// It measures at most 16 times the workload's transactions, and no more than the workload's
     /// own if the warm-up gave up.
     pub fn refine(&mut self, mut progress: impl FnMut(u64)) -> Result<(), WorkloadError> {
-        let most = LONGEST_REFINEMENT * self.workload.transactions;
+        let longest = LONGEST_REFINEMENT * self.workload.transactions;
+        // A run that stops at the first margins that look narrow tends to stop in a calm spell,
+        // where they are too narrow. So the first goal is strict, and the looks are few.
+        self.measure_up_to(longest.min(AFFORDABLE), Margins::are_narrow, &mut progress)?;
+        self.measure_up_to(longest, Margins::are_settled, &mut progress)
+    }
+
+    /// Lengthens the measurement by a quarter at a time, until every group's margins `suffice` or
+    /// it has `most` transactions.
+    fn measure_up_to(
+        &mut self,
+        most: u64,
+        suffice: fn(Margins) -> bool,
+        progress: &mut impl FnMut(u64),
+    ) -> Result<(), WorkloadError> {
         loop {
-            self.run_to(self.measure_until, &mut progress)?;
-            let more = self.measured().div_ceil(8).min(most.saturating_sub(self.measured()));
-            if self.steady_trial.is_none() || self.has_settled() || more == 0 {
+            self.run_to(self.measure_until, progress)?;
+            let more = self.measured().div_ceil(4).min(most.saturating_sub(self.measured()));
+            if self.steady_trial.is_none() || more == 0 || self.all_margins(suffice) {
                 return Ok(());
             }
             self.measure_until += more;
         }
     }
 
-    pub(super) fn has_settled(&self) -> bool {
-        (0..self.workload.groups.len())
-            .all(|group| self.margins(group).is_some_and(Margins::are_narrow))
+    /// Whether every group has margins, and they all `suffice`.
+    pub(super) fn all_margins(&self, suffice: fn(Margins) -> bool) -> bool {
+        (0..self.workload.groups.len()).all(|group| self.margins(group).is_some_and(suffice))
     }
 
     /// The margins of error of a group's measured figures. A run that still drifts has none.
     pub(super) fn margins(&self, group: usize) -> Option<Margins> {
         let trial = self.steady_trial.as_ref()?;
         if self.measured() >= trial.transactions {
-            return self.trace.margins_since(self.unmeasured.cycles, group);
+            return self.measured_margins(group);
         }
         // A shorter run could lie within one swing, and look steady. The trial knows better.
-        Some(trial.margins.get(group)?.of_shorter_run(ratio(trial.transactions, self.measured())))
+        Some(trial.margins[group]?.of_shorter_run(ratio(trial.transactions, self.measured())))
+    }
+
+    /// A group's margins, as far as the measured transactions alone can tell.
+    fn measured_margins(&self, group: usize) -> Option<Margins> {
+        Margins::of(&self.trace.batches(self.unmeasured.cycles, group)?)
+    }
+
+    /// Whether a throttle, or a figure of some group, has been on the move while it was measured.
+    fn drifts(&self) -> bool {
+        let start = self.unmeasured.cycles;
+        let mut groups = (0..self.workload.groups.len()).map(|it| self.trace.batches(start, it));
+        // A throttle's limit can creep for a long time, and change nothing until it starts to bite.
+        self.trace.has_throttled_further(start) || groups.any(|it| it.is_none_or(|it| drift(&it)))
     }
 
     /// How many of the completed transactions count in the results.
