@@ -37,13 +37,22 @@ pub(super) struct Cache {
     sets: Sets<Line>,
     /// Replacement is pseudo-random.
     rng: Rng,
+    /// The ways among which the last victim was picked.
+    contested: u32,
 }
 
 impl Cache {
     pub fn new(bytes: u32, ways: u8) -> Self {
         let capacity = bytes / LINE as u32;
         let sets = Sets::new(capacity, ways);
-        Self { ways, capacity, occupancy: Occupancy::default(), sets, rng: Rng::with_seed(0) }
+        Self {
+            ways,
+            capacity,
+            occupancy: Occupancy::default(),
+            sets,
+            rng: Rng::with_seed(0),
+            contested: 1,
+        }
     }
 
     #[inline]
@@ -51,9 +60,11 @@ impl Cache {
         self.sets.get(line)
     }
 
+    /// The ways in which the next two victims lie, unless other partitions pick them.
     #[inline]
-    pub fn prefetch(&self, line: u64) {
-        self.sets.prefetch(line);
+    pub fn likely_victims(&self) -> [u8; 2] {
+        let mut rng = self.rng.clone();
+        [(); 2].map(|()| pick(self.contested, &mut rng) as u8)
     }
 
     pub const fn sets(&self) -> &Sets<Line> {
@@ -73,7 +84,10 @@ impl Cache {
         let way = match (own & share.ways, set.free() & share.ways, share.ways) {
             (own @ 1.., _, _) => pick(own, &mut self.rng),
             (_, free @ 1.., _) if !share.over_hard => free.trailing_zeros(),
-            (_, _, any @ 1..) if !share.over_hard => pick(any, &mut self.rng),
+            (_, _, any @ 1..) if !share.over_hard => {
+                self.contested = any;
+                pick(any, &mut self.rng)
+            }
             _ => return Allocation::Refused(new),
         };
         self.occupancy.add(new.tag);
@@ -95,6 +109,13 @@ impl Cache {
 }
 
 /// A random one of the `ways`, which has a bit for each and is not 0.
+#[inline]
 fn pick(ways: u32, rng: &mut Rng) -> u32 {
-    (0..rng.u32(..ways.count_ones())).fold(ways, |left, _| left & (left - 1)).trailing_zeros()
+    let (first, count) = (ways.trailing_zeros(), ways.count_ones());
+    let skipped = rng.u32(..count);
+    // Ways are nearly always neighbours, and the host cannot predict a loop of random length.
+    if (ways >> first).trailing_ones() == count {
+        return first + skipped;
+    }
+    (0..skipped).fold(ways, |left, _| left & (left - 1)).trailing_zeros()
 }

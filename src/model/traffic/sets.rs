@@ -4,6 +4,7 @@
 //! and a search reads no entry but the one that it finds.
 
 use alloc::vec::Vec;
+use core::hint::black_box;
 use core::ops::Range;
 
 /// One way of a set. The low 20 bits are an index into the entries. The others are a part of the
@@ -110,11 +111,22 @@ impl<T> Sets<T> {
         self.entries.get_mut(entry)?.take().inspect(|_| self.vacant.push(entry))
     }
 
-    /// Brings the set of `line` into the host's cache.
-    #[inline]
-    pub fn prefetch(&self, line: u64) {
-        let ends = |ways: Range<usize>| (self.ways[ways.start], self.ways[ways.end - 1]);
-        core::hint::black_box(self.ways_of(line).map(ends));
+    /// Brings into the host's cache the set of each line, and the entries in two ways of it.
+    ///
+    /// Each pass misses in that cache. Its loop does nothing else, so that the misses overlap.
+    pub fn prefetch<const N: usize>(wanted: [Option<(&Self, u64, [u8; 2])>; N]) {
+        let mut found = [None; N];
+        for (found, (sets, line, ways)) in found.iter_mut().zip(wanted.into_iter().flatten()) {
+            *found = sets.ways_of(line).map(|set| (&sets.ways[set], &sets.entries, ways));
+        }
+        for (set, ..) in found.iter().flatten() {
+            black_box((set[0], set[set.len() - 1]));
+        }
+        for (set, entries, ways) in found.iter().flatten() {
+            for &way in ways {
+                black_box(entries.get(set[usize::from(way)].entry()).map(Option::is_some));
+            }
+        }
     }
 
     /// The set in which `line` belongs.

@@ -6,19 +6,27 @@ use super::{FlightId, Simulation};
 use crate::driver::diagnostics::pmu::event;
 use crate::model::Destination;
 use crate::model::traffic::Op;
+use crate::model::traffic::sets::Sets;
 
 impl Simulation<'_> {
-    /// Fetches into the host's own cache the sets that this cycle's requests will look at. On a large
-    /// mesh each look-up misses there, and the misses overlap if they are made together.
-    pub(super) fn prefetch_sets(&self, events: &[Event]) {
-        for event in events {
-            if let Event::ReachHome { flight, .. } = *event
-                && let Flight { destination, request, .. } = &self.flights[flight as usize]
-                && let Destination::Memory { home, .. } = destination
-                && let Some(home) = self.chip.traffic.home(home.id())
-            {
-                home.cache.prefetch(request.line());
-            }
+    /// Sends a request on its way to its home.
+    ///
+    /// The model of the system cache is too large for the host's own caches, so a look-up waits for
+    /// the host's memory. Such waits overlap if they come together, so requests are prefetched in bunches.
+    #[inline]
+    pub(super) fn go_to_home(&mut self, flight: FlightId, has_credit: bool, delay: u64) {
+        const BUNCH: usize = 12;
+        self.calendar.after(delay, Event::ReachHome { flight, has_credit });
+        let Flight { destination, request, .. } = &self.flights[flight as usize];
+        if let Destination::Memory { home, .. } = destination {
+            self.to_prefetch.push((home.id(), request.line()));
+        }
+        if let Some(bunch) = self.to_prefetch.as_array::<BUNCH>() {
+            Sets::prefetch(bunch.map(|(home, line)| {
+                let cache = &self.chip.traffic.home(home)?.cache;
+                Some((cache.sets(), line, cache.likely_victims()))
+            }));
+            self.to_prefetch.clear();
         }
     }
 
@@ -118,7 +126,7 @@ impl Simulation<'_> {
         if let Some(flight) = station.queue.release(flight.at_home, now) {
             // The credit goes out, and the request comes again.
             let delay = 2 * self.distance(home.id(), self.flights[flight as usize].requester.id());
-            self.calendar.after(delay, Event::ReachHome { flight, has_credit: true });
+            self.go_to_home(flight, true, delay);
         }
     }
 }

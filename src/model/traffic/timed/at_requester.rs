@@ -82,7 +82,7 @@ impl Simulation<'_> {
             busy: Busy::default(),
         });
         let delay = self.distance(id, route.target().id());
-        self.calendar.after(delay, Event::ReachHome { flight, has_credit: false });
+        self.go_to_home(flight, false, delay);
         Ok(true)
     }
 

@@ -38,12 +38,6 @@ impl<E: Copy + Ord> Calendar<E> {
         }
     }
 
-    /// The events of this cycle, if the one that was just taken is its first.
-    #[inline]
-    pub fn new_cycle(&self) -> Option<&[E]> {
-        (self.taken == 1).then(|| &self.slots[(self.now % NEAR) as usize][..])
-    }
-
     /// Moves the time on to the earliest event, and takes it.
     #[inline]
     pub fn next(&mut self) -> Option<E> {

@@ -93,6 +93,8 @@ pub struct Simulation<'a> {
     pub(super) flights: Vec<Flight>,
     /// The entries of `flights` that are free.
     pub(super) landed: Vec<FlightId>,
+    /// The homes and lines of the latest requests that are on their way.
+    pub(super) to_prefetch: Vec<(NodeId, u64)>,
     pub(super) stations: Vec<Station>,
     pub(super) memories: Vec<MemoryNode>,
     /// This table and the next two are indexed by node ID.
@@ -134,6 +136,7 @@ impl<'a> Simulation<'a> {
             agents: Vec::new(),
             flights: Vec::new(),
             landed: Vec::new(),
+            to_prefetch: Vec::new(),
             stations: Vec::new(),
             memories: Vec::new(),
             ports: Vec::new(),
@@ -156,11 +159,8 @@ impl<'a> Simulation<'a> {
         let goal = self.completed().saturating_add(transactions).min(self.measure_until);
         while self.completed() < goal {
             let Some(event) = self.calendar.next() else { return Ok(false) };
-            if let Some(events) = self.calendar.new_cycle() {
-                self.prefetch_sets(events);
-                while self.trace.is_due(self.calendar.now()) {
-                    self.trace.mark(&self.stations, &self.memories, &self.tally);
-                }
+            while self.trace.is_due(self.calendar.now()) {
+                self.trace.mark(&self.stations, &self.memories, &self.tally);
             }
             match event {
                 Event::Wake(agent) => self.wake(agent)?,
