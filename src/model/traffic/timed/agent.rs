@@ -14,12 +14,15 @@ enum Lock {
     Looking,
     SeenFree,
     Taken,
+    /// It holds the lock, and has read this value from the counter that the lock guards.
     Counted(u128),
+    /// It has written the counter, and frees the lock next.
     Leaving,
 }
 
 pub(super) struct Agent<'w> {
     pub group: &'w Group,
+    /// Its group's index in the workload, which its requests carry as their logical processor ID.
     pub lpid: u8,
     pub node: Node,
     pub in_flight: u16,
@@ -33,8 +36,10 @@ pub(super) struct Agent<'w> {
     pub stalled: Option<(Request, Op, u64)>,
     /// What its DVM operation in flight will add to the tally.
     pub invalidation: Counts,
+    /// The numbers of the lines that it uses. For a stream, that is its own slice of the range.
     lines: Range<u64>,
-    next_line: u64,
+    /// The line that a stream asked for last.
+    last_line: u64,
     lock: Lock,
     /// Invalidations since the last Sync.
     unsynced: u16,
@@ -60,7 +65,7 @@ impl<'w> Agent<'w> {
             waiting: true,
             stalled: None,
             invalidation: Counts::default(),
-            next_line: rng.u64(lines.clone()),
+            last_line: rng.u64(lines.clone()),
             lines,
             lock: Lock::Looking,
             unsynced: 0,
@@ -84,9 +89,9 @@ impl<'w> Agent<'w> {
         let Group { pattern, write_percent, caching, label, .. } = *self.group;
         let line = match pattern {
             Pattern::Stream => {
-                let next = self.next_line + 1;
-                self.next_line = if next == self.lines.end { self.lines.start } else { next };
-                self.next_line
+                let next = self.last_line + 1;
+                self.last_line = if next == self.lines.end { self.lines.start } else { next };
+                self.last_line
             }
             Pattern::Lock => self.lines.start,
             _ => self.rng.u64(self.lines.clone()),
@@ -117,6 +122,7 @@ impl<'w> Agent<'w> {
         })
     }
 
+    /// Takes in an answer. An RN-F backs off by its CBusy level, and a lock moves on a step.
     pub fn answered(&mut self, response: &Response, busy: Busy, timing: &Timing) {
         self.in_flight -= 1;
         if self.node.kind() == NodeKind::RnF {

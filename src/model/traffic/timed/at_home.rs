@@ -48,7 +48,7 @@ impl Simulation<'_> {
         self.flights[earlier as usize].follower = Some(id);
     }
 
-    /// The request takes effect.
+    /// The request has its turn for the line, so it takes effect and its look-up starts.
     fn start(&mut self, id: FlightId) {
         let flight = &mut self.flights[id as usize];
         // An error response is counted and reported by the chip, and takes no further work.
@@ -81,7 +81,8 @@ impl Simulation<'_> {
         }
     }
 
-    /// Answers the requester. What is still to be written to memory keeps the queue entry.
+    /// Answers the requester. If something is still to be written to memory, a posted flight does
+    /// that, and keeps the queue entry until then.
     pub(super) fn respond(&mut self, id: FlightId) {
         let flight = &mut self.flights[id as usize];
         let station = &mut self.stations[usize::from(flight.station)];
@@ -111,6 +112,7 @@ impl Simulation<'_> {
         }
     }
 
+    /// Frees a request's entry in its home's queue, for the first that was turned away.
     pub(super) fn leave_home(&mut self, id: FlightId) {
         let (flight, now) = (&self.flights[id as usize], self.calendar.now());
         let station = &mut self.stations[usize::from(flight.station)];

@@ -5,7 +5,8 @@ use super::{FlightId, Simulation};
 use crate::driver::diagnostics::pmu::{self, event};
 use crate::hw::mesh::Node;
 
-/// By group and kind: a request is held back, and it is held back at the floor.
+/// The events for a request that is held back, and for one that is held back while the limit is at
+/// its floor. They are indexed by the group of memory nodes, and then by the kind of request.
 const THROTTLE_EVENTS: [[(pmu::Event, pmu::Event); 2]; 2] = [
     [
         (event::hnf_sn_throttle_group0_read, event::hnf_sn_throttle_min_group0_read),
@@ -18,6 +19,7 @@ const THROTTLE_EVENTS: [[(pmu::Event, pmu::Event); 2]; 2] = [
 ];
 
 impl Simulation<'_> {
+    /// Sends a home's request to `memory`, unless the home's throttle holds it back.
     pub(super) fn ask_memory(&mut self, id: FlightId, memory: Node) {
         self.flights[id as usize].memory = self.memory(memory);
         let flight = &self.flights[id as usize];
@@ -33,9 +35,9 @@ impl Simulation<'_> {
         self.chip.count(station.node, at_floor, throttle.at_floor().into());
     }
 
-    /// A request that was turned away must first hear of its credit.
+    /// A request that was turned away takes twice as long, since its credit must first reach the home.
     fn go_to_memory(&mut self, flight: FlightId, has_credit: bool) {
-        let delay = self.memory_distance(flight) << u8::from(has_credit);
+        let delay = self.memory_distance(flight) * if has_credit { 2 } else { 1 };
         self.calendar.after(delay, Event::ReachMemory { flight, has_credit });
     }
 
@@ -63,6 +65,8 @@ impl Simulation<'_> {
         self.calendar.after(self.memory_distance(id), Event::BackHome(id));
     }
 
+    /// Memory's answer reaches the home. A read is passed on to the requester, and the last posted
+    /// write frees the home's entry.
     pub(super) fn back_home(&mut self, id: FlightId) {
         let flight = &mut self.flights[id as usize];
         let (home, kind) = (usize::from(flight.station), flight.memory_kind() as usize);

@@ -40,7 +40,7 @@ impl Simulation<'_> {
         }
     }
 
-    /// Sends the agent's next request, unless that stalls in its port.
+    /// Sends the agent's next request. Returns false if it stalls in an RN-I's or RN-D's port instead.
     fn send(&mut self, index: u32) -> Result<bool, WorkloadError> {
         let (agent, now) = (&mut self.agents[index as usize], self.calendar.now());
         let stalled_before = agent.stalled.is_some();
@@ -99,7 +99,7 @@ impl Simulation<'_> {
         self.tally.record(agent.lpid, counts, Some(flight.busy));
         if let Some(port) = slot(&mut self.ports, flight.request.requester) {
             port.give_back(&flight.op);
-            // Those that have waited go first.
+            // The agents that were stalled get the free entry before this one can take it again.
             port.stalled.drain(..).for_each(|agent| self.calendar.after(0, Event::Wake(agent)));
             if !core::mem::replace(&mut agent.waiting, true) {
                 self.calendar.after(0, Event::Wake(flight.agent));

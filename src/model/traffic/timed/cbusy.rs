@@ -44,16 +44,18 @@ pub(super) struct Busy {
     pub multi_source: bool,
 }
 
+/// Works out the CBusy of one node's responses.
 pub(super) struct Indicator {
-    /// By kind.
+    /// The occupancies at which levels 1 to 3 start, for each kind of request.
     limits: [[u16; 3]; 2],
     /// Reads and other requests have limits of their own.
     apart: bool,
     source: Source,
+    /// What the third CBusy bit reports. Only a home sets it.
     third_bit: Option<MultiSource>,
     /// Memory's latest level for each partition, if they are told apart.
     partitions: Option<Map<(bool, u16), u8>>,
-    /// Entries by kind.
+    /// The queue entries that each kind of request holds.
     held: [u16; 2],
     /// The count, the sum and the sum of the squares of the requester IDs in the queue. They tell
     /// whether more than one requester is in it.
@@ -105,6 +107,7 @@ impl Indicator {
         }
     }
 
+    /// The CBusy of a response to such a request. `throttles` know memory's level, by kind.
     pub fn busy(&self, kind: Kind, label: Label, throttles: &[Throttle; 2]) -> Busy {
         let (kind, all) = (kind as usize, self.held[0] + self.held[1]);
         let own = level(if self.apart { self.held[kind] } else { all }, self.limits[kind]);

@@ -1,5 +1,8 @@
 //! Runs many requests in simulated time. A request takes effect when its turn comes at its home,
 //! and the work that it caused is then played out through the queues.
+//!
+//! An *agent* is one requester's part in one group of the workload. A *flight* is a request that is
+//! under way. A *station* is the queue of a home or a gateway, with what decides its CBusy.
 
 mod agent;
 mod at_home;

@@ -12,6 +12,7 @@ pub(super) enum Shortage {
 }
 
 pub(super) struct Port {
+    /// The tracker entries and the buffers that are free.
     entries: u16,
     buffers: u16,
     /// The agents that wait for an entry or a buffer.
@@ -28,6 +29,7 @@ impl Port {
         }
     }
 
+    /// How many tracker entries and atomic buffers `op` takes.
     fn needs(op: &Op) -> (u16, u16) {
         ((!op.is_read()).into(), matches!(op, Op::Atomic(_)).into())
     }

@@ -16,9 +16,11 @@ pub(super) struct Queue {
     changed: u64,
     /// The part of `area` that is from before the measurement.
     pub unmeasured_area: u64,
+    /// The requests that were turned away.
     pub retries: u64,
+    /// The requests that have left.
     pub served: u64,
-    /// The cycles that those requests stayed, together.
+    /// The cycles for which the served requests held their entries, added up.
     pub stayed: u64,
 }
 
@@ -69,6 +71,7 @@ impl Queue {
         (self.unmeasured_area, self.retries, self.served, self.stayed) = (self.area(now), 0, 0, 0);
     }
 
+    /// The occupancy summed over all cycles so far.
     pub fn area(&self, now: u64) -> u64 {
         self.area + u64::from(self.occupancy) * (now - self.changed)
     }

@@ -1,4 +1,4 @@
-//! The event loop, and the tables that its three stages share.
+//! The event loop, and the tables that `at_requester`, `at_home` and `at_memory` share.
 
 use super::agent::Agent;
 use super::calendar::Calendar;
@@ -97,10 +97,11 @@ pub struct Simulation<'a> {
     pub(super) to_prefetch: Vec<(NodeId, u64)>,
     pub(super) stations: Vec<Station>,
     pub(super) memories: Vec<MemoryNode>,
-    /// This table and the next two are indexed by node ID.
+    /// The ports of RN-Is and RN-Ds. This table and the next two are indexed by node ID.
     pub(super) ports: Vec<Option<Port>>,
     station_of: Vec<Option<u16>>,
     memory_of: Vec<Option<u16>>,
+    /// The entries in each memory node's queue.
     memory_depth: u16,
     pub(super) tally: Tally,
     pub(super) trace: Trace,
@@ -182,7 +183,7 @@ impl<'a> Simulation<'a> {
         self.tally.completed
     }
 
-    /// Runs to the end.
+    /// Runs to the end, and returns what was measured.
     pub fn finish(mut self) -> Result<Results, WorkloadError> {
         self.advance(u64::MAX)?;
         let results = self.results();
@@ -262,6 +263,7 @@ impl<'a> Simulation<'a> {
         Ok(())
     }
 
+    /// The index of a home or gateway in `stations`, where it is added on first use.
     #[inline]
     pub(super) fn station(&mut self, node: Node) -> u16 {
         *slot(&mut self.station_of, node.id()).get_or_insert_with(|| {
@@ -270,6 +272,7 @@ impl<'a> Simulation<'a> {
         })
     }
 
+    /// The index of a memory node in `memories`, where it is added on first use.
     #[inline]
     pub(super) fn memory(&mut self, node: Node) -> u16 {
         *slot(&mut self.memory_of, node.id()).get_or_insert_with(|| {
@@ -279,6 +282,7 @@ impl<'a> Simulation<'a> {
         })
     }
 
+    /// Stores `flight` in a free entry of `flights`.
     #[inline]
     pub(super) fn launch(&mut self, flight: Flight) -> FlightId {
         let Some(id) = self.landed.pop() else {

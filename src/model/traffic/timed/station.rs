@@ -21,8 +21,9 @@ pub(super) struct Station {
     pub indicator: Indicator,
     /// Towards memory: by group of memory nodes, then by kind of request.
     pub throttles: [[Throttle; 2]; 2],
+    /// The memory nodes in group 1. All others are in group 0.
     second_group: Vec<NodeId>,
-    /// The lines that requests are working on or waiting for, each with the last of those.
+    /// Each line that is being worked on, with the request that is last in the order for it.
     lines: Vec<(u64, FlightId)>,
 }
 

@@ -20,14 +20,18 @@ enum Mode {
 /// The state for one kind of request: reads, or all others.
 pub(super) struct Throttle {
     mode: Mode,
+    /// The entries in the home's queue, which are the highest limit.
     depth: u16,
+    /// How many responses are judged together.
     window: u16,
+    /// Memory is at level 1, 2 or 3 if more than this many of a window's responses were.
     thresholds: [u16; 3],
     /// The responses of this window: all, and by level.
     responses: u16,
     seen: [u16; 4],
     /// Memory's level, as of the last whole window.
     pub level: u8,
+    /// How many requests may be outstanding at memory.
     pub limit: u16,
     outstanding: u16,
     held: VecDeque<FlightId>,

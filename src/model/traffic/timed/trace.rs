@@ -51,6 +51,7 @@ struct Mark {
 }
 
 pub(super) struct Trace {
+    /// The cycles between two marks.
     interval: u64,
     /// The cycle of the next mark.
     due: u64,

@@ -1,7 +1,8 @@
 //! Brings a simulation to its settled state, and measures until its figures can be trusted.
 //!
-//! The caches are loaded, and the queues get time to fill. Then trials follow, until the figures
-//! of one no longer drift. That trial is already a part of the measured run, if it fits into it.
+//! The caches are loaded, and the queues get time to fill. Then come trials, which are stretches of
+//! the run that are tested for drift. The first trial without drift ends the warm-up. It also
+//! counts as the start of the measurement, unless it is longer than the whole measurement.
 
 use super::batches::drift;
 use super::counts::Counts;
@@ -9,7 +10,7 @@ use super::{Group, Margins, Pattern, Simulation, WorkloadError, ratio};
 use alloc::vec::Vec;
 
 /// The most transactions of warm-up for each measured one, so that a short run stays short.
-const MOST_FOR_EACH: u64 = 64;
+const LONGEST_WARM_UP: u64 = 64;
 /// The most trials. Together they are up to about 40 times as long as the first.
 const MOST_TRIALS: u32 = 8;
 /// How many times the workload's transactions [`Simulation::refine`] may measure.
@@ -32,12 +33,13 @@ impl Simulation<'_> {
     /// before. Call it once, at the start.
     ///
     /// It gives up after 64 transactions for each that is to be measured, or sooner in a long run.
-    /// [`Results::settled`](super::Results::settled) then says so. `progress` is told now and then how many more
-    /// transactions are done.
+    /// [`Results::settled`](super::Results::settled) then says so. `progress` is told now and then
+    /// how many more transactions are done.
     pub fn warm_up(&mut self, mut progress: impl FnMut(u64)) -> Result<(), WorkloadError> {
         let measured = self.workload.transactions;
-        let (limit, reaction) = (MOST_FOR_EACH * measured, self.reaction_time());
+        let (limit, reaction) = (LONGEST_WARM_UP * measured, self.transactions_to_react());
         self.budget = u64::MAX;
+        // A short start shows each group's pace, by which the caches are then loaded.
         self.run_to(STEP.min(limit), &mut progress)?;
         if self.cached_lines() <= limit {
             self.fill_caches()?;
@@ -45,7 +47,8 @@ impl Simulation<'_> {
         self.start_measuring();
         self.run_to((self.completed() + reaction).min(limit), &mut progress)?;
 
-        let turnover = self.turnover_time();
+        // Groups that compete for the cache need time to reach their shares of it.
+        let turnover = self.transactions_to_turn_over();
         let wait = (2.0 * self.contention() * turnover as f64) as u64;
         self.run_to((self.completed() + wait).min(limit), &mut progress)?;
 
@@ -153,7 +156,7 @@ impl Simulation<'_> {
 
     /// Enough transactions to answer every request in flight many times over, and for dynamic
     /// throttling to come halfway down from a full queue.
-    fn reaction_time(&self) -> u64 {
+    fn transactions_to_react(&self) -> u64 {
         let in_flight: u64 = self.agents.iter().map(|it| u64::from(it.group.outstanding)).sum();
         let loads_memory = |it: &Group| matches!(it.pattern, Pattern::Stream | Pattern::Random);
         let entries = match self.workload.groups.iter().any(loads_memory) {
@@ -165,7 +168,7 @@ impl Simulation<'_> {
 
     /// Enough transactions for their misses to replace the cached lines, but at most two for each
     /// line. Where hardly any hit or hardly any miss, the cache's contents matter little.
-    fn turnover_time(&self) -> u64 {
+    fn transactions_to_turn_over(&self) -> u64 {
         let groups = self.since(&self.unmeasured).groups;
         let miss_rate = 1.0 - groups.iter().copied().sum::<Counts>().hit_rate();
         if miss_rate < 0.01 || groups.iter().all(|group| group.hit_rate() < 0.005) {
