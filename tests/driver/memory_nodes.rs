@@ -139,6 +139,23 @@ fn a_group_prefetches_by_its_stripe_only_if_it_has_room_to_list_it() {
 }
 
 #[test]
+fn a_group_keeps_its_number_if_other_firmware_left_an_earlier_one_unused() {
+    let dram = [over(DRAM, &[0x20, 0x24])];
+    let stripes = [stripe(1)];
+    let map = AddressMap { dram: Some(&dram), ..striped(&stripes) };
+    let mut first = applied(wide_model(R3), &map);
+    // The range, its end and its count of homes move from group 0 to group 1.
+    let [start, end] = [0xe00, 0x3100].map(|at| first.uniform(RnSam, at));
+    let moved = [(0xe00, 0), (0x3100, 0), (0xe08, start), (0x3108, end), (0xea0, 2 << 8)];
+    let model = moved.into_iter().fold(first.model().clone(), |model, (offset, value)| {
+        built_with(&model, RnSam, offset, 0..=63, value)
+    });
+    let mut cmn = driver(model);
+    remap(&mut cmn, &AddressMap { dram: None, ..striped(&[stripe(2)]) });
+    assert_eq!(PREFETCH.map(|at| cmn.uniform(RnSam, at)), [0x042_040, 0, 0x40 << 16, 0]);
+}
+
+#[test]
 fn only_the_first_eight_groups_prefetch_by_a_stripe() {
     let dram: Vec<_> = (1..=9).map(|n| over(n * DRAM, &[0x20, 0x24])).collect();
     let map = AddressMap { dram: Some(&dram), ..striped(&[stripe(2)]) };

@@ -209,9 +209,9 @@ fn the_plan_is_sound_wherever_the_dns_and_gateways_are() {
     }
 }
 
-/// The RN-Fs of each DN, on a mesh drawn with its top row first: `D` is the HN-D, `V` another DN,
-/// `G` a gateway, and a digit that many RN-Fs.
-fn shares(rows: &[&str]) -> Vec<usize> {
+/// A mesh that is drawn with its top row first: `D` is the HN-D, `V` another DN, `G` a gateway, and
+/// a digit that many RN-Fs.
+fn drawn(rows: &[&str]) -> cmn700::model::Model {
     use PortType as P;
     let mut design = Design::new(Geometry::new(rows[0].len() as u8, rows.len() as u8).unwrap(), R3);
     for (row, y) in rows.iter().rev().zip(0..) {
@@ -227,7 +227,12 @@ fn shares(rows: &[&str]) -> Vec<usize> {
             design = design.with(x, y, ports);
         }
     }
-    let mut cmn = support::applied(design.model().unwrap(), &Domains::Nearest);
+    design.model().unwrap()
+}
+
+/// How many RN-Fs each DN serves, on a mesh that is [`drawn`].
+fn shares(rows: &[&str]) -> Vec<usize> {
+    let mut cmn = support::applied(drawn(rows), &Domains::Nearest);
     let served = cmn.mesh().all(NodeKind::Dn).map(|dn| cmn.domain(dn.id()).unwrap());
     served.map(|it| it.iter().filter(|&(kind, _)| kind == NodeKind::RnF).count()).collect()
 }
@@ -241,6 +246,17 @@ fn the_cores_are_shared_evenly_where_the_gateways_surround_them() {
     halves.sort();
     assert_eq!(halves, [48, 50]);
     assert_eq!(shares(&["V1111V", "111111", "G1111G", "D1111V"]).iter().max(), Some(&5));
+}
+
+#[test]
+fn two_dns_in_opposite_corners_each_take_the_cores_on_their_side_of_the_diagonal() {
+    let rows = [&["1111111V"][..], &["11111111"; 5], &["D1111111"]].concat();
+    let mut cmn = support::applied(drawn(&rows), &Domains::Nearest);
+    let mesh = cmn.mesh();
+    let hops_from_the_hnd = |id| mesh.locate(id).map(|at| at.x + at.y);
+    let nearer = mesh.all(NodeKind::RnF).filter(|it| hops_from_the_hnd(it.id()) <= Some(6));
+    let nearer = Vec::from_iter(nearer.map(|it| it.logical_id()));
+    assert_eq!(cmn.domain(NodeId(0)), Ok(Targets::NONE.rnf(&nearer)));
 }
 
 #[test]
