@@ -10,7 +10,7 @@ use crate::hw::regs::hnf::*;
 use crate::hw::regs::rnsam::{non_hash_mem_region_reg, sys_cache_grp_region};
 use crate::hw::regs::root::por_cfgm_secure_access;
 use crate::hw::regs::sbsx::por_sbsx_cbusy_limit_ctl;
-use crate::hw::regs::{Block, Value};
+use crate::hw::regs::{Block, Value, reserved_field};
 use crate::hw::rules::QueueDepth;
 
 impl Model {
@@ -24,18 +24,19 @@ impl Model {
 
     fn check_others(&mut self, hit: &Hit) {
         if let Some((_, new)) = hit.on(por_cfgm_secure_access) {
-            let undefined = new.read(por_cfgm_secure_access::configure_secure_access) == 3;
+            let undefined = reserved_field(new).is_some();
             self.flag_if(undefined, hit, Rule::IllegalValue("secure access mode 3 is undefined"));
         } else if let Some((_, _, new)) = hit.within(por_ccg_ra_ccprtcl_link_ctl) {
-            use por_ccg_ra_ccprtcl_link_ctl::*;
-            let undefined = new.read(cbusy_prop_ctl) == 3;
+            use por_ccg_ra_ccprtcl_link_ctl::smp_mode_en;
+            let undefined = reserved_field(new).is_some();
             self.flag_if(undefined, hit, Rule::IllegalValue("CBusy source 3 is undefined"));
             let wrong = new.is_set(smp_mode_en) && downgrades_exclusives(new);
             self.flag_if(wrong, hit, Rule::Assumed("an SMP link must not downgrade exclusives"));
         } else if hit.within(non_hash_mem_region_reg).is_some()
             || hit.within(sys_cache_grp_region).is_some()
         {
-            let reserved = non_hash_mem_region_reg::secure.read(hit.new) == 3;
+            let reserved =
+                reserved_field(Value::<non_hash_mem_region_reg::Register>::new(hit.new)).is_some();
             self.flag_if(reserved, hit, Rule::IllegalValue("trust level 3 is reserved"));
         } else if let Some(values) = hit.on(por_sbsx_cbusy_limit_ctl) {
             self.check_limits(hit, values);
@@ -46,7 +47,7 @@ impl Model {
 
     fn check_dn(&mut self, hit: &Hit) {
         if let Some((_, new)) = hit.on(por_dn_cfg_ctl) {
-            let reserved = new.read(por_dn_cfg_ctl::txsnp_pend_cnt) == 3;
+            let reserved = reserved_field(new).is_some();
             self.flag_if(reserved, hit, Rule::IllegalValue("txsnp_pend_cnt 3 is reserved"));
         } else if let Some((old, new)) = hit.on(por_dn_aux_ctl) {
             let changed =
@@ -76,7 +77,7 @@ impl Model {
         } else if let Some(values) = hit.on(por_hnf_cbusy_write_limit_ctl) {
             self.check_limits(hit, values);
         } else if let Some((_, new)) = hit.on(por_hnf_lbt_cbusy_ctl) {
-            let undefined = new.read(por_hnf_lbt_cbusy_ctl::cbusy_lbt_mode_cnt) == 3;
+            let undefined = reserved_field(new).is_some();
             self.flag_if(undefined, hit, Rule::IllegalValue("CBusy source 3 is undefined"));
         } else if let Some((old, new)) = hit.on(por_hnf_cbusy_resp_ctl) {
             use por_hnf_cbusy_resp_ctl::*;

@@ -223,7 +223,7 @@ registers! {
         /// Remote device events are not passed on, in SMP mode.
         dis_rmt_devevent [19],
         /// CBusy is the agent's own (0), the remote level (1) or the higher (2).
-        cbusy_prop_ctl [21:20],
+        cbusy_prop_ctl [21:20].up_to(2),
         /// The loopback field crosses.
         en_loopback_prop [22],
         /// Page-based hardware attributes cross.

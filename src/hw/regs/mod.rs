@@ -54,5 +54,5 @@ pub(crate) use outline::each_readable;
 pub use owner::Owner;
 pub use revision::{Revision, Revisions};
 pub use tock_registers::interfaces::{ReadWriteable, Readable, Writeable};
-pub(crate) use typed::alike;
 pub use typed::{Field, FieldValue, Handle, Reg, RegArray, Register, Value, Writable, lane};
+pub(crate) use typed::{alike, reserved_field};

@@ -67,7 +67,7 @@ registers! {
         /// 0 HN-F, 1 HN-I, 2 gateway, 3 HN-P, 4 PCIe gateway, 5 HN-S.
         target_type [4:2],
         /// How far devices are trusted here; 2 is not at all. This is not TrustZone.
-        secure [7:6].only(R3),
+        secure [7:6].only(R3).up_to(2),
         /// The first address.
         base_addr [51:16],
         /// The region is 64 MiB times two to this power.
@@ -96,7 +96,7 @@ registers! {
         /// The kind of node that the target is, coded as in `non_hash_mem_region_reg`.
         target_type [4:2],
         /// How far devices are trusted here; 2 is not at all. This is not TrustZone.
-        secure [7:6].only(R3),
+        secure [7:6].only(R3).up_to(2),
         /// The first address.
         base_addr [51:16],
         /// The region is 64 MiB times two to this power.

@@ -24,6 +24,19 @@ pub trait Register: RegisterLongName + Copy {
 /// A register that takes writes.
 pub trait Writable: Register {}
 
+/// The name of the field that has a reserved value in `value`, if there is one. It is for a register
+/// with just one field whose higher values are reserved.
+pub(crate) fn reserved_field<R: Register>(value: Value<R>) -> Option<&'static str> {
+    let field = const {
+        let mut index = 0;
+        while R::DEF.fields[index].highest == 0 {
+            index += 1;
+        }
+        R::DEF.fields[index]
+    };
+    (value.get() >> field.low & field.max() > field.highest.into()).then_some(field.name)
+}
+
 /// The place of one register in its node.
 #[derive(Clone, Copy, Debug)]
 pub struct Reg<R> {

@@ -4,11 +4,12 @@ use super::{Audit, Item, Problem, Subject, Vote, digest, digest_of_table};
 use crate::hw::decode::{Flow, Group, Hash, Region, RnSam, Slot, Spread, Target, TargetType};
 use crate::hw::mesh::{Node, NodeKind};
 use crate::hw::range::AddressRange;
-use crate::hw::regs::alike;
 use crate::hw::regs::rnsam::{
     gic_mem_region_reg, hashed_target_grp_hash_cntl_reg as hash_control,
-    non_hash_mem_region_reg::secure, rnsam_status, sys_cache_grp_region,
+    non_hash_mem_region_reg::{self, secure},
+    rnsam_status, sys_cache_grp_region,
 };
+use crate::hw::regs::{Value, alike, reserved_field};
 use crate::hw::rules::{MapEntry, MapFault, SamFault, Space, judge_sam, leads_to};
 
 /// Returns the GIC's region and the non-hashed ones, all of which win over the hashed regions.
@@ -206,13 +207,15 @@ impl Audit<'_, '_> {
         if !self.chip.features().region_trust {
             return;
         }
-        for (value, problem) in [(0, Problem::Trusted), (3, Problem::Reserved { field: "secure" })]
-        {
+        let checks: [fn(Value<non_hash_mem_region_reg::Register>) -> Option<Problem>; 2] = [
+            |word| (word.read(secure) == 0).then_some(Problem::Trusted),
+            |word| reserved_field(word).map(|field| Problem::Reserved { field }),
+        ];
+        for check in checks {
             let mut slots = MapEntry::all_in(sam).filter(has_field).map(|entry| entry.slot(sam));
-            if let Some(slot) =
-                slots.find(|it| it.entry().is_some_and(|it| secure.read(it.word) == value))
-            {
-                self.flag_at(node, slot.offset(), problem);
+            let fault = |slot: Slot| Some((slot.offset(), check(Value::new(slot.entry()?.word))?));
+            if let Some((offset, problem)) = slots.find_map(fault) {
+                self.flag_at(node, offset, problem);
             }
         }
     }

@@ -6,7 +6,6 @@ use crate::driver::tuning::mpam::{Space, each_limited_partition};
 use crate::hw::decode::capacity::Capacities;
 use crate::hw::decode::cbusy::{HasLimits, HomeCBusy, Limits, Throttle, WriteLimits};
 use crate::hw::mesh::{Node, NodeKind};
-use crate::hw::regs::Reg;
 use crate::hw::regs::ccg_ra::{
     por_ccg_ra_cbusy_limit_ctl, por_ccg_ra_ccprtcl_link_ctl as link_control,
 };
@@ -14,8 +13,9 @@ use crate::hw::regs::dn::por_dn_cfg_ctl;
 use crate::hw::regs::hnf::por_hnf_cfg_ctl::{slc_mpam_ccap_enable, slc_mpam_cpor_enable};
 use crate::hw::regs::hnf::*;
 use crate::hw::regs::mpam::mpamcfg_cpbm;
-use crate::hw::regs::root::por_cfgm_secure_access as secure_access;
+use crate::hw::regs::root::por_cfgm_secure_access;
 use crate::hw::regs::sbsx::por_sbsx_cbusy_limit_ctl;
+use crate::hw::regs::{Reg, Register, reserved_field};
 use crate::hw::rules::{LevelFault, QueueDepth, misaligned_regions, streamed_late_writes};
 
 impl Audit<'_, '_> {
@@ -49,26 +49,23 @@ impl Audit<'_, '_> {
 
     /// Checks the two-bit controls for which Arm defines only the values 0 to 2.
     fn check_reserved_values(&self) {
-        macro_rules! check {
-            ($node:expr, $register:expr, $module:ident::$field:ident) => {
-                if $register.exists_in(self.mesh.revision())
-                    && self.read($node, $register).read($module::$field) == 3
-                {
-                    self.flag($node, $register, Problem::Reserved { field: stringify!($field) });
-                }
-            };
-        }
-        check!(self.mesh.root(), secure_access, secure_access::configure_secure_access);
-        for home in self.mesh.homes() {
-            check!(home, por_hnf_lbt_cbusy_ctl, por_hnf_lbt_cbusy_ctl::cbusy_lbt_mode_cnt);
-        }
+        self.check_reserved(self.mesh.root(), por_cfgm_secure_access);
+        self.mesh.homes().for_each(|home| self.check_reserved(home, por_hnf_lbt_cbusy_ctl));
         for dn in self.mesh.all(NodeKind::Dn).filter(|_| self.chip.features().dvm_snoop_limit) {
-            check!(dn, por_dn_cfg_ctl, por_dn_cfg_ctl::txsnp_pend_cnt);
+            self.check_reserved(dn, por_dn_cfg_ctl);
         }
         for agent in self.mesh.all(NodeKind::CcgRa) {
             for link in 0..link_control.len(self.mesh.revision()) {
-                check!(agent, link_control.at(link), link_control::cbusy_prop_ctl);
+                self.check_reserved(agent, link_control.at(link));
             }
+        }
+    }
+
+    fn check_reserved<R: Register>(&self, node: Node, register: Reg<R>) {
+        if register.exists_in(self.mesh.revision())
+            && let Some(field) = reserved_field(self.read(node, register))
+        {
+            self.flag(node, register, Problem::Reserved { field });
         }
     }
 
