@@ -142,8 +142,11 @@ fn a_count_past_the_registers_that_exist_is_not_believed() {
     let model = built_with(&board_model(R1), RnSam, 0x900, 0..=15, 127 << 9 | 255);
     let model = built_with(&model, RnSam, 0x900, 32..=39, 255);
     let model = built_with(&model, RnSam, 0x908, 18..=22, 31);
-    let io: Vec<_> = (0..65).map(|n| Io::new(n * MIB, MIB, HN_I)).collect();
-    assert_eq!(refusal(&model, &with_io(&io)), too_high(FIRST.0, Setting::NonHashedRanges, 65, 64));
+    for count in [65, 70] {
+        let io: Vec<_> = (0..count).map(|n| Io::new(u64::from(n) * MIB, MIB, HN_I)).collect();
+        let too_many = too_high(FIRST.0, Setting::NonHashedRanges, count, 64);
+        assert_eq!(refusal(&model, &with_io(&io)), too_many);
+    }
     // 32 groups of four entries fill every table to its last register.
     let group = |n| Dram { cal: Some(false), ..Dram::new(n * DRAM, GIB) };
     let dram: Vec<_> = (1..=32).map(group).collect();

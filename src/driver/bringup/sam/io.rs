@@ -114,8 +114,7 @@ fn edit_io(chip: &Chip, base: u64, edit: Edit, guard: Guard) -> Result<(), Error
     table.named.io = new.as_slice();
     table.set(slot, if new.is_some() { Content::Io(0) } else { Content::Empty });
     let (range, hashed) = (&Computed(1, |_| new.map(|io| io.range)), &sams.hashed_ranges(chip));
-    if let Some(io) = &*new {
-        io.check_target(chip.mesh, Setting::Io)?;
+    if new.is_some() {
         table.check_room(sams, range, Setting::Io)?;
     }
     let size = |io: Option<Io>| io.map_or(0, |io| io.range.size);

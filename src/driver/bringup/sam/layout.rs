@@ -75,8 +75,7 @@ impl<'c, 'm> Layout<'c, 'm> {
         for index in 0..list.len() {
             table.set(table.free_slot(0), Content::Io(index as u8));
         }
-        table.check_room(sams, &self.map.io_ranges(list), Setting::Io)?;
-        list.iter().try_for_each(|io| io.check_target(self.chip.mesh, Setting::Io))
+        table.check_room(sams, &self.map.io_ranges(list), Setting::Io)
     }
 
     /// Lays out everything but the non-hashed ranges, which are in place by now, and checks the
@@ -142,11 +141,10 @@ fn emit_gic(tables: &Tables, region: Option<Region>) {
     tables.range(&GIC, Format::FROM_64_KIB, 0, region.map(|it| it.range), target);
 }
 
-/// Refuses a range or a target that the interrupt controller's region cannot hold.
+/// Refuses a range that the interrupt controller's region cannot hold.
 fn check_gic(chip: &Chip, map: &AddressMap) -> Result<(), Error> {
     let (root, setting, list) = (chip.mesh.root(), Setting::Gic, map.gic_list());
     let Some(io) = list.first() else { return Ok(()) };
-    io.check_target(chip.mesh, setting)?;
     check_fit(chip, root, Format::FROM_64_KIB, &map.io_ranges(list), setting)?;
     if io.range.size > 1 << GIC_LARGEST {
         let (range, problem) = (io.range.moved_up(map.offset), RangeProblem::TooLarge(GIC_LARGEST));

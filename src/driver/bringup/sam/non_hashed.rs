@@ -20,7 +20,7 @@ use crate::hw::regs::rnsam::{
     cml_port_aggr_mode_ctrl_reg as aggregation, non_hash_mem_region_reg as word,
     non_hash_tgt_nodeid as targets,
 };
-use crate::hw::rules::{Computed, MapEntry, MapFault, Ranges, RequesterMap, leads_to};
+use crate::hw::rules::{Computed, MapEntry, MapFault, Ranges, RequesterMap};
 
 const SLOTS: u16 = SamBuild::MOST_SLOTS;
 
@@ -365,14 +365,6 @@ impl Io {
             target_type: TargetType::IO_HOME,
             node: self.target,
             target: Target::Node(self.target),
-        }
-    }
-
-    /// Refuses a target that is not a working I/O home.
-    pub(super) fn check_target(&self, mesh: Mesh, setting: Setting) -> Result<(), Error> {
-        match leads_to(mesh, TargetType::IO_HOME, self.target) {
-            true => Ok(()),
-            false => Err(Error::NotAnIoHome { setting, id: self.target }),
         }
     }
 }
