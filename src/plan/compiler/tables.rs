@@ -57,7 +57,7 @@ pub fn record_all(
         }
         false => None,
     };
-    let looked_at = BTreeSet::from_iter(reads.borrow()[before..].iter().copied());
+    let looked_at = HashSet::<u32>::from_iter(reads.borrow()[before..].iter().copied());
 
     sams.assume_unfinished(board.parts());
     let layout = &mut board.empty_layout(sams);
@@ -99,13 +99,13 @@ pub fn record_all(
         *script.part(Part::LinksDown) = links_down;
     }
     if let Some(from_reset) = from_reset {
-        let unread = mark_for_fresh_mesh(&from_reset, script);
         // The driver looks at the first entry of a table to see that it is blank.
-        let first_entries = looked_at
-            .iter()
-            .filter(|register| unread.contains(register))
-            .map(|&register| Access::as_in(recipe.mesh, register, u64::MAX));
-        script.part(Part::Fresh).extend(first_entries);
+        let mut first_entries = BTreeSet::new();
+        mark_for_fresh_mesh(&from_reset, script, |unread| {
+            first_entries.extend(looked_at.get(&unread));
+        });
+        let is_blank = |register| Access::as_in(recipe.mesh, register, u64::MAX);
+        script.part(Part::Fresh).extend(first_entries.into_iter().map(is_blank));
     }
     Ok(())
 }
@@ -223,11 +223,12 @@ fn unless(access: Access, fields: WordFields) -> Access {
 }
 
 /// Turns each `Set` that a fresh mesh takes without a read into a `Put`, and each that a fresh mesh
-/// does not need into a `Restore`. The driver's steps `from_reset` show which those are. It returns
-/// the registers that the executor then trusts to be as reset left them.
-fn mark_for_fresh_mesh(from_reset: &[Access], script: &mut Script) -> HashSet<u32> {
+/// does not need into a `Restore`. The driver's steps `from_reset` show which those are. It calls
+/// `trusted` with each register that the executor then trusts to be as reset left it.
+fn mark_for_fresh_mesh(from_reset: &[Access], script: &mut Script, mut trusted: impl FnMut(u32)) {
     let (mut whole, mut read_first) =
         (HashMap::<u32, u64>::default(), HashMap::<u32, u64>::default());
+    whole.reserve(from_reset.len());
     for access in from_reset {
         match access.action {
             Action::Put => _ = whole.insert(access.register, access.value),
@@ -242,18 +243,16 @@ fn mark_for_fresh_mesh(from_reset: &[Access], script: &mut Script) -> HashSet<u3
             *value &= !access.mask;
         }
     }
-    let mut unread = HashSet::default();
     for part in [Part::DramMap, Part::IoRanges, Part::GatewayTables] {
         for access in script.part(part).iter_mut().filter(|it| it.action == Action::Set) {
             if read_first.get(&access.register).is_some_and(|bits| bits & access.mask != 0) {
                 continue;
             }
-            unread.insert(access.offset_from_root());
+            trusted(access.offset_from_root());
             // The first step for a register writes all that the tables have for it.
             let value = if access.unless.mask == 0 { whole.remove(&access.register) } else { None };
             (access.action, access.value) =
                 value.map_or((Action::Restore, access.value), |it| (Action::Put, it));
         }
     }
-    unread
 }
