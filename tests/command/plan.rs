@@ -102,6 +102,9 @@ fn a_refused_board_leaves_the_old_plan() {
     let plan = |rest: &str| format!("plan --mesh rdn2-cfg1 0.toml {rest}");
     let message = "bad.toml: io: node 0x20 is not an HN-I, HN-P, HN-D, HN-T or HN-V of this mesh";
     fails(&folder, &plan("bad.toml --output a.plan"), 1, message);
+    // Variants are compiled side by side, yet the first bad one is always the one that is named.
+    fs::copy(folder.0.path().join("bad.toml"), folder.0.path().join("later.toml")).unwrap();
+    fails(&folder, &plan("bad.toml later.toml 0.toml --output a.plan"), 1, message);
     let message =
         "typo.toml: line 1: unknown field `rate`, expected `cache` or `dynamic_retention`";
     fails(&folder, &plan("typo.toml --output a.plan"), 2, message);

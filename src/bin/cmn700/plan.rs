@@ -41,12 +41,9 @@ pub fn execute(args: &Args) -> Result<Verdict> {
         _ => output::check(&args.output)?,
     }
     let model = args.loading.load(&args.mesh)?;
-    let boards: Vec<_> =
-        args.configs.iter().map(|it| BoardFile::read(it)).collect::<Result<_>>()?;
-    let mut compiler = Compiler::new();
-    let mut each = args.configs.iter().zip(&boards);
-    let added = each.try_for_each(|(path, board)| compiler.add_board(&model, path, board));
-    let plan = match added.and_then(|()| compiler.finish()) {
+    let boards = args.configs.iter().map(|path| Ok((path.as_path(), BoardFile::read(path)?)));
+    let boards = boards.collect::<Result<Vec<_>>>()?;
+    let plan = match Compiler::with_boards(&model, &boards).and_then(Compiler::finish) {
         Ok(plan) => plan,
         Err(refusal) => {
             eprintln!("error: {refusal}");

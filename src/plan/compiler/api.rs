@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::Path;
+use std::{panic, thread};
 
 use anyhow::Context;
 
@@ -29,9 +30,14 @@ pub fn load_mesh(name: impl AsRef<Path>) -> Result<Model, CompileError> {
 /// Compiles configurations into a plan, with a variant for each, numbered in the order of adding.
 #[derive(Default)]
 pub struct Compiler {
-    variants: Vec<(Index, Vec<Trial>)>,
-    nodes: usize,
-    has_offsets: bool,
+    variants: Vec<Added>,
+}
+
+/// A variant that has been compiled, and has not had its trials yet.
+struct Added {
+    index: Index,
+    trials: Vec<Trial>,
+    topology: Topology,
 }
 
 impl Compiler {
@@ -59,9 +65,30 @@ impl Compiler {
         self.add_board(mesh, path, &BoardFile::read(path).map_err(CompileError::file)?)
     }
 
-    /// Adds a variant for a board file that has been read. `path` names it in errors.
+    /// A compiler with a variant for each of these board files, which have been read. The variants
+    /// of a large system take a second each, so the processor's cores share them.
     #[doc(hidden)]
-    pub fn add_board(
+    pub fn with_boards(mesh: &Model, boards: &[(&Path, BoardFile)]) -> Result<Self, CompileError> {
+        let compile = |share: &[(&Path, BoardFile)]| {
+            let mut compiler = Self::new();
+            share.iter().try_for_each(|(path, board)| compiler.add_board(mesh, path, board))?;
+            Ok::<_, CompileError>(compiler)
+        };
+        let cores = thread::available_parallelism().map_or(1, usize::from);
+        let shares = boards.chunks(boards.len().div_ceil(cores).max(1));
+        thread::scope(|scope| {
+            let workers = Vec::from_iter(shares.map(|share| scope.spawn(|| compile(share))));
+            let mut all = Self::new();
+            for worker in workers {
+                let some = worker.join().unwrap_or_else(|cause| panic::resume_unwind(cause))?;
+                all.variants.extend(some.variants);
+            }
+            Ok(all)
+        })
+    }
+
+    /// Adds a variant for a board file that has been read. `path` names it in errors.
+    fn add_board(
         &mut self,
         mesh: &Model,
         path: &Path,
@@ -106,23 +133,22 @@ impl Compiler {
         };
         let script = with_premises(recipe, least, &BTreeSet::from_iter(reads.take()), steps_on);
 
-        self.variants.push((Index::new(recipe, &topology, &script, sizes), trials));
-        self.nodes = self.nodes.max(topology.nodes.len());
-        self.has_offsets |= topology.offsets_digest.is_some();
+        let index = Index::new(recipe, &topology, &script, sizes);
+        self.variants.push(Added { index, trials, topology });
         Ok(())
     }
 
     /// Runs each variant on the model, and returns the plan if each leaves the registers as the
     /// driver does.
     pub fn finish(self) -> Result<Compiled, CompileError> {
-        if self.variants.is_empty() {
-            return Err(CompileError::Empty);
-        }
-        let bytes = assemble(self.variants.iter().map(|(index, _)| index))?;
-        for (number, (_, trials)) in (0..).zip(&self.variants) {
+        let topologies = || self.variants.iter().map(|it| &it.topology);
+        let nodes = topologies().map(|it| it.nodes.len()).max().ok_or(CompileError::Empty)?;
+        let has_offsets = topologies().any(|it| it.offsets_digest.is_some());
+        let bytes = assemble(self.variants.iter().map(|it| &it.index))?;
+        for (number, Added { trials, .. }) in (0..).zip(&self.variants) {
             trials.iter().try_for_each(|trial| trial.run(Plan::new(&bytes).variant(number)))?;
         }
-        Ok(Compiled { bytes, nodes: self.nodes, has_offsets: self.has_offsets })
+        Ok(Compiled { bytes, nodes, has_offsets })
     }
 }
 
