@@ -185,14 +185,11 @@ fn what_the_mesh_cannot_hold_is_refused() {
     assert_eq!(refusal(&model, &(AddressMap { subregions, ..MAP }, ONE)), overlap);
     assert_eq!(refusal(&model, &(MAP, Cxl::new(&[good; 3]))), too_high(0x20, cxl, 3, 2));
     assert_eq!(refusal(&model, &(MAP, ONE, ONE)), Error::SectionTwice(cxl));
-    for (kind, offset, bits, value, node) in
-        [(CcgLa, 0x910, 0..=1, 1, 0x48), (HnF, 0x908, 23..=27, 0, 0x20)]
+    for (kind, offset, bits, value, node, setting) in
+        [(CcgLa, 0x910, 0..=1, 1, 0x48, cxl), (HnF, 0x908, 23..=27, 0, 0x20, Setting::CxlRegions)]
     {
         let unbuilt = built_with(&model, kind, offset, bits, value);
-        assert_eq!(
-            refusal(&unbuilt, &(MAP, ONE)),
-            Error::NotBuilt { node: NodeId(node), setting: cxl }
-        );
+        assert_eq!(refusal(&unbuilt, &(MAP, ONE)), Error::NotBuilt { node: NodeId(node), setting });
     }
 }
 

@@ -95,4 +95,5 @@ settings! {
     RequesterLogicalId = "the logical ID of a requester in a gateway's table",
     Cxl = "cxl",
     CxlGateways = "cxl.gateways",
+    CxlRegions = "the region that a home needs for each cxl range (cxl_regions)",
 }

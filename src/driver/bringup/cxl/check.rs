@@ -64,7 +64,8 @@ impl Cxl<'_> {
         let setting = Setting::Cxl;
         for home in chip.mesh.homes() {
             let build = home_build(chip, home);
-            require_built(home, setting, self.ranges.is_empty() || build.striped_regions() != 0)?;
+            let has_regions = build.striped_regions() != 0;
+            require_built(home, Setting::CxlRegions, self.ranges.is_empty() || has_regions)?;
             at_most(home, setting, self.slots() as u32, build.striped_regions().into())?;
             check_fit(chip, home, build.format(), self, setting)?;
         }
