@@ -99,11 +99,10 @@ pub fn record_all(
         *script.part(Part::LinksDown) = links_down;
     }
     if let Some(from_reset) = from_reset {
+        let unread = mark_for_fresh_mesh(&from_reset, script);
         // The driver looks at the first entry of a table to see that it is blank.
-        let mut first_entries = BTreeSet::new();
-        mark_for_fresh_mesh(&from_reset, script, |unread| {
-            first_entries.extend(looked_at.get(&unread));
-        });
+        let first_entries =
+            BTreeSet::from_iter(unread.into_iter().filter(|it| looked_at.contains(it)));
         let is_blank = |register| Access::as_in(recipe.mesh, register, u64::MAX);
         script.part(Part::Fresh).extend(first_entries.into_iter().map(is_blank));
     }
@@ -223,9 +222,9 @@ fn unless(access: Access, fields: WordFields) -> Access {
 }
 
 /// Turns each `Set` that a fresh mesh takes without a read into a `Put`, and each that a fresh mesh
-/// does not need into a `Restore`. The driver's steps `from_reset` show which those are. It calls
-/// `trusted` with each register that the executor then trusts to be as reset left it.
-fn mark_for_fresh_mesh(from_reset: &[Access], script: &mut Script, mut trusted: impl FnMut(u32)) {
+/// does not need into a `Restore`. The driver's steps `from_reset` show which those are. It returns
+/// the registers that the executor then trusts to be as reset left them.
+fn mark_for_fresh_mesh(from_reset: &[Access], script: &mut Script) -> Vec<u32> {
     let (mut whole, mut read_first) =
         (HashMap::<u32, u64>::default(), HashMap::<u32, u64>::default());
     whole.reserve(from_reset.len());
@@ -243,16 +242,18 @@ fn mark_for_fresh_mesh(from_reset: &[Access], script: &mut Script, mut trusted: 
             *value &= !access.mask;
         }
     }
+    let mut unread = Vec::new();
     for part in [Part::DramMap, Part::IoRanges, Part::GatewayTables] {
         for access in script.part(part).iter_mut().filter(|it| it.action == Action::Set) {
             if read_first.get(&access.register).is_some_and(|bits| bits & access.mask != 0) {
                 continue;
             }
-            trusted(access.offset_from_root());
+            unread.push(access.offset_from_root());
             // The first step for a register writes all that the tables have for it.
             let value = if access.unless.mask == 0 { whole.remove(&access.register) } else { None };
             (access.action, access.value) =
                 value.map_or((Action::Restore, access.value), |it| (Action::Put, it));
         }
     }
+    unread
 }
