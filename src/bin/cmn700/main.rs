@@ -11,6 +11,7 @@ mod audit;
 mod branches;
 mod check;
 mod chip_node;
+mod cores;
 mod diff;
 mod elf;
 mod faults;

@@ -7,7 +7,7 @@ use cmn700::host::board::BoardFile;
 use cmn700::model::{Model, Recorder};
 use cmn700::plan::{Cause, Compiler, Form, Listing, Plan};
 
-use crate::{Verdict, fold, input, mesh, output};
+use crate::{Verdict, cores, fold, input, mesh, output};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -41,9 +41,13 @@ pub fn execute(args: &Args) -> Result<Verdict> {
         _ => output::check(&args.output)?,
     }
     let model = args.loading.load(&args.mesh)?;
-    let boards = args.configs.iter().map(|path| Ok((path.as_path(), BoardFile::read(path)?)));
-    let boards = boards.collect::<Result<Vec<_>>>()?;
-    let plan = match Compiler::with_boards(&model, &boards).and_then(Compiler::finish) {
+    let boards: Vec<_> =
+        args.configs.iter().map(|it| BoardFile::read(it)).collect::<Result<_>>()?;
+    let compilers = cores::side_by_side(args.configs.iter().zip(&boards), |(path, board)| {
+        let mut compiler = Compiler::new();
+        compiler.add_board(&model, path, board).map(|()| compiler)
+    });
+    let plan = match compilers.map(Compiler::joined).and_then(Compiler::finish) {
         Ok(plan) => plan,
         Err(refusal) => {
             eprintln!("error: {refusal}");

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 use std::path::Path;
-use std::{panic, thread};
 
 use anyhow::Context;
 
@@ -65,30 +64,15 @@ impl Compiler {
         self.add_board(mesh, path, &BoardFile::read(path).map_err(CompileError::file)?)
     }
 
-    /// A compiler with a variant for each of these board files, which have been read. The variants
-    /// of a large system take a second each, so the processor's cores share them.
+    /// A compiler with the variants of all these compilers, in their order.
     #[doc(hidden)]
-    pub fn with_boards(mesh: &Model, boards: &[(&Path, BoardFile)]) -> Result<Self, CompileError> {
-        let compile = |share: &[(&Path, BoardFile)]| {
-            let mut compiler = Self::new();
-            share.iter().try_for_each(|(path, board)| compiler.add_board(mesh, path, board))?;
-            Ok::<_, CompileError>(compiler)
-        };
-        let cores = thread::available_parallelism().map_or(1, usize::from);
-        let shares = boards.chunks(boards.len().div_ceil(cores).max(1));
-        thread::scope(|scope| {
-            let workers = Vec::from_iter(shares.map(|share| scope.spawn(|| compile(share))));
-            let mut all = Self::new();
-            for worker in workers {
-                let some = worker.join().unwrap_or_else(|cause| panic::resume_unwind(cause))?;
-                all.variants.extend(some.variants);
-            }
-            Ok(all)
-        })
+    pub fn joined(compilers: Vec<Self>) -> Self {
+        Self { variants: compilers.into_iter().flat_map(|it| it.variants).collect() }
     }
 
     /// Adds a variant for a board file that has been read. `path` names it in errors.
-    fn add_board(
+    #[doc(hidden)]
+    pub fn add_board(
         &mut self,
         mesh: &Model,
         path: &Path,

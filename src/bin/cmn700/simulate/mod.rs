@@ -8,10 +8,8 @@ mod panels;
 mod plot;
 mod report;
 
-use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
-use std::thread;
 
 use anyhow::{Context, Result, bail};
 use cmn700::model::traffic::{Results, Simulation, Timing, Workload};
@@ -19,7 +17,7 @@ use cmn700::model::{Model, Report, Severity, files};
 
 use crate::guards::Guards;
 use crate::progress::Progress;
-use crate::{Verdict, mesh, output};
+use crate::{Verdict, cores, mesh, output};
 use built_in::BuiltIn;
 use cmn700::host::board::BoardFile;
 use dram::Dram;
@@ -103,7 +101,7 @@ pub fn execute(args: &Args) -> Result<Verdict> {
         chips.push((name, cmn.into_bus().bus, dram.unwrap_or_default()));
     }
 
-    let runs = side_by_side(chips, |(name, chip, dram), progress| {
+    let runs = with_progress(chips, |(name, chip, dram), progress| {
         let context = format!("{} on {name}", args.workload.display());
         simulate(name, chip, &dram, &recipe, timing, args, progress).context(context)
     })?;
@@ -124,8 +122,8 @@ pub fn execute(args: &Args) -> Result<Verdict> {
     Ok(if broken { Verdict::Failed } else { Verdict::Fine })
 }
 
-/// Runs the jobs on as many threads as the host has cores, with one line of progress for them all.
-fn side_by_side<Job: Send>(
+/// Runs the jobs side by side, with one line of progress for them all.
+fn with_progress<Job: Send>(
     jobs: Vec<Job>,
     run: impl Fn(Job, &dyn Fn(u64)) -> Result<Run> + Sync,
 ) -> Result<Vec<Run>> {
@@ -135,16 +133,7 @@ fn side_by_side<Job: Send>(
         *done += more;
         line.show(*done);
     };
-    let cores = thread::available_parallelism().map_or(1, NonZero::get);
-    let (mut jobs, mut runs) = (jobs.into_iter().peekable(), Vec::new());
-    while jobs.peek().is_some() {
-        thread::scope(|scope| {
-            let batch = jobs.by_ref().take(cores).map(|job| scope.spawn(|| run(job, &advance)));
-            let batch: Vec<_> = batch.collect();
-            runs.extend(batch.into_iter().map(|it| it.join().expect("a run does not panic")));
-        });
-    }
-    runs.into_iter().collect()
+    cores::side_by_side(jobs, |job| run(job, &advance))
 }
 
 fn simulate(
